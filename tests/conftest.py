@@ -1,0 +1,55 @@
+import json
+import os
+import shlex
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from neurodrift import cli
+
+# No deadline: the first example pays for compiling.
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("ci", max_examples=60, derandomize=True, **_COMMON)
+settings.register_profile("deep", max_examples=2000, **_COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "ci"))
+
+
+class Answer(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        def refuse(name):
+            raise ValueError(f"{name} is not strict JSON")
+
+        return json.loads(self.out, parse_constant=refuse)
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """The command line, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        status = cli.run(shlex.split(line))
+        return Answer(status, *capsys.readouterr())
+
+    return run
+
+
+_FIGURES = []
+
+
+@pytest.fixture
+def figure():
+    """Record a measured figure, to be printed when the tests end."""
+    return lambda name, value: _FIGURES.append(f"{name}: {value}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if _FIGURES:
+        terminalreporter.section("measured")
+        terminalreporter.write_line("\n".join(_FIGURES))

@@ -1,0 +1,38 @@
+"""Measurements for benchmarks. They report figures and never fail on speed."""
+
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+# Linux keeps ru_maxrss across exec, so a child would inherit pytest's peak. VmHWM starts afresh.
+_MEASURED = """
+import sys
+from neurodrift import cli
+try:
+    cli.main()
+finally:
+    print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], file=sys.stderr)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
+
+
+def seconds(work):
+    begun = time.perf_counter()
+    work()
+    return time.perf_counter() - begun
+
+
+def command(*arguments, **options):
+    """One neurodrift command in a process of its own."""
+    begun = time.perf_counter()
+    line = [sys.executable, "-c", _MEASURED, *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, text=True, check=True, **options)
+    return Cost(time.perf_counter() - begun, int(done.stderr.split()[-1]) / 1024)
