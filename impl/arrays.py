@@ -1,0 +1,14 @@
+"""Names for the array types, and for a problem's arcs."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+# Disjoint and in order, in units of π. Each starts in [0, 2); the last may end past 2.
+Arcs = Sequence[tuple[Fraction, Fraction]]

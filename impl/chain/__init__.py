@@ -1,0 +1,1 @@
+"""Exact runtimes and drift from the Markov chain, without building its matrix."""

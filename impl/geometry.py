@@ -1,0 +1,97 @@
+"""Vectorised geometry in floating point, for any real neuron. Angles are in radians."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurodrift.impl.arrays import Arcs, Bools, Floats
+from neurodrift.impl.space import sphere
+
+
+def half_width(bias: ArrayLike, bend: ArrayLike) -> Floats:
+    """w = θ − arcsin(b sin θ), in a form that keeps its digits near |b sin θ| = 1."""
+    b, theta = np.asarray(bias, float), np.asarray(bend, float)
+    sine = np.sin(theta)
+    cosine_squared = np.cos(theta) ** 2 + (1 - b) * (1 + b) * sine**2
+    return np.asarray(theta - np.arctan2(b * sine, np.sqrt(np.maximum(cosine_squared, 0))))
+
+
+def covered_offsets(bias: ArrayLike, bend: ArrayLike) -> Floats:
+    """Two ranges, of shape (..., 2, 2), of the distances from its angle that a neuron covers."""
+    b, theta = np.broadcast_arrays(np.asarray(bias, float), np.asarray(bend, float))
+    width = half_width(b, theta)
+    other = 2 * theta - width - np.pi  # where the edge's line meets the circle again
+    crosses = np.abs(b * np.sin(theta)) < 1
+    band = (b > 1) & crosses & (theta > np.pi / 2)
+    poles = (b < -1) & crosses & (theta < np.pi / 2)
+    near_end = np.select([(np.abs(b) <= 1) | band | poles, b < -1], [width, np.pi], 0.0)
+    ends = [np.where(band, other, 0), near_end, np.where(poles, other + 2 * np.pi, np.pi)]
+    return np.stack([*ends, np.full_like(width, np.pi)], axis=-1).reshape(*b.shape, 2, 2)
+
+
+def labels(arcs: Arcs, position: ArrayLike) -> Bools:
+    starts, ends = np.pi * np.array(arcs, float).T
+    offsets = (np.asarray(position, float)[..., None] - starts) % (2 * np.pi)
+    return np.asarray((offsets <= ends - starts).any(axis=-1))
+
+
+def fitness(arcs: Arcs, angle: ArrayLike, bias: ArrayLike, bend: ArrayLike) -> Floats:
+    """The fitness of networks whose neurons run along the last axis."""
+    phi, b, theta = np.broadcast_arrays(np.atleast_1d(np.asarray(angle, float)), bias, bend)
+    batch = phi.shape[:-1]
+    ranges = covered_offsets(b, theta)
+    edges = [(phi[..., None, None] + side * ranges).reshape(*batch, -1) for side in (1, -1)]
+    borders = np.broadcast_to(np.pi * np.array(arcs, float).ravel(), (*batch, 2 * len(arcs)))
+    cuts = np.sort(np.concatenate([*edges, borders], axis=-1) % (2 * np.pi), axis=-1)
+    lengths = np.diff(cuts, axis=-1, append=cuts[..., :1] + 2 * np.pi)
+    middles = cuts + lengths / 2
+    offsets = np.abs((middles[..., None] - phi[..., None, :] + np.pi) % (2 * np.pi) - np.pi)
+    low, high = ranges[..., None, :, :, 0], ranges[..., None, :, :, 1]
+    called = ((low < offsets[..., None]) & (offsets[..., None] < high)).any(axis=(-1, -2))
+    return np.asarray((lengths * (called == labels(arcs, middles))).sum(axis=-1) / (2 * np.pi))
+
+
+def best_bend(c: ArrayLike, bias: ArrayLike) -> Floats:
+    end = np.pi * np.asarray(c, float)
+    return np.asarray(np.arctan2(np.sin(end), np.cos(end) - np.asarray(bias, float)))
+
+
+def direction(angles: ArrayLike) -> Floats:
+    """The unit vector with these D − 1 spherical coordinates."""
+    values = np.atleast_1d(np.asarray(angles, float))
+    return np.asarray(np.append(1, np.cumprod(np.sin(values))) * np.append(np.cos(values), 1))
+
+
+def classify(points: Floats, angles: ArrayLike, bias: float, bend: float) -> Bools:
+    """Whether points in D dimensions lie in a neuron's cone."""
+    normal = direction(angles)
+    seen = points - bias * normal
+    return np.asarray(seen @ normal >= np.linalg.norm(seen, axis=-1) * np.cos(bend))
+
+
+def sphere_loss(arcs: Arcs, cones: Sequence[tuple[Floats, float, float]]) -> tuple[float, float]:
+    """The loss in D ≥ 3 dimensions of neurons (angles, bias, bend), and a bound on its error."""
+    (angles, bias, bend), radians = cones[0], np.pi * np.array(arcs, float)
+    dimension = len(angles) + 1
+    if len(cones) > 1:
+        cloud = sphere.cloud(dimension, radians)
+        called = np.any([classify(cloud[:-1].T, *cone) for cone in cones], axis=0)
+        return float(np.mean(called != cloud[-1])), sphere.CLOUD_ERROR
+    x, y = direction(angles)[-2:]
+
+    def cap(width: float) -> float:
+        return sphere.cap_loss(dimension, radians, np.hypot(x, y), np.arctan2(y, x), width)
+
+    # A band is one cap less another, and loss is additive in what is covered.
+    loss = cap(0.0) + sum(cap(high) - cap(low) for low, high in covered_offsets(bias, bend))
+    return loss, sphere.QUADRATURE_ERROR
+
+
+def relu_network(points: Floats, angle: float, bias: float, bend: float) -> Floats:
+    """The output of Figure 1's network, which is positive inside the wedge."""
+    normals = np.stack([direction(angle + side * (np.pi / 2 - bend)) for side in (1, -1)], axis=1)
+    half_planes = np.maximum((points - bias * direction(angle)) @ normals, 0)
+    hidden = np.maximum(half_planes @ np.array([[1, 1, -1], [1, -1, 1]]), 0)
+    sign = -1 if bend <= np.pi / 2 else 1  # the minimum of the half-planes, or their maximum
+    return np.asarray(np.maximum(hidden @ np.array([1, sign, sign]) / 2, 0))

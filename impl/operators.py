@@ -1,0 +1,88 @@
+"""Mutation operators: the two kinds that users write, and the built-in ones."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Operator:
+    """An operator without state: a law of step lengths on 1..r.
+
+    Args:
+        weight: `weight(step, r)`, proportional to the chance of that length. Both are floats.
+        sample: optional. `sample(rng, r)` draws a length from that law, with a numpy `Generator`.
+        name: what tables call it. By default, the name of `weight`.
+
+    >>> root = Operator(weight=lambda step, r: step**-0.5, name="root")
+    """
+
+    weight: Callable[..., float]
+    sample: Callable[..., int] | None = None
+    name: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True)
+class AdaptiveOperator:
+    """An operator with state. Each gene has its own: a float, or a tuple of floats.
+
+    Args:
+        start: `start(r)` is the state in which a run begins.
+        step: `step(state, u, r)` is the length, from 1 to r, rounded down, for a uniform u.
+        update: `update(state, outcome, r)` is the next state of a gene that mutated. `outcome` is
+            1 if the offspring was better, 0 if it was equal, and −1 if it was worse.
+        name: what tables call it. By default, the name of `step`.
+    """
+
+    start: Callable[..., Any]
+    step: Callable[..., float]
+    update: Callable[..., Any]
+    name: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True)
+class PowerLaw(Operator):
+    """Weight ℓ^−β. The loop computes it from `exponent`, so nothing has to be compiled."""
+
+    exponent: Fraction | float = field(default=1, kw_only=True)
+
+
+AnyOperator = Operator | AdaptiveOperator
+
+
+def power_law(exponent: Fraction | float, name: str) -> PowerLaw:
+    return PowerLaw(partial(_power, exponent=float(exponent)), name=name, exponent=exponent)
+
+
+def _power(step: Any, r: float, exponent: float) -> Any:
+    return np.power(step, -exponent)
+
+
+def _first_size(r: float) -> float:
+    return max(1.0, r / 4)
+
+
+def step_within_size(size: float, u: float, r: float) -> float:
+    return 1 + u * size
+
+
+def next_size(size: float, outcome: float, r: float) -> float:
+    """A tie counts as a success. Otherwise the size collapses on a plateau, and runs stall."""
+    factor = 2.0 if outcome >= 0 else 0.8
+    return min(max(size * factor, 2.0), max(2.0, r / 2))
+
+
+BUILT_IN: dict[str, AnyOperator] = {
+    "harmonic": power_law(Fraction(1), "harmonic"),
+    "local": power_law(math.inf, "local"),
+    "uniform": power_law(Fraction(0), "uniform"),
+    # After Doerr, Doerr and Kötzing, Algorithmica 80 (2018). docs/operators.md has the differences.
+    "self-adjusting": AdaptiveOperator(
+        _first_size, step_within_size, next_size, name="self-adjusting"
+    ),
+}

@@ -1,0 +1,44 @@
+"""Fills numba's cache from a second process, while the first is busy with sympy and z3."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from neurodrift.impl.chain.solver import Chain
+from neurodrift.impl.operators import BUILT_IN
+from neurodrift.impl.simulator.job import Job
+from neurodrift.impl.space.grid import Space
+from neurodrift.impl.space.loss import losses
+
+
+@contextmanager
+def in_background() -> Iterator[None]:
+    """Only a head start: whatever is not cached when it is needed is compiled then."""
+    silent = subprocess.DEVNULL
+    child = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdout=silent, stderr=silent)
+    try:
+        yield
+    finally:
+        child.kill()
+        child.wait()
+
+
+def compile_all() -> None:
+    """In the order in which the paper's claims need them."""
+    space = Space(4, ((Fraction(0), Fraction(1)),))
+    chain = Chain(space, np.ones(4), 0.5, (0, 0))
+    chain.accepted_sums(chain.times(chain.on_target).success)
+    job = Job(space, BUILT_IN["harmonic"], Fraction(1, 2), (0, 0), cap=1, key=0)
+    job.prepared.require_valid()
+    for variant in (job, replace(job, space=replace(space, neurons=2)), replace(job, batch=1)):
+        variant.run(0, 1)
+        losses(variant.space, variant.space.all_states())
+
+
+if __name__ == "__main__":
+    compile_all()

@@ -1,0 +1,1 @@
+"""The compiled (1+1) loop, and what it is given: steps, points and random numbers."""

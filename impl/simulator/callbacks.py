@@ -1,0 +1,208 @@
+"""Makes a user's functions callable from the loop: compiled if that changes nothing, else as is.
+
+Each becomes a C function `double f(int64 pointer, double, double)`, which gives NaN if it raises.
+"""
+
+import ctypes
+import inspect
+import math
+import re
+import types
+import warnings
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
+
+from neurodrift.impl.arrays import Floats
+from neurodrift.impl.errors import OperatorError
+from neurodrift.impl.jit import C_SIGNATURE, float_pointer
+
+C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_double, ctypes.c_double)
+_CHANGED = "compiling changed its values"
+AnyFunction = Callable[..., Any]
+Probes = list[tuple[Any, float, float]]  # a state, and the two other arguments
+
+
+class Callback(NamedTuple):
+    address: int
+    owner: Any  # keeps the code at `address` alive
+    interpreted_because: str | None = None
+
+    def __call__(self, pointer: int, first: float, second: float) -> float:
+        return float(C_FUNCTION(self.address)(pointer, first, second))
+
+
+def interpreted(
+    function: Callable[[int, float, float], Any], because: str | None = None
+) -> Callback:
+    def guarded(pointer: int, first: float, second: float) -> float:
+        try:
+            return float(function(pointer, first, second))
+        except (Exception, SystemExit):  # an exception cannot cross compiled code
+            return math.nan
+
+    owner = C_FUNCTION(guarded)
+    return Callback(ctypes.cast(owner, ctypes.c_void_p).value or 0, owner, because)
+
+
+def called(role: str, function: AnyFunction, *args: Any) -> Any:
+    """Call a user's function from Python, and explain a failure."""
+    try:
+        with np.errstate(all="ignore"):
+            return function(*args)
+    except (Exception, SystemExit) as error:
+        shown = ", ".join("rng" if isinstance(a, np.random.Generator) else repr(a) for a in args)
+        raise OperatorError(
+            f"The operator's {role}({shown}) raised {type(error).__name__}: {error}. "
+            "Make it return a value for these arguments."
+        ) from error
+
+
+def weight_callback(weight: AnyFunction, lengths: Iterable[float], r: float) -> Callback:
+    return _best_callback(weight, _weighing, [(0.0, length, r) for length in lengths])
+
+
+def step_callback(step: AnyFunction, probes: Probes) -> Callback:
+    return _best_callback(step, _stepping, probes)
+
+
+def update_callback(update: AnyFunction, probes: Probes) -> Callback:
+    return _best_callback(update, _updating, probes)
+
+
+def filler(sample: AnyFunction, r: int) -> tuple[AnyFunction, str | None]:
+    """`fill(rng, r, out)`, which draws many lengths at once, and why it is not compiled."""
+
+    def draws(fill: AnyFunction) -> list[int]:
+        out = np.zeros(500, np.int64)
+        fill(np.random.default_rng(0), r, out)
+        return list(out)
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            same = draws(_compiled_filler(sample)) == draws(_filling(sample))
+    except Exception as error:
+        return _filling(sample), _reason(error)
+    return (_compiled_filler(sample), None) if same else (_filling(sample), _CHANGED)
+
+
+def _filling(sample: AnyFunction) -> AnyFunction:
+    def fill(rng: np.random.Generator, r: int, out: Any) -> None:
+        for index in range(len(out)):
+            length = sample(rng, r)
+            out[index] = length if 1 <= length <= r and length == int(length) else 0
+
+    return fill
+
+
+@lru_cache(maxsize=16)
+def _compiled_filler(sample: AnyFunction) -> Any:
+    return numba.njit(_filling(_compiled(sample)), nogil=True)
+
+
+# An adapter gives a user's function the C signature. `view` turns a pointer into an array, and
+# `size` is the length of a state that is a tuple, or 0 for a float.
+
+
+def _weighing(weight: AnyFunction, view: AnyFunction, size: int) -> AnyFunction:
+    return lambda pointer, step, r: weight(step, r)
+
+
+def _stepping(step: AnyFunction, view: AnyFunction, size: int) -> AnyFunction:
+    load = _loader(view, size)
+    return lambda pointer, u, r: step(load(pointer), u, r)
+
+
+def _updating(update: AnyFunction, view: AnyFunction, size: int) -> AnyFunction:
+    load = _loader(view, size)
+
+    def store_float(pointer: int, outcome: float, r: float) -> float:
+        view(pointer, 1)[0] = update(load(pointer), outcome, r)
+        return 0.0
+
+    def store_tuple(pointer: int, outcome: float, r: float) -> float:
+        values = update(load(pointer), outcome, r)
+        for index in range(size):
+            view(pointer, size)[index] = values[index]
+        return 0.0
+
+    return store_tuple if size else store_float
+
+
+def _loader(view: AnyFunction, size: int) -> Any:
+    if view is _python_view:
+        return lambda pointer: tuple(view(pointer, size)) if size else view(pointer, 1)[0]
+    if size:
+        return numba.njit(lambda pointer: to_fixed_tuple(view(pointer, size), size))
+    return numba.njit(lambda pointer: view(pointer, 1)[0])
+
+
+def _best_callback(function: AnyFunction, adapter: AnyFunction, probes: Probes) -> Callback:
+    size = len(probes[0][0]) if isinstance(probes[0][0], tuple) else 0
+    slow, fast = adapter(function, _python_view, size), _compiled_callback(function, adapter, size)
+    if isinstance(fast, str):
+        return interpreted(slow, fast)
+    with np.errstate(all="ignore"):
+        compiled, plain = ([_probe(each, *p) for p in probes] for each in (fast, interpreted(slow)))
+    same = np.allclose(compiled, plain, rtol=1e-12, atol=0, equal_nan=True)
+    return fast if same else interpreted(slow, _CHANGED)
+
+
+@lru_cache(maxsize=16)
+def _compiled_callback(function: AnyFunction, adapter: AnyFunction, size: int) -> Callback | str:
+    """The callback, or why there is none."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            inner = numba.njit(adapter(_compiled(function), _compiled_view, size))
+
+            def guarded(pointer: int, first: float, second: float) -> Any:
+                try:
+                    return inner(pointer, first, second)
+                except Exception:
+                    return math.nan
+
+            owner = numba.cfunc(C_SIGNATURE)(guarded)
+    except Exception as error:
+        return _reason(error)
+    return Callback(owner.address, owner)
+
+
+def _probe(callback: Callback, state: Any, first: float, second: float) -> Floats:
+    memory = np.array(state, float).reshape(-1)
+    result = callback(memory.ctypes.data, first, second)
+    return np.append(memory, result)
+
+
+def _compiled(function: AnyFunction) -> AnyFunction:
+    """Parameters bound by `partial` become defaults, which numba understands."""
+    if isinstance(function, partial) and not function.args:
+        plain = function.func
+        if not function.keywords:
+            function = plain
+        elif isinstance(plain, types.FunctionType):
+            parameters = inspect.signature(function).parameters.values()
+            defaults = tuple(p.default for p in parameters if p.default is not p.empty)
+            function = types.FunctionType(
+                plain.__code__, plain.__globals__, plain.__name__, defaults, plain.__closure__
+            )
+    compiled: AnyFunction = numba.njit(getattr(function, "py_func", function), boundscheck=True)
+    return compiled
+
+
+def _reason(error: Exception) -> str:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))  # numba colours its messages
+    lines = [line for line in text.splitlines() if line.strip() and "pipeline" not in line]
+    if isinstance(error, TypeError) and "not a function" in text:
+        return "only plain functions are compiled"
+    return f"numba could not compile it ({lines[0][:120] if lines else type(error).__name__})"
+
+
+def _python_view(pointer: int, size: int) -> Any:
+    return (ctypes.c_double * size).from_address(pointer)
+
+
+_compiled_view = numba.njit(lambda pointer, size: numba.carray(float_pointer(pointer), size))

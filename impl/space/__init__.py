@@ -1,0 +1,1 @@
+"""The grid of genes, and the loss of each of its points in integer arithmetic."""

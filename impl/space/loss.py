@@ -1,0 +1,197 @@
+"""The loss of a grid point, compiled. The simulator and the chain solver share it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from neurodrift.impl.arrays import Bools, Floats, Ints
+from neurodrift.impl.jit import entry, helper, inlined
+from neurodrift.impl.space.grid import FIXED, Grid, Space
+from neurodrift.impl.space.sphere import cap_loss
+from neurodrift.impl.space.widths import biased_width
+
+Loss = tuple[int, int]  # whole units, and a part of one
+
+
+class Scratch(NamedTuple):
+    spans: Ints  # what the network covers: disjoint (start, end) in order
+    heights: Floats  # for each point of the cloud: its height along a normal, and whether covered
+
+    @staticmethod
+    def of(grid: Grid) -> "Scratch | None":
+        """None for the closed form, for which numba then compiles a smaller, faster version."""
+        if grid.closed_form:
+            return None
+        spans = np.empty((2 * grid.neurons, 2), np.int64)
+        return Scratch(spans, np.empty((2, grid.cloud.shape[1])))
+
+
+def losses(space: Space, states: Ints) -> Ints:
+    """(whole, part) for each row of genes."""
+    return _measured(space, states)[:, :2]
+
+
+def meets(space: Space, measured: Ints, target: Loss) -> Bools:
+    """`at_most`, for many losses at once."""
+    whole, part = measured.T
+    return np.asarray(whole - space.grid.slack < target[0] + (part <= target[1]))
+
+
+def half_widths(space: Space, states: Ints) -> Ints:
+    """The first neuron's half-width in units, for each row of genes."""
+    return _measured(space, states)[:, 2]
+
+
+def _measured(space: Space, states: Ints) -> Ints:
+    out = np.empty((len(states), 3), np.int64)
+    _measure(space.grid, np.ascontiguousarray(states, np.int64), Scratch.of(space.grid), out)
+    return out
+
+
+@entry
+def _measure(grid: Grid, states: Ints, scratch: Scratch | None, out: Ints) -> None:
+    for row in range(len(states)):
+        out[row, 0], out[row, 1] = loss(grid, states[row], scratch)
+        out[row, 2] = _half_width(grid, states[row], 0)
+
+
+@inlined
+def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
+    if scratch is not None:
+        return _general_loss(grid, genes, scratch)
+    width = _half_width(grid, genes, 0)
+    offset = abs(_centre(grid, genes, 0) - grid.centre)
+    overlapping = max(min(offset, grid.circle - offset), abs(width - grid.half))
+    return 2 * min(overlapping, width + grid.half, grid.circle - width - grid.half), 0
+
+
+@inlined
+def at_most(left: Loss, right: Loss, slack: int) -> bool:
+    return left[0] - slack < right[0] + (left[1] <= right[1])
+
+
+@helper
+def cover(grid: Grid, genes: Ints, spans: Ints) -> int:
+    """Write what the network covers into `spans`, and return how many there are."""
+    count = 0
+    for neuron in range(grid.neurons):
+        start, end = _ends(grid, genes, neuron)
+        count = _insert(spans, count, start, min(end, grid.circle))
+        if end > grid.circle:
+            count = _insert(spans, count, 0, end - grid.circle)
+    last = 0
+    for index in range(1, count):
+        if spans[index, 0] > spans[last, 1]:
+            last += 1
+            spans[last, 0], spans[last, 1] = spans[index, 0], spans[index, 1]
+        spans[last, 1] = max(spans[last, 1], spans[index, 1])
+    return last + 1
+
+
+@inlined
+def piece_at(pieces: Ints, position: int) -> int:
+    """Counts and does not search, since a branch on a random position is badly predicted."""
+    piece = 0
+    for row in range(1, len(pieces) - 1):
+        piece += pieces[np.uint64(row), 0] <= position
+    return piece
+
+
+@inlined
+def _insert(spans: Ints, count: int, start: int, end: int) -> int:
+    index = count
+    while index and spans[index - 1, 0] > start:
+        spans[index, 0], spans[index, 1] = spans[index - 1, 0], spans[index - 1, 1]
+        index -= 1
+    spans[index, 0], spans[index, 1] = start, end
+    return count + 1
+
+
+@inlined
+def _ends(grid: Grid, genes: Ints, neuron: int) -> tuple[int, int]:
+    """The arc starts on the circle, and may end beyond it."""
+    width = _half_width(grid, genes, neuron)
+    start = _centre(grid, genes, neuron) - width
+    start += grid.circle if start < 0 else 0
+    return start, start + 2 * width
+
+
+@inlined
+def _centre(grid: Grid, genes: Ints, neuron: int) -> int:
+    if grid.angle_at == FIXED:
+        return int(grid.fixed_angles[neuron])
+    return int(genes[np.uint64(neuron * grid.width + grid.angle_at)] * 2 * grid.bend_unit)
+
+
+@inlined
+def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
+    first, bend = neuron * grid.width, grid.circle >> 2
+    if grid.bend_at != FIXED:
+        bend = genes[np.uint64(first + grid.bend_at)] * grid.bend_unit
+    bias, one_less_square = grid.bias, grid.one_less_bias_squared
+    if grid.bias_at != FIXED:
+        gene, step = genes[np.uint64(first + grid.bias_at)], 1 / grid.r
+        bias, one_less_square = (2 * gene - grid.r) * step, 4 * step * step * gene * (grid.r - gene)
+    return biased_width(grid.circle, bend, bias, one_less_square) if bias else bend
+
+
+@helper
+def _general_loss(grid: Grid, genes: Ints, scratch: Scratch) -> Loss:
+    """The problem's size, plus what the network covers outside it, less what it covers inside."""
+    if grid.dimension > 2:
+        return int(_sphere_loss(grid, genes, scratch.heights) * grid.circle), 0
+    pieces, spans = grid.pieces, scratch.spans
+    whole, part = pieces[-1, 2], pieces[-1, 3]
+    if grid.neurons == 1:  # nothing to merge: an arc through 0 is another's complement
+        start, end = _ends(grid, genes, 0)
+        if end > grid.circle:
+            whole, part, end = grid.circle - whole, -part, end - grid.circle
+        whole, part = _plus_span(pieces, whole, part, start, end)
+    else:
+        for span in range(cover(grid, genes, spans)):
+            whole, part = _plus_span(pieces, whole, part, spans[span, 0], spans[span, 1])
+    if grid.denominator > 1:
+        return whole + part // grid.denominator, part % grid.denominator
+    return whole, 0
+
+
+@inlined
+def _plus_span(pieces: Ints, whole: int, part: int, start: int, end: int) -> Loss:
+    low, high = np.uint64(piece_at(pieces, start)), np.uint64(piece_at(pieces, end))
+    to_start = pieces[low, 2] + pieces[low, 1] * (start - pieces[low, 0])
+    to_end = pieces[high, 2] + pieces[high, 1] * (end - pieces[high, 0])
+    return whole + (to_end - to_start), part + pieces[high, 3] - pieces[low, 3]
+
+
+@helper
+def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
+    radians, cloud = 2 * math.pi / grid.circle, grid.cloud
+    for point in range(cloud.shape[1]):
+        heights[0, point] = heights[1, point] = 0
+    for neuron in range(grid.neurons):
+        angle = _centre(grid, genes, neuron) * radians
+        width = _half_width(grid, genes, neuron) * radians
+        spread = 1.0
+        for axis in range(grid.dimension - 2 if grid.angle_at != FIXED else 0):
+            tilt = genes[neuron * grid.width + axis] * math.pi / grid.r
+            _raise(heights, cloud, axis, spread * math.cos(tilt))
+            spread *= math.sin(tilt)
+        if grid.neurons == 1:
+            return cap_loss(grid.dimension, grid.arcs, abs(spread), angle, width)
+        _raise(heights, cloud, grid.dimension - 2, spread * math.cos(angle))
+        _raise(heights, cloud, grid.dimension - 1, spread * math.sin(angle))
+        lowest = math.cos(width)
+        for point in range(cloud.shape[1]):
+            heights[1, point] += heights[0, point] >= lowest
+            heights[0, point] = 0
+    wrong = 0
+    for point in range(cloud.shape[1]):
+        wrong += (heights[1, point] > 0) != (cloud[grid.dimension, point] > 0)
+    return float(wrong / cloud.shape[1])
+
+
+@inlined
+def _raise(heights: Floats, cloud: Floats, axis: int, component: float) -> None:
+    for point in range(cloud.shape[1]):
+        heights[0, point] += component * cloud[axis, point]

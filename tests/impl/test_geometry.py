@@ -1,0 +1,171 @@
+"""The fast geometry against the exact one."""
+
+import math
+from fractions import Fraction as F
+
+import cases
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import neurodrift
+from neurodrift import Setting
+from neurodrift.checks.inputs.problems import arcs_of
+from neurodrift.checks.instance import Instance
+from neurodrift.impl import geometry as fast
+from neurodrift.impl.space import optimum, sphere
+from neurodrift.impl.space.loss import losses, meets
+from neurodrift.theory import formulas, geometry, reals
+
+turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denominator=24)
+any_bias = cases.biases.map(F) | st.fractions(-5, 5, max_denominator=10)
+neurons = st.builds(geometry.Neuron, turns.map(lambda x: 2 * x), any_bias, turns)
+
+
+def exact_loss(instance, genes):
+    return geometry.loss(instance.space.arcs, instance.network(genes))
+
+
+@given(cases.problems, st.lists(neurons, min_size=1, max_size=3))
+def test_numpy_fitness(problem, network):
+    angle, bias, bend = np.array(network, float).T
+    found = fast.fitness(arcs_of(problem), np.pi * angle, bias, np.pi * bend)
+    # Where an edge only touches the circle, rounding moves its ends by √ε.
+    tolerance = 1e-7 if np.abs(bias).max() > 1 else 1e-13
+    assert found == pytest.approx(float(geometry.fitness(arcs_of(problem), network)), abs=tolerance)
+
+
+def test_numpy_fitness_takes_batches():
+    angles = np.linspace(0, 6, 12).reshape(2, 3, 2)
+    batch = fast.fitness(arcs_of("two-quarters"), angles, 0.2, 1.0)
+    singles = [
+        fast.fitness(arcs_of("two-quarters"), pair, 0.2, 1.0) for pair in angles.reshape(6, 2)
+    ]
+    assert batch.shape == (2, 3)
+    assert batch.ravel().tolist() == pytest.approx(np.array(singles))
+
+
+@given(turns.filter(lambda c: 0 < c < 1), cases.biases.filter(lambda b: abs(b) < 1))
+def test_best_bend(c, bias):
+    expected = np.pi * float(formulas.best_bend(c, F(bias)))
+    assert fast.best_bend(float(c), float(bias)) == pytest.approx(expected)
+
+
+@given(neurons, st.integers(0, 100))
+def test_relu_network_and_cone_classify_as_the_definition(neuron, k):
+    position = F(2 * k, 101) + F(1, 1009)  # on no edge
+    point, angle, bend = (
+        fast.direction(np.pi * float(position)),
+        *np.pi * np.array(neuron[::2], float),
+    )
+    expected = geometry.is_positive(neuron, position)
+    assert (fast.relu_network(point, angle, float(neuron.bias), bend) > 1e-12) == expected
+    assert fast.classify(point, angle, float(neuron.bias), bend) == expected
+
+
+@given(st.data(), cases.settings(neurons=(1, 1, 2, 3), bias=st.just(0)))
+def test_without_bias_the_compiled_loss_is_exact(data, setting):
+    largest = 2**60 if setting.neurons == 1 else 2**32
+    r = data.draw(st.sampled_from([largest, largest - 1, 2, 3]) | st.integers(2, 50))
+    instance = Instance.at(setting, r)
+    genes = data.draw(cases.states(instance))
+    (found,) = losses(instance.space, np.array([genes]))
+    assert instance.space.to_loss(*found) == exact_loss(instance, genes)
+
+
+@given(st.data(), cases.settings(neurons=(1, 1, 2)))
+def test_with_bias_the_error_is_within_half_the_slack(data, setting):
+    instance = Instance.at(
+        setting, data.draw(st.sampled_from([2**32, 2**32 - 1]) | st.integers(2, 50))
+    )
+    genes, grid = data.draw(cases.states(instance)), instance.space.grid
+    found = instance.space.to_loss(*losses(instance.space, np.array([genes]))[0])
+    assert abs(found - reals.approximate(exact_loss(instance, genes))) <= F(
+        grid.slack, 2 * grid.circle
+    )
+
+
+@pytest.mark.parametrize(
+    ("setting", "r"),
+    [
+        (Setting(algorithm="na", bias="free"), 10),  # acos(3/5) + acos(4/5) = π/2
+        (Setting(problem="half", bias="free", angle="optimal"), 12),
+        (Setting(bias="free", angle="optimal"), 20),
+        (Setting(bias=1), 9),
+    ],
+)
+def test_ties_are_exactly_those_of_exact_arithmetic(setting, r):
+    instance = Instance.at(setting, r)
+    states = instance.space.all_states()
+    measured = losses(instance.space, states)
+    exact = np.array([reals.approximate(exact_loss(instance, genes)) for genes in states.tolist()])
+    for own, loss in zip(measured, exact, strict=True):
+        expected = (exact <= loss + reals.TIE).tolist()
+        assert meets(instance.space, measured, tuple(own)).tolist() == expected
+
+
+def test_one_step_is_no_tie_at_the_largest_size_with_bias():
+    space = Instance.at(Setting(bias="1/2"), 2**32).space
+    nearer, further = losses(space, np.array([[2**29, 2**28 + 1], [2**29, 2**28]]))
+    assert not meets(space, further[None], tuple(nearer))
+
+
+@given(cases.small_instances(30_000))
+def test_best_point_against_all_points(instance):
+    found, everywhere = optimum.best_point(instance.space), optimum.best_of_all(instance.space)
+    assert meets(instance.space, np.array([found.loss]), everywhere.loss)
+
+
+@pytest.mark.parametrize(("r", "loss"), [(2**60, 0), (20, F(1, 20)), (2**60 - 2, F(1, 2**61 - 4))])
+def test_best_loss_on_quarter(r, loss):
+    instance = Instance.at(Setting(), r)
+    assert instance.space.to_loss(*instance.target) == loss
+
+
+@pytest.mark.parametrize("dimension", [3, 4, 5, 8])
+@pytest.mark.parametrize("seed", range(4))
+def test_quadrature_against_sampling(dimension, seed):
+    rng, count = np.random.default_rng([dimension, seed]), 400_000
+    arcs = arcs_of(["quarter", "two-quarters", "fraction:4/5", "arcs:300-30,100-110"][seed])
+    cone = (
+        rng.uniform(0.8, 2.4, dimension - 1),
+        [0, 0.4, -0.7, -1.5][seed],
+        rng.uniform(0.5, 2.5) / (1 + seed // 3 * 3),
+    )
+    points = rng.standard_normal((count, dimension))
+    points /= np.linalg.norm(points, axis=1)[:, None]
+    wrong = fast.classify(points, *cone) != fast.labels(
+        arcs, np.arctan2(points[:, -1], points[:, -2])
+    )
+    loss, _ = fast.sphere_loss(arcs, [cone])
+    assert abs(wrong.mean() - loss) <= cases.Z * math.sqrt(loss * (1 - loss) / count)
+
+
+@given(st.floats(0.01, 1), st.floats(0, 2 * math.pi), st.integers(3, 16))
+def test_quadrature_against_the_angle_between_two_hemispheres(spread, angle, dimension):
+    loss = sphere.cap_loss(dimension, np.array([[0, math.pi]]), spread, angle, math.pi / 2)
+    along, across = (
+        spread * math.sin(angle),
+        math.hypot(spread * math.cos(angle), math.sqrt(1 - spread**2)),
+    )
+    assert loss == pytest.approx(math.atan2(across, along) / math.pi, abs=sphere.QUADRATURE_ERROR)
+
+
+@given(st.floats(0.05, 1.5), st.floats(0.02, 0.98))
+def test_quadrature_against_the_area_of_a_spherical_segment(width, share):
+    distance = share * width  # from the cap's centre to Half's edge, by Gauss and Bonnet
+    inner = math.cos(width) * math.acos(math.tan(distance) / math.tan(width))
+    outside = (math.acos(math.sin(distance) / math.sin(width)) - inner) / (2 * math.pi)
+    expected = 1 / 2 - (1 - math.cos(width)) / 2 + 2 * outside
+    loss = sphere.cap_loss(3, np.array([[0, math.pi]]), 1.0, distance, width)
+    assert loss == pytest.approx(expected, abs=sphere.QUADRATURE_ERROR)
+
+
+@given(st.data(), st.integers(3, 5), st.integers(1, 2))
+def test_the_loops_loss_on_the_sphere_is_that_of_fitness(data, dimension, count):
+    setting = Setting(dimension=dimension, neurons=count, bias="free", problem="two-quarters")
+    instance = Instance.at(setting, 97)
+    genes = data.draw(cases.states(instance))
+    (found,) = instance.space.to_floats(losses(instance.space, np.array([genes])))
+    assert found == pytest.approx(neurodrift.fitness(setting, 97, genes).loss, abs=1e-11)

@@ -1,0 +1,127 @@
+import math
+
+import cases
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from neurodrift import AdaptiveOperator, InputError, Operator, Setting, simulate
+from neurodrift.checks.inputs.operators import resolve
+from neurodrift.checks.stats.laws import misfit
+from neurodrift.impl.simulator import cells
+from neurodrift.impl.simulator.steps import prepare
+from neurodrift.theory.reals import mp
+
+DRAWS = 300_000
+
+
+def power_sum(beta, first, last):
+    if beta == 1:
+        return mp.harmonic(last) - mp.harmonic(first - 1)
+    return last - first + 1 if beta == 0 else mp.zeta(beta, first) - mp.zeta(beta, last + 1)
+
+
+def assert_follows_power_law(operator, beta, r):
+    edges = sorted({min(r + 1, k << e) for e in range(61) for k in (1, 3, 5, 7)} | {r, r + 1})
+    chances = [float(power_sum(beta, a, b - 1)) for a, b in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
+    drawn = prepare(resolve(operator), r).draw(DRAWS, key=1)
+    assert 1 <= drawn.min() <= drawn.max() <= r
+    counts = np.bincount(np.searchsorted(edges, drawn, "right") - 1, minlength=len(chances))
+    assert misfit(counts, np.array(chances)).p_value > cases.ERROR_RATE
+
+
+@given(st.integers(2, 5000) | st.integers(2, 2**60))
+def test_cells_tile_1_to_r_in_order_of_distance(r):
+    low, width, octave = cells.outline(r)
+    order = np.argsort(low)
+    assert np.append(low[order], r + 1).tolist() == np.append(1, (low + width)[order]).tolist()
+    for ends in (low, low + width - 1):
+        assert [min(end, r - end).bit_length() for end in ends.tolist()] == octave.tolist()
+    assert (np.diff(octave) >= 0).all()
+    assert len(low) < 1000
+
+
+@pytest.mark.parametrize("beta", [0, 0.5, 1, 2, 16])
+def test_cell_masses_against_hurwitz_zeta(beta):
+    found = cells.of_power_law(beta, 2**60 - 5)
+    for low, width, mass in list(
+        zip(found.low.tolist(), found.width.tolist(), found.mass, strict=True)
+    )[::37]:
+        with mp.workdps(400):
+            expected = float(power_sum(beta, low, low + width - 1))
+        assert mass == pytest.approx(expected, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("r", [2, 7, 64, 1000, 2**60])
+@pytest.mark.parametrize(
+    ("name", "beta"), [("harmonic", 1), ("uniform", 0), ("power-law:1.5", 1.5)]
+)
+def test_built_in_samplers(name, beta, r):
+    assert_follows_power_law(name, beta, r)
+
+
+@pytest.mark.parametrize("r", [64, 2**60])
+@pytest.mark.parametrize("weight", [lambda step, r: step**-2, lambda step, r: 1 / step**2])
+def test_integer_powers_keep_their_meaning(weight, r):
+    assert_follows_power_law(weight, 2, r)
+    assert prepare(resolve(weight), r).interpreted_because is None
+
+
+def test_a_spiky_weight_is_drawn_exactly():
+    def powers_of_two(step, r):
+        return 1.0 if math.log2(step) % 1 == 0 else 0.0
+
+    lengths, counts = np.unique(
+        prepare(resolve(powers_of_two), 2**16).draw(DRAWS, 0), return_counts=True
+    )
+    assert lengths.tolist() == [2**k for k in range(17)]
+    assert misfit(counts, np.ones(17)).p_value > cases.ERROR_RATE
+
+
+def test_a_rising_weight_is_refused_only_where_it_cannot_be_tabulated():
+    setting = Setting(operator=lambda step, r: step)
+    assert simulate(setting, 64, runs=5).rows[0].censored == 0
+    with pytest.raises(InputError, match="must never rise"):
+        simulate(setting, 2**40)
+
+
+def test_what_does_not_compile_runs_interpreted_with_a_note():
+    table = {1.0: 2.0}
+    result = simulate(Setting(operator=lambda step, r: table.get(step, 1 / step)), 32, runs=5)
+    assert "interpreted" in result.notes[0]
+
+
+def test_what_compiling_would_change_runs_interpreted():
+    def overflowing(step, r):
+        return 1 / int(step) ** 2
+
+    assert "changed" in prepare(resolve(overflowing), 2**60).interpreted_because
+    assert_follows_power_law(overflowing, 2, 2**60)
+
+
+def test_a_tuple_state_behaves_the_same_compiled_and_interpreted():
+    def update(state, outcome, r):
+        return min(max(state[0] * (2.0 if outcome >= 0 else 0.8), 2.0), r / 2), state[1] + 1
+
+    def step(state, u, r):
+        return 1 + u * state[0]
+
+    results = [
+        simulate(
+            Setting(operator=AdaptiveOperator(lambda r: (r / 4, 0.0), step, each)), 64, runs=20
+        )
+        for each in (update, lambda *arguments: update(*arguments))
+    ]
+    assert [len(result.notes) for result in results] == [0, 1]
+    assert results[0].rows[0].times.tolist() == results[1].rows[0].times.tolist()
+
+
+def test_a_sampler_that_fails_late_is_explained():
+    def sample(rng, r):
+        if rng.random() < 1e-4:
+            raise ValueError("unlucky")
+        return 1
+
+    with pytest.raises(InputError, match="raised ValueError: unlucky"):
+        simulate(Setting(operator=Operator(lambda step, r: step == 1, sample)), 64)
