@@ -1,0 +1,1 @@
+"""Holds theory, implementation and measurements against each other."""

@@ -1,0 +1,1 @@
+"""Statements, the ways to check them, and their verdicts."""

@@ -1,0 +1,136 @@
+"""Findings made from the results of commands, and from comparisons of measured means."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.drift.rows import Drift, DriftRow
+from neurodrift.checks.inputs.values import power_of_two
+from neurodrift.checks.runs.simulation import Bounded
+from neurodrift.checks.setting import flags_of
+from neurodrift.checks.stats.summary import Summary, ratio_interval
+
+ERROR_RATE = 0.001  # of one claim's being contradicted by chance
+
+
+def as_finding(result: Any) -> Finding:
+    if isinstance(result, Finding):
+        return result
+    if isinstance(result, Bounded) and result.growth:
+        return of_growth(result)
+    if isinstance(result, Drift) and result.at_least:
+        return of_drift(result)
+    raise TypeError(
+        f"the claim returned {type(result).__name__}. Return a Finding, a result with a bound, "
+        "or a drift with at_least"
+    )
+
+
+def of_growth(result: Bounded) -> Finding:
+    assert result.growth
+    data, growth = result.to_dict(), result.growth
+    rows: Any = data["rows"]
+    span = f"r = {power_of_two(rows[0]['r'])} to {power_of_two(rows[-1]['r'])}"
+    title = f"{_subject(result)}: mean time against {growth.bound}"
+    picture = {"kind": "growth", "title": title, "rows": rows, "growths": data["growths"]}
+    evidence = {"growth": data["growth"], "pictures": [picture]}
+    return Finding(
+        growth.verdict,
+        f"{_subject(result)} against O({growth.bound}), {span}. {growth.reason}"
+        + " The bound is loose." * growth.loose,
+        evidence,
+    )
+
+
+def of_drift(result: Drift) -> Finding:
+    rows, subject = result.rows, _subject(result)
+    sizes = ", ".join(power_of_two(row.r) for row in rows)
+    scope = f"{sum(row.states for row in rows)} states of {subject} at r = {sizes}"
+    broken = next((row for row in rows if row.holds is False), None)
+    statement = f"The drift of {result.potential} is at least {result.at_least}"
+    if broken and broken.violation:
+        at = broken.violation
+        genes = tuple(gene for neuron in at["genes"] for gene in neuron.values())
+        finding = Finding(
+            "contradicted" if result.samples else "refuted",
+            f"On {subject} at r = {broken.r} the drift falls short in {broken.violations} of "
+            f"{broken.states} states. At genes {genes} it is {at['drift']:.6f}, "
+            f"not {at['at_least']:.6f}.",
+            witness=at,
+        )
+    elif result.samples and any(row.states for row in rows):
+        unsure = sum(row.undecided for row in rows)
+        finding = Finding(
+            "consistent" if any(row.undecided < row.states for row in rows) else "inconclusive",
+            f"{statement}, as far as {result.samples} samples tell, in {scope}. "
+            f"In {unsure} of them the interval holds the bound.",
+        )
+    elif all(row.holds for row in rows):
+        arithmetic = "floats with error bounds, and rationals or intervals where those leave doubt"
+        finding = Finding("verified", f"{statement} in all {scope}.", {"arithmetic": arithmetic})
+    else:
+        finding = Finding("inconclusive", " ".join(result.notes))
+    if not result.samples:
+        return finding.with_table(
+            f"Exact drift of {result.potential} on {subject}", map(_exact, rows)
+        )
+    for row in rows:
+        title = f"Sampled drift of {result.potential} on {subject} at r = {power_of_two(row.r)}"
+        title += f", after {row.points} points" if row.points else ""
+        finding = finding.with_table(title, (estimate.to_dict() for estimate in row.estimates))
+    return finding
+
+
+def ratios_within(
+    pairs: Sequence[tuple[str, Summary, Summary]],
+    low: float,
+    high: float = math.inf,
+    of: str = "mean",
+) -> Finding:
+    """Whether every pair's ratio of means lies between `low` and `high`."""
+    rows, outside, unsure = [], [], []
+    for label, top, bottom in pairs:
+        least, most = ratio_interval(top, bottom, ERROR_RATE / len(pairs))
+        ratio = top.mean / bottom.mean
+        rows.append(
+            {"comparison": label, "r": top.r, "ratio": ratio, "ci": ratio_interval(top, bottom)}
+        )
+        if most < low or least > high:
+            outside.append(f"{label} at r = {top.r} is {ratio:.2f}")
+        elif least < low or most > high:
+            unsure.append(label)
+    wanted = f"at least {low:.3g}" if math.isinf(high) else f"between {low:.3g} and {high:.3g}"
+    if outside:
+        verdict = "contradicted"
+        summary = (
+            f"{len(outside)} of {len(pairs)} ratios of {of} times are not {wanted}: {outside[0]}."
+        )
+    elif unsure:
+        verdict = "inconclusive"
+        summary = (
+            f"{len(unsure)} of {len(pairs)} ratios may or may not be {wanted}. It takes more runs."
+        )
+    else:
+        verdict, summary = "consistent", f"All {len(pairs)} ratios of {of} times are {wanted}."
+    return Finding(verdict, summary, {"error_rate": ERROR_RATE}).with_table(
+        f"Ratios of {of} times", rows
+    )
+
+
+def _exact(row: DriftRow) -> dict[str, Any]:
+    keys = ("r", "states", "negative", "min_drift", "delta", "violations")
+    harmonic = math.fsum(1 / j for j in range(1, row.r + 1))
+    return {key: getattr(row, key) for key in keys} | {
+        "delta_H": row.delta and row.delta * harmonic
+    }
+
+
+def _subject(result: Any) -> str:
+    setting = getattr(result, "setting", None)
+    if setting is None:
+        return str(result.data)
+    words = flags_of(setting).split("--")
+    others = [w.strip() for w in words if w and not w.startswith(("algorithm", "problem"))]
+    options = f" ({', '.join(others)})" if others else ""
+    return f"{setting.algorithm.upper()} on {setting.problem}{options}"

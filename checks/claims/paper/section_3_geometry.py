@@ -1,0 +1,299 @@
+"""Section 3: the lemmas, and the geometry of bias."""
+
+import math
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import sympy
+import z3
+from scipy import optimize
+
+from neurodrift.checks import pictures
+from neurodrift.checks.claims.effort import Effort
+from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.reasoning import Point, Points, for_all, proved
+from neurodrift.checks.claims.registry import claim
+from neurodrift.checks.claims.wedges import best_bend_is_perfect, covers_one_arc
+from neurodrift.checks.inputs.problems import arcs_of
+from neurodrift.impl import geometry as fast
+from neurodrift.theory import formulas, geometry, reals, steps
+from neurodrift.theory.proofs import greatest, identity, implies, least, nonnegative
+
+_PROBLEMS = ["half", "quarter", "fraction:1/3"]
+_LEMMA = r"f = 1 - \max(d_\varphi, d_\theta)/\pi"
+
+
+@claim(
+    "lemma-3.1",
+    source="Section 3, Lemma 3.1",
+    formula=r"P(a < \ell \leq b) \geq (\ln(b/a) - 1/a)/H_r",
+)
+def lemma_3_1(effort: Effort) -> Finding:
+    """A harmonic step has a length in (a, b] with probability at least (ln(b/a) − 1/a)/H.
+
+    It is understood that b ≤ r.
+    """
+    x, t, a, b = sympy.symbols("x t a b", positive=True)
+    log, r = sympy.log, effort.pick(24, 64, 200)
+    up_to = [0, *accumulate(steps.law(steps.power_weights(Fraction(1), r)))]
+    harmonic = reals.symbolic(steps.harmonic_number(r))
+    rest = log(b + 1) - log(a + 1) - (log(b) - log(a) - 1 / a)
+    return proved(
+        identity(
+            "x − ln(1 + x) is an integral", x - log(1 + x), sympy.Integral(t / (1 + t), (t, 0, x))
+        ),
+        nonnegative("of something positive, so 1/j ≥ ln(j + 1) − ln j", t / (1 + t)),
+        identity(
+            "the sum of those exceeds the bound by two terms, both positive for that reason",
+            rest,
+            sympy.expand_log(log((b + 1) / b) + (1 / a - log((a + 1) / a))),
+        ),
+        rests_on=["a telescoping sum"],
+    ).backed_by(
+        for_all(
+            a=range(1, r),
+            b=range(2, r + 1),
+            where=lambda a, b: a < b,
+            holds=lambda a, b: (
+                (up_to[b] - up_to[a]) * harmonic,
+                ">=",
+                log(b) - log(a) - sympy.Rational(1, a),
+            ),
+        )
+    )
+
+
+@claim(
+    "unique-optimum", source="Section 3.1", formula=r"f = 1 \Leftrightarrow \varphi = \theta = c\pi"
+)
+def unique_optimum(effort: Effort) -> Finding:
+    """Without bias, BINA has one optimum on Fraction_c.
+
+    A grid holds it when cr/2 is a whole number. On other grids several points can be best.
+    """
+    c, d, w = z3.Reals("c d w")
+    given = [c > 0, c < 1, d >= 0, d <= 1, w >= 0, w <= 1]
+    perfect = formulas.arc_loss(c, d, w, least, greatest) == 0
+    coarse = [p.fitness for p in Points(["quarter"], [4])]
+    return (
+        proved(
+            implies("one optimum", given, perfect == z3.And(d == 0, w == c)),
+            rests_on=["loss-formula"],
+        )
+        .backed_by(
+            for_all(
+                p=Points(_PROBLEMS, effort.pick([8, 12], [8, 12, 24], [8, 12, 24, 48])),
+                holds=lambda p: (p.fitness == 1) == (p.neuron.angle == p.neuron.bend == p.c),
+            )
+        )
+        .saying(
+            f"Quarter's grid at r = 4 lacks it, and has {coarse.count(max(coarse))} best points."
+        )
+    )
+
+
+@claim(
+    "lemma-3.2",
+    source="Section 3.1, Lemma 3.2",
+    expected="fails",
+    fault="a hypothesis that is too weak",
+    effect="It holds wherever f > 1 − c, and the theorems need no more.",
+    formula=rf"f > 0,\ \theta \leq \pi/2 \ \Rightarrow\ {_LEMMA}",
+)
+def lemma_3_2(effort: Effort) -> Finding:
+    """If f > 0 and the bend is at most π/2, then f = 1 − max(d_φ, d_θ)/π.
+
+    The lemma's proof assumes that the neuron's arc and the problem's overlap, and is sound. But
+    f > 0 does not imply that. The search for a witness measures d_φ around the circle, so it does
+    not exploit the printed |2πφ/r − cπ|.
+    """
+
+    def admitted(p: Point) -> bool:
+        return bool(p.fitness > 0 and p.neuron.bend <= Fraction(1, 2))
+
+    def as_printed(p: Point) -> Any:
+        return 1 - formulas.overlap_loss(p.c, abs(p.neuron.angle - p.c), p.neuron.bend)
+
+    finding = for_all(
+        p=Points(["half", "quarter"], [4, 8, 16]),
+        where=lambda p: admitted(p) and p.neuron.bend > 0 and p.offset == abs(p.neuron.angle - p.c),
+        holds=lambda p: (p.fitness, "==", as_printed(p)),
+    )
+    grid = list(Points(["quarter"], [64]))
+
+    def category(p: Point) -> int:
+        around = 1 - formulas.overlap_loss(p.c, p.offset, p.neuron.bend)
+        return 0 if p.fitness == as_printed(p) else 2 if p.fitness == around else 1
+
+    status = np.array([category(p) if admitted(p) else np.nan for p in grid])
+    failures, count = int((status > 0).sum()), int(np.isfinite(status).sum())
+    names = ["holds", "fails", "holds if the angle wraps"]
+    title = "Where Lemma 3.2 holds as printed, on Quarter at r = 64"
+    picture = pictures.grid(grid[0].instance.space, status, title, categories=names)
+    return finding.saying(
+        f"On Quarter at r = 64 it fails in {failures} of the {count} admitted states, and in "
+        f"{(status == 1).sum()} with d_φ measured around the circle."
+    ).with_picture(picture)
+
+
+@claim(
+    "lemma-3.2-corrected",
+    source="Section 3.1",
+    formula=rf"c \leq 1/2,\ f > 1 - c \ \Rightarrow\ {_LEMMA}",
+)
+def lemma_3_2_corrected(effort: Effort) -> Finding:
+    """For c ≤ 1/2, and with d_φ measured around the circle, the formula holds when the arcs overlap
+    and the bend is at most π/2, and so wherever f > 1 − c."""
+    c, d, w = z3.Reals("c d w")
+    given = [c > 0, 2 * c <= 1, d >= 0, d <= 1, w >= 0, w <= 1]
+    loss = formulas.arc_loss(c, d, w, least, greatest)
+    formula = loss == formulas.overlap_loss(c, d, w, greatest)
+    return proved(
+        implies("where the arcs overlap", [*given, d <= w + c, 2 * w <= 1], formula),
+        implies("where f > 1 − c, at any bend", [*given, loss < c], z3.And(d < w + c, formula)),
+        rests_on=["loss-formula"],
+    ).backed_by(
+        for_all(
+            p=Points(_PROBLEMS, range(2, effort.pick(11, 25, 49))),
+            where=lambda p: (
+                p.fitness > 1 - p.c or (p.offset <= p.neuron.bend + p.c and p.neuron.bend <= 0.5)
+            ),
+            holds=lambda p: (
+                p.fitness,
+                "==",
+                1 - formulas.overlap_loss(p.c, p.offset, p.neuron.bend),
+            ),
+        )
+    )
+
+
+@claim(
+    "loss-formula",
+    source="ours",
+    formula=r"\pi(1 - f) = \min\{\max(d, |w - c\pi|),\ w + c\pi,\ 2\pi - w - c\pi\}",
+)
+def loss_formula(effort: Effort) -> Finding:
+    """For |b| ≤ 1, π·loss = min{max(d, |w − cπ|), w + cπ, 2π − w − cπ}, where d is the angle's
+    distance around the circle from cπ, and w = θ − arcsin(b sin θ)."""
+    c, d, w = z3.Reals("c d w")
+    shared = sum(
+        greatest(least(d + w + turn, c) - greatest(d - w + turn, -c), 0) for turn in (-2, 0, 2)
+    )
+    given = [c > 0, c < 1, d >= 0, d <= 1, w >= 0, w <= 1]
+    b, theta = sympy.symbols("b theta", real=True)
+    width = theta - sympy.asin(b * sympy.sin(theta))
+    cross = (sympy.cos(width) - b) * sympy.sin(theta) - sympy.sin(width) * sympy.cos(theta)
+    sizes = effort.pick([3, 4], [3, 4, 7, 8], [3, 4, 7, 8, 12, 16])
+    return proved(
+        covers_one_arc(),
+        identity("the point at w lies on the neuron's edge", sympy.expand_trig(cross), 0),
+        implies(
+            "the two arcs' symmetric difference",
+            given,
+            w + c - shared == formulas.arc_loss(c, d, w, least, greatest),
+        ),
+        rests_on=["w lies in [0, π], as the edge's meeting point does", "continuity, for |b| = 1"],
+    ).backed_by(
+        for_all(
+            p=Points([*_PROBLEMS, "fraction:4/5"], sizes, bias="free"),
+            holds=lambda p: (1 - p.fitness, "==", formulas.loss(p.c, p.neuron)),
+        )
+    )
+
+
+@claim(
+    "bend-optimum",
+    source="Section 3.2",
+    formula=r"\theta = \arctan\frac{\sin c\pi}{\cos c\pi - b} \in [0, \pi]",
+)
+def bend_optimum(effort: Effort) -> Finding:
+    """At the bias b, the best bend is arctan(sin cπ / (cos cπ − b)), on the branch in [0, π].
+
+    That branch is atan2. The principal branch is wrong when b > cos cπ.
+    """
+    half = Fraction(1, 2)
+    right = 180 * float(formulas.best_bend(half, half))
+    principal = math.degrees(math.atan(math.tan(math.radians(right))))
+    return best_bend_is_perfect().saying(
+        f"On Half at b = 1/2 it is {right:.2f}°, where the principal branch gives {principal:.2f}°."
+    )
+
+
+@claim(
+    "bias-move",
+    source="Section 3.2",
+    expected="fails",
+    fault="a gap in an informal argument",
+    effect="The conjecture that it motivates is consistent with measurement.",
+    formula=r"f(\varphi, b', \theta) > f(\varphi, b, \theta)"
+    r" \Rightarrow \max(X', Y) \leq \max(X, Y)",
+)
+def bias_move(effort: Effort) -> Finding:
+    """An accepted change of bias reduces the larger of the angle's and the bend's distance from
+    their optimum for that bias.
+
+    Read in the weakest way: a strict improvement, where f > 1 − c and |b| < 1, does not raise that
+    distance.
+    """
+    r = 8
+    grid = {p.genes: p for p in Points(["quarter"], [r], bias="free") if 0 < p.genes[1] < r}
+
+    @cache
+    def distance(p: Point) -> Any:
+        error = p.neuron.bend - formulas.best_bend(p.c, p.neuron.bias)
+        return r * reals.greatest(p.offset, error, -error)
+
+    def moved(p: Point, new_bias: int) -> Point:
+        return grid[p.genes[0], new_bias, p.genes[2]]
+
+    return for_all(
+        p=[p for p in grid.values() if reals.compare(p.fitness, 1 - p.c) > 0],
+        new_bias=range(1, r),
+        where=lambda p, new_bias: reals.compare(moved(p, new_bias).fitness, p.fitness) > 0,
+        holds=lambda p, new_bias: (distance(moved(p, new_bias)), "<=", distance(p)),
+    ).saying("Those are the distances after and before.")
+
+
+@claim(
+    "two-quarters-far-bias",
+    source="Section 3.2, Figure 5",
+    formula=r"\lim_{b \to -\infty}\ \max_{\varphi, \theta} f(\varphi, b, \theta) = 1",
+)
+def two_quarters_far_bias(effort: Effort) -> Finding:
+    """One neuron's best fitness on TwoQuarters tends to 1 as b → −∞."""
+    arcs, far = arcs_of("two-quarters"), sympy.Symbol("far", positive=True)
+    bend = sympy.asin(1 / (sympy.sqrt(2) * far))  # its edges pass the origin at sin(π/4)
+    loss = 2 * bend / sympy.pi  # each of four ends is off by the bend
+    turn = sympy.asin(-far * sympy.sin(bend))
+
+    def formula_holds(b: int) -> Any:
+        neuron = geometry.Neuron(Fraction(1, 4), Fraction(b), bend.subs(far, -b) / sympy.pi)
+        return geometry.loss(arcs, [neuron]), "==", loss.subs(far, -b)
+
+    search = optimize.differential_evolution(
+        lambda x: -fast.fitness(arcs, x[0][..., None], -4, x[1][..., None]),
+        [(0, 2 * np.pi), (0, math.asin(1 / 4))],
+        tol=1e-12, seed=0, vectorized=True, updating="deferred", polish=False,
+    )  # fmt: skip
+    angle, best = (Fraction(x / np.pi) for x in search.x)
+    picture = pictures.circle(
+        arcs, [geometry.Neuron(angle, Fraction(-4), best)], "Figure 5, redone"
+    )
+    return (
+        proved(
+            identity(
+                "with φ = π/4, the near arc ends θ too late", bend - turn, sympy.pi / 4 + bend
+            ),
+            identity(
+                "the far arc begins θ too late", sympy.pi + bend + turn, 3 * sympy.pi / 4 + bend
+            ),
+            identity("the loss tends to 0", sympy.Limit(loss, far, sympy.oo), 0),
+            rests_on=["an edge meets the circle at x where sin(θ − x) = b sin θ"],
+        )
+        .backed_by(for_all(formula_holds, b=[-2, -4, -100, -(10**6)]))
+        .saying(f"At b = −4 a numerical search finds {-search.fun:.6f} at best.")
+        .with_picture(picture)
+    )

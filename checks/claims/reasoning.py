@@ -1,0 +1,182 @@
+"""Findings that rest on exact computation: a finite search, or a proof."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from neurodrift.checks import pictures
+from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.instance import Genes, Instance
+from neurodrift.checks.results import plain
+from neurodrift.checks.setting import Setting
+from neurodrift.theory import formulas, geometry, reals
+from neurodrift.theory.proofs import Step
+
+_RELATIONS = {
+    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le,
+    ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+_SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+
+
+@dataclass(frozen=True)
+class Point:
+    """A grid point of one neuron on one arc, in exact numbers. Angles are in units of π."""
+
+    instance: Instance
+    genes: Genes
+
+    @cached_property
+    def neuron(self) -> geometry.Neuron:
+        return self.instance.network(self.genes)[0]
+
+    @cached_property
+    def fitness(self) -> reals.Real:
+        return geometry.fitness(self.instance.space.arcs, [self.neuron])
+
+    @property
+    def c(self) -> Fraction:
+        return self.instance.space.arcs[0][1] / 2
+
+    @property
+    def offset(self) -> Fraction:
+        return formulas.distance(self.neuron.angle, self.c)
+
+    def __str__(self) -> str:
+        return f"{self.instance.setting.problem}, r = {self.instance.r}, genes {self.genes}"
+
+
+class Points:
+    """All grid points of some problems and sizes, smallest first."""
+
+    def __init__(self, problems: Sequence[str], sizes: Sequence[int], **options: Any) -> None:
+        self.problems, self.sizes, self.options = problems, sizes, options
+
+    def __iter__(self) -> Iterator[Point]:
+        for r, problem in product(self.sizes, self.problems):
+            instance = Instance.at(Setting(problem=problem, **self.options), r)
+            yield from (Point(instance, tuple(g)) for g in instance.space.all_states().tolist())
+
+    def __str__(self) -> str:
+        options = "".join(f", {name} {value}" for name, value in self.options.items())
+        return f"every state of {', '.join(self.problems)}{options} at r = {_listed(self.sizes)}"
+
+
+def for_all(
+    holds: Callable[..., Any], where: Callable[..., Any] | None = None, **domains: Iterable[Any]
+) -> Finding:
+    """Try a statement on every combination of the domains' values for which `where` is true.
+
+    `holds` returns a truth value, or better `(left, relation, right)`, so that a witness shows both
+    sides. Rationals are compared exactly, sympy expressions to 100 digits, and floats as they are.
+
+    >>> for_all(n=range(1, 6), holds=lambda n: (2**n, ">", n**2)).witness["n"]
+    2
+    """
+    lists = {name: list(domain) for name, domain in domains.items()}
+    count, failures, first, kinds = 0, 0, None, set[str]()
+    for values in product(*lists.values()):
+        case = dict(zip(lists, values, strict=True))
+        if where is None or where(**case):
+            truth, sides, kind = _decided(holds(**case))
+            count, failures, kinds = count + 1, failures + (not truth), kinds | {kind}
+            first = first or (None if truth else (case, sides))
+    scope = "; ".join(
+        str(domains[name]) if isinstance(domains[name], Points) else f"{name} = {_listed(values)}"
+        for name, values in lists.items()
+    )
+    evidence = {"range": scope, "cases": count, "arithmetic": ", ".join(sorted(kinds))}
+    if not count:
+        return Finding("inconclusive", "No case meets the hypothesis. Widen the range.", evidence)
+    if first is None:
+        return Finding("verified", f"Holds in all {count} admitted cases of {scope}.", evidence)
+    return _refuted(*first, evidence | {"failures": failures})
+
+
+def proved(*steps: Step, rests_on: Sequence[str] = ()) -> Finding:
+    """A step that fails shows a fault of the proof, not of the statement, so that is an error."""
+    evidence = {"steps": steps, "rests_on": rests_on}
+    for step in steps:
+        if step.holds is False:
+            return Finding("error", f"The proof step “{step.says}” is false.", evidence)
+    for step in steps:
+        if step.holds is None:
+            return Finding("inconclusive", f"{step.tool} could not decide “{step.says}”.", evidence)
+    tools = " and ".join(sorted({step.tool for step in steps}))
+    count = f"{len(steps)} steps" if len(steps) > 1 else "the one step"
+    return Finding("proved", f"{tools} confirmed {count} of a proof.", evidence)
+
+
+def within_bounds(rows: list[dict[str, Any]]) -> Finding:
+    """Whether each row's exact `worst_time` is at most its `bound`."""
+    finding = for_all(
+        row=range(len(rows)),
+        holds=lambda row: (float(rows[row]["worst_time"]), "<=", rows[row]["bound"]),
+    )
+    if finding.holds:
+        ratios = [row["bound"] / row["worst_time"] for row in rows]
+        summary = (
+            f"At {len(rows)} sizes up to r = {max(row['r'] for row in rows)}, the bound is "
+            f"{min(ratios):.1f} to {max(ratios):.1f} times the exact time from the worst state."
+        )
+        finding = Finding("verified", summary, {"cases": len(rows), "arithmetic": "floating point"})
+    return finding.with_table("The explicit bound beside the exact time from the worst state", rows)
+
+
+def shown(value: Any) -> str:
+    """A short fraction as it is, and any other number to six digits."""
+    if isinstance(value, bool) or not hasattr(value, "__float__"):
+        return str(value)
+    return str(plain(value)) if len(str(plain(value))) <= 9 else f"{float(value):.6g}"
+
+
+def _decided(answer: Any) -> tuple[bool, dict[str, Any], str]:
+    if not (isinstance(answer, tuple) and len(answer) == 3 and answer[1] in _RELATIONS):
+        if answer not in (True, False):
+            raise TypeError(
+                f"`holds` returned {answer!r}: return a bool or (left, relation, right)"
+            )
+        return bool(answer), {}, "that of the statement"
+    left, relation, right = answer
+    pair = [reals.simplest(side) for side in (left, right)]
+    sides = {"left": left, "relation": relation, "right": right}
+    if all(isinstance(side, Fraction) or hasattr(side, "evalf") for side in pair):
+        is_rational = all(isinstance(side, Fraction) for side in pair)
+        truth = _RELATIONS[relation](reals.compare(*pair), 0)
+        return truth, sides, "exact" if is_rational else "100 digits"
+    if any(isinstance(side, float) and math.isnan(side) for side in pair):
+        raise ValueError("a side of the statement is NaN")
+    kind = "floating point" if any(isinstance(side, float) for side in pair) else "exact"
+    return bool(_RELATIONS[relation](left, right)), sides, kind
+
+
+def _refuted(case: dict[str, Any], sides: dict[str, Any], evidence: dict[str, Any]) -> Finding:
+    point = next((value for value in case.values() if isinstance(value, Point)), None)
+    others = {name: value for name, value in case.items() if value is not point}
+    place = ", ".join(
+        [*[str(point)] * bool(point), *(f"{k} = {shown(v)}" for k, v in others.items())]
+    )
+    sides = {k: v if len(str(plain(v))) < 200 else float(v) for k, v in sides.items()}
+    words = [_SIGNS.get(text, text) for text in map(shown, sides.values())]
+    values = f", where it says {' '.join(words)}" if sides else ""
+    summary = (
+        f"Fails in {evidence['failures']} of {evidence['cases']} cases, first at {place}{values}."
+    )
+    if point is None:
+        return Finding("refuted", summary, evidence, others | sides)
+    witness = point.instance.witness(point.genes, fitness=point.fitness, **others, **sides)
+    picture = pictures.circle(point.instance.space.arcs, [point.neuron], f"The witness: {point}")
+    return Finding("refuted", summary, evidence, witness).with_picture(picture)
+
+
+def _listed(values: Sequence[Any]) -> str:
+    if values and isinstance(values[0], Point):
+        grids = (f"{p.instance.setting.problem} at r = {p.instance.r}" for p in values)
+        return f"states of {', '.join(dict.fromkeys(grids))}"
+    texts = [shown(value) for value in (values if len(values) <= 8 else [*values[:2], values[-1]])]
+    return ", ".join(texts) if len(values) <= 8 else f"{texts[0]}, {texts[1]}, …, {texts[2]}"

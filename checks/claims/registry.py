@@ -1,0 +1,120 @@
+"""Claims: the decorator that makes one, and where they are found."""
+
+import fnmatch
+import importlib
+import inspect
+import pkgutil
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from neurodrift.checks.claims import paper
+from neurodrift.checks.claims.effort import Effort
+from neurodrift.checks.inputs import files, values
+from neurodrift.checks.results import HIDDEN, Record, Result
+from neurodrift.impl.errors import InputError
+
+Checker = Callable[[Effort], Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Record):
+    id: str
+    source: str
+    expected: str
+    statement: str
+    remarks: str
+    formula: str | None
+    fault: str | None
+    effect: str | None
+    headline: bool
+    check: Checker = field(metadata=HIDDEN, repr=False)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ClaimList(Result):
+    command = "claims"
+    claims: tuple[Claim, ...]
+
+
+def claim(
+    id: str,
+    *,
+    source: str = "",
+    expected: str = "holds",
+    formula: str | None = None,
+    fault: str | None = None,
+    effect: str | None = None,
+    headline: bool = False,
+) -> Callable[[Checker], Claim]:
+    """Make a claim of a function that takes an `Effort`.
+
+    The function returns a `Finding`, or what `simulate`, `exact` or `check_bound` return given a
+    bound, or what `drift` returns given `at_least`. The first paragraph of its docstring is the
+    statement. The rest are remarks, such as how the statement is read.
+
+    Args:
+        id: letters, digits, dots and dashes.
+        source: where the statement is made.
+        expected: "holds", "fails" or "open".
+        formula: the statement in LaTeX, for the HTML report.
+        fault: what kind of fault it is if the statement fails, such as "a misprint".
+        effect: what that changes, and what is left standing.
+        headline: whether reports put it first.
+    """
+    if not isinstance(id, str) or not re.fullmatch(r"\w[\w.-]*", id):
+        raise InputError(
+            f"The claim id {values.shown(id)} is not usable. "
+            'Write @claim("my-claim"), with letters, digits, dots and dashes.'
+        )
+    expectation = values.choice(expected, "expectation", ("holds", "fails", "open"))
+
+    def decorate(function: Checker) -> Claim:
+        statement, _, remarks = (inspect.getdoc(function) or id).partition("\n\n")
+        return Claim(
+            id=id,
+            source=source,
+            expected=expectation,
+            statement=" ".join(statement.split()),
+            remarks=" ".join(remarks.split()),
+            formula=formula,
+            fault=fault,
+            effect=effect,
+            headline=headline,
+            check=function,
+        )
+
+    return decorate
+
+
+def select(patterns: Sequence[str], user_files: Iterable[Path] = ()) -> list[Claim]:
+    """The claims whose ids match any of these globs. With no glob, all."""
+    known = _of_the_paper()
+    for path in user_files:
+        own = _claims_in(files.run_python(path, "claims file"))
+        if not own:
+            raise InputError(f"The claims file {path} has no claim. Mark a function with @claim.")
+        for each in own:
+            if any(other.id == each.id for other in known):
+                raise InputError(f"The claim id {each.id!r} in {path} is taken. Choose another.")
+            known.append(each)
+    ids = [each.id for each in known]
+    for pattern in patterns:
+        if not fnmatch.filter(ids, pattern):
+            error = values.unknown(pattern, "claim", ids)
+            raise InputError(f"{error} `neurodrift claims` lists them.")
+    return [c for c in known if not patterns or any(fnmatch.fnmatch(c.id, p) for p in patterns)]
+
+
+def _of_the_paper() -> list[Claim]:
+    names = sorted(module.name for module in pkgutil.iter_modules(paper.__path__))
+    modules = (importlib.import_module(f"{paper.__name__}.{name}") for name in names)
+    return [each for module in modules for each in _claims_in(module)]
+
+
+def _claims_in(module: ModuleType) -> list[Claim]:
+    found = {id(value): value for value in vars(module).values() if isinstance(value, Claim)}
+    return list(found.values())

@@ -1,0 +1,93 @@
+"""Runs claims, and holds each verdict against what is expected of it."""
+
+import shlex
+import time
+import traceback
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from neurodrift.checks import progress
+from neurodrift.checks.claims import measuring
+from neurodrift.checks.claims.effort import Effort, runner_of
+from neurodrift.checks.claims.finding import FAILING, HOLDING, Finding
+from neurodrift.checks.claims.registry import Claim
+from neurodrift.checks.results import Result
+from neurodrift.impl import precompile
+from neurodrift.impl.errors import StorageError
+
+_MANY = 20  # claims, enough for them to need most of the compiled code
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Claim):
+    verdict: str
+    summary: str
+    evidence: Mapping[str, Any]
+    witness: Mapping[str, Any] | None
+    surprising: bool  # opposite to what is expected, or an error
+    replay: str
+    seconds: float
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Verification(Result):
+    command = "verify"
+    profile: str
+    seed: int
+    passed: bool
+    claims: tuple[Outcome, ...]
+
+    @property
+    def failed(self) -> bool:
+        return not self.passed
+
+
+def verify(
+    effort: Effort, claims: Sequence[Claim], strict: bool, user_files: Sequence[Path] = ()
+) -> Verification:
+    options = ["--profile", effort.profile, "--seed", str(effort.seed)]
+    options += [word for path in user_files for word in ("--claims", str(path))]
+    outcomes = []
+    has_spare_core = len(claims) > _MANY and runner_of(effort).workers > 1
+    head_start = precompile.in_background() if has_spare_core else nullcontext()
+    with head_start, progress.task("Claims", len(claims)) as advance:
+        for each in claims:
+            outcomes.append(
+                _outcome(each, effort, shlex.join(["neurodrift", "verify", each.id, *options]))
+            )
+            advance(1)
+    unsettled = [o for o in outcomes if o.verdict == "inconclusive"]
+    blocking = strict and any(o.expected != "open" for o in unsettled)
+    return Verification(
+        profile=effort.profile,
+        seed=effort.seed,
+        passed=not (blocking or any(o.surprising for o in outcomes)),
+        claims=tuple(outcomes),
+        notes=tuple(f"{o.id} is inconclusive. {o.summary}" for o in unsettled),
+    )
+
+
+def _outcome(claim: Claim, effort: Effort, replay: str) -> Outcome:
+    begun = time.perf_counter()
+    try:
+        finding = measuring.as_finding(claim.check(effort))
+    except StorageError:  # no fault of the claim, and the next one would meet it too
+        raise
+    except (Exception, SystemExit) as error:
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        exception = f"{type(error).__name__}: {error}"
+        place = f"{Path(last.filename).name}, line {last.lineno}"
+        finding = Finding(
+            "error", f"The check raised {exception}", {"exception": exception, "place": place}
+        )
+    opposite = {"holds": FAILING, "fails": HOLDING, "open": ()}[claim.expected]
+    return Outcome(
+        **vars(claim),
+        **vars(finding),
+        surprising=finding.verdict in (*opposite, "error"),
+        replay=replay,
+        seconds=time.perf_counter() - begun,
+    )

@@ -1,0 +1,1 @@
+"""Reads runtimes that other programs measured."""

@@ -1,0 +1,59 @@
+"""Anyone's measured runtimes, held against a bound."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from neurodrift.checks.data import ioh, table
+from neurodrift.checks.runs.simulation import Bounded
+from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.stats.summary import Summary, summarise
+from neurodrift.impl.errors import InputError
+
+_MOST_ROWS = 5000
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataRow(Summary):
+    operator: str | None  # the group, if the data name any
+    seconds: None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class BoundCheck(Bounded):
+    command = "bound"
+    data: str
+    rows: tuple[DataRow, ...]
+
+
+def check(path: Path, bound: str, size: str | None, time: str | None, target: object) -> BoundCheck:
+    checker = Bound(bound, ["r", "n"])
+    is_ioh = path.is_dir() or (path.suffix == ".json" and path.exists())
+    if is_ioh and (size or time):
+        raise InputError("--size and --time do not apply to an IOH folder. Drop them.")
+    if not is_ioh and target is not None and path.exists():
+        raise InputError("--target does not apply to a table. Use a success column instead.")
+    data = ioh.read(path, target) if is_ioh else table.read(path, size, time)
+    order = np.lexsort((data.sizes, data.groups))
+    changes = (np.diff(data.sizes[order]) != 0) | (np.diff(data.groups[order]) != 0)
+    if changes.sum() >= _MOST_ROWS:
+        raise InputError(
+            f"{path} has more than {_MOST_ROWS} different sizes. Check that --size is the size."
+        )
+    groups: dict[str, list[DataRow]] = {}
+    for runs in np.split(order, np.flatnonzero(changes) + 1):
+        name = data.group_names[data.groups[runs[0]]]
+        summary = summarise(
+            int(data.sizes[runs[0]]), data.times[runs], int(data.censored[runs].sum())
+        )
+        groups.setdefault(name, []).append(DataRow(**vars(summary), operator=name or None))
+    notes = data.notes
+    if censored := int(data.censored.sum()):
+        notes.append(f"{censored} runs are censored: their rows' means are lower bounds.")
+    return BoundCheck(
+        data=path.name,
+        rows=tuple(row for rows in groups.values() for row in rows),
+        growths=tuple(checker.check(rows, name or None) for name, rows in groups.items()),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,1 @@
+"""The one-step drift of a potential, exact or sampled."""

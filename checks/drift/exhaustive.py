@@ -1,0 +1,183 @@
+"""The exact drift in every state, and the runtime bounds that follow from it."""
+
+import math
+from collections import defaultdict
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from neurodrift.checks import markov, pictures, progress
+from neurodrift.checks.drift.question import Answers, Question
+from neurodrift.checks.drift.rows import Drift, DriftRow, RuntimeBound
+from neurodrift.checks.inputs import precise, values
+from neurodrift.checks.inputs.expressions import EPSILON
+from neurodrift.checks.inputs.precise import Precise
+from neurodrift.checks.instance import Instance
+from neurodrift.checks.setting import Setting, rate_of
+from neurodrift.impl.arrays import Bools, Floats
+from neurodrift.theory import reals, steps
+
+_CONFIRMATION_BUDGET = 1_500_000  # offspring looked at precisely: some ten seconds
+
+
+def drift(setting: Setting, sizes: values.Sizes, question: Question) -> Drift:
+    instances = Instance.each(setting, sizes)
+    for instance in instances:
+        markov.require_chain(instance, "Estimate the drift with --samples, or use `simulate`")
+        question.require_variables(instance)
+    rows = tuple(Survey(instance, question).row() for instance in instances)
+    notes = Instance.accuracy_notes(instances[0].space)
+    for row in rows:
+        if not row.states:
+            notes.append(
+                f"At r = {row.r} no state off the target is admitted: nothing was checked."
+            )
+        if row.undecided:
+            notes.append(
+                f"At r = {row.r}, {row.undecided} states are within rounding of 0 or --at-least, "
+                "and too many to confirm. They count neither way. Narrow --where to decide them."
+            )
+    return Drift(setting=setting, **question.texts(), rows=rows, notes=tuple(notes))
+
+
+class Survey:
+    """Floats with error bounds for all states, and precise arithmetic where they leave doubt."""
+
+    def __init__(self, instance: Instance, question: Question) -> None:
+        self.instance, self.chain = instance, markov.chain_of(instance)
+        self.answers = Answers(question, instance, self.chain.genes)
+        self.admitted = self.answers.admitted()
+        reachable = self.chain.accepted_from(self.admitted)
+        self.potential = z, z_error = self.answers.potential(self.admitted | reachable)
+        # Twice the longest sum's rounding, and the weights' own.
+        blur = z_error + EPSILON * (instance.r + sum(instance.space.moduli) + 64) * 4 * np.abs(z)
+        outside = ~(self.admitted | self.chain.on_target)
+        accepted, after, blur_after, leaving = self.chain.accepted_sums(
+            np.ones(len(z)), z, blur, outside
+        )
+        self.drifts: Floats = np.where(self.admitted, accepted * z - after, np.nan)
+        self.errors: Floats = accepted * blur + blur_after
+        self.leaves: Bools = self.admitted & (leaving > 0)
+        self._budget = _CONFIRMATION_BUDGET
+        self._confirmed: dict[int, Precise] = {}
+
+    def row(self) -> DriftRow:
+        r, count = self.instance.r, int(self.admitted.sum())
+        if not count:
+            return DriftRow(r=r, states=0, negative=0)
+        threshold = self.answers.threshold(self.admitted, self.potential)
+        facts: dict[str, Any] = {}
+        undecided = np.zeros(len(self.admitted), bool)
+        if threshold:
+            margins = self._signs(threshold.value, threshold.error, self.answers.precise_threshold)
+            undecided, short = self.admitted & np.isnan(margins), margins < 0
+            holds = False if short.any() else None if undecided.any() else True
+            facts = {"holds": holds, "violations": int(short.sum())}
+            if short.any():
+                index = int(np.where(short, self.drifts - threshold.value, np.inf).argmin())
+                facts["violation"] = self._witness(index, at_least=threshold.value[index])
+        signs = self._signs(0.0, 0.0, lambda _: Fraction(0))
+        undecided |= self.admitted & np.isnan(signs)
+        z, drifts = self.potential.value, np.where(np.isnan(signs), 0 * self.drifts, self.drifts)
+        worst = int(np.nanargmin(drifts))
+        ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=self.admitted & (z > 0))
+        delta = float(ratios.min()) if np.isfinite(ratios.min()) else None
+        obstacle = self._obstacle(signs)
+        return DriftRow(
+            r=r,
+            states=count,
+            negative=int((signs < 0).sum()),
+            min_drift=float(drifts[worst]),
+            delta=delta,
+            witness=self._witness(worst if delta is None else int(ratios.argmin())),
+            worst=self._witness(worst),
+            undecided=int(undecided.sum()),
+            bounds=() if obstacle else self._bounds(),
+            no_bound_because=obstacle,
+            picture=pictures.grid(
+                self.instance.space, drifts, f"Drift at r = {r}", label="one-step drift"
+            ),
+            drifts=drifts.reshape(self.instance.space.moduli),
+            **facts,
+        )
+
+    def precise_drift(self, index: int) -> Precise:
+        """In rationals, or in intervals where the potential is irrational."""
+        if index not in self._confirmed:
+            moduli, level = self.instance.space.moduli, self.chain.level
+            genes = zip(self._shifts, self.chain.genes[index], moduli, strict=True)
+            axes = [(gene + np.flatnonzero(counts)) % m for counts, gene, m in genes]
+            offspring: Any = np.ravel_multi_index(np.ix_(*axes), moduli)
+            accepted = np.nonzero(level[offspring] <= level[index])
+            counts = math.prod(c[c != 0][a] for c, a in zip(self._shifts, accepted, strict=True))
+            self._budget -= len(accepted[0]) + offspring.size // 100 + 20
+            mass: dict[Precise, int] = defaultdict(int)
+            for other, count in zip(offspring[accepted].tolist(), np.asarray(counts), strict=True):
+                mass[self.answers.precise_potential(other)] += count
+            now, total = self.answers.precise_potential(index), math.prod(map(sum, self._shifts))
+            terms = (
+                precise.apply("*", precise.apply("-", now, after), Fraction(count))
+                for after, count in mass.items()
+            )
+            summed = reduce(lambda a, b: precise.apply("+", a, b), terms, Fraction(0))
+            self._confirmed[index] = precise.apply("/", summed, Fraction(total))
+            exact = self._confirmed[index]
+            self.drifts[index] = float(precise.middle(exact)) if precise.sign(exact) else 0.0
+        return self._confirmed[index]
+
+    def _signs(self, level: Any, error: Any, precise_level: Any) -> Floats:
+        """The sign of drift − level, and NaN where it is undecided or not admitted."""
+        margins = self.drifts - level
+        signs = np.sign(margins)
+        (doubtful,) = np.nonzero(np.abs(margins) <= self.errors + error)
+        signs[doubtful] = np.nan
+        with progress.task(f"Confirming, r = {self.instance.r}", len(doubtful)) as advance:
+            for index in doubtful[np.argsort(self.chain.level[doubtful], kind="stable")].tolist():
+                if self._budget > 0 or index in self._confirmed:
+                    margin = precise.apply("-", self.precise_drift(index), precise_level(index))
+                    signs[index] = precise.sign(margin)
+                advance(1)
+        return np.asarray(signs)
+
+    def _obstacle(self, signs: Floats) -> str | None:
+        """Which hypothesis of the drift theorems fails."""
+        failures = {
+            "the potential is not positive in": self.admitted & (self.potential.value <= 0),
+            "the region can be left from": self.leaves,
+            "the drift is not shown to be positive in": self.admitted & ~(signs > 0),
+        }
+        for cause, states in failures.items():
+            if states.any():
+                example = ",".join(map(str, self.chain.genes[states.argmax()]))
+                return f"{cause} {states.sum()} of its states, such as ({example})"
+        return None
+
+    def _bounds(self) -> tuple[RuntimeBound, ...]:
+        z, drifts = self.potential.value[self.admitted], self.drifts[self.admitted]
+        with progress.task(f"Exact time, r = {self.instance.r}", len(self.admitted)) as advance:
+            truth = float(self.chain.times(self.chain.on_target, advance).mean[self.admitted].max())
+        bounds = {
+            "multiplicative": (1 + math.log(z.max() / z.min())) / (drifts / z).min(),
+            "additive": z.max() / drifts.min(),
+        }
+        return tuple(
+            RuntimeBound(theorem=name, bound=float(bound), exact_time=truth)
+            for name, bound in bounds.items()
+        )
+
+    def _witness(self, index: int, **facts: float) -> dict[str, Any]:
+        numbers = {"drift": self.drifts[index], "potential": self.potential.value[index], **facts}
+        return self.instance.witness(
+            self.chain.genes[index], **{k: float(v) for k, v in numbers.items()}
+        )
+
+    @cached_property
+    def _shifts(self) -> list[Any]:
+        weights = [
+            Fraction(weight) if isinstance(weight, float) else reals.approximate(weight)
+            for weight in markov.exact_weights(self.instance)
+        ]
+        rate, moduli = rate_of(self.instance.setting), self.instance.space.moduli
+        return [np.array(steps.shift_counts(weights, rate, modulus), object) for modulus in moduli]

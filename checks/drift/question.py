@@ -1,0 +1,155 @@
+"""What `drift` is asked: a potential, a region, and perhaps a least drift."""
+
+import math
+import numbers
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neurodrift.checks.drift.variables import NAMES, State, Variables
+from neurodrift.checks.inputs import precise
+from neurodrift.checks.inputs.expressions import EPSILON, Expression, Rounded
+from neurodrift.checks.inputs.precise import Precise
+from neurodrift.checks.instance import Instance
+from neurodrift.impl.arrays import Bools, Floats, Ints
+from neurodrift.impl.errors import InputError
+from neurodrift.impl.space.loss import losses, meets
+
+FormulaLike = str | Callable[[State], Any]
+Formula = Expression | Callable[[State], Any]
+
+
+class Question(NamedTuple):
+    potential: Formula
+    where: Formula | None
+    at_least: Expression | None
+
+    @staticmethod
+    def of(potential: FormulaLike, where: FormulaLike | None, at_least: object) -> "Question":
+        def parsed(given: FormulaLike, what: str, condition: bool = False) -> Formula:
+            return given if callable(given) else Expression(given, what, NAMES, condition)
+
+        return Question(
+            parsed(potential, "The potential"),
+            None if where is None else parsed(where, "--where", condition=True),
+            None if at_least is None else Expression(at_least, "--at-least", (*NAMES, "Z")),
+        )
+
+    def texts(self) -> dict[str, Any]:
+        return {role: formula and _name(formula) for role, formula in self._asdict().items()}
+
+    def require_variables(self, instance: Instance) -> None:
+        expressions = [formula for formula in self if isinstance(formula, Expression)]
+        variables = Variables(instance, np.empty((0, len(instance.space.moduli)), np.int64))
+        variables.require(name for each in expressions for name in each.variables)
+
+
+def _name(formula: Formula) -> str:
+    return str(getattr(formula, "text", getattr(formula, "__name__", "function")))
+
+
+class Answers:
+    """A question's formulas at some states. The potential is 0 on the target."""
+
+    def __init__(self, question: Question, instance: Instance, genes: Ints) -> None:
+        self.question, self.instance, self.genes = question, instance, genes
+        self.variables = Variables(instance, genes)
+        self.on_target = meets(instance.space, losses(instance.space, genes), instance.target)
+        self._known: dict[tuple[Any, ...], Precise] = {}
+
+    def admitted(self) -> Bools:
+        """Off the target and within `where`. A comparison that rounding could turn is redone."""
+        where, off_target = self.question.where, ~self.on_target
+        if where is None:
+            return off_target
+        if isinstance(where, Expression):
+            holds, in_doubt = (self._spread(a) for a in where.rounded(self.variables.rounded))
+        else:
+            holds, in_doubt = off_target.copy(), off_target
+        for index in np.flatnonzero(in_doubt & off_target).tolist():
+            holds[index] = bool(self._precisely(where, index))
+        return np.asarray(holds & off_target)
+
+    def potential(self, needed: Bools) -> Rounded:
+        """0 where it is not needed, since it need not be defined there."""
+        return self._numbers(self.question.potential, needed & ~self.on_target, None)
+
+    def threshold(self, needed: Bools, potential: Rounded) -> Rounded | None:
+        formula = self.question.at_least
+        return None if formula is None else self._numbers(formula, needed, potential)
+
+    def precise_potential(self, index: int) -> Precise:
+        if self.on_target[index]:
+            return Fraction(0)
+        return self._precisely(self.question.potential, index)
+
+    def precise_threshold(self, index: int) -> Precise:
+        assert self.question.at_least
+        return self._precisely(self.question.at_least, index)
+
+    def _numbers(self, formula: Formula, needed: Bools, potential: Rounded | None) -> Rounded:
+        value: Floats = np.full(len(needed), np.nan)
+        error: Floats = np.zeros(len(needed))
+        if isinstance(formula, Expression):
+            rounded = formula.rounded(
+                lambda name: (
+                    potential if potential and name == "Z" else self.variables.rounded(name)
+                )
+            )
+            value, error = (self._spread(array).astype(float) for array in rounded)
+        # Near 0 or a singularity, floats may have even the sign wrong.
+        with np.errstate(invalid="ignore"):
+            is_reliable = np.isfinite(value) & (error <= 1e-3 * np.abs(value))
+        for index in np.flatnonzero(needed & ~is_reliable).tolist():
+            exact = self._precisely(formula, index)
+            if abs(middle := precise.middle(exact)) > 1e150:
+                raise InputError(
+                    f"{_name(formula)} exceeds 1e150 {self._place(index)}. Scale it down."
+                )
+            value[index] = float(middle) if precise.sign(exact) else 0.0
+            error[index] = EPSILON * abs(value[index])
+        return Rounded(np.where(needed, value, 0), np.where(needed, error, 0))
+
+    def _precisely(self, formula: Formula, index: int) -> Precise:
+        def variable(name: str) -> Precise:
+            if name == "Z":
+                return self.precise_potential(index)
+            return self.variables.precisely(name, index)
+
+        if isinstance(formula, Expression) and "Z" not in formula.variables:
+            key = (id(formula), *(self.variables.key(name, index) for name in formula.variables))
+        else:
+            key = (id(formula), index)
+        if key not in self._known:
+            self._known[key] = (
+                formula.precisely(variable, self._place(index))
+                if isinstance(formula, Expression)
+                else self._call(formula, index)
+            )
+        return self._known[key]
+
+    def _call(self, function: Callable[[State], Any], index: int) -> Fraction:
+        """What a Python function returns is taken as exact."""
+        try:
+            value = function(State(self.variables, index))
+            if isinstance(value, numbers.Rational):
+                return Fraction(int(value.numerator), int(value.denominator))
+            if math.isfinite(value):
+                return Fraction(float(value))
+            raise ValueError(f"it returned {value}")
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(
+                f"The function {_name(function)} fails "
+                f"{self._place(index)}: {type(error).__name__}: {error}. "
+                "It must take one argument, the state, and return a finite number."
+            ) from error
+
+    def _place(self, index: int) -> str:
+        return f"at r = {self.instance.r}, genes {','.join(map(str, self.genes[index].tolist()))}"
+
+    def _spread(self, values: Any) -> Any:
+        return np.broadcast_to(values, len(self.genes)).copy()

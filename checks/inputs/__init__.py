@@ -1,0 +1,1 @@
+"""Turns what users type into checked values."""

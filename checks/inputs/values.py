@@ -1,0 +1,106 @@
+"""Numbers, sizes and names, read exactly."""
+
+import difflib
+import math
+import numbers
+import os
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+from neurodrift.impl.errors import InputError
+
+Number = int | float | str | Fraction
+Sizes = int | str | Iterable[int | str]
+
+_DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?"
+_NUMBER = re.compile(rf"([+-]?)({_DECIMAL})(?:(?:\^|\*\*)([+-]?\d{{1,3}}))?(?:/({_DECIMAL}))?")
+_MOST_SIZES = 1000
+
+
+def number(value: Number, what: str) -> Fraction:
+    """`1/3`, `0.25`, `1e6` or `2^20`. A float means the simplest fraction that rounds to it."""
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, float) and math.isfinite(value):
+        near = (Fraction(value).limit_denominator(10**digits) for digits in range(19))
+        return next((simple for simple in near if float(simple) == value), Fraction(value))
+    text = re.sub(r"\s*([/^])\s*", r"\1", str(value).strip().replace("−", "-"))
+    if len(text) <= 80 and (match := _NUMBER.fullmatch(text)):
+        sign, base, exponent, divisor = match.groups()
+        try:
+            magnitude = Fraction(base) ** int(exponent or 1) / Fraction(divisor or 1)
+        except ZeroDivisionError:
+            raise InputError(f"{what} {shown(value)} divides by zero. Correct it.") from None
+        if max(magnitude.numerator, magnitude.denominator) < 10**100:
+            return -magnitude if sign == "-" else magnitude
+    raise InputError(
+        f"{what} {shown(value)} is not a number of at most 80 digits. "
+        "Write it like 64, 1/3, 0.25, 1e6 or 2^20."
+    )
+
+
+def whole(value: Number, what: str, least: int, most: int) -> int:
+    exact = number(value, what)
+    if exact.denominator != 1 or not least <= exact <= most:
+        raise InputError(
+            f"{what} {shown(value)} is out of range. "
+            f"Give a whole number from {least} to {power_of_two(most)}."
+        )
+    return int(exact)
+
+
+def sizes(value: Sizes) -> tuple[int, ...]:
+    """`64,100,2^20`, `2^8..2^20` (doubling) or `2^8..2^60:4` (every fourth power), in order."""
+    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    found = {size for item in items for part in str(item).split(",") for size in _range(part)}
+    if not 0 < len(found) <= _MOST_SIZES:
+        raise InputError(f"{len(found)} sizes were given. Give from 1 to {_MOST_SIZES}.")
+    return tuple(sorted(found))
+
+
+def size(value: Number) -> int:
+    return whole(value, "The size r =", 2, 2**60)
+
+
+def _range(text: str) -> list[int]:
+    if ".." not in text:
+        return [size(text)]
+    ends, _, stride = text.partition(":")
+    low, high = map(size, ends.split("..", 1))
+    if low > high:
+        raise InputError(f"The sizes {shown(text)} run downwards. Put the smaller one first.")
+    powers = range(0, 61, whole(stride or 1, "The stride", 1, 60))
+    return [low << power for power in powers if low << power <= high]
+
+
+def path(value: object, what: str) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{what} is a {type(value).__name__}. Give the path of a file or folder.")
+    return Path(value).expanduser()
+
+
+def choice(value: object, what: str, known: Iterable[str]) -> str:
+    names, name = list(known), str(value).strip().lower()
+    if name not in names:
+        raise unknown(value, what, names)
+    return name
+
+
+def unknown(value: object, what: str, known: Iterable[str]) -> InputError:
+    names = list(known)
+    by_lower_case = {name.lower(): name for name in names}
+    nearest = difflib.get_close_matches(str(value).lower(), by_lower_case, n=1, cutoff=0.5)
+    hint = f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+    listing = f" Choose from: {', '.join(names)}." if 0 < len(names) <= 25 else ""
+    return InputError(f"Unknown {what} {shown(value)}.{hint}{listing}")
+
+
+def shown(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 80 else text[:77] + "...")
+
+
+def power_of_two(value: int) -> str:
+    return f"2^{value.bit_length() - 1}" if value > 4096 and value.bit_count() == 1 else str(value)

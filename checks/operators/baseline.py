@@ -1,0 +1,101 @@
+"""An operator's runtimes on record, and whether today's are worse.
+
+Format 1 is JSON: `format`, `setting` (without the operator), `cap`, and `rows` of `r`, `mean`,
+`error` and `runs`. A row with `runs` null is exact.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from neurodrift.checks.inputs import files, values
+from neurodrift.checks.setting import Setting
+from neurodrift.checks.stats.summary import z_score
+from neurodrift.impl.errors import InputError, OperatorError
+
+FORMAT = 1
+FALSE_ALARM_RATE = 1e-4  # over all sizes
+_ROUNDING = 1e-7
+
+
+class Timing(NamedTuple):
+    r: int
+    mean: float
+    error: float  # standard
+    runs: int | None
+
+
+def text(setting: Setting, cap: int, timings: Sequence[Timing]) -> str:
+    rows = [
+        row._replace(mean=float(f"{row.mean:.9g}"), error=float(f"{row.error:.4g}"))._asdict()
+        for row in timings
+    ]
+    content = {"format": FORMAT, "setting": _without_operator(setting), "cap": cap, "rows": rows}
+    return json.dumps(content, indent=2) + "\n"
+
+
+def read(path: Path) -> tuple[dict[str, Any], list[Timing]]:
+    if not path.exists():
+        raise InputError(
+            f"The baseline {path} does not exist. Write it first: "
+            f"neurodrift operator check OPERATOR --baseline {path} --update"
+        )
+    content = files.read_json(path, "baseline", FORMAT)
+    try:
+        rows = [
+            Timing(values.size(row["r"]), float(row["mean"]), float(row["error"]), row["runs"])
+            for row in content["rows"]
+        ]
+        if rows and all(0 <= row.mean < math.inf and 0 <= row.error < math.inf for row in rows):
+            return dict(content["setting"]), sorted(rows, key=lambda row: row.r)
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise files.damaged(path, "baseline", "its setting or its rows are missing or malformed")
+
+
+def read_for(path: Path, setting: Setting) -> list[Timing]:
+    recorded, rows = read(path)
+    for option, value in _without_operator(setting).items():
+        if recorded.get(option) != value:
+            raise InputError(
+                f"The baseline {path} was made with {option} = {recorded.get(option)}, not "
+                f"{value}. Use the same setting, or write it anew with --update."
+            )
+    return rows
+
+
+def compare(before: Sequence[Timing], now: Sequence[Timing]) -> str:
+    """Raises `OperatorError` if some size is slower."""
+    z, recorded = z_score(FALSE_ALARM_RATE / len(now)), {row.r: row for row in before}
+    slower: list[str] = []
+    faster: list[str] = []
+    margins = []
+    for new in now:
+        old = recorded[new.r]
+        margin = z * math.hypot(old.error, new.error) + _ROUNDING * old.mean
+        margins.append(margin / old.mean if old.mean else 0)
+        share = f" ({new.mean / old.mean - 1:+.2%})" if old.mean else ""
+        change = f"{old.mean:.7g} to {new.mean:.7g}{share} at r = {new.r}"
+        if abs(new.mean - old.mean) > margin:
+            (slower if new.mean > old.mean else faster).append(change)
+    if slower:
+        raise OperatorError(
+            f"Slower than the baseline: the mean time went from {', and from '.join(slower)}. "
+            "Undo the edit, or accept it with --update."
+        )
+    if faster:
+        return (
+            f"Improved: the mean went from {', and from '.join(faster)}. Keep that with --update."
+        )
+    if not any(row.error for row in (*before, *now)):
+        return "The exact times are those of the baseline."
+    return (
+        f"No change is seen. The margin is up to {max(margins):.1%} "
+        f"(false alarms: {FALSE_ALARM_RATE:g})."
+    )
+
+
+def _without_operator(setting: Setting) -> dict[str, Any]:
+    return {option: value for option, value in setting.to_dict().items() if option != "operator"}

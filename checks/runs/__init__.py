@@ -1,0 +1,1 @@
+"""Monte Carlo runs: sharing them out, storing them, and replaying one."""

@@ -1,0 +1,147 @@
+from fractions import Fraction as F
+from pathlib import Path
+
+import pytest
+import z3
+
+import neurodrift
+from neurodrift import Finding, for_all
+from neurodrift.checks.claims.reasoning import proved
+from neurodrift.theory.proofs import implies
+
+FAILING = [claim.id for claim in neurodrift.claims().claims if claim.expected == "fails"]
+USER_CLAIMS = '''
+import neurodrift as nd
+
+@nd.claim("mine-true")
+def true(effort):
+    """Squares are not negative."""
+    return nd.for_all(n=range(-3, 4), holds=lambda n: (n * n, ">=", 0))
+
+@nd.claim("mine-raises")
+def raises(effort):
+    print("noise")
+    return 1 / 0
+
+@nd.claim("mine-false")
+def false(effort):
+    return effort.simulate(nd.Setting(), "2^8..2^60:4", bound="log r")
+
+@nd.claim("mine-unsure")
+def unsure(effort):
+    return effort.simulate(nd.Setting(), "8,16", bound="log r")
+
+@nd.claim("mine-open", expected="open")
+def open_(effort):
+    return nd.Finding("inconclusive", "Who knows.")
+
+@nd.claim("mine-drift")
+def drifts(effort):
+    return nd.drift(nd.Setting(angle="optimal"), 16, "X", at_least="Z/(6H)")
+
+@nd.claim("mine-nothing")
+def nothing(effort):
+    return True
+'''
+
+
+def outcome(id):
+    (found,) = neurodrift.verify(id, profile="quick").claims
+    return found
+
+
+@pytest.mark.parametrize("id", FAILING)
+def test_a_refutation_is_fair_and_replays(id, run):
+    found = outcome(id)
+    assert found.verdict == "refuted"
+    assert found.fault
+    assert found.effect
+    if "fitness" in found.witness:
+        replayed = run(found.witness["replay"].removeprefix("neurodrift") + " --json").json
+        assert replayed["exact"] == found.to_dict()["witness"]["fitness"]
+
+
+def test_lemma_3_2s_witness():
+    found = outcome("lemma-3.2")
+    witness = found.witness
+    assert (witness["setting"]["problem"], witness["r"]) == ("half", 4)
+    assert (witness["genes"], witness["left"], witness["right"]) == (
+        ({"angle": 3, "bend": 1},),
+        F(1, 4),
+        0,
+    )
+    assert "1295 of the 2112" in found.summary
+
+
+@pytest.mark.parametrize(
+    ("id", "figure"),
+    [
+        ("optimum-at-any-bias", "0.975883"),
+        ("two-quarters-far-bias", "0.905076"),
+        ("bend-optimum", "116.57°"),
+        ("unique-optimum", "8 best points"),
+        ("theorem-3.4-angle-drift", "X = 4 and Y = 2"),
+        ("theorem-3.4-potential", "0.077264"),
+        ("theorem-3.4-entry", "(2, 5)"),
+    ],
+)
+def test_independently_computed_figures(id, figure):
+    assert figure in outcome(id).summary
+
+
+@pytest.mark.parametrize(
+    ("id", "table", "column", "expected"),
+    [
+        ("theorem-3.4-entry-corrected", 0, "in_units_of_H2", {0: 3.22, 2: 1.89}),
+        ("theorem-4.1-gap-bound", 0, "failure", {1: 0.438, 2: 0.083}),
+        ("straight-bend-preference", 1, "r_loss", {0: 0.279, 1: 0.162, 2: 0.047, 3: 0}),
+        ("free-bias-runtime", 0, "mean", {0: 159, 1: 974, 2: 3392}),
+    ],
+)
+def test_independently_computed_tables(id, table, column, expected):
+    rows = outcome(id).evidence["tables"][table]["rows"]
+    for index, value in expected.items():
+        assert round(rows[index][column], len(str(value).partition(".")[2])) == value
+
+
+def test_for_all_never_says_more_than_it_tried():
+    assert (
+        for_all(n=range(5), where=lambda n: n > 9, holds=lambda n: False).verdict == "inconclusive"
+    )
+    assert for_all(n=[1], holds=lambda n: (F(1, 10**200), "==", 0)).verdict == "refuted"
+    with pytest.raises(TypeError, match="None"):
+        for_all(n=[1], holds=lambda n: None)
+
+
+def test_a_false_step_or_a_failing_backing_takes_the_verdict():
+    x = z3.Real("x")
+    proof = proved(implies("true", [x > 1], x > 0))
+    assert proof.verdict == proof.backed_by(Finding("consistent", "")).verdict == "proved"
+    assert proof.backed_by(Finding("contradicted", "")).verdict == "contradicted"
+    assert proved(implies("false", [x > 0], x > 1)).verdict == "error"
+
+
+def test_users_claims_share_the_report_and_survive_each_other(run):
+    Path("mine.py").write_text(USER_CLAIMS)
+    answer = run("verify 'mine-*' gap-law --claims mine.py --profile quick --json")
+    assert answer.status == 1
+    assert {claim["id"]: claim["verdict"] for claim in answer.json["claims"]} == {
+        "gap-law": "refuted",
+        "mine-true": "verified",
+        "mine-raises": "error",
+        "mine-false": "contradicted",
+        "mine-unsure": "inconclusive",
+        "mine-open": "inconclusive",
+        "mine-drift": "verified",
+        "mine-nothing": "error",
+    }
+    assert "ZeroDivisionError" in Path("results/report.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [("mine-unsure", 0), ("mine-unsure --strict", 1), ("mine-open --strict", 0), ("mine-false", 1)],
+)
+def test_exit_status(run, arguments, status):
+    Path("mine.py").write_text(USER_CLAIMS)
+    assert run(f"verify {arguments} --claims mine.py --profile quick").status == status

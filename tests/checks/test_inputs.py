@@ -1,0 +1,122 @@
+import math
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from neurodrift import InputError, Setting
+from neurodrift.checks.inputs import precise, values
+from neurodrift.checks.inputs.expressions import Expression, Rounded
+from neurodrift.checks.inputs.problems import arcs_of
+
+L = math.log(16)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((text, L**2) for text in ("log(r)^2", "log^2 r", "O(log² r)", "ln^2(r)", "log r log r")),
+        *((text, 16 * L) for text in ("r log r", "r·ln(r)", "rlogr", "log(r) r")),
+        ("log r^2", 2 * L),
+        ("log 2r", math.log(32)),
+        ("log log r", math.log(L)),
+        ("log2 r", 4),
+        ("r^2 log r", 256 * L),
+        ("2r + 1", 33),
+        ("r**2", 256),
+        ("-r^2", -256),
+        ("2^-2", 0.25),
+        ("2^3^2", 512),
+        ("1e3/r", 62.5),
+        ("2/ln r", 2 / L),
+        ("e r - 1.5", 16 * math.e - 1.5),
+        ("π√r", 4 * math.pi),
+        ("max(1, r, 3) - min(2, abs(-1))", 15),
+        ("(r + 1)(r - 1)", 255),
+    ],
+)
+def test_expressions_read_as_a_theorist_means_them(text, expected):
+    expression = Expression(text, "x", ["r"])
+    assert float(expression.value(16)) == pytest.approx(expected)
+    assert expression.rounded(lambda _: Rounded(np.float64(16), 0)).value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("9^9^9^9", "too large"),
+        ("2^r", "too large"),
+        ("__import__('os')", "Unknown name"),
+        ("r.real", "Unknown name"),
+        ("lgo(r)", "Did you mean 'log'"),
+        ("1/2r", "ambiguous"),
+        ("sqrt r pi", "ambiguous"),
+        ("log(r", "bracket"),
+        ("", "ends too early"),
+        ("r > 1", "wrong kind"),
+        ("1 + (r > 1)", "mixes"),
+        ("1/(r - r)", "divides by zero"),
+        ("sqrt(-r)", "negative"),
+        ("(" * 100 + "r" + ")" * 100, "nested"),
+        ("1e999999999", "not a number"),
+    ],
+)
+def test_bad_expressions(text, cause):
+    with pytest.raises(InputError, match=cause):
+        Expression(text, "x", ["r"]).value(2**60)
+
+
+_WORDS = [*"r()+-*/^,<=01.9e", " ", "log", "sqrt", "max", "pi", " and ", " not ", "²"]
+
+
+@given(st.lists(st.sampled_from(_WORDS), max_size=12).map("".join) | st.text(max_size=12))
+def test_any_text_gives_a_number_or_an_input_error(text):
+    try:
+        value = Expression(text, "x", ["r"]).value(10)
+    except InputError:
+        value = F(0)
+    assert isinstance(value, F)
+
+
+@given(st.fractions(F(1, 100), 100, max_denominator=1000))
+def test_rounding_errors_are_bounded(x):
+    expression = Expression("(r + 1/3)^2 - r^2 - log(r)/sqrt(r) + max(r, pi)", "x", ["r"])
+    value, error = expression.rounded(lambda _: Rounded(np.float64(x), float(x) * 2**-52))
+    assert abs(F(value) - precise.middle(expression.precisely(lambda _: x, ""))) <= error < 1e-9
+
+
+def test_comparisons_chain_and_join():
+    expression = Expression("1 < r <= 3 and not r = 2 or r ≥ 5", "x", ["r"], condition=True)
+    assert [r for r in range(7) if expression.precisely(lambda _, r=r: F(r), "")] == [3, 5, 6]
+
+
+def test_numbers_and_sizes_are_exact():
+    assert [values.number(x, "") for x in ("1/3", "0.1", 0.1, "-0.5", "1e6")] == [
+        F(1, 3),
+        F(1, 10),
+        F(1, 10),
+        F(-1, 2),
+        10**6,
+    ]
+    assert values.sizes("100, 64,2^20,64") == (64, 100, 2**20)
+    assert values.sizes("2^8..2^60:4") == tuple(2**k for k in range(8, 61, 4))
+    assert values.sizes([np.int64(3), "5..20"]) == (3, 5, 10, 20)
+    assert values.sizes(2**60 - 1) == (2**60 - 1,)
+
+
+def test_arcs_are_merged_across_0():
+    assert arcs_of("arcs:0-30,20-90,300-360,180-200") == ((1, F(10, 9)), (F(5, 3), F(5, 2)))
+    assert arcs_of("arcs:-30-30") == arcs_of("arcs:330-30")
+    assert arcs_of("fraction:1/2") == arcs_of("half")
+
+
+@pytest.mark.parametrize(
+    ("options", "rate"),
+    [({}, "1/3"), ({"algorithm": "na"}, "1/2"), ({"neurons": 2}, "1/6"), ({"dimension": 3}, "1/4")],
+)
+def test_the_printed_rate_counts_fixed_genes(options, rate):
+    plain = Setting(**options).to_dict()
+    assert plain["rate"] == rate
+    assert Setting(**plain).to_dict() == plain
