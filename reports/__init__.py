@@ -1,0 +1,1 @@
+"""Plain data to tables, figures, Markdown, HTML and LaTeX. Computes nothing."""

@@ -1,0 +1,164 @@
+"""Pictures of measurements."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.figure import Figure
+
+from neurodrift.reports import shapes
+from neurodrift.reports.document import Data
+from neurodrift.reports.shapes import BLUE, GREEN, ORANGE, PINK, RED, SKY
+
+_COLOURS, _MARKERS = (BLUE, RED, GREEN, ORANGE, PINK, SKY), "os^DvPX"
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def growth(figure: Figure, picture: Data) -> None:
+    growths = {growth["operator"]: growth for growth in picture["growths"]}
+    figure.set_size_inches(5.4, 4.6 if growths else 3.4)
+    above, *below = figure.subplots(1 + bool(growths), sharex=True, squeeze=False)[:, 0]
+    for index, (name, rows) in enumerate(_grouped(picture["rows"], "operator").items()):
+        _series(above, index, rows, "mean", "ci", label=name or "measured")
+        if own := growths.get(name):
+            _series(below[0], index, rows, "mean", "ci", unit=own["values"])
+            ratios = [ratio for ratio in own["ratios"] if ratio]
+            if ratios and own is picture["growths"][0]:
+                scaled = max(ratios) * np.array(own["values"])
+                label = f"{max(ratios):.3g} × {own['bound'][:30]}"
+                above.plot(
+                    [float(row["r"]) for row in rows], scaled, "k--", linewidth=1, label=label
+                )
+    if any(row.get("censored") for row in picture["rows"]):
+        above.plot(
+            [], [], "o", color="0.3", markerfacecolor="white", label="censored: a lower bound"
+        )
+    above.set_ylabel("mean time")
+    if len(above.get_legend_handles_labels()[0]) > 2:
+        figure.legend(loc="outside upper center", ncols=2)
+    else:
+        above.legend()
+    _fit_scale(above)
+    for axes in below:
+        axes.set_ylabel("mean / bound")
+        _fit_scale(axes)
+    _size_axis([above, *below][-1], [row["r"] for row in picture["rows"]])
+
+
+def quartiles(figure: Figure, picture: Data) -> None:
+    _panels(figure, picture, "median", "quartiles", "median time, and quartiles", log_sizes=True)
+
+
+def means(figure: Figure, picture: Data) -> None:
+    _panels(figure, picture, "mean", "ci", "mean time", log_sizes=False)
+
+
+def histogram(figure: Figure, picture: Data) -> None:
+    figure.set_size_inches(5.4, 3.2)
+    axes, edges = figure.add_subplot(), np.array(picture["edges"])
+    axes.stairs(picture["observed"], edges, fill=True, color=SKY, label="sampled")
+    axes.plot((edges[1:] + edges[:-1]) / 2, picture["expected"], "k.-", label="exact law")
+    axes.set(xlabel=picture["label"], ylabel="share of the samples")
+    axes.legend()
+
+
+def trace(figure: Figure, picture: Data) -> None:
+    network = picture["picture"]
+    figure.set_size_inches(8.4 if network else 5.4, 3.8)
+    axes, *others = figure.subplots(1, 1 + bool(network), squeeze=False)[0]
+    moves = [*picture["moves"], picture["final"]]
+    times, losses = ([move[key] for move in moves] for key in ("time", "loss"))
+    axes.step(times, losses, where="post", color=BLUE)
+    if positive := [loss for loss in losses if loss > 0]:
+        floor = min(positive) / 4  # a logarithmic axis has no 0
+        _log_scale(axes)
+        axes.set_ylim(floor, 1)
+    axes.set(xlabel="iteration", ylabel="loss", title=f"Run {picture['run']}")
+    for other in others:
+        shapes.draw_network(other, network)
+        other.set_title("Its final network")
+        figure.legend(handles=shapes.network_legend(), loc="outside lower right", ncols=3)
+
+
+def _panels(
+    figure: Figure, picture: Data, key: str, spread: str, label: str, log_sizes: bool
+) -> None:
+    panels = picture["panels"]
+    figure.set_size_inches(5.4, 2.6 * len(panels) + 0.8)
+    variants = list(_grouped([row for rows in panels.values() for row in rows], "variant"))
+    column = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+    for axes, (title, rows) in zip(column, panels.items(), strict=True):
+        for name, own in _grouped(rows, "variant").items():
+            index = variants.index(name)
+            nudge = 1.05 ** (index - len(variants) // 2) if log_sizes else 1  # keeps bars apart
+            _series(axes, index, own, key, spread, label=name, nudge=nudge)
+        axes.set(title=title, ylabel=label)
+        _log_scale(axes)
+    sizes = sorted({row["r"] for rows in panels.values() for row in rows})
+    if log_sizes:
+        _size_axis(column[-1], sizes)
+    column[-1].set_xlabel("size r")
+    figure.legend(*column[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+
+
+def _grouped(rows: Sequence[Data], key: str) -> dict[str, list[Data]]:
+    groups: dict[str, list[Data]] = {}
+    for row in rows:
+        groups.setdefault(row[key], []).append(row)
+    return groups
+
+
+def _series(
+    axes: Any,
+    index: int,
+    rows: Sequence[Data],
+    key: str,
+    spread: str,
+    label: str | None = None,
+    unit: Any = 1.0,
+    nudge: float = 1,
+) -> None:
+    sizes = nudge * np.array([row["r"] for row in rows], float)
+    values = np.array([row[key] for row in rows], float) / unit
+    low, high = np.array([row.get(spread) or [None, None] for row in rows], float).T / unit
+    colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
+    censored = np.array([bool(row.get("censored")) for row in rows])
+    style = {"marker": marker, "color": colour, "markersize": 4}
+    axes.vlines(sizes, low, high, color=colour, linewidth=1)
+    # The legend drops a label that starts with an underscore.
+    axes.plot(sizes, values, linewidth=1, label=label and f" {label[:40]}", **style)
+    if censored.any():
+        axes.plot(sizes[censored], values[censored], linestyle="", markerfacecolor="white", **style)
+
+
+def _fit_scale(axes: Any) -> None:
+    low, high = axes.dataLim.minposy, axes.dataLim.ymax
+    if high > 20 * low:
+        _log_scale(axes)
+    elif high > 0:
+        axes.set_ylim(0, 1.1 * high)
+
+
+def _log_scale(axes: Any) -> None:
+    axes.set_yscale("log")
+    if axes.dataLim.ymax < 300 * axes.dataLim.minposy:
+        axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
+    axes.yaxis.set_minor_locator(ticker.NullLocator())
+
+
+def _size_axis(axes: Any, sizes: Sequence[int]) -> None:
+    distinct = sorted(set(sizes))
+    if all(size.bit_count() == 1 for size in distinct):
+        labels = {s: "2" + str(s.bit_length() - 1).translate(_SUPERSCRIPTS) for s in distinct}
+    else:
+        labels = {size: f"{size:g}" for size in distinct}
+    shown = [distinct[0]]
+    for size in distinct[1:]:  # no two labels closer than a tenth of the axis
+        if size / shown[-1] >= (distinct[-1] / distinct[0]) ** 0.1:
+            shown.append(size)
+    axes.set_xscale("log")
+    axes.set_xticks([float(size) for size in shown], [labels[size] for size in shown])
+    axes.xaxis.set_minor_locator(ticker.NullLocator())
+    axes.set_xlabel("size r")
