@@ -1,0 +1,3 @@
+from neurodrift.cli import main
+
+main()

@@ -1,0 +1,242 @@
+"""The command line: each command calls the function of the same name."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import replace
+from typing import Annotated, Any
+
+import typer
+
+import neurodrift
+from neurodrift import options as o
+from neurodrift.options import flag, given, text, with_setting
+
+_STYLE: dict[str, Any] = {"no_args_is_help": True, "rich_markup_mode": None}
+app = typer.Typer(
+    help="Checks the runtime analysis of neuroevolution (Fischer, Warwicker and Witt, GECCO 2024).",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    **_STYLE,
+)
+operator_app = typer.Typer(help="Work with mutation operators of your own.", **_STYLE)
+app.add_typer(operator_app, name="operator")
+
+
+@app.command()
+def verify(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Or globs.")] = None,
+    profile: Annotated[str | None, text("NAME", "quick, standard (default) or deep.")] = None,
+    claims: o.ClaimFiles = None,
+    strict: Annotated[
+        bool, flag("--strict", "Fail on an inconclusive claim, unless open.")
+    ] = False,
+    out: Annotated[str, text("DIR", "Where the report goes. Default: results.")] = "results",
+    as_json: o.Json = False,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+) -> None:
+    """Check the paper's claims, and write a report."""
+    options = given(ids=ids, profile=profile, claims=claims, seed=seed, workers=workers)
+    _show(
+        lambda: neurodrift.verify(strict=strict, cluster=cluster, out=out, **options), as_json, out
+    )
+
+
+@app.command()
+def claims(
+    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Or a glob.")] = None,
+    claims: o.ClaimFiles = None,
+    as_json: o.Json = False,
+) -> None:
+    """List the claims, or explain one."""
+    _show(lambda: neurodrift.claims(id, claims=claims or ()), as_json)
+
+
+@app.command()
+@with_setting
+def fitness(
+    setting: Any,
+    neuron: Annotated[list[str] | None, text("ANGLE,BIAS,BEND", "E.g. pi/4,0,pi/4.")] = None,
+    r: o.Size = None,
+    genes: Annotated[str | None, text("LIST", "The free genes, e.g. 3,1.")] = None,
+    plot: o.Plot = None,
+    as_json: o.Json = False,
+) -> None:
+    """The exact fitness of real neurons, or of genes."""
+    _show(lambda: neurodrift.fitness(setting, r, genes, neuron=neuron, plot=plot), as_json)
+
+
+@app.command()
+@with_setting
+def simulate(
+    setting: Any,
+    operators: list[str],
+    r: o.Sizes,
+    runs: Annotated[str | None, text("N", "At each size. Default: 300.")] = None,
+    cap: o.Cap = None,
+    start: o.Start = None,
+    bound: o.Bound = None,
+    ioh: Annotated[str | None, text("DIR", "Write the runs in IOHprofiler's format.")] = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+) -> None:
+    """Measure runtimes by Monte Carlo."""
+    options = given(runs=runs, cap=cap, start=start, bound=bound, ioh=ioh, out=out)
+    options |= given(seed=seed, workers=workers, cluster=cluster)
+    _show(lambda: neurodrift.simulate(setting, r, operator=operators, **options), as_json, out)
+
+
+@app.command()
+@with_setting
+def trace(
+    setting: Any,
+    r: Annotated[str, text("R", "The resolution.", "-r")],
+    run: Annotated[str | None, text("I", "Which run, from 0 (default).")] = None,
+    cap: o.Cap = None,
+    start: o.Start = None,
+    plot: o.Plot = None,
+    as_json: o.Json = False,
+    seed: o.Seed = None,
+) -> None:
+    """Replay one run of a simulation, move by move."""
+    options = given(run=run, cap=cap, start=start, plot=plot, seed=seed)
+    _show(lambda: neurodrift.trace(setting, r, **options), as_json)
+
+
+@app.command()
+@with_setting
+def exact(
+    setting: Any,
+    operators: list[str],
+    r: o.Sizes,
+    rational: Annotated[bool, flag("--rational", "Also the mean as a fraction.")] = False,
+    bound: o.Bound = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+) -> None:
+    """Compute runtimes from the Markov chain."""
+    options = given(rational=rational, bound=bound, operator=operators, out=out)
+    _show(lambda: neurodrift.exact(setting, r, **options), as_json, out)
+
+
+@app.command()
+@with_setting
+def drift(
+    setting: Any,
+    r: o.Sizes,
+    potential: Annotated[str, text("EXPR", "In X, Y, f, loss, w, ..., e.g. '2X + Y'.")],
+    where: Annotated[str | None, text("EXPR", "Only these states, e.g. 'f > 1 - c'.")] = None,
+    at_least: Annotated[str | None, text("EXPR", "The drift to check, e.g. 'Z/(4H)'.")] = None,
+    samples: Annotated[str | None, text("N", "Estimate it from N iterations a state.")] = None,
+    points: Annotated[str | None, text("EXPR", "Online: points seen. Default: 6 ln(r)^2.")] = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+) -> None:
+    """The one-step drift of a potential, in every state or sampled."""
+    options = given(where=where, at_least=at_least, samples=samples, points=points, out=out)
+    options |= given(seed=seed, workers=workers, cluster=cluster)
+    _show(lambda: neurodrift.drift(setting, r, potential, **options), as_json, out)
+
+
+@app.command()
+def bound(
+    data: Annotated[str, typer.Argument(metavar="DATA", help="A CSV file, or an IOH folder.")],
+    bound: Annotated[str, text("EXPR", "In n or r, e.g. 'n log n'.", "--bound")],
+    size: Annotated[str | None, text("COLUMN", "Default: found by its name.")] = None,
+    time: Annotated[str | None, text("COLUMN", "Default: found by its name.")] = None,
+    target: Annotated[str | None, text("EXPR", "IOH: the value that is a success.")] = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+) -> None:
+    """Hold anyone's measured runtimes against a bound."""
+    options = given(size=size, time=time, target=target, out=out)
+    _show(lambda: neurodrift.check_bound(data, bound, **options), as_json, out)
+
+
+@operator_app.command()
+@with_setting
+def check(
+    setting: Any,
+    operator: Annotated[str, typer.Argument(metavar="OPERATOR", help="FILE.py:NAME, or built in.")],
+    r: o.SomeSizes = None,
+    bound: o.Bound = None,
+    baseline: Annotated[str | None, text("FILE", "Fail if slower than this record.")] = None,
+    update: Annotated[bool, flag("--update", "Write the baseline instead.")] = False,
+    out: o.Out = None,
+    as_json: o.Json = False,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+) -> None:
+    """Check that an operator is sound, and compare it with the built-in ones."""
+    options = given(bound=bound, baseline=baseline, update=update, out=out)
+    options |= given(seed=seed, workers=workers, cluster=cluster)
+    _show(lambda: neurodrift.check_operator(operator, setting, r, **options), as_json, out)
+
+
+@app.command()
+def report(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="Written by verify or --out.")],
+    as_json: o.Json = False,
+) -> None:
+    """Render stored results again, without computing."""
+    path = neurodrift.report(folder)
+    print(json.dumps({"format": 1, "report": str(path)}) if as_json else f"Report: {path}")
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """The exit status: 0 if all is well, 1 if a check failed, and 2 for bad input."""
+    try:
+        app(arguments, prog_name="neurodrift")
+    except SystemExit as end:
+        return int(end.code or 0)
+    except neurodrift.InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def main() -> None:
+    """Works in a second thread, so that Ctrl-C is answered even while LLVM or LAPACK is busy."""
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="replace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more gain little, and thrash under load
+    gc.set_threshold(200_000)  # the default spends a fifth of the time on imports' objects
+    status = [1]
+    worker = threading.Thread(target=lambda: status.append(run()), daemon=True)
+    try:
+        worker.start()
+        while worker.is_alive():
+            worker.join(0.1)
+    except KeyboardInterrupt:
+        show_cursor = "\x1b[?25h" * sys.stderr.isatty()
+        message = "Interrupted. With a results folder, the same command goes on where it stopped."
+        os.write(2, f"{show_cursor}\n{message}\n".encode())
+        os._exit(128 + signal.SIGINT)  # safe: the store and all files are written atomically
+    gc.freeze()  # or the interpreter walks them all once more on its way out
+    sys.exit(status[-1])
+
+
+def _show(compute: Callable[[], Any], as_json: bool, out: str | None = None) -> None:
+    with redirect_stdout(sys.stderr):  # what a user's operator or claim prints is not the result
+        result = compute()
+    print(json.dumps(result.to_dict(), allow_nan=False) if as_json else replace(result, notes=()))
+    for note in result.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    if out:
+        print(f"Report: {os.path.join(out, 'report.html')}", file=sys.stderr)
+    raise typer.Exit(int(result.failed))

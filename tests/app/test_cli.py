@@ -1,0 +1,224 @@
+import dataclasses
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import neurodrift
+
+RUN_KEYS = {"operator", "r", "runs", "censored", "mean", "sd", "median", "ci", "seconds"}
+
+
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        ("simulate -r 8 --runs 1", RUN_KEYS),
+        ("simulate -r 8 --evaluation rounds", RUN_KEYS | {"correct", "true_fitness"}),
+        ("exact -r 4 --rational", {"operator", "r", "states", "success", "mean", "sd", "exact"}),
+        (
+            "drift -r 8 --potential loss --at-least 0",
+            {"r", "states", "negative", "min_drift", "delta", "witness", "holds"},
+        ),
+    ],
+)
+def test_json_keys(run, command, keys):
+    answer = run(f"{command} --json")
+    assert (answer.status, answer.json["format"]) == (0, 1)
+    assert keys <= answer.json["rows"][0].keys()
+    assert answer.json["setting"].keys() == {f.name for f in dataclasses.fields(neurodrift.Setting)}
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exact"),
+    [
+        ("--problem quarter --neuron pi/4,0,pi/4", "1"),
+        ("--problem half --neuron pi/4,0,pi/4", "3/4"),
+        ("--problem half --neuron 1,0,0.5", "1/(2*pi) + 1/2"),
+        ("--neuron 'pi/4,sqrt(2)/2,pi/2'", "1"),
+        ("--problem two-quarters --neuron pi/4,0,pi/4 --neuron -3pi/4,0,pi/4", "1"),
+        ("--problem half -r 4 --genes 3,1", "1/4"),
+        ("--bias free -r 8 --genes 1,4,3", "7/8"),
+        ("--bias -1 -r 2^60 --genes 2^57,2^57", "1"),
+        ("--problem half --dimension 3 --neuron pi/2,pi/2,0,pi/2", None),
+    ],
+)
+def test_fitness(run, arguments, exact):
+    assert run(f"fitness {arguments} --json").json["exact"] == exact
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("simulate -r 2^8..2^60:4 --bound 'log r'", 1),
+        ("simulate -r 8,16 --bound 'log r'", 0),
+        ("drift -r 8 --potential X+Y --at-least Z", 1),
+        ("verify lemma-3.2-corrected gap-law --profile quick", 0),
+        ("claims", 0),
+        ("claims 'lemma-3.2*'", 0),
+    ],
+)
+def test_exit_status(run, command, status):
+    answer = run(command)
+    assert answer.status == status
+    assert answer.out
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("simulate -r 8 --problem quater", "Did you mean 'quarter'"),
+        ("simulate -r 8 --operator harmonc", "Did you mean 'harmonic'"),
+        ("simulate -r 8 --algorithm bima", "Did you mean 'bina'"),
+        ("verify lemma-3.22", "Did you mean 'lemma-3.2'"),
+        ("verify --profile fast", "quick, standard, deep"),
+        ("verify --claims missing.py", "missing.py"),
+        ("verify --claims empty.py", "has no claim"),
+        ("simulate -r 1", "'1' is out of range"),
+        ("simulate -r 2^61", "2^60"),
+        ("simulate -r 2^9..2^8", "downwards"),
+        ("simulate -r 8,2^40 --bias 1/2", "2^32"),
+        ("simulate -r 8 --runs 0", "--runs"),
+        ("simulate -r 8 --seed -1", "--seed"),
+        ("simulate -r 8 --workers 0", "--workers"),
+        ("simulate -r 8 --rate 0", "--rate"),
+        ("simulate -r 8 --bias 2", "--bias"),
+        ("simulate -r 8 --problem fraction:1", "0 < C < 1"),
+        ("simulate -r 8 --problem arcs:0-360", "whole circle"),
+        ("simulate -r 8 --batch 2", "does not apply"),
+        ("simulate -r 8 --evaluation online --errors 2", "does not apply"),
+        ("simulate -r 8 --evaluation rounds --tolerance 1/r", "does not apply"),
+        ("simulate -r 8 --algorithm na --angle optimal", "no gene"),
+        ("simulate -r 8,20 --tolerance 0", "no grid point has a loss below 0.05"),
+        ("simulate -r 2^20 --neurons 2", "--tolerance"),
+        ("simulate -r 8 --tolerance 9^9^9^9", "too large"),
+        ("simulate -r 8 --bound 9^9^9^9", "too large"),
+        ("simulate -r 2 --bound 'log log r'", "must be positive"),
+        ("simulate -r 8 --start 1", "angle,bend"),
+        ("simulate -r 8 --start 9,1", "angle gene '9'"),
+        ("simulate -r 8 --operator missing.py:f", "missing.py"),
+        ("simulate -r 8 --operator raises.py:f", "ZeroDivisionError in line 1"),
+        ("simulate -r 8 --operator my.py:rot", "Did you mean 'root'"),
+        ("simulate -r 8 --operator my.py:root:beta=1", "no parameter 'beta'"),
+        ("simulate -r 8 --operator my.py:number", "must be a function"),
+        ("simulate -r 8 --operator my.py:negative", "is -1.0"),
+        ("operator check raises.py:f", "ZeroDivisionError"),
+        ("operator check harmonic --update", "--baseline"),
+        ("operator check harmonic --baseline none.json", "--update"),
+        ("exact -r 8,513", "simulate"),
+        ("exact -r 41 --bias free", "simulate"),
+        ("exact -r 8 --operator self-adjusting", "has state"),
+        ("exact -r 8 --evaluation online", "simulate"),
+        ("exact -r 64 --rational", "smaller r"),
+        ("drift -r 1024 --potential X", "--samples"),
+        ("drift -r 8 --potential X --operator self-adjusting --samples 99", "has state"),
+        ("drift -r 8 --potential X --neurons 2", "one neuron"),
+        ("drift -r 8 --potential X --where f>2 --at-least 1", "would check nothing"),
+        ("drift -r 8 --potential Z", "Unknown name 'Z'"),
+        ("drift -r 8 --potential 9^9^9^9", "too large"),
+        ("drift -r 8 --potential X --where Y", "comparison"),
+        ("drift -r 8 --potential X --operator local --operator uniform", "Give one"),
+        ("bound missing.csv --bound n", "missing.csv"),
+    ],
+)
+def test_bad_input_gets_one_message_and_writes_nothing(run, command, words):
+    files = {
+        "empty.py": "",
+        "raises.py": "1 / 0",
+        "my.py": "def root(step, r): return 1\ndef negative(step, r): return -1.0\nnumber = 3",
+    }
+    for name, content in files.items():
+        Path(name).write_text(content)
+    answer = run(f"{command} --out out")
+    assert (answer.status, answer.out, answer.err.count("\n")) == (2, "", 1)
+    assert words in answer.err
+    assert {path.name for path in Path().iterdir()} == files.keys()
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("fitness --neuron 1,2", "ANGLE,BIAS,BEND"),
+        ("fitness --neuron 0,0,4", "0 to pi"),
+        ("fitness --neuron 0,0,1 --algorithm na", "does not apply"),
+        ("fitness -r 8", "--genes"),
+        ("fitness --neuron 0,0,1 --plot a.gif", ".png"),
+        ("simulate -r 2^60 --runs 1e7 --out file/below", "cannot be written"),
+        ("simulate -r 8 --out foreign", "left as it is"),
+        ("report foreign", "format"),
+        ("report nowhere", "results.json"),
+    ],
+)
+def test_bad_input_harms_no_file(run, command, words):
+    Path("file").touch()
+    Path("foreign").mkdir()
+    Path("foreign/results.json").write_text('{"mine": 1}')
+    answer = run(command)
+    assert (answer.status, Path("foreign/results.json").read_text()) == (2, '{"mine": 1}')
+    assert words in answer.err
+
+
+def test_plain_python_values_mean_what_they_look_like():
+    def mean(**options):
+        return neurodrift.exact(neurodrift.Setting(**options), 12).rows[0].mean
+
+    assert mean(tolerance=2 / 12, rate=1 / 3) == mean(tolerance="2/r")
+    witness = neurodrift.drift(neurodrift.Setting(), 8, "loss").rows[0].witness
+    assert neurodrift.fitness(r=8, genes=witness["genes"]).loss == witness["potential"]
+    assert neurodrift.fitness(neuron=(np.pi / 4, 0, np.pi / 4)).fitness == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: neurodrift.fitness("quarter", neuron="0,0,1"),
+        lambda: neurodrift.simulate("quarter", 8),
+        lambda: neurodrift.check_bound({16: [1, 2]}, "n"),
+        lambda: neurodrift.Setting(tolerance=lambda r: 2 / r),
+        lambda: neurodrift.Setting(operator=lambda rng, r: 1),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_an_input_error(mistake):
+    with pytest.raises(neurodrift.InputError):
+        mistake()
+
+
+def test_results_are_immutable_and_print_as_tables():
+    result = neurodrift.simulate(neurodrift.Setting(), 8, runs=5)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.rows[0].mean = 0
+    with pytest.raises(ValueError, match="read-only"):
+        result.rows[0].times[0] = 0
+    with pytest.raises(TypeError, match="immutable"):
+        neurodrift.drift(neurodrift.Setting(), 8, "loss").rows[0].witness["r"] = 0
+    assert "95% interval" in str(result)
+    assert "<table" in result._repr_html_()
+    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
+
+
+def test_the_global_generator_is_left_alone():
+    before = repr(np.random.get_state())  # noqa: NPY002
+    neurodrift.verify(["largest-gap", "two-quarters-far-bias", "theorem-3.4"], profile="quick")
+    assert repr(np.random.get_state()) == before  # noqa: NPY002
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unneeded"),
+    [
+        (["--help"], {"numpy"}),
+        (["simulate", "-r", "8"], {"sympy", "matplotlib", "z3", "distributed"}),
+    ],
+)
+def test_heavy_libraries_load_only_when_needed(arguments, unneeded):
+    code = f"import sys; from neurodrift import cli; cli.run({arguments}); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert unneeded.isdisjoint(loaded.stdout.split())
+
+
+def test_every_public_name_exists():
+    assert all(callable(getattr(neurodrift, name)) for name in neurodrift.__all__)

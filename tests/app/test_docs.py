@@ -1,0 +1,67 @@
+"""The manual's examples run, and print what it says.
+
+A Python block that starts with `# name.py` is saved under that name, and any other is run. In a
+console block, `...` stands for any text.
+"""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import neurodrift
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def output_of(command, run):
+    program, _, arguments = command.partition(" ")
+    if program == "neurodrift":
+        status, out, _ = run(arguments)
+        assert status == 0
+        return out
+    return subprocess.check_output([sys.executable, *shlex.split(arguments)], text=True)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples(page, run):
+    for kind, body in BLOCK.findall(page.read_text("utf-8")):
+        if kind == "console":
+            for step in body.split("$ ")[1:]:
+                command, _, expected = step.partition("\n")
+                pattern = ".*".join(re.escape(part.strip()) for part in expected.split("..."))
+                assert re.search(pattern, output_of(command, run), re.DOTALL), command
+        elif name := re.match(r"# (\w+\.py)\n", body):
+            Path(name[1]).write_text(body, "utf-8")
+        else:
+            subprocess.run([sys.executable, "-c", body], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", ["Setting", "Operator", "for_all"])
+def test_docstrings(name):
+    (test, *_) = doctest.DocTestFinder(recurse=False).find(
+        getattr(neurodrift, name), globs={name: getattr(neurodrift, name)}
+    )
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_the_findings_have_every_claim():
+    headings = re.findall(
+        r"^### (.*)", (ROOT / "docs" / "findings.md").read_text("utf-8"), re.MULTILINE
+    )
+    assert headings == [claim.id for claim in neurodrift.claims().claims]
