@@ -1,0 +1,88 @@
+"""What whole commands cost, each in a process of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import timing
+
+POTENTIAL = ("--potential", "X^2 + Y^2 + 2 max(X, Y)^2", "--where", "f > 1 - c")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--help",),
+        ("simulate", "-r", "64"),
+        ("simulate", "-r", "64", "--operator", "self-adjusting"),
+        ("exact", "-r", "512"),
+        ("drift", "-r", "512", *POTENTIAL, "--at-least", "Z/(18H)"),
+        ("verify", "table-1-*", "--profile", "quick"),
+    ],
+    ids=lambda arguments: " ".join(arguments[:5]),
+)
+def test_once_compiled(figure, request, tmp_path, arguments):
+    (tmp_path / "first").mkdir()
+    timing.command(*arguments, cwd=tmp_path / "first")
+    figure(request.node.callspec.id, cost := timing.command(*arguments, cwd=tmp_path))
+    assert cost.seconds > 0
+
+
+@pytest.mark.parametrize("profile", ["quick", "standard"])
+def test_verify_with_compiling(figure, tmp_path, profile):
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    cost = timing.command("verify", "--profile", profile, cwd=tmp_path, env=cold)
+    figure(f"verify --profile {profile}, with compiling", cost)
+    assert (tmp_path / "results" / "report.html").exists()
+
+
+def test_ten_times_the_runs(figure, tmp_path):
+    for runs in (10**5, 10**6):
+        out = tmp_path / str(runs)
+        figure(
+            f"simulate -r 2^20 --runs {runs} --out",
+            timing.command("simulate", "-r", "2^20", "--runs", runs, "--out", out),
+        )
+        assert (out / "runs.csv").read_text().count("\n") == runs + 1
+
+
+def test_ten_times_the_points(figure):
+    for batch in (10**6, 10**7):
+        online = ("--evaluation", "online", "--batch", batch, "--rate", 1, "--cap", 1, "--runs", 1)
+        figure(
+            f"an online run with {batch} points",
+            cost := timing.command("simulate", "-r", "2^20", *online),
+        )
+        assert cost.mebibytes > batch * 24 / 2**20
+
+
+def test_ten_times_the_rows(figure, tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "runs.csv"
+    for rows in (10**5, 10**6):
+        sizes = 2 ** rng.integers(4, 14, rows)
+        table = np.column_stack([sizes, rng.gamma(3, sizes), np.zeros(rows)])
+        np.savetxt(path, table, ["%d", "%.4f", "%d"], ",", header="n,time,censored", comments="")
+        figure(f"bound on {rows} rows", cost := timing.command("bound", path, "--bound", "n"))
+        assert cost.seconds > 0
+
+
+def test_ctrl_c(figure, tmp_path):
+    """At moments from importing, through compiling, to a run that would take hours."""
+    line = [sys.executable, "-m", "neurodrift", "simulate", "-r", "2^60", "--operator", "local"]
+    cold, delays = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, []
+    for moment in (0.7, 2, 4, 6, 12):
+        process = subprocess.Popen(
+            [*line, "--cap", "1e12"],
+            env=cold,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        time.sleep(moment)
+        process.send_signal(signal.SIGINT)
+        delays.append(timing.seconds(process.communicate))
+        assert process.returncode == 130
+    figure("the slowest answer to Ctrl-C", f"{max(delays):.2f} s")

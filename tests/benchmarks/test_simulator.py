@@ -1,0 +1,141 @@
+"""Iterations per second, as ratios within one run."""
+
+import itertools
+import subprocess
+from fractions import Fraction as F
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pytest
+import timing
+
+from neurodrift import Setting, simulate
+from neurodrift.checks.inputs.problems import arcs_of
+from neurodrift.impl import geometry as fast
+from neurodrift.theory import geometry
+
+TRIALS = 7
+ONLINE = Setting(algorithm="na", problem="half", operator="local", evaluation="online")
+
+
+@pytest.fixture(scope="module")
+def c_speed(tmp_path_factory):
+    program = tmp_path_factory.mktemp("c") / "baseline"
+    source = Path(__file__).with_name("baseline.c")
+    subprocess.run(["gcc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
+
+    def measure(bits, runs):
+        return float(subprocess.check_output([program, str(bits), str(runs)]).split()[-1])
+
+    return measure
+
+
+def speed(setting, r, runs, workers=1, **options):
+    (row,) = simulate(setting, r, runs=runs, workers=workers, **options).rows
+    return row.mean * row.runs / row.seconds
+
+
+def paired(ours, theirs, trials=TRIALS):
+    return median(ours() / theirs() for _ in range(trials))
+
+
+@pytest.mark.parametrize(("bits", "runs"), [(20, 20_000), (60, 2500)])
+@pytest.mark.parametrize(
+    "operator", ["harmonic", lambda step, r: 1 / step], ids=["built-in", "user"]
+)
+def test_against_c(benchmark, figure, c_speed, request, operator, bits, runs):
+    ratios = []
+
+    def trial():
+        ratios.append(speed(Setting(operator=operator), 2**bits, runs) / c_speed(bits, runs))
+
+    benchmark.pedantic(trial, rounds=TRIALS)
+    figure(f"harmonic / C [{request.node.callspec.id}]", f"{median(ratios):.2f}")
+    assert len(ratios) == TRIALS
+
+
+@pytest.mark.parametrize("rate", [None, 1])
+def test_slowest_setting_against_c(figure, c_speed, rate):
+    ratios = {}
+    for algorithm, problem, bias, operator in itertools.product(
+        ["bina", "na"],
+        ["quarter", "arcs:0-60,120-180,240-330"],
+        ["0", "1/2", "free"],
+        ["harmonic", "local", "uniform", "power-law:1.5", "self-adjusting"],
+    ):
+        options = {"algorithm": algorithm, "problem": problem, "bias": bias, "operator": operator}
+        setting = Setting(**options, rate=rate)
+        r = 2**10 if (algorithm, bias) == ("bina", "free") else 2**20  # to find the best point
+        runs = int(10**6 / (simulate(setting, r, cap=2000).rows[0].mean + 1))
+        ratios[" ".join(options.values())] = paired(
+            partial(speed, setting, r, runs, cap=2000), lambda: c_speed(20, 1000), trials=3
+        )
+    slowest, short = min(ratios, key=ratios.get), sum(ratio < 0.25 for ratio in ratios.values())
+    figure(
+        f"slowest of {len(ratios)} settings / C, rate {rate or 'as printed'}",
+        f"{ratios[slowest]:.2f} ({slowest}); {short} below 0.25",
+    )
+    assert len(ratios) == 60
+
+
+def test_two_workers(figure):
+    ratio = paired(*(lambda n=n: speed(Setting(), 2**60, 10_000, workers=n) for n in (2, 1)))
+    figure("two workers / one", f"{ratio:.2f}")
+    assert ratio > 0
+
+
+def test_online_step(figure):
+    ratio = paired(lambda: speed(ONLINE, 2**12, 500), lambda: speed(ONLINE, 2**18, 8))
+    figure("online step at 2^18 / at 2^12", f"{ratio:.2f}")
+    assert ratio > 0
+
+
+def rescanned_run(r, rng):
+    """The local NA on online Half, with numpy classifying all points at each comparison."""
+    points = rng.uniform(0, 2 * np.pi, 40 * r)
+    x, y, labels = np.cos(points), np.sin(points), points < np.pi
+
+    def wrong(gene, seen):
+        angle = 2 * np.pi * gene / r
+        return np.count_nonzero(
+            (x[:seen] * np.cos(angle) + y[:seen] * np.sin(angle) >= 0) != labels[:seen]
+        )
+
+    gene, seen = 5 * r // 8, 0
+    while gene != r // 4:
+        seen += 1
+        if rng.random() < 1 / 2:  # it too does nothing in an iteration that mutates nothing
+            offspring = (gene + 2 * int(rng.integers(2)) - 1) % r
+            gene = offspring if wrong(offspring, seen) <= wrong(gene, seen) else gene
+    return seen
+
+
+def test_online_against_a_rescan(figure):
+    r, rng, lengths = 2**14, np.random.default_rng(0), []
+
+    def rescan():
+        seconds = timing.seconds(lambda: lengths.append(rescanned_run(r, rng)))
+        return lengths[-1] / seconds
+
+    ratio = paired(lambda: speed(ONLINE, r, 100, start=[5 * r // 8]), rescan)
+    figure("online / numpy rescan at 2^14", f"{ratio:.0f}")
+    assert min(lengths) > r / 4
+
+
+@pytest.mark.parametrize("kind", ["numpy", "exact"])
+def test_fitness_of_200_biased_neurons(benchmark, kind):
+    arcs = arcs_of("quarter")
+    neurons = [geometry.Neuron(F(k, 100), F(1, 3), F(k, 201)) for k in range(200)]
+    angle, bias, bend = np.array(neurons, float).T[..., None]
+
+    def in_floats():
+        return fast.fitness(arcs, np.pi * angle, bias, np.pi * bend)
+
+    def exactly():
+        geometry._unrotated_arcs.cache_clear()
+        return [geometry.fitness(arcs, [neuron]) for neuron in neurons]
+
+    found = benchmark(in_floats if kind == "numpy" else exactly)
+    np.testing.assert_allclose(np.array(found, float), in_floats(), atol=1e-12)

@@ -1,0 +1,166 @@
+"""Each bug is planted in a copy of the package, and the ordinary tests or `verify` must fail."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import neurodrift
+
+ROOT = Path(__file__).parents[2]
+RUNTIMES, ONLINE = "tests/checks/test_runtimes.py", "tests/impl/test_online.py"
+GEOMETRY, STEPS = "tests/impl/test_geometry.py", "tests/impl/test_steps.py"
+LOOP = "impl/simulator/loop.py"
+
+# name: the file, its text, the faulty text, and the test file or claim that must notice
+BUGS = {
+    "strict selection": (
+        LOOP,
+        "accepted = at_most(proposed, current, grid.slack)",
+        "accepted = not at_most(current, proposed, grid.slack)",
+        RUNTIMES,
+    ),
+    "the bend wraps modulo r": (
+        "impl/space/grid.py",
+        'self.r + (name != "angle")',
+        'self.r + (name == "bias")',
+        RUNTIMES,
+    ),
+    "a one-sided step": (LOOP, "step, choice & _ONE,", "step, choice & _ZERO,", RUNTIMES),
+    "the rate counts free genes only": (
+        "checks/setting.py",
+        '(setting.dimension + (setting.algorithm == "bina"))',
+        '(1 + (setting.algorithm == "bina"))',
+        RUNTIMES,
+    ),
+    "a sampler off by one": (
+        "impl/simulator/draws.py",
+        'drawn = cell["low"] + offset',
+        'drawn = min(cell["low"] + offset + 1, steps.r)',
+        STEPS,
+    ),
+    "a sampler that never rejects": (
+        "impl/simulator/draws.py",
+        "if height < weight:",
+        "if height < 1:",
+        STEPS,
+    ),
+    "the parent is not evaluated again": (
+        LOOP,
+        "wrong = points.mistakes(sample, grid, genes)\n                wrong_after",
+        "wrong_after",
+        ONLINE,
+    ),
+    "idle iterations draw no point": (
+        LOOP,
+        "points.count(sample) < time * rules.batch",
+        "points.count(sample) < (time + 1) // 2 * rules.batch",
+        ONLINE,
+    ),
+    "a round allows one error less": (
+        LOOP,
+        "if wrong <= rules.errors or",
+        "if wrong < max(rules.errors, 1) or",
+        ONLINE,
+    ),
+    "the sign of the bias": (
+        "impl/space/widths.py",
+        "if bias > 0 else",
+        "if bias < 0 else",
+        GEOMETRY,
+    ),
+    "no slack for ties": (
+        "impl/space/grid.py",
+        "slack=int(slack * circle)",
+        "slack=int(0 * circle)",
+        GEOMETRY,
+    ),
+    "no wrap-around": (
+        "impl/space/loss.py",
+        "min(offset, grid.circle - offset)",
+        "offset",
+        GEOMETRY,
+    ),
+    "idle iterations do not count": (LOOP, "time += skipped + 1", "time += 1", RUNTIMES),
+    "steps that could be accepted are skipped": (
+        "impl/simulator/skipping.py",
+        "(2**octave - 0.5)",
+        "(2**octave * 1.5)",
+        RUNTIMES,
+    ),
+    "angle 0 has single mass": (
+        "impl/chain/solver.py",
+        "np.bincount(np.arange(r + 1) % modulus) / (r + 1)",
+        "np.ones(modulus) / modulus",
+        RUNTIMES,
+    ),
+    "a missed target is a long time": (
+        "impl/chain/solver.py",
+        "np.where(can_miss, np.inf, x)",
+        "np.where(can_miss, 1e18, x)",
+        RUNTIMES,
+    ),
+    "the target is assumed perfect": (
+        "checks/instance.py",
+        "return best.loss\n",
+        "return (0, 0)\n",
+        GEOMETRY,
+    ),
+    "censoring is ignored": (
+        "checks/stats/growth.py",
+        "sum(row.censored for row in rows):",
+        "0:",
+        "tests/checks/test_statistics.py",
+    ),
+    "a term of the loss formula is lost": (
+        "theory/formulas.py",
+        "width + c, 2 - width - c)",
+        "width + c)",
+        "loss-formula",
+    ),
+    "a wrong branch of arctan": (
+        "theory/formulas.py",
+        "sympy.atan2(sympy.sin(end), sympy.cos(end) - symbolic(bias))",
+        "sympy.atan2(sympy.sin(end), abs(sympy.cos(end) - symbolic(bias)))",
+        "bend-optimum",
+    ),
+    "the printed gap law": (
+        "theory/gaps.py",
+        "** (t - 1)\n\n\ndef survival_by",
+        "** t\n\n\ndef survival_by",
+        "gap-law-corrected",
+    ),
+    "the ReLU network always takes the minimum": (
+        "impl/geometry.py",
+        "-1 if bend <= np.pi / 2 else 1",
+        "-1",
+        "relu-network",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_the_suite_catches(name, tmp_path):
+    file, right, wrong, judge = BUGS[name]
+    package = tmp_path / "neurodrift"
+    shutil.copytree(Path(neurodrift.__file__).parent, package)
+    source = (package / file).read_text("utf-8")
+    assert source.count(right) == 1
+    (package / file).write_text(source.replace(right, wrong), "utf-8")
+
+    is_test = judge.startswith("tests/")
+    by_claim = ["neurodrift", "verify", judge, "--profile", "quick", "--out", tmp_path / "out"]
+    by_test = ["pytest", judge, "-x", "-q", "--tb=line", "-p", "no:cacheprovider"]
+    done = subprocess.run(
+        [sys.executable, "-m", *(by_test if is_test else by_claim)],
+        cwd=ROOT,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1, done.stdout
+    # It must be the wrong value that is seen, and not a copy that fails to run.
+    assert ("assert" in done.stdout) if is_test else ("The check raised" not in done.stdout)
