@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -19,6 +19,8 @@ SOURCE_DIGEST = hashlib.sha256(
 ).hexdigest()[:16]
 
 C_SIGNATURE = "float64(int64, float64, float64)"
+# Indices on the hot path are unsigned, which spares numba its test for negative ones.
+ZERO, ONE = np.uint64(0), np.uint64(1)
 
 # Python allocates every buffer, so compiled code can do without reference counts, which are slow.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -37,21 +39,12 @@ def inlined(function: Function) -> Function:
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    return cast(Function, _cached(partial(numba.njit, nogil=True, **_OPTIONS), function))
-
-
-def c_function(function: Callable[[int, float, float], float]) -> Any:
-    """Compile a function that `call` can reach at its `address`, cached on disk."""
-    return _cached(partial(numba.cfunc, C_SIGNATURE), function)
-
-
-def _cached(compiler: Callable[..., Any], function: Callable[..., Any]) -> Any:
     # numba notices edits to the function's own file only. It names cache files by __qualname__.
     function.__qualname__ += f"_{SOURCE_DIGEST}"
     try:
-        return compiler(cache=True)(function)
+        return cast(Function, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
     except RuntimeError:  # no folder to cache in
-        return compiler()(function)
+        return cast(Function, numba.njit(function, nogil=True, **_OPTIONS))
 
 
 def _wide_product(_: Any, left: Any, right: Any) -> Any:
@@ -65,6 +58,29 @@ def _wide_product(_: Any, left: Any, right: Any) -> Any:
         return context.make_tuple(builder, signature.return_type, halves)
 
     return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), generate
+
+
+def _fused(_: Any, left: Any, right: Any, addend: Any) -> Any:
+    """left · right + addend with one rounding, which is the same on every machine."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.fma(*args)
+
+    return types.float64(types.float64, types.float64, types.float64), generate
+
+
+def _rarely(_: Any, condition: Any) -> Any:
+    """The condition, with a hint to LLVM that the registers are better spent on its opposite."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [])
+        with builder.if_then(args[0], likely=False):  # an empty branch would be dropped
+            builder.call(
+                cgutils.get_or_insert_function(builder.module, kind, "llvm.sideeffect"), []
+            )
+        return args[0]
+
+    return types.boolean(types.boolean), generate
 
 
 def _local_word(_: Any) -> Any:
@@ -108,6 +124,8 @@ def _call(_: Any, address: Any, word: Any, first: Any, second: Any) -> Any:
 
 
 wide_product = intrinsic(_wide_product)
+fused = intrinsic(_fused)
+rarely = intrinsic(_rarely)
 local_word = intrinsic(_local_word)
 is_raised = intrinsic(_is_raised)
 float_pointer = intrinsic(_float_pointer)

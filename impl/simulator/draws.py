@@ -1,4 +1,4 @@
-"""Drawing one step length, compiled. A length of 0 reports a fault of the operator."""
+"""Drawing one signed step, compiled. A step of 0 reports a fault of the operator."""
 
 import math
 from typing import NamedTuple
@@ -6,13 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from neurodrift.impl import operators
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.jit import call, entry, helper, inlined, local_word
+from neurodrift.impl.jit import ONE, call, entry, helper, inlined, local_word, rarely
 from neurodrift.impl.simulator import streams
 
 BY_WEIGHT, BY_SAMPLER, BY_STATE = range(3)
-# A height below `sure`, as a share of `ceiling`, is accepted without computing the weight.
-CELL = np.dtype([("low", "i8"), ("width", "i8"), ("mask", "i8"), ("ceiling", "f8"), ("sure", "f8")])
+# A height's first bits put it in one of these slices of `ceiling`. In the lowest `sure` of them it
+# is accepted without computing the weight.
+SLICES = 1 << 10
+CELL = np.dtype([("low", "i8"), ("width", "i8"), ("mask", "i8"), ("ceiling", "f8"), ("sure", "i8")])
+# The self-adjusting operator is compiled in, since numba cannot cache what `callbacks` makes.
+_step_within_size, _next_size = inlined(operators.step_within_size), inlined(operators.next_size)
 
 
 class Steps(NamedTuple):
@@ -20,14 +25,14 @@ class Steps(NamedTuple):
     r: int
     # BY_WEIGHT
     cells: NDArray[np.void] = np.empty(0, CELL)
-    cumulative: Floats = np.ones(1)
+    cumulative: Floats = np.ones(1)  # ends at the guide's length
     guide: NDArray[np.uint32] = np.empty(0, np.uint32)  # where to start looking in `cumulative`
     exponent: float = 0.0
     weight: int = 0  # an address, or 0 for a power law
     # BY_SAMPLER: `refill(run, is_first)` renews `drawn`, and returns how many it drew.
     refill: int = 0
     drawn: Ints = np.zeros(2, np.int64)  # ends with the next index to use, and the count
-    # BY_STATE
+    # BY_STATE: addresses, or 0 for the self-adjusting operator
     step: int = 0
     update: int = 0
     first_state: Floats = np.empty(0)
@@ -43,56 +48,92 @@ def begin_run(steps: Steps, states: Floats) -> None:
 
 
 @inlined
-def length(
-    steps: Steps, stream: streams.Stream, share: float, run: int, states: Floats, gene: streams.Word
-) -> int:
-    """A length from the cells that make up the first `share` of `cumulative`."""
-    if steps.kind == BY_SAMPLER:
-        return _next_drawn(steps.refill, steps.drawn, run)
+def move(steps: Steps, stream: streams.Stream, share: float, run: int) -> int:
+    """A step from the cells that make up the first `share` of `cumulative`.
+
+    An operator with state gets a ticket instead, which `redeem` turns into a step when it is due.
+    """
+    bits = streams.word(stream)  # 53 for the cell or the ticket, 10 for the height, 1 for the sign
+    if rarely(steps.kind == BY_SAMPLER):
+        return _signed(_next_drawn(steps.refill, steps.drawn, run), bits)
     if steps.kind == BY_STATE:
-        value = call(steps.step, _address(states, gene), streams.uniform(stream), float(steps.r))
-        return min(int(value), steps.r) if value >= 1 and value - 1 < steps.r else 0
+        return _signed(streams.mantissa(bits) + 1, bits)
     while True:
-        u = streams.uniform(stream) * share
-        index = np.uint64(steps.guide[np.uint64(np.int64(u * len(steps.guide)))])
+        u = streams.mantissa(bits) * (share * len(steps.guide) * 2.0**-53)
+        index = np.uint64(steps.guide[np.uint64(np.int64(u))])
         index += np.uint64(steps.cumulative[index] <= u)  # spares a badly predicted branch
-        while steps.cumulative[index] <= u:
-            index += np.uint64(1)
+        while rarely(steps.cumulative[index] <= u):
+            index += ONE
         cell = steps.cells[index]
-        offset, height = np.int64(streams.word(stream)) & cell["mask"], streams.uniform(stream)
-        if offset >= cell["width"]:
-            continue
-        drawn = cell["low"] + offset
-        if height < cell["sure"]:
-            return int(drawn)
-        weight = _weight(steps.weight, steps.exponent, drawn, steps.r) / cell["ceiling"]
-        if not 0 <= weight <= 1 + 1e-9:
-            return 0
-        if height < weight:
-            return int(drawn)
+        offset = np.int64(streams.word(stream)) & cell["mask"]
+        length, height = cell["low"] + offset, np.int64(bits >> ONE) & (SLICES - 1)
+        if rarely(offset >= cell["width"] or height >= cell["sure"]):
+            weight = 0.0
+            if offset < cell["width"]:
+                weight = _weight(steps.weight, steps.exponent, length, steps.r) / cell["ceiling"]
+            if not 0 <= weight <= 1 + 1e-9:
+                return 0
+            if height + streams.uniform(stream) >= weight * SLICES:
+                bits = streams.word(stream)
+                continue
+        return _signed(length, bits)
 
 
 @inlined
-def learn(steps: Steps, states: Floats, gene: streams.Word, outcome: int) -> bool:
-    """Tell an operator with state how its step went. False if it raised."""
-    return not math.isnan(
-        call(steps.update, _address(states, gene), float(outcome), float(steps.r))
-    )
+def redeem(steps: Steps, states: Floats, moves: Ints) -> bool:
+    """Turn each gene's ticket, if it has one, into a step. False if the operator failed."""
+    r = float(steps.r)
+    for gene in range(np.uint64(len(moves))):
+        ticket = moves[gene]
+        u = (abs(ticket) - 1) * 2.0**-53
+        if rarely(steps.step != 0):
+            length = call(steps.step, _address(states, gene), u, r) if ticket else 1.0
+            if not (length >= 1 and length - 1 < r):
+                return False
+        else:
+            length = _step_within_size(states[gene, 0], u, r)
+        moves[gene] = min(int(length), steps.r) * np.sign(ticket)
+    return True
+
+
+@inlined
+def learn(steps: Steps, states: Floats, moves: Ints, outcome: int) -> bool:
+    """Tell an operator with state how its steps went. False if it raised."""
+    r = float(steps.r)
+    for gene in range(np.uint64(len(moves))):
+        if rarely(steps.update != 0):
+            address = _address(states, gene)
+            if moves[gene] and math.isnan(call(steps.update, address, float(outcome), r)):
+                return False
+        else:
+            sizes = states[gene, 0], _next_size(states[gene, 0], float(outcome), r)
+            states[gene, 0] = sizes[np.uint64(moves[gene] != 0)]  # a branch would be a coin toss
+    return True
 
 
 @entry
 def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
+    """Moves of one gene, whose state stays as it begins."""
     stream = local_word()
     stream[0] = streams.seeded(key, 0)
     begin_run(steps, states)
     for index in range(len(out)):
-        out[index] = length(steps, stream, 1.0, 0, states, 0)
+        out[index] = move(steps, stream, 1.0, 0)
+        if steps.kind == BY_STATE and not redeem(steps, states, out[index : index + 1]):
+            out[index] = 0
 
 
 @entry
 def tabulate(weight: int, lengths: Floats, r: float, out: Floats) -> None:
     for index in range(len(out)):
         out[index] = call(weight, 0, lengths[index], r)
+
+
+@inlined
+def _signed(length: int, bits: streams.Word) -> int:
+    """Negative if the last bit is set, without a branch."""
+    sign = -(np.int64(bits) & 1)
+    return int((length ^ sign) - sign)
 
 
 @inlined

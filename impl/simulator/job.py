@@ -12,6 +12,7 @@ from neurodrift.impl.arrays import Ints
 from neurodrift.impl.operators import AnyOperator
 from neurodrift.impl.simulator import loop, skipping, steps
 from neurodrift.impl.simulator.draws import BY_WEIGHT
+from neurodrift.impl.simulator.mutations import ROWS, Block
 from neurodrift.impl.simulator.points import Points
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, Scratch
@@ -90,20 +91,24 @@ class Job:
 
     @cached_property
     def _levels(self) -> skipping.Levels:
-        cells = self.prepared.cells if self.prepared.kind == BY_WEIGHT else None
-        return skipping.levels(self.space, float(self.rate), cells, by_loss=not self.most_points)
+        # On a sample, a step of any length can be accepted.
+        by_loss = self.prepared.kind == BY_WEIGHT and not self.most_points
+        return skipping.levels(
+            self.space, float(self.rate), self.prepared.cells if by_loss else None
+        )
 
     def _sample(self) -> Points | None:
         return Points.with_room(self.most_points, self.space.grid) if self.most_points else None
 
     def _memory(self, room: int, stop: Ints | None) -> loop.Memory:
         size = len(self.space.moduli)
-        # The padding keeps two threads' genes out of one cache line.
-        genes, offspring, order, logged = np.zeros((6, size + 16), np.int64)[1:5, :size]
+        # The padding keeps two threads' numbers out of one cache line.
+        genes, offspring, logged = np.zeros((5, size + 16), np.int64)[1:4, :size]
+        skipped, moves, places = np.zeros((3, ROWS * size + 32), np.int64)[:, 16:-16]
         return loop.Memory(
             genes=genes,
             offspring=offspring,
-            order=order,
+            block=Block(skipped, moves.reshape(ROWS, size), places),
             states=np.empty((size + 32, self.prepared.state_size))[16:-16],
             log=np.empty((room, loop.LOG_GENES + size), np.int64),
             logged=logged[:1],

@@ -1,16 +1,16 @@
 """The (1+1) loop: Algorithms 1 and 2, under every evaluation and with every operator."""
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.jit import entry, helper, inlined, is_raised, local_word
-from neurodrift.impl.simulator import draws, points, streams
+from neurodrift.impl.jit import ONE, ZERO, entry, helper, inlined, is_raised, local_word, rarely
+from neurodrift.impl.simulator import draws, mutations, points, streams
 from neurodrift.impl.simulator.draws import BY_STATE, Steps
+from neurodrift.impl.simulator.mutations import ROWS, Block
 from neurodrift.impl.simulator.points import Points
-from neurodrift.impl.simulator.skipping import TABLE_BITS, Levels
+from neurodrift.impl.simulator.skipping import Levels
 from neurodrift.impl.space.grid import Grid
 from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
 
@@ -19,8 +19,6 @@ TIME, CENSORED, WHOLE, PART, POINTS, WRONG, STALLED, RESULT_GENES = range(8)
 # The columns of a logged proposal, after which come its genes.
 LOG_TIME, LOG_OUTCOME, LOG_POINTS, LOG_GENES = range(4)
 WORSE, EQUAL, BETTER = -1, 0, 1
-# Indices on the hot path are unsigned, which spares numba its test for negative ones.
-_ZERO, _ONE = np.uint64(0), np.uint64(1)
 
 
 class Rules(NamedTuple):
@@ -39,7 +37,7 @@ class Rules(NamedTuple):
 class Memory(NamedTuple):
     genes: Ints
     offspring: Ints
-    order: Ints  # begins with the genes that mutate
+    block: Block
     states: Floats
     log: Ints
     logged: Ints  # one counter, which goes on when `log` is full
@@ -60,25 +58,26 @@ def run_many(
 ) -> int:
     """Fill `out` with runs first, first + 1, ... and return how many were finished.
 
-    `sample` is None under standard evaluation, for which numba compiles a version without it.
+    `scratch` is None for one neuron in the plane, and `sample` under standard evaluation. numba
+    then compiles a version without the code that needs them.
     """
     stream, point_stream = local_word(), local_word()
-    genes, offspring, order = memory.genes, memory.offspring, memory.order
+    genes, offspring, block, states = memory.genes, memory.offspring, memory.block, memory.states
     size = np.uint64(len(memory.genes))
     for run in range(first, first + len(out)):
         stream[0] = streams.seeded(rules.key, 2 * run)
         point_stream[0] = streams.seeded(rules.key, 2 * run + 1)
-        draws.begin_run(steps, memory.states)
+        draws.begin_run(steps, states)
         for gene in range(size):
             value = rules.start[gene] if len(rules.start) else streams.below(stream, grid.r + 1)
-            genes[gene] = offspring[gene] = value if value < rules.moduli[gene] else 0
+            genes[gene] = value if value < rules.moduli[gene] else 0
         current = loss(grid, genes, scratch)
-        rank = _lowered(levels, _ZERO, current)
+        rank, row = ZERO, np.uint64(ROWS)
         time = wrong = stalled = 0
         deadline = rules.cap
         finished = at_most(current, rules.target, grid.slack)
         if len(memory.log):
-            _log(memory, 0, BETTER, 0)
+            _log(memory, genes, 0, BETTER, 0)
         if sample is not None:
             points.clear(sample)
 
@@ -98,25 +97,23 @@ def run_many(
             if time == deadline:
                 break
 
-            level: Any = levels[rank]
-            skipped = _skipped(level, streams.word(stream))
+            if row == ROWS:
+                while current[0] < levels[rank + ONE]["most_loss"]:
+                    rank += ONE
+                row = ZERO
+                if not mutations.draw(block, levels[rank], steps, stream, run):
+                    return run - first
+            skipped, moves = block.skipped[row], block.moves[row]
+            row += ONE
             if skipped >= deadline - time:
                 time = deadline
                 continue
             time += skipped + 1
 
-            mutated, u = _ONE, streams.uniform(stream)
-            while u >= level["mutated"][mutated - _ONE]:
-                mutated += _ONE
-            for slot in range(mutated):
-                choice = streams.among_few(stream, size + size)  # a gene, and a sign
-                while mutated < size and _is_among(order, slot, choice >> _ONE):
-                    choice = streams.among_few(stream, size + size)
-                moved = order[slot] = choice >> _ONE if mutated < size else slot
-                step = draws.length(steps, stream, level["share"], run, memory.states, moved)
-                if not step:
-                    return run - first
-                offspring[moved] = _wrapped(genes[moved], step, choice & _ONE, rules.moduli[moved])
+            if steps.kind == BY_STATE and not draws.redeem(steps, states, moves):
+                return run - first
+            for gene in range(size):
+                offspring[gene] = _moved(genes[gene], moves[gene], rules.moduli[gene])
 
             if sample is None:
                 proposed = loss(grid, offspring, scratch)
@@ -132,75 +129,40 @@ def run_many(
                 wrong, seen = min(wrong, wrong_after), points.count(sample)
                 proposed = loss(grid, offspring, scratch) if accepted else current
 
-            outcome = _chosen(accepted, BETTER - tied, WORSE)
-            if len(memory.log) and outcome >= rules.log_from:
-                _log(memory, time, outcome, seen)
-            for slot in range(mutated):
-                moved = np.uint64(order[slot])
-                genes[moved] = offspring[moved] = _chosen(accepted, offspring[moved], genes[moved])
-                if steps.kind == BY_STATE and not draws.learn(steps, memory.states, moved, outcome):
-                    return run - first
-            current = (
-                _chosen(accepted, proposed[0], current[0]),
-                _chosen(accepted, proposed[1], current[1]),
-            )
-            rank = _lowered(levels, rank, current)
-            finished = at_most(current, rules.target, grid.slack)
+            # As a branch, this lets the processor start on the next offspring of the same parent.
+            outcome = BETTER - tied if rarely(accepted) else WORSE
+            if rarely(len(memory.log) > 0) and outcome >= rules.log_from:
+                _log(memory, offspring, time, outcome, seen)
+            if steps.kind == BY_STATE and not draws.learn(steps, states, moves, outcome):
+                return run - first
+            if accepted:
+                genes, offspring, current = offspring, genes, proposed
+                finished = at_most(current, rules.target, grid.slack)
 
         if is_raised(memory.stop):
             return run - first
-        row = out[run - first]
-        row[TIME], row[CENSORED], row[WHOLE], row[PART] = time, not finished, *current
-        row[POINTS], row[WRONG], row[STALLED] = 0, wrong, stalled
+        result = out[run - first]
+        result[TIME], result[CENSORED], result[WHOLE], result[PART] = time, not finished, *current
+        result[POINTS], result[WRONG], result[STALLED] = 0, wrong, stalled
         if sample is not None:
-            row[POINTS] = points.count(sample)
+            result[POINTS] = points.count(sample)
         for gene in range(size):
-            row[RESULT_GENES + np.int64(gene)] = genes[gene]
+            result[RESULT_GENES + np.int64(gene)] = genes[gene]
     return len(out)
 
 
 @inlined
-def _lowered(levels: Levels, rank: streams.Word, current: Loss) -> streams.Word:
-    while current[0] < levels[rank + _ONE]["most_loss"]:
-        rank += _ONE
-    return rank
-
-
-@inlined
-def _skipped(level: np.void, bits: streams.Word) -> int:
-    tabulated = level["skips"][bits >> np.uint64(64 - TABLE_BITS)]
-    if tabulated >= 0:
-        return int(np.int64(tabulated))
-    return int(min(level["wait"] * math.log(1 - streams.fraction(bits)), 2.0**62))
-
-
-@inlined
-def _is_among(order: Ints, count: streams.Word, gene: streams.Word) -> bool:
-    for slot in range(count):  # noqa: SIM110
-        if np.uint64(order[slot]) == gene:
-            return True
-    return False
-
-
-@inlined
-def _chosen(condition: bool, then: int, otherwise: int) -> int:
-    """Without a branch: whether an offspring is accepted is close to a coin toss."""
-    return otherwise ^ ((then ^ otherwise) & -int(condition))
-
-
-@inlined
-def _wrapped(value: int, step: int, downwards: int, modulus: int) -> int:
-    """value ± step, without branches: the sign is a coin toss, which no processor predicts."""
-    sign = -int(np.int64(downwards))
-    value += ((step ^ sign) - sign) - (modulus & ~sign)
+def _moved(value: int, move: int, modulus: int) -> int:
+    """(value + move) % modulus, with no division and no branch."""
+    value += move - (modulus & ~(move >> 63))
     return value + (modulus & (value >> 63))
 
 
 @helper
-def _log(memory: Memory, time: int, outcome: int, seen: int) -> None:
+def _log(memory: Memory, genes: Ints, time: int, outcome: int, seen: int) -> None:
     if memory.logged[0] < len(memory.log):
         row = memory.log[memory.logged[0]]
         row[LOG_TIME], row[LOG_OUTCOME], row[LOG_POINTS] = time, outcome, seen
-        for gene in range(len(memory.offspring)):
-            row[LOG_GENES + gene] = memory.offspring[gene]
+        for gene in range(len(genes)):
+            row[LOG_GENES + gene] = genes[gene]
     memory.logged[0] += 1

@@ -56,7 +56,7 @@ def count(points: Points) -> int:
 @helper
 def add(points: Points, grid: Grid, stream: streams.Stream) -> None:
     position = streams.below(stream, grid.circle)
-    sign = grid.pieces[piece_at(grid.pieces, position), 1]
+    sign = piece_at(grid, position)["slope"]
     points.totals[_COUNT] += 1
     points.totals[_POSITIVES] += sign < 0
     new, nodes = points.totals[_COUNT], points.nodes

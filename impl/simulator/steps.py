@@ -109,7 +109,7 @@ class Prepared:
         out = np.empty(count, np.int64)
         steps, _alive = self.for_one_thread(key)
         draws.draw_many(steps, key, out, np.empty((1, self.state_size)))
-        return out
+        return np.abs(out)
 
     def behaviour(self) -> bytes:
         """A fingerprint of what the operator does at this r."""
@@ -147,16 +147,15 @@ class Prepared:
         if self.kind == BY_SAMPLER:
             return blank
         low, width, ceiling, floor, _, _ = self.cells
-        cumulative = self.cells.envelope
-        table = np.rec.fromarrays(
-            [low, width, self.cells.mask, ceiling, floor / ceiling], draws.CELL
-        )
+        sure = np.floor(floor / ceiling * draws.SLICES)
+        table = np.rec.fromarrays([low, width, self.cells.mask, ceiling, sure], draws.CELL)
         size = max(_GUIDE_SIZE, 1 << len(low).bit_length())
+        cumulative = self.cells.envelope * size
         power = self.operator if isinstance(self.operator, PowerLaw) else None
         return blank._replace(
             cells=np.asarray(table).view(draws.CELL),
             cumulative=cumulative,
-            guide=np.searchsorted(cumulative, np.arange(size) / size, "right").astype(np.uint32),
+            guide=np.searchsorted(cumulative, np.arange(size), "right").astype(np.uint32),
             exponent=float(power.exponent) if power else 0.0,
             weight=0 if power else self._weight.address,
         )
@@ -179,9 +178,7 @@ class Prepared:
         steps, updates = walk_states(self.operator, self.r)
         first = np.array(steps[0][0], float).reshape(-1)
         if self.operator is BUILT_IN["self-adjusting"]:
-            from neurodrift.impl.simulator import self_adjusting  # importing it compiles it
-
-            return first, self_adjusting.STEP, self_adjusting.UPDATE
+            return first, Callback(0, None), Callback(0, None)
         return (
             first,
             callbacks.step_callback(self.operator.step, steps),

@@ -34,20 +34,20 @@ def word(stream: Stream) -> Word:
 
 
 @inlined
+def mantissa(bits: Word) -> int:
+    """The first 53 bits, which a float holds exactly."""
+    return int(np.int64(bits >> np.uint64(11)))
+
+
+@inlined
 def fraction(bits: Word) -> float:
-    return float(np.int64(bits >> np.uint64(11)) * 2.0**-53)
+    return mantissa(bits) * 2.0**-53
 
 
 @inlined
 def uniform(stream: Stream) -> float:
     """Uniform on [0, 1)."""
     return fraction(word(stream))
-
-
-@inlined
-def among_few(stream: Stream, count: Word) -> Word:
-    """Uniform on 0..count − 1, but for a bias of count/2^64."""
-    return wide_product(word(stream), np.uint64(count))[0]
 
 
 @inlined

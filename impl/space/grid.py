@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neurodrift.impl.arrays import Arcs, Floats, Ints
 from neurodrift.impl.errors import InputError
@@ -20,9 +21,12 @@ from neurodrift.impl.space import sphere
 
 FIXED = -1  # the position of a parameter that is not a gene
 _MOST_UNITS = 1 << 62
+SECTOR_BITS = 54  # a sector has 2^54 units
 _FINEST_PART = 1 << 54
 # Shares of the circle, for each neuron: a few times the rounding error of a loss.
 _BIAS_SLACK, _QUADRATURE_SLACK = 2.0**-49, 2.0**-42
+# A piece's first whole unit, its slope (+1 outside the problem, −1 inside), and ∫ slope up to it.
+_PIECE = np.dtype([("start", "i8"), ("slope", "i8"), ("whole", "i8"), ("part", "i8")])
 
 
 class Grid(NamedTuple):
@@ -43,9 +47,9 @@ class Grid(NamedTuple):
     closed_form: bool
     centre: int
     half: int
-    # The problem in pieces. A row: first whole unit, slope (+1 outside the problem, −1 inside),
-    # and the whole and part of ∫ slope from 0 to that unit. A last row holds the problem's size.
-    pieces: Ints
+    pieces: NDArray[np.void]  # of the problem, and a last one beyond the circle
+    size: tuple[int, int]  # of the problem
+    first_pieces: Ints  # the index of the piece in which each sector begins
     dimension: int
     arcs: Floats  # radians
     cloud: Floats  # labelled points that stand for the sphere, for several neurons
@@ -100,6 +104,9 @@ class Space:
         radians = np.pi * np.array([(start, start + length) for start, length in arcs], float)
         positions = {name: index for index, name in enumerate(self.gene_names)}
         bias = self.bias or Fraction(0)
+        pieces = _pieces([end * circle for end in ends], circle, denominator)
+        size = sum(length for _, length in arcs) / 2
+        sectors = np.arange((circle >> SECTOR_BITS) + 1) << SECTOR_BITS
         return Grid(
             r=self.r,
             circle=circle,
@@ -118,7 +125,9 @@ class Space:
             and (centre * circle).denominator == (half * circle).denominator == 1,
             centre=int(centre * circle),
             half=int(half * circle),
-            pieces=_pieces([end * circle for end in ends], circle, denominator),
+            pieces=pieces,
+            size=divmod(int(size * circle * denominator), denominator),
+            first_pieces=np.searchsorted(pieces["start"], sectors, "right") - 1,
             dimension=self.dimension,
             arcs=radians,
             cloud=sphere.cloud(self.dimension, radians) if self.is_sampled else np.empty((0, 0)),
@@ -152,7 +161,7 @@ def _circle(r: int, needed: list[Fraction], wanted: list[Fraction]) -> int:
     return units << ((_MOST_UNITS // units).bit_length() - 1)
 
 
-def _pieces(ends: list[Fraction], circle: int, denominator: int) -> Ints:
+def _pieces(ends: list[Fraction], circle: int, denominator: int) -> NDArray[np.void]:
     """`ends` alternates between the starts and the ends of the problem's arcs."""
     slope = -1 if any(a > b for a, b in zip(ends[::2], ends[1::2], strict=True)) else 1
     rows: list[tuple[int, int, Fraction]] = [(0, slope, Fraction(0))]
@@ -161,10 +170,9 @@ def _pieces(ends: list[Fraction], circle: int, denominator: int) -> Ints:
         integral += slope * (end - position)
         position, slope = end, -slope
         rows.append((math.ceil(end), slope, integral + slope * (math.ceil(end) - end)))
-    size = (circle - integral - slope * (circle - position)) / 2
-    rows.append((circle + 1, 0, size))
+    rows.append((circle + 1, 0, Fraction(0)))
     table = [(*head, *divmod(int(value * denominator), denominator)) for *head, value in rows]
-    return np.array(table, np.int64)
+    return np.array(table, _PIECE)
 
 
 def _too_fine(r: int) -> InputError:

@@ -1,13 +1,13 @@
 """The loss of a grid point, compiled. The simulator and the chain solver share it."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
-from neurodrift.impl.jit import entry, helper, inlined
-from neurodrift.impl.space.grid import FIXED, Grid, Space
+from neurodrift.impl.jit import ONE, entry, helper, inlined, rarely
+from neurodrift.impl.space.grid import FIXED, SECTOR_BITS, Grid, Space
 from neurodrift.impl.space.sphere import cap_loss
 from neurodrift.impl.space.widths import biased_width
 
@@ -20,8 +20,8 @@ class Scratch(NamedTuple):
 
     @staticmethod
     def of(grid: Grid) -> "Scratch | None":
-        """None for the closed form, for which numba then compiles a smaller, faster version."""
-        if grid.closed_form:
+        """None for one neuron in the plane, for which numba then compiles a faster version."""
+        if grid.neurons == 1 and grid.dimension == 2:
             return None
         spans = np.empty((2 * grid.neurons, 2), np.int64)
         return Scratch(spans, np.empty((2, grid.cloud.shape[1])))
@@ -60,6 +60,12 @@ def _measure(grid: Grid, states: Ints, scratch: Scratch | None, out: Ints) -> No
 def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
     if scratch is not None:
         return _general_loss(grid, genes, scratch)
+    if not grid.closed_form:
+        start, end = _ends(grid, genes, 0)
+        whole, part = grid.size
+        if end > grid.circle:  # an arc through 0 is another's complement
+            whole, part, end = grid.circle - whole - 1, grid.denominator - part, end - grid.circle
+        return _plus_span(grid, (whole, part), start, end)
     width = _half_width(grid, genes, 0)
     offset = abs(_centre(grid, genes, 0) - grid.centre)
     overlapping = max(min(offset, grid.circle - offset), abs(width - grid.half))
@@ -90,12 +96,12 @@ def cover(grid: Grid, genes: Ints, spans: Ints) -> int:
 
 
 @inlined
-def piece_at(pieces: Ints, position: int) -> int:
-    """Counts and does not search, since a branch on a random position is badly predicted."""
-    piece = 0
-    for row in range(1, len(pieces) - 1):
-        piece += pieces[np.uint64(row), 0] <= position
-    return piece
+def piece_at(grid: Grid, position: int) -> Any:
+    pieces, index = grid.pieces, np.uint64(grid.first_pieces[np.uint64(position >> SECTOR_BITS)])
+    index += np.uint64(pieces[index + ONE]["start"] <= position)  # spares a badly predicted branch
+    while rarely(pieces[index + ONE]["start"] <= position):
+        index += ONE
+    return pieces[index]
 
 
 @inlined
@@ -133,7 +139,9 @@ def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
     if grid.bias_at != FIXED:
         gene, step = genes[np.uint64(first + grid.bias_at)], 1 / grid.r
         bias, one_less_square = (2 * gene - grid.r) * step, 4 * step * step * gene * (grid.r - gene)
-    return biased_width(grid.circle, bend, bias, one_less_square) if bias else bend
+    elif not bias:
+        return bend
+    return biased_width(grid.circle, bend, bias, one_less_square)
 
 
 @helper
@@ -141,27 +149,20 @@ def _general_loss(grid: Grid, genes: Ints, scratch: Scratch) -> Loss:
     """The problem's size, plus what the network covers outside it, less what it covers inside."""
     if grid.dimension > 2:
         return int(_sphere_loss(grid, genes, scratch.heights) * grid.circle), 0
-    pieces, spans = grid.pieces, scratch.spans
-    whole, part = pieces[-1, 2], pieces[-1, 3]
-    if grid.neurons == 1:  # nothing to merge: an arc through 0 is another's complement
-        start, end = _ends(grid, genes, 0)
-        if end > grid.circle:
-            whole, part, end = grid.circle - whole, -part, end - grid.circle
-        whole, part = _plus_span(pieces, whole, part, start, end)
-    else:
-        for span in range(cover(grid, genes, spans)):
-            whole, part = _plus_span(pieces, whole, part, spans[span, 0], spans[span, 1])
-    if grid.denominator > 1:
-        return whole + part // grid.denominator, part % grid.denominator
-    return whole, 0
+    total, spans = grid.size, scratch.spans
+    for span in range(cover(grid, genes, spans)):
+        total = _plus_span(grid, total, spans[span, 0], spans[span, 1])
+    return total
 
 
 @inlined
-def _plus_span(pieces: Ints, whole: int, part: int, start: int, end: int) -> Loss:
-    low, high = np.uint64(piece_at(pieces, start)), np.uint64(piece_at(pieces, end))
-    to_start = pieces[low, 2] + pieces[low, 1] * (start - pieces[low, 0])
-    to_end = pieces[high, 2] + pieces[high, 1] * (end - pieces[high, 0])
-    return whole + (to_end - to_start), part + pieces[high, 3] - pieces[low, 3]
+def _plus_span(grid: Grid, total: Loss, start: int, end: int) -> Loss:
+    low, high = piece_at(grid, start), piece_at(grid, end)
+    to_start = low["whole"] + low["slope"] * (start - low["start"])
+    to_end = high["whole"] + high["slope"] * (end - high["start"])
+    part = total[1] + high["part"] - low["part"]
+    carry = (part >= grid.denominator) - (part < 0)
+    return total[0] + carry + (to_end - to_start), part - carry * grid.denominator
 
 
 @helper

@@ -70,7 +70,7 @@ def _near_corners(space: Space, biases: Ints) -> Best:
         if "angle" in names:
             states[:, names.index("angle")] = angle
         centre = 2 * angle * grid.bend_unit
-        offsets = {abs(int(end) - centre) for end in grid.pieces[1:-1, 0]}
+        offsets = {abs(int(end) - centre) for end in grid.pieces["start"][1:-1]}
         for width in {0, grid.circle // 2, *(min(o, grid.circle - o) for o in offsets)}:
             candidates.append(np.column_stack([states, np.full(len(states), width)]))
     table = np.concatenate(candidates)

@@ -1,55 +1,52 @@
 """The half-width θ − arcsin(b sin θ) in whole units, to a few last places of a float.
 
-With bias this is most of an iteration's cost. A table and three terms of a series take half the
-time of libm's sine and arcsine, and keep their digits where the arcsine's argument nears ±1.
+With bias this is most of an iteration's cost. A table and a few terms of a series are faster than
+libm's sine and arcsine, and keep their digits where the arcsine's argument nears ±1.
 """
 
 import math
 
 import numpy as np
 
-from neurodrift.impl.jit import inlined
+from neurodrift.impl.jit import fused, inlined
 
-_STEPS = 256  # to a unit, so that what the series get is below 0.003
-_KNOTS = np.arange(2 * _STEPS) / _STEPS
-_SINES, _COSINES = np.sin(_KNOTS), np.cos(_KNOTS)
-_ARCSINES, _ROOTS = np.arcsin(_KNOTS[:_STEPS]), np.sqrt(1 - _KNOTS[:_STEPS] ** 2)
+_STEPS = 256  # knots to a radian, and to a unit of sine
+# Each row is an angle, its sine and its cosine.
+_EVEN_ANGLES = np.arange(2 * _STEPS) / _STEPS
+_BY_ANGLE = np.column_stack([_EVEN_ANGLES, np.sin(_EVEN_ANGLES), np.cos(_EVEN_ANGLES)])
+_EDGES = np.arcsin(np.minimum(np.arange(_STEPS + 2) / _STEPS, 1))
+_MIDDLES = np.append(0, _EDGES[2:] + _EDGES[1:-1]) / 2  # from 0, so that no bias is exactly no turn
+_BY_SINE = np.column_stack([_MIDDLES, np.sin(_MIDDLES), np.cos(_MIDDLES)])
 
 
 @inlined
 def biased_width(circle: int, bend: int, bias: float, one_less_bias_squared: float) -> int:
-    quarter = circle >> 2
-    from_straight = abs(quarter - bend)
-    small, large = _sine_and_cosine(
-        min(from_straight, quarter - from_straight) * (math.tau / circle)
-    )
-    is_near_straight = 2 * from_straight < quarter
-    sine, cosine = (large, small) if is_near_straight else (small, large)
-    opposite = abs(bias) * sine
-    adjacent = math.sqrt(cosine * cosine + one_less_bias_squared * sine * sine)
-    angle = _arcsine(min(opposite, adjacent), max(opposite, adjacent))
-    units = int(angle * (circle / math.tau))
-    turn = units if opposite < adjacent else quarter - units
-    return min(max(bend - turn if bias > 0 else bend + turn, 0), circle >> 1)
+    from_straight = abs((circle >> 2) - bend)
+    cosine, sine = _sine_and_cosine(from_straight * (math.tau / circle))
+    adjacent = math.sqrt(fused(one_less_bias_squared * sine, sine, cosine * cosine))
+    turn = int(_arcsine(abs(bias) * sine, adjacent) * math.copysign(circle / math.tau, bias))
+    return min(max(bend - turn, 0), circle >> 1)
 
 
 @inlined
 def _sine_and_cosine(angle: float) -> tuple[float, float]:
-    knot = np.uint64(np.int64(angle * _STEPS + 0.5))
-    rest = angle - _KNOTS[knot]
+    """For an angle from 0 to π/2."""
+    index = np.uint64(np.int64(angle * _STEPS))
+    rest = fused(np.floor(angle * _STEPS), -1 / _STEPS, angle)
     square = rest * rest
-    sine = rest - rest * square * (1 / 6 - square * (1 / 120))
-    versine = square * (1 / 2 - square * (1 / 24))
-    return (
-        _SINES[knot] + (_COSINES[knot] * sine - _SINES[knot] * versine),
-        _COSINES[knot] - (_SINES[knot] * sine + _COSINES[knot] * versine),
+    odd = fused(rest * square, fused(square, 1 / 120, -1 / 6), rest)
+    even = square * fused(square, 1 / 24, -1 / 2)
+    sine, cosine = _BY_ANGLE[index, 1], _BY_ANGLE[index, 2]
+    return fused(cosine, odd, fused(sine, even, sine)), fused(
+        -sine, odd, fused(cosine, even, cosine)
     )
 
 
 @inlined
 def _arcsine(sine: float, cosine: float) -> float:
-    """For an angle of at most π/4."""
-    knot = np.uint64(np.int64(sine * _STEPS + 0.5))
-    rest = sine * _ROOTS[knot] - cosine * _KNOTS[knot]
+    """The knot is found from the sine alone, while the processor still works on the cosine."""
+    index = np.uint64(np.int64(sine * _STEPS))
+    rest = fused(-cosine, _BY_SINE[index, 1], sine * _BY_SINE[index, 2])  # at most 0.045
     square = rest * rest
-    return float(_ARCSINES[knot] + (rest + rest * square * (1 / 6 + square * (3 / 40))))
+    low, high = fused(square, 3 / 40, 1 / 6), fused(square, 35 / 1152, 5 / 112)
+    return float(fused(rest * square, fused(square * square, high, low), _BY_SINE[index, 0] + rest))

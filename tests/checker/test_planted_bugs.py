@@ -29,7 +29,25 @@ BUGS = {
         'self.r + (name == "bias")',
         RUNTIMES,
     ),
-    "a one-sided step": (LOOP, "step, choice & _ONE,", "step, choice & _ZERO,", RUNTIMES),
+    "a one-sided step": (
+        "impl/simulator/draws.py",
+        "sign = -(np.int64(bits) & 1)",
+        "sign = -(np.int64(bits) & 0)",
+        RUNTIMES,
+    ),
+    "only one gene mutates at a time": (
+        "impl/simulator/mutations.py",
+        '(bits <= level["later"]) | (',
+        "(",
+        RUNTIMES,
+    ),
+    "a gene that stays adapts its step size": (
+        "impl/simulator/draws.py",
+        "sizes[np.uint64(moves[gene] != 0)]",
+        "sizes[1]",
+        STEPS,
+    ),
+    "a series is cut short": ("impl/space/widths.py", "35 / 1152", "0.0", GEOMETRY),
     "the rate counts free genes only": (
         "checks/setting.py",
         '(setting.dimension + (setting.algorithm == "bina"))',
@@ -38,14 +56,14 @@ BUGS = {
     ),
     "a sampler off by one": (
         "impl/simulator/draws.py",
-        'drawn = cell["low"] + offset',
-        'drawn = min(cell["low"] + offset + 1, steps.r)',
+        'cell["low"] + offset,',
+        'min(cell["low"] + offset + 1, steps.r),',
         STEPS,
     ),
     "a sampler that never rejects": (
         "impl/simulator/draws.py",
-        "if height < weight:",
-        "if height < 1:",
+        ">= weight * SLICES:",
+        ">= (weight > 0) * SLICES:",
         STEPS,
     ),
     "the parent is not evaluated again": (

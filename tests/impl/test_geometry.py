@@ -15,7 +15,7 @@ from neurodrift.checks.inputs.problems import arcs_of
 from neurodrift.checks.instance import Instance
 from neurodrift.impl import geometry as fast
 from neurodrift.impl.space import optimum, sphere
-from neurodrift.impl.space.loss import losses, meets
+from neurodrift.impl.space.loss import half_widths, losses, meets
 from neurodrift.theory import formulas, geometry, reals
 
 turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denominator=24)
@@ -84,6 +84,21 @@ def test_with_bias_the_error_is_within_half_the_slack(data, setting):
     assert abs(found - reals.approximate(exact_loss(instance, genes))) <= F(
         grid.slack, 2 * grid.circle
     )
+
+
+def test_half_widths_are_within_a_quarter_of_the_slack_between_all_knots():
+    r, rng = 2**32, np.random.default_rng(0)
+    space = Instance.at(Setting(bias="free", angle="optimal"), r).space
+    scales = (2 ** rng.uniform(0, 31, (2, 4000))).astype(int) * rng.choice([-1, 1], (2, 4000))
+    steep = np.column_stack([scales[0] % r, r // 2 + scales[1]])  # b sin θ is close to ±1
+    states = np.vstack([rng.integers(0, r + 1, (4000, 2)), steep])
+    mp = reals.mp
+    for (bias, bend), found in zip(
+        states.tolist(), half_widths(space, states).tolist(), strict=True
+    ):
+        theta = mp.pi * bend / r
+        width = theta - mp.asin((mp.mpf(2 * bias) / r - 1) * mp.sin(theta))
+        assert abs(found - width / (2 * mp.pi) * space.grid.circle) <= space.grid.slack / 4
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import dataclasses
 import math
 
 import cases
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from neurodrift import AdaptiveOperator, InputError, Operator, Setting, simulate
 from neurodrift.checks.inputs.operators import resolve
 from neurodrift.checks.stats.laws import misfit
+from neurodrift.impl.operators import BUILT_IN
 from neurodrift.impl.simulator import cells
 from neurodrift.impl.simulator.steps import prepare
 from neurodrift.theory.reals import mp
@@ -115,6 +117,15 @@ def test_a_tuple_state_behaves_the_same_compiled_and_interpreted():
     ]
     assert [len(result.notes) for result in results] == [0, 1]
     assert results[0].rows[0].times.tolist() == results[1].rows[0].times.tolist()
+
+
+@pytest.mark.parametrize("evaluation", ["standard", "online"])
+def test_self_adjusting_runs_as_it_would_for_a_user_who_copied_it(evaluation):
+    built_in, copy = (
+        simulate(Setting(operator=each, evaluation=evaluation), 256, runs=50).rows[0]
+        for each in ("self-adjusting", dataclasses.replace(BUILT_IN["self-adjusting"]))
+    )
+    assert built_in.times.tolist() == copy.times.tolist()
 
 
 def test_a_sampler_that_fails_late_is_explained():
