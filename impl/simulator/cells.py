@@ -23,24 +23,16 @@ Weights = Callable[[Ints], Floats]
 
 class Cells(NamedTuple):
     low: Ints
-    width: Ints
+    width: Ints  # a power of two, so that some bits of a random word pick a length
     ceiling: Floats  # the largest weight in the cell
     floor: Floats  # the least
     mass: Floats | None  # the sum, if it is known
     octave: Ints  # steps of this cell move a gene by 2^(octave − 1) or more
 
     @property
-    def mask(self) -> Ints:
-        """The bits of a random word that pick a length. One past the cell's end is rejected."""
-        mask = self.width - 1
-        for shift in (1, 2, 4, 8, 16, 32):
-            mask |= mask >> shift
-        return mask
-
-    @property
     def envelope(self) -> Floats:
         """Cumulative, and ending at 1."""
-        total = np.cumsum(self.ceiling * (self.mask + 1))
+        total = np.cumsum(self.ceiling * self.width)
         return np.asarray(total / total[-1])
 
 
@@ -76,13 +68,15 @@ def outline(r: int) -> tuple[Ints, Ints, Ints]:
     cells = [(r, 1, 0)]
     for octave in range(1, (r // 2).bit_length() + 1):
         nearest, farthest = 1 << (octave - 1), (1 << octave) - 1
-        stop, stride = min(farthest, r // 2) + 1, max(1, nearest // _CELLS_PER_OCTAVE)
-        cells += [(low, min(stride, stop - low), octave) for low in range(nearest, stop, stride)]
-        wrapped = max(r - farthest, r // 2 + 1)
-        if wrapped <= r - nearest:
-            cells.append((wrapped, r - nearest - wrapped + 1, octave))
-    low, width, octaves = np.array(cells, np.int64).T.copy()
-    return low, width, octaves
+        direct = nearest, min(farthest, r // 2), max(1, nearest // _CELLS_PER_OCTAVE)
+        wrapped = max(r - farthest, r // 2 + 1), r - nearest, nearest
+        for low, last, widest in (direct, wrapped):
+            while low <= last:
+                width = min(widest, 1 << (last - low + 1).bit_length() - 1)
+                cells.append((low, width, octave))
+                low += width
+    lows, widths, octaves = np.array(cells, np.int64).T.copy()
+    return lows, widths, octaves
 
 
 def probe_lengths(r: int) -> Ints:

@@ -15,7 +15,7 @@ BY_WEIGHT, BY_SAMPLER, BY_STATE = range(3)
 # A height's first bits put it in one of these slices of `ceiling`. In the lowest `sure` of them it
 # is accepted without computing the weight.
 SLICES = 1 << 10
-CELL = np.dtype([("low", "i8"), ("width", "i8"), ("mask", "i8"), ("ceiling", "f8"), ("sure", "i8")])
+CELL = np.dtype([("low", "i8"), ("mask", "i8"), ("ceiling", "f8"), ("sure", "i8")])
 # The self-adjusting operator is compiled in, since numba cannot cache what `callbacks` makes.
 _step_within_size, _next_size = inlined(operators.step_within_size), inlined(operators.next_size)
 
@@ -65,25 +65,23 @@ def move(steps: Steps, stream: streams.Stream, share: float, run: int) -> int:
         while rarely(steps.cumulative[index] <= u):
             index += ONE
         cell = steps.cells[index]
-        offset = np.int64(streams.word(stream)) & cell["mask"]
-        length, height = cell["low"] + offset, np.int64(bits >> ONE) & (SLICES - 1)
-        if rarely(offset >= cell["width"] or height >= cell["sure"]):
-            weight = 0.0
-            if offset < cell["width"]:
-                weight = _weight(steps.weight, steps.exponent, length, steps.r) / cell["ceiling"]
-            if not 0 <= weight <= 1 + 1e-9:
-                return 0
-            if height + streams.uniform(stream) >= weight * SLICES:
-                bits = streams.word(stream)
-                continue
-        return _signed(length, bits)
+        length = cell["low"] + (np.int64(streams.word(stream)) & cell["mask"])
+        height = np.int64(bits >> ONE) & (SLICES - 1)
+        if not rarely(height >= cell["sure"]):
+            return _signed(length, bits)
+        chance = _weight(steps.weight, steps.exponent, length, steps.r) / cell["ceiling"]
+        if not 0 <= chance <= 1 + 1e-9:
+            return 0
+        if height + streams.uniform(stream) < chance * SLICES:
+            return _signed(length, bits)
+        bits = streams.word(stream)
 
 
 @inlined
-def redeem(steps: Steps, states: Floats, moves: Ints) -> bool:
+def redeem(steps: Steps, states: Floats, moves: Ints, size: streams.Word) -> bool:
     """Turn each gene's ticket, if it has one, into a step. False if the operator failed."""
     r = float(steps.r)
-    for gene in range(np.uint64(len(moves))):
+    for gene in range(size):
         ticket = moves[gene]
         u = (abs(ticket) - 1) * 2.0**-53
         if rarely(steps.step != 0):
@@ -97,10 +95,10 @@ def redeem(steps: Steps, states: Floats, moves: Ints) -> bool:
 
 
 @inlined
-def learn(steps: Steps, states: Floats, moves: Ints, outcome: int) -> bool:
+def learn(steps: Steps, states: Floats, moves: Ints, size: streams.Word, outcome: int) -> bool:
     """Tell an operator with state how its steps went. False if it raised."""
     r = float(steps.r)
-    for gene in range(np.uint64(len(moves))):
+    for gene in range(size):
         if rarely(steps.update != 0):
             address = _address(states, gene)
             if moves[gene] and math.isnan(call(steps.update, address, float(outcome), r)):
@@ -119,7 +117,7 @@ def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
     begin_run(steps, states)
     for index in range(len(out)):
         out[index] = move(steps, stream, 1.0, 0)
-        if steps.kind == BY_STATE and not redeem(steps, states, out[index : index + 1]):
+        if steps.kind == BY_STATE and not redeem(steps, states, out[index : index + 1], ONE):
             out[index] = 0
 
 

@@ -68,13 +68,14 @@ class Job:
     def _run(
         self, first: int, count: int, memory: loop.Memory, sample: Points | None, log_from: int
     ) -> Ints:
-        r = self.space.r
+        r, moduli = self.space.r, self.space.moduli
+        grid, scratch = self.space.grid, Scratch.of(self.space.grid)
         rules = loop.Rules(
             key=self.key,
             cap=self.cap,
             target=self.target,
             start=np.array(self.start, np.int64),
-            moduli=np.array(self.space.moduli, np.int64),
+            moduli=moduli if scratch is None and sample is None else np.array(moduli, np.int64),
             batch=self.batch,
             rounds=self.rounds,
             errors=self.errors or 0,
@@ -83,7 +84,6 @@ class Job:
         )
         law, _alive = self.prepared.for_one_thread(self.key)
         out = np.empty((count, loop.RESULT_GENES + len(rules.moduli)), np.int64)
-        grid, scratch = self.space.grid, Scratch.of(self.space.grid)
         done = loop.run_many(grid, law, self._levels, rules, memory, scratch, sample, first, out)
         if done < count and not memory.stop[0]:
             raise self.prepared.explain_bad_step(self.key, first + done)

@@ -26,7 +26,7 @@ class Rules(NamedTuple):
     cap: int
     target: Loss
     start: Ints  # empty for a uniform start
-    moduli: Ints
+    moduli: Ints | tuple[int, ...]  # numba compiles for a tuple's length, and unrolls the loops
     batch: int  # points that each iteration draws first
     rounds: int  # or else: this many rounds of one point each,
     errors: int  # that last while more points than this are wrong,
@@ -63,7 +63,7 @@ def run_many(
     """
     stream, point_stream = local_word(), local_word()
     genes, offspring, block, states = memory.genes, memory.offspring, memory.block, memory.states
-    size = np.uint64(len(memory.genes))
+    size = np.uint64(len(rules.moduli))
     for run in range(first, first + len(out)):
         stream[0] = streams.seeded(rules.key, 2 * run)
         point_stream[0] = streams.seeded(rules.key, 2 * run + 1)
@@ -82,9 +82,9 @@ def run_many(
             points.clear(sample)
 
         while not finished:
-            if is_raised(memory.stop):
-                return run - first
             if sample is not None and rules.rounds:
+                if is_raised(memory.stop):
+                    return run - first
                 out_of_time = wrong > rules.errors and time == deadline and time < rules.cap
                 if wrong <= rules.errors or out_of_time:
                     stalled += out_of_time
@@ -94,23 +94,25 @@ def run_many(
                         wrong = points.mistakes(sample, grid, genes)
                         deadline = min(rules.cap, time + rules.round_limit)
                     continue
-            if time == deadline:
-                break
 
             if row == ROWS:
+                if is_raised(memory.stop):
+                    return run - first
                 while current[0] < levels[rank + ONE]["most_loss"]:
                     rank += ONE
                 row = ZERO
-                if not mutations.draw(block, levels[rank], steps, stream, run):
+                if not mutations.draw(block, size, levels[rank], steps, stream, run):
                     return run - first
             skipped, moves = block.skipped[row], block.moves[row]
             row += ONE
             if skipped >= deadline - time:
                 time = deadline
+                if time == rules.cap:
+                    break
                 continue
             time += skipped + 1
 
-            if steps.kind == BY_STATE and not draws.redeem(steps, states, moves):
+            if steps.kind == BY_STATE and not draws.redeem(steps, states, moves, size):
                 return run - first
             for gene in range(size):
                 offspring[gene] = _moved(genes[gene], moves[gene], rules.moduli[gene])
@@ -133,7 +135,7 @@ def run_many(
             outcome = BETTER - tied if rarely(accepted) else WORSE
             if rarely(len(memory.log) > 0) and outcome >= rules.log_from:
                 _log(memory, offspring, time, outcome, seen)
-            if steps.kind == BY_STATE and not draws.learn(steps, states, moves, outcome):
+            if steps.kind == BY_STATE and not draws.learn(steps, states, moves, size, outcome):
                 return run - first
             if accepted:
                 genes, offspring, current = offspring, genes, proposed

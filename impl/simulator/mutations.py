@@ -27,21 +27,23 @@ class Block(NamedTuple):
 
 
 @inlined
-def draw(block: Block, level: np.void, steps: Steps, stream: streams.Stream, run: int) -> bool:
+def draw(
+    block: Block, size: streams.Word, level: np.void, steps: Steps, stream: streams.Stream, run: int
+) -> bool:
     """Fill the block. False if the operator failed."""
     for row in range(ROWS):
         block.skipped[row] = _skipped(level, streams.word(stream))
-    size, flat = np.uint64(block.moves.shape[1]), block.moves.flat
+    flat, share, later = block.moves.flat, level["share"], level["later"]
     place = count = ZERO
     for _ in range(ROWS):
         is_first = True
         for gene in range(size):
             bits = streams.word(stream)
-            mutates = (bits <= level["later"]) | (is_first & (bits <= level["first"][gene]))
+            mutates = (bits <= later) | (is_first & (bits <= level["first"][gene]))
             flat[place], block.places[count] = 0, place
             place, count, is_first = place + ONE, count + np.uint64(mutates), is_first & ~mutates
     for index in range(count):
-        move = draws.move(steps, stream, level["share"], run)
+        move = draws.move(steps, stream, share, run)
         if not move:
             return False
         flat[np.uint64(block.places[index])] = move

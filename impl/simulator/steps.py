@@ -13,7 +13,6 @@ from neurodrift.impl.simulator import callbacks, cells, draws
 from neurodrift.impl.simulator.callbacks import Callback, Probes, called
 from neurodrift.impl.simulator.draws import BY_SAMPLER, BY_STATE, BY_WEIGHT, Steps
 
-_GUIDE_SIZE = 1 << 13
 _DRAWS_AT_ONCE = 1024
 
 
@@ -148,8 +147,8 @@ class Prepared:
             return blank
         low, width, ceiling, floor, _, _ = self.cells
         sure = np.floor(floor / ceiling * draws.SLICES)
-        table = np.rec.fromarrays([low, width, self.cells.mask, ceiling, sure], draws.CELL)
-        size = max(_GUIDE_SIZE, 1 << len(low).bit_length())
+        table = np.rec.fromarrays([low, width - 1, ceiling, sure], draws.CELL)
+        size = max(1 << 11, 1 << len(low).bit_length())  # of the guide, which should stay in cache
         cumulative = self.cells.envelope * size
         power = self.operator if isinstance(self.operator, PowerLaw) else None
         return blank._replace(

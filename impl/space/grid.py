@@ -41,14 +41,15 @@ class Grid(NamedTuple):
     bias_at: int
     bend_at: int
     bias: float
-    one_less_bias_squared: float  # which the float b would give badly near ±1
+    bias_margin: float  # 1 − |b|, which the float b would give badly near ±1
     fixed_angles: Ints
     # One neuron in the plane on one arc with whole ends has a closed form.
     closed_form: bool
     centre: int
     half: int
     pieces: NDArray[np.void]  # of the problem, and a last one beyond the circle
-    size: tuple[int, int]  # of the problem
+    inside: tuple[int, int]  # the problem's size
+    outside: tuple[int, int]  # and that of the rest
     first_pieces: Ints  # the index of the piece in which each sector begins
     dimension: int
     arcs: Floats  # radians
@@ -119,14 +120,15 @@ class Space:
             bias_at=positions.get("bias", FIXED),
             bend_at=positions.get("bend", FIXED),
             bias=float(bias),
-            one_less_bias_squared=float(1 - bias**2),
+            bias_margin=float(1 - abs(bias)),
             fixed_angles=np.array([int(angle * circle) for angle in angles], np.int64),
             closed_form=simple
             and (centre * circle).denominator == (half * circle).denominator == 1,
             centre=int(centre * circle),
             half=int(half * circle),
             pieces=pieces,
-            size=divmod(int(size * circle * denominator), denominator),
+            inside=divmod(int(size * circle * denominator), denominator),
+            outside=divmod(int((1 - size) * circle * denominator), denominator),
             first_pieces=np.searchsorted(pieces["start"], sectors, "right") - 1,
             dimension=self.dimension,
             arcs=radians,

@@ -62,10 +62,10 @@ def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
         return _general_loss(grid, genes, scratch)
     if not grid.closed_form:
         start, end = _ends(grid, genes, 0)
-        whole, part = grid.size
+        total = grid.inside
         if end > grid.circle:  # an arc through 0 is another's complement
-            whole, part, end = grid.circle - whole - 1, grid.denominator - part, end - grid.circle
-        return _plus_span(grid, (whole, part), start, end)
+            total, end = grid.outside, end - grid.circle
+        return _plus_span(grid, total, start, end)
     width = _half_width(grid, genes, 0)
     offset = abs(_centre(grid, genes, 0) - grid.centre)
     overlapping = max(min(offset, grid.circle - offset), abs(width - grid.half))
@@ -135,13 +135,13 @@ def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
     first, bend = neuron * grid.width, grid.circle >> 2
     if grid.bend_at != FIXED:
         bend = genes[np.uint64(first + grid.bend_at)] * grid.bend_unit
-    bias, one_less_square = grid.bias, grid.one_less_bias_squared
+    bias, margin = grid.bias, grid.bias_margin
     if grid.bias_at != FIXED:
-        gene, step = genes[np.uint64(first + grid.bias_at)], 1 / grid.r
-        bias, one_less_square = (2 * gene - grid.r) * step, 4 * step * step * gene * (grid.r - gene)
+        steps = 2 * genes[np.uint64(first + grid.bias_at)] - grid.r
+        bias, margin = steps * (1 / grid.r), (grid.r - abs(steps)) * (1 / grid.r)
     elif not bias:
         return bend
-    return biased_width(grid.circle, bend, bias, one_less_square)
+    return biased_width(grid.circle, bend, bias, margin)
 
 
 @helper
@@ -149,7 +149,7 @@ def _general_loss(grid: Grid, genes: Ints, scratch: Scratch) -> Loss:
     """The problem's size, plus what the network covers outside it, less what it covers inside."""
     if grid.dimension > 2:
         return int(_sphere_loss(grid, genes, scratch.heights) * grid.circle), 0
-    total, spans = grid.size, scratch.spans
+    total, spans = grid.inside, scratch.spans
     for span in range(cover(grid, genes, spans)):
         total = _plus_span(grid, total, spans[span, 0], spans[span, 1])
     return total
@@ -160,9 +160,12 @@ def _plus_span(grid: Grid, total: Loss, start: int, end: int) -> Loss:
     low, high = piece_at(grid, start), piece_at(grid, end)
     to_start = low["whole"] + low["slope"] * (start - low["start"])
     to_end = high["whole"] + high["slope"] * (end - high["start"])
+    whole = total[0] + (to_end - to_start)
+    if grid.denominator == 1:
+        return whole, 0
     part = total[1] + high["part"] - low["part"]
     carry = (part >= grid.denominator) - (part < 0)
-    return total[0] + carry + (to_end - to_start), part - carry * grid.denominator
+    return whole + carry, part - carry * grid.denominator
 
 
 @helper

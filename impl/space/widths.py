@@ -11,35 +11,33 @@ import numpy as np
 from neurodrift.impl.jit import fused, inlined
 
 _STEPS = 256  # knots to a radian, and to a unit of sine
-# Each row is an angle, its sine and its cosine.
-_EVEN_ANGLES = np.arange(2 * _STEPS) / _STEPS
-_BY_ANGLE = np.column_stack([_EVEN_ANGLES, np.sin(_EVEN_ANGLES), np.cos(_EVEN_ANGLES)])
+_ANGLES = np.arange(2 * _STEPS) / _STEPS
+_BY_ANGLE = np.column_stack([2 * np.sin(_ANGLES / 2) ** 2, np.sin(_ANGLES)])  # versine and sine
 _EDGES = np.arcsin(np.minimum(np.arange(_STEPS + 2) / _STEPS, 1))
 _MIDDLES = np.append(0, _EDGES[2:] + _EDGES[1:-1]) / 2  # from 0, so that no bias is exactly no turn
 _BY_SINE = np.column_stack([_MIDDLES, np.sin(_MIDDLES), np.cos(_MIDDLES)])
 
 
 @inlined
-def biased_width(circle: int, bend: int, bias: float, one_less_bias_squared: float) -> int:
-    from_straight = abs((circle >> 2) - bend)
-    cosine, sine = _sine_and_cosine(from_straight * (math.tau / circle))
-    adjacent = math.sqrt(fused(one_less_bias_squared * sine, sine, cosine * cosine))
-    turn = int(_arcsine(abs(bias) * sine, adjacent) * math.copysign(circle / math.tau, bias))
+def biased_width(circle: int, bend: int, bias: float, margin: float) -> int:
+    """`margin` is 1 − |bias|."""
+    versine = _versine(abs((circle >> 2) - bend) * (math.tau / circle))  # 1 − sin θ
+    below_one, sine = fused(abs(bias), versine, margin), fused(-abs(bias), versine, abs(bias))
+    angle = _arcsine(sine, math.sqrt(fused(below_one, sine, below_one)))
+    turn = int(angle * math.copysign(circle / math.tau, bias))
     return min(max(bend - turn, 0), circle >> 1)
 
 
 @inlined
-def _sine_and_cosine(angle: float) -> tuple[float, float]:
-    """For an angle from 0 to π/2."""
+def _versine(angle: float) -> float:
+    """1 − cos, for an angle from 0 to π/2."""
     index = np.uint64(np.int64(angle * _STEPS))
     rest = fused(np.floor(angle * _STEPS), -1 / _STEPS, angle)
     square = rest * rest
     odd = fused(rest * square, fused(square, 1 / 120, -1 / 6), rest)
-    even = square * fused(square, 1 / 24, -1 / 2)
-    sine, cosine = _BY_ANGLE[index, 1], _BY_ANGLE[index, 2]
-    return fused(cosine, odd, fused(sine, even, sine)), fused(
-        -sine, odd, fused(cosine, even, cosine)
-    )
+    even = square * fused(square, fused(square, 1 / 720, -1 / 24), 1 / 2)
+    versine, sine = _BY_ANGLE[index, 0], _BY_ANGLE[index, 1]
+    return float(fused(sine, odd, fused(1 - versine, even, versine)))
 
 
 @inlined

@@ -37,7 +37,7 @@ BUGS = {
     ),
     "only one gene mutates at a time": (
         "impl/simulator/mutations.py",
-        '(bits <= level["later"]) | (',
+        "(bits <= later) | (",
         "(",
         RUNTIMES,
     ),
@@ -56,14 +56,14 @@ BUGS = {
     ),
     "a sampler off by one": (
         "impl/simulator/draws.py",
-        'cell["low"] + offset,',
-        'min(cell["low"] + offset + 1, steps.r),',
+        'length = cell["low"] + (',
+        'length = (cell["low"] < steps.r // 2) + cell["low"] + (',
         STEPS,
     ),
     "a sampler that never rejects": (
         "impl/simulator/draws.py",
-        ">= weight * SLICES:",
-        ">= (weight > 0) * SLICES:",
+        "< chance * SLICES:",
+        "< SLICES:",
         STEPS,
     ),
     "the parent is not evaluated again": (

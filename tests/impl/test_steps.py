@@ -41,7 +41,8 @@ def test_cells_tile_1_to_r_in_order_of_distance(r):
     for ends in (low, low + width - 1):
         assert [min(end, r - end).bit_length() for end in ends.tolist()] == octave.tolist()
     assert (np.diff(octave) >= 0).all()
-    assert len(low) < 1000
+    assert not (width & (width - 1)).any()
+    assert len(low) < 18 * 60
 
 
 @pytest.mark.parametrize("beta", [0, 0.5, 1, 2, 16])
