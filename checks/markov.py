@@ -16,7 +16,7 @@ from neurodrift.checks.instance import Instance
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.runs.simulation import Bounded
 from neurodrift.checks.setting import Setting, rate_of
-from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.stats.growth import Bound, Known
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.solver import Chain
 from neurodrift.impl.errors import InputError
@@ -33,7 +33,7 @@ _MOST_RATIONAL_BITS = 30_000  # about the length of the answer: beyond it, solvi
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExactRow(Record):
+class ExactRow(Record, Known):
     operator: str
     r: int
     states: int
@@ -45,9 +45,6 @@ class ExactRow(Record):
     # The expected time from each state: `times[angle, bend]`, say.
     times: Floats = field(metadata=HIDDEN, repr=False, compare=False)
     _chain: Chain = field(metadata=HIDDEN, repr=False, compare=False)
-
-    # What the growth check asks of a row.
-    error, runs, censored = 0.0, math.inf, 0
 
     def distribution(self, steps: int) -> Floats:
         """P(T = t) for t = 0..steps."""

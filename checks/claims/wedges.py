@@ -6,13 +6,18 @@ from functools import cache
 import z3
 
 from neurodrift.checks.claims.finding import Finding
-from neurodrift.checks.claims.reasoning import for_all, proved
+from neurodrift.checks.claims.reasoning import Point, for_all, proved
 from neurodrift.checks.inputs.problems import arcs_of
 from neurodrift.theory import formulas, geometry
 from neurodrift.theory.proofs import Step, greatest, implies
 
 FRACTIONS = [Fraction(1, 2), Fraction(1, 4), Fraction(1, 3), Fraction(1, 10)]
 BIASES = [Fraction(-9, 10), Fraction(-1, 2), Fraction(0), Fraction(1, 2), Fraction(9, 10)]
+
+
+def is_case_1(p: Point) -> bool:
+    """Lemma 3.2's hypothesis as printed, which the proof of Theorem 3.4 calls case 1."""
+    return bool(p.fitness > 0 and p.neuron.bend <= Fraction(1, 2))
 
 
 def covers_one_arc() -> Step:

@@ -39,6 +39,12 @@ class Measured(Protocol):
     def censored(self) -> int: ...
 
 
+class Known:
+    """Makes a row whose mean is exact `Measured`."""
+
+    error, runs, censored = 0.0, math.inf, 0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Growth(Record):
     verdict: str

@@ -151,6 +151,43 @@ BUGS = {
         "** t\n\n\ndef survival_by",
         "gap-law-corrected",
     ),
+    "the exact harmonic law falls too fast": (
+        "theory/steps.py",
+        "-symbolic(Fraction(exponent))",
+        "-symbolic(Fraction(2 * exponent))",
+        "lemma-3.1",
+    ),
+    "a bend that is too small costs nothing": (
+        "theory/formulas.py",
+        "greatest(offset, width - c, c - width)",
+        "greatest(offset, width - c)",
+        "lemma-3.2-corrected",
+    ),
+    "a gap too many": ("theory/gaps.py", "t + order - 1", "t + order", "gap-mean"),
+    "the rate counts a gene too many": (
+        "checks/setting.py",
+        '(setting.dimension + (setting.algorithm == "bina"))',
+        '(setting.dimension + 1 + (setting.algorithm == "bina"))',
+        "theorem-3.4-potential-corrected",
+    ),
+    "the simulated harmonic law falls too fast": (
+        "impl/operators.py",
+        'power_law(Fraction(1), "harmonic")',
+        'power_law(Fraction(21, 20), "harmonic")',
+        "theorem-3.4",
+    ),
+    "online selection prefers mistakes": (
+        LOOP,
+        "= wrong_after <= wrong,",
+        "= wrong_after >= wrong,",
+        "theorem-4.1-drift",
+    ),
+    "a round allows one error more": (
+        LOOP,
+        "if wrong <= rules.errors or",
+        "if wrong <= rules.errors + 1 or",
+        "table-1-quality",
+    ),
     "the ReLU network always takes the minimum": (
         "impl/geometry.py",
         "-1 if bend <= np.pi / 2 else 1",

@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -71,6 +72,31 @@ def test_lemma_3_2s_witness():
         0,
     )
     assert "1295 of the 2112" in found.summary
+
+
+def bend_error(bias):
+    """In units of π/8, at the bend π/4 on Quarter."""
+    return abs(2 - 8 / math.pi * math.atan2(math.sqrt(0.5), math.sqrt(0.5) - bias))
+
+
+@pytest.mark.parametrize(
+    ("id", "place", "left", "right"),
+    [
+        ("fraction-definition", {"c": F(1, 2)}, 3 / 4, 1),
+        ("gap-law", {"t": 2, "share": F(1, 2)}, 1 / 2, 1 / 4),
+        ("theorem-4.1-distance", {"r": 8, "genes": ({"angle": 6},)}, 3, 4),
+        (
+            "bias-move",
+            {"r": 8, "genes": ({"angle": 1, "bias": 1, "bend": 2},), "new_bias": 6},
+            bend_error(1 / 2),
+            bend_error(-3 / 4),
+        ),
+    ],
+)
+def test_smallest_witnesses(id, place, left, right):
+    witness = outcome(id).witness
+    assert {key: witness[key] for key in place} == place
+    assert [float(witness["left"]), float(witness["right"])] == pytest.approx([left, right])
 
 
 @pytest.mark.parametrize(

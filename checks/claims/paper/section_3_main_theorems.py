@@ -87,11 +87,9 @@ def theorem_3_4(effort: Effort) -> Finding:
     The printed proof has gaps. Its corrected steps give an explicit bound at each size that was
     checked (theorem-3.4-explicit), but that is not yet a proof for all r.
     """
-    # Thirds lie on none of these grids, and at 2^60 they would need slower code compiled as well.
-    sizes = {"quarter": _SIZES, "fraction:1/3": "2^8..2^56:4"}
-    sizes |= effort.pick({}, {"half": _SIZES}, {"half": _SIZES, "fraction:1/10": _SIZES})
+    problems = ["quarter", "fraction:1/3", *effort.pick([], ["half"], ["half", "fraction:1/10"])]
     first, *others = (
-        of_growth(effort.simulate(Setting(problem=problem), r, bound="log(r)^2"))
-        for problem, r in sizes.items()
+        of_growth(effort.simulate(Setting(problem=problem), _SIZES, bound="log(r)^2"))
+        for problem in problems
     )
     return first.backed_by(*others)

@@ -1,9 +1,9 @@
 """Section 3.1: the steps of Theorem 3.4's proof, and their corrections."""
 
-import math
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from neurodrift.checks import markov
 from neurodrift.checks.claims.effort import Effort, runner_of
@@ -11,12 +11,13 @@ from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.measuring import of_drift
 from neurodrift.checks.claims.reasoning import Point, Points, for_all, within_bounds
 from neurodrift.checks.claims.registry import claim
+from neurodrift.checks.claims.wedges import is_case_1
 from neurodrift.checks.drift import exhaustive, sampled
 from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.instance import Instance
 from neurodrift.checks.setting import Setting
-from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.stats.growth import Bound, Known
 from neurodrift.theory import steps
 
 _PROOF = "Section 3.1, proof of Theorem 3.4"
@@ -48,7 +49,7 @@ def angle_drift(effort: Effort) -> Finding:
 
     finding = for_all(
         p=sorted(Points(["half"], [8, 16]), key=lambda p: sum(errors(p))),
-        where=lambda p: _is_case_1(p) and p.neuron.bend > 0 and errors(p)[0] > errors(p)[1] > 0,
+        where=lambda p: is_case_1(p) and p.neuron.bend > 0 and errors(p)[0] > errors(p)[1] > 0,
         holds=display,
     )
     if finding.witness is None:
@@ -110,11 +111,11 @@ def printed_entry(effort: Effort) -> Finding:
     best: dict[int, Fraction] = {}
     for p in grid:
         r, (angle, bend) = p.instance.r, p.genes
-        if p.c * r / 8 <= angle <= 3 * p.c * r / 8 and bend <= r / (2 * p.c) and _is_case_1(p):
+        if p.c * r / 8 <= angle <= 3 * p.c * r / 8 and bend <= r / (2 * p.c) and is_case_1(p):
             best[r] = max(best.get(r, Fraction(0)), p.fitness)
     return for_all(
         p=grid,
-        where=lambda p: not _is_case_1(p),
+        where=lambda p: not is_case_1(p),
         holds=lambda p: (best[p.instance.r], ">=", p.fitness),
     )
 
@@ -127,11 +128,11 @@ def printed_entry(effort: Effort) -> Finding:
 def corrected_entry(effort: Effort) -> Finding:
     """From every state, the expected time to reach f > 1 − c is O(log² r)."""
     sizes = effort.pick([16, 32, 64, 128], [16, 32, 64, 128, 256], [16, 32, 64, 128, 256, 512])
-    worst = [_Worst(r, _entry_time("quarter", r)) for r in sizes]
-    growth = Bound("log(r)^2").check(worst)
+    times = {r: _entry_time("quarter", r) for r in sizes}
+    growth = Bound("log(r)^2").check([_Worst(r, time) for r, time in times.items()])
     rows = [
         {"r": r, "worst_time": time, "in_units_of_H2": time / float(steps.harmonic_number(r)) ** 2}
-        for r, time, *_ in worst
+        for r, time in times.items()
     ]
     summary = f"Exact times from the worst state of Quarter, r = 16 to {sizes[-1]}. {growth.reason}"
     return Finding(growth.verdict, summary, {"growth": growth}).with_table("Entry times", rows)
@@ -185,16 +186,10 @@ def fixed_bias_potential(effort: Effort) -> Finding:
     return of_drift(positive).backed_by(of_drift(negative))
 
 
-class _Worst(NamedTuple):
+@dataclass
+class _Worst(Known):
     r: int
     mean: float
-    error: float = 0.0
-    runs: float = math.inf
-    censored: int = 0
-
-
-def _is_case_1(p: Point) -> bool:
-    return bool(p.fitness > 0 and p.neuron.bend <= Fraction(1, 2))
 
 
 def _verified_sizes(effort: Effort) -> dict[str, tuple[int, ...]]:

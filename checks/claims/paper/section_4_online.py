@@ -90,7 +90,8 @@ def local_drift(effort: Effort) -> Finding:
 
     Each trial draws a fresh sample. A step towards the optimum is accepted on any sample, so the
     rate and the sign make the chance exactly 1/4. What the proof needs the points for is that a
-    step away is rejected, with probability 1 − O(1/r). Both are measured.
+    step away is rejected, with probability 1 − O(1/r). Both are measured, and decide the verdict. A
+    last table has the net drift, which the rare steps away can only lower from 1/4.
     """
     trials, holds = effort.pick(1500, 10_000, 100_000), True
     states = [(r, xi) for r in (16, 64) for xi in (1, 2, r // 4, r // 2 - 1)]

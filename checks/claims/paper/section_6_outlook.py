@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from numba.extending import register_jitable
+
 from neurodrift.checks.claims.effort import Effort
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.measuring import of_growth
@@ -9,7 +11,7 @@ from neurodrift.checks.claims.registry import claim
 from neurodrift.checks.setting import Setting
 from neurodrift.checks.stats.growth import Bound
 from neurodrift.checks.stats.summary import ratio_interval
-from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator
+from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, next_size
 
 
 @claim(
@@ -56,8 +58,11 @@ def self_adjusting_runtime(effort: Effort) -> Finding:
     )
 
 
+_next_size = register_jitable(next_size)
+
+
 def _strict_update(size: float, outcome: float, r: float) -> float:
-    return min(max(size * (2.0 if outcome > 0 else 0.8), 2.0), r / 2)
+    return float(_next_size(size, outcome or -1.0, r))
 
 
 @claim(

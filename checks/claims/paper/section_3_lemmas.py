@@ -1,25 +1,20 @@
-"""Section 3: the lemmas, and the geometry of bias."""
+"""Section 3: the lemmas, and the loss formula behind them."""
 
-import math
 from fractions import Fraction
-from functools import cache
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import sympy
 import z3
-from scipy import optimize
 
 from neurodrift.checks import pictures
 from neurodrift.checks.claims.effort import Effort
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.reasoning import Point, Points, for_all, proved
 from neurodrift.checks.claims.registry import claim
-from neurodrift.checks.claims.wedges import best_bend_is_perfect, covers_one_arc
-from neurodrift.checks.inputs.problems import arcs_of
-from neurodrift.impl import geometry as fast
-from neurodrift.theory import formulas, geometry, reals, steps
+from neurodrift.checks.claims.wedges import covers_one_arc, is_case_1
+from neurodrift.theory import formulas, reals, steps
 from neurodrift.theory.proofs import greatest, identity, implies, least, nonnegative
 
 _PROBLEMS = ["half", "quarter", "fraction:1/3"]
@@ -111,15 +106,14 @@ def lemma_3_2(effort: Effort) -> Finding:
     not exploit the printed |2πφ/r − cπ|.
     """
 
-    def admitted(p: Point) -> bool:
-        return bool(p.fitness > 0 and p.neuron.bend <= Fraction(1, 2))
-
     def as_printed(p: Point) -> Any:
         return 1 - formulas.overlap_loss(p.c, abs(p.neuron.angle - p.c), p.neuron.bend)
 
     finding = for_all(
         p=Points(["half", "quarter"], [4, 8, 16]),
-        where=lambda p: admitted(p) and p.neuron.bend > 0 and p.offset == abs(p.neuron.angle - p.c),
+        where=lambda p: (
+            is_case_1(p) and p.neuron.bend > 0 and p.offset == abs(p.neuron.angle - p.c)
+        ),
         holds=lambda p: (p.fitness, "==", as_printed(p)),
     )
     grid = list(Points(["quarter"], [64]))
@@ -128,7 +122,7 @@ def lemma_3_2(effort: Effort) -> Finding:
         around = 1 - formulas.overlap_loss(p.c, p.offset, p.neuron.bend)
         return 0 if p.fitness == as_printed(p) else 2 if p.fitness == around else 1
 
-    status = np.array([category(p) if admitted(p) else np.nan for p in grid])
+    status = np.array([category(p) if is_case_1(p) else np.nan for p in grid])
     failures, count = int((status > 0).sum()), int(np.isfinite(status).sum())
     names = ["holds", "fails", "holds if the angle wraps"]
     title = "Where Lemma 3.2 holds as printed, on Quarter at r = 64"
@@ -201,99 +195,4 @@ def loss_formula(effort: Effort) -> Finding:
             p=Points([*_PROBLEMS, "fraction:4/5"], sizes, bias="free"),
             holds=lambda p: (1 - p.fitness, "==", formulas.loss(p.c, p.neuron)),
         )
-    )
-
-
-@claim(
-    "bend-optimum",
-    source="Section 3.2",
-    formula=r"\theta = \arctan\frac{\sin c\pi}{\cos c\pi - b} \in [0, \pi]",
-)
-def bend_optimum(effort: Effort) -> Finding:
-    """At the bias b, the best bend is arctan(sin cπ / (cos cπ − b)), on the branch in [0, π].
-
-    That branch is atan2. The principal branch is wrong when b > cos cπ.
-    """
-    half = Fraction(1, 2)
-    right = 180 * float(formulas.best_bend(half, half))
-    principal = math.degrees(math.atan(math.tan(math.radians(right))))
-    return best_bend_is_perfect().saying(
-        f"On Half at b = 1/2 it is {right:.2f}°, where the principal branch gives {principal:.2f}°."
-    )
-
-
-@claim(
-    "bias-move",
-    source="Section 3.2",
-    expected="fails",
-    fault="a gap in an informal argument",
-    effect="The conjecture that it motivates is consistent with measurement.",
-    formula=r"f(\varphi, b', \theta) > f(\varphi, b, \theta)"
-    r" \Rightarrow \max(X', Y) \leq \max(X, Y)",
-)
-def bias_move(effort: Effort) -> Finding:
-    """An accepted change of bias reduces the larger of the angle's and the bend's distance from
-    their optimum for that bias.
-
-    Read in the weakest way: a strict improvement, where f > 1 − c and |b| < 1, does not raise that
-    distance.
-    """
-    r = 8
-    grid = {p.genes: p for p in Points(["quarter"], [r], bias="free") if 0 < p.genes[1] < r}
-
-    @cache
-    def distance(p: Point) -> Any:
-        error = p.neuron.bend - formulas.best_bend(p.c, p.neuron.bias)
-        return r * reals.greatest(p.offset, error, -error)
-
-    def moved(p: Point, new_bias: int) -> Point:
-        return grid[p.genes[0], new_bias, p.genes[2]]
-
-    return for_all(
-        p=[p for p in grid.values() if reals.compare(p.fitness, 1 - p.c) > 0],
-        new_bias=range(1, r),
-        where=lambda p, new_bias: reals.compare(moved(p, new_bias).fitness, p.fitness) > 0,
-        holds=lambda p, new_bias: (distance(moved(p, new_bias)), "<=", distance(p)),
-    ).saying("Those are the distances after and before.")
-
-
-@claim(
-    "two-quarters-far-bias",
-    source="Section 3.2, Figure 5",
-    formula=r"\lim_{b \to -\infty}\ \max_{\varphi, \theta} f(\varphi, b, \theta) = 1",
-)
-def two_quarters_far_bias(effort: Effort) -> Finding:
-    """One neuron's best fitness on TwoQuarters tends to 1 as b → −∞."""
-    arcs, far = arcs_of("two-quarters"), sympy.Symbol("far", positive=True)
-    bend = sympy.asin(1 / (sympy.sqrt(2) * far))  # its edges pass the origin at sin(π/4)
-    loss = 2 * bend / sympy.pi  # each of four ends is off by the bend
-    turn = sympy.asin(-far * sympy.sin(bend))
-
-    def formula_holds(b: int) -> Any:
-        neuron = geometry.Neuron(Fraction(1, 4), Fraction(b), bend.subs(far, -b) / sympy.pi)
-        return geometry.loss(arcs, [neuron]), "==", loss.subs(far, -b)
-
-    search = optimize.differential_evolution(
-        lambda x: -fast.fitness(arcs, x[0][..., None], -4, x[1][..., None]),
-        [(0, 2 * np.pi), (0, math.asin(1 / 4))],
-        tol=1e-12, seed=0, vectorized=True, updating="deferred", polish=False,
-    )  # fmt: skip
-    angle, best = (Fraction(x / np.pi) for x in search.x)
-    picture = pictures.circle(
-        arcs, [geometry.Neuron(angle, Fraction(-4), best)], "Figure 5, redone"
-    )
-    return (
-        proved(
-            identity(
-                "with φ = π/4, the near arc ends θ too late", bend - turn, sympy.pi / 4 + bend
-            ),
-            identity(
-                "the far arc begins θ too late", sympy.pi + bend + turn, 3 * sympy.pi / 4 + bend
-            ),
-            identity("the loss tends to 0", sympy.Limit(loss, far, sympy.oo), 0),
-            rests_on=["an edge meets the circle at x where sin(θ − x) = b sin θ"],
-        )
-        .backed_by(for_all(formula_holds, b=[-2, -4, -100, -(10**6)]))
-        .saying(f"At b = −4 a numerical search finds {-search.fun:.6f} at best.")
-        .with_picture(picture)
     )
