@@ -79,11 +79,6 @@ class Instance:
 
     @cached_property
     def best(self) -> optimum.Best | None:
-        if self.r > 2**32 and (self.space.neurons > 1 or self.space.grid.slack):
-            raise InputError(
-                f"r = {values.power_of_two(self.r)} is too large for this setting: sizes above "
-                "2^32 need one neuron without bias in the plane. Use r ≤ 2^32."
-            )
         return optimum.best_point(self.space)
 
     @cached_property
@@ -94,14 +89,21 @@ class Instance:
 
     @cached_property
     def target(self) -> Loss:
-        best, space = self.best, self.space
+        space = self.space
+        if self.r > 2**32 and (space.neurons > 1 or space.grid.slack):
+            raise InputError(
+                f"r = {values.power_of_two(self.r)} is too large for this setting: sizes above "
+                "2^32 need one neuron without bias in the plane. Use r ≤ 2^32."
+            )
         if self.setting.evaluation == "rounds":
             return NEVER
+        best = self.best
         if self.tolerance is None:
             if best is None:
                 raise InputError(
                     f"The best grid point of this setting is too costly to find at r = {self.r}. "
-                    "Give a target with --tolerance, such as 4/r."
+                    "Use a smaller r, or give a loss that runs can reach with --tolerance. "
+                    "The losses in `trace` at a smaller r show what that is."
                 )
             return best.loss
         subject = f"The tolerance {self.setting.tolerance} is {float(self.tolerance):.6g}"
@@ -113,7 +115,7 @@ class Instance:
         if self.tolerance < 0 or (least[0] - space.grid.slack, least[1]) > target:
             raise InputError(
                 f"{subject} at r = {self.r}, but no grid point has a loss below "
-                f"{float(space.to_loss(*least)):.6g}. Raise --tolerance, or drop it."
+                f"{float(space.to_loss(*least)):.6g}. Raise --tolerance."
             )
         if space.is_sampled and self.tolerance < 2 * sphere.CLOUD_ERROR:
             raise InputError(

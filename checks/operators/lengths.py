@@ -22,10 +22,8 @@ def weights(sizes: Sequence[Prepared]) -> str:
     for prepared in sizes:
         if prepared.kind == BY_WEIGHT:
             prepared.require_valid()
-        elif not _bins(prepared)[1].any():
-            raise OperatorError(
-                f"The weights at r = {prepared.r} are all zero. Give some step a positive weight."
-            )
+        else:
+            prepared.require_mass(float(_bins(prepared)[1].sum()))
     sampled = ", at sampled steps above r = 2^22" * (sizes[-1].r > cells.TABLE_LIMIT)
     return f"The weights are finite, not negative, and not all zero{sampled}."
 

@@ -86,7 +86,7 @@ def redeem(steps: Steps, states: Floats, moves: Ints, size: streams.Word) -> boo
         u = (abs(ticket) - 1) * 2.0**-53
         if rarely(steps.step != 0):
             length = call(steps.step, _address(states, gene), u, r) if ticket else 1.0
-            if not (length >= 1 and length - 1 < r):
+            if not (length >= 1 and length - r < 1):
                 return False
         else:
             length = _step_within_size(states[gene, 0], u, r)

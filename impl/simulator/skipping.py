@@ -58,11 +58,13 @@ def _narrower(space: Space, cells: Cells | None) -> Iterator[tuple[int, float, f
     stretch, grid = _stretch(space), space.grid
     if cells is None or cells.mass is None or not stretch:
         return
+    if grid.bend_unit / stretch < 1024 * grid.slack:  # ties could add up to half a step
+        return
     envelope, mass = cells.envelope, np.cumsum(cells.mass)
     size = float(space.arcs[0][1] - space.arcs[0][0]) / 2
     overlapping = int(min(size, 1 - size) * grid.circle * 0.999) - 2 * grid.slack
     for octave in range(int(cells.octave[-1]) - 1, int(cells.octave[0]) - 1, -1):
-        # Below 2^octave by half a step, which is more than the ties' slack can add.
+        # Below 2^octave by half a step, since a tie can raise the loss by the slack.
         most = min(int((2**octave - 0.5) * grid.bend_unit / stretch * (1 - 1e-12)), overlapping)
         last = np.searchsorted(cells.octave, octave, "right") - 1
         yield most, envelope[last], mass[last] / mass[-1]

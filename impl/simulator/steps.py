@@ -8,7 +8,14 @@ import numpy as np
 
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import OperatorError
-from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Operator, PowerLaw
+from neurodrift.impl.operators import (
+    AdaptiveOperator,
+    AnyOperator,
+    Operator,
+    PowerLaw,
+    next_size,
+    step_within_size,
+)
 from neurodrift.impl.simulator import callbacks, cells, draws
 from neurodrift.impl.simulator.callbacks import Callback, Probes, called
 from neurodrift.impl.simulator.draws import BY_SAMPLER, BY_STATE, BY_WEIGHT, Steps
@@ -64,7 +71,7 @@ class Prepared:
             return cells.of_power_law(float(self.operator.exponent), self.r)
         with np.errstate(over="ignore"):
             found = cells.of_weights(self.weights, self.r)
-            self._require_mass(float(2 * found.ceiling @ found.width))
+            self.require_mass(float(2 * found.ceiling @ found.width))
         return found
 
     def require_valid(self) -> None:
@@ -75,10 +82,10 @@ class Prepared:
     def all_weights(self) -> Floats:
         weights = self.weights(np.arange(1, self.r + 1))
         with np.errstate(over="ignore"):
-            self._require_mass(float(weights.sum()))
+            self.require_mass(float(weights.sum()))
         return weights
 
-    def _require_mass(self, total: float) -> None:
+    def require_mass(self, total: float) -> None:
         if not 0 < total < math.inf:
             raise OperatorError(
                 f"The weights at r = {self.r} are all zero. Give some step a positive weight."
@@ -176,7 +183,7 @@ class Prepared:
         assert isinstance(self.operator, AdaptiveOperator)
         steps, updates = walk_states(self.operator, self.r)
         first = np.array(steps[0][0], float).reshape(-1)
-        if self.operator is BUILT_IN["self-adjusting"]:
+        if (self.operator.step, self.operator.update) == (step_within_size, next_size):
             return first, Callback(0, None), Callback(0, None)
         return (
             first,
@@ -218,7 +225,8 @@ def _state(role: str, value: Any, like: Any) -> Any:
 
 
 def _is_length(length: Any, r: int) -> bool:
-    return isinstance(length, int | float | np.integer | np.floating) and bool(1 <= length < r + 1)
+    is_number = isinstance(length, int | float | np.integer | np.floating)
+    return is_number and bool(length >= 1 and length - r < 1)  # a float may have rounded r up
 
 
 def _bad_length(role: str, length: Any, r: int) -> OperatorError:

@@ -1,5 +1,6 @@
 import dataclasses
 import math
+from functools import partial
 
 import cases
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from neurodrift import AdaptiveOperator, InputError, Operator, Setting, simulate
 from neurodrift.checks.inputs.operators import resolve
 from neurodrift.checks.stats.laws import misfit
-from neurodrift.impl.operators import BUILT_IN
+from neurodrift.impl.operators import BUILT_IN, next_size
 from neurodrift.impl.simulator import cells
 from neurodrift.impl.simulator.steps import prepare
 from neurodrift.theory.reals import mp
@@ -122,9 +123,10 @@ def test_a_tuple_state_behaves_the_same_compiled_and_interpreted():
 
 @pytest.mark.parametrize("evaluation", ["standard", "online"])
 def test_self_adjusting_runs_as_it_would_for_a_user_who_copied_it(evaluation):
+    copied = dataclasses.replace(BUILT_IN["self-adjusting"], update=partial(next_size))
     built_in, copy = (
         simulate(Setting(operator=each, evaluation=evaluation), 256, runs=50).rows[0]
-        for each in ("self-adjusting", dataclasses.replace(BUILT_IN["self-adjusting"]))
+        for each in ("self-adjusting", copied)
     )
     assert built_in.times.tolist() == copy.times.tolist()
 
@@ -137,3 +139,11 @@ def test_a_sampler_that_fails_late_is_explained():
 
     with pytest.raises(InputError, match="raised ValueError: unlucky"):
         simulate(Setting(operator=Operator(lambda step, r: step == 1, sample)), 64)
+
+
+@pytest.mark.parametrize("r", [2**53, 2**54, 2**60 - 1, 2**60])
+def test_an_operator_with_state_may_step_by_r(r):
+    longest = AdaptiveOperator(
+        lambda r: 0.0, lambda state, u, r: r, lambda state, outcome, r: state
+    )
+    assert prepare(resolve(longest), r).draw(3, key=0).tolist() == [r] * 3
