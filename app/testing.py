@@ -1,4 +1,4 @@
-"""The operator checks as pytest cases. There is no plugin, so pytest starts as fast as before."""
+"""The operator checks as pytest cases. There is no plugin, which would slow pytest's start."""
 
 import dataclasses
 from collections.abc import Callable

@@ -16,7 +16,7 @@ from neurodrift.checks.instance import Instance
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.runs.simulation import Bounded
 from neurodrift.checks.setting import Setting, rate_of
-from neurodrift.checks.stats.growth import Bound, Known
+from neurodrift.checks.stats.growth import Bound, Known, ratio_of
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.solver import Chain
 from neurodrift.impl.errors import InputError
@@ -188,4 +188,4 @@ def exact_weights(instance: Instance) -> list[Any]:
 
 
 def _compared(row: ExactRow, first: ExactRow) -> ExactRow:
-    return dataclasses.replace(row, ratio=row.mean / first.mean if first.mean else None)
+    return dataclasses.replace(row, ratio=ratio_of(row, first))

@@ -21,8 +21,8 @@ def growth_blocks(name: str, picture: Data, with_verdicts: bool = True) -> Docum
             for row, value, ratio in zip(rows, growth["values"], growth["ratios"], strict=True)
         ]
         subject = f" for {growth['operator']}" if len(picture["growths"]) > 1 else ""
-        bound = f"O({growth['bound']})" if growth["bound"][:1] != "O" else growth["bound"]
-        title = f"Against {bound}{subject}" if with_verdicts else picture["title"]
+        bound = f"O({growth['bound']})"
+        title = f"Against {bound}{subject}" if with_verdicts else picture["title"] + subject
         blocks.append(Table(own_name, title, table))
         if with_verdicts:
             verdict = growth["verdict"] + ", and loose" * growth["loose"]

@@ -1,7 +1,7 @@
 """An operator's runtimes on record, and whether today's are worse.
 
 Format 1 is JSON: `format`, `setting` (without the operator), `cap`, and `rows` of `r`, `mean`,
-`error` and `runs`. A row with `runs` null is exact.
+`error` and `runs`. A row with `runs` null is exact. In the others, a censored run counts as `cap`.
 """
 
 import json
@@ -49,15 +49,15 @@ def read(path: Path) -> tuple[dict[str, Any], list[Timing]]:
             for row in content["rows"]
         ]
         if rows and all(0 <= row.mean < math.inf and 0 <= row.error < math.inf for row in rows):
-            return dict(content["setting"]), sorted(rows, key=lambda row: row.r)
+            return dict(content["setting"], cap=content["cap"]), sorted(rows, key=lambda row: row.r)
     except (KeyError, TypeError, ValueError):
         pass
-    raise files.damaged(path, "baseline", "its setting or its rows are missing or malformed")
+    raise files.damaged(path, "baseline", "its setting, cap or rows are missing or malformed")
 
 
-def read_for(path: Path, setting: Setting) -> list[Timing]:
+def read_for(path: Path, setting: Setting, cap: int) -> list[Timing]:
     recorded, rows = read(path)
-    for option, value in _without_operator(setting).items():
+    for option, value in (_without_operator(setting) | {"cap": cap}).items():
         if recorded.get(option) != value:
             raise InputError(
                 f"The baseline {path} was made with {option} = {recorded.get(option)}, not "

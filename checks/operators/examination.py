@@ -18,7 +18,7 @@ from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.runs.runner import Runner
 from neurodrift.checks.runs.simulation import Bounded, interpreter_notes
 from neurodrift.checks.setting import Setting
-from neurodrift.checks.stats.growth import Bound, Growth
+from neurodrift.checks.stats.growth import Bound, Growth, Measured, ratio_of
 from neurodrift.checks.stats.laws import runtime_misfit
 from neurodrift.checks.stats.summary import Interval, Summary, summarise
 from neurodrift.impl.errors import InputError, OperatorError
@@ -65,7 +65,7 @@ class OperatorCheck(Bounded):
 
 
 def check_names(operator: AnyOperator, bound: bool, has_baseline: bool) -> list[str]:
-    """In order: a check needs all those before "reachability" that precede it."""
+    """In order: a check needs those that precede it, up to and including "reachability"."""
     if isinstance(operator, AdaptiveOperator):
         names = ["range", "randomness", "reachability"]
     else:
@@ -85,7 +85,7 @@ class Examination:
     ) -> None:
         self.runner, self.setting = runner, setting
         self.bound = None if bound is None else Bound(bound)
-        self.before = baseline.read_for(baseline_path, setting) if baseline_path else []
+        self.before = baseline.read_for(baseline_path, setting, CAP) if baseline_path else []
         recorded = [row.r for row in self.before]
         default = recorded or (GROWTH_SIZES if self.bound else DEFAULT_SIZES)
         self.instances = Instance.each(setting, default if sizes is None else sizes)
@@ -125,6 +125,10 @@ class Examination:
             notes.append(f"Not run until that is mended: {', '.join(skipped)}.")
         if is_sound:
             notes += interpreter_notes([each.job(0, CAP) for each in self.instances])
+            if any(row.censored for row in self._own):
+                notes.append(f"Runs that reached the cap of {CAP} count as that long.")
+            if self.bound and self._growth.verdict == "inconclusive":
+                notes.append("The bound is neither confirmed nor contradicted: see `growth`.")
         if with_baseline_text and not passed:
             notes.append("The baseline was not written, since a check failed.")
         writes = with_baseline_text and passed
@@ -135,7 +139,7 @@ class Examination:
             checks=checks,
             rows=self._comparisons() if is_sound else (),
             growths=(self._growth,) if self.bound and is_sound else (),
-            baseline_text=baseline.text(self.setting, CAP, self._timings()) if writes else None,
+            baseline_text=self._baseline_text() if writes else None,
             notes=tuple(notes),
         )
 
@@ -243,6 +247,15 @@ class Examination:
         runs = self.runner.run(job, int(np.clip(budget / (pilot.times.mean() + 1), 30, 100_000)))
         return summarise(instance.r, runs.times, int(runs.censored.sum()))
 
+    def _baseline_text(self) -> str:
+        for row in self._own:
+            if row.censored > row.runs / 2:
+                raise InputError(
+                    f"At r = {row.r}, {row.censored} of {row.runs} runs reached the cap of {CAP}, "
+                    "so a baseline would not see a slowdown. Give smaller sizes with -r."
+                )
+        return baseline.text(self.setting, CAP, self._timings())
+
     def _timings(self) -> list[Timing]:
         return [
             Timing(row.r, row.mean, row.error, row.runs if isinstance(row, Summary) else None)
@@ -252,10 +265,11 @@ class Examination:
     def _comparisons(self) -> tuple[Comparison, ...]:
         rows = [_comparison(self.operator.name, own, None) for own in self._own]
         for name, operator in BUILT_IN.items():
+            label = name + " (built in)" * (name == self.operator.name)
             for instance, own in zip(self.instances, self._own, strict=True):
-                if name != self.operator.name:
+                if operator != self.operator:
                     other = dataclasses.replace(instance, operator=operator)
-                    rows.append(_comparison(name, self._measured(other, 10**6, CAP // 5), own.mean))
+                    rows.append(_comparison(label, self._measured(other, 10**6, CAP // 5), own))
         return tuple(rows)
 
 
@@ -263,7 +277,7 @@ def _is_quick(instance: Instance) -> bool:
     return instance.space.states <= _MOST_STATES and instance.r <= 4096
 
 
-def _comparison(name: str, row: markov.ExactRow | Summary, own: float | None) -> Comparison:
+def _comparison(name: str, row: markov.ExactRow | Summary, own: Measured | None) -> Comparison:
     runs, ci = (row.runs, row.ci) if isinstance(row, Summary) else (None, None)
     return Comparison(
         operator=name,
@@ -272,5 +286,5 @@ def _comparison(name: str, row: markov.ExactRow | Summary, own: float | None) ->
         censored=row.censored,
         mean=row.mean,
         ci=ci,
-        ratio=row.mean / own if own else None,
+        ratio=ratio_of(row, own) if own else None,
     )

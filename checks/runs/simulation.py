@@ -141,7 +141,7 @@ def _row(job: Job, runs: Runs) -> SimulationRow:
 
 
 def _compared(row: SimulationRow, first: SimulationRow) -> SimulationRow:
-    ratio = row.mean / first.mean if first.mean else None
+    ratio = growth.ratio_of(row, first)
     return dataclasses.replace(row, ratio=ratio, ratio_ci=ratio_interval(row, first))
 
 
@@ -151,8 +151,9 @@ def _notes(
     notes = interpreter_notes([job for job, _ in batches])
     if censored := sum(row.censored for row in rows):
         notes.append(
-            f"{censored} runs reached the cap of {cap}: their rows' means are lower bounds."
+            f"{censored} runs reached the cap of {cap}: their rows' mean times are lower bounds."
         )
+        notes += filter(None, (_shortfall(job, runs) for job, runs in batches))
     if stalled := sum(row.stalled_rounds or 0 for row in rows):
         notes.append(
             f"{stalled} rounds ended at their limit, which can swamp a mean: see the median."
@@ -160,3 +161,14 @@ def _notes(
     if reused := sum(runs.reused for _, runs in batches):
         notes.append(f"{reused} runs came from the run store. Seconds count the others only.")
     return tuple(notes + Instance.accuracy_notes(batches[0][0].space))
+
+
+def _shortfall(job: Job, runs: Runs) -> str | None:
+    """What else the cap does to a row."""
+    place = f"For {job.operator.name} at r = {values.power_of_two(job.space.r)}"
+    if job.rounds and runs.censored.any():
+        return f"{place}, `correct` and `true_fitness` include runs that missed some rounds."
+    if runs.censored.all():
+        least, target = job.space.to_floats(runs.losses).min(), job.space.to_loss(*job.target)
+        return f"{place}, the least final loss is {least:.4g}, and the target {float(target):.4g}."
+    return None

@@ -5,9 +5,10 @@ a constant, often as slowly as a + b/L. A missing factor of log r makes it grow 
 """
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -43,6 +44,11 @@ class Known:
     """Makes a row whose mean is exact `Measured`."""
 
     error, runs, censored = 0.0, math.inf, 0
+
+
+def ratio_of(top: Measured, bottom: Measured) -> float | None:
+    """Of the means. None if censoring hides one of them."""
+    return top.mean / bottom.mean if bottom.mean and not (top.censored or bottom.censored) else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +88,13 @@ class Bound:
     def __init__(self, text: object, variables: Sequence[str] = ("r",)) -> None:
         self.expression = Expression(text, "The bound", variables)
 
+    @property
+    def text(self) -> str:
+        """Without the O(·) that a user may have written around it."""
+        text = re.sub(r"^O\s*(?=\()", "", self.expression.text)
+        depths = list(accumulate((mark == "(") - (mark == ")") for mark in text))
+        return text[1:-1].strip() if text[0] == "(" and all(depths[:-1]) else text
+
     def at(self, r: int) -> float:
         value = float(self.expression.value(r))
         if value <= 0:
@@ -99,7 +112,7 @@ class Bound:
         return Growth(
             verdict=verdict,
             loose=loose,
-            bound=self.expression.text,
+            bound=self.text,
             reason=reason,
             slope=slope and slope.value,
             slope_ci=slope and (slope.value - 1.96 * slope.error, slope.value + 1.96 * slope.error),

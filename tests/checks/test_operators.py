@@ -160,3 +160,26 @@ def test_one_definition_serves_every_evaluation(evaluation):
         for op in (harmonic, "harmonic")
     )
     assert own.times.tolist() == built_in.times.tolist()
+
+
+def test_capped_runs_give_no_ratio_and_no_blind_baseline(tmp_path):
+    setting, slow = Setting(algorithm="na", problem="half"), lambda step, r: 1.0 * (step == 1)
+    result = check_operator(slow, setting, 2**22)
+    assert result.rows[0].censored
+    assert {row.ratio for row in result.rows} == {None}
+    with pytest.raises(neurodrift.InputError, match="would not see a slowdown"):
+        check_operator(slow, setting, 2**22, baseline=tmp_path / "b.json", update=True)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_namesake_hides_no_built_in_operator():
+    rows = check_operator(Operator(lambda step, r: 1 / step, name="uniform"), r=8).rows
+    means = {row.operator: row.mean for row in rows}
+    assert means["uniform"] == pytest.approx(means["harmonic"])
+    assert means["uniform (built in)"] == exact(Setting(operator="uniform"), 8).rows[0].mean
+
+
+def test_an_undecided_bound_is_noted():
+    result = check_operator("harmonic", r="8,16", bound="O(r)")
+    assert result.checks[-1].detail.startswith("O(r) is inconclusive")
+    assert "neither confirmed nor contradicted" in result.notes[0]

@@ -181,3 +181,8 @@ def test_operators_are_compared_with_the_first():
     assert first.ratio is None
     error = (second.ratio_ci[1] - second.ratio_ci[0]) / (2 * 1.96)
     assert abs(second.ratio - truth[1].ratio) <= cases.Z * error < 0.1 * truth[1].ratio
+
+
+def test_where_no_run_ends_a_note_says_how_far_they_got():
+    result = simulate(Setting(algorithm="na", neurons=2, tolerance="4/r"), 2**20, runs=5, cap=9999)
+    assert "least final loss is 0.25, and the target 3.815e-06" in result.notes[1]

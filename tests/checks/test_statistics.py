@@ -118,3 +118,11 @@ def test_misfit_is_calibrated_and_sees_a_missing_tail():
     worst = misfit(rng.multinomial(20_000, cut / cut.sum()), chances)
     assert (worst.first, worst.last, worst.observed) == (48, 63, 0)
     assert worst.p_value < cases.ERROR_RATE
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [("O(log(r)^2)", "log(r)^2"), ("O (r) log(r)", "(r) log(r)"), ("r", "r"), ("log(r)", "log(r)")],
+)
+def test_a_bound_is_named_without_its_o(written, text):
+    assert Bound(written).check([]).bound == text
