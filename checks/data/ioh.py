@@ -16,9 +16,10 @@ def read(path: Path, target: object) -> RunData:
     """A run's time is its first evaluation that meets the target. Without one it is censored."""
     indices = sorted(path.rglob("IOHprofiler*.json")) if path.is_dir() else [path]
     if not indices:
+        example = next((f", such as {table}" for table in sorted(path.glob("*.csv"))), "")
         raise InputError(
             f"The folder {path} holds no IOHprofiler_*.json. "
-            "Give a folder that IOHexperimenter 0.3.3 or later wrote, or a CSV file."
+            f"Give a folder that IOHexperimenter 0.3.3 or later wrote, or a CSV file{example}."
         )
     if target is None:
         raise InputError(

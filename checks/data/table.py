@@ -19,8 +19,8 @@ from neurodrift.impl.errors import InputError
 _USUAL_NAMES = {
     "size": ("r", "n", "size", "dimension", "dim", "resolution", "problemsize"),
     "time": ("time", "runtime", "iterations", "evaluations", "evals"),
-    "censored": ("censored",),
-    "success": ("success",),
+    "censored": ("censored", "capped", "timedout"),
+    "success": ("success", "successful", "solved"),
     "group": ("operator", "algorithm", "problem", "function"),
 }
 _TRUTH = {
@@ -36,7 +36,7 @@ _DELIMITERS, _HEADER_WITHIN = ",;\t| ", 200
 class RunData(NamedTuple):
     sizes: Ints
     times: Floats
-    censored: Bools
+    censored: Bools | None  # None if the data do not say
     groups: Ints  # indices into `group_names`
     group_names: list[str]
     notes: list[str]
@@ -143,12 +143,20 @@ class _Reader:
             for i, whole, kind in ((self.size, True, np.int64), (self.time, False, float))
         )
         notes = [f"Sizes are column {self._name(self.size)}, and times {self._name(self.time)}."]
+        if unused := [
+            i for i, cell in enumerate(header.cells) if cell.strip() and i not in columns
+        ]:
+            notes[0] += (
+                f" Not used: {', '.join(map(self._name, unused[:10]))}"
+                + ", …" * (len(unused) > 10)
+                + "."
+            )
         groups, names = self._groups([columns[index] for index in self.labels], notes)
         if skipped:
             notes.append(
                 f"Left out {len(skipped)} comments or repeated headers, from row {skipped[0]} on."
             )
-        return RunData(sizes, times, censored, groups, names, notes)
+        return RunData(sizes, times, censored if self.flags else None, groups, names, notes)
 
     def _groups(self, columns: list[list[str]], notes: list[str]) -> tuple[Ints, list[str]]:
         """Labels that differ only in letter case or spacing name one group."""

@@ -116,3 +116,19 @@ def test_an_ioh_folder_needs_a_target_and_all_its_runs(tmp_path):
     data.write_text(data.read_text().rpartition("evaluations")[0])
     with pytest.raises(InputError, match="2 runs, and its index lists 3"):
         check_bound(tmp_path, "n", target=0)
+
+
+@pytest.mark.parametrize(
+    ("time", "verdict", "note"),
+    [
+        (lambda n, k: min(n * n + k, 20_000), "inconclusive", "taken as a cap"),
+        (lambda n, k: min(n + k, 1020), "consistent", "If that is a cap"),
+        (lambda n, k: 500, "consistent", "Not used: 'mu'."),
+    ],
+)
+def test_an_unmarked_cap_does_not_pass_for_slow_growth(tmp_path, time, verdict, note):
+    rows = [f"{2**e},{time(2**e, k)},1" for e in range(5, 11) for k in range(10)]
+    (tmp_path / "runs.csv").write_text("\n".join(["n,time,mu", *rows]))
+    result = check_bound(tmp_path / "runs.csv", "n log n")
+    assert result.growth.verdict == verdict
+    assert any(note in each for each in result.notes)
