@@ -22,8 +22,8 @@ def as_finding(result: Any) -> Finding:
     if isinstance(result, Drift) and result.at_least:
         return of_drift(result)
     raise TypeError(
-        f"the claim returned {type(result).__name__}. Return a Finding, a result with a bound, "
-        "or a drift with at_least"
+        f"the claim returned {type(result).__name__}. Return a Finding, or give simulate or exact "
+        "a `bound`, or drift an `at_least`"
     )
 
 
@@ -32,12 +32,15 @@ def of_growth(result: Bounded) -> Finding:
     data, growth = result.to_dict(), result.growth
     rows: Any = data["rows"]
     span = f"r = {power_of_two(rows[0]['r'])} to {power_of_two(rows[-1]['r'])}"
+    among = f" with {growth.operator}, the worst of {len(result.growths)}," * (
+        len(result.growths) > 1
+    )
     title = f"{_subject(result)}: mean time against {growth.bound}"
     picture = {"kind": "growth", "title": title, "rows": rows, "growths": data["growths"]}
     evidence = {"growth": data["growth"], "pictures": [picture]}
     return Finding(
         growth.verdict,
-        f"{_subject(result)} against O({growth.bound}), {span}. {growth.reason}"
+        f"{_subject(result)}{among} against O({growth.bound}), {span}. {growth.reason}"
         + " The bound is loose." * growth.loose,
         evidence,
     )
@@ -60,11 +63,13 @@ def of_drift(result: Drift) -> Finding:
             witness=at,
         )
     elif result.samples and any(row.states for row in rows):
-        unsure = sum(row.undecided for row in rows)
+        states, unsure = sum(row.states for row in rows), sum(row.undecided for row in rows)
         finding = Finding(
-            "consistent" if any(row.undecided < row.states for row in rows) else "inconclusive",
-            f"{statement}, as far as {result.samples} samples tell, in {scope}. "
-            f"In {unsure} of them the interval holds the bound.",
+            "consistent" if unsure < states / 2 else "inconclusive",
+            f"{result.samples} samples show a drift of {result.potential} of at least "
+            f"{result.at_least} in {states - unsure} of {scope}."
+            + f" The other {unsure} would take more samples."
+            * bool(unsure),
         )
     elif all(row.holds for row in rows):
         arithmetic = "floats with error bounds, and rationals or intervals where those leave doubt"

@@ -73,19 +73,27 @@ def for_all(
     """Try a statement on every combination of the domains' values for which `where` is true.
 
     `holds` returns a truth value, or better `(left, relation, right)`, so that a witness shows both
-    sides. Rationals are compared exactly, sympy expressions to 100 digits, and floats as they are.
+    sides. Rationals are compared exactly, and sympy expressions to 100 digits. Floats that agree
+    to nine digits refute nothing.
 
     >>> for_all(n=range(1, 6), holds=lambda n: (2**n, ">", n**2)).witness["n"]
     2
     """
     lists = {name: list(domain) for name, domain in domains.items()}
-    count, failures, first, kinds = 0, 0, None, set[str]()
+    count, failures, doubtful, first, kinds = 0, 0, 0, None, set[str]()
     for values in product(*lists.values()):
         case = dict(zip(lists, values, strict=True))
         if where is None or where(**case):
             truth, sides, kind = _decided(holds(**case))
-            count, failures, kinds = count + 1, failures + (not truth), kinds | {kind}
-            first = first or (None if truth else (case, sides))
+            count, kinds = count + 1, kinds | {kind}
+            if (
+                not truth
+                and kind == "floating point"
+                and math.isclose(sides["left"], sides["right"])
+            ):
+                doubtful += 1
+            elif not truth:
+                failures, first = failures + 1, first or (case, sides)
     scope = "; ".join(
         str(domains[name]) if isinstance(domains[name], Points) else f"{name} = {_listed(values)}"
         for name, values in lists.items()
@@ -93,6 +101,9 @@ def for_all(
     evidence = {"range": scope, "cases": count, "arithmetic": ", ".join(sorted(kinds))}
     if not count:
         return Finding("inconclusive", "No case meets the hypothesis. Widen the range.", evidence)
+    if first is None and doubtful:
+        summary = f"In {doubtful} cases it fails by no more than rounding could. Use Fractions."
+        return Finding("inconclusive", summary, evidence)
     if first is None:
         return Finding("verified", f"Holds in all {count} admitted cases of {scope}.", evidence)
     return _refuted(*first, evidence | {"failures": failures})
@@ -113,13 +124,13 @@ def proved(*steps: Step, rests_on: Sequence[str] = ()) -> Finding:
 
 
 def within_bounds(rows: list[dict[str, Any]]) -> Finding:
-    """Whether each row's exact `worst_time` is at most its `bound`."""
+    """Whether each row's exact `exact_time` is at most its `bound`."""
     finding = for_all(
         row=range(len(rows)),
-        holds=lambda row: (float(rows[row]["worst_time"]), "<=", rows[row]["bound"]),
+        holds=lambda row: (float(rows[row]["exact_time"]), "<=", rows[row]["bound"]),
     )
     if finding.holds:
-        ratios = [row["bound"] / row["worst_time"] for row in rows]
+        ratios = [row["bound"] / row["exact_time"] for row in rows]
         summary = (
             f"At {len(rows)} sizes up to r = {max(row['r'] for row in rows)}, the bound is "
             f"{min(ratios):.1f} to {max(ratios):.1f} times the exact time from the worst state."

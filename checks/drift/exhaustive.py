@@ -77,7 +77,8 @@ class Survey:
             facts = {"holds": holds, "violations": int(short.sum())}
             if short.any():
                 index = int(np.where(short, self.drifts - threshold.value, np.inf).argmin())
-                facts["violation"] = self._witness(index, at_least=threshold.value[index])
+                violation = self._witness(index, at_least=threshold.value[index])
+                facts["violation"] = violation | self.answers.question.replay(self.instance)
         signs = self._signs(0.0, 0.0, lambda _: Fraction(0))
         undecided |= self.admitted & np.isnan(signs)
         z, drifts = self.potential.value, np.where(np.isnan(signs), 0 * self.drifts, self.drifts)

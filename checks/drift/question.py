@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import shlex
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -39,6 +40,17 @@ class Question(NamedTuple):
 
     def texts(self) -> dict[str, Any]:
         return {role: formula and _name(formula) for role, formula in self._asdict().items()}
+
+    def replay(self, instance: Instance) -> dict[str, str]:
+        """For a witness: the command that asks this again, if it can be typed."""
+        if any(map(callable, self)):
+            return {}
+        options = (
+            f"--{role.replace('_', '-')} {shlex.quote(text)}"
+            for role, text in self.texts().items()
+            if text
+        )
+        return {"replay": instance.command("drift", *options)}
 
     def require_variables(self, instance: Instance) -> None:
         expressions = [formula for formula in self if isinstance(formula, Expression)]

@@ -78,6 +78,11 @@ def drift(
         for row in rows
         if not row.states
     ]
+    if undecided := sum(row.undecided for row in rows):
+        notes.append(
+            f"{undecided} states are undecided at an error rate of {ERROR_RATE:g} for each size, "
+            "which asks more than the 95% intervals shown. Raise --samples."
+        )
     return Drift(
         setting=setting,
         **question.texts(),
@@ -101,7 +106,7 @@ def _one_iteration(
         expression = Expression(DEFAULT_POINTS if points is None else points, "--points", ["r"])
         seen = values.whole(math.ceil(expression.value(instance.r)), "--points", 1, 2**30)
         job = dataclasses.replace(job, batch=seen)
-    runner.require_room(job)
+    runner.require_room(job, "fewer --points")
     job.prepared.require_valid()
     return job
 

@@ -87,10 +87,10 @@ class Runner:
             self._store = Store(self._out / STORE_NAME)
             self._resources.callback(self._store.flush)
 
-    def require_room(self, job: Job) -> None:
+    def require_room(self, job: Job, remedy: str = "a smaller --cap or --batch") -> None:
         needed = job.most_points * points.BYTES_PER_POINT * (1 if self._address else self.workers)
         if job.most_points > points.MOST_POINTS or needed > _memory() // 2:
-            remedy = "a smaller r" if job.rounds else "a smaller --cap or --batch"
+            remedy = "a smaller r" if job.rounds else remedy
             raise InputError(
                 f"A run could draw {job.most_points:.3g} points, which would take "
                 f"{needed / 2**30:.3g} GiB on all workers. The limits are 2^31 points and half of "

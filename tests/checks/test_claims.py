@@ -6,7 +6,8 @@ import pytest
 import z3
 
 import neurodrift
-from neurodrift import Finding, for_all
+from neurodrift import Finding, Setting, for_all
+from neurodrift.checks.claims.measuring import as_finding
 from neurodrift.checks.claims.reasoning import proved
 from neurodrift.theory.proofs import implies
 
@@ -60,6 +61,9 @@ def test_a_refutation_is_fair_and_replays(id, run):
     if "fitness" in found.witness:
         replayed = run(found.witness["replay"].removeprefix("neurodrift") + " --json").json
         assert replayed["exact"] == found.to_dict()["witness"]["fitness"]
+    if "drift" in found.witness:
+        (row,) = run(found.witness["replay"].removeprefix("neurodrift") + " --json").json["rows"]
+        assert row["violation"] == found.to_dict()["witness"]
 
 
 def test_lemma_3_2s_witness():
@@ -135,6 +139,8 @@ def test_for_all_never_says_more_than_it_tried():
         for_all(n=range(5), where=lambda n: n > 9, holds=lambda n: False).verdict == "inconclusive"
     )
     assert for_all(n=[1], holds=lambda n: (F(1, 10**200), "==", 0)).verdict == "refuted"
+    assert for_all(n=[3], holds=lambda n: (n * 0.1, "==", n / 10)).verdict == "inconclusive"
+    assert for_all(n=[3], holds=lambda n: (n * 0.1, "==", n / 9)).verdict == "refuted"
     with pytest.raises(TypeError, match="None"):
         for_all(n=[1], holds=lambda n: None)
 
@@ -171,3 +177,20 @@ def test_users_claims_share_the_report_and_survive_each_other(run):
 def test_exit_status(run, arguments, status):
     Path("mine.py").write_text(USER_CLAIMS)
     assert run(f"verify {arguments} --claims mine.py --profile quick").status == status
+
+
+def test_a_claim_on_several_operators_names_the_one_that_decides():
+    operators = ["harmonic", "uniform"]
+    result = neurodrift.simulate(Setting(), "2^4..2^10", operator=operators, bound="log^2 r")
+    finding = as_finding(result)
+    assert (finding.verdict, "with uniform" in finding.summary) == ("contradicted", True)
+
+
+def test_sampled_drift_must_confirm_most_states():
+    question = {"potential": "X", "at_least": "Z/(6H)"}
+    few, many = (
+        neurodrift.drift(Setting(angle="optimal"), 64, **question, samples=samples)
+        for samples in (10, 100_000)
+    )
+    assert [as_finding(each).verdict for each in (few, many)] == ["inconclusive", "consistent"]
+    assert "Raise --samples" in few.notes[0]

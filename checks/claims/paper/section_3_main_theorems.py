@@ -65,7 +65,7 @@ def theorem_3_3(effort: Effort) -> Finding:
     rows = [
         {
             "r": row.r,
-            "worst_time": row.times.max(),
+            "exact_time": row.times.max(),
             "bound": 6 * float(steps.harmonic_number(row.r)) * (2 + math.log(row.r)),
         }
         for row in markov.solve([setting], sizes).rows

@@ -131,7 +131,7 @@ def corrected_entry(effort: Effort) -> Finding:
     times = {r: _entry_time("quarter", r) for r in sizes}
     growth = Bound("log(r)^2").check([_Worst(r, time) for r, time in times.items()])
     rows = [
-        {"r": r, "worst_time": time, "in_units_of_H2": time / float(steps.harmonic_number(r)) ** 2}
+        {"r": r, "entry": time, "in_units_of_H2": time / float(steps.harmonic_number(r)) ** 2}
         for r, time in times.items()
     ]
     summary = f"Exact times from the worst state of Quarter, r = 16 to {sizes[-1]}. {growth.reason}"
@@ -166,7 +166,7 @@ def explicit_bound(effort: Effort) -> Finding:
                     "r": row.r,
                     "entry": entry,
                     "bound": bound,
-                    "worst_time": worst,
+                    "exact_time": worst,
                 }
             )
     return within_bounds(rows)
