@@ -115,7 +115,7 @@ def simulate(
 ) -> simulation.Simulation:
     """Measure runtimes. `operator` lists operators to compare, in place of the setting's."""
     folder, ioh_folder = output.results_folder(out), output.folder(ioh)
-    if ioh_folder and setting.evaluation == "rounds":
+    if ioh_folder and required(setting).evaluation == "rounds":
         raise InputError("--ioh does not apply to rounds, which have no target. Drop it.")
     with Runner(seed, workers, cluster, folder) as runner:
         result = simulation.simulate(runner, _each(setting, operator), r, runs, cap, start, bound)

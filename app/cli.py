@@ -1,4 +1,4 @@
-"""The command line: each command calls the function of the same name."""
+"""The command line: each command calls one function of the Python API."""
 
 import gc
 import json
@@ -194,8 +194,10 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Render stored results again, without computing."""
+    from neurodrift.checks.results import envelope  # --help does without numpy
+
     path = neurodrift.report(folder)
-    print(json.dumps({"format": 1, "report": str(path)}) if as_json else f"Report: {path}")
+    print(json.dumps(envelope("report") | {"report": str(path)}) if as_json else f"Report: {path}")
 
 
 def run(arguments: list[str] | None = None) -> int:
@@ -224,7 +226,7 @@ def main() -> None:
             worker.join(0.1)
     except KeyboardInterrupt:
         show_cursor = "\x1b[?25h" * sys.stderr.isatty()
-        message = "Interrupted. With a results folder, the same command goes on where it stopped."
+        message = "Interrupted. Simulated runs that reached a results folder will be used again."
         os.write(2, f"{show_cursor}\n{message}\n".encode())
         os._exit(128 + signal.SIGINT)  # safe: the store and all files are written atomically
     gc.freeze()  # or the interpreter walks them all once more on its way out

@@ -57,7 +57,7 @@ def of_genes(instance: Instance, genes: GenesLike) -> Fitness:
 def of_neurons(setting: Setting, given: Iterable[Any]) -> Fitness:
     """`given` is a list of neurons, or one neuron: as text, or as its values."""
     neurons: list[Any] = [given] if isinstance(given, str) else list(given)
-    if len(neurons) > 1 and not any("," in str(value) for value in neurons):
+    if len(neurons) > 1 and not any(np.ndim(value) or "," in str(value) for value in neurons):
         neurons = [neurons]
     problem, parsed = setting.problem, [_neuron(neuron, setting.dimension) for neuron in neurons]
     if unused := flags_of(replace(setting, problem="quarter", dimension=2)):

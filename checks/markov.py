@@ -152,8 +152,8 @@ def rational_chain(instance: Instance) -> "plain_chain.Chain":
         )
     if not all(isinstance(weight, Fraction) for weight in weights):
         raise InputError(
-            f"The weights of {instance.operator.name} are not rational, so neither is the mean. "
-            "Drop --rational."
+            f"The weights of {instance.operator.name} are not rational, as far as Python tells. "
+            "Drop --rational, or let the weight function return Fractions when it is given some."
         )
     bits = math.lcm(*(weight.denominator for weight in weights)).bit_length() * len(space.moduli)
     if bits * space.states > _MOST_RATIONAL_BITS:

@@ -39,6 +39,11 @@ class Record:
         return {field.name: plain(getattr(self, field.name)) for field in shown}
 
 
+def envelope(command: str) -> dict[str, Any]:
+    """What every command's JSON begins with."""
+    return {"format": FORMAT, "command": command, "version": version("neurodrift"), "notes": []}
+
+
 @dataclasses.dataclass(frozen=True, repr=False)
 class Result(Record):
     command: ClassVar[str]
@@ -50,8 +55,7 @@ class Result(Record):
         return False
 
     def to_dict(self) -> dict[str, Any]:
-        head = {"format": FORMAT, "command": self.command, "version": version("neurodrift")}
-        return head | super().to_dict()
+        return envelope(self.command) | super().to_dict()
 
     def __repr__(self) -> str:
         from neurodrift.reports import pages, text

@@ -4,9 +4,8 @@ import re
 from fractions import Fraction
 
 from neurodrift.checks.inputs import values
+from neurodrift.impl.arrays import Arcs
 from neurodrift.impl.errors import InputError
-
-Arcs = tuple[tuple[Fraction, Fraction], ...]
 
 _NAMED = {"half": "arcs:0-180", "quarter": "arcs:0-90", "two-quarters": "arcs:0-90,180-270"}
 _MOST_ARCS = 32

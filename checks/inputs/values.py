@@ -36,7 +36,7 @@ def number(value: Number, what: str) -> Fraction:
         if max(magnitude.numerator, magnitude.denominator) < 10**100:
             return -magnitude if sign == "-" else magnitude
     raise InputError(
-        f"{what} {shown(value)} is not a number of at most 80 digits. "
+        f"{what} {shown(value)} is not a number, or has too many digits. "
         "Write it like 64, 1/3, 0.25, 1e6 or 2^20."
     )
 
@@ -72,7 +72,13 @@ def _range(text: str) -> list[int]:
     if low > high:
         raise InputError(f"The sizes {shown(text)} run downwards. Put the smaller one first.")
     powers = range(0, 61, whole(stride or 1, "The stride", 1, 60))
-    return [low << power for power in powers if low << power <= high]
+    found = [low << power for power in powers if low << power <= high]
+    if len(found) == 1 and low < high:
+        raise InputError(
+            f"The sizes {shown(text)} hold only {low}: a range doubles, and with :K it takes every "
+            "K-th doubling. Widen it, or list the sizes with commas."
+        )
+    return found
 
 
 def path(value: object, what: str) -> Path:

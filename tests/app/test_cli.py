@@ -77,6 +77,7 @@ def test_exit_status(run, command, status):
         ("verify --profile fast", "quick, standard, deep"),
         ("verify --claims missing.py", "missing.py"),
         ("verify --claims empty.py", "has no claim"),
+        ("simulate -r 10..100:10", "hold only 10"),
         ("simulate -r 1", "'1' is out of range"),
         ("simulate -r 2^61", "2^60"),
         ("simulate -r 2^9..2^8", "downwards"),
@@ -169,6 +170,7 @@ def test_plain_python_values_mean_what_they_look_like():
     witness = neurodrift.drift(neurodrift.Setting(), 8, "loss").rows[0].witness
     assert neurodrift.fitness(r=8, genes=witness["genes"]).loss == witness["potential"]
     assert neurodrift.fitness(neuron=(np.pi / 4, 0, np.pi / 4)).fitness == pytest.approx(1)
+    assert neurodrift.fitness(neuron=np.array([[np.pi / 4, 0, np.pi / 4]] * 2)).loss < 1e-12
 
 
 @pytest.mark.parametrize(
@@ -176,6 +178,7 @@ def test_plain_python_values_mean_what_they_look_like():
     [
         lambda: neurodrift.fitness("quarter", neuron="0,0,1"),
         lambda: neurodrift.simulate("quarter", 8),
+        lambda: neurodrift.simulate("quarter", 8, ioh="logs"),
         lambda: neurodrift.check_bound({16: [1, 2]}, "n"),
         lambda: neurodrift.Setting(tolerance=lambda r: 2 / r),
         lambda: neurodrift.Setting(operator=lambda rng, r: 1),
