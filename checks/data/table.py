@@ -30,6 +30,9 @@ _TRUTH = {
     ),
 }
 _TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "mean", "average", "summe"}
+_COMMENT = re.compile(
+    r"#(?!(N/?[AVB]|[A-Z/0]+[!?])\s*$)"
+)  # but not a spreadsheet's #N/A or #DIV/0!
 _DELIMITERS, _HEADER_WITHIN = ",;\t| ", 200
 
 
@@ -120,7 +123,7 @@ class _Reader:
         for line, row in _rows(text, header.delimiter):
             if line <= header.line or not "".join(row).strip():
                 continue
-            if row == header.cells or (row[0].startswith("#") and self.labels[:1] != [0]):
+            if row == header.cells or (_COMMENT.match(row[0]) and self.labels[:1] != [0]):
                 skipped.append(line)
                 continue
             if len(row) != width:

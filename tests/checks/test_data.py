@@ -132,3 +132,9 @@ def test_an_unmarked_cap_does_not_pass_for_slow_growth(tmp_path, time, verdict, 
     result = check_bound(tmp_path / "runs.csv", "n log n")
     assert result.growth.verdict == verdict
     assert any(note in each for each in result.notes)
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#NV", "#DIV/0!", "#NAME?", "#WERT!"])
+def test_a_spreadsheets_error_is_no_comment(read, cell):
+    with pytest.raises(InputError, match="Row 4, column 'n'"):
+        read(CLEAN.replace("1024", cell))
