@@ -27,9 +27,9 @@ POTENTIAL = ("--potential", "X^2 + Y^2 + 2 max(X, Y)^2", "--where", "f > 1 - c")
 )
 def test_once_compiled(figure, request, tmp_path, arguments):
     (tmp_path / "first").mkdir()
-    timing.command(*arguments, cwd=tmp_path / "first")
+    first = timing.command(*arguments, cwd=tmp_path / "first")
     figure(request.node.callspec.id, cost := timing.command(*arguments, cwd=tmp_path))
-    assert cost.seconds > 0
+    assert cost.out.split()[:-1] == first.out.split()[:-1]  # the last word may be the seconds
 
 
 @pytest.mark.parametrize("profile", ["quick", "standard"])
@@ -67,7 +67,7 @@ def test_ten_times_the_rows(figure, tmp_path):
         table = np.column_stack([sizes, rng.gamma(3, sizes), np.zeros(rows)])
         np.savetxt(path, table, ["%d", "%.4f", "%d"], ",", header="n,time,censored", comments="")
         figure(f"bound on {rows} rows", cost := timing.command("bound", path, "--bound", "n"))
-        assert cost.seconds > 0
+        assert "O(n) is consistent" in cost.out
 
 
 def test_ctrl_c(figure, tmp_path):

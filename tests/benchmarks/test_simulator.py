@@ -1,12 +1,15 @@
 """Iterations per second, as ratios within one run."""
 
 import itertools
+import math
 import subprocess
 from fractions import Fraction as F
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
+import cases
 import numpy as np
 import pytest
 import timing
@@ -20,45 +23,59 @@ TRIALS = 7
 ONLINE = Setting(algorithm="na", problem="half", operator="local", evaluation="online")
 
 
+class Trial(NamedTuple):
+    mean: float
+    error: float  # standard
+    speed: float
+
+
 @pytest.fixture(scope="module")
-def c_speed(tmp_path_factory):
+def in_c(tmp_path_factory):
     program = tmp_path_factory.mktemp("c") / "baseline"
     source = Path(__file__).with_name("baseline.c")
     subprocess.run(["gcc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
 
     def measure(bits, runs):
-        return float(subprocess.check_output([program, str(bits), str(runs)]).split()[-1])
+        mean, sd, speed = map(
+            float, subprocess.check_output([program, f"{bits}", f"{runs}"]).split()
+        )
+        return Trial(mean, sd / math.sqrt(runs), speed)
 
     return measure
 
 
-def speed(setting, r, runs, workers=1, **options):
+def ours(setting, r, runs, workers=1, **options):
     (row,) = simulate(setting, r, runs=runs, workers=workers, **options).rows
-    return row.mean * row.runs / row.seconds
+    return Trial(row.mean, row.error, row.mean * row.runs / row.seconds)
 
 
-def paired(ours, theirs, trials=TRIALS):
-    return median(ours() / theirs() for _ in range(trials))
+def paired(first, second):
+    return [(first(), second()) for _ in range(TRIALS)]
+
+
+def ratio(pairs):
+    return median(first.speed / second.speed for first, second in pairs)
 
 
 @pytest.mark.parametrize(("bits", "runs"), [(20, 20_000), (60, 2500)])
 @pytest.mark.parametrize(
     "operator", ["harmonic", lambda step, r: 1 / step], ids=["built-in", "user"]
 )
-def test_against_c(benchmark, figure, c_speed, request, operator, bits, runs):
-    ratios = []
+def test_against_c(benchmark, figure, in_c, request, operator, bits, runs):
+    pairs = []
 
     def trial():
-        ratios.append(speed(Setting(operator=operator), 2**bits, runs) / c_speed(bits, runs))
+        pairs.append((ours(Setting(operator=operator), 2**bits, runs), in_c(bits, runs)))
 
     benchmark.pedantic(trial, rounds=TRIALS)
-    figure(f"harmonic / C [{request.node.callspec.id}]", f"{median(ratios):.2f}")
-    assert len(ratios) == TRIALS
+    figure(f"harmonic / C [{request.node.callspec.id}]", f"{ratio(pairs):.2f}")
+    own, plain = pairs[0]
+    assert abs(own.mean - plain.mean) <= cases.Z * math.hypot(own.error, plain.error)
 
 
-@pytest.mark.parametrize("rate", [None, 1])
-def test_slowest_setting_against_c(figure, c_speed, rate):
-    ratios = {}
+@pytest.mark.parametrize("rate", [None, "3/4", 1])
+def test_slowest_setting_against_c(figure, in_c, rate):
+    trials = {}
     for algorithm, problem, bias, operator in itertools.product(
         ["bina", "na"],
         ["quarter", "arcs:0-60,120-180,240-330"],
@@ -69,27 +86,30 @@ def test_slowest_setting_against_c(figure, c_speed, rate):
         setting = Setting(**options, rate=rate)
         r = 2**10 if (algorithm, bias) == ("bina", "free") else 2**20  # to find the best point
         runs = int(10**6 / (simulate(setting, r, cap=2000).rows[0].mean + 1))
-        ratios[" ".join(options.values())] = paired(
-            partial(speed, setting, r, runs, cap=2000), lambda: c_speed(20, 1000), trials=3
-        )
-    slowest, short = min(ratios, key=ratios.get), sum(ratio < 0.25 for ratio in ratios.values())
+        trials[" ".join(options.values())] = partial(ours, setting, r, runs, cap=2000)
+    pairs = {name: [] for name in trials}
+    for _ in range(5):  # in turns, or a busy moment of the machine would pick the slowest
+        for name, trial in trials.items():
+            pairs[name].append((trial(), in_c(20, 1000)))
+    ratios = {name: ratio(own) for name, own in pairs.items()}
+    slowest, short = min(ratios, key=ratios.get), sum(each < 0.25 for each in ratios.values())
     figure(
         f"slowest of {len(ratios)} settings / C, rate {rate or 'as printed'}",
         f"{ratios[slowest]:.2f} ({slowest}); {short} below 0.25",
     )
-    assert len(ratios) == 60
+    assert all(len({trial.mean for trial, _ in own}) == 1 for own in pairs.values())
 
 
 def test_two_workers(figure):
-    ratio = paired(*(lambda n=n: speed(Setting(), 2**60, 10_000, workers=n) for n in (2, 1)))
-    figure("two workers / one", f"{ratio:.2f}")
-    assert ratio > 0
+    pairs = paired(*(partial(ours, Setting(), 2**60, 10_000, workers=n) for n in (2, 1)))
+    figure("two workers / one", f"{ratio(pairs):.2f}")
+    assert all(two.mean == one.mean for two, one in pairs)
 
 
 def test_online_step(figure):
-    ratio = paired(lambda: speed(ONLINE, 2**12, 500), lambda: speed(ONLINE, 2**18, 8))
-    figure("online step at 2^18 / at 2^12", f"{ratio:.2f}")
-    assert ratio > 0
+    pairs = paired(partial(ours, ONLINE, 2**12, 500), partial(ours, ONLINE, 2**18, 8))
+    figure("online step at 2^18 / at 2^12", f"{ratio(pairs):.2f}")
+    assert pairs[0][1].mean > 2**16  # the points did pile up
 
 
 def rescanned_run(r, rng):
@@ -117,10 +137,10 @@ def test_online_against_a_rescan(figure):
 
     def rescan():
         seconds = timing.seconds(lambda: lengths.append(rescanned_run(r, rng)))
-        return lengths[-1] / seconds
+        return Trial(lengths[-1], math.nan, lengths[-1] / seconds)
 
-    ratio = paired(lambda: speed(ONLINE, r, 100, start=[5 * r // 8]), rescan)
-    figure("online / numpy rescan at 2^14", f"{ratio:.0f}")
+    pairs = paired(partial(ours, ONLINE, r, 100, start=[5 * r // 8]), rescan)
+    figure("online / numpy rescan at 2^14", f"{ratio(pairs):.0f}")
     assert min(lengths) > r / 4
 
 

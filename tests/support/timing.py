@@ -19,6 +19,7 @@ finally:
 class Cost(NamedTuple):
     seconds: float
     mebibytes: float
+    out: str
 
     def __str__(self):
         return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
@@ -35,4 +36,4 @@ def command(*arguments, **options):
     begun = time.perf_counter()
     line = [sys.executable, "-c", _MEASURED, *map(str, arguments)]
     done = subprocess.run(line, capture_output=True, text=True, check=True, **options)
-    return Cost(time.perf_counter() - begun, int(done.stderr.split()[-1]) / 1024)
+    return Cost(time.perf_counter() - begun, int(done.stderr.split()[-1]) / 1024, done.stdout)
