@@ -21,6 +21,7 @@ from neurodrift.impl.space.loss import cover, piece_at
 _NODE = np.dtype([("position", "i8"), ("children", "i4", 2), ("sum", "i8")])
 BYTES_PER_POINT = _NODE.itemsize
 MOST_POINTS = 2**31 - 2
+_MOST_BUCKET_BITS = 20
 _COUNT, _POSITIVES = range(2)
 
 
@@ -35,17 +36,26 @@ class Points(NamedTuple):
     @staticmethod
     def with_room(capacity: int, grid: Grid) -> "Points":
         """The system commits the memory only as points arrive."""
-        bits = min(grid.r.bit_length(), capacity.bit_length(), 16)
-        roots, sums = np.empty((2, (1 << bits) + 2), np.int32)
+        bits = min(grid.r.bit_length(), capacity.bit_length(), _MOST_BUCKET_BITS)
+        roots, sums = np.zeros((2, (1 << bits) + 2), np.int32)
         totals, spans = np.zeros(2, np.int64), np.empty((2 * grid.neurons, 2), np.int64)
         return Points(np.empty(capacity + 1, _NODE), roots, sums, totals, 62 - bits, spans)
 
 
 @helper
 def clear(points: Points) -> None:
+    """After a short run, only what its points touched."""
+    if 256 * count(points) < len(points.roots):
+        for node in range(1, count(points) + 1):
+            bucket = points.nodes[node]["position"] >> points.shift
+            points.roots[bucket], index = 0, bucket + 1
+            while index < len(points.sums):
+                points.sums[index] = 0
+                index += index & -index
+    else:
+        for bucket in range(len(points.roots)):
+            points.roots[bucket] = points.sums[bucket] = 0
     points.totals[_COUNT] = points.totals[_POSITIVES] = 0
-    for bucket in range(len(points.roots)):
-        points.roots[bucket] = points.sums[bucket] = 0
 
 
 @inlined

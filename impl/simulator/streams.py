@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from neurodrift.impl.jit import helper, inlined, wide_product
+from neurodrift.impl.jit import inlined, wide_product
 
 Stream: TypeAlias = Any
 Word: TypeAlias = Any  # uint64
@@ -18,7 +18,7 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
-@helper
+@inlined
 def seeded(key: int, index: int) -> Word:
     mixed = np.uint64(key) + np.uint64(index) * _GOLDEN
     mixed = (mixed ^ (mixed >> np.uint64(30))) * _FIRST

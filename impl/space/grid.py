@@ -42,6 +42,7 @@ class Grid(NamedTuple):
     bend_at: int
     bias: float
     bias_margin: float  # 1 − |b|, which the float b would give badly near ±1
+    straight_width: int  # the half-width at that bias and the bend π/2, arccos b
     fixed_angles: Ints
     # One neuron in the plane on one arc with whole ends has a closed form.
     closed_form: bool
@@ -105,6 +106,7 @@ class Space:
         radians = np.pi * np.array([(start, start + length) for start, length in arcs], float)
         positions = {name: index for index, name in enumerate(self.gene_names)}
         bias = self.bias or Fraction(0)
+        arccos = math.atan2(math.sqrt(1 - bias**2), bias)
         pieces = _pieces([end * circle for end in ends], circle, denominator)
         size = sum(length for _, length in arcs) / 2
         sectors = np.arange((circle >> SECTOR_BITS) + 1) << SECTOR_BITS
@@ -121,6 +123,7 @@ class Space:
             bend_at=positions.get("bend", FIXED),
             bias=float(bias),
             bias_margin=float(1 - abs(bias)),
+            straight_width=int(Fraction(arccos / math.tau) * circle),
             fixed_angles=np.array([int(angle * circle) for angle in angles], np.int64),
             closed_form=simple
             and (centre * circle).denominator == (half * circle).denominator == 1,

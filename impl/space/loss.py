@@ -135,6 +135,8 @@ def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
     first, bend = neuron * grid.width, grid.circle >> 2
     if grid.bend_at != FIXED:
         bend = genes[np.uint64(first + grid.bend_at)] * grid.bend_unit
+    elif grid.bias_at == FIXED:
+        return grid.straight_width
     bias, margin = grid.bias, grid.bias_margin
     if grid.bias_at != FIXED:
         steps = 2 * genes[np.uint64(first + grid.bias_at)] - grid.r

@@ -148,3 +148,9 @@ def test_local_na_is_linear():
 def test_what_would_not_fit_is_refused(options, r, cap):
     with pytest.raises(InputError, match="GiB"):
         simulate(Setting(**options), r, cap=cap)
+
+
+@pytest.mark.parametrize("r", [2**6, 2**30])
+def test_a_run_sees_none_of_the_points_of_the_one_before(r):
+    job = Instance.at(Setting(evaluation="online", tolerance="1/20"), r).job(0, 10**6)
+    assert job.run(0, 200).tolist() == [job.run(run, 1)[0].tolist() for run in range(200)]
