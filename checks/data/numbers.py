@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
 from neurodrift.checks.inputs import values
 from neurodrift.impl.errors import InputError
 
 _SPACING = re.compile(r"(?<=\d)[ \u00a0\u202f\u2009'’_](?=\d{3}(?!\d))")
+_PLAIN = re.compile(r"[0-9.\n]*")
 _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),
     ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
@@ -42,6 +44,10 @@ def read_column(cells: Collection[str], delimiter: str, whole: bool) -> dict[str
 
 def _reading(cells: Collection[str], mark: str, whole: bool) -> dict[str, float]:
     """As far as the cells can be read with this decimal mark."""
+    if not whole and mark == "." and _PLAIN.fullmatch("\n".join(cells)):  # at once, for speed
+        with suppress(ValueError):
+            if max(plain := list(map(float, cells))) < 1e100:
+                return dict(zip(cells, plain, strict=True))
     reading: dict[str, float] = {}
     for cell in cells:
         value = _number(cell.strip().lstrip("'"), mark, whole)
