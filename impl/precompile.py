@@ -35,7 +35,8 @@ def compile_all() -> None:
     chain.accepted_sums(chain.times(chain.on_target).success)
     job = Job(space, BUILT_IN["harmonic"], Fraction(1, 2), (0, 0), cap=1, key=0)
     job.prepared.require_valid()
-    others = replace(space, free_bend=False), replace(space, bias=None), replace(space, neurons=2)
+    # The loop for one gene is needed first, so the other process compiles that meanwhile.
+    others = replace(space, bias=None), replace(space, neurons=2)
     for variant in (job, *(replace(job, space=each) for each in others), replace(job, batch=1)):
         variant.run(0, 1)
         losses(variant.space, variant.space.all_states())

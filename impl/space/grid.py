@@ -49,6 +49,7 @@ class Grid(NamedTuple):
     centre: int
     half: int
     pieces: NDArray[np.void]  # of the problem, and a last one beyond the circle
+    is_crowded: bool  # whether two pieces begin inside one sector
     inside: tuple[int, int]  # the problem's size
     outside: tuple[int, int]  # and that of the rest
     first_pieces: Ints  # the index of the piece in which each sector begins
@@ -130,6 +131,7 @@ class Space:
             centre=int(centre * circle),
             half=int(half * circle),
             pieces=pieces,
+            is_crowded=bool((np.diff(pieces["start"][1:-1] >> SECTOR_BITS) == 0).any()),
             inside=divmod(int(size * circle * denominator), denominator),
             outside=divmod(int((1 - size) * circle * denominator), denominator),
             first_pieces=np.searchsorted(pieces["start"], sectors, "right") - 1,

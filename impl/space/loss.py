@@ -99,7 +99,7 @@ def cover(grid: Grid, genes: Ints, spans: Ints) -> int:
 def piece_at(grid: Grid, position: int) -> Any:
     pieces, index = grid.pieces, np.uint64(grid.first_pieces[np.uint64(position >> SECTOR_BITS)])
     index += np.uint64(pieces[index + ONE]["start"] <= position)  # spares a badly predicted branch
-    while rarely(pieces[index + ONE]["start"] <= position):
+    while rarely(grid.is_crowded) and pieces[index + ONE]["start"] <= position:
         index += ONE
     return pieces[index]
 

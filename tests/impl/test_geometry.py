@@ -184,3 +184,11 @@ def test_the_loops_loss_on_the_sphere_is_that_of_fitness(data, dimension, count)
     genes = data.draw(cases.states(instance))
     (found,) = instance.space.to_floats(losses(instance.space, np.array([genes])))
     assert found == pytest.approx(neurodrift.fitness(setting, 97, genes).loss, abs=1e-11)
+
+
+@pytest.mark.parametrize("problem", ["arcs:10-10.1,10.2-10.3,10.4-200", "arcs:10-12,14-200"])
+def test_ends_of_the_problem_that_lie_close_together(problem):
+    instance = Instance.at(Setting(problem=problem, algorithm="na"), 7200)
+    states = np.arange(1990, 2100)[:, None]  # the arc starts from 9.5° to 15°
+    found = [instance.space.to_loss(*row) for row in losses(instance.space, states)]
+    assert found == [exact_loss(instance, genes) for genes in states.tolist()]
