@@ -85,9 +85,9 @@ def run_many(
             if sample is not None and rules.rounds:
                 if is_raised(memory.stop):
                     return run - first
-                out_of_time = wrong > rules.errors and time == deadline and time < rules.cap
-                if wrong <= rules.errors or out_of_time:
-                    stalled += out_of_time
+                fits = wrong <= rules.errors
+                if fits or time == deadline < rules.cap:
+                    stalled += not fits
                     finished = points.count(sample) == rules.rounds
                     if not finished:
                         points.add(sample, grid, point_stream)

@@ -81,8 +81,8 @@ BUGS = {
     ),
     "a round allows one error less": (
         LOOP,
-        "if wrong <= rules.errors or",
-        "if wrong < max(rules.errors, 1) or",
+        "fits = wrong <= rules.errors",
+        "fits = wrong < max(rules.errors, 1)",
         ONLINE,
     ),
     "the sign of the bias": (
@@ -185,8 +185,8 @@ BUGS = {
     ),
     "a round allows one error more": (
         LOOP,
-        "if wrong <= rules.errors or",
-        "if wrong <= rules.errors + 1 or",
+        "fits = wrong <= rules.errors",
+        "fits = wrong <= rules.errors + 1",
         "table-1-quality",
     ),
     "the ReLU network always takes the minimum": (
@@ -216,6 +216,7 @@ def test_the_suite_catches(name, tmp_path):
         env=os.environ | {"PYTHONPATH": str(tmp_path)},
         capture_output=True,
         text=True,
+        timeout=600,
     )
     # It must be the wrong value that is seen, and not a copy that fails to run.
     if is_test:
