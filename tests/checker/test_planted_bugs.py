@@ -87,8 +87,8 @@ BUGS = {
     ),
     "the sign of the bias": (
         "impl/space/widths.py",
-        "if bias > 0 else",
-        "if bias < 0 else",
+        "max(bend - turn, 0)",
+        "max(bend + turn, 0)",
         GEOMETRY,
     ),
     "no slack for ties": (
