@@ -32,9 +32,8 @@ def of_growth(result: Bounded) -> Finding:
     data, growth = result.to_dict(), result.growth
     rows: Any = data["rows"]
     span = f"r = {power_of_two(rows[0]['r'])} to {power_of_two(rows[-1]['r'])}"
-    among = f" with {growth.operator}, the worst of {len(result.growths)}," * (
-        len(result.growths) > 1
-    )
+    count = len(result.growths)
+    among = f" with {growth.operator}, the worst of {count}," if count > 1 else ""
     title = f"{_subject(result)}: mean time against {growth.bound}"
     picture = {"kind": "growth", "title": title, "rows": rows, "growths": data["growths"]}
     evidence = {"growth": data["growth"], "pictures": [picture]}
@@ -64,12 +63,11 @@ def of_drift(result: Drift) -> Finding:
         )
     elif result.samples and any(row.states for row in rows):
         states, unsure = sum(row.states for row in rows), sum(row.undecided for row in rows)
+        rest = f" The other {unsure} would take more samples." if unsure else ""
         finding = Finding(
             "consistent" if unsure < states / 2 else "inconclusive",
             f"{result.samples} samples show a drift of {result.potential} of at least "
-            f"{result.at_least} in {states - unsure} of {scope}."
-            + f" The other {unsure} would take more samples."
-            * bool(unsure),
+            f"{result.at_least} in {states - unsure} of {scope}.{rest}",
         )
     elif all(row.holds for row in rows):
         arithmetic = "floats with error bounds, and rationals or intervals where those leave doubt"

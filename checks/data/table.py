@@ -30,9 +30,8 @@ _TRUTH = {
     ),
 }
 _TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "mean", "average", "summe"}
-_COMMENT = re.compile(
-    r"#(?!(N/?[AVB]|[A-Z/0]+[!?])\s*$)"
-)  # but not a spreadsheet's #N/A or #DIV/0!
+# A spreadsheet's #N/A or #DIV/0! is no comment.
+_COMMENT = re.compile(r"#(?!(N/?[AVB]|[A-Z/0]+[!?])\s*$)")
 _DELIMITERS, _HEADER_WITHIN = ",;\t| ", 200
 
 
@@ -146,14 +145,10 @@ class _Reader:
             for i, whole, kind in ((self.size, True, np.int64), (self.time, False, float))
         )
         notes = [f"Sizes are column {self._name(self.size)}, and times {self._name(self.time)}."]
-        if unused := [
-            i for i, cell in enumerate(header.cells) if cell.strip() and i not in columns
-        ]:
-            notes[0] += (
-                f" Not used: {', '.join(map(self._name, unused[:10]))}"
-                + ", …" * (len(unused) > 10)
-                + "."
-            )
+        unused = [i for i, cell in enumerate(header.cells) if cell.strip() and i not in columns]
+        if unused:
+            more = ", …" * (len(unused) > 10)
+            notes[0] += f" Not used: {', '.join(map(self._name, unused[:10]))}{more}."
         groups, names = self._groups([columns[index] for index in self.labels], notes)
         if skipped:
             notes.append(
