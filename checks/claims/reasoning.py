@@ -124,7 +124,7 @@ def proved(*steps: Step, rests_on: Sequence[str] = ()) -> Finding:
 
 
 def within_bounds(rows: list[dict[str, Any]]) -> Finding:
-    """Whether each row's exact `exact_time` is at most its `bound`."""
+    """Whether each row's `exact_time`, from the worst state, is at most its `bound`."""
     finding = for_all(
         row=range(len(rows)),
         holds=lambda row: (float(rows[row]["exact_time"]), "<=", rows[row]["bound"]),
