@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from neurodrift.checking import check_bound, check_operator, claims, report, verify
+    from neurodrift.checking import check_operator, claims, report, verify
     from neurodrift.checks.claims.effort import Effort
     from neurodrift.checks.claims.finding import Finding
     from neurodrift.checks.claims.reasoning import for_all
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from neurodrift.impl.errors import InputError
     from neurodrift.impl.operators import AdaptiveOperator, Operator
     from neurodrift.impl.programs.draw import Draw
+    from neurodrift.measured import check_bound
     from neurodrift.model.operators import mutation
     from neurodrift.model.process import Process
     from neurodrift.model.setting import Setting
@@ -32,7 +33,7 @@ __all__ = [
 
 # Loaded on first use, so that `--help` need not wait for numba and sympy.
 _HOMES = {
-    **dict.fromkeys(["check_bound", "check_operator", "claims", "report", "verify"], "checking"),
+    **dict.fromkeys(["check_operator", "claims", "report", "verify"], "checking"),
     **dict.fromkeys(["drift", "exact", "fitness", "simulate", "trace"], "questions"),
     "AdaptiveOperator": "impl.operators",
     "Draw": "impl.programs.draw",
@@ -42,6 +43,7 @@ _HOMES = {
     "Operator": "impl.operators",
     "Process": "model.process",
     "Setting": "model.setting",
+    "check_bound": "measured",
     "claim": "checks.claims.registry",
     "for_all": "checks.claims.reasoning",
     "mutation": "model.operators",

@@ -1,4 +1,4 @@
-"""The commands that check claims, operators and data, and the one that renders results again."""
+"""The commands that check claims and operators, and the one that renders results again."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from neurodrift import output
 from neurodrift.checks import replay
-from neurodrift.checks.bound.check import BoundCheck, check
 from neurodrift.checks.operators import baseline as baselines
 from neurodrift.checks.operators.examination import Examination, OperatorCheck
 from neurodrift.console import progress_bars
@@ -91,36 +90,6 @@ def claims(
     ['lemma-3.2', 'lemma-3.2-corrected']
     """
     return _selected([id] if id else [], paper, _paths(claims))
-
-
-def check_bound(
-    data: PathLike,
-    bound: str,
-    *,
-    size: str | None = None,
-    time: str | None = None,
-    target: Number | None = None,
-    out: PathLike | None = None,
-) -> BoundCheck:
-    """Hold runtimes that anyone measured against a bound.
-
-    Args:
-        data: a CSV file with one run in each row, or a folder that IOHexperimenter wrote.
-        bound: an expression in n or r, against whose O(·) the means are held.
-        size: the column with the sizes. By default it is found by its name.
-        time: the column with the runtimes. By default it is found by its name.
-        target: for IOHexperimenter's data, an expression for the value that is a success.
-        out: a folder for the report.
-
-    >>> import neurodrift
-    >>> _ = neurodrift.simulate(neurodrift.Setting(), "2^8..2^60:4", out="runs")
-    >>> check_bound("runs/runs.csv", "log r").growth.verdict
-    'contradicted'
-    """
-    folder = output.results_folder(out)
-    result = check(values.path(data, "The data"), bound, size, time, target)
-    output.save(result, folder)
-    return result
 
 
 @progress_bars()

@@ -14,6 +14,7 @@ from neurodrift.checks import exact as solving
 from neurodrift.checks import export
 from neurodrift.checks import simulate as simulating
 from neurodrift.checks import trace as tracing
+from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.console import progress_bars
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
@@ -114,7 +115,7 @@ def simulate(
             "`ioh` needs a loss and a target, which a process and rounds do not have. Drop it."
         )
     with Runner(seed, workers, cluster, folder) as runner:
-        result = simulating.simulate(runner, groups, runs, cap, start, bound)
+        result = simulating.simulate(runner, groups, runs, cap, start, GrowthQuestion(bound))
     if ioh_folder:
         output.write_all(ioh_folder, export.ioh_files(result))
     if folder:
@@ -185,7 +186,9 @@ def exact(
     225/44
     """
     folder = output.results_folder(out)
-    result = solving.solve(algorithms.groups(setting, r_or_n(r, n), operator), rational, bound)
+    result = solving.solve(
+        algorithms.groups(setting, r_or_n(r, n), operator), rational, GrowthQuestion(bound)
+    )
     output.save(result, folder)
     return result
 

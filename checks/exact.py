@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from neurodrift.checks.growth.bound import ExactMean
+from neurodrift.checks.growth.question import Bounded, GrowthQuestion
 from neurodrift.checks.results import HIDDEN, Record
-from neurodrift.checks.stats.growth import ExactMean
-from neurodrift.checks.sweep import Bounded, sweep
+from neurodrift.checks.sweep import sweep
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError, NoChainError
@@ -52,7 +53,7 @@ class Exact(Bounded):
     rows: tuple[ExactRow, ...]
 
 
-def solve(groups: Sequence[Sequence[Instance]], rational: bool, bound: str | None) -> Exact:
+def solve(groups: Sequence[Sequence[Instance]], rational: bool, question: GrowthQuestion) -> Exact:
     def plan(instance: Instance) -> Any:
         instance.require_chain()
         return reference_chain(instance) if rational else None
@@ -61,11 +62,11 @@ def solve(groups: Sequence[Sequence[Instance]], rational: bool, bound: str | Non
         return row_of(instance, instance.chain(), reference and reference.runtime().mean)
 
     with remedy("Use `simulate` instead"):
-        rows, growths = sweep(groups, bound, plan, measure)
+        rows, growth = sweep(groups, question, plan, measure)
     notes = groups[0][0].notes + slow_notes([instance for group in groups for instance in group])
     if any(math.isinf(row.mean) for row in rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
-    return Exact(setting=groups[0][0].algorithm, rows=rows, growths=growths, notes=tuple(notes))
+    return Exact(setting=groups[0][0].algorithm, rows=rows, **growth, notes=tuple(notes))
 
 
 @contextmanager

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from neurodrift.checks.growth.question import Bounded, GrowthQuestion
 from neurodrift.checks.results import HIDDEN
 from neurodrift.checks.stats.summary import Interval, Summary, summarise
-from neurodrift.checks.sweep import Bounded, sweep
-from neurodrift.impl.arrays import Ints
+from neurodrift.checks.sweep import sweep
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.model.instance import Algorithm, Instance, StateLike, slow_notes
@@ -27,7 +27,6 @@ class SimulationRow(Summary):
     correct: float | None = None  # these three under evaluation in rounds
     true_fitness: float | None = None
     stalled_rounds: int | None = None
-    times: Ints = field(metadata=HIDDEN, repr=False, compare=False)
     # By name, an array with each run's last genes and loss, or a process's variables.
     final: dict[str, Any] = field(metadata=HIDDEN, repr=False, compare=False)
 
@@ -49,7 +48,7 @@ def simulate(
     runs: values.Number,
     cap: values.Number | None,
     start: StateLike | None,
-    bound: str | None,
+    question: GrowthQuestion,
 ) -> Simulation:
     count, first = values.whole(runs, "`runs`", 1, MOST_RUNS), groups[0][0]
     limit, known = cap_of(first, cap), len(runner.notes)
@@ -63,7 +62,9 @@ def simulate(
             computed.append(instance)
         return _row(instance, done)
 
-    rows, growths = sweep(groups, bound, lambda each: planned(runner, each, limit, start), measure)
+    rows, growth = sweep(
+        groups, question, lambda each: planned(runner, each, limit, start), measure
+    )
     notes = slow_notes(computed) + _notes(rows, batches, limit)
     return Simulation(
         setting=first.algorithm,
@@ -72,7 +73,7 @@ def simulate(
         start=None if start is None else batches[-1][0].start,
         rows=rows,
         batches=tuple(batches),
-        growths=growths,
+        **growth,
         notes=(*notes, *dict.fromkeys(runner.notes[known:]), *first.notes),
     )
 
@@ -101,10 +102,9 @@ def _row(instance: Instance, runs: Runs) -> SimulationRow:
             "stalled_rounds": int(runs.stalled.sum()),
         }
     return SimulationRow(
-        **vars(summarise(instance.r, runs.times, int(runs.censored.sum()))),
+        **vars(summarise(instance.r, runs.times, runs.censored)),
         operator=instance.name,
         seconds=runs.seconds,
-        times=runs.times,
         final=final,
         **in_rounds,
     )

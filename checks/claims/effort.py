@@ -15,7 +15,8 @@ from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift import answer
 from neurodrift.checks.drift.question import FormulaLike
 from neurodrift.checks.drift.rows import Drift
-from neurodrift.checks.stats.growth import Bound, ExactMean, Growth, Measured
+from neurodrift.checks.growth.bound import Bound, ExactMean, Growth, Measured
+from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike, Compared
@@ -82,7 +83,9 @@ class Effort:
     ) -> simulate.Simulation:
         """Measure runtimes. The arguments mean what they do in `neurodrift.simulate`."""
         groups = algorithms.groups(setting, r_or_n(r, n), operator)
-        return simulate.simulate(self._runner, groups, runs or self.runs, cap, start, bound)
+        return simulate.simulate(
+            self._runner, groups, runs or self.runs, cap, start, GrowthQuestion(bound)
+        )
 
     def drift(
         self,

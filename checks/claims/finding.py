@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.pictures import Picture
 from neurodrift.checks.results import HIDDEN, Record
-from neurodrift.checks.stats.growth import Growth
 from neurodrift.model.text import values
 
 HOLDING = ("proved", "argued", "verified", "consistent")

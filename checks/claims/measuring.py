@@ -10,9 +10,9 @@ from scipy import special
 from neurodrift.checks import replay
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift.rows import Drift, DriftRow
-from neurodrift.checks.stats.growth import Bound, Growth, Measured
+from neurodrift.checks.growth.bound import Bound, Growth, Measured
+from neurodrift.checks.growth.question import Bounded
 from neurodrift.checks.stats.summary import Summary, ratio_interval
-from neurodrift.checks.sweep import Bounded
 from neurodrift.model.process import Process
 from neurodrift.model.text.values import power_of_two
 

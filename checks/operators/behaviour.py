@@ -117,7 +117,7 @@ def measured(runner: Runner, instance: Instance, budget: int, cap: int) -> Exact
     pilot = runner.run(instance.job(runner.seed, cap, purpose="pilot"), 5, store=False)
     count = int(np.clip(budget / (pilot.times.mean() + 1), 30, 100_000))
     runs = runner.run(instance.job(runner.seed, cap), count)
-    return summarise(instance.r, runs.times, int(runs.censored.sum()))
+    return summarise(instance.r, runs.times, runs.censored)
 
 
 def _quickly(instance: Instance) -> Solved | None:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from neurodrift.checks.exact import ExactRow
+from neurodrift.checks.growth.bound import Bound, Growth, Measured, ratio_of
+from neurodrift.checks.growth.question import Bounded
 from neurodrift.checks.operators import baseline, behaviour, lengths
 from neurodrift.checks.operators.baseline import Timing
 from neurodrift.checks.operators.behaviour import CAP
 from neurodrift.checks.results import HIDDEN, Record
-from neurodrift.checks.stats.growth import Bound, Growth, Measured, ratio_of
 from neurodrift.checks.stats.summary import Interval, Summary
-from neurodrift.checks.sweep import Bounded
 from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Operator
 from neurodrift.model import algorithms

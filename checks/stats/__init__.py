@@ -1,1 +1,1 @@
-"""Intervals, tests and the growth check."""
+"""Intervals and tests."""

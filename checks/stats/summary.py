@@ -1,14 +1,16 @@
 """A sample of runtimes in a few numbers, and intervals for means and ratios."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from neurodrift.checks.results import Record
+from neurodrift.checks.results import HIDDEN, Record
+from neurodrift.impl.arrays import Bools
 
 Interval = tuple[float, float]
 
@@ -25,6 +27,9 @@ class Summary(Record):
     median: float
     quartiles: Interval
     ci: Interval
+    # Each run's time, and whether it was cut off then. None if only a summary is known.
+    times: Any = field(default=None, metadata=HIDDEN, repr=False, compare=False)
+    is_censored: Any = field(default=None, metadata=HIDDEN, repr=False, compare=False)
 
     @property
     def error(self) -> float:
@@ -32,8 +37,10 @@ class Summary(Record):
         return self.sd / math.sqrt(self.runs)
 
 
-def summarise(r: int, times: ArrayLike, censored: int = 0) -> Summary:
+def summarise(r: int, times: ArrayLike, is_censored: Bools | None = None) -> Summary:
     sample = np.asarray(times, float)
+    is_censored = np.zeros(len(sample), bool) if is_censored is None else is_censored
+    censored = int(is_censored.sum())
     low, high = mean_interval(sample)
     first, median, third = np.quantile(sample, [0.25, 0.5, 0.75]).tolist()
     return Summary(
@@ -45,6 +52,8 @@ def summarise(r: int, times: ArrayLike, censored: int = 0) -> Summary:
         median=median,
         quartiles=(first, third),
         ci=(max(low, 0.0), math.inf if censored else high),
+        times=np.asarray(times),
+        is_censored=is_censored,
     )
 
 

@@ -2,7 +2,7 @@
 
 import numbers
 import operator
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -58,10 +58,12 @@ class Expression:
         except ArithmeticError as error:
             raise self.undefined(place, str(error)) from None
 
-    def value(self, r: int | None = None) -> Fraction:
-        """The value of an expression in the size alone: exact if rational, else to 80 digits."""
+    def value(self, r: int | None = None, others: Mapping[str, Fraction] = {}) -> Fraction:
+        """Exact if rational, else to 80 digits. Any variable but the `others` is the size."""
         place = "at all" if r is None else f"at r = {r}"
-        value = precise.middle(self.precisely(lambda _: Fraction(r or 0), place))
+        value = precise.middle(
+            self.precisely(lambda name: others.get(name, Fraction(r or 0)), place)
+        )
         if value and not 1e-300 < abs(value) < 1e300:
             raise self.undefined(place, "it is too large or too small for a float")
         return value

@@ -9,8 +9,8 @@ import synthetic
 from scipy import stats
 
 from neurodrift import Operator, Setting, exact, simulate
+from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.operators.examination import Examination
-from neurodrift.checks.stats.growth import Bound
 from neurodrift.checks.stats.summary import mean_interval
 from neurodrift.model.runs.runner import Runner
 

@@ -169,7 +169,7 @@ BUGS = {
         PROCESSES,
     ),
     "censoring is ignored": (
-        "checks/stats/growth.py",
+        "checks/growth/bound.py",
         "sum(row.censored for row in rows):",
         "0:",
         "tests/checks/test_statistics.py",

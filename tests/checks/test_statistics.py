@@ -9,7 +9,7 @@ import synthetic
 from scipy import stats
 
 from neurodrift import Setting, exact, simulate
-from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.checks.stats.summary import mean_interval, summarise
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neurodrift import InputError, Setting, simulate
-from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.impl.runs import WORSE
 from neurodrift.model.algorithms import of_setting

@@ -4,7 +4,7 @@ from math import e, log
 
 import numpy as np
 
-from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.stats.summary import summarise
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neurodrift.checks.bound.table import RunData
+from neurodrift.checks.data.table import RunData
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files
 from neurodrift.model.text.expressions import Expression

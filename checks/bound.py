@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from neurodrift.checks.bound import ioh, table
-from neurodrift.checks.stats.growth import Bound
+from neurodrift.checks.data import ioh, table
+from neurodrift.checks.growth.question import Bounded, GrowthQuestion, Series
 from neurodrift.checks.stats.summary import Summary, summarise
-from neurodrift.checks.sweep import Bounded
 from neurodrift.impl.arrays import Bools
 from neurodrift.impl.errors import InputError
 
@@ -29,8 +28,9 @@ class BoundCheck(Bounded):
     rows: tuple[DataRow, ...]
 
 
-def check(path: Path, bound: str, size: str | None, time: str | None, target: object) -> BoundCheck:
-    checker = Bound(bound)
+def check(
+    path: Path, question: GrowthQuestion, size: str | None, time: str | None, target: object
+) -> BoundCheck:
     is_ioh = path.is_dir() or (path.suffix == ".json" and path.exists())
     if is_ioh and (size or time):
         raise InputError("`size` and `time` do not apply to an IOH folder. Drop them.")
@@ -48,14 +48,14 @@ def check(path: Path, bound: str, size: str | None, time: str | None, target: ob
     groups: dict[str, list[DataRow]] = {}
     for runs in np.split(order, np.flatnonzero(changes) + 1):
         name = data.group_names[data.groups[runs[0]]]
-        summary = summarise(int(data.sizes[runs[0]]), data.times[runs], int(censored[runs].sum()))
+        summary = summarise(int(data.sizes[runs[0]]), data.times[runs], censored[runs])
         groups.setdefault(name, []).append(DataRow(**vars(summary), operator=name or None))
     if censored.any():
         notes.append(f"{censored.sum()} runs are censored: their rows' means are lower bounds.")
     return BoundCheck(
         data=path.name,
         rows=tuple(row for rows in groups.values() for row in rows),
-        growths=tuple(checker.check(rows, name or None) for name, rows in groups.items()),
+        **question.answer([Series(name or None, rows) for name, rows in groups.items()]),
         notes=tuple(notes),
     )
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurodrift.checks.bound.numbers import CellError, read_column
+from neurodrift.checks.data.numbers import CellError, read_column
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values

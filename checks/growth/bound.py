@@ -6,8 +6,9 @@ a constant, often as slowly as a + b/L. A missing factor of log r makes it grow 
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Protocol
 
@@ -85,8 +86,14 @@ class _Fit(NamedTuple):
 
 
 class Bound:
-    def __init__(self, text: object) -> None:
-        self.expression = Expression(text, "The bound", ["r", "n"])
+    def __init__(self, text: object, columns: Mapping[str, Mapping[int, Fraction]] = {}) -> None:
+        """`columns` has the values of other variables, at each size."""
+        self.expression = Expression(text, "The bound", dict.fromkeys(["r", "n", *columns]))
+        self._values = columns
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in self.expression.variables if name in self._values]
 
     @property
     def text(self) -> str:
@@ -96,7 +103,7 @@ class Bound:
         return text[1:-1].strip() if text[0] == "(" and all(depths[:-1]) else text
 
     def at(self, r: int) -> float:
-        value = float(self.expression.value(r))
+        value = float(self.expression.value(r, {c: self._values[c][r] for c in self.columns}))
         if value <= 0:
             raise InputError(
                 f"The bound {self.expression.text!r} is {value:.4g} at r = {r}. "

@@ -1,0 +1,45 @@
+"""The command that holds anyone's runtimes against a bound."""
+
+from neurodrift import output
+from neurodrift.checks.bound import BoundCheck, check
+from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.model.text import values
+from neurodrift.model.text.values import Number
+from neurodrift.output import PathLike
+
+
+def check_bound(
+    data: PathLike,
+    bound: str | None = None,
+    *,
+    quantile: Number | None = None,
+    fit: bool = False,
+    strict: bool = False,
+    size: str | None = None,
+    time: str | None = None,
+    target: Number | None = None,
+    out: PathLike | None = None,
+) -> BoundCheck:
+    """Hold runtimes that anyone measured against a bound.
+
+    Args:
+        data: a CSV file with one run in each row, or a folder that IOHexperimenter wrote.
+        bound: an expression in n or r, against whose O(·), Ω(·) or Θ(·) the means are held.
+        quantile: ask about this quantile of the runtimes, in place of the mean.
+        fit: whether to find the order of growth.
+        strict: whether an inconclusive verdict fails.
+        size: the column with the sizes. By default it is found by its name.
+        time: the column with the runtimes. By default it is found by its name.
+        target: for IOHexperimenter's data, an expression for the value that is a success.
+        out: a folder for the report.
+
+    >>> import neurodrift
+    >>> _ = neurodrift.simulate(neurodrift.Setting(), "2^8..2^60:4", out="runs")
+    >>> check_bound("runs/runs.csv", "log r").growth.verdict
+    'contradicted'
+    """
+    folder = output.results_folder(out)
+    question = GrowthQuestion(bound, quantile, fit, strict)
+    result = check(values.path(data, "The data"), question, size, time, target)
+    output.save(result, folder)
+    return result

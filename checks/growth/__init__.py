@@ -1,0 +1,1 @@
+"""How runtimes grow with the size: bounds, and the order that fits."""
