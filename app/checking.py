@@ -100,6 +100,7 @@ def check_operator(
     *,
     n: Sizes | None = None,
     bound: str | None = None,
+    strict: bool = False,
     baseline: PathLike | None = None,
     update: bool = False,
     seed: Number = 0,
@@ -114,7 +115,8 @@ def check_operator(
         setting: in which to try an operator or a mutation.
         r: the sizes. By default the baseline's, or else a few small ones.
         n: another name for r.
-        bound: an expression in r. The check fails if the means contradict its O(·).
+        bound: an expression in r. The check fails if the means contradict it.
+        strict: whether it also fails if the bound is inconclusive.
         baseline: a file of runtimes. The check fails if some size is slower.
         update: whether to write that file instead.
         seed: it settles every run.
@@ -134,7 +136,9 @@ def check_operator(
         r = recorded if r is None else r
     with Runner(seed, workers, cluster, folder) as runner:
         held_against = None if update or baseline is None else values.path(baseline, "The baseline")
-        examination = Examination(runner, examined(operator, setting), r, bound, held_against)
+        examination = Examination(
+            runner, examined(operator, setting), r, bound, held_against, strict
+        )
         result = examination.result(with_baseline_text=update)
     if written and result.baseline_text:
         output.write(written, result.baseline_text)

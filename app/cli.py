@@ -90,6 +90,9 @@ def simulate(
     cap: o.Cap = None,
     start: o.Start = None,
     bound: o.Bound = None,
+    quantile: o.Quantile = None,
+    fit: o.Fit = False,
+    strict: o.Strict = False,
     ioh: Annotated[str | None, text("DIR", "Write the runs in IOHprofiler's format.")] = None,
     out: o.Out = None,
     as_json: o.Json = False,
@@ -98,7 +101,8 @@ def simulate(
     cluster: o.Cluster = None,
 ) -> None:
     """Measure runtimes by Monte Carlo."""
-    options = given(runs=runs, cap=cap, start=start, bound=bound, ioh=ioh, out=out)
+    options = given(runs=runs, cap=cap, start=start, ioh=ioh, out=out)
+    options |= given(bound=bound, quantile=quantile, fit=fit, strict=strict)
     options |= given(seed=seed, workers=workers, cluster=cluster)
     _show(lambda: neurodrift.simulate(setting, r, operator=operators, **options), as_json, out)
 
@@ -128,11 +132,15 @@ def exact(
     r: o.Sizes,
     rational: Annotated[bool, flag("--rational", "Also the mean as a fraction.")] = False,
     bound: o.Bound = None,
+    quantile: o.Quantile = None,
+    fit: o.Fit = False,
+    strict: o.Strict = False,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
     """Compute runtimes from the Markov chain."""
-    options = given(rational=rational, bound=bound, operator=operators, out=out)
+    options = given(rational=rational, operator=operators, out=out)
+    options |= given(bound=bound, quantile=quantile, fit=fit, strict=strict)
     _show(lambda: neurodrift.exact(setting, r, **options), as_json, out)
 
 
@@ -160,16 +168,21 @@ def drift(
 
 @app.command()
 def bound(
-    data: Annotated[str, typer.Argument(metavar="DATA", help="A CSV file, or an IOH folder.")],
-    bound: Annotated[str, text("EXPR", "In n or r, e.g. 'n log n'.", "--bound")],
-    size: Annotated[str | None, text("COLUMN", "Default: found by its name.")] = None,
-    time: Annotated[str | None, text("COLUMN", "Default: found by its name.")] = None,
+    data: o.Data,
+    bound: o.Bound = None,
+    quantile: o.Quantile = None,
+    fit: o.Fit = False,
+    strict: o.Strict = False,
+    size: o.Column = None,
+    time: o.Column = None,
+    by: Annotated[list[str] | None, text("COLUMN", "It tells experiments apart.")] = None,
     target: Annotated[str | None, text("EXPR", "IOH: the value that is a success.")] = None,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
-    """Hold anyone's measured runtimes against a bound."""
-    options = given(size=size, time=time, target=target, out=out)
+    """Hold anyone's measured runtimes against a bound, or find their order."""
+    options = given(size=size, time=time, by=by, target=target, out=out)
+    options |= given(quantile=quantile, fit=fit, strict=strict)
     _show(lambda: neurodrift.check_bound(data, bound, **options), as_json, out)
 
 
@@ -182,6 +195,7 @@ def check(
     ] = None,
     r: o.SomeSizes = None,
     bound: o.Bound = None,
+    strict: o.Strict = False,
     baseline: Annotated[str | None, text("FILE", "Fail if slower than this record.")] = None,
     update: Annotated[bool, flag("--update", "Write the baseline instead.")] = False,
     out: o.Out = None,
@@ -191,7 +205,7 @@ def check(
     cluster: o.Cluster = None,
 ) -> None:
     """Check that an operator, a mutation or a process is sound, and no slower than it was."""
-    options = given(bound=bound, baseline=baseline, update=update, out=out)
+    options = given(bound=bound, strict=strict, baseline=baseline, update=update, out=out)
     options |= given(seed=seed, workers=workers, cluster=cluster)
     subjects = [operator] * bool(operator)
     if isinstance(setting, list):

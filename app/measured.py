@@ -9,7 +9,7 @@ from neurodrift.output import PathLike
 
 
 def check_bound(
-    data: PathLike,
+    data: PathLike | list[str],
     bound: str | None = None,
     *,
     quantile: Number | None = None,
@@ -40,6 +40,12 @@ def check_bound(
     """
     folder = output.results_folder(out)
     question = GrowthQuestion(bound, quantile, fit, strict)
-    result = check(values.path(data, "The data"), question, size, time, target)
+    result = check(
+        values.path(data[0] if isinstance(data, list) else data, "The data"),
+        question,
+        size,
+        time,
+        target,
+    )
     output.save(result, folder)
     return result

@@ -28,7 +28,14 @@ Out = Annotated[str | None, text("DIR", "Write the results and a report there.")
 Seed = Annotated[str | None, text("N", "Default: 0.")]
 Workers = Annotated[str | None, text("N", "Cores to use. Default: all.")]
 Cluster = Annotated[str | None, text("ADDRESS", "Run on this Dask scheduler.")]
-Bound = Annotated[str | None, text("EXPR", "Hold the growth against O(EXPR), e.g. 'log(r)^2'.")]
+Bound = Annotated[str | None, text("EXPR", "E.g. 'log^2 r', 'Omega(n)' or 'Theta(n log n)'.")]
+Quantile = Annotated[str | None, text("Q", "Bound or fit this quantile of T, not the mean.")]
+Fit = Annotated[bool, flag("--fit", "Find the order of growth.")]
+Strict = Annotated[bool, flag("--strict", "Fail if the bound is inconclusive.")]
+Data = Annotated[
+    list[str], typer.Argument(metavar="DATA...", help="Tables, IOH folders, or - for stdin.")
+]
+Column = Annotated[str | None, text("COLUMN", "Default: found by its name.")]
 Cap = Annotated[str | None, text("N", "Most iterations of a run. Default: 10^7.")]
 Start = Annotated[str | None, text("STATE", "Begin at these genes or this state, e.g. 3,1.")]
 Plot = Annotated[str | None, text("FILE", "Draw it to a .svg, .pdf or .png file.")]

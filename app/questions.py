@@ -81,6 +81,9 @@ def simulate(
     cap: Number | None = None,
     start: StateLike | None = None,
     bound: str | None = None,
+    quantile: Number | None = None,
+    fit: bool = False,
+    strict: bool = False,
     operator: Sequence[OperatorLike] = (),
     seed: Number = 0,
     workers: Number | None = None,
@@ -97,7 +100,11 @@ def simulate(
         runs: how many to make at each size.
         cap: the most iterations of a run. By default 10^7.
         start: the free genes, or a process's state, at which every run begins.
-        bound: an expression in r, against whose O(·) the means are held.
+        bound: an expression in r, against whose O(·) the means are held, or "Omega(...)" or
+            "Theta(...)" around one.
+        quantile: bound or fit this quantile of T, such as 1/2, in place of the mean.
+        fit: whether to find the order of growth, r^power (log r)^logs.
+        strict: whether an inconclusive bound fails.
         operator: operators to compare, in place of the setting's.
         seed: with the algorithm and the size, it settles every run.
         workers: how many threads to use. By default, one for each core.
@@ -114,8 +121,9 @@ def simulate(
         raise InputError(
             "`ioh` needs a loss and a target, which a process and rounds do not have. Drop it."
         )
+    question = GrowthQuestion(bound, quantile, fit, strict)
     with Runner(seed, workers, cluster, folder) as runner:
-        result = simulating.simulate(runner, groups, runs, cap, start, GrowthQuestion(bound))
+        result = simulating.simulate(runner, groups, runs, cap, start, question)
     if ioh_folder:
         output.write_all(ioh_folder, export.ioh_files(result))
     if folder:
@@ -168,6 +176,9 @@ def exact(
     n: Sizes | None = None,
     rational: bool = False,
     bound: str | None = None,
+    quantile: Number | None = None,
+    fit: bool = False,
+    strict: bool = False,
     operator: Sequence[OperatorLike] = (),
     out: PathLike | None = None,
 ) -> solving.Exact:
@@ -178,17 +189,19 @@ def exact(
         r: the sizes, such as 64, [64, 100] or "2^3..2^7".
         n: another name for r.
         rational: whether to give the mean as a fraction too, from the slow reference.
-        bound: an expression in r, against whose O(·) the means are held.
+        bound: an expression in r, against whose O(·) the means are held, or "Omega(...)" or
+            "Theta(...)" around one.
+        quantile: bound or fit this quantile of T, such as 1/2, in place of the mean.
+        fit: whether to find the order of growth, r^power (log r)^logs.
+        strict: whether an inconclusive bound fails.
         operator: operators to compare, in place of the setting's.
         out: a folder for the report.
 
     >>> print(exact(Setting(algorithm="na", problem="half"), 4, rational=True).rows[0].exact)
     225/44
     """
-    folder = output.results_folder(out)
-    result = solving.solve(
-        algorithms.groups(setting, r_or_n(r, n), operator), rational, GrowthQuestion(bound)
-    )
+    folder, question = output.results_folder(out), GrowthQuestion(bound, quantile, fit, strict)
+    result = solving.solve(algorithms.groups(setting, r_or_n(r, n), operator), rational, question)
     output.save(result, folder)
     return result
 

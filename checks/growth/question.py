@@ -1,4 +1,4 @@
-"""What `simulate`, `exact` and `bound` can be asked about growth, and the answer that they share."""
+"""What `simulate`, `exact` and `bound` can be asked about growth, and their answer."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field

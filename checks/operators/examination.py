@@ -83,7 +83,11 @@ class Examination:
         sizes: values.Sizes | None,
         bound: str | None,
         baseline_path: Path | None,
+        strict: bool = False,
     ) -> None:
+        if strict and bound is None:
+            raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
+        self.strict = strict
         self.runner, self.bound = runner, None if bound is None else Bound(bound)
         self.before = baseline.read_for(baseline_path, algorithm, CAP) if baseline_path else []
         recorded = [row.r for row in self.before]
@@ -180,6 +184,8 @@ class Examination:
         if growth.verdict == "contradicted":
             advice = ", or spread the weight over all scales" * ("weights" in self.names)
             raise OperatorError(f"{detail} Try a larger bound{advice}.")
+        if growth.verdict == "inconclusive" and self.strict:
+            raise OperatorError(detail)
         return detail
 
     @cached_property
