@@ -1,15 +1,19 @@
 """The command that holds anyone's runtimes against a bound."""
 
+from collections.abc import Sequence
+
 from neurodrift import output
 from neurodrift.checks.bound import BoundCheck, check
+from neurodrift.checks.data import experiments
+from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
-from neurodrift.model.text import values
+from neurodrift.impl.errors import InputError
 from neurodrift.model.text.values import Number
 from neurodrift.output import PathLike
 
 
 def check_bound(
-    data: PathLike | list[str],
+    data: DataLike,
     bound: str | None = None,
     *,
     quantile: Number | None = None,
@@ -17,6 +21,7 @@ def check_bound(
     strict: bool = False,
     size: str | None = None,
     time: str | None = None,
+    by: str | Sequence[str] | None = None,
     target: Number | None = None,
     out: PathLike | None = None,
 ) -> BoundCheck:
@@ -30,6 +35,7 @@ def check_bound(
         strict: whether an inconclusive verdict fails.
         size: the column with the sizes. By default it is found by its name.
         time: the column with the runtimes. By default it is found by its name.
+        by: the columns whose values tell experiments apart.
         target: for IOHexperimenter's data, an expression for the value that is a success.
         out: a folder for the report.
 
@@ -38,14 +44,10 @@ def check_bound(
     >>> check_bound("runs/runs.csv", "log r").growth.verdict
     'contradicted'
     """
+    if bound is None and not fit:
+        raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
     folder = output.results_folder(out)
     question = GrowthQuestion(bound, quantile, fit, strict)
-    result = check(
-        values.path(data[0] if isinstance(data, list) else data, "The data"),
-        question,
-        size,
-        time,
-        target,
-    )
+    result = check(experiments.read(data, question, size, time, by, target), question)
     output.save(result, folder)
     return result

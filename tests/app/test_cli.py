@@ -180,7 +180,7 @@ def test_plain_python_values_mean_what_they_look_like():
         lambda: neurodrift.fitness("quarter", neuron="0,0,1"),
         lambda: neurodrift.simulate("quarter", 8),
         lambda: neurodrift.simulate("quarter", 8, ioh="logs"),
-        lambda: neurodrift.check_bound({16: [1, 2]}, "n"),
+        lambda: neurodrift.check_bound(16, "n"),
         lambda: neurodrift.Setting(tolerance=lambda r: 2 / r),
         lambda: neurodrift.Setting(operator=lambda rng, r: 1),
     ],
