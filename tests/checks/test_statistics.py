@@ -99,7 +99,7 @@ def test_intervals_cover_the_mean_of_an_exponential():
 
 
 def test_intervals_against_scipy():
-    symmetric = np.arange(20.0)
+    symmetric = np.arange(-10.0, 10.0)  # no runtimes, so no long tail is allowed for
     assert mean_interval(symmetric) == pytest.approx(
         stats.ttest_1samp(symmetric, 0).confidence_interval()
     )
