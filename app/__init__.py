@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from neurodrift.checks.claims.finding import Finding
     from neurodrift.checks.claims.reasoning import for_all
     from neurodrift.checks.claims.registry import claim
+    from neurodrift.conforming import conform
     from neurodrift.impl.errors import InputError
     from neurodrift.impl.operators import AdaptiveOperator, Operator
     from neurodrift.impl.programs.draw import Draw
@@ -23,12 +24,13 @@ if TYPE_CHECKING:
     from neurodrift.model.process import Process
     from neurodrift.model.setting import Setting
     from neurodrift.questions import drift, exact, fitness, simulate, trace
-    from neurodrift.testing import operator_tests
+    from neurodrift.testing import implementation_tests, operator_tests
 
 __all__ = [
     "AdaptiveOperator", "Draw", "Effort", "Finding", "InputError", "Operator", "Process", "Setting",
-    "check_bound", "check_operator", "claim", "claims", "drift", "exact", "fitness", "for_all",
-    "mutation", "operator_tests", "report", "simulate", "trace", "verify",
+    "check_bound", "check_operator", "claim", "claims", "conform", "drift", "exact", "fitness",
+    "for_all", "implementation_tests", "mutation", "operator_tests", "report", "simulate", "trace",
+    "verify",
 ]  # fmt: skip
 
 # Loaded on first use, so that `--help` need not wait for numba and sympy.
@@ -45,7 +47,9 @@ _HOMES = {
     "Setting": "model.setting",
     "check_bound": "measured",
     "claim": "checks.claims.registry",
+    "conform": "conforming",
     "for_all": "checks.claims.reasoning",
+    "implementation_tests": "testing",
     "mutation": "model.operators",
     "operator_tests": "testing",
 }

@@ -176,7 +176,7 @@ def bound(
     size: o.Column = None,
     time: o.Column = None,
     by: Annotated[list[str] | None, text("COLUMN", "It tells experiments apart.")] = None,
-    target: Annotated[str | None, text("EXPR", "IOH: the value that is a success.")] = None,
+    target: o.Target = None,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
@@ -184,6 +184,26 @@ def bound(
     options = given(size=size, time=time, by=by, target=target, out=out)
     options |= given(quantile=quantile, fit=fit, strict=strict)
     _show(lambda: neurodrift.check_bound(data, bound, **options), as_json, out)
+
+
+@app.command()
+@with_setting
+def conform(
+    setting: Any,
+    data: o.Data,
+    size: o.Column = None,
+    time: o.Column = None,
+    target: o.Target = None,
+    cap: Annotated[str | None, text("N", "Most iterations of our runs. Default: 10^7.")] = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+) -> None:
+    """Test another implementation's runtimes against the law of T."""
+    options = given(size=size, time=time, target=target, cap=cap, out=out)
+    options |= given(seed=seed, workers=workers)
+    _show(lambda: neurodrift.conform(data, setting, **options), as_json, out)
 
 
 @operator_app.command()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from neurodrift.checks.stats.runtimes import Curve
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.space.grid import Space
 
@@ -38,3 +39,14 @@ def grid(space: Space, values: Floats, title: str, **legend: Any) -> Picture | N
     cells = [[float(f"{value:.4g}") for value in row] for row in np.reshape(values, space.moduli)]
     axes = space.gene_names * space.neurons
     return {"kind": "grid", "title": title, "axes": axes, "cells": cells, **legend}
+
+
+def survival(measured: Curve, law: Curve) -> Picture:
+    """Each curve's times and values, thinned to steps of half a percent."""
+
+    def thinned(curve: Curve) -> list[list[float]]:
+        times = curve.quantiles(np.append(np.arange(1, 200) / 200, 0.999))
+        times = np.union1d(0, np.minimum(times, curve.times[-1]))
+        return [times.tolist(), curve.at(times).round(5).tolist()]
+
+    return {"measured": thinned(measured), "law": thinned(law)}

@@ -9,7 +9,7 @@ from matplotlib import patheffects
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from neurodrift.reports import charts, graphs, shapes
+from neurodrift.reports import charts, graphs, shapes, survival
 from neurodrift.reports.document import Data
 
 _DRAWERS = {
@@ -19,6 +19,7 @@ _DRAWERS = {
     "histogram": charts.histogram,
     "means": charts.means,
     "quartiles": charts.quartiles,
+    "survival": survival.curves,
     "trace": charts.trace,
 }
 # The same data give the same bytes, so stored figures change only when their data do.

@@ -101,6 +101,33 @@ def _operator_check(result: Data) -> Document:
     return blocks
 
 
+def _conform(result: Data) -> Document:
+    def percent(share: float | None, sign: str) -> str:
+        return "–" if share is None else f"{sign}{100 * share:.1f}%"
+
+    keys = ["r", "runs", *["censored"] * any(row["censored"] for row in result["rows"])]
+    table = [
+        picked(row, (*keys, "mean", "expected"))
+        | {
+            "law": f"{row['own_runs']} runs" if row["own_runs"] else "exact",
+            "would_see": f"{percent(row['sees_shorter'], '-')}, {percent(row['sees_longer'], '+')}",
+            "p_value": float(f"{row['p_value']:.2g}"),
+            "passed": row["passed"],
+        }
+        for row in result["rows"]
+    ]
+    alarms = (
+        f"A right implementation fails at most once in {1 / result['false_alarm_rate']:.0f} "
+        "times, over all sizes together."
+    )
+    return [
+        Table("conformance", f"Runtimes in {result['data']}. {_setting(result)}", table),
+        Text(result["verdict"], "lead"),
+        Text(f"{result['explanation']} {alarms}"),
+        Figure("survival", {"kind": "survival", "title": "P(T > t)", "rows": result["rows"]}),
+    ]
+
+
 def _drift(result: Data) -> Document:
     region = f" where {result['where']}" if result["where"] else ""
     wanted = f", against {result['at_least']}" if result["at_least"] else ""
@@ -166,6 +193,7 @@ _PAGES: dict[str, Callable[[Data], Document]] = {
     "exact": _exact,
     "bound": _bound,
     "operator check": _operator_check,
+    "conform": _conform,
     "drift": _drift,
     "fitness": _fitness,
     "trace": _trace,

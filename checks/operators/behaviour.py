@@ -3,33 +3,28 @@
 import dataclasses
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from neurodrift.checks import exact
 from neurodrift.checks.exact import ExactRow
 from neurodrift.checks.operators.lengths import FALSE_ALARM_RATE
-from neurodrift.checks.stats.laws import runtime_misfit
+from neurodrift.checks.reference import (
+    INTERPRETED_STEPS,
+    Solved,
+    affordable_runs,
+    is_small,
+    quickly,
+)
+from neurodrift.checks.stats.runtimes import Curve, Sample, p_value, widest_gap
 from neurodrift.checks.stats.summary import Summary, summarise
-from neurodrift.impl.chain.chain import Chain
-from neurodrift.impl.errors import InputError, NoChainError, OperatorError
-from neurodrift.impl.operators import AdaptiveOperator
-from neurodrift.impl.programs.explorer import QUICK
+from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.programs.trial import ImpureError
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance
 
 CAP = 10**6
-_INTERPRETED_ITERATIONS, _INTERPRETED_STEPS = 4 * 10**6, 10**5
 _TRIED_RUNS, _TRIED_STEPS, _COMPARED_RUNS, _LONGEST_HORIZON = 20, 1000, 5000, 10**5
-
-
-class Solved(NamedTuple):
-    instance: Instance
-    chain: Chain
-    row: ExactRow
 
 
 def randomness(runner: Runner, instances: Sequence[Instance]) -> str:
@@ -55,7 +50,7 @@ def steps(runner: Runner, instances: Sequence[Instance]) -> str:
 def solved(instances: Sequence[Instance]) -> list[Solved]:
     """The sizes whose chain is quick. A setting tries smaller ones if none of those given is."""
     for candidates in _under_standard_evaluation(instances):
-        if found := list(filter(None, map(_quickly, candidates))):
+        if found := list(filter(None, map(quickly, candidates))):
             return found
     return []
 
@@ -94,14 +89,13 @@ def agreement(runner: Runner, known: Sequence[Solved]) -> str:
     for instance, chain, row in known[:3]:
         horizon = min(math.ceil(row.mean + 4 * row.sd) + 1, 10**7 // row.states, _LONGEST_HORIZON)
         if instance.runs_a_program and instance.slow_because:
-            horizon = min(horizon, _INTERPRETED_STEPS // 1000)
+            horizon = min(horizon, INTERPRETED_STEPS // 1000)
         runs = runner.run(instance.job(runner.seed, horizon + 1), _COMPARED_RUNS, store=False)
-        worst, edges = runtime_misfit(runs.times, chain.survival(horizon))
-        if worst.p_value < FALSE_ALARM_RATE / 3:
+        sample, law = Sample(runs.times, runs.censored), Curve.of(chain.survival(horizon))
+        if (p := p_value(sample, law)) < FALSE_ALARM_RATE / 3:
             raise OperatorError(
-                f"At r = {row.r}, {worst.observed} of {_COMPARED_RUNS} runs ended in a stretch "
-                f"from time {edges[worst.first]} on, where the chain gives {worst.expected:.1f} "
-                f"(p = {worst.p_value:.1g}). Make the steps independent of each other."
+                f"At r = {row.r}, {widest_gap(sample, law)} (p = {p:.1g}). "
+                "Make the steps independent of each other."
             )
     sizes = ", ".join(str(each.row.r) for each in known[:3])
     return f"{_COMPARED_RUNS} runtimes fit the exact distribution at r = {sizes}."
@@ -109,31 +103,11 @@ def agreement(runner: Runner, known: Sequence[Solved]) -> str:
 
 def measured(runner: Runner, instance: Instance, budget: int, cap: int) -> ExactRow | Summary:
     """The exact time if that is quick, or else runs of about `budget` iterations in all."""
-    if found := _quickly(instance):
+    if found := quickly(instance):
         return found.row
-    if instance.slow_because:
-        most = _INTERPRETED_STEPS if instance.runs_a_program else _INTERPRETED_ITERATIONS
-        budget = min(budget, most)
-    pilot = runner.run(instance.job(runner.seed, cap, purpose="pilot"), 5, store=False)
-    count = int(np.clip(budget / (pilot.times.mean() + 1), 30, 100_000))
+    count = affordable_runs(runner, instance, budget, cap)
     runs = runner.run(instance.job(runner.seed, cap), count)
     return summarise(instance.r, runs.times, runs.censored)
-
-
-def _quickly(instance: Instance) -> Solved | None:
-    if isinstance(instance, SettingInstance) and (
-        not _is_small(instance) or isinstance(instance.operator, AdaptiveOperator)
-    ):
-        return None
-    try:
-        chain = instance.chain(QUICK)
-        return Solved(instance, chain, exact.row_of(instance, chain))
-    except NoChainError:
-        return None
-
-
-def _is_small(instance: SettingInstance) -> bool:
-    return instance.space.states <= QUICK.states and instance.r <= 4096
 
 
 def _under_standard_evaluation(instances: Sequence[Instance]) -> list[Sequence[Instance]]:
@@ -150,7 +124,7 @@ def _starts(instances: Sequence[Instance]) -> tuple[Instance, list[tuple[int, ..
     for instance in (each for sizes in _under_standard_evaluation(instances) for each in sizes):
         if not isinstance(instance, SettingInstance):
             return instance, [()]
-        if _is_small(instance):
+        if is_small(instance):
             states = instance.space.all_states()
             return instance, list(map(tuple, states[:: math.ceil(len(states) / 300)].tolist()))
     raise InputError("This setting has too many genes for an exact chain. Use fewer `neurons`.")

@@ -14,6 +14,7 @@ from neurodrift.checks.growth.question import Bounded
 from neurodrift.checks.operators import baseline, behaviour, lengths
 from neurodrift.checks.operators.baseline import Timing
 from neurodrift.checks.operators.behaviour import CAP
+from neurodrift.checks.reference import Solved
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.stats.summary import Interval, Summary
 from neurodrift.impl.errors import InputError, OperatorError
@@ -194,7 +195,7 @@ class Examination:
         return self.bound.check(self._own, self.first.name)
 
     @cached_property
-    def _solved(self) -> list[behaviour.Solved]:
+    def _solved(self) -> list[Solved]:
         return behaviour.solved(self.instances) if "simulation" in self.names else []
 
     @cached_property

@@ -41,13 +41,3 @@ def misfit(counts: Ints, chances: Floats) -> Misfit:
     at = int(np.lexsort((ends - starts, observed - expected, observed > 0, p_values))[0])
     p_value = min(1.0, 2 * len(stretches) * float(p_values[at]))
     return Misfit(p_value, int(starts[at]), int(ends[at]) - 1, int(observed[at]), expected[at])
-
-
-def runtime_misfit(times: Ints, survival: Floats, bins: int = 40) -> tuple[Misfit, Ints]:
-    """Hold runtimes against P(T > t). Also returns the first time of each bin."""
-    tails = np.concatenate([np.linspace(1, 0, bins, endpoint=False), 0.5 ** np.arange(6, 14)])
-    edges = np.unique([0, 1, *np.searchsorted(-survival, -tails) + 1, len(survival)])
-    edges = edges[edges <= len(survival)]
-    chances = -np.diff(np.append(1, survival)[edges], append=0)
-    counts = np.bincount(np.searchsorted(edges, times, "right") - 1, minlength=len(edges))
-    return misfit(counts, np.maximum(chances, 0)), edges

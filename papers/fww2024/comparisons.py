@@ -31,7 +31,8 @@ def median_of(row: Any) -> Any:
     """The median in the mean's place, with its standard error from order statistics."""
     low, high = np.quantile(row.times, 0.5 + np.array([-1, 1]) / math.sqrt(row.runs))
     width = high - low + 1  # times are whole, so many can tie with the median
-    return dataclasses.replace(row, mean=row.median, sd=width / 4 * math.sqrt(row.runs))
+    sd = width / 4 * math.sqrt(row.runs)
+    return dataclasses.replace(row, mean=row.median, sd=sd, times=None)  # their tail is no matter
 
 
 def span(values: Sequence[float], digits: int = 2) -> str:

@@ -124,6 +124,7 @@ def test_exit_status(run, command, status):
         ("drift -r 8 --potential X --where Y", "comparison"),
         ("drift -r 8 --potential X --operator local --operator uniform", "Give one"),
         ("bound missing.csv --bound n", "missing.csv"),
+        ("conform missing.csv", "missing.csv"),
     ],
 )
 def test_bad_input_gets_one_message_and_writes_nothing(run, command, words):

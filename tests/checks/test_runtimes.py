@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from neurodrift import InputError, Operator, Setting, exact, simulate, trace
 from neurodrift.checks.exact import row_of
-from neurodrift.checks.stats.laws import runtime_misfit
+from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
 from neurodrift.impl.chain import chain
 from neurodrift.model.algorithms import of_setting
 from neurodrift.theory.draws import Walk
@@ -42,7 +42,7 @@ rates = st.sampled_from([None, 1, F(1, 10), F(3, 4)])
 def assert_runs_fit_the_chain(setting, r, runs=4000, horizon=400):
     survival = 1 - np.cumsum(exact(setting, r).rows[0].distribution(horizon))
     (row,) = simulate(setting, r, runs=runs, cap=horizon + 1).rows
-    assert runtime_misfit(row.times, np.maximum(survival, 0))[0].p_value > cases.ERROR_RATE
+    assert p_value(Sample(row.times, row.is_censored), Curve.of(survival)) > cases.ERROR_RATE
 
 
 @pytest.mark.parametrize(("options", "r", "mean", "sd"), REFERENCES)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from neurodrift import Process, exact, simulate
-from neurodrift.checks.stats.laws import misfit, runtime_misfit
+from neurodrift.checks.stats.laws import misfit
+from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
 from neurodrift.impl.programs import references
 from neurodrift.model import algorithms
 from neurodrift.theory.draws import Walk
@@ -78,7 +79,8 @@ def test_three_routes_agree(source):
         assert row.success == pytest.approx(float(success), rel=1e-11)
         assert row.mean == pytest.approx(math.inf if mean is None else float(mean), rel=1e-11)
         runs = simulate(scope["process"], n, runs=4000, cap=61)
-        assert runtime_misfit(runs.rows[0].times, fast.survival(60))[0].p_value > cases.ERROR_RATE
+        sample = Sample(runs.rows[0].times, runs.rows[0].is_censored)
+        assert p_value(sample, Curve.of(fast.survival(60))) > cases.ERROR_RATE
         assert not any("interpreted" in note for note in runs.notes)
 
 

@@ -1,0 +1,52 @@
+"""The command that holds another implementation's runtimes against an algorithm's own law."""
+
+from neurodrift import output
+from neurodrift.checks.conform import question
+from neurodrift.checks.data import experiments
+from neurodrift.checks.data.experiments import DataLike
+from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.console import progress_bars
+from neurodrift.model.algorithms import AlgorithmLike
+from neurodrift.model.runs.runner import Runner
+from neurodrift.model.text.values import Number
+from neurodrift.output import PathLike
+
+
+@progress_bars()
+def conform(
+    data: DataLike,
+    setting: AlgorithmLike,
+    *,
+    size: str | None = None,
+    time: str | None = None,
+    target: Number | None = None,
+    cap: Number | None = None,
+    seed: Number = 0,
+    workers: Number | None = None,
+    out: PathLike | None = None,
+) -> question.Conformance:
+    """Test whether runtimes that another implementation measured follow the law of T.
+
+    Args:
+        data: files with one run in each row, a DataFrame, or a mapping from each size to its
+            runtimes.
+        setting: what was implemented: a `Setting`, a `Process` or its "FILE.py:NAME".
+        size: the column with the sizes. By default it is found by its name.
+        time: the column with the runtimes. By default it is found by its name.
+        target: for IOHexperimenter's data, an expression for the value that is a success.
+        cap: the most iterations of our own runs, where there is no exact law. By default 10^7.
+        seed: it settles our own runs.
+        workers: how many threads to use. By default, one for each core.
+        out: a folder for the report.
+
+    >>> import neurodrift
+    >>> (row,) = neurodrift.simulate(neurodrift.Setting(), 16, runs=1000).rows
+    >>> conform({16: row.times}, neurodrift.Setting()).passed
+    True
+    """
+    folder = output.results_folder(out)
+    with Runner(seed, workers) as runner:
+        measured = experiments.read(data, GrowthQuestion(), size, time, None, target)
+        result = question.conform(runner, setting, measured, cap)
+    output.save(result, folder)
+    return result

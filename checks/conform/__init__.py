@@ -1,0 +1,1 @@
+"""Whether the runtimes of another implementation follow an algorithm's own law."""

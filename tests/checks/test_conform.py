@@ -1,0 +1,148 @@
+"""Quick checks of `conform`. `tests/checker/test_conform.py` measures its error rates."""
+
+from functools import partial
+from pathlib import Path
+
+import cases
+import numpy as np
+import outsider
+import pytest
+from scipy import stats
+
+from neurodrift import InputError, Process, Setting, conform, implementation_tests, simulate
+from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
+
+COIN = Curve.of(0.9 ** np.arange(400))  # T = 1, 2, ..., each with a hazard of 0.1
+
+
+def times(sizes, runs, **options):
+    return {r: [outsider.bina(r, f"{r} {i}", **options) for i in range(runs)] for r in sizes}
+
+
+def whole(times):
+    return Sample(np.asarray(times), np.zeros(len(times), bool))
+
+
+def cut_off(rng, hazard, runs, budgets):
+    full, budget = rng.geometric(hazard, runs), rng.choice(budgets, runs)
+    return Sample(np.minimum(full, budget), full > budget)
+
+
+def test_a_right_implementation_passes_and_gets_a_report(run):
+    Path("runs.csv").write_text(outsider.table([16, 256], 300))
+    answer = run("conform runs.csv --json --out out")
+    exact, sampled = answer.json["rows"]
+    assert (answer.status, answer.json["passed"], answer.json["causes"]) == (0, True, [])
+    assert {"r", "runs", "mean", "expected", "p_value", "passed"} <= exact.keys()
+    assert (exact["expected"], exact["own_runs"]) == (pytest.approx(73.40635076), None)
+    assert abs(sampled["expected"] - 234.81341534) < cases.Z * 120 / sampled["own_runs"] ** 0.5
+    assert Path("out/figures/survival.svg").exists()
+    assert "once in 10000" in Path("out/report.md").read_text("utf-8")
+    assert run("report out").status == 0
+
+
+@pytest.mark.parametrize(
+    ("mistake", "causes"),
+    [
+        ({"strict": True}, ["strict selection"]),
+        ({"rate": 1 / 5}, ["the rate 1/5"]),
+        ({"steps": "uniform"}, ["the operator uniform"]),
+        ({"counts_idle": False}, ["not counting idle iterations"]),
+        ({"first": 1}, ["counting T + 1"]),
+        ({"bend_mutates": False, "cap": 200}, []),
+    ],
+)
+def test_a_mistake_fails_and_only_a_cause_that_fits_is_named(run, mistake, causes):
+    Path("runs.csv").write_text(outsider.table([4, 16], 2000, **mistake))
+    answer = run("conform runs.csv --json")
+    assert (answer.status, [cause["name"] for cause in answer.json["causes"]]) == (1, causes)
+
+
+def test_a_pass_says_what_it_could_not_see():
+    few = conform(times([16], 3), Setting())
+    assert few.passed
+    assert "too few" in few.verdict
+    offset = conform(times([32], 300, first=1), Setting())
+    assert offset.verdict.startswith("No mismatch")
+    assert any("T + 1 would pass too" in note for note in offset.notes)
+    assert not any("T + 1" in note for note in conform(times([4], 300), Setting()).notes)
+
+
+def test_runs_that_were_all_cut_off_early_show_nothing(run):
+    Path("runs.csv").write_text(outsider.table([64], 300, cap=2))
+    assert "cut off too early" in run("conform runs.csv").out
+
+
+def test_our_own_cap_is_no_mismatch():
+    result = conform(times([256], 300), Setting(), cap=200)
+    assert (result.passed, result.rows[0].expected) == (True, None)
+    assert any("raise `cap`" in note for note in result.notes)
+
+
+def test_our_own_runs_are_not_those_of_simulate():
+    setting = Setting(evaluation="online")
+    (row,) = simulate(setting, 8, runs=100_000).rows
+    (own,) = conform({8: row.times}, setting).rows
+    assert (own.passed, own.own_runs) == (True, row.runs)
+    assert own.expected != row.mean
+
+
+def test_a_process():
+    coins = Process(
+        lambda draw, n: n, lambda left, draw, n: left - draw.chance(0.5), lambda left, n: left == 0
+    )
+    right = 3 + np.random.default_rng(0).negative_binomial(3, 0.5, 500)
+    assert conform({3: right}, coins).passed
+    assert [cause.name for cause in conform({3: right + 1}, coins).causes] == ["counting T + 1"]
+    assert not conform({3: [*right, 2]}, coins).passed  # one impossible time is enough
+
+
+@pytest.mark.parametrize("is_exact", [True, False])
+def test_unequal_censoring_and_ties_raise_no_alarm_and_hide_no_fault(is_exact):
+    rng, trials = np.random.default_rng(0), 100
+
+    def p_values(hazard):
+        for _ in range(trials):
+            law = COIN if is_exact else cut_off(rng, 0.1, 1000, [12])
+            yield p_value(cut_off(rng, hazard, 500, [1, 5, 30]), law)
+
+    assert sum(p < 0.05 for p in p_values(0.1)) <= stats.binom.isf(cases.ERROR_RATE, trials, 0.05)
+    assert max(p_values(0.25)) < 1e-4
+
+
+def test_a_shape_is_seen_that_keeps_the_mean():
+    assert p_value(whole(np.random.default_rng(0).integers(1, 20, 500)), COIN) < cases.ERROR_RATE
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "words"),
+    [
+        ("r,time\n8,1.5\n8,2", "", "1.5 at r = 8"),
+        ("r,time,algorithm\n8,1,a\n8,2,b", "", "2 experiments"),
+        ("r,time\n" + "\n".join(f"{r},5" for r in range(2, 203)), "", "limit is 200"),
+        ("r,time\n8,1\n1099511627776,2", "--bias 1/2", "2^32"),
+        ("r,time\n8,1", "--cap 0", "--cap"),
+    ],
+    ids=["seconds", "experiments", "sizes", "size", "cap"],
+)
+def test_bad_input(run, content, options, words):
+    Path("runs.csv").write_text(content)
+    answer = run(f"conform runs.csv {options} --out out")
+    assert (answer.status, Path("out").exists()) == (2, False)
+    assert words in answer.err
+
+
+def test_pytest_cases():
+    def cases_of(runs=300, cap=None, **options):
+        own = partial(outsider.bina, cap=cap or 5000, **options)
+        return implementation_tests(own, Setting(), r="4,16", runs=runs, cap=cap)
+
+    right = cases_of(cap=60)
+    assert right.pytestmark[0].args == ("r", [4, 16])
+    right(4), right(16)
+    with pytest.raises(pytest.fail.Exception, match="idle iterations"):
+        cases_of(counts_idle=False)(16)
+    with pytest.raises(pytest.skip.Exception, match="factor of 2"):
+        cases_of(runs=3)(16)
+    with pytest.raises(InputError, match="returned 'None'"):
+        implementation_tests(lambda r, seed: None, Setting(), r=4)(4)
