@@ -31,6 +31,8 @@ def visible_changes(
     rng, shares = np.random.default_rng(0), (np.arange(_POINTS) + 0.5) / _POINTS
     times, rounding = curve.quantiles(shares), rng.random(_POINTS)
     budgets = Sample(sample.times, ~sample.is_censored).curve.quantiles(rng.permutation(shares))
+    if sample.is_censored.any():  # a budget that no run reached may lie just past the longest
+        budgets = np.minimum(budgets, sample.times.max())
     budgets = np.minimum(budgets, curve.times[-1])
 
     def is_seen(factor: float) -> bool:
