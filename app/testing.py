@@ -136,7 +136,7 @@ def implementation_tests(
         if not row.passed:
             pytest.fail(f"{row.mismatch}\n\n{result()}", pytrace=False)
         if not row.is_telling:
-            pytest.skip(f"{row.runs} runs could miss a factor of 2. Raise `runs`, or `cap`.")
+            pytest.skip(f"These {row.runs} runs could miss a factor of 2. More must finish.")
 
     return test_implementation
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -52,26 +51,36 @@ class _TooSlowError(Exception):
 Suspect = Callable[[Case], float]  # the evidence against it at one size
 
 
-def fitting(runner: Runner, cases: Sequence[Case]) -> tuple[list[Cause], list[str]]:
-    """The causes that fit, the best first, and the kinds that were tried.
+def diagnosis(runner: Runner, cases: Sequence[Case]) -> tuple[list[Cause], str]:
+    """The causes that fit, the best first, and a sentence on them.
 
     It is quickest if the size that fits worst comes first.
     """
-    most, found, kinds = math.log(len(cases) / _LEVEL), [], []
+    most, found, kinds, untried = math.log(len(cases) / _LEVEL), [], [], []
     for kind, name, suspect in _suspects(runner, cases, most):
         against = -math.inf
-        with suppress(_TooSlowError):
+        try:
             for case in cases:
                 if (against := max(against, suspect(case))) > most:
                     break
             else:
                 found.append((against, name or kind))
             kinds.append(kind)
+        except _TooSlowError:
+            untried.append(name or kind)
     causes = [
         Cause(name=name, p_value=min(1.0, len(cases) * math.exp(-against)))
         for against, name in sorted(found)
     ]
-    return causes, list(dict.fromkeys(kinds))
+    names = ", ".join(cause.name for cause in causes)
+    if not causes:
+        text = f"No cause that was tried fits them: {', '.join(dict.fromkeys(kinds))}."
+    elif len(causes) == 1:
+        text = f"The likely cause is {names}, whose law they fit at every size."
+    else:
+        text = f"Several causes fit them at every size, the best first: {names}. "
+        text += "More runs may tell these apart."
+    return causes, text + f" Runs are too long to try {', '.join(untried)}." * bool(untried)
 
 
 def against_one_more(case: Case) -> float:
@@ -120,7 +129,7 @@ def _against_runs(runner: Runner, instance: Instance, case: Case, most: float) -
         own = own_runs(runner, instance, wanted, cap)
         if (against := evidence(case.sample, own)) > most:
             return against
-        if len(own.times) < _GLANCE:
+        if len(own.times) < min(_GLANCE, len(case.sample.times)):
             raise _TooSlowError
     return against
 

@@ -9,7 +9,7 @@ from neurodrift.checks.stats.runtimes import Curve, Law, Sample
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
-_ITERATIONS = 10**8  # of our own runs at one size, and a tenth of it for a user's program
+_ITERATIONS = 10**8  # of our own runs at one size, and a third of it for a user's program
 _LEAST_CAP = 10**5
 _FEWEST_RUNS, _RUNS_FOR_EACH = 5000, 20  # more would hardly sharpen the test
 _WORK, _STEP_OVERHEAD = 3 * 10**9, 30_000  # of an exact curve, in multiplications
@@ -37,7 +37,7 @@ def runs_for(sample: Sample) -> int:
 
 
 def own_runs(runner: Runner, instance: Instance, wanted: int, cap: int) -> Sample:
-    budget = _ITERATIONS // (10 if instance.runs_a_program else 1)
+    budget = _ITERATIONS // (3 if instance.runs_a_program else 1)
     count = min(wanted, reference.affordable_runs(runner, instance, budget, cap))
     # The purpose keeps them independent of data that `simulate` made from the same seed.
     runs = runner.run(instance.job(runner.seed, cap, purpose="conform"), count, store=False)

@@ -90,9 +90,8 @@ def conform(
         notes += _offset_notes(cases, level)
     else:
         order = sorted(range(len(rows)), key=lambda index: rows[index].p_value)
-        found, tried = causes.fitting(runner, [cases[index] for index in order])
+        found, explanation = causes.diagnosis(runner, [cases[index] for index in order])
         verdict = f"The runtimes do not follow the law. {rows[order[0]].mismatch}"
-        explanation = _diagnosis(found, tried)
     return Conformance(
         setting=instances[0].algorithm,
         data=data.label,
@@ -171,25 +170,12 @@ def _worth(rows: Sequence[ConformRow]) -> tuple[str, str]:
     )
     if not best.is_telling:
         return (
-            "The runs are too few, or cut off too early, to tell whether they follow the law.",
-            f"No mismatch is seen, but a factor of 2 could hide. {seen} Make some hundred runs "
-            "at each size, and let most of them finish.",
+            "These runs show too little: no mismatch is seen, but a factor of 2 could hide.",
+            f"{seen} It takes some hundred runs that finish, at a size where T is seldom 0.",
         )
     if weak := [values.power_of_two(row.r) for row in rows if not row.is_telling]:
         seen += f" At r = {', '.join(weak)}, even a factor of 2 could hide."
     return "No mismatch with the law is seen.", seen
-
-
-def _diagnosis(found: Sequence[Cause], tried: Sequence[str]) -> str:
-    names = [cause.name for cause in found]
-    if not names:
-        return f"No cause that was tried fits them: {', '.join(tried)}."
-    if len(names) == 1:
-        return f"The likely cause is {names[0]}, whose law they fit at every size."
-    return (
-        f"Several causes fit them at every size, the best first: {', '.join(names)}. "
-        "More runs would tell these apart."
-    )
 
 
 def _cap_notes(cases: Sequence[Case]) -> Iterator[str]:

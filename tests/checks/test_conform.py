@@ -61,7 +61,7 @@ def test_a_mistake_fails_and_only_a_cause_that_fits_is_named(run, mistake, cause
 def test_a_pass_says_what_it_could_not_see():
     few = conform(times([16], 3), Setting())
     assert few.passed
-    assert "too few" in few.verdict
+    assert "too little" in few.verdict
     offset = conform(times([32], 300, first=1), Setting())
     assert offset.verdict.startswith("No mismatch")
     assert any("T + 1 would pass too" in note for note in offset.notes)
@@ -70,7 +70,7 @@ def test_a_pass_says_what_it_could_not_see():
 
 def test_runs_that_were_all_cut_off_early_show_nothing(run):
     Path("runs.csv").write_text(outsider.table([64], 300, cap=2))
-    assert "cut off too early" in run("conform runs.csv").out
+    assert "too little" in run("conform runs.csv").out
 
 
 def test_our_own_cap_is_no_mismatch():
