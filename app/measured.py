@@ -28,14 +28,17 @@ def check_bound(
     """Hold runtimes that anyone measured against a bound.
 
     Args:
-        data: a CSV file with one run in each row, or a folder that IOHexperimenter wrote.
-        bound: an expression in n or r, against whose O(·), Ω(·) or Θ(·) the means are held.
+        data: a table with a run in each row, or with a mean, a deviation and a number of runs.
+            It may be a CSV file, "-" for standard input, a DataFrame, a mapping from each size to
+            its runtimes, a folder that IOHexperimenter wrote, or a list of those.
+        bound: an expression in n or r and other columns, against whose O(·), Ω(·) or Θ(·) the
+            means are held.
         quantile: ask about this quantile of the runtimes, in place of the mean.
         fit: whether to find the order of growth.
         strict: whether an inconclusive verdict fails.
         size: the column with the sizes. By default it is found by its name.
         time: the column with the runtimes. By default it is found by its name.
-        by: the columns whose values tell experiments apart.
+        by: the columns whose values tell experiments apart. 'not seed' pools over that column.
         target: for IOHexperimenter's data, an expression for the value that is a success.
         out: a folder for the report.
 
@@ -43,6 +46,8 @@ def check_bound(
     >>> _ = neurodrift.simulate(neurodrift.Setting(), "2^8..2^60:4", out="runs")
     >>> check_bound("runs/runs.csv", "log r").growth.verdict
     'contradicted'
+    >>> [row.mean for row in check_bound({16: [91, 79], 32: [240, 200]}, "n log n").rows]
+    [85.0, 220.0]
     """
     if bound is None and not fit:
         raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")

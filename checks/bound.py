@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from neurodrift.checks.data.experiments import Measurements
 from neurodrift.checks.growth.question import Bounded, GrowthQuestion
-from neurodrift.checks.stats.summary import Summary
+from neurodrift.checks.stats.summary import Summary, few_runs_notes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,13 +21,14 @@ class BoundCheck(Bounded):
 
 
 def check(measured: Measurements, question: GrowthQuestion) -> BoundCheck:
+    rows = tuple(
+        DataRow(**vars(row), operator=each.name)
+        for each in measured.experiments
+        for row in each.rows
+    )
     return BoundCheck(
         data=measured.label,
-        rows=tuple(
-            DataRow(**vars(row), operator=each.name)
-            for each in measured.experiments
-            for row in each.rows
-        ),
+        rows=rows,
         **question.answer(measured.experiments),
-        notes=tuple(measured.notes),
+        notes=(*measured.notes, *few_runs_notes(rows)),
     )

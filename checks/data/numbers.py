@@ -1,4 +1,4 @@
-"""A column's cells to numbers, whichever of `.` and `,` its writer took for the decimal mark."""
+"""A column's cells to truths, or to numbers, whichever of `.` and `,` is their decimal mark."""
 
 import math
 import re
@@ -9,16 +9,37 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
 _SPACING = re.compile(r"(?<=\d)[ \u00a0\u202f\u2009'’_](?=\d{3}(?!\d))")
-_PLAIN = re.compile(r"[0-9.\n]*")
+_PLAIN = re.compile(r"[0-9.eE+\-\n]*")
 _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),
     ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
+_TRUTH = {
+    **dict.fromkeys(["1", "true", "t", "yes", "y", "wahr", "ja", "vrai", "oui", "verdadero"], True),
+    **dict.fromkeys(
+        ["0", "false", "f", "no", "n", "falsch", "nein", "faux", "non", "falso"], False
+    ),
 }
 
 
 class CellError(Exception):
     def __init__(self, cell: str, cause: str) -> None:
         self.cell, self.cause = cell, cause
+
+
+def truth(cell: str) -> bool | None:
+    return _TRUTH.get(re.sub(r"[.,]0+(e\+00)?$", "", cell.strip().casefold()))
+
+
+def read_truths(cells: Collection[str]) -> dict[str, bool]:
+    for cell in cells:
+        if truth(cell) is None:
+            raise CellError(cell, "is neither true nor false. Write true, false, 1 or 0")
+    return {cell: bool(truth(cell)) for cell in cells}
+
+
+def is_number(cell: str) -> bool:
+    return any(_number(cell.strip().lstrip("'"), mark, False) is not None for mark in ".,")
 
 
 def read_column(cells: Collection[str], delimiter: str, whole: bool) -> dict[str, float]:
@@ -46,7 +67,7 @@ def _reading(cells: Collection[str], mark: str, whole: bool) -> dict[str, float]
     """As far as the cells can be read with this decimal mark."""
     if not whole and mark == "." and _PLAIN.fullmatch("\n".join(cells)):  # at once, for speed
         with suppress(ValueError):
-            if max(plain := list(map(float, cells))) < 1e100:
+            if min(plain := list(map(float, cells))) >= 0 and max(plain) < 1e100:
                 return dict(zip(cells, plain, strict=True))
     reading: dict[str, float] = {}
     for cell in cells:

@@ -29,17 +29,25 @@ def read_bytes(path: Path, what: str) -> bytes:
 
 
 def read_text(path: Path, what: str) -> str:
-    matches = charset_normalizer.from_bytes(
-        read_bytes(path, what), cp_isolation=_ENCODINGS, threshold=1
-    )
+    return decoded(read_bytes(path, what), f"The {what} {path}")
+
+
+def decoded(content: bytes, subject: str) -> str:
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
     if (text := matches.best()) is None:
-        raise InputError(f"The {what} {path} is not text. Save it as text, in UTF-8.")
+        raise InputError(f"{subject} is not text. Save it as text, in UTF-8.")
     return str(text).removeprefix("\ufeff")
 
 
 def read_json(path: Path, what: str, newest_format: int | None = None) -> dict[str, Any]:
+    return parse_json(read_text(path, what), path, what, newest_format)
+
+
+def parse_json(
+    text: str, path: Path, what: str, newest_format: int | None = None
+) -> dict[str, Any]:
     try:
-        content = json.loads(read_text(path, what))
+        content = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
         raise damaged(path, what, f"it is not JSON ({error})") from None
     if not isinstance(content, dict):
