@@ -19,15 +19,14 @@ from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-_ERROR_RATE = 0.001
+_ERROR_RATE, _MOST_VALUES = 0.001, 10_000
 _MOMENT = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
 
 
 def require_alike(records: Records, groups: Ints, columns: Sequence[Column]) -> list[str]:
     """Refuses groups that one of the columns plainly splits. Gives notes on the doubtful ones."""
     # Coarse columns first: once they have split the runs, what merely follows them is constant.
-    left = [column for column in columns if not _MOMENT.match(column.cells[0])]
-    left = sorted((c for c in left if len(c.spellings) > 1), key=lambda c: len(c.spellings))
+    left = sorted(filter(_could_split, columns), key=lambda column: len(column.spellings))
     splitting, notes = list[Column](), list[str]()
     while left:
         cells, notes = crossed(groups, records.sizes), []
@@ -55,6 +54,12 @@ def require_alike(records: Records, groups: Ints, columns: Sequence[Column]) -> 
     if splitting:
         raise _refusal(splitting)
     return notes
+
+
+def _could_split(column: Column) -> bool:
+    if len(set(column.cells[: 2 * _MOST_VALUES])) > _MOST_VALUES:  # saves reading them all
+        return False
+    return 1 < len(column.spellings) <= _MOST_VALUES and not _MOMENT.match(column.cells[0])
 
 
 def _is_pooled_on_trust(column: Column, parts: "_Parts", groups: Ints) -> bool:

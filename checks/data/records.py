@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,9 @@ _OUR_HEADER = ["operator", "r", "run", "time", "censored"]
 _NO_TIME = re.compile(r"|-1?(\.0)?|n/?a|nan|none|null|<na>|inf(inity)?|∞|dnf|fail.*|time.*out")
 
 
+Moments = tuple[int, float, float]
+
+
 class Records(NamedTuple):
     sizes: Ints
     times: Floats  # or their mean
@@ -35,7 +39,7 @@ class Records(NamedTuple):
     def at(self, rows: Any) -> "Records":
         return Records(*(each[rows] for each in self))
 
-    def moments(self) -> tuple[int, float, float]:
+    def moments(self) -> Moments:
         """The number, the mean and the standard deviation of all these runs."""
         runs = sum(self.runs.tolist())
         mean = float(np.average(self.times, weights=self.runs.astype(float)))
@@ -56,7 +60,8 @@ class Column:
 
     @cached_property
     def cells(self) -> list[str]:
-        return [c for t in self.tables for c in t.columns.get(self.name, [""] * len(t.lines))]
+        parts = (table.columns.get(self.name) or [""] * len(table.lines) for table in self.tables)
+        return list(chain.from_iterable(parts))
 
     @cached_property
     def spellings(self) -> list[str]:

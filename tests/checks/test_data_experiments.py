@@ -1,0 +1,228 @@
+"""Which runs belong together, and which a budget cut off."""
+
+import json
+
+import numpy as np
+import pandas
+import pytest
+
+from neurodrift import InputError, check_bound
+from neurodrift.checks.data.experiments import read
+from neurodrift.checks.growth.question import GrowthQuestion
+
+SIZES = [10, 20, 40, 80, 160]
+
+
+def runs(factor=1, seed=0, count=20, sizes=SIZES, **columns):
+    n = np.repeat(sizes, count)
+    time = np.ceil(np.random.default_rng(seed).gamma(4, factor * n**2))
+    return pandas.DataFrame({"n": n, "time": time}).assign(**columns)
+
+
+def both(**columns):
+    """Two experiments, of which the second is three times as slow."""
+    parts = (runs(1 + 2 * i, i, **{k: v[i] for k, v in columns.items()}) for i in range(2))
+    return pandas.concat(parts, ignore_index=True)
+
+
+def groups(data, bound=None, **options):
+    found = read(data, GrowthQuestion(bound), **options).experiments
+    return {each.name: [row.runs for row in each.rows] for each in found}
+
+
+def notes(data, **options):
+    return " ".join(read(data, GrowthQuestion(), **options).notes)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        both(x=["easy", "hard"]),
+        both(x=[2, 8]).sample(frac=0.7, random_state=0),
+        both(x=[False, True]).sample(frac=0.9, random_state=0).sort_index(),
+        both(x=[False, True]).sort_values("time"),
+        both(x=[lambda d: 1 / d.n, lambda d: 3 / d.n]).sample(frac=1, random_state=0),
+        both(x=[2, 8]).groupby(["x", "n"]).time.describe(),
+        pandas.concat(runs(4**x, x, count=1, x=x * x) for x in range(6)),
+    ],
+)
+def test_a_setting_that_changes_the_times_is_never_pooled_unasked(data):
+    with pytest.raises(InputError, match=r"different experiments.*`by='x'`.*`by='not x'`"):
+        groups(data)
+    assert len(groups(data, by="x")) > 1
+    assert list(groups(data, by="not x")) == [None]
+
+
+def test_each_column_that_splits_is_named_and_by_gives_a_growth_for_each(run):
+    parts = [runs(1, 0, kind="a", k=0), runs(3, 1, kind="b", k=2), runs(9, 2, kind="b", k=5)]
+    pandas.concat(parts).to_csv("all.csv")
+    answer = run("bound all.csv --bound n^2")
+    assert (answer.status, "--by 'kind' and --by 'k'." in answer.err) == (2, True)
+    assert run("bound all.csv --bound n^2 --by kind").status == 2
+    growths = run("bound all.csv --bound n^2 --by KIND --by k --json").json["growths"]
+    assert [each["operator"] for each in growths] == ["kind=a, k=0", "kind=b, k=2", "kind=b, k=5"]
+    assert "Did you mean 'kind'" in run("bound all.csv --bound n --by kid").err
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        lambda d: d.groupby("n").time.rank(method="first"),
+        lambda d: np.ceil(d.time / d.n**2),
+        lambda d: d.time > 5 * d.n**2,
+        lambda d: d.n - (d.time > 5 * d.n**2),
+        lambda d: d.time / 1000,
+        lambda d: (d.time > 4 * d.n**2).map({False: "2024-05-01", True: "2024-05-02"}),
+        lambda d: d.n // 2,
+        lambda d: d.index % 2 * 7,
+    ],
+)
+@pytest.mark.parametrize("order", ["n", "time"])
+def test_an_outcome_or_a_setting_without_effect_does_not_split(column, order):
+    assert groups(runs(count=50, x=column).sort_values(order, kind="stable")) == {None: [50] * 5}
+
+
+def test_names_tell_outcomes_from_settings():
+    assert groups(both(seed=[11, 42], final_fitness=[3, 7])) == {None: [40] * 5}
+    with pytest.raises(InputError, match="`by='fitness'`"):
+        groups(both(fitness=["OneMax", "Jump"]))
+
+
+def test_a_doubt_gets_a_note():
+    assert "If it is a setting, give `by='x'`" in notes(runs(x=lambda d: d.time > 5 * d.n**2))
+    assert "pooled over 'x'" in notes(runs(x=lambda d: d.index % 2 * 7))
+
+
+def test_replicates_are_seldom_refused():
+    refused = 0
+    for seed in range(200):
+        try:
+            groups(runs(seed=seed, count=12, batch=lambda d: d.index % 3).to_dict("list"))
+        except InputError:
+            refused += 1
+    assert refused <= 1
+
+
+def test_our_own_final_states_do_not_split():
+    ours = both(side=[3, 7]).assign(operator="walk", run=range(200), censored=0)
+    ours = ours.rename(columns={"n": "r"})[["operator", "r", "run", "time", "censored", "side"]]
+    assert groups(ours.to_dict("list")) == {"walk": [40] * 5}
+    with pytest.raises(InputError, match="'side'"):  # two exports, joined and told apart by hand
+        groups(ours.assign(run=ours.run % 20).to_dict("list"))
+
+
+def test_files_pool_only_if_their_times_agree():
+    assert groups([runs(), runs(seed=1)]) == {None: [40] * 5}
+    assert "pooled over 'file'" in notes([runs(sizes=[8]), runs(sizes=[16])])
+    with pytest.raises(InputError, match="`by='file'`"):
+        groups([runs(), runs(2, 1)])
+    assert list(groups([runs(), runs(2, 1)], by="file")) == ["DataFrame 1", "DataFrame 2"]
+    labelled = [runs(algorithm="EA"), runs(2, Algorithm="RLS"), runs(seed=1, ALGORITHM="ea")]
+    assert groups(labelled) == {"EA": [40] * 5, "RLS": [20] * 5}
+
+
+def test_a_variable_of_the_bound_splits_unless_it_follows_the_size():
+    data = both(mu=[1, 3], lam=[lambda d: d.n // 2, lambda d: d.n * 3 // 2], min=[0, 0])
+    result = check_bound(data, "mu lam min(n, 20)")
+    assert [each.operator for each in result.growths] == ["mu=1", "mu=3"]
+    assert result.growths[1].values[:3] == (3 * 15 * 10, 3 * 30 * 20, 3 * 60 * 20)
+
+
+def test_n_is_the_size_only_if_no_other_column_is_called_so():
+    data = both(m=[4, 12]).set_axis(["r", "time", "n"], axis=1)
+    growths = check_bound(data, "n r", size="r").growths
+    assert [(each.operator, each.values[0]) for each in growths] == [("n=4", 40), ("n=12", 120)]
+    assert check_bound(runs().rename(columns={"n": "dim"}), "dim n").growth.values[0] == 100
+
+
+def test_many_sizes():
+    assert groups({n: [n, n + 1] for n in range(2, 5003)}) == {None: [2] * 5001}
+    with pytest.raises(InputError, match="more than 10000 different sizes"):
+        groups({n: [1] for n in range(2, 10_003)})
+
+
+def censored(data):
+    return [row.censored for row in read(data, GrowthQuestion()).experiments[0].rows]
+
+
+@pytest.mark.parametrize("overshoot", [1, 40])
+@pytest.mark.parametrize("budget", [lambda n: 9000, lambda n: 100 * n**1.2, lambda n: 5 * n**2])
+def test_an_unmarked_budget_censors(budget, overshoot):
+    data = runs(count=60, sizes=[40, 80, 160, 320, 640])
+    limit = np.round(budget(data.n))
+    is_cut = data.time >= limit
+    data["time"] = data.time.where(~is_cut, limit + data.index * 7 % overshoot)
+    assert censored(data) == pytest.approx(is_cut.groupby(data.n).sum().tolist(), abs=1)
+    assert "overrules" in notes(data)
+    assert censored(data.assign(censored=False)) == [0] * 5
+
+
+def test_a_summary_shows_a_budget_too():
+    data = runs(sizes=[10, 20, 160, 320]).assign(time=lambda d: d.time.clip(upper=100 * d.n))
+    assert censored(data.groupby("n").time.describe()) == [0, 0, 20, 20]
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        lambda n, rng: n**2,
+        lambda n, rng: 100 * np.ceil(np.log10(n)),
+        lambda n, rng: n**2 + rng.integers(0, 50, len(n)),
+        lambda n, rng: rng.binomial(n**2, 0.5),
+        lambda n, rng: rng.integers(1, 100 * n),
+        lambda n, rng: 7 + n * (3 + (rng.random(len(n)) < 20 / n)),
+    ],
+)
+def test_concentrated_times_are_no_budget(time):
+    data = runs(count=40, sizes=[32, 64, 128, 256, 512, 1000])
+    assert censored(data.assign(time=time(data.n, np.random.default_rng(0)))) == [0] * 6
+
+
+def test_a_timeout_is_a_mark_or_a_limit():
+    assert censored(runs(timeout=lambda d: d.n > 100)) == [0, 0, 0, 0, 20]
+    assert censored(runs(timeout=3600)) == [0] * 5
+
+
+def log(folder, rows, best, info="", size=2, columns="evaluations raw_y"):
+    """IOHexperimenter's files for one run of nine evaluations."""
+    folder.mkdir()
+    (folder / "runs.dat").write_text(f"{columns}\n{rows}\n")
+    run = {"instance": 1, "evals": 9, "best": {"evals": best[0], "y": best[1]}}
+    index = {
+        "function_name": "f",
+        "maximization": False,
+        "algorithm": {"name": "EA", "info": info},
+        "attributes": columns.split(),
+        "scenarios": [{"dimension": size, "path": "runs.dat", "runs": [run]}],
+    }
+    (folder / "IOHprofiler_f1.json").write_text(json.dumps(index).replace("Infinity", "inf"))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("rows", "best", "target", "expected"),
+    [
+        ("1 1.0\n4 0.0000000000", (4, 2e-11), 1e-12, (9, 1)),
+        ("1 1.0\n4 0.0000000000", (7, 0), 0, (7, 0)),
+        ("1 5.0\n4 3.0000000000\n6 0.0", (6, 0), 3, (4, 0)),
+        ("1 None\n5 0.0000000000", (5, 0), 0, (5, 0)),
+        ("1 1.0\n2 None", (2, -np.inf), 0, (2, 0)),
+    ],
+)
+def test_the_index_decides_what_an_ioh_log_leaves_open(tmp_path, rows, best, target, expected):
+    (row,) = check_bound(log(tmp_path / "log", rows, best), "1", target=target).rows
+    assert (row.mean, row.censored) == expected
+
+
+def test_ioh_algorithms_differ_by_their_info(tmp_path):
+    for info in ("mu=1", "mu=5"):
+        log(tmp_path / info, "1 0.0", (1, 0), info)
+    assert list(groups(tmp_path, target=0)) == ["EA on f, mu=1", "EA on f, mu=5"]
+    assert groups(sorted(tmp_path.iterdir()), target=0, by="not info") == {"EA on f": [2]}
+    sized = [log(tmp_path / str(n), "1 0.0", (1, 0), f"n={n}", n) for n in (2, 4)]
+    assert groups(sized, target=0) == {"EA on f": [1, 1]}
+
+
+def test_a_second_objective_is_not_passed_over_in_silence(tmp_path):
+    folder = log(tmp_path / "log", "1 0.0 7.0", (1, 0), columns="evaluations raw_y F2")
+    assert "also hold 'F2'" in notes(folder, target=0)
