@@ -51,6 +51,8 @@ def read(
     groups = np.zeros(len(rows.sizes), np.int64)
     for number, (_, cells) in enumerate(experiments):
         groups[np.concatenate(cells)] = number
+    # What goes with a column that is pooled at will is no news.
+    groups = reduce(pooling.crossed, (columns[name].codes for name in pooled), groups)
     suspects = [c for c in others if c.role != "of a run" and c.name not in pooled]
     notes += _column_notes(keys, others) + pooling.require_alike(rows, groups, suspects)
     _mark_budgets(rows, experiments, notes)

@@ -20,10 +20,10 @@ def indices(path: Path) -> list[Path]:
     """None, unless this is IOHexperimenter's folder or one of its indices."""
     if path.is_dir():
         return sorted(path.rglob("IOHprofiler*.json"))
-    if path.suffix != ".json":
-        return []
-    text = files.read_text(path, "data file")
-    return [path] * (path.name.startswith("IOHprofiler") or '"scenarios"' in text)
+    is_index = path.suffix == ".json" and (
+        path.name.startswith("IOHprofiler") or b'"scenarios"' in files.read_bytes(path, "data file")
+    )
+    return [path] * is_index
 
 
 def read(paths: Sequence[Path], source: str, target: object) -> Table:

@@ -74,7 +74,9 @@ def _statistics(table: Table, time: str, size: str, has_one_row_a_size: bool) ->
         is_bare = not other.subject and (is_alone or other.kind == "count")
         if other.kind in (*SPREADS, *QUARTILES, "count") and (is_own or is_bare):
             found.setdefault(other.kind, name)
-    spread = next((found[each] for each in SPREADS if each in found), None)
+    spreads = [each for each in SPREADS if each in found]
+    spread = found[spreads[0]] if spreads else None
+    found = {each: name for each, name in found.items() if each not in spreads[1:]}
     if kind not in ("mean", *QUARTILES):
         # Runs, too, may have a column `sd` or `runs`: a setting, which many rows share.
         varies = spread is not None and 2 * len(set(table.columns[spread])) > len(table.lines)

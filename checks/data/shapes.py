@@ -62,10 +62,12 @@ def folder_error(path: Path) -> InputError:
 def refuse_wide(table: Table) -> None:
     """For a table that lacks a column of sizes or of times."""
     header = list(table.columns)
+    matches = [re.fullmatch(r"(\D*)(\d{1,19})(\.0)?", name) for name in header]
+    prefix = next((match[1] for match in reversed(matches) if match), "")
     numbered = {
-        place - len(header): int(match[1])
-        for place, name in enumerate(header)
-        if (match := re.fullmatch(r"(?!column )\D*(\d{1,19})(\.0)?", name))
+        place - len(header): int(match[2])
+        for place, match in enumerate(matches)
+        if match and match[1] == prefix
     }
     numbers = list(numbered.values())
     is_a_run = header[0] in table.columns[header[0]][:1]  # as in a table without a header

@@ -86,7 +86,8 @@ def _header(text: str, source: str, size: str | None, time: str | None) -> _Head
             above_numbers = all(i < len(below) and _NUMBER.match(below[i]) for i in found)
             if cells and (above_numbers or not is_comment):
                 is_table = len(cells) > 1 and delimiter != " "
-                score = (len(found), above_numbers, is_table, len(cells) > 1, -line, -rank)
+                early = line if is_comment else -line
+                score = (len(found), above_numbers, is_table, len(cells) > 1, early, -rank)
                 candidates.append((score, _Header(delimiter, line, cells)))
     if not candidates:
         raise InputError(f"The data file {source} is empty. Give a header, and one run per row.")

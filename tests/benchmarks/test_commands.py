@@ -89,6 +89,26 @@ def test_ten_times_the_rows(figure, tmp_path):
         assert "O(n) is consistent" in cost.out
 
 
+def test_a_million_rows_with_other_columns(figure, tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "runs.csv"
+    sizes, seeds = 2 ** rng.integers(4, 14, 10**6), np.arange(10**6)
+    times = np.ceil(rng.gamma(3, sizes))
+    table = np.column_stack([seeds % 3, sizes, seeds, times, times // 10])
+    np.savetxt(path, table, "%d", ",", header="batch,n,seed,time,rounds", comments="")
+    cost = timing.command("bound", path, "--bound", "n")
+    figure("bound on 1000000 rows, with two columns that could split them", cost)
+    assert "O(n) is consistent" in cost.out
+
+
+def test_many_sizes(figure, tmp_path):
+    path, sizes = tmp_path / "runs.csv", np.repeat(np.arange(10, 5010), 20)
+    np.savetxt(
+        path, np.column_stack([sizes, np.random.default_rng(0).gamma(3, sizes)]), header="n time"
+    )
+    figure("bound on 5000 sizes", cost := timing.command("bound", path, "--bound", "n"))
+    assert "O(n) is consistent" in cost.out
+
+
 def test_ctrl_c(figure, tmp_path):
     """At moments from importing, through compiling, to a run that would take hours."""
     line = [sys.executable, "-m", "neurodrift", "simulate", "-r", "2^60", "--operator", "local"]

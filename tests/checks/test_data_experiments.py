@@ -83,7 +83,7 @@ def test_an_outcome_or_a_setting_without_effect_does_not_split(column, order):
 
 
 def test_names_tell_outcomes_from_settings():
-    assert groups(both(seed=[11, 42], final_fitness=[3, 7])) == {None: [40] * 5}
+    assert groups(both(rng_seed=[11, 42], final_fitness=[3, 7])) == {None: [40] * 5}
     with pytest.raises(InputError, match="`by='fitness'`"):
         groups(both(fitness=["OneMax", "Jump"]))
 
@@ -136,7 +136,7 @@ def test_n_is_the_size_only_if_no_other_column_is_called_so():
 
 
 def test_many_sizes():
-    assert groups({n: [n, n + 1] for n in range(2, 5003)}) == {None: [2] * 5001}
+    assert groups({n: [n] for n in range(2, 5003)}) == {None: [1] * 5001}
     with pytest.raises(InputError, match="more than 10000 different sizes"):
         groups({n: [1] for n in range(2, 10_003)})
 

@@ -111,7 +111,7 @@ def test_a_setting_called_sd_does_not_make_a_summary():
         ({16: []}, {}, "no list of runtimes"),
         ({"EA": TIMES}, {}, "no list of runtimes"),
         ({16: [1, None]}, {}, "'None' is no time. If the run failed"),
-        ({}, {}, "empty"),
+        ({}, {}, "no runs"),
         ([], {}, "empty"),
         (np.ones((3, 2)), {}, "of the type ndarray"),
         (RUNS, {"by": 3}, "no column's name"),

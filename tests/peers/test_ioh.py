@@ -59,3 +59,35 @@ def test_iohinspector_finds_our_runtimes(tmp_path):
         )
         hits = frame.filter(frame["raw_y"] <= 0).sort("run_id")
         assert hits["evaluations"].to_list() == (row.times + 1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("values", "target", "expected"),
+    [
+        ([1, 2e-11, 1, 1], 1e-12, (4, 1)),
+        ([1, 2e-11, 1, 1], 1e-10, (2, 0)),
+        ([np.inf, 1, 0, 1], 0, (3, 0)),
+        ([1, -np.inf, 1, 1], 0, (2, 0)),
+    ],
+)
+def test_values_that_a_log_cannot_hold(tmp_path, values, target, expected):
+    name = f"scripted_{tmp_path.name}"
+    problem = ioh.wrap_problem(lambda x: values[int(x[0])], name, ioh.ProblemClass.REAL, 2)
+    logger = ioh.logger.Analyzer(root=str(tmp_path))
+    problem.attach_logger(logger)
+    for step in range(len(values)):
+        problem([step, 0])
+    problem.reset()
+    logger.close()
+    (row,) = check_bound(tmp_path, "1", target=target).rows
+    assert (row.mean, row.censored) == expected
+
+
+def test_a_shifted_optimum(tmp_path):
+    problem, logger = ioh.get_problem("Sphere", 3, 2), ioh.logger.Analyzer(root=str(tmp_path))
+    problem.attach_logger(logger)
+    for offset in (1, 0.1, 0, 1):
+        problem(problem.optimum.x + offset)
+    problem.reset()
+    logger.close()
+    assert [check_bound(tmp_path, "1", target=t).rows[0].mean for t in (0.5, 0)] == [2, 3]
