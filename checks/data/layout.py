@@ -21,10 +21,13 @@ def find(table: Table, size: str | None, time: str | None) -> Layout:
     header = list(table.columns)
     sizes = [name for name in header if names.role(name) == "size"]
     sizes = sizes if size is None else names.called(header, size)
-    has_one_row_a_size = bool(sizes) and len(set(table.columns[sizes[0]])) == len(table.lines)
+    keys = [
+        table.columns[name] for name in header if name in sizes[:1] or names.role(name) == "label"
+    ]
+    rows_a_size = len(table.lines) / max(len(set(zip(*keys, strict=True))), 1)
     if time is None:
         times = [name for name in header if names.role(name) == "time"]
-        if has_one_row_a_size or not times:
+        if rows_a_size == 1 or not times:
             times += [name for name in header if names.is_mean_time(name) and name not in times]
     else:
         times = names.called(header, time) or names.means_of(header, time)
@@ -35,7 +38,7 @@ def find(table: Table, size: str | None, time: str | None) -> Layout:
     if len(times) != 1:
         raise _not_one(table, "time", time, times)
     (time,) = times
-    statistics = _statistics(table, time, sizes[0], has_one_row_a_size)
+    statistics = _statistics(table, time, sizes[0], rows_a_size)
     sizes = [name for name in sizes if name != statistics.get("count")]
     if len(sizes) != 1:
         raise _not_one(table, "size", size, sizes)
@@ -62,7 +65,7 @@ def _not_one(table: Table, role: str, chosen: str | None, found: list[str]) -> I
     )
 
 
-def _statistics(table: Table, time: str, size: str, has_one_row_a_size: bool) -> dict[str, str]:
+def _statistics(table: Table, time: str, size: str, rows_a_size: float) -> dict[str, str]:
     """Empty if each row is a run."""
     kind, subject = names.statistic(time)
     parsed = {name: names.statistic(name) for name in table.columns if name != time}
@@ -78,10 +81,10 @@ def _statistics(table: Table, time: str, size: str, has_one_row_a_size: bool) ->
     spread = found[spreads[0]] if spreads else None
     found = {each: name for each, name in found.items() if each not in spreads[1:]}
     if kind not in ("mean", *QUARTILES):
-        # Runs, too, may have a column `sd` or `runs`: a setting, which many rows share.
+        # Runs, too, may have a column `sd` or `runs`. But they come many to a size.
         varies = spread is not None and 2 * len(set(table.columns[spread])) > len(table.lines)
-        is_explicit = varies and ("count" in found or bool(parsed[str(spread)].subject))
-        if not (is_explicit or (has_one_row_a_size and (spread or "count" in found))):
+        is_backed = "count" in found or rows_a_size < 10
+        if not ((varies and is_backed) or (rows_a_size == 1 and (spread or "count" in found))):
             return {}
     if kind not in (None, "mean"):
         raise InputError(

@@ -32,10 +32,10 @@ def require_alike(records: Records, groups: Ints, columns: Sequence[Column]) -> 
         cells, notes = crossed(groups, records.sizes), []
         scores = _scores(records, cells)
         for column in left:
-            parts = _Parts(records, groups, cells, column)
+            parts = _Parts(records, groups, cells, column.codes)
             name = values.shown(column.name)
             if parts.do_differ(scores):
-                if parts.were_set_beforehand():
+                if parts.were_set_beforehand(column):
                     break
                 notes.append(
                     f"The times go with column {name}, which is taken for a run's number or "
@@ -53,7 +53,20 @@ def require_alike(records: Records, groups: Ints, columns: Sequence[Column]) -> 
         groups = crossed(groups, column.codes)
     if splitting:
         raise _refusal(splitting)
+    if records.runs.max() > 1:
+        _require_like_summaries(records, groups)
     return notes
+
+
+def _require_like_summaries(records: Records, groups: Ints) -> None:
+    cells = crossed(groups, records.sizes)
+    parts = _Parts(records, groups, cells, np.cumsum(records.runs > 1) * (records.runs > 1))
+    if parts.do_differ(_scores(records, cells)):
+        raise InputError(
+            f"Several rows sum up runs of one size, such as {parts.records.sizes[0]}, and their "
+            "means differ too much for one experiment. Add a column that tells the experiments "
+            "apart, and name it with `by`."
+        )
 
 
 def _could_split(column: Column) -> bool:
@@ -65,7 +78,7 @@ def _could_split(column: Column) -> bool:
 def _is_pooled_on_trust(column: Column, parts: "_Parts", groups: Ints) -> bool:
     if column.role == "file":  # also where files share no size, so that nothing could be tested
         return _count(crossed(groups, column.codes)) > _count(groups)
-    return parts.freedom > 0 and parts.were_set_beforehand()
+    return parts.freedom > 0 and parts.were_set_beforehand(column)
 
 
 def option(name: str) -> str:
@@ -108,15 +121,15 @@ def _scores(records: Records, cells: Ints) -> Floats:
 class _Parts:
     """How a column divides the cells. A cell is the runs of one group at one size."""
 
-    def __init__(self, records: Records, groups: Ints, cells: Ints, column: Column) -> None:
-        parts = crossed(cells, column.codes)
+    def __init__(self, records: Records, groups: Ints, cells: Ints, codes: Ints) -> None:
+        parts = crossed(cells, codes)
         self.rows = np.flatnonzero(np.bincount(_owners(parts, cells))[cells] > 1)
-        self.column, self.records = column, records.at(self.rows)
+        self.records = records.at(self.rows)
         # From here on, only the cells that it does divide.
         self.groups, self.cells, self.parts = (
             np.unique(each[self.rows], return_inverse=True)[1] for each in (groups, cells, parts)
         )
-        self.values = crossed(self.groups, column.codes[self.rows])
+        self.values = crossed(self.groups, codes[self.rows])
         self.runs = np.bincount(self.parts, self.records.runs)
         self.freedom = _count(self.parts) - _count(self.cells)
 
@@ -130,23 +143,17 @@ class _Parts:
                 return True
         return False
 
-    def were_set_beforehand(self) -> bool:
+    def were_set_beforehand(self, column: Column) -> bool:
         """An outcome has rare values, in any number and in any order. A plan leaves a pattern."""
         if self.records.runs.max() > 1:  # someone summed these runs up apart
             return True
         sizes = np.bincount(_owners(self.cells, self.groups))[_owners(self.values, self.groups)]
         coverage = (np.bincount(_owners(self.parts, self.values)) / sizes).mean()
         if self.runs.max() == 1:  # as for a seed under some other name
-            return bool(coverage == 1 and sizes.max() > 1 and not self._does_number_the_runs())
-        is_flag = all(numbers.truth(cell) is not None for cell in self.column.spellings)
+            return bool(coverage == 1 and sizes.max() > 1 and not _does_number_the_runs(column))
+        is_flag = all(numbers.truth(cell) is not None for cell in column.spellings)
         is_crossed = self.runs.min() >= 3 and coverage > 2 / 3 and not is_flag
-        return self.column.role == "file" or is_crossed or self._are_even() or self._are_in_order()
-
-    def _does_number_the_runs(self) -> bool:
-        found = [meaning(cell) for cell in self.column.spellings]
-        whole = [each for each in found if isinstance(each, float) and each.is_integer()]
-        is_counting = len(whole) == len(found) and max(whole) - min(whole) < len(whole)
-        return is_counting or self.column.role == "file"
+        return column.role == "file" or is_crossed or self._are_even() or self._are_in_order()
 
     def _are_even(self) -> bool:
         """Whether most cells have the same number of runs for each value, and hardly by chance."""
@@ -170,6 +177,13 @@ class _Parts:
         if stays.sum() > expected:  # in blocks, it is the changes that are rare
             return _is_far_below(len(steps) - stays.sum(), len(steps) - expected, len(steps))
         return _is_far_below(stays.sum(), expected, len(steps))
+
+
+def _does_number_the_runs(column: Column) -> bool:
+    found = [meaning(cell) for cell in column.spellings]
+    whole = [each for each in found if isinstance(each, float) and each.is_integer()]
+    is_counting = len(whole) == len(found) and max(whole) - min(whole) < len(whole)
+    return is_counting or column.role == "file"
 
 
 def _is_far_below(seen: Any, expected: Any, trials: int) -> bool:

@@ -77,7 +77,8 @@ class Column:
         return np.fromiter(map(code_of.__getitem__, self.cells), np.int64, len(self.cells))
 
     def label(self, row: int) -> str:
-        return " ".join(self.spellings[self.codes[row]].split())
+        text = " ".join(self.spellings[self.codes[row]].split())
+        return text if self.role else re.sub(r"^(\d+)\.0+$", r"\1", text)
 
     def number(self, row: int) -> Fraction:
         return values.number(float(self._numbers[row]), self.name)

@@ -82,6 +82,12 @@ def test_an_outcome_or_a_setting_without_effect_does_not_split(column, order):
     assert groups(runs(count=50, x=column).sort_values(order, kind="stable")) == {None: [50] * 5}
 
 
+def test_summaries_that_disagree_are_not_pooled_even_without_a_column():
+    data = both(x=[1, 2]).groupby(["x", "n"]).time.agg(["mean", "std", "count"]).droplevel("x")
+    with pytest.raises(InputError, match="Several rows sum up runs of one size, such as 10"):
+        groups(data)
+
+
 def test_names_tell_outcomes_from_settings():
     assert groups(both(rng_seed=[11, 42], final_fitness=[3, 7])) == {None: [40] * 5}
     with pytest.raises(InputError, match="`by='fitness'`"):

@@ -105,6 +105,7 @@ def test_a_setting_called_sd_does_not_make_a_summary():
         (SUMMARY[["mean", "count"]], {"time": "mean"}, r"standard deviation \(`sd`\), so"),
         (SUMMARY[["mean", "std"]].rename(columns={"mean": "time"}), {}, "number of runs"),
         (RUNS.groupby("n").time.describe(), {"time": "50%"}, "neither a run's time nor a mean"),
+        (RUNS.assign(k=[1, 2, 3, 4] * 3, sd=RUNS.time / 3), {}, "holds means"),
         (SUMMARY.assign(censored=5), {}, "more than all runs"),
         (SUMMARY.rename_axis(None), {}, "rename_axis"),
         ({16: 91.5, 32: 240.0}, {}, "'91.5', which is no list of runtimes"),
