@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from neurodrift.checks.data import numbers
+
 _USUAL = {
     "size": "r n size dimension dim resolution problemsize",
     "time": "time runtime iterations evaluations evals",
@@ -28,11 +30,11 @@ _STATISTICS = {
 _ROLE_OF = {name: role for role, names in _USUAL.items() for name in names.split()}
 _KIND_OF = {name: kind for kind, names in _STATISTICS.items() for name in names.split()}
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
-_OF_A_RUN = re.compile(
+_COUNTER = re.compile(
     r"(.*seed|run|rep|repeat|repetition|replicate|replication|trial|job)(id|index|no|nr|number)?"
     r"|id|idx|index|.*timestamp|(start|end)?date(time)?|(start|finish|end|creat)ed(at)?"
-    r"|status|outcome|result|termination|.*reason"
 )
+_ENDING = re.compile(r"status|outcome|result|termination|.*reason")
 _MEASURED = re.compile(
     r"(final|best|last|elapsed|wall|cpu).*|(run|start|end|total)?time(s|ms|sec)?|seconds|secs"
     r"|duration|(n|num|total)?(fitness|loss|generations?|gens?|iterations|eval(uation)?s|restarts)"
@@ -80,8 +82,10 @@ def is_mean_time(name: str) -> bool:
     return kind == "mean" and (not subject or role(subject) == "time")
 
 
-def is_of_a_run(name: str, is_numeric: bool) -> bool:
-    """Whether it numbers the runs or says how each one ended. A `fitness` in words does neither."""
-    return bool(
-        _OF_A_RUN.fullmatch(plain(name)) or (is_numeric and _MEASURED.fullmatch(plain(name)))
-    )
+def is_of_a_run(name: str, cells: Sequence[str]) -> bool:
+    """Whether it numbers the runs or says how each ended. A `run` in words names a setting."""
+    if _COUNTER.fullmatch(plain(name)):
+        return any(map(str.isdigit, "".join(cells)))
+    if _MEASURED.fullmatch(plain(name)):
+        return any(numbers.is_number(cell.lstrip("-")) for cell in cells)
+    return bool(_ENDING.fullmatch(plain(name)))

@@ -60,7 +60,8 @@ def require_alike(records: Records, groups: Ints, columns: Sequence[Column]) -> 
 
 def _require_like_summaries(records: Records, groups: Ints) -> None:
     cells = crossed(groups, records.sizes)
-    parts = _Parts(records, groups, cells, np.cumsum(records.runs > 1) * (records.runs > 1))
+    each_alone = np.where(records.runs > 1, np.arange(len(cells)), -1)
+    parts = _Parts(records, groups, cells, each_alone)
     if parts.do_differ(_scores(records, cells)):
         raise InputError(
             f"Several rows sum up runs of one size, such as {parts.records.sizes[0]}, and their "

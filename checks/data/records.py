@@ -162,7 +162,7 @@ def _other_columns(table: Table, found: Layout) -> list[str]:
                         f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
                     )
             table.roles[name] = "label"
-        elif names.is_of_a_run(name, any(map(numbers.is_number, cells[:100]))):
+        elif names.is_of_a_run(name, cells[:100]):
             table.roles[name] = "of a run"
     is_variable = found.size in ("n", "r")  # any other name for the size may serve in a bound
     return [name for name in header if name not in used and (name != found.size or not is_variable)]

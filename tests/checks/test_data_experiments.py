@@ -89,9 +89,10 @@ def test_summaries_that_disagree_are_not_pooled_even_without_a_column():
 
 
 def test_names_tell_outcomes_from_settings():
-    assert groups(both(rng_seed=[11, 42], final_fitness=[3, 7])) == {None: [40] * 5}
-    with pytest.raises(InputError, match="`by='fitness'`"):
-        groups(both(fitness=["OneMax", "Jump"]))
+    assert groups(both(rng_seed=[11, 42], final_fitness=[-3, -7])) == {None: [40] * 5}
+    for name in ("fitness", "run"):
+        with pytest.raises(InputError, match=f"`by='{name}'`"):
+            groups(both(**{name: ["OneMax", "Jump"]}))
 
 
 def test_a_doubt_gets_a_note():
