@@ -175,7 +175,7 @@ def bound(
     strict: o.Strict = False,
     size: o.Column = None,
     time: o.Column = None,
-    by: Annotated[list[str] | None, text("COLUMN", "It tells experiments apart.")] = None,
+    by: o.By = None,
     target: o.Target = None,
     out: o.Out = None,
     as_json: o.Json = False,
@@ -193,6 +193,7 @@ def conform(
     data: o.Data,
     size: o.Column = None,
     time: o.Column = None,
+    by: o.By = None,
     target: o.Target = None,
     cap: Annotated[str | None, text("N", "Most iterations of our runs. Default: 10^7.")] = None,
     out: o.Out = None,
@@ -201,7 +202,7 @@ def conform(
     workers: o.Workers = None,
 ) -> None:
     """Test another implementation's runtimes against the law of T."""
-    options = given(size=size, time=time, target=target, cap=cap, out=out)
+    options = given(size=size, time=time, by=by, target=target, cap=cap, out=out)
     options |= given(seed=seed, workers=workers)
     _show(lambda: neurodrift.conform(data, setting, **options), as_json, out)
 

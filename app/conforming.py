@@ -1,5 +1,7 @@
 """The command that holds another implementation's runtimes against an algorithm's own law."""
 
+from collections.abc import Sequence
+
 from neurodrift import output
 from neurodrift.checks.conform import question
 from neurodrift.checks.data import experiments
@@ -19,6 +21,7 @@ def conform(
     *,
     size: str | None = None,
     time: str | None = None,
+    by: str | Sequence[str] | None = None,
     target: Number | None = None,
     cap: Number | None = None,
     seed: Number = 0,
@@ -33,6 +36,7 @@ def conform(
         setting: what was implemented: a `Setting`, a `Process` or its "FILE.py:NAME".
         size: the column with the sizes. By default it is found by its name.
         time: the column with the runtimes. By default it is found by its name.
+        by: the columns whose values tell experiments apart. Each is tested alone.
         target: for IOHexperimenter's data, an expression for the value that is a success.
         cap: the most iterations of our own runs, where there is no exact law. By default 10^7.
         seed: it settles our own runs.
@@ -46,7 +50,7 @@ def conform(
     """
     folder = output.results_folder(out)
     with Runner(seed, workers) as runner:
-        measured = experiments.read(data, GrowthQuestion(), size, time, None, target)
+        measured = experiments.read(data, GrowthQuestion(), size, time, by, target)
         result = question.conform(runner, setting, measured, cap)
     output.save(result, folder)
     return result

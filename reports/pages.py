@@ -105,7 +105,9 @@ def _conform(result: Data) -> Document:
     def percent(share: float | None, sign: str) -> str:
         return "–" if share is None else f"{sign}{100 * share:.1f}%"
 
-    keys = ["r", "runs", *["censored"] * any(row["censored"] for row in result["rows"])]
+    are_several = len(result["experiments"]) > 1
+    keys = [*["experiment"] * are_several, "r", "runs"]
+    keys += ["censored"] * any(row["censored"] for row in result["rows"])
     table = [
         picked(row, (*keys, "mean", "expected"))
         | {
@@ -120,12 +122,14 @@ def _conform(result: Data) -> Document:
         f"A right implementation fails at most once in {1 / result['false_alarm_rate']:.0f} "
         "times, over all sizes together."
     )
-    return [
-        Table("conformance", f"Runtimes in {result['data']}. {_setting(result)}", table),
-        Text(result["verdict"], "lead"),
-        Text(f"{result['explanation']} {alarms}"),
-        Figure("survival", {"kind": "survival", "title": "P(T > t)", "rows": result["rows"]}),
+    blocks: Document = [
+        Table("conformance", f"Runtimes in {result['data']}. {_setting(result)}", table)
     ]
+    for each in result["experiments"]:
+        subject = f"For {each['name']}: " * are_several
+        blocks += [Text(subject + each["verdict"], "lead"), Text(each["explanation"])]
+    picture = {"kind": "survival", "title": "P(T > t)", "rows": result["rows"]}
+    return [*blocks, Text(alarms), Figure("survival", picture)]
 
 
 def _drift(result: Data) -> Document:

@@ -18,7 +18,7 @@ def curves(figure: Figure, picture: Data) -> None:
     for index, row in enumerate(sorted(worst, key=lambda row: row["r"])):
         axes, own = figure.add_subplot(lines, columns, index + 1), row["curves"]
         law = f"{row['own_runs']} runs of ours" if row["own_runs"] else "exact law"
-        measured = f"{row['runs']} measured runs"
+        measured = f"{row['runs']} runs of {(row['experiment'] or 'yours')[:24]}"
         colour = BLUE if row["passed"] else RED
         axes.step(*own["measured"], where="post", color=colour, linewidth=2, label=measured)
         axes.step(*own["law"], where="post", color="black", linewidth=1, label=law)

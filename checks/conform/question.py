@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from neurodrift.checks import pictures
 from neurodrift.checks.conform import causes, sensitivity
 from neurodrift.checks.conform.causes import Case, Cause
 from neurodrift.checks.conform.law import law_for
 from neurodrift.checks.data.experiments import Measurements
+from neurodrift.checks.growth.question import Series
 from neurodrift.checks.results import Record, Result
 from neurodrift.checks.simulate import cap_of, planned
 from neurodrift.checks.stats import runtimes
@@ -18,7 +19,7 @@ from neurodrift.checks.stats.summary import Summary
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
-from neurodrift.model.instance import Algorithm, slow_notes
+from neurodrift.model.instance import Algorithm, Instance, slow_notes
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text import values
 
@@ -30,6 +31,7 @@ _LONGEST = 2**53  # beyond it, a float cannot count
 
 @dataclass(frozen=True, kw_only=True)
 class ConformRow(Record):
+    experiment: str | None
     r: int
     runs: int
     censored: int
@@ -50,6 +52,15 @@ class ConformRow(Record):
         return (self.sees_longer or math.inf) <= 1 and (self.sees_shorter or math.inf) <= 1 / 2
 
 
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Record):
+    name: str | None
+    passed: bool
+    verdict: str
+    explanation: str  # what a pass is worth, or what may be behind a mismatch
+    causes: tuple[Cause, ...]
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Conformance(Result):
     command = "conform"
@@ -57,34 +68,89 @@ class Conformance(Result):
     data: str
     seed: int
     passed: bool
-    verdict: str
-    explanation: str  # what a pass is worth, or what may be behind a mismatch
     false_alarm_rate: float
+    experiments: tuple[Experiment, ...]
     rows: tuple[ConformRow, ...]
-    causes: tuple[Cause, ...]
 
     @property
     def failed(self) -> bool:
         return not self.passed
 
 
+class _Outcome(NamedTuple):
+    judged: Experiment
+    rows: list[ConformRow]
+    notes: list[str]
+
+
 def conform(
     runner: Runner, algorithm: AlgorithmLike, data: Measurements, cap: values.Number | None
 ) -> Conformance:
-    measured = {row.r: row for row in _one_experiment(data)}
-    instances = algorithms.at_sizes(algorithm, list(measured))
-    limit, level = cap_of(instances[0], cap), FALSE_ALARM_RATE / len(instances)
-    for instance in instances:
+    experiments = {each.name: _runs(each, data.label) for each in data.experiments}
+    if (count := sum(map(len, experiments.values()))) > MOST_SIZES:
+        raise InputError(
+            f"There are {count} sizes in {data.label}, counted over all experiments, and the limit "
+            f"is {MOST_SIZES}. Check that `size` is the size, or keep a few sizes with many runs."
+        )
+    sizes = sorted({row.r for rows in experiments.values() for row in rows})
+    instances = {each.r: each for each in algorithms.at_sizes(algorithm, sizes)}
+    first = instances[sizes[0]]
+    limit, level = cap_of(first, cap), FALSE_ALARM_RATE / count
+    for instance in instances.values():
         planned(runner, instance, limit, None)
+    outcomes = {
+        name: _outcome(runner, name, [(instances[row.r], row) for row in rows], limit, level)
+        for name, rows in experiments.items()
+    }
+
+    def named(name: str | None, text: str) -> str:
+        return f"For {name}: {text}" if len(outcomes) > 1 else text
+
+    rows = tuple(row for each in outcomes.values() for row in each.rows)
+    notes = [named(name, note) for name, each in outcomes.items() for note in each.notes]
+    return Conformance(
+        setting=first.algorithm,
+        data=data.label,
+        seed=runner.seed,
+        passed=all(row.passed for row in rows),
+        false_alarm_rate=FALSE_ALARM_RATE,
+        experiments=tuple(each.judged for each in outcomes.values()),
+        rows=rows,
+        notes=(*data.notes, *slow_notes(instances.values()), *first.notes, *notes),
+    )
+
+
+def _runs(experiment: Series, label: str) -> list[Summary]:
+    rows = [row for row in experiment.rows if isinstance(row, Summary)]
+    for row in rows:
+        if row.times is None:
+            raise InputError(
+                f"There is only a summary of each size in {label}, which does not show the law of "
+                "T. Pass each run's time, or compare the means with those of exact."
+            )
+        if len(odd := row.times[(row.times % 1 != 0) | (row.times > _LONGEST)]):
+            raise InputError(
+                f"The time {odd[0]} at r = {row.r} in {label} is no whole number up to 2^53, but T "
+                "counts iterations. Pass each run's count, not seconds or a mean. `time` chooses "
+                "the column."
+            )
+    return rows
+
+
+def _outcome(
+    runner: Runner,
+    name: str | None,
+    measured: Sequence[tuple[Instance, Summary]],
+    cap: int,
+    level: float,
+) -> _Outcome:
     cases, rows = [], []
-    for instance in instances:
-        summary = measured[instance.r]
+    for instance, summary in measured:
         sample = Sample(summary.times.astype(float), summary.is_censored)
-        law, expected = law_for(runner, instance, sample, limit)
-        cases.append(Case(instance, sample, law, limit))
-        rows.append(_row(summary, cases[-1], expected, level))
-    notes = [*data.notes, *slow_notes(instances), *instances[0].notes, *_cap_notes(cases)]
-    found: list[Cause] = []
+        law, expected = law_for(runner, instance, sample, cap)
+        cases.append(Case(instance, sample, law, cap))
+        rows.append(_row(name, summary, cases[-1], expected, level))
+    notes, found = list(_cap_notes(cases)), list[Cause]()
     if passed := all(row.passed for row in rows):
         verdict, explanation = _worth(rows)
         notes += _offset_notes(cases, level)
@@ -92,54 +158,21 @@ def conform(
         order = sorted(range(len(rows)), key=lambda index: rows[index].p_value)
         found, explanation = causes.diagnosis(runner, [cases[index] for index in order])
         verdict = f"The runtimes do not follow the law. {rows[order[0]].mismatch}"
-    return Conformance(
-        setting=instances[0].algorithm,
-        data=data.label,
-        seed=runner.seed,
-        passed=passed,
-        verdict=verdict,
-        explanation=explanation,
-        false_alarm_rate=FALSE_ALARM_RATE,
-        rows=tuple(rows),
-        causes=tuple(found),
-        notes=tuple(notes),
+    judged = Experiment(
+        name=name, passed=passed, verdict=verdict, explanation=explanation, causes=tuple(found)
     )
+    return _Outcome(judged, rows, notes)
 
 
-def _one_experiment(data: Measurements) -> list[Summary]:
-    if len(data.experiments) > 1:
-        names = "; ".join(str(each.name) for each in data.experiments[:4])
-        raise InputError(
-            f"There are {len(data.experiments)} experiments in {data.label}, such as {names}, but "
-            "a law is that of one algorithm. Pass the runs of just one."
-        )
-    rows = [row for row in data.experiments[0].rows if isinstance(row, Summary)]
-    if len(rows) > MOST_SIZES:
-        raise InputError(
-            f"There are {len(rows)} sizes in {data.label}, and the limit is {MOST_SIZES}. Check "
-            "that `size` is the size, or keep a few sizes with many runs each."
-        )
-    for row in rows:
-        if row.times is None:
-            raise InputError(
-                f"There is only a summary of each size in {data.label}, which does not show the "
-                "law of T. Pass each run's time, or compare the means with those of exact."
-            )
-        if len(odd := row.times[(row.times % 1 != 0) | (row.times > _LONGEST)]):
-            raise InputError(
-                f"The time {odd[0]} at r = {row.r} in {data.label} is no whole number up to 2^53, "
-                "but T counts iterations. Pass each run's count, not seconds or a mean. "
-                "`time` chooses the column."
-            )
-    return rows
-
-
-def _row(summary: Summary, case: Case, expected: float | None, level: float) -> ConformRow:
+def _row(
+    name: str | None, summary: Summary, case: Case, expected: float | None, level: float
+) -> ConformRow:
     _, sample, law, _ = case
     p_value = runtimes.p_value(sample, law)
     mismatch = f"{_at(summary.r)}, {runtimes.widest_gap(sample, law)}."
     shorter, longer = sensitivity.visible_changes(sample, law, level)
     return ConformRow(
+        experiment=name,
         r=summary.r,
         runs=summary.runs,
         censored=summary.censored,

@@ -182,6 +182,8 @@ def test_plain_python_values_mean_what_they_look_like():
         lambda: neurodrift.simulate("quarter", 8),
         lambda: neurodrift.simulate("quarter", 8, ioh="logs"),
         lambda: neurodrift.check_bound(16, "n"),
+        lambda: neurodrift.conform({16: [1, 2]}, "quarter"),
+        lambda: neurodrift.implementation_tests("mine.py", neurodrift.Setting(), r=8),
         lambda: neurodrift.Setting(tolerance=lambda r: 2 / r),
         lambda: neurodrift.Setting(operator=lambda rng, r: 1),
     ],

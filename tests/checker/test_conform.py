@@ -39,9 +39,9 @@ def test_a_right_implementation_passes_on_200_seeds(figure, checked):
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_is_rejected_and_named(figure, checked, name):
     results = [checked(seed, **MISTAKES[name]) for seed in range(10)]
-    named = [[cause.name for cause in result.causes] for result in results]
+    named = [[cause.name for cause in result.experiments[0].causes] for result in results]
     right = [] if "bend" in name else [name]
-    figure(f"conform, {name}: this cause alone", f"{named.count(right)} of 10, {named}")
+    figure(f"conform, {name}: this cause alone", f"{named.count(right)} of 10")
     assert not any(result.passed for result in results)
     missed = sum(not set(right) <= set(names) for names in named)
     assert missed <= stats.binom.isf(cases.ERROR_RATE, 10, 0.01)

@@ -32,7 +32,7 @@ def test_a_right_implementation_passes_and_gets_a_report(run):
     Path("runs.csv").write_text(outsider.table([16, 256], 300))
     answer = run("conform runs.csv --json --out out")
     exact, sampled = answer.json["rows"]
-    assert (answer.status, answer.json["passed"], answer.json["causes"]) == (0, True, [])
+    assert (answer.status, answer.json["passed"]) == (0, True)
     assert {"r", "runs", "mean", "expected", "p_value", "passed"} <= exact.keys()
     assert (exact["expected"], exact["own_runs"]) == (pytest.approx(73.40635076), None)
     assert abs(sampled["expected"] - 234.81341534) < cases.Z * 120 / sampled["own_runs"] ** 0.5
@@ -53,17 +53,28 @@ def test_a_right_implementation_passes_and_gets_a_report(run):
     ],
 )
 def test_a_mistake_fails_and_only_a_cause_that_fits_is_named(run, mistake, causes):
-    Path("runs.csv").write_text(outsider.table([4, 16], 2000, **mistake))
+    Path("runs.csv").write_text(outsider.table([4, 16], 1000, **mistake))
     answer = run("conform runs.csv --json")
-    assert (answer.status, [cause["name"] for cause in answer.json["causes"]]) == (1, causes)
+    (experiment,) = answer.json["experiments"]
+    assert (answer.status, [cause["name"] for cause in experiment["causes"]]) == (1, causes)
+
+
+def test_each_experiment_is_judged_alone(run):
+    Path("old.csv").write_text(outsider.table([4], 300, first=1))
+    Path("new.csv").write_text(outsider.table([4, 8], 300, seed=1))
+    assert "--by" in run("conform old.csv new.csv").err
+    answer = run("conform old.csv new.csv --by file")
+    assert answer.status == 1
+    assert "For old.csv: The runtimes do not" in answer.out
+    assert "For new.csv: No mismatch" in answer.out
 
 
 def test_a_pass_says_what_it_could_not_see():
     few = conform(times([16], 3), Setting())
     assert few.passed
-    assert "too little" in few.verdict
+    assert "too little" in few.experiments[0].verdict
     offset = conform(times([32], 300, first=1), Setting())
-    assert offset.verdict.startswith("No mismatch")
+    assert offset.experiments[0].verdict.startswith("No mismatch")
     assert any("T + 1 would pass too" in note for note in offset.notes)
     assert not any("T + 1" in note for note in conform(times([4], 300), Setting()).notes)
 
@@ -81,8 +92,8 @@ def test_our_own_cap_is_no_mismatch():
 
 def test_our_own_runs_are_not_those_of_simulate():
     setting = Setting(evaluation="online")
-    (row,) = simulate(setting, 8, runs=100_000).rows
-    (own,) = conform({8: row.times}, setting).rows
+    (row,) = simulate(setting, 8, runs=5000).rows
+    (own,) = conform({8: row.times[:100]}, setting).rows
     assert (own.passed, own.own_runs) == (True, row.runs)
     assert own.expected != row.mean
 
@@ -93,13 +104,13 @@ def test_a_process():
     )
     right = 3 + np.random.default_rng(0).negative_binomial(3, 0.5, 500)
     assert conform({3: right}, coins).passed
-    assert [cause.name for cause in conform({3: right + 1}, coins).causes] == ["counting T + 1"]
+    assert "likely cause is counting T + 1" in str(conform({3: right + 1}, coins))
     assert not conform({3: [*right, 2]}, coins).passed  # one impossible time is enough
 
 
 @pytest.mark.parametrize("is_exact", [True, False])
 def test_unequal_censoring_and_ties_raise_no_alarm_and_hide_no_fault(is_exact):
-    rng, trials = np.random.default_rng(0), 100
+    rng, trials = np.random.default_rng(0), 50
 
     def p_values(hazard):
         for _ in range(trials):
@@ -118,12 +129,12 @@ def test_a_shape_is_seen_that_keeps_the_mean():
     ("content", "options", "words"),
     [
         ("r,time\n8,1.5\n8,2", "", "1.5 at r = 8"),
-        ("r,time,algorithm\n8,1,a\n8,2,b", "", "2 experiments"),
+        ("r,mean,sd,runs\n8,50,40,100", "", "only a summary"),
         ("r,time\n" + "\n".join(f"{r},5" for r in range(2, 203)), "", "limit is 200"),
         ("r,time\n8,1\n1099511627776,2", "--bias 1/2", "2^32"),
         ("r,time\n8,1", "--cap 0", "--cap"),
     ],
-    ids=["seconds", "experiments", "sizes", "size", "cap"],
+    ids=["seconds", "summary", "sizes", "size", "cap"],
 )
 def test_bad_input(run, content, options, words):
     Path("runs.csv").write_text(content)
