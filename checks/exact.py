@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from neurodrift.checks.growth.bound import ExactMean
+from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.growth.question import Bounded, GrowthQuestion
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.sweep import sweep
@@ -23,6 +23,7 @@ from neurodrift.model.text import values
 
 _RATIONAL = Limits(states=300, moves=10**6, work=3 * 10**7)
 _MOST_RATIONAL_BITS = 30_000  # about the length of the answer: beyond it, solving takes minutes
+_MOST_QUANTILE_WORK = 10**9  # steps times states
 _MOST_ELIMINATION = 4 * 10**10  # a component's size to the fourth power, times its moves' bits
 
 
@@ -44,6 +45,23 @@ class ExactRow(Record, ExactMean):
         """P(T = t) for t = 0..steps."""
         survival = self._chain.survival(values.whole(steps, "The number of steps", 0, 10**7))
         return np.maximum(-np.diff(survival, prepend=1), 0)
+
+    def quantile(self, level: values.Number) -> float:
+        """The least t with P(T ≤ t) ≥ level."""
+        share = float(values.number(level, "The quantile"))
+        if self.success < 1 and self.success <= share:
+            return math.inf
+        most = _MOST_QUANTILE_WORK // max(self.states, 1000)
+        steps = int(self.mean) + 1 if math.isfinite(self.mean) else 1000
+        while steps <= most:
+            is_reached = self._chain.survival(steps) <= (1 - share) * (1 + 1e-12)
+            if is_reached[-1]:
+                return float(is_reached.argmax())
+            steps *= 2
+        raise InputError(
+            f"At r = {self.r}, an exact quantile would mean following the chain for more than "
+            f"{most} steps. Use smaller sizes, or `simulate`."
+        )
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from neurodrift.checks.growth.bound import ratio_of
+from neurodrift.checks.growth.points import ratio_of
 from neurodrift.checks.growth.question import GrowthQuestion, Series
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.instance import Instance

@@ -7,41 +7,51 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.figure import Figure
 
-from neurodrift.reports import shapes
+from neurodrift.reports import parts, shapes
 from neurodrift.reports.document import Data
 from neurodrift.reports.shapes import BLUE, GREEN, ORANGE, PINK, RED, SKY
 
 _COLOURS, _MARKERS = (BLUE, RED, GREEN, ORANGE, PINK, SKY), "os^DvPX"
+_MOST_LABELS = 16  # more would crowd the axes out
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def growth(figure: Figure, picture: Data) -> None:
+    (key, groups), what = parts.measured(picture), parts.statistic(picture.get("quantile"))
     growths = {growth["operator"]: growth for growth in picture["growths"]}
-    figure.set_size_inches(5.4, 4.6 if growths else 3.4)
-    above, *below = figure.subplots(1 + bool(growths), sharex=True, squeeze=False)[:, 0]
-    for index, (name, rows) in enumerate(_grouped(picture["rows"], "operator").items()):
-        _series(above, index, rows, "mean", "ci", label=name or "measured")
+    fitted = {fit["operator"]: fit["best"] for fit in picture.get("fits", ()) if fit["best"]}
+    figure.set_size_inches(5.4, 4.6 if growths or fitted else 3.4)
+    above, *below = figure.subplots(1 + bool(growths or fitted), sharex=True, squeeze=False)[:, 0]
+    for index, (name, rows) in enumerate(groups.items()):
+        sizes, colour = np.array([row["r"] for row in rows], float), _COLOURS[index % len(_COLOURS)]
+        _series(above, index, rows, key, "ci", label=name or "measured")
         if own := growths.get(name):
-            _series(below[0], index, rows, "mean", "ci", unit=own["values"])
+            _series(below[0], index, rows, key, "ci", unit=own["values"])
             ratios = [ratio for ratio in own["ratios"] if ratio]
-            if ratios and own is picture["growths"][0]:
-                scaled = max(ratios) * np.array(own["values"])
-                label = f"{max(ratios):.3g} × {own['bound'][:30]}"
-                above.plot(
-                    [float(row["r"]) for row in rows], scaled, "k--", linewidth=1, label=label
-                )
-    if any(row.get("censored") for row in picture["rows"]):
+            if ratios and index == 0:
+                touching = {"Ω": min(ratios), "Θ": ratios[-1]}.get(own.get("relation"), max(ratios))
+                label = f"{touching:.3g} × {own['bound'][:30]}"
+                above.plot(sizes, touching * np.array(own["values"]), "k--", lw=1, label=label)
+        if best := fitted.get(name):
+            leading = best["constant"] * sizes ** best["power"] * np.log(sizes) ** best["logs"]
+            label = f"fit: {best['constant']:.3g} × {best['text']}"
+            above.plot(sizes, leading, ":", color=colour, linewidth=1.5, label=label)
+            if not growths:
+                _series(below[0], index, rows, key, "ci", unit=leading)
+                below[0].axhline(1, color="0.6", linewidth=1, linestyle=":")
+    if any(row.get("censored") for rows in groups.values() for row in rows):
         above.plot(
             [], [], "o", color="0.3", markerfacecolor="white", label="censored: a lower bound"
         )
-    above.set_ylabel("mean time")
-    if len(above.get_legend_handles_labels()[0]) > 2:
-        figure.legend(loc="outside upper center", ncols=2)
-    else:
+    above.set_ylabel(f"{what} time")
+    labels = len(above.get_legend_handles_labels()[0])
+    if labels <= 2:
         above.legend()
+    elif labels <= _MOST_LABELS:
+        figure.legend(loc="outside upper center", ncols=2)
     _fit_scale(above)
     for axes in below:
-        axes.set_ylabel("mean / bound")
+        axes.set_ylabel(f"{what} / {'bound' if growths else 'fit'}")
         _fit_scale(axes)
     _size_axis([above, *below][-1], [row["r"] for row in picture["rows"]])
 

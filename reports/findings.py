@@ -18,7 +18,7 @@ from neurodrift.reports.document import (
 from neurodrift.reports.parts import growth_blocks, picked
 from neurodrift.reports.verdicts import FAILING, Known
 
-_DRAWN = ("tables", "pictures", "steps", "also", "growth", "controls")
+_DRAWN = ("tables", "pictures", "steps", "also", "growth", "fit", "controls")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _FEW = 8
 

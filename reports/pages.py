@@ -57,7 +57,7 @@ def _runtimes(result: Data, title: str, keys: Sequence[str], digits: int = 6) ->
         for row in rows
     ]  # fmt: skip
     picture = {"kind": "growth", "title": title, "rows": rows, "growths": result["growths"]}
-    picture |= {"fits": result.get("fits", ()), "quantile": result.get("quantile")}
+    picture |= {key: result[key] for key in ("fits", "quantile", "quantiles") if key in result}
     return [Table("runtimes", title, table, digits), *growth_blocks("growth", picture)]
 
 

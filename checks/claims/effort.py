@@ -15,7 +15,8 @@ from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift import answer
 from neurodrift.checks.drift.question import FormulaLike
 from neurodrift.checks.drift.rows import Drift
-from neurodrift.checks.growth.bound import Bound, ExactMean, Growth, Measured
+from neurodrift.checks.growth.bound import Bound, Growth
+from neurodrift.checks.growth.points import ExactMean, Measured
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.model import algorithms
@@ -76,6 +77,8 @@ class Effort:
         *,
         n: Sizes | None = None,
         bound: str | None = None,
+        quantile: Number | None = None,
+        fit: bool = False,
         runs: int | None = None,
         cap: int | None = None,
         start: StateLike | None = None,
@@ -83,9 +86,8 @@ class Effort:
     ) -> simulate.Simulation:
         """Measure runtimes. The arguments mean what they do in `neurodrift.simulate`."""
         groups = algorithms.groups(setting, r_or_n(r, n), operator)
-        return simulate.simulate(
-            self._runner, groups, runs or self.runs, cap, start, GrowthQuestion(bound)
-        )
+        question = GrowthQuestion(bound, quantile, fit)
+        return simulate.simulate(self._runner, groups, runs or self.runs, cap, start, question)
 
     def drift(
         self,
@@ -103,13 +105,14 @@ class Effort:
         instances = algorithms.at_sizes(setting, r_or_n(r, n))
         return answer.drift(self._runner, instances, potential, where, at_least, samples, points)
 
-    def judge(self, first: Any, *others: Any, control: str | None = None) -> Finding:
+    def judge(self, first: Any, *others: Any, control: str | Sequence[str] = ()) -> Finding:
         """The finding for a result that a claim could return, backed by those for the others.
 
-        `control` is a bound that is too small. The growth check must reject it on the rows of
-        every result that has a bound, or else the verdict is "inconclusive".
+        `control` is a false bound, such as "log r" or "Omega(r^2)", or several. The growth check
+        must reject it on every result that has a bound, or else the verdict is "inconclusive".
         """
-        lead, *rest = measuring.findings((first, *others), control)
+        controls = [control] if isinstance(control, str) else control
+        lead, *rest = measuring.findings((first, *others), controls)
         return lead.backed_by(*rest)
 
     def prove(self, *facts: Theorem, order: Sequence[Theorem] = ()) -> Finding:
@@ -121,17 +124,12 @@ class Effort:
             raise Refused("There is nothing to prove. Give the claim a Statement as its `formula`.")
         return proving.proved(self._statement, facts, order)
 
-    def growth(
-        self, bound: str, means: Sequence[Summary] | Mapping[int, float], *, lower: bool = False
-    ) -> Growth:
-        """Hold `means`, rows of `simulate` or exact values by size, against O(`bound`).
-
-        With `lower`, hold them against Ω(`bound`).
-        """
+    def growth(self, bound: str, means: Sequence[Summary] | Mapping[int, float]) -> Growth:
+        """Hold `means`, rows of `simulate` or exact values by size, against `bound`."""
         rows: Sequence[Measured] = (
             [_Exact(*row) for row in sorted(means.items())] if isinstance(means, Mapping) else means
         )
-        return measuring.lower_growth(Bound(bound), rows) if lower else Bound(bound).check(rows)
+        return Bound(bound).check(rows)
 
     def ratios(
         self,

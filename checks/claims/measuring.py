@@ -1,20 +1,20 @@
 """Findings made from the results of commands, and from comparisons of measured means."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from scipy import special
 
 from neurodrift.checks import replay
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift.rows import Drift, DriftRow
-from neurodrift.checks.growth.bound import Bound, Growth, Measured
-from neurodrift.checks.growth.question import Bounded
+from neurodrift.checks.growth.bound import Growth
+from neurodrift.checks.growth.question import Bounded, GrowthQuestion, Series
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.process import Process
 from neurodrift.model.text.values import power_of_two
+from neurodrift.reports.parts import statistic
 
 ERROR_RATE = 0.001  # of one claim's being contradicted by chance
 
@@ -32,25 +32,32 @@ def as_finding(result: Any) -> Finding:
     )
 
 
-def findings(results: Sequence[Any], control: str | None) -> list[Finding]:
-    if control is None:
+def findings(results: Sequence[Any], controls: Sequence[str]) -> list[Finding]:
+    if not controls:
         return [as_finding(result) for result in results]
     if not any(isinstance(result, Bounded) for result in results):
         raise TypeError("`control` is a bound on runtimes. For any other, use `controlled_by`")
-    return [as_finding(each).controlled_by(_too_small(each, control)) for each in results]
+    return [as_finding(each).controlled_by(_false_bounds(each, controls)) for each in results]
 
 
-def _too_small(result: Any, control: str) -> dict[str, Growth]:
-    """What the growth check says of this bound, for each operator of a result."""
-    bound, checked = Bound(control), {}
-    growths = result.growths if isinstance(result, Bounded) else ()
-    for growth in growths:
-        rows = [row for row in result.rows if row.operator == growth.operator]
-        among = f" with {growth.operator}" * (len(growths) > 1)
-        checked[f"the smaller bound O({bound.text}) for {_subject(result)}{among}"] = bound.check(
-            rows
-        )
+def _false_bounds(result: Any, controls: Sequence[str]) -> dict[str, Growth]:
+    """What the growth check says of these bounds, for each operator of a result."""
+    checked = {}
+    for control in controls if isinstance(result, Bounded) else ():
+        growths = _asked_again(result, bound=control)["growths"]
+        for growth in growths:
+            kind = {"O": "smaller", "Ω": "larger"}.get(growth.relation, "other")
+            among = f" with {growth.operator}" * (len(growths) > 1)
+            checked[f"the {kind} bound {growth.statement} for {_subject(result)}{among}"] = growth
     return checked
+
+
+def _asked_again(result: Any, **question: Any) -> dict[str, Any]:
+    experiments = [
+        Series(growth.operator, [row for row in result.rows if row.operator == growth.operator])
+        for growth in result.growths
+    ]
+    return GrowthQuestion(quantile=result.quantile, **question).answer(experiments)
 
 
 def of_growth(result: Bounded) -> Finding:
@@ -60,42 +67,17 @@ def of_growth(result: Bounded) -> Finding:
     span = f"r = {power_of_two(rows[0]['r'])} to {power_of_two(rows[-1]['r'])}"
     count = len(result.growths)
     among = f" with {growth.operator}, the worst of {count}," if count > 1 else ""
-    title = f"{_subject(result)}: mean time against {growth.bound}"
-    picture = {"kind": "growth", "title": title, "rows": rows, "growths": data["growths"]}
+    what = statistic(result.quantile)
+    title = f"{_subject(result)}: {what} time against {growth.bound}"
+    picture = {"kind": "growth", "title": title, "rows": rows}
+    picture |= {key: data[key] for key in ("growths", "quantile", "quantiles")}
     evidence = {"growth": data["growth"], "pictures": [picture]}
-    return Finding(
-        growth.verdict,
-        f"{_subject(result)}{among} against O({growth.bound}), {span}. {growth.reason}"
-        + " The bound is loose." * growth.loose,
-        evidence,
-    )
-
-
-class _Inverse(NamedTuple):
-    r: int
-    mean: float
-    error: float
-    runs: float
-    censored: int = 0
-
-
-def lower_growth(bound: Bound, rows: Sequence[Measured]) -> Growth:
-    """T is Ω(g) if g/T is O(1), so the one growth check serves both ways."""
-    upper = bound.check(rows)
-    if any(row.censored or not 0 < row.mean < math.inf for row in rows):
-        reason = "A lower bound takes positive, finite means with no censored run."
-        growth = Growth(verdict="inconclusive", bound="", reason=reason, values=(), ratios=())
-    else:
-        growth = Bound("1").check(
-            [
-                _Inverse(row.r, 1 / ratio, row.error / row.mean / ratio, row.runs)
-                for row, ratio in zip(rows, upper.ratios, strict=True)
-            ]
-        )
-    reason = growth.reason.replace("mean / bound", "bound / mean")
-    return dataclasses.replace(
-        growth, bound=upper.bound, reason=reason, values=upper.values, ratios=upper.ratios
-    )
+    summary = f"{_subject(result)}{among} against {growth.statement}, {span}. {growth.reason}"
+    if growth.loose:
+        fit = _asked_again(result, fit=True)["fits"][result.growths.index(growth)]
+        evidence["fit"] = fit.to_dict()
+        summary += f" The bound is loose. {fit.reason}"
+    return Finding(growth.verdict, summary, evidence)
 
 
 def of_drift(result: Drift) -> Finding:

@@ -1,262 +1,162 @@
-"""Whether measured means grow as an O(·) bound allows. docs/statistics.md explains the rule.
-
-Everything is about the ratio mean / bound, as a function of L = ln r. A true bound lets it approach
-a constant, often as slowly as a + b/L. A missing factor of log r makes it grow like L.
-"""
+"""A bound such as O(n log n), Ω(n) or Θ(log² r), and its verdict on measured times."""
 
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, pairwise
-from typing import NamedTuple, Protocol
+from itertools import accumulate
 
-import numpy as np
-from scipy import special
-
+from neurodrift.checks.growth import rule, wording
+from neurodrift.checks.growth.curves import ERROR_RATE, FEWEST_SIZES, POWER, Order, Ratios
+from neurodrift.checks.growth.points import Measured, Point, lacking, mean_point, ratios_of
 from neurodrift.checks.results import Record
-from neurodrift.checks.stats.summary import z_score
-from neurodrift.impl.arrays import Floats
 from neurodrift.impl.errors import InputError
+from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
+from neurodrift.reports.parts import statistic
 
-CONTRADICTION_ERROR_RATE = 0.001
-_SURELY, _LIKELY = z_score(CONTRADICTION_ERROR_RATE), z_score(0.01)
-_FEWEST_SIZES, _FEWEST_RUNS, _LEAST_SPAN = 4, 10, 1.5
-_ROUGHNESS = 0.005  # even exact means stray this far from a smooth curve, through the grid
-_GRID_EFFECT = 0.2  # and between unlike grids, about this far
-
-
-class Measured(Protocol):
-    @property
-    def r(self) -> int: ...
-    @property
-    def mean(self) -> float: ...
-    @property
-    def error(self) -> float: ...
-    @property
-    def runs(self) -> float: ...
-    @property
-    def censored(self) -> int: ...
-
-
-class ExactMean:
-    """Makes a row whose mean is exact `Measured`."""
-
-    error, runs, censored = 0.0, math.inf, 0
-
-
-def ratio_of(top: Measured, bottom: Measured) -> float | None:
-    """Of the means. None if censoring hides one of them."""
-    return top.mean / bottom.mean if bottom.mean and not (top.censored or bottom.censored) else None
+# The second Ω is the ohm sign, which keyboards give for it.
+_RELATIONS = {"O": "O", "Omega": "Ω", "Ω": "Ω", "\u2126": "Ω", "Theta": "Θ", "theta": "Θ", "Θ": "Θ"}
+_VERDICTS = ("contradicted", "inconclusive", "consistent")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Growth(Record):
     verdict: str
-    loose: bool = False
+    loose: bool = False  # whether the opposite bound is contradicted
+    relation: str = "O"  # or Ω or Θ
     bound: str
+    quantile: float | None = None  # if it is not about the mean
     reason: str
     slope: float | None = None  # mean / bound grows like (log r)^slope over the larger sizes
     slope_ci: tuple[float, float] | None = None
-    error_rate: float = CONTRADICTION_ERROR_RATE
+    power: float | None = None  # and the mean itself like r^power
+    error_rate: float = ERROR_RATE
     values: tuple[float, ...]  # the bound at each size
     ratios: tuple[float, ...]  # mean / bound
     operator: str | None = None
 
-
-class _Estimate(NamedTuple):
-    value: float
-    error: float
-    influence: Floats  # how it changes with each size's mean
-
-    def above(self, limit: float, z: float) -> bool:
-        return self.value - z * self.error > limit
-
-    def below(self, limit: float, z: float) -> bool:
-        return self.value + z * self.error < limit
-
-
-class _Fit(NamedTuple):
-    slope: _Estimate  # of ln(ratio) in ln L, over the larger sizes
-    rise: _Estimate  # the share of γL in ratio = a + b/L + γL, at the largest size
-    surely: float  # the standard errors by which a contradiction must be clear
-    is_one_jump: bool  # as between grids that do and do not hold the optimum
+    @property
+    def statement(self) -> str:
+        return f"{self.relation}({self.bound})"
 
 
 class Bound:
     def __init__(self, text: object, columns: Mapping[str, Mapping[int, Fraction]] = {}) -> None:
         """`columns` has the values of other variables, at each size."""
+        self.relation, text = _split(text) if isinstance(text, str) else ("O", text)
         self.expression = Expression(text, "The bound", dict.fromkeys(["r", "n", *columns]))
-        self._values = columns
-
-    @property
-    def columns(self) -> list[str]:
-        return [name for name in self.expression.variables if name in self._values]
-
-    @property
-    def text(self) -> str:
-        """Without the O(·) that a user may have written around it."""
-        text = re.sub(r"^O\s*(?=\()", "", self.expression.text)
-        depths = list(accumulate((mark == "(") - (mark == ")") for mark in text))
-        return text[1:-1].strip() if text[0] == "(" and all(depths[:-1]) else text
+        self.text = self.expression.text
+        self.columns = {c: columns[c] for c in self.expression.variables if c in columns}
 
     def at(self, r: int) -> float:
-        value = float(self.expression.value(r, {c: self._values[c][r] for c in self.columns}))
+        value = float(self.expression.value(r, self._others(r)))
         if value <= 0:
             raise InputError(
-                f"The bound {self.expression.text!r} is {value:.4g} at r = {r}. "
+                f"The bound {self.text!r} is {value:.4g} at r = {r}. "
                 "A bound must be positive: change it, or leave that size out."
             )
         return value
 
     def check(self, rows: Sequence[Measured], operator: str | None = None) -> Growth:
-        """`rows` are in order of size."""
-        values = tuple(self.at(row.r) for row in rows)
-        usable = [(row, v) for row, v in zip(rows, values, strict=True) if _is_usable(row)]
-        verdict, loose, reason, slope = _judge(usable, rows)
-        return Growth(
-            verdict=verdict,
-            loose=loose,
+        """On the means of `rows`, which are in order of size."""
+        return self.check_points(list(map(mean_point, rows)), operator)
+
+    def check_points(
+        self, points: Sequence[Point], operator: str | None, quantile: float | None = None
+    ) -> Growth:
+        points = [replace(point, bound=self.at(point.r)) for point in points]
+        growth = Growth(
+            verdict="inconclusive",
+            relation=self.relation,
             bound=self.text,
-            reason=reason,
-            slope=slope and slope.value,
-            slope_ci=slope and (slope.value - 1.96 * slope.error, slope.value + 1.96 * slope.error),
-            values=values,
-            ratios=tuple(row.mean / value for row, value in zip(rows, values, strict=True)),
+            quantile=quantile,
+            reason="",
+            values=tuple(point.bound for point in points),
+            ratios=tuple(point.value / point.bound for point in points),
             operator=operator,
         )
+        what = statistic(quantile)
+        if points and math.isinf(points[-1].value):
+            verdict = "consistent" if self.relation == "Ω" else "contradicted"
+            reason = f"The {what} of T is infinite at r = {points[-1].r}."
+            return replace(growth, verdict=verdict, reason=reason)
+        if not (lack := lacking(points)):
+            return self._judged(growth, [point for point in points if point.is_usable], what)
+        for part in open_to_contradiction(points) if self.relation != "Ω" else ():
+            if rule.decide(ratios_of(part, self._order(part))).verdict == "contradicted":
+                return self._judged(growth, part, what)
+        return replace(growth, reason=lack)
 
-
-_Sizes = Sequence[tuple[Measured, float]]
-
-
-def _is_usable(row: Measured) -> bool:
-    return row.r > 1 and 0 < row.mean < math.inf and row.runs >= _FEWEST_RUNS
-
-
-def _judge(points: _Sizes, rows: Sequence[Measured]) -> tuple[str, bool, str, _Estimate | None]:
-    if rows and math.isinf(rows[-1].mean):
-        return "contradicted", False, f"The expected time is infinite at r = {rows[-1].r}.", None
-    for part in _open_to_contradiction(points):
-        slope, rise, surely, is_one_jump = _fit(part)
-        censored = np.array([row.censored > 0 for row, _ in part])
-        # A censored mean is too small. That may weaken a contradiction, but must not cause one.
-        is_fair = all((estimate.influence[censored] >= 0).all() for estimate in (slope, rise))
-        allowance = max(1 / 4, 4 / math.log(part[-1][0].r))
-        is_rising = slope.above(allowance, surely) and rise.above(0, surely)
-        if (is_rising and is_fair and not is_one_jump) or _runs_away(part):
-            return "contradicted", False, f"{_trend(slope)}, and does not level off.", slope
-    if censored_runs := sum(row.censored for row in rows):
-        reason = f"{censored_runs} runs were censored, so means are lower bounds. Raise the cap."
-        return "inconclusive", False, reason, None
-    if not _is_enough(points) or any(math.isinf(row.mean) for row in rows):
-        reason = (
-            f"It takes {_FEWEST_SIZES} sizes or more, each with a finite mean from {_FEWEST_RUNS} "
-            f"runs or more, over which log r grows by a factor of {_LEAST_SPAN} or more."
+    def _judged(self, growth: Growth, points: Sequence[Point], what: str) -> Growth:
+        ratios = ratios_of(points, self._order(points))
+        sides = {"O": ratios, "Ω": ratios.inverse()}
+        decisions = {name: rule.decide(side) for name, side in sides.items()}
+        asked = [name for name in sides if self.relation in (name, "Θ")]
+        worse = min(asked, key=lambda name: _VERDICTS.index(decisions[name].verdict))
+        verdict, doubt = decisions[worse]
+        smooth, times = ratios.with_scatter(), _times(points)
+        slope, power = smooth.slope(smooth.upper_half), times.slope(times.upper_half, POWER)
+        reason = wording.trend(smooth, power.value, what)
+        if verdict == "contradicted":
+            reason += ", which the assumed terms of lower order cannot explain."
+        elif verdict == "inconclusive":
+            open_sides = [sides[name] for name in asked if decisions[name].verdict == verdict]
+            reason += f", {doubt}. {wording.advice(open_sides, points)}"
+        else:
+            reason += "."
+        is_slack = any(decision.verdict == "contradicted" for decision in decisions.values())
+        return replace(
+            growth,
+            verdict=verdict,
+            loose=verdict == "consistent" and is_slack,
+            reason=reason,
+            slope=slope.value,
+            slope_ci=(slope.value - 1.96 * slope.error, slope.value + 1.96 * slope.error),
+            power=power.value,
         )
-        return "inconclusive", False, reason, None
-    if not _is_usable(rows[-1]) and rows[-1].mean:
-        return "inconclusive", False, f"The largest size needs {_FEWEST_RUNS} runs or more.", None
-    slope, rise, *_ = _fit(points)
-    is_speeding_up = slope.value > 0 and rise.above(1 / 4, _LIKELY)
-    if slope.value < 0.3 and slope.below(1 / 2, _LIKELY) and not is_speeding_up:
-        loose = slope.below(-1 / 2, _LIKELY)
-        return "consistent", loose, f"{_trend(slope)}.", slope
-    is_noisy = max(row.error / row.mean for row, _ in points) > 0.03 and slope.error > 0.1
-    reason = (
-        f"{_trend(slope)}, which lower-order terms or the grid could explain. "
-        f"It takes {'more runs or ' * is_noisy}a wider range of like sizes to tell."
-    )
-    return "inconclusive", False, reason, slope
+
+    def _others(self, r: int) -> dict[str, Fraction]:
+        return {name: by_size[r] for name, by_size in self.columns.items()}
+
+    def _order(self, points: Sequence[Point]) -> Order:
+        return Order(*self.expression.degrees(points[-1].r, self._others(points[-1].r)))
 
 
-def _trend(slope: _Estimate) -> str:
-    exponent = f"{slope.value:.2f} ± {1.96 * slope.error:.2f}"
-    return f"Over the larger sizes, mean / bound goes like (log r)^({exponent})"
+def open_to_contradiction(points: Sequence[Point]) -> list[list[Point]]:
+    """The complete points, alone and with a larger censored one.
 
-
-def _is_enough(points: _Sizes) -> bool:
-    if len(points) < _FEWEST_SIZES:
-        return False
-    return math.log(points[-1][0].r) >= _LEAST_SPAN * math.log(points[0][0].r) - 1e-9
-
-
-def _open_to_contradiction(points: _Sizes) -> list[_Sizes]:
-    """All sizes; and if the cap flattens the largest ones, also the sizes up to there."""
-    complete = sum(not row.censored for row, _ in points)
-    ends = {len(points)}
-    if all(row.censored for row, _ in points[complete:]):
-        ends |= {complete, min(complete + 1, len(points))}
-    return [points[:end] for end in sorted(ends, reverse=True) if _is_enough(points[:end])]
-
-
-def _first_larger(points: _Sizes) -> int:
-    """The larger sizes are those from √r_max on, and at least four."""
-    smaller = sum(row.r**2 < points[-1][0].r for row, _ in points)
-    return min(smaller, len(points) - _FEWEST_SIZES)
-
-
-def _runs_away(points: _Sizes) -> bool:
-    """Whether the ratio outgrows L² over both halves of the larger sizes, however rough it is.
-
-    Such growth fits no gentle curve, and its misfit must not pass for noise.
+    Its true value is higher still, which could only add to a rise. Anywhere else it could fake one.
     """
-    first = _first_larger(points)
-    marks = [points[first], points[(first + len(points)) // 2], points[-1]]
-    for (low, low_bound), (high, high_bound) in pairwise(marks):
-        gain = math.log(high.mean / high_bound) - math.log(low.mean / low_bound)
-        error = math.hypot(low.error / low.mean, high.error / high.mean, _GRID_EFFECT)
-        if low.censored or gain - _SURELY * error < 2 * math.log(math.log(high.r, low.r)):
-            return False
-    return True
+    complete = [point for point in points if point.is_usable and not point.censored]
+    if not complete or not any(point.censored for point in points):
+        return []
+    beyond = [point for point in points if point.is_usable and point.r > complete[-1].r]
+    ends = [[max(beyond, key=lambda point: point.log_ratio)], beyond[:1], []] if beyond else [[]]
+    return [complete + end for end in ends if len(complete + end) >= FEWEST_SIZES]
 
 
-def _fit(points: _Sizes) -> _Fit:
-    logs = np.array([math.log(row.r) for row, _ in points])
-    log_ratios = np.array([math.log(row.mean) - math.log(value) for row, value in points])
-    log_ratios = np.clip(log_ratios - log_ratios[-1], -200, 200)
-    errors = np.hypot([row.error / row.mean for row, _ in points], _ROUGHNESS)
-    ones = np.ones(len(logs))
-    smooth = np.column_stack([ones, np.log(logs), logs, 1 / logs])[:, : 3 + (len(logs) > 5)]
-    larger = np.arange(len(logs)) >= _first_larger(points)
-    line, top, top_errors = smooth[larger, :2], log_ratios[larger], errors[larger]
-    jumps = (np.column_stack([ones, logs >= cut])[larger] for cut in logs[larger][1:])
-    best_jump = min(_misfit(jump, top, top_errors) for jump in jumps)
-    curve = smooth[larger, : 2 + (len(top) > _FEWEST_SIZES)]
-    is_one_jump = best_jump + 4 < _misfit(curve, top, top_errors)
+def _times(points: Sequence[Point]) -> Ratios:
+    return ratios_of([replace(point, bound=1.0) for point in points], Order(0, 0))
 
-    misfit, freedom, surely = (
-        _misfit(smooth, log_ratios, errors),
-        len(logs) - smooth.shape[1],
-        _SURELY,
+
+def _split(text: str) -> tuple[str, str]:
+    """The relation, and the expression within it."""
+    match = re.match(r"\s*\\?(\w+)\s*(\(.*)", text, re.DOTALL)
+    if match and match[1] in ("o", "omega", "ω"):
+        raise InputError(
+            f"The bound {values.shown(text)} is a little-{match[1]} bound, which data cannot tell "
+            "from a big one. Write O(...), Omega(...) or Theta(...)."
+        )
+    relation, text = (
+        (_RELATIONS[match[1]], match[2]) if match and match[1] in _RELATIONS else ("O", text)
     )
-    if special.chdtrc(freedom, misfit) < 0.005:  # too rough for their errors: use their scatter
-        errors = errors * math.sqrt(misfit / freedom)
-        surely = -float(special.stdtrit(freedom, CONTRADICTION_ERROR_RATE))
-    to_slope, ratios = np.zeros(len(logs)), np.exp(log_ratios)
-    to_slope[larger] = _solver(line, top_errors)[1]
-    to_rise = _solver(np.column_stack([logs / logs[-1], ones, 1 / logs]), ratios * errors)[0]
-    slope = _estimate(to_slope, log_ratios, errors)
-    return _Fit(slope, _estimate(to_rise, ratios, ratios * errors), surely, is_one_jump)
-
-
-def _misfit(design: Floats, observed: Floats, errors: Floats) -> float:
-    residuals = observed - design @ _solver(design, errors) @ observed
-    return float(((residuals / errors) ** 2).sum())
-
-
-def _solver(design: Floats, errors: Floats) -> Floats:
-    """The matrix that takes observations to their weighted least-squares coefficients."""
-    return np.asarray(np.linalg.pinv(design / errors[:, None]) / errors)
-
-
-def _estimate(influence: Floats, observed: Floats, errors: Floats) -> _Estimate:
-    error = float(np.linalg.norm(influence * errors))
-    return _Estimate(float(influence @ observed), error, influence)
+    text = text.strip()
+    depths = list(accumulate((mark == "(") - (mark == ")") for mark in text))
+    is_wrapped = text[:1] == "(" and all(depths[:-1]) and not depths[-1]
+    return relation, text[1:-1] if is_wrapped else text
 
 
 def worst(growths: Sequence[Growth]) -> Growth:
-    order = ("contradicted", "inconclusive", "consistent")
-    return min(growths, key=lambda growth: (order.index(growth.verdict), growth.loose))
+    return min(growths, key=lambda growth: (_VERDICTS.index(growth.verdict), growth.loose))

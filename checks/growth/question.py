@@ -5,8 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from neurodrift.checks.growth.bound import Bound, Growth, Measured, worst
-from neurodrift.checks.results import HIDDEN, Result
+from neurodrift.checks.growth import quantiles
+from neurodrift.checks.growth.bound import Bound, Growth, worst
+from neurodrift.checks.growth.fit import Fit, fit
+from neurodrift.checks.growth.points import Measured, mean_point
+from neurodrift.checks.results import HIDDEN, FrozenDict, Result, plain
+from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
 
@@ -15,14 +19,19 @@ class Series(NamedTuple):
 
     name: str | None
     rows: Sequence[Measured]
-    columns: Mapping[str, Mapping[int, Fraction]] = {}  # that the bound names, at each size
+    columns: Mapping[str, Mapping[int, Fraction]] = (
+        FrozenDict()
+    )  # that the bound names, at each size
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Bounded(Result):
-    """A result whose rows may have been held against a bound, for each operator."""
+    """A result whose rows may have been held against a bound, or fitted, for each operator."""
 
     growths: tuple[Growth, ...] = ()
+    fits: tuple[Fit, ...] = ()
+    quantile: float | None = None
+    quantiles: tuple[quantiles.QuantileRow, ...] = ()
     strict: bool = field(default=False, metadata=HIDDEN)
 
     @property
@@ -31,12 +40,18 @@ class Bounded(Result):
         return worst(self.growths) if self.growths else None
 
     @property
+    def fit(self) -> Fit | None:
+        """The first of `fits`."""
+        return self.fits[0] if self.fits else None
+
+    @property
     def failed(self) -> bool:
         failing = ("contradicted", "inconclusive") if self.strict else ("contradicted",)
         return any(each.verdict in failing for each in self.growths)
 
     def to_dict(self) -> dict[str, object]:
-        return super().to_dict() | ({"growth": self.growth.to_dict()} if self.growth else {})
+        answers = {"growth": self.growth, "fit": self.fit}
+        return super().to_dict() | {key: plain(each) for key, each in answers.items() if each}
 
 
 class GrowthQuestion:
@@ -47,13 +62,21 @@ class GrowthQuestion:
         fit: bool = False,
         strict: bool = False,
     ) -> None:
-        self.bound, self.quantile, self.fit, self.strict = bound, quantile, fit, strict
+        self.bound, self.fit, self.strict = bound, fit, strict
+        self.quantile = None if quantile is None else values.number(quantile, "`quantile`")
+        if self.quantile is not None and not 1e-6 <= self.quantile <= 1 - 1e-6:
+            raise InputError(
+                f"`quantile` is {values.shown(quantile)}. Give a share above 0 and below 1, such "
+                "as 1/2 for the median."
+            )
+        if strict and bound is None:
+            raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
 
     def columns_among(self, names: Collection[str]) -> list[str]:
         """Which of these columns, all other than the size, the bound names."""
         if self.bound is None:
             return []
-        return Bound(self.bound, {name: {} for name in names}).columns
+        return list(Bound(self.bound, {name: {} for name in names}).columns)
 
     def require_defined(self, sizes: Sequence[int]) -> None:
         for r in sizes if self.bound is not None else ():
@@ -61,9 +84,18 @@ class GrowthQuestion:
 
     def answer(self, experiments: Sequence[Series]) -> dict[str, Any]:
         """The fields of a `Bounded`."""
-        growths = tuple(
-            Bound(self.bound, each.columns).check(each.rows, each.name)
-            for each in experiments
-            if self.bound is not None
-        )
-        return {"growths": growths, "strict": self.strict}
+        level = None if self.quantile is None else float(self.quantile)
+        growths, fits, shown = [], [], []
+        for name, rows, columns in experiments:
+            if self.quantile is None:
+                points = [mean_point(row) for row in rows]
+            else:
+                measured = [quantiles.measure(row, self.quantile, name) for row in rows]
+                points = [point for point, _ in measured]
+                shown += [row for _, row in measured]
+            if self.bound is not None:
+                growths.append(Bound(self.bound, columns).check_points(points, name, level))
+            if self.fit:
+                fits.append(fit(points, name, level))
+        answers = {"growths": growths, "fits": fits, "quantiles": shown}
+        return answers | {"quantile": level, "strict": self.strict}

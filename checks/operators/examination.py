@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from neurodrift.checks.exact import ExactRow
-from neurodrift.checks.growth.bound import Bound, Growth, Measured, ratio_of
+from neurodrift.checks.growth.bound import Bound, Growth
+from neurodrift.checks.growth.points import Measured, ratio_of
 from neurodrift.checks.growth.question import Bounded
 from neurodrift.checks.operators import baseline, behaviour, lengths
 from neurodrift.checks.operators.baseline import Timing
@@ -181,10 +182,11 @@ class Examination:
 
     def _within_bound(self) -> str:
         growth = self._growth
-        detail = f"O({growth.bound}) is {growth.verdict}. {growth.reason}"
+        detail = f"{growth.statement} is {growth.verdict}. {growth.reason}"
         if growth.verdict == "contradicted":
             advice = ", or spread the weight over all scales" * ("weights" in self.names)
-            raise OperatorError(f"{detail} Try a larger bound{advice}.")
+            is_upper = growth.relation == "O"
+            raise OperatorError(detail + f" Try a larger bound{advice}." * is_upper)
         if growth.verdict == "inconclusive" and self.strict:
             raise OperatorError(detail)
         return detail

@@ -9,8 +9,6 @@ from scipy import optimize
 
 from neurodrift import Draw, Effort, Finding, Process, claim, exact, for_all
 
-from .orders import of_order
-
 
 def _on_jump(gap: int) -> Process:
     """The state is the number of ones. With the gap 1, Jump is OneMax."""
@@ -159,7 +157,10 @@ def jump(effort: Effort) -> Finding:
     """At the rate 1/n, the (1+1) EA takes Θ(n^k) iterations on Jump with a gap k ≥ 2."""
     sizes = effort.pick("16..256", "16..256", "16..512")
     first, *others = (
-        of_order(effort, exact(_on_jump(k), sizes, bound=f"n^{k}"), f"n^{k - 1}", f"n^{k + 1}")
+        effort.judge(
+            exact(_on_jump(k), sizes, bound=f"Theta(n^{k})"),
+            control=[f"n^{k - 1}", f"Omega(n^{k + 1})"],
+        )
         for k in effort.pick([2], [2, 3], [2, 3, 4, 6])
     )
     return first.backed_by(*others)

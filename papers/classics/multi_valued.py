@@ -5,7 +5,6 @@ from typing import Any
 
 from neurodrift import Draw, Effort, Finding, Process, claim
 
-from .orders import of_order
 
 _SOURCE = "Doerr, Doerr and Kötzing (2018)"
 _LINEAR_SIZES = "2^4..2^12"
@@ -36,19 +35,24 @@ def _with_steps(length: Callable[[Draw, int], int], name: str) -> Process:
 def uniform_steps(effort: Effort) -> Finding:
     """At a fixed n, multi-valued OneMax takes Θ(r) if a position moves to any other value."""
     process = _with_steps(lambda draw, r: 1 + draw.below(r - 1), "uniform")
-    return of_order(effort, effort.simulate(process, _LINEAR_SIZES, bound="r"), "sqrt(r)", "r^1.5")
+    return _is_linear(effort, process)
 
 
 @claim("multi-valued-unit", source=_SOURCE, formula=r"E[T] = \Theta(r)")
 def unit_steps(effort: Effort) -> Finding:
     """At a fixed n, multi-valued OneMax takes Θ(r) with steps of ±1."""
     process = _with_steps(lambda draw, r: 1, "unit")
-    return of_order(effort, effort.simulate(process, _LINEAR_SIZES, bound="r"), "sqrt(r)", "r^1.5")
+    return _is_linear(effort, process)
 
 
 @claim("multi-valued-harmonic", source=_SOURCE, formula=r"E[T] = \Theta(\log^2 r)")
 def harmonic_steps(effort: Effort) -> Finding:
     """At a fixed n, multi-valued OneMax takes Θ(log² r) with harmonic steps."""
     process = _with_steps(lambda draw, r: draw.harmonic(r - 1), "harmonic")
-    runs = effort.simulate(process, "2^8..2^60:4", bound="log(r)^2")
-    return of_order(effort, runs, "log r", "log(r)^3")
+    runs = effort.simulate(process, "2^8..2^60:4", bound="Theta(log(r)^2)")
+    return effort.judge(runs, control=["log r", "Omega(log(r)^3)"])
+
+
+def _is_linear(effort: Effort, process: Process) -> Finding:
+    runs = effort.simulate(process, _LINEAR_SIZES, bound="Theta(r)")
+    return effort.judge(runs, control=["sqrt(r)", "Omega(r^1.5)"])

@@ -1,12 +1,10 @@
 """Section 2.2: why the paper leaves local mutation aside."""
 
-import math
 from dataclasses import replace
 
 from neurodrift import Effort, Finding, Setting, claim, exact
 
 _SOURCE = "Section 2.2"
-_BySize = dict[int, float]
 
 
 @claim(
@@ -20,11 +18,9 @@ def local_na_slow(effort: Effort) -> Finding:
     Read as: it takes Ω(r) on Half without bias, and on Quarter with a free bias. The harmonic NA's
     time is polylogarithmic on both (na-half-harmonic and na-quarter). All times here are exact.
     """
-    half = _times(Setting(algorithm="na", problem="half"), "2^2..2^10")
-    quarter = _times(Setting(algorithm="na", bias="free"), effort.pick("8..64", "8..128", "8..256"))
-    return _slow(effort, "NA on Half", half, half["local"], "r").backed_by(
-        _slow(effort, "NA on Quarter", quarter, quarter["local"], "r")
-    )
+    half = _slow(effort, Setting(algorithm="na", problem="half"), "2^2..2^10", "Omega(r)")
+    sizes = effort.pick("8..64", "8..128", "8..256")
+    return half.backed_by(_slow(effort, Setting(algorithm="na", bias="free"), sizes, "Omega(r)"))
 
 
 @claim(
@@ -36,40 +32,21 @@ def local_bina_slow(effort: Effort) -> Finding:
     """Local mutation is not effective for BINA.
 
     Read as: without bias it takes Ω(r²) on Quarter. Wherever the neuron's arc misses the problem's,
-    the loss does not depend on the angle, which then walks at random. At sizes that can be solved
-    exactly, a linear term still hides that. So the check takes E[T] at r less twice E[T] at r/2,
-    in which that term cancels, and which is less than E[T].
+    the loss does not depend on the angle, which then walks at random. All times here are exact.
     """
-    times = _times(Setting(), effort.pick("8..128", "8..128", "8..256"))
-    local = times["local"]
-    excess = {r: local[r] - 2 * local[r // 2] for r in local if r // 2 in local}
-    finding = _slow(effort, "BINA on Quarter", times, excess, "r^2")
-    return finding.saying("The fit is to the times without their linear term.")
+    return _slow(effort, Setting(), effort.pick("8..128", "8..128", "8..256"), "Omega(r^2)")
 
 
-def _times(setting: Setting, sizes: str) -> dict[str, _BySize]:
-    return {
-        operator: {
-            row.r: row.mean for row in exact(replace(setting, operator=operator), sizes).rows
-        }
-        for operator in ("local", "harmonic")
-    }
-
-
-def _slow(
-    effort: Effort, subject: str, times: dict[str, _BySize], least: _BySize, bound: str
-) -> Finding:
-    """Whether `least`, which is at most the local time, is Ω(bound)."""
-    growth, control = (
-        effort.growth(bound, each, lower=True) for each in (least, times["harmonic"])
+def _slow(effort: Effort, setting: Setting, sizes: str, bound: str) -> Finding:
+    local = exact(replace(setting, operator="local"), sizes, bound=bound)
+    harmonic = exact(setting, sizes, bound=bound)
+    pairs = list(zip(local.rows, harmonic.rows, strict=True))
+    slow, fast = pairs[-1]
+    subject = f"{setting.algorithm.upper()} on {setting.problem}"
+    rows = ({"r": own.r, "local": own.mean, "harmonic": other.mean} for own, other in pairs)
+    return (
+        effort.judge(local)
+        .saying(f"At r = {slow.r} it takes {slow.mean / fast.mean:.1f} times the harmonic time.")
+        .with_table(f"Exact times of {subject}", rows)
+        .controlled_by({f"the same lower bound for the harmonic {subject}": effort.judge(harmonic)})
     )
-    local, harmonic, last = times["local"], times["harmonic"], max(least)
-    rows = [{"r": r, "local": local[r], "harmonic": harmonic[r]} for r in local]
-    exponent = math.log2(local[last] / local[last // 2])
-    summary = (
-        f"The local {subject} against Ω({bound}), r = {min(local)} to {last}. {growth.reason} At "
-        f"r = {last} the time grows like r^{exponent:.2f}, and is "
-        f"{local[last] / harmonic[last]:.1f} times that with harmonic mutation."
-    )
-    finding = Finding(growth.verdict, summary).with_table(f"Exact times of {subject}", rows)
-    return finding.controlled_by({f"the same lower bound for the harmonic {subject}": control})

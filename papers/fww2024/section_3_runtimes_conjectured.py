@@ -1,18 +1,15 @@
 """Section 3.2: the conjectures on a free bias and on two neurons."""
 
-import math
 from dataclasses import replace
-from typing import Any
 
 from neurodrift import Effort, Finding, Setting, claim, exact
 
-from .evidence import share_interval
 from .orders import Order, order_claim
 
 _SOURCE = "Section 3.2, a conjecture"
-_CONSTANT_CHANCE = r"P(T \leq 100 \ln^2 r) = \Omega(1)"
+_CONSTANT_CHANCE = r"P(T = O(\log^2 r)) \geq 1/4"
 _TWO = Setting(problem="two-quarters", neurons=2, tolerance="4/r")
-_SIZES = (120, 400, 1200, 12_000, 2**17, 2**20)
+_SIZES, _CAP = "2^7..2^28:3", 20_000
 
 
 @order_claim("free-bias-runtime", Order("log^2 r", too_small="log r"), source=_SOURCE)
@@ -33,10 +30,10 @@ def free_bias_runtime(effort: Effort, order: Order) -> Finding:
 def two_neurons(effort: Effort) -> Finding:
     """Two neurons solve TwoQuarters quickly with constant probability.
 
-    Read as: without bias, a loss of at most 4/r within 100 ln² r iterations. The growth check holds
-    the inverse of that probability against O(1).
+    Read as: without bias, a quarter of the runs reach a loss of at most 4/r within O(log² r)
+    iterations. So the bound is on the lower quartile of T, whatever the other runs take.
     """
-    return _succeeds(effort, _TWO, "Without bias", effort.pick(600, 2000, 20_000))
+    return _succeeds(effort, _TWO, effort.pick(600, 2000, 20_000))
 
 
 @claim("two-neurons-bias", source=_SOURCE, formula=_CONSTANT_CHANCE)
@@ -47,34 +44,15 @@ def two_neurons_with_bias(effort: Effort) -> Finding:
     The paper expects this at any fixed or free bias. It is read as in two-neurons.
     """
     runs = effort.pick(400, 1000, 10_000)
-    fixed = _succeeds(effort, replace(_TWO, bias="1/2"), "At the bias 1/2", runs)
-    return fixed.backed_by(_succeeds(effort, replace(_TWO, bias="free"), "With a free bias", runs))
+    fixed = _succeeds(effort, replace(_TWO, bias="1/2"), runs)
+    return fixed.backed_by(_succeeds(effort, replace(_TWO, bias="free"), runs))
 
 
-def _succeeds(effort: Effort, setting: Setting, label: str, runs: int) -> Finding:
-    measured = [
-        effort.simulate(setting, r, cap=int(100 * math.log(r) ** 2), runs=runs).rows[0]
-        for r in _SIZES
-    ]
-    hits = [row.runs - row.censored for row in measured]
-    inverses = list(map(_inverse_share, measured, hits))
-    growth, control = effort.growth("1", inverses), effort.growth("1/log r", inverses)
-    rows = [
-        {"r": r, "runs": runs, "share": count / runs, "ci": share_interval(count, runs)}
-        for r, count in zip(_SIZES, hits, strict=True)
-    ]
-    summary = (
-        f"{label}, {min(hits) / runs:.0%} to {max(hits) / runs:.0%} of the runs succeed, from "
-        "r = 120 to 2^20."
+def _succeeds(effort: Effort, setting: Setting, runs: int) -> Finding:
+    measured = effort.simulate(
+        setting, _SIZES, bound="log^2 r", quantile=1 / 4, runs=runs, cap=_CAP
     )
-    return (
-        Finding(growth.verdict, summary, {"growth": growth})
-        .controlled_by({f"a chance that grows like log r ({label.lower()})": control})
-        .with_table(f"{label}: successful runs", rows)
+    shares = [1 - row.censored / row.runs for row in measured.rows]
+    return effort.judge(measured, control="log r").saying(
+        f"Within {_CAP} iterations, {min(shares):.0%} to {max(shares):.0%} of the runs succeed."
     )
-
-
-def _inverse_share(row: Any, hits: int) -> Any:
-    inverse = row.runs / hits if hits else math.inf
-    sd = inverse * math.sqrt(inverse - 1)  # by the delta method
-    return replace(row, mean=inverse, sd=sd, censored=0)

@@ -62,16 +62,13 @@ def linear(effort: Effort) -> Finding:
     bound holds from every start, and the last lower bound is for the uniform one.
     """
     bounds = local_time.upper_bound(), local_lower.lower_bound()
-    runs = _runs(effort, "r")
-    from_below = effort.growth("r", runs.rows, lower=True)
-    too_large = {"the larger lower bound Ω(r^1.5)": effort.growth("r^1.5", runs.rows, lower=True)}
+    runs = _runs(effort, "Theta(r)")
     return effort.prove(
         local_lower.best_points(), *bounds, local_lower.mean_lower_bound()
     ).backed_by(
         against_runs(effort, UPPER_BOUND, {p: HALF}, runs),
         against_runs(effort, FROM_UNIFORM_START, {p: HALF}, runs).saying("That is the lower one."),
-        effort.judge(runs, control="sqrt(r)"),
-        Finding(from_below.verdict, f"Against Ω(r): {from_below.reason}").controlled_by(too_large),
+        effort.judge(runs, control=["sqrt(r)", "Omega(r^1.5)"]),
         online_engine_is_sound(effort),
     )
 

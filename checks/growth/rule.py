@@ -1,0 +1,94 @@
+"""Whether a ratio stays bounded, and what it would take to tell. docs/growth.md explains it."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Ratios
+from neurodrift.checks.stats.summary import z_score
+
+CLEARLY_WORSE = 12  # a gap in χ², which chance exceeds in one direction once in 4000 times
+_SOMEWHAT_WORSE = 6
+_SURELY, _LIKELY = z_score(0.005), z_score(0.025)
+_LEAST_RISE, _SMALL_RISE = 1 / 4, 1 / 2  # as powers of log r
+_GRID_JUMP = math.log(2)
+
+
+class Decision(NamedTuple):
+    verdict: str
+    doubt: str = ""  # for "inconclusive"
+
+
+def decide(measured: Ratios) -> Decision:
+    ratios = measured.with_scatter()
+    bounded = ratios.misfit(-math.inf, 0)
+    growing = ratios.misfit(0, math.inf)
+    slopes = [ratios.slope(count) for count in range(3, len(ratios.sizes) + 1)]  # widening
+    upper = slopes[FEWEST_SIZES - 3 : ratios.upper_half - 2]
+    rises = any(slope.value > _LEAST_RISE and slope.above(0, _LIKELY) for slope in upper)
+    if rises and bounded - growing > CLEARLY_WORSE:
+        if measured.jump_misfit(_GRID_JUMP) < measured.least_misfit:
+            return Decision("inconclusive", "but one jump, as between unlike grids, fits as well")
+        return Decision("contradicted")
+    may_rise = any(slope.value > _LEAST_RISE for slope in (slopes[0], *upper))
+    if _turns_upwards(ratios, bounded) or (may_rise and bounded - growing > _SOMEWHAT_WORSE):
+        return Decision("inconclusive", "and it may be turning the wrong way")
+    for slope in slopes:  # the fewest largest sizes that can tell
+        if slope.value < _SMALL_RISE and slope.below(1, _SURELY):
+            return Decision("consistent")
+        if slope.above(_SMALL_RISE, 1):
+            return Decision("inconclusive", "which terms of lower order could explain")
+    return Decision("inconclusive", "which is too uncertain")
+
+
+def _turns_upwards(ratios: Ratios, bounded: float) -> bool:
+    bend = ratios.bend
+    if not (bend.ends_rising and bend.upwards.above(0, _LIKELY)) or bend.misfit > bounded + 2:
+        return False
+    is_flat = bend.last_slope.value < _SMALL_RISE and bend.last_slope.below(1, _SURELY)
+    is_sharp = bend.last_slope.value - ratios.slope(len(ratios.sizes)).value > _SMALL_RISE
+    return not is_flat or (is_sharp and bounded - bend.misfit > _SOMEWHAT_WORSE)
+
+
+class Needs(NamedTuple):
+    """Either would do. None if it would take more than is worth saying."""
+
+    times_the_runs: int | None
+    doublings: int | None  # of the largest size
+
+
+_FACTORS, _DOUBLINGS = (2, 4, 10, 30, 100, 1000), (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+_BAD_LUCK = 1.5  # a plan is tried without noise, so it must work with errors this much larger
+
+
+def needs(measured: Ratios) -> Needs:
+    """What would give the right verdict, both if the ratio levels off and if it grows.
+
+    The two futures are the best curves of each kind, as far as the data leave them open.
+    """
+    ratios, count = measured.with_scatter(), len(measured.sizes)
+    sizes = np.append(ratios.sizes, ratios.sizes[-1] * 2.0 ** np.arange(1, _DOUBLINGS[-1] + 1))
+    futures = {
+        "consistent": ratios.continued(sizes, 0, 0),
+        "contradicted": ratios.continued(sizes, np.array([1, 1 / 2, 1]), math.inf),
+    }
+    best = min(misfit for misfit, _ in futures.values())
+    errors = np.pad(ratios.errors, (0, _DOUBLINGS[-1]), "edge")
+
+    def tells(doublings: int, factor: int) -> bool:
+        end = count + doublings
+        shrunk = np.maximum(errors[:end] * _BAD_LUCK / math.sqrt(factor), ROUGHNESS)
+        return all(
+            decide(replace(ratios, sizes=sizes[:end], logs=curve[:end], errors=shrunk)).verdict
+            == verdict
+            for verdict, (misfit, curve) in futures.items()
+            if misfit < best + _SOMEWHAT_WORSE
+        )
+
+    is_smooth = ratios is measured  # more runs do not even out a rough grid
+    return Needs(
+        next((factor for factor in _FACTORS if is_smooth and tells(0, factor)), None),
+        next((doublings for doublings in _DOUBLINGS if tells(doublings, 1)), None),
+    )

@@ -1,0 +1,40 @@
+"""Growth in words."""
+
+import math
+from collections.abc import Sequence
+
+from neurodrift.checks.growth import rule
+from neurodrift.checks.growth.curves import POWER, Order, Ratios
+from neurodrift.checks.growth.points import Point
+from neurodrift.model.text.values import power_of_two
+
+
+def order(of: Order) -> str:
+    """As `bound` reads it."""
+    power = "r" if of.power == 1 else f"r^{of.power:g}" * bool(of.power)
+    logs = "log r" if of.logs == 1 else f"log^{of.logs:g} r" * bool(of.logs)
+    return f"{power} {logs}".strip() or "1"
+
+
+def trend(ratios: Ratios, power: float, what: str) -> str:
+    """With no full stop."""
+    count = ratios.upper_half
+    in_logs, in_powers = ratios.slope(count), ratios.slope(count, POWER)
+    start = f"Over the larger sizes, {what} / bound goes like"
+    if abs(in_powers.value) < 0.4 and abs(in_logs.value) < 4:
+        return f"{start} (log r)^({in_logs})"
+    return f"{start} r^({in_powers}), and the {what} itself like r^{power:.2f}"
+
+
+def advice(sides: Sequence[Ratios], points: Sequence[Point]) -> str:
+    """What would settle all these sides."""
+    last = points[-1]
+    factors, doublings = zip(*(rule.needs(side) for side in sides), strict=True)
+    ways = []
+    if all(doublings):
+        ways.append(f"sizes that double on up to r = {power_of_two(last.r << max(doublings))}")
+    if all(factors) and math.isfinite(last.runs):
+        ways.append(f"{max(factors)} times the runs")
+    if not ways:
+        return "It takes a much wider range of sizes to tell, all of one kind, such as powers of 2."
+    return f"To tell, it would probably take {' or '.join(ways)}."
