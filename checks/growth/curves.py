@@ -5,9 +5,10 @@ that they make a factor of (1 + b·u)^k, where u is 1/√r, 1/r or 1/ln r. docs/
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -19,7 +20,9 @@ ERROR_RATE = 0.001
 FEWEST_SIZES = 4
 LOGARITHM, POWER, EXPONENTIAL = range(3)  # the trends: ln ln r, ln r and r
 ROUGHNESS = 0.005  # even exact means stray this far from a smooth curve
-_LARGEST_FACTOR = 3  # that the terms of lower order may make at the largest size
+_LARGEST_FACTOR = 3  # that the terms of lower order may make, once the leading one has set in
+_CLEAR_GAP = 12  # in χ². Chance exceeds it in one direction once in 4000 times.
+_TOLERATED_SHARE = 0.05  # of the ratio's standard deviation over the sizes
 _GRID_EFFECT = 0.2  # means on unlike grids stray about this far from a smooth curve
 
 
@@ -78,6 +81,15 @@ class Ratios:
         doubt = -special.stdtrit(freedom, ERROR_RATE) / z_score(ERROR_RATE)
         scatter = min(scatter * doubt, max(scatter, _GRID_EFFECT))
         return replace(self, errors=np.hypot(self.errors, scatter))
+
+    @cached_property
+    def clear_gap(self) -> float:
+        """By how much a misfit must exceed the best one to rule its curve out.
+
+        Precise data show every further term of lower order, so a curve may miss a little of them.
+        """
+        variation = float((self._standardised(self.logs) ** 2).sum())
+        return max(_CLEAR_GAP, _TOLERATED_SHARE**2 * variation)
 
     @cached_property
     def upper_half(self) -> int:
@@ -172,19 +184,29 @@ class Ratios:
 
     def _factors(self, sizes: Floats) -> Floats:
         power, logs = max(2, self.order.power), abs(self.order.logs)
-        kinds = {("1/√r", 1), ("1/√r", power), ("1/r", 1), ("1/r", 4), ("1/r", 16)}
+        kinds = {("1/√r", 1), ("1/√r", power), ("1/r", 1), ("1/r", 4), ("1/r", 16), ("two", 1)}
         kinds |= {("1/ln r", min(1, logs)), ("1/ln r", logs)} if logs else set()
-        at = tuple(sizes), self.sizes[-1]
+        first, last = self.sizes[0], self.sizes[-1]
+        at = tuple(sizes), min(last, max(100 * first, math.sqrt(first * last)))
         return self.sign * np.concatenate([_factors(*kind, *at) for kind in sorted(kinds)])
 
 
-_FADING = {"1/√r": lambda r: r**-0.5, "1/r": lambda r: 1 / r, "1/ln r": lambda r: 1 / np.log(r)}
+_FADING: dict[str, Callable[[Any, float], Any]] = {  # u, from the size and the smallest size
+    "1/√r": lambda r, first: r**-0.5,
+    "1/r": lambda r, first: 1 / r,
+    "two": lambda r, first: 1 / r + first / r**2,
+    "1/ln r": lambda r, first: 1 / np.log(r),
+}
 
 
 @lru_cache(maxsize=256)
-def _factors(kind: str, k: float, sizes: tuple[float, ...], largest: float) -> Floats:
-    """ln (1 + b·u)^k at each size, in one row for each b. It is positive from the first size on."""
-    u, last_u = (_FADING[kind](r) / _FADING[kind](sizes[0]) for r in (np.array(sizes), largest))
-    highest = np.log1p((_LARGEST_FACTOR ** (1 / k) - 1) / last_u)
+def _factors(kind: str, k: float, sizes: tuple[float, ...], settled: float) -> Floats:
+    """ln (1 + b·u)^k at each size, in one row for each b.
+
+    The factor is positive from the first size on, and moderate from the size `settled` on.
+    """
+    fading, first = _FADING[kind], sizes[0]
+    u, settled_u = (fading(r, first) / fading(first, first) for r in (np.array(sizes), settled))
+    highest = np.log1p((_LARGEST_FACTOR ** (1 / k) - 1) / settled_u)
     at_first = np.r_[-np.geomspace(0.01 / k, 6, 100), 0, np.geomspace(0.01 / k, highest, 100)]
     return np.asarray(k * np.log1p(np.outer(np.expm1(at_first), u)))

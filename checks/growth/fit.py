@@ -58,8 +58,9 @@ def fit(points: Sequence[Point], operator: str | None, quantile: float | None) -
     times = replace(times, order=Order(max(0, slope.value), _MOST_LOGS)).with_scatter()
     ratios = {order: _divided(times, order) for order in nearby}
     misfits = {order: float(ratio.levels[0].min()) for order, ratio in ratios.items()}
-    limit = min([times.least_misfit, *misfits.values()]) + rule.CLEARLY_WORSE
-    left = [order for order in nearby if misfits[order] <= limit and not _is_below(order, points)]
+    least = min([times.least_misfit, *misfits.values()])
+    left = [order for order in nearby if misfits[order] <= least + ratios[order].clear_gap]
+    left = [order for order in left if not _is_below(order, points)]
     left.sort(key=lambda order: _implausibility(ratios[order]))
 
     remark = ""
@@ -121,7 +122,7 @@ def _said(best: BestOrder, left: Sequence[Order], what: str) -> str:
     )
     others = [wording.order(order) for order in sorted(left[1:])]
     if not others:
-        return f"{found} The data rule out its neighbours."
+        return f"{found} No other order r^p log^q r fits, for p in halves and whole q."
     if len(others) > _MOST_NAMED:
         return (
             f"{found} But the data leave {len(others)} other orders open, from {others[0]} to "

@@ -10,6 +10,7 @@ import numpy as np
 from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Order, Ratios
 
 FEWEST_RUNS = 10
+_SECOND_ORDER = 3  # at tiny sizes, further terms change a mean by about this share, over r²
 _MOST_POINTS = 40
 
 
@@ -100,5 +101,6 @@ def ratios_of(points: Sequence[Point], order: Order) -> Ratios:
         stretches = np.unique(by_size + by_rank, return_inverse=True)[1]
     counts = np.bincount(stretches)
     ln_r, logs, variances = (np.bincount(stretches, x) / counts for x in (ln_r, logs, variances))
-    errors = np.sqrt(variances / counts + ROUGHNESS**2)
-    return Ratios(np.exp(ln_r), logs, errors, order)
+    sizes = np.exp(ln_r)
+    errors = np.sqrt(variances / counts + ROUGHNESS**2 + (_SECOND_ORDER / sizes**2) ** 2)
+    return Ratios(sizes, logs, errors, order)

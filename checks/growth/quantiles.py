@@ -27,7 +27,7 @@ class QuantileRow(Record):
     ci: Interval | None
 
 
-def measure(row: Any, level: Fraction, operator: str | None) -> tuple[Point, QuantileRow]:
+def quantile_of(row: Any, level: Fraction, operator: str | None) -> tuple[Point, QuantileRow]:
     """`row` is a `Summary`, or exact."""
     if isinstance(row, Summary):
         point, interval = _sampled(row, level)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from neurodrift.checks.growth import quantiles
 from neurodrift.checks.growth.bound import Bound, Growth, worst
 from neurodrift.checks.growth.fit import Fit, fit
 from neurodrift.checks.growth.points import Measured, mean_point
+from neurodrift.checks.growth.quantiles import QuantileRow, quantile_of
 from neurodrift.checks.results import HIDDEN, FrozenDict, Result, plain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
@@ -31,7 +31,7 @@ class Bounded(Result):
     growths: tuple[Growth, ...] = ()
     fits: tuple[Fit, ...] = ()
     quantile: float | None = None
-    quantiles: tuple[quantiles.QuantileRow, ...] = ()
+    quantiles: tuple[QuantileRow, ...] = ()
     strict: bool = field(default=False, metadata=HIDDEN)
 
     @property
@@ -90,7 +90,7 @@ class GrowthQuestion:
             if self.quantile is None:
                 points = [mean_point(row) for row in rows]
             else:
-                measured = [quantiles.measure(row, self.quantile, name) for row in rows]
+                measured = [quantile_of(row, self.quantile, name) for row in rows]
                 points = [point for point, _ in measured]
                 shown += [row for _, row in measured]
             if self.bound is not None:

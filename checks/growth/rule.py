@@ -9,8 +9,7 @@ import numpy as np
 from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Ratios
 from neurodrift.checks.stats.summary import z_score
 
-CLEARLY_WORSE = 12  # a gap in χ², which chance exceeds in one direction once in 4000 times
-_SOMEWHAT_WORSE = 6
+_SOMEWHAT_WORSE = 6  # a gap in χ² that raises doubt
 _SURELY, _LIKELY = z_score(0.005), z_score(0.025)
 _LEAST_RISE, _SMALL_RISE = 1 / 4, 1 / 2  # as powers of log r
 _GRID_JUMP = math.log(2)
@@ -28,7 +27,7 @@ def decide(measured: Ratios) -> Decision:
     slopes = [ratios.slope(count) for count in range(3, len(ratios.sizes) + 1)]  # widening
     upper = slopes[FEWEST_SIZES - 3 : ratios.upper_half - 2]
     rises = any(slope.value > _LEAST_RISE and slope.above(0, _LIKELY) for slope in upper)
-    if rises and bounded - growing > CLEARLY_WORSE:
+    if rises and bounded - growing > ratios.clear_gap:
         if measured.jump_misfit(_GRID_JUMP) < measured.least_misfit:
             return Decision("inconclusive", "but one jump, as between unlike grids, fits as well")
         return Decision("contradicted")

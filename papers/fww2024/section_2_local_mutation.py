@@ -34,7 +34,7 @@ def local_bina_slow(effort: Effort) -> Finding:
     Read as: without bias it takes Ω(r²) on Quarter. Wherever the neuron's arc misses the problem's,
     the loss does not depend on the angle, which then walks at random. All times here are exact.
     """
-    return _slow(effort, Setting(), effort.pick("8..128", "8..128", "8..256"), "Omega(r^2)")
+    return _slow(effort, Setting(), effort.pick("8..256", "8..256", "8..512"), "Omega(r^2)")
 
 
 def _slow(effort: Effort, setting: Setting, sizes: str, bound: str) -> Finding:

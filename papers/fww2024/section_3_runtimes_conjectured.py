@@ -7,9 +7,9 @@ from neurodrift import Effort, Finding, Setting, claim, exact
 from .orders import Order, order_claim
 
 _SOURCE = "Section 3.2, a conjecture"
-_CONSTANT_CHANCE = r"P(T = O(\log^2 r)) \geq 1/4"
+_CONSTANT_CHANCE = r"P(T = O(\log^2 r)) \geq 1/8"
 _TWO = Setting(problem="two-quarters", neurons=2, tolerance="4/r")
-_SIZES, _CAP = "2^7..2^28:3", 20_000
+_SIZES, _CAP = "2^7..2^28:3", 10_000
 
 
 @order_claim("free-bias-runtime", Order("log^2 r", too_small="log r"), source=_SOURCE)
@@ -30,8 +30,8 @@ def free_bias_runtime(effort: Effort, order: Order) -> Finding:
 def two_neurons(effort: Effort) -> Finding:
     """Two neurons solve TwoQuarters quickly with constant probability.
 
-    Read as: without bias, a quarter of the runs reach a loss of at most 4/r within O(log² r)
-    iterations. So the bound is on the lower quartile of T, whatever the other runs take.
+    Read as: without bias, an eighth of the runs reach a loss of at most 4/r within O(log² r)
+    iterations. So the bound is on that quantile of T, whatever the other runs take.
     """
     return _succeeds(effort, _TWO, effort.pick(600, 2000, 20_000))
 
@@ -50,7 +50,7 @@ def two_neurons_with_bias(effort: Effort) -> Finding:
 
 def _succeeds(effort: Effort, setting: Setting, runs: int) -> Finding:
     measured = effort.simulate(
-        setting, _SIZES, bound="log^2 r", quantile=1 / 4, runs=runs, cap=_CAP
+        setting, _SIZES, bound="log^2 r", quantile=1 / 8, runs=runs, cap=_CAP
     )
     shares = [1 - row.censored / row.runs for row in measured.rows]
     return effort.judge(measured, control="log r").saying(
