@@ -95,10 +95,10 @@ class Bound:
         decisions = {name: rule.decide(side) for name, side in sides.items()}
         asked = [name for name in sides if self.relation in (name, "Θ")]
         worse = min(asked, key=lambda name: _VERDICTS.index(decisions[name].verdict))
-        verdict, doubt = decisions[worse]
+        verdict, count, doubt = decisions[worse]
         smooth, times = ratios.with_scatter(), _times(points)
-        slope, power = smooth.slope(smooth.upper_half), times.slope(times.upper_half, POWER)
-        reason = wording.trend(smooth, power.value, what)
+        slope, power = smooth.slope(count), times.slope(count, POWER)
+        reason = wording.trend(smooth, count, power.value, what)
         if verdict == "contradicted":
             reason += ", which the assumed terms of lower order cannot explain."
         elif verdict == "inconclusive":

@@ -23,7 +23,9 @@ ROUGHNESS = 0.005  # even exact means stray this far from a smooth curve
 _LARGEST_FACTOR = 3  # that the terms of lower order may make, once the leading one has set in
 _CLEAR_GAP = 12  # in χ². Chance exceeds it in one direction once in 4000 times.
 _TOLERATED_SHARE = 0.05  # of the ratio's standard deviation over the sizes
-_GRID_EFFECT = 0.2  # means on unlike grids stray about this far from a smooth curve
+# Means on unlike grids stray about this far from a smooth curve, and differ by up to this factor.
+_GRID_SCATTER, _GRID_FACTOR = 0.2, 2
+_ENOUGH_TO_SCATTER = 8
 
 
 class Order(NamedTuple):
@@ -79,7 +81,7 @@ class Ratios:
                 break
         # Few sizes say little about their scatter, so it may be as large as a grid's.
         doubt = -special.stdtrit(freedom, ERROR_RATE) / z_score(ERROR_RATE)
-        scatter = min(scatter * doubt, max(scatter, _GRID_EFFECT))
+        scatter = min(scatter * doubt, max(scatter, _GRID_SCATTER))
         return replace(self, errors=np.hypot(self.errors, scatter))
 
     @cached_property
@@ -147,12 +149,13 @@ class Ratios:
             misfits.append(self._regression(LOGARITHM, POWER, EXPONENTIAL)[0])
         return min(misfits)
 
-    def jump_misfit(self, highest: float) -> float:
-        """Of one jump between two levels, whose logarithms are at most this far apart."""
-        jumps = self._standardised(np.triu(np.ones((len(self.sizes),) * 2))[1:])
-        observed = self._standardised(self.logs)
-        heights = np.clip(jumps @ observed / (jumps**2).sum(axis=1), -highest, highest)
-        return float(((observed - heights[:, None] * jumps) ** 2).sum(axis=1).min())
+    @property
+    def is_within_grid_effect(self) -> bool:
+        """Whether unlike grids alone could make all of the ratio's change, and not show as scatter."""
+        steps = np.diff(np.log(self.sizes))
+        are_alike = np.allclose(steps, steps[0], rtol=1e-3)  # as powers of two are
+        is_hidden = len(self.sizes) < _ENOUGH_TO_SCATTER and not are_alike
+        return is_hidden and np.ptp(self.logs) < math.log(_GRID_FACTOR)
 
     def _trended(self, least: float | Floats, most: float) -> tuple[Floats, Floats]:
         trends = self._standardised(self._trends(self.sizes))

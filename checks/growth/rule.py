@@ -6,49 +6,55 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Ratios
+from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Estimate, Ratios
 from neurodrift.checks.stats.summary import z_score
 
 _SOMEWHAT_WORSE = 6  # a gap in χ² that raises doubt
 _SURELY, _LIKELY = z_score(0.005), z_score(0.025)
 _LEAST_RISE, _SMALL_RISE = 1 / 4, 1 / 2  # as powers of log r
-_GRID_JUMP = math.log(2)
 
 
 class Decision(NamedTuple):
     verdict: str
+    count: int  # of the largest sizes, whose slope shows it
     doubt: str = ""  # for "inconclusive"
 
 
 def decide(measured: Ratios) -> Decision:
+    """Whether the ratio stays bounded from above."""
     ratios = measured.with_scatter()
-    bounded = ratios.misfit(-math.inf, 0)
-    growing = ratios.misfit(0, math.inf)
-    slopes = [ratios.slope(count) for count in range(3, len(ratios.sizes) + 1)]  # widening
-    upper = slopes[FEWEST_SIZES - 3 : ratios.upper_half - 2]
-    rises = any(slope.value > _LEAST_RISE and slope.above(0, _LIKELY) for slope in upper)
-    if rises and bounded - growing > ratios.clear_gap:
-        if measured.jump_misfit(_GRID_JUMP) < measured.least_misfit:
-            return Decision("inconclusive", "but one jump, as between unlike grids, fits as well")
-        return Decision("contradicted")
-    may_rise = any(slope.value > _LEAST_RISE for slope in (slopes[0], *upper))
-    if _turns_upwards(ratios, bounded) or (may_rise and bounded - growing > _SOMEWHAT_WORSE):
-        return Decision("inconclusive", "and it may be turning the wrong way")
-    for slope in slopes:  # the fewest largest sizes that can tell
-        if slope.value < _SMALL_RISE and slope.below(1, _SURELY):
-            return Decision("consistent")
+    slopes = {count: ratios.slope(count) for count in range(3, len(ratios.sizes) + 1)}
+    half = ratios.upper_half
+    rising = [
+        count
+        for count in range(FEWEST_SIZES, half + 1)
+        if slopes[count].value > _LEAST_RISE and slopes[count].above(0, _LIKELY)
+    ]
+    bounded, growing = ratios.misfit(-math.inf, 0), ratios.misfit(0, math.inf)
+    if rising and bounded - growing > ratios.clear_gap:
+        if ratios.is_within_grid_effect:
+            return Decision("inconclusive", max(rising), "which unlike grids could explain")
+        return Decision("contradicted", max(rising))
+    if _turns_upwards(ratios, bounded) or (rising and bounded - growing > _SOMEWHAT_WORSE):
+        return Decision("inconclusive", half, "but it may be turning the wrong way")
+    for count, slope in slopes.items():  # the fewest largest sizes that can tell
+        if _is_small(slope):
+            return Decision("consistent", half if _is_small(slopes[half]) else count)
         if slope.above(_SMALL_RISE, 1):
-            return Decision("inconclusive", "which terms of lower order could explain")
-    return Decision("inconclusive", "which is too uncertain")
+            return Decision("inconclusive", count, "which terms of lower order could explain")
+    return Decision("inconclusive", half, "which is too uncertain")
+
+
+def _is_small(slope: Estimate) -> bool:
+    return slope.value < _SMALL_RISE and slope.below(1, _SURELY)
 
 
 def _turns_upwards(ratios: Ratios, bounded: float) -> bool:
     bend = ratios.bend
-    if not (bend.ends_rising and bend.upwards.above(0, _LIKELY)) or bend.misfit > bounded + 2:
+    if not (bend.ends_rising and bend.upwards.above(0, _SURELY)) or bend.misfit > bounded + 2:
         return False
-    is_flat = bend.last_slope.value < _SMALL_RISE and bend.last_slope.below(1, _SURELY)
     is_sharp = bend.last_slope.value - ratios.slope(len(ratios.sizes)).value > _SMALL_RISE
-    return not is_flat or (is_sharp and bounded - bend.misfit > _SOMEWHAT_WORSE)
+    return not _is_small(bend.last_slope) or (is_sharp and bounded - bend.misfit > _SOMEWHAT_WORSE)
 
 
 class Needs(NamedTuple):

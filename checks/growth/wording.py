@@ -16,14 +16,19 @@ def order(of: Order) -> str:
     return f"{power} {logs}".strip() or "1"
 
 
-def trend(ratios: Ratios, power: float, what: str) -> str:
-    """With no full stop."""
-    count = ratios.upper_half
+def trend(ratios: Ratios, count: int, power: float, what: str) -> str:
+    """Over this many largest sizes, with no full stop."""
     in_logs, in_powers = ratios.slope(count), ratios.slope(count, POWER)
-    start = f"Over the larger sizes, {what} / bound goes like"
+    start = f"From r = {power_of_two(_size(ratios.sizes[-count]))} on, {what} / bound goes like"
     if abs(in_powers.value) < 0.4 and abs(in_logs.value) < 4:
         return f"{start} (log r)^({in_logs})"
     return f"{start} r^({in_powers}), and the {what} itself like r^{power:.2f}"
+
+
+def _size(size: float) -> int:
+    """A float loses the last digits of a large power of two."""
+    exponent = math.log2(size)
+    return 1 << round(exponent) if abs(exponent - round(exponent)) < 1e-9 else round(size)
 
 
 def advice(sides: Sequence[Ratios], points: Sequence[Point]) -> str:
