@@ -6,7 +6,7 @@ from typing import Any
 
 from neurodrift.checks.growth.question import Bounded, GrowthQuestion
 from neurodrift.checks.results import HIDDEN
-from neurodrift.checks.stats.summary import Interval, Summary, summarise
+from neurodrift.checks.stats.summary import Interval, Summary, few_runs_notes, summarise
 from neurodrift.checks.sweep import sweep
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator.job import LoopJob
@@ -65,7 +65,7 @@ def simulate(
     rows, growth = sweep(
         groups, question, lambda each: planned(runner, each, limit, start), measure
     )
-    notes = slow_notes(computed) + _notes(rows, batches, limit)
+    notes = slow_notes(computed) + _notes(rows, batches, limit) + few_runs_notes(rows)
     return Simulation(
         setting=first.algorithm,
         seed=runner.seed,

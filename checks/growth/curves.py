@@ -112,7 +112,7 @@ class Ratios:
     def levels(self) -> tuple[Floats, Floats]:
         """For each factor of lower order alone: its misfit, and the logarithm of its limit."""
         weights = self.errors**-2
-        limits = (self.logs - self._factors(self.sizes)) @ weights / weights.sum()
+        limits = self._unexplained @ weights / weights.sum()
         return (self._residuals**2).sum(axis=1), limits
 
     def misfit(self, least: float, most: float) -> float:
@@ -137,7 +137,7 @@ class Ratios:
             leading = self._estimate(power if trend == LOGARITHM else other)
             last_slope = self._estimate((power + derivative * other) * last)
             bends.append(
-                Bend(misfit, self._estimate(convexity * other), last_slope, leading.value > 0)
+                Bend(misfit, self._estimate(convexity * other), last_slope, leading.above(0, 1.5))
             )
         return min(bends)
 
@@ -151,7 +151,7 @@ class Ratios:
 
     @property
     def is_within_grid_effect(self) -> bool:
-        """Whether unlike grids alone could make all of the ratio's change, and not show as scatter."""
+        """Whether unlike grids alone could make the ratio's change, and not show as scatter."""
         steps = np.diff(np.log(self.sizes))
         are_alike = np.allclose(steps, steps[0], rtol=1e-3)  # as powers of two are
         is_hidden = len(self.sizes) < _ENOUGH_TO_SCATTER and not are_alike
@@ -175,8 +175,12 @@ class Ratios:
         return Estimate(float(form @ (self.logs / self.errors)), float(np.linalg.norm(form)))
 
     @cached_property
+    def _unexplained(self) -> Floats:
+        return self.logs - self._factors(self.sizes)
+
+    @cached_property
     def _residuals(self) -> Floats:
-        return self._standardised(self.logs - self._factors(self.sizes))
+        return self._standardised(self._unexplained)
 
     def _standardised(self, curves: Floats) -> Floats:
         weights = self.errors**-2

@@ -10,10 +10,11 @@ from scipy import special
 
 from neurodrift.checks.growth import rule, wording
 from neurodrift.checks.growth.bound import open_to_contradiction
-from neurodrift.checks.growth.curves import POWER, Order, Ratios
+from neurodrift.checks.growth.curves import FEWEST_SIZES, POWER, Order, Ratios
 from neurodrift.checks.growth.points import Point, lacking, ratios_of
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.summary import Interval
+from neurodrift.model.text.values import power_of_two
 from neurodrift.reports.parts import statistic
 
 _MOST_POWER, _MOST_LOGS = 16, 4
@@ -23,6 +24,7 @@ _ORDERS = [
 ]
 _WITHIN_INTERVAL = 6  # the gap in χ² for 95%, with two unknowns: the constant and b
 _MOST_NAMED = 8
+_WIDE = 30  # a ratio of sizes over which no exponential passes for a power
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,39 +46,37 @@ class Fit(Record):
 
 
 def fit(points: Sequence[Point], operator: str | None, quantile: float | None) -> Fit:
-    what, nothing = (
-        statistic(quantile),
-        Fit(quantile=quantile, reason="", operator=operator),
-    )
+    what, nothing = statistic(quantile), Fit(quantile=quantile, reason="", operator=operator)
     complete = list(takewhile(lambda point: not point.censored, points))
     if lacking(complete):
         return replace(nothing, reason=f"No order can be fitted. {lacking(points)}")
-    times = ratios_of([point for point in complete if point.is_usable], Order(2, 2))
-    slope = times.slope(times.upper_half, POWER)
-    reach = 4 + 4 * slope.error
-    nearby = [order for order in _ORDERS if abs(order.power - slope.value) <= reach]
-    times = replace(times, order=Order(max(0, slope.value), _MOST_LOGS)).with_scatter()
-    ratios = {order: _divided(times, order) for order in nearby}
-    misfits = {order: float(ratio.levels[0].min()) for order, ratio in ratios.items()}
-    least = min([times.least_misfit, *misfits.values()])
-    left = [order for order in nearby if misfits[order] <= least + ratios[order].clear_gap]
-    left = [order for order in left if not _is_below(order, points)]
-    left.sort(key=lambda order: _implausibility(ratios[order]))
-
-    remark = ""
+    usable, remark = [point for point in complete if point.is_usable], ""
+    left = _open_orders(usable)
+    # Over a wide range, the small sizes can have more terms of lower order than we assume.
+    larger = [point for point in usable if point.r**2 >= usable[0].r * usable[-1].r]
+    is_wide = len(larger) > FEWEST_SIZES and larger[-1].r >= _WIDE * larger[0].r
+    if not left and is_wide and (left := _open_orders(larger)):
+        remark = f" Sizes below r = {power_of_two(larger[0].r)} are left out, as no order fits all."
     if len(complete) < len(points):
-        remark = f" Sizes from r = {points[len(complete)].r} on are left out, for censored runs."
+        first = power_of_two(points[len(complete)].r)
+        remark += f" Sizes from r = {first} on are left out, for censored runs."
+        left = [ratios for ratios in left if not _is_below(ratios.order, points)]
     if not left:
-        is_convex = times.bend.ends_rising and times.bend.upwards.above(0, 3)
-        faster = ", and ever faster, as an exponential does" * is_convex
-        reason = (
-            f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q up to "
-            f"{_MOST_LOGS}. Over the larger sizes, the {what} goes like "
-            f"r^({times.slope(times.upper_half, POWER)}){faster}."
-        )
-        return replace(nothing, reason=reason + remark)
-    best = _with_constant(ratios[left[0]])
-    return replace(nothing, best=best, orders=tuple(left), reason=_said(best, left, what) + remark)
+        return replace(nothing, reason=_none_fits(usable, what) + remark)
+    best, orders = _with_constant(left[0]), tuple(ratios.order for ratios in left)
+    return replace(nothing, best=best, orders=orders, reason=_said(best, orders, what) + remark)
+
+
+def _open_orders(points: Sequence[Point]) -> list[Ratios]:
+    """The times over each order that fits them, the likeliest first."""
+    times = ratios_of(points, Order(0, 0))
+    slope = times.slope(times.upper_half, POWER)
+    times = replace(times, order=Order(slope.value, _MOST_LOGS)).with_scatter()
+    reach = 4 + 4 * slope.error
+    nearby = [_divided(times, each) for each in _ORDERS if abs(each.power - slope.value) <= reach]
+    least = min([times.least_misfit, *(ratios.misfit(0, 0) for ratios in nearby)])
+    left = [ratios for ratios in nearby if ratios.misfit(0, 0) <= least + ratios.clear_gap]
+    return sorted(left, key=_implausibility)
 
 
 def _divided(times: Ratios, order: Order) -> Ratios:
@@ -111,6 +111,16 @@ def _with_constant(ratios: Ratios) -> BestOrder:
         constant=math.exp(np.average(limits[is_open], weights=np.exp(-gaps[is_open] / 2))),
         ci=(math.exp(min(limits[is_open] - margins)), math.exp(max(limits[is_open] + margins))),
         text=wording.order(ratios.order),
+    )
+
+
+def _none_fits(points: Sequence[Point], what: str) -> str:
+    times = ratios_of(points, Order(0, 0)).with_scatter()
+    is_convex = times.bend.ends_rising and times.bend.upwards.above(0, 3)
+    return (
+        f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q up to {_MOST_LOGS}. "
+        f"Over the larger sizes, the {what} goes like r^({times.slope(times.upper_half, POWER)})"
+        f"{', and ever faster, as an exponential does' * is_convex}."
     )
 
 

@@ -22,7 +22,10 @@ class Decision(NamedTuple):
 
 def decide(measured: Ratios) -> Decision:
     """Whether the ratio stays bounded from above."""
-    ratios = measured.with_scatter()
+    return _decide(measured.with_scatter())
+
+
+def _decide(ratios: Ratios) -> Decision:
     slopes = {count: ratios.slope(count) for count in range(3, len(ratios.sizes) + 1)}
     half = ratios.upper_half
     rising = [
@@ -86,7 +89,7 @@ def needs(measured: Ratios) -> Needs:
         end = count + doublings
         shrunk = np.maximum(errors[:end] * _BAD_LUCK / math.sqrt(factor), ROUGHNESS)
         return all(
-            decide(replace(ratios, sizes=sizes[:end], logs=curve[:end], errors=shrunk)).verdict
+            _decide(replace(ratios, sizes=sizes[:end], logs=curve[:end], errors=shrunk)).verdict
             == verdict
             for verdict, (misfit, curve) in futures.items()
             if misfit < best + _SOMEWHAT_WORSE

@@ -2,16 +2,12 @@
 
 from collections import Counter
 
-import cases
-import numpy as np
 import pytest
 import synthetic
-from scipy import stats
 
-from neurodrift import Operator, Setting, exact, simulate
+from neurodrift import Operator, Setting, simulate
 from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.operators.examination import Examination
-from neurodrift.checks.stats.summary import mean_interval
 from neurodrift.model.runs.runner import Runner
 
 
@@ -34,22 +30,6 @@ def test_growth_of_bina(figure, sizes):
     samples = (simulate(Setting(), sizes, runs=300, seed=seed).rows for seed in range(200))
     verdicts = [[Bound(b).check(rows).verdict for b in ("log^2 r", "log r")] for rows in samples]
     report(figure, f"BINA over {sizes}", verdicts)
-
-
-@pytest.mark.parametrize("runs", [30, 300])
-@pytest.mark.parametrize("operator", ["harmonic", "local"])
-def test_coverage_on_skewed_runtimes(figure, operator, runs):
-    setting, trials = Setting(operator=operator), 5000
-    mean = exact(setting, 32).rows[0].mean
-    times = simulate(setting, 32, runs=runs * trials).rows[0].times
-    covered = np.mean(
-        [low <= mean <= high for low, high in map(mean_interval, times.reshape(trials, runs))]
-    )
-    figure(
-        f"coverage, {operator} (skewness {stats.skew(times):.1f}), {runs} runs", f"{covered:.1%}"
-    )
-    if runs == 300:
-        assert abs(covered - 0.95) <= cases.Z * np.sqrt(0.95 * 0.05 / trials)
 
 
 @pytest.mark.parametrize(

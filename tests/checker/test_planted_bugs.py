@@ -169,10 +169,10 @@ BUGS = {
         PROCESSES,
     ),
     "censoring is ignored": (
-        "checks/growth/bound.py",
-        "sum(row.censored for row in rows):",
-        "0:",
-        "tests/checks/test_statistics.py",
+        "checks/growth/points.py",
+        "if censored := [point for point in points if point.censored]:",
+        "if censored := []:",
+        "tests/checks/test_growth.py",
     ),
     "a term of the loss formula is lost": (
         "theory/formulas.py",

@@ -72,18 +72,24 @@ def test_a_refutation_is_a_sentence(answer, failure):
     assert for_all(n=[3], holds=lambda n: answer).summary == f"At n = 3, {failure}."
 
 
-@pytest.mark.parametrize(
-    ("bound", "verdict"),
-    [("r", "consistent"), ("r^2", "consistent"), ("r^2 log r", "contradicted")],
-)
-def test_a_lower_bound(bound, verdict):
-    means = {2**k: 3.0 * 4**k + 2**k for k in range(6, 20)}
-    assert Effort("quick", Runner(0)).growth(bound, means, lower=True).verdict == verdict
-
-
 def test_censored_runs_settle_no_lower_bound():
     rows = neurodrift.simulate(Setting(), "2^8..2^60:4", runs=20, cap=500).rows
-    assert Effort("quick", Runner(0)).growth("log r", rows, lower=True).verdict == "inconclusive"
+    assert Effort("quick", Runner(0)).growth("Omega(log^2 r)", rows).verdict == "inconclusive"
+
+
+def test_a_loose_bound_reports_the_order_that_fits():
+    effort = Effort("quick", Runner(0))
+    finding = effort.judge(effort.simulate(Setting(), "2^8..2^60:4", bound="log^3 r"))
+    assert finding.evidence["fit"]["best"]["text"] == "log^2 r"
+    assert "loose. The order that fits the mean best is log^2 r" in finding.summary
+
+
+def test_controls_are_held_against_the_same_quantile():
+    effort = Effort("quick", Runner(0))
+    runs = effort.simulate(Setting(), "2^8..2^32:4", bound="Θ(log^2 r)", quantile=0.25, cap=2800)
+    assert runs.rows[-1].censored
+    assert effort.judge(runs, control=["log r", "Ω(log^3 r)"]).verdict == "consistent"
+    assert effort.judge(runs, control=["log r", "Ω(log r)"]).verdict == "inconclusive"
 
 
 def test_a_failing_backing_takes_the_verdict():

@@ -133,7 +133,7 @@ def test_rounds_against_a_literal_implementation(options, median, correct, fitne
 
 def test_local_na_is_linear():
     result = simulate(
-        Setting(**ONLINE_NA, operator="local"), "2^6..2^16", runs=100, bound="r log r"
+        Setting(**ONLINE_NA, operator="local"), "2^6..2^16", runs=300, bound="r log r"
     )
     assert (result.growth.verdict, result.growth.loose) == ("consistent", True)
     assert Bound("sqrt(r)").check(result.rows).verdict == "contradicted"

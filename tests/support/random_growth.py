@@ -29,6 +29,14 @@ class Case(NamedTuple):
     mean: Callable[[float], float]
     order: tuple[float, int] | None  # None for an exponential
     rows: list
+    sample: Callable  # new rows, from sizes and a number of runs
+
+    @property
+    def constant(self):
+        """Of the leading term. Terms in 1/log n fade so slowly that it takes extrapolation."""
+        power, logs = self.order
+        near, far = (self.mean(n) / n**power / math.log(n) ** logs for n in (1e25, 1e50))
+        return 2 * far - near
 
     def outgrows(self, power, logs):
         """Whether mean / bound grows at least like log n at the largest size."""
@@ -57,25 +65,30 @@ def polynomial(rng, sizes=None, runs=None):
         factor = math.prod(1 - root / n for root in roots) if roots else 1 + lower
         return constant * n**power * math.log(n) ** logs * factor
 
-    return Case(mean, (power, logs), _rows(rng, mean, sizes, runs))
+    return _case(rng, mean, (power, logs), sizes, runs)
 
 
-def exponential(rng):
+def exponential(rng, roots=(1, 1, 0.5)):
     """b^n or b^√n, which grows by a factor of 10^2 to 10^8 over sizes in equal steps."""
-    sizes, root = SIZES[rng.integers(4)], rng.choice([1, 1, 0.5])
+    sizes, root = SIZES[rng.integers(4)], rng.choice(roots)
     rate = math.log(10) * rng.uniform(2, 8) / (sizes[-1] ** root - sizes[0] ** root)
 
     def mean(n):
         return 100 * math.exp(rate * n**root)
 
-    return Case(mean, None, _rows(rng, mean, sizes, None))
+    return _case(rng, mean, None, sizes, None)
 
 
-def _rows(rng, mean, sizes, runs):
+def _case(rng, mean, order, sizes, runs):
     runs, spread = runs or int(rng.choice([30, 50, 100, 300])), rng.uniform(0.15, 1)
-    if rng.random() < 0.5:
-        noise = rng.gamma(spread**-2, spread**2, (len(sizes), runs))
-    else:
-        variance = math.log1p(spread**2)
-        noise = rng.lognormal(-variance / 2, math.sqrt(variance), (len(sizes), runs))
-    return [summarise(n, mean(n) * each) for n, each in zip(sizes, noise, strict=True)]
+    is_gamma, variance = rng.random() < 0.5, math.log1p(spread**2)
+
+    def noise(count):
+        if is_gamma:
+            return rng.gamma(spread**-2, spread**2, count)
+        return rng.lognormal(-variance / 2, math.sqrt(variance), count)
+
+    def sample(sizes, runs):
+        return [summarise(n, mean(n) * noise(runs)) for n in sizes]
+
+    return Case(mean, order, sample(sizes, runs), sample)

@@ -1,0 +1,228 @@
+import dataclasses
+import math
+import re
+from itertools import combinations
+from pathlib import Path
+
+import cases
+import numpy as np
+import pytest
+import random_growth
+import synthetic
+from scipy import stats
+
+from neurodrift import InputError, Setting, check_bound, exact, simulate
+from neurodrift.checks.growth.bound import Bound
+from neurodrift.checks.growth.curves import Order
+from neurodrift.checks.growth.points import Point, ratios_of
+from neurodrift.checks.growth.rule import decide
+from neurodrift.checks.stats.summary import summarise
+
+
+@pytest.fixture(scope="module")
+def bina():
+    return simulate(Setting(), "2^8..2^60:4").rows
+
+
+@pytest.mark.parametrize(
+    ("bound", "verdict", "loose"),
+    [
+        ("log(r)^2", "consistent", False),
+        ("log(r)", "contradicted", False),
+        ("log(r)^1.5", "contradicted", False),
+        ("log(r)^3", "consistent", True),
+        ("r", "consistent", True),
+        ("1", "contradicted", False),
+    ],
+)
+def test_bounds_on_bina(bina, bound, verdict, loose):
+    growth = Bound(bound).check(bina)
+    assert (growth.verdict, growth.loose) == (verdict, loose)
+
+
+@pytest.mark.parametrize("sizes", ["64,128", "64,100,128"])
+@pytest.mark.parametrize("bound", ["1", "log^2 r"])
+def test_few_sizes_are_inconclusive(sizes, bound):
+    assert simulate(Setting(), sizes, bound=bound).growth.verdict == "inconclusive"
+
+
+def test_a_change_of_grid_is_no_growth():
+    """On Quarter, runs are a third shorter when r ≡ 4 (mod 8) than when 8 divides r."""
+    rows = exact(Setting(), "10,12,16,20,24,30,40,50,60,64,80,100,120").rows
+    points = [Point(row.r, row.mean, 0, math.inf, 0, bound=math.log(row.r) ** 2) for row in rows]
+    for some in [*combinations(points, 4), *combinations(points, 10)][::3]:
+        ratios = ratios_of(some, Order(0, 2))
+        assert "contradicted" not in (decide(ratios).verdict, decide(ratios.inverse()).verdict)
+    sampled = simulate(Setting(), "100,300,500,1000,2000", runs=2000, bound="log^2 r")
+    assert sampled.growth.verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("runs", [30, 3000])
+@pytest.mark.parametrize(
+    ("mean", "sizes"),
+    [(lambda n: 2.0**n, [4, 8, 12, 16, 20]), (lambda n: n * n + 5 * n, [10, 100, 1000, 10_000])],
+)
+def test_growth_too_steep_for_the_fit_is_contradicted(mean, sizes, runs):
+    rng = np.random.default_rng(0)
+    rows = [summarise(n, rng.gamma(6, mean(n) / 6, runs)) for n in sizes]
+    assert Bound("r").check(rows).verdict == "contradicted"
+
+
+def test_censored_runs_can_contradict_but_never_agree():
+    def verdict(bound):
+        setting = Setting(algorithm="na", problem="half", operator="local")
+        return simulate(setting, "2^3..2^20", cap=2000, bound=bound).growth.verdict
+
+    assert (verdict("log^2 r"), verdict("r")) == ("contradicted", "inconclusive")
+
+
+def test_censoring_at_small_sizes_cannot_fake_a_rise(bina):
+    shrunk = [
+        dataclasses.replace(row, mean=row.mean * math.log(row.r) / 42, censored=1) for row in bina
+    ]
+    assert Bound("log^2 r").check(shrunk).verdict == "inconclusive"
+
+
+def test_exact_means_take_a_bound():
+    setting = Setting(algorithm="na", problem="half")
+    verdicts = [exact(setting, "2^5..2^12", bound=b).growth.verdict for b in ("log^2 r", "log r")]
+    assert verdicts == ["consistent", "contradicted"]
+
+
+@pytest.mark.parametrize("name", synthetic.CASES)
+def test_error_rates_on_hard_means(name):
+    seeds = 100
+    true, false = np.array([synthetic.verdicts(name, seed) for seed in range(seeds)]).T
+    assert (true == "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, seeds, 0.01)
+    assert (false != "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, seeds, 0.05)
+    assert "consistent" not in false
+
+
+def sampled(mean, sizes, runs=100, spread=0.3, seed=0):
+    rng = np.random.default_rng(seed)
+    return {n: mean(n) * rng.gamma(spread**-2, spread**2, runs) for n in sizes}
+
+
+def doublings(first, last):
+    return [2**k for k in range(first, last + 1)]
+
+
+@pytest.mark.parametrize(
+    ("mean", "sizes", "bound", "verdict"),
+    [
+        (lambda n: math.comb(n, 5), range(8, 41, 4), "n^5", "inconclusive"),
+        (lambda n: 500 * 1.08**n, range(10, 121, 10), "n^4", "contradicted"),
+        (lambda n: n**2.5, range(2000, 8001, 1000), "log n", "contradicted"),
+        (lambda n: 9 * n, doublings(4, 11), "log^7 n", "inconclusive"),
+        (lambda n: n * n + 30 * n + 900, doublings(3, 7), "Omega(n^2)", "inconclusive"),
+        (lambda n: n * n + 30 * n, doublings(4, 16), "Θ(n^2)", "consistent"),
+        (lambda n: n * n, doublings(4, 16), "Θ(n^2 log n)", "contradicted"),
+        (lambda n: n * n, doublings(4, 16), "Θ(n^2/log n)", "contradicted"),
+        (lambda n: n * n, doublings(4, 16), "Ω(n^2 log n)", "contradicted"),
+        (lambda n: 2.0**n, range(4, 21, 2), "Ω(n^3)", "consistent"),
+        (lambda n: 2.0**n, range(4, 21, 2), "Θ(2^n)", "consistent"),
+    ],
+)
+def test_verdicts_on_the_sizes_that_papers_use(mean, sizes, bound, verdict):
+    assert check_bound(sampled(mean, sizes), bound).growth.verdict == verdict
+
+
+def test_a_bound_is_loose_only_if_its_opposite_is_contradicted():
+    def is_loose(mean, bound):
+        growth = check_bound(sampled(mean, doublings(4, 10), runs=1000), bound).growth
+        assert growth.verdict == "consistent"
+        return growth.loose
+
+    assert is_loose(lambda n: n, "n^2")
+    assert is_loose(lambda n: n**3, "Omega(n^2)")
+    assert not is_loose(lambda n: n * n + 500 * n, "n^2")
+
+
+def test_a_polynomial_gap_is_given_as_a_power():
+    growth = check_bound(sampled(lambda n: n**2.5, doublings(4, 7), 10**4), "log^3 n").growth
+    assert growth.power == pytest.approx(2.5, abs=0.02)
+    assert f"the mean itself like r^{growth.power:.2f}" in growth.reason
+
+
+def test_following_the_advice_settles_it():
+    def mean(n):
+        return n * math.log(n)
+
+    def growth(sizes, runs):
+        return check_bound(sampled(mean, sizes, runs, spread=0.6), "n").growth
+
+    first = growth(doublings(4, 10), 20)
+    assert first.verdict == "inconclusive"
+    found = re.search(r"up to r = (2\^)?(\d+) or (\d+) times the runs", first.reason)
+    largest = int(found[2]) if found[1] else int(found[2]).bit_length() - 1
+    assert growth(doublings(4, largest), 20).verdict == "contradicted"
+    assert growth(doublings(4, 10), 20 * int(found[3])).verdict == "contradicted"
+
+
+def test_very_many_sizes_decide_too():
+    data = sampled(lambda n: n * math.log(n), range(10, 3000, 3), runs=10)
+    verdicts = [check_bound(data, bound).growth.verdict for bound in ("Θ(n log n)", "n")]
+    assert verdicts == ["consistent", "contradicted"]
+
+
+def test_an_infinite_mean_meets_a_lower_bound_alone():
+    points = [Point(16, math.inf, 0, math.inf, 0)]
+    verdicts = [Bound(b).check_points(points, None).verdict for b in ("r", "Θ(r)", "Ω(r)")]
+    assert verdicts == ["contradicted", "contradicted", "consistent"]
+
+
+def test_error_rates_on_random_means():
+    rng, count, verdicts = np.random.default_rng(5), 150, []
+    for case in (random_growth.polynomial(rng) for _ in range(count)):
+        power, logs = case.order
+        bounds = (random_growth.text(power - gap, logs) for gap in (0, 1))
+        verdicts.append([Bound(bound).check(case.rows).verdict for bound in bounds])
+    true, false = np.array(verdicts).T
+    assert (true == "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, count, 0.003)
+    assert (true == "consistent").sum() >= stats.binom.ppf(cases.ERROR_RATE, count, 0.7)
+    assert (false == "contradicted").sum() >= stats.binom.ppf(cases.ERROR_RATE, count, 0.9)
+    assert "consistent" not in false
+
+
+@pytest.mark.parametrize(
+    ("written", "statement"),
+    [
+        ("O(log(r)^2)", "O(log(r)^2)"),
+        ("O (r) log(r)", "O((r) log(r))"),
+        ("log(r)", "O(log(r))"),
+        ("Omega(r)", "Ω(r)"),
+        ("\u2126(r)", "Ω(r)"),
+        (r"\Theta(n log n)", "Θ(n log n)"),
+    ],
+)
+def test_a_bound_is_read_with_its_relation(written, statement):
+    assert Bound(written).check([]).statement == statement
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"bound": "o(r)"}, "little-o"),
+        ({"bound": "omega(r)"}, "little-omega"),
+        ({"bound": "Omega(r"}, "bound"),
+        ({"bound": "r", "quantile": 50}, "below 1"),
+        ({"bound": "r", "quantile": 0}, "above 0"),
+        ({"strict": True}, "Add `bound`"),
+    ],
+)
+def test_bad_questions_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        simulate(Setting(), 16, **options)
+
+
+def test_strict_fails_on_an_inconclusive_bound(run):
+    Path("few.csv").write_text("n,time\n8,3\n16,5\n")
+    for command in (
+        "simulate -r 8,16",
+        "exact -r 8,16",
+        "bound few.csv",
+        "operator check local -r 8",
+    ):
+        statuses = [run(f"{command} --bound r {flag}").status for flag in ("", "--strict")]
+        assert statuses == [0, 1]
+    assert run("exact -r 8..64 --bound 'Theta(log^2 r)' --strict").status == 0
