@@ -36,7 +36,7 @@ Data = Annotated[
     list[str], typer.Argument(metavar="DATA...", help="Tables, IOH folders, or - for stdin.")
 ]
 Column = Annotated[str | None, text("COLUMN", "Default: found by its name.")]
-By = Annotated[list[str] | None, text("COLUMN", "It tells experiments apart.")]
+By = Annotated[list[str] | None, text("COLUMN", "Check its values apart. 'not COLUMN' pools them.")]
 Target = Annotated[str | None, text("EXPR", "IOH: the value that is a success.")]
 Cap = Annotated[str | None, text("N", "Most iterations of a run. Default: 10^7.")]
 Start = Annotated[str | None, text("STATE", "Begin at these genes or this state, e.g. 3,1.")]

@@ -24,7 +24,7 @@ _VERDICTS = ("contradicted", "inconclusive", "consistent")
 @dataclass(frozen=True, kw_only=True)
 class Growth(Record):
     verdict: str
-    loose: bool = False  # whether the opposite bound is contradicted
+    loose: bool = False  # whether the data speak against the opposite bound
     relation: str = "O"  # or Ω or Θ
     bound: str
     quantile: float | None = None  # if it is not about the mean
@@ -95,7 +95,7 @@ class Bound:
         decisions = {name: rule.decide(side) for name, side in sides.items()}
         asked = [name for name in sides if self.relation in (name, "Θ")]
         worse = min(asked, key=lambda name: _VERDICTS.index(decisions[name].verdict))
-        verdict, count, doubt = decisions[worse]
+        verdict, count, doubt, _ = decisions[worse]
         smooth, times = ratios.with_scatter(), _times(points)
         slope, power = smooth.slope(count), times.slope(count, POWER)
         reason = wording.trend(smooth, count, power.value, what)
@@ -106,7 +106,7 @@ class Bound:
             reason += f", {doubt}. {wording.advice(open_sides, points)}"
         else:
             reason += "."
-        is_slack = any(decision.verdict == "contradicted" for decision in decisions.values())
+        is_slack = any(decision.seems_to_grow for decision in decisions.values())
         return replace(
             growth,
             verdict=verdict,

@@ -155,7 +155,7 @@ class Ratios:
         steps = np.diff(np.log(self.sizes))
         are_alike = np.allclose(steps, steps[0], rtol=1e-3)  # as powers of two are
         is_hidden = len(self.sizes) < _ENOUGH_TO_SCATTER and not are_alike
-        return is_hidden and np.ptp(self.logs) < math.log(_GRID_FACTOR)
+        return is_hidden and float(np.ptp(self.logs)) < math.log(_GRID_FACTOR)
 
     def _trended(self, least: float | Floats, most: float) -> tuple[Floats, Floats]:
         trends = self._standardised(self._trends(self.sizes))

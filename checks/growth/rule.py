@@ -16,8 +16,9 @@ _LEAST_RISE, _SMALL_RISE = 1 / 4, 1 / 2  # as powers of log r
 
 class Decision(NamedTuple):
     verdict: str
-    count: int  # of the largest sizes, whose slope shows it
+    sizes: int  # how many of the largest show it by their slope
     doubt: str = ""  # for "inconclusive"
+    seems_to_grow: bool = False
 
 
 def decide(measured: Ratios) -> Decision:
@@ -37,8 +38,11 @@ def _decide(ratios: Ratios) -> Decision:
     if rising and bounded - growing > ratios.clear_gap:
         if ratios.is_within_grid_effect:
             return Decision("inconclusive", max(rising), "which unlike grids could explain")
-        return Decision("contradicted", max(rising))
-    if _turns_upwards(ratios, bounded) or (rising and bounded - growing > _SOMEWHAT_WORSE):
+        return Decision("contradicted", max(rising), seems_to_grow=True)
+    if rising and bounded - growing > _SOMEWHAT_WORSE:
+        doubt = "which terms of lower order could only just explain"
+        return Decision("inconclusive", max(rising), doubt, seems_to_grow=True)
+    if _turns_upwards(ratios, bounded):
         return Decision("inconclusive", half, "but it may be turning the wrong way")
     for count, slope in slopes.items():  # the fewest largest sizes that can tell
         if _is_small(slope):

@@ -127,7 +127,7 @@ def test_verdicts_on_the_sizes_that_papers_use(mean, sizes, bound, verdict):
     assert check_bound(sampled(mean, sizes), bound).growth.verdict == verdict
 
 
-def test_a_bound_is_loose_only_if_its_opposite_is_contradicted():
+def test_a_bound_is_loose_only_if_no_term_of_lower_order_explains_the_fall():
     def is_loose(mean, bound):
         growth = check_bound(sampled(mean, doublings(4, 10), runs=1000), bound).growth
         assert growth.verdict == "consistent"
