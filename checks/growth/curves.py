@@ -20,7 +20,7 @@ ERROR_RATE = 0.001
 FEWEST_SIZES = 4
 LOGARITHM, POWER, EXPONENTIAL = range(3)  # the trends: ln ln r, ln r and r
 ROUGHNESS = 0.005  # even exact means stray this far from a smooth curve
-_LARGEST_FACTOR = 3  # that the terms of lower order may make, once the leading one has set in
+_LARGEST_FACTOR = 2  # that the terms of lower order may make, once the leading one has set in
 _CLEAR_GAP = 12  # in χ². Chance exceeds it in one direction once in 4000 times.
 _TOLERATED_SHARE = 0.05  # of the ratio's standard deviation over the sizes
 # Means on unlike grids stray about this far from a smooth curve, and differ by up to this factor.
@@ -194,7 +194,7 @@ class Ratios:
         kinds = {("1/√r", 1), ("1/√r", power), ("1/r", 1), ("1/r", 4), ("1/r", 16), ("two", 1)}
         kinds |= {("1/ln r", min(1, logs)), ("1/ln r", logs)} if logs else set()
         first, last = self.sizes[0], self.sizes[-1]
-        at = tuple(sizes), min(last, max(100 * first, math.sqrt(first * last)))
+        at = tuple(sizes), min(last, max(30 * first, math.sqrt(first * last)))
         return self.sign * np.concatenate([_factors(*kind, *at) for kind in sorted(kinds)])
 
 

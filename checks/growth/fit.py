@@ -23,6 +23,7 @@ _ORDERS = [
     for halves, logs in product(range(2 * _MOST_POWER + 1), range(_MOST_LOGS + 1))
 ]
 _WITHIN_INTERVAL = 6  # the gap in χ² for 95%, with two unknowns: the constant and b
+_SECOND_TERMS = np.linspace(-0.15, 0.15, 13)  # as shares of the time at the smallest size
 _MOST_NAMED = 8
 _WIDE = 30  # a ratio of sizes over which no exponential passes for a power
 
@@ -101,7 +102,10 @@ def _implausibility(ratios: Ratios) -> float:
 
 
 def _with_constant(ratios: Ratios) -> BestOrder:
-    misfits, limits = ratios.levels
+    # The limit is an extrapolation, which a small second term in 1/r moves more than the verdicts.
+    seconds = np.outer(_SECOND_TERMS, ratios.sizes[0] / ratios.sizes)
+    levels = [replace(ratios, logs=ratios.logs - second).levels for second in seconds]
+    misfits, limits = np.concatenate(levels, axis=1)
     gaps, error = misfits - misfits.min(), float((ratios.errors**-2).sum()) ** -0.5
     is_open = gaps < _WITHIN_INTERVAL
     margins = error * np.sqrt(_WITHIN_INTERVAL - gaps[is_open])

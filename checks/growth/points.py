@@ -11,6 +11,7 @@ from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Order, Rati
 
 FEWEST_RUNS = 10
 _SECOND_ORDER = 3  # at tiny sizes, further terms change a mean by about this share, over r²
+_TINY, _ENOUGH = 8, 6  # sizes below the first say little about growth, if there are enough others
 _MOST_POINTS = 40
 
 
@@ -84,6 +85,8 @@ def lacking(points: Sequence[Point]) -> str | None:
 
 def ratios_of(points: Sequence[Point], order: Order) -> Ratios:
     """Of at least four usable points."""
+    if len(larger := [point for point in points if point.r >= _TINY]) >= _ENOUGH:
+        points = larger
     ln_r = np.log([float(point.r) for point in points])
     logs = np.array([point.log_ratio for point in points])
     # A sample that misses its long runs also looks too precise. The neighbours' spreads steady it.

@@ -60,8 +60,9 @@ def _turns_upwards(ratios: Ratios, bounded: float) -> bool:
     bend = ratios.bend
     if not (bend.ends_rising and bend.upwards.above(0, _SURELY)) or bend.misfit > bounded + 2:
         return False
-    is_sharp = bend.last_slope.value - ratios.slope(len(ratios.sizes)).value > _SMALL_RISE
-    return not _is_small(bend.last_slope) or (is_sharp and bounded - bend.misfit > _SOMEWHAT_WORSE)
+    last, overall = bend.last_slope, ratios.slope(len(ratios.sizes))
+    rises_soon = last.value + (last.value - overall.value) > 1  # if the slope gains as much again
+    return not _is_small(last) or (rises_soon and bounded - bend.misfit > _SOMEWHAT_WORSE)
 
 
 class Needs(NamedTuple):

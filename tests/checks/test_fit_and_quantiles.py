@@ -121,3 +121,13 @@ def test_runs_censored_below_a_quantile_make_it_a_lower_bound():
 def test_a_table_of_means_has_no_quantile():
     with pytest.raises(InputError, match="single runs"):
         check_bound({"n": [8], "mean": [3.0], "sd": [1.0], "runs": [50]}, "n", quantile=0.5)
+
+
+@pytest.mark.parametrize("sizes", [[2**k for k in range(1, 10)], range(10, 101, 10)])
+def test_the_interval_has_the_constant_of_onemax(sizes):
+    """The means are the expansion by Hwang, Panholzer, Rolin, Tsai and Chen."""
+    means = [math.e * (n + 1 / 2) * math.log(n) - 1.8925 * n + 0.5978 for n in sizes]
+    table = {"n": sizes, "mean": means, "sd": means, "runs": [10**8] * len(sizes)}
+    best = check_bound(table, fit=True).fit.best
+    assert best.text == "r log r"
+    assert best.ci[0] < math.e < best.ci[1]
