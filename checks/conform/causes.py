@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurodrift.checks.conform import stalls
 from neurodrift.checks.conform.law import own_runs, runs_for
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.runtimes import Law, Sample, evidence
+from neurodrift.impl.arrays import Bools
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, Mutation, PowerLaw
 from neurodrift.impl.programs.draw import Draw
 from neurodrift.model.instance import Instance
@@ -23,6 +25,7 @@ from neurodrift.model.setting_instance import SettingInstance
 
 _LEVEL = 0.01  # a cause must fit far better than the law has to
 _GLANCE = 200  # runs that dismiss most causes
+_FEWEST_AT_A_CAP = 3
 _LARGEST_WEIGHED = 256  # in a process, each step under a user's weights costs r calls
 _RATES = {Fraction(1, k) for k in (*range(1, 11), 12, 16, 20)} | {
     Fraction(rate) for rate in ("3/10", "2/5", "3/5", "2/3", "3/4", "9/10")
@@ -87,7 +90,22 @@ def against_one_more(case: Case) -> float:
     times, is_censored = case.sample.times, case.sample.is_censored
     if (times[~is_censored] == 0).any():
         return math.inf
-    return evidence(Sample(times - 1, is_censored), case.law)
+    return _against(Sample(times - 1, is_censored), case.law)
+
+
+def _against(sample: Sample, law: Law) -> float:
+    """A law does not explain runs that lie far beyond it, however few."""
+    return math.inf if stalls.count(sample, law) else evidence(sample, law)
+
+
+def _at_the_longest(sample: Sample) -> Bools:
+    return np.asarray((sample.times == sample.times.max()) & ~sample.is_censored)
+
+
+def _against_a_cap(case: Case) -> float:
+    """A run at the cap may have ended just then. Only T > cap − 1 is known."""
+    sample, is_cut = case.sample, _at_the_longest(case.sample)
+    return _against(Sample(sample.times - is_cut, sample.is_censored | is_cut), case.law)
 
 
 def _suspects(
@@ -99,6 +117,8 @@ def _suspects(
         return lambda case: _against_runs(runner, at_size(case.instance.r), case, most)
 
     yield "counting T + 1", None, against_one_more
+    if any(_at_the_longest(case.sample).sum() >= _FEWEST_AT_A_CAP for case in cases):
+        yield "an unmarked cap", None, _against_a_cap
     first = cases[0].instance
     if not isinstance(first, SettingInstance):
         return
@@ -131,7 +151,7 @@ def _against_runs(runner: Runner, instance: Instance, case: Case, most: float) -
             return against
         if len(own.times) < min(_GLANCE, len(case.sample.times)):
             raise _TooSlowError
-    return against
+    return math.inf if stalls.count(case.sample, own) else against
 
 
 def _against_no_idle(seed: int, idle: float, case: Case) -> float:
@@ -139,7 +159,7 @@ def _against_no_idle(seed: int, idle: float, case: Case) -> float:
     times, rng = case.sample.times, np.random.default_rng([seed, case.instance.r])
     # A negative binomial. numpy's own refuses 0 successes, and a large mean.
     missing = rng.poisson(np.minimum(rng.gamma(times, idle / (1 - idle)), 2**62))
-    return evidence(Sample(times + missing, case.sample.is_censored), case.law)
+    return _against(Sample(times + missing, case.sample.is_censored), case.law)
 
 
 def _with_strict_selection(setting: Setting) -> Process:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from neurodrift.checks import pictures
-from neurodrift.checks.conform import causes, sensitivity
+from neurodrift.checks.conform import causes, sensitivity, stalls
 from neurodrift.checks.conform.causes import Case, Cause
 from neurodrift.checks.conform.law import law_for
 from neurodrift.checks.data.experiments import Measurements
@@ -149,10 +149,11 @@ def _outcome(
         sample = Sample(summary.times.astype(float), summary.is_censored)
         law, expected = law_for(runner, instance, sample, cap)
         cases.append(Case(instance, sample, law, cap))
-        rows.append(_row(name, summary, cases[-1], expected, level))
+        rows.append(_row(runner, name, summary, cases[-1], expected, level))
     notes, found = list(_cap_notes(cases)), list[Cause]()
     if passed := all(row.passed for row in rows):
         verdict, explanation = _worth(rows)
+        verdict += _on_stalls(cases)
         notes += _offset_notes(cases, level)
     else:
         order = sorted(range(len(rows)), key=lambda index: rows[index].p_value)
@@ -165,12 +166,20 @@ def _outcome(
 
 
 def _row(
-    name: str | None, summary: Summary, case: Case, expected: float | None, level: float
+    runner: Runner,
+    name: str | None,
+    summary: Summary,
+    case: Case,
+    expected: float | None,
+    level: float,
 ) -> ConformRow:
-    _, sample, law, _ = case
-    p_value = runtimes.p_value(sample, law)
+    instance, sample, law, cap = case
+    share = 1 - stalls.SHARE if isinstance(law, Sample) else 1
+    p_value = min(1.0, runtimes.p_value(sample, law) / share)
+    if p_value > level and stalls.count(sample, law):
+        p_value = min(p_value, stalls.p_value(runner, instance, sample, cap) / stalls.SHARE)
     mismatch = f"{_at(summary.r)}, {runtimes.widest_gap(sample, law)}."
-    shorter, longer = sensitivity.visible_changes(sample, law, level)
+    shorter, longer = sensitivity.visible_changes(sample, law, share * level)
     return ConformRow(
         experiment=name,
         r=summary.r,
@@ -209,6 +218,17 @@ def _worth(rows: Sequence[ConformRow]) -> tuple[str, str]:
     if weak := [values.power_of_two(row.r) for row in rows if not row.is_telling]:
         seen += f" At r = {', '.join(weak)}, even a factor of 2 could hide."
     return "No mismatch with the law is seen.", seen
+
+
+def _on_stalls(cases: Sequence[Case]) -> str:
+    for instance, sample, law, _ in cases:
+        if count := stalls.count(sample, law):
+            return (
+                f" But at r = {values.power_of_two(instance.r)}, {count} of the runs took over "
+                f"{stalls.FAR} times as long as any of ours, up to {sample.times.max():.0f}. "
+                "That is too few to fail on. Look for a stall, or test a size whose law is exact."
+            )
+    return ""
 
 
 def _cap_notes(cases: Sequence[Case]) -> Iterator[str]:

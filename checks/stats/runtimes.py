@@ -120,14 +120,15 @@ def cumulant(chances: Floats, tilt: Floats | float) -> Floats:
 
 
 def widest_gap(sample: Sample, law: Law) -> str:
-    """Where the two curves are most standard errors apart, as a clause."""
+    """Where the law makes the share of longer runs least likely, as a clause."""
     seen, expected = sample.curve, curve_of(law)
     known = min(curve.times[-1] if curve.survival[-1] else math.inf for curve in (seen, expected))
     times = np.union1d(seen.times, expected.times)
     times = times[times <= known]
     pairs = np.array([seen.at(times), expected.at(times)])
-    # This transformation gives every share the same variance.
-    at = int(np.abs(np.subtract(*np.arcsin(np.sqrt(pairs)))).argmax())
+    least = 1 / (len(law.times) + 1) if isinstance(law, Sample) else _IMPOSSIBLE
+    sides = np.array([pairs, 1 - pairs])  # longer or not, then seen or expected
+    at = int(special.kl_div(sides[:, 0], np.maximum(sides[:, 1], least)).sum(axis=0).argmax())
     shares, verb = pairs[:, at], "took longer than"
     if shares.sum() > 1:
         shares, verb = 1 - shares, "ended by time"

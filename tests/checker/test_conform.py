@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from neurodrift import Setting, conform, exact, simulate
+from neurodrift.checks.conform import stalls
 from neurodrift.checks.conform.question import FALSE_ALARM_RATE
 from neurodrift.checks.conform.sensitivity import POWER, visible_changes
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
@@ -78,11 +79,13 @@ def test_the_stated_change_is_seen(figure, name, runs):
     def law():
         return curve if is_exact else drawn(rng, times, max(5000, 20 * runs), [np.inf])
 
-    def seen(factor, level=FALSE_ALARM_RATE):
+    error_rate = FALSE_ALARM_RATE * (1 if is_exact else 1 - stalls.SHARE)
+
+    def seen(factor, level=error_rate):
         samples = (drawn(rng, times, runs, budgets, factor) for _ in range(trials))
         return sum(p_value(sample, law()) <= level for sample in samples)
 
-    shorter, longer = visible_changes(drawn(rng, times, runs, budgets), law(), FALSE_ALARM_RATE)
+    shorter, longer = visible_changes(drawn(rng, times, runs, budgets), law(), error_rate)
     changes = [sign * share for sign, share in ((-1, shorter), (1, longer)) if share]
     full, half = ([seen((1 + change) ** power) for change in changes] for power in (1, 1 / 2))
     alarms = seen(1, level=0.05)

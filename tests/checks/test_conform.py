@@ -84,6 +84,26 @@ def test_runs_that_were_all_cut_off_early_show_nothing(run):
     assert "too little" in run("conform runs.csv").out
 
 
+@pytest.mark.parametrize(("r", "count"), [(16, 1), (1024, 3)])
+def test_a_few_stalls_fail_and_are_not_blamed_on_a_cause(r, count):
+    (row,) = simulate(Setting(), r, runs=1000).rows
+    result = conform({r: [*row.times, *range(50_000, 50_000 + count)]}, Setting())
+    assert (result.passed, result.experiments[0].causes) == (False, ())
+    assert f"{100 * count / (1000 + count):.3g}% of the runs took longer" in result.rows[0].mismatch
+
+
+def test_one_stall_beside_a_sampled_law_is_pointed_out():
+    (row,) = simulate(Setting(), 1024, runs=300).rows
+    (judged,) = conform({1024: [*row.times, 50_000]}, Setting()).experiments
+    assert (judged.passed, "up to 50000" in judged.verdict) == (True, True)
+
+
+def test_a_cap_that_is_not_marked_is_named():
+    (row,) = simulate(Setting(), 16, runs=500, cap=90).rows
+    (cause,) = conform({16: row.times}, Setting()).experiments[0].causes
+    assert cause.name == "an unmarked cap"
+
+
 def test_our_own_cap_is_no_mismatch():
     result = conform(times([256], 300), Setting(), cap=200)
     assert (result.passed, result.rows[0].expected) == (True, None)
