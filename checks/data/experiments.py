@@ -17,6 +17,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import grammar, values
 
 _MOST_ROWS = 10_000
+_COMPARED = 12  # runs that show two files to repeat each other
 _RESERVED = (*grammar.FUNCTIONS, *grammar.CONSTANTS, *grammar.LOGIC)
 
 
@@ -47,7 +48,9 @@ def read(
     experiments = _experiments(rows, keys, variables, label)
 
     used = {column.name for column in (*keys, *variables)}
-    others = [c for c in columns.values() if c.name not in used and c.role != "size"]
+    others = [
+        c for c in columns.values() if c.name not in used and c.role not in ("size", "row number")
+    ]
     groups = np.zeros(len(rows.sizes), np.int64)
     for number, (_, cells) in enumerate(experiments):
         groups[np.concatenate(cells)] = number
@@ -55,6 +58,8 @@ def read(
     groups = reduce(pooling.crossed, (columns[name].codes for name in pooled), groups)
     suspects = [c for c in others if c.role != "of a run" and c.name not in pooled]
     notes += _column_notes(keys, others) + pooling.require_alike(rows, groups, suspects)
+    for files in (column for column in others if column.role == "file"):
+        _refuse_copies(rows, experiments, files)
     _mark_budgets(rows, experiments, notes)
     if censored := rows.censored.sum():
         notes.append(f"{censored} runs are censored: their rows' means are lower bounds.")
@@ -152,6 +157,20 @@ def _column_notes(keys: list[Column], others: list[Column]) -> list[str]:
             if (usual := first.setdefault(records.meaning(cell), cell)) != cell:
                 notes.append(f"{values.shown(cell)} is taken as {values.shown(usual)}.")
     return notes
+
+
+def _refuse_copies(rows: Records, experiments: list[_Experiment], files: Column) -> None:
+    """A program that is started twice with one seed makes the same runs twice."""
+    for cell in (cell for each in experiments for cell in each.cells):
+        seen: dict[tuple[float, ...], int] = {}
+        for own in _split(cell, files.codes[cell]):
+            start = tuple(rows.times[own[:_COMPARED]])
+            if len(set(start)) > _COMPARED / 2 and seen.setdefault(start, own[0]) != own[0]:
+                raise InputError(
+                    f"{files.label(seen[start])} and {files.label(own[0])} begin with the same "
+                    f"times at size {rows.sizes[own[0]]}, so these runs would count twice. Drop "
+                    f"one, use another seed, or keep them apart with {pooling.option(files.name)}."
+                )
 
 
 def _mark_budgets(rows: Records, experiments: list[_Experiment], notes: list[str]) -> None:

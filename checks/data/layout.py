@@ -84,7 +84,8 @@ def _statistics(table: Table, time: str, size: str, rows_a_size: float) -> dict[
         # Runs, too, may have a column `sd` or `runs`. But they come many to a size.
         varies = spread is not None and 2 * len(set(table.columns[spread])) > len(table.lines)
         is_backed = "count" in found or rows_a_size < 10
-        if not ((varies and is_backed) or (rows_a_size == 1 and (spread or "count" in found))):
+        has_many = "count" in found and set(table.columns[found["count"]]) != {"1"}
+        if not ((varies and is_backed) or (rows_a_size == 1 and (spread or has_many))):
             return {}
     if kind not in (None, "mean"):
         raise InputError(
@@ -99,10 +100,11 @@ def _statistics(table: Table, time: str, size: str, rows_a_size: float) -> dict[
     lacks = ["standard deviation (`sd`)"] * (not spread)
     lacks += ["number of runs (`count`)"] * ("count" not in found)
     if lacks:
+        sign = time if kind else spread or found["count"]
         raise InputError(
             f"Column {values.shown(time)} of {table.source} holds means, but no column has their "
             f"{' or '.join(lacks)}, so nothing says how far to trust them. "
-            "Add that, or give one run in each row, in a column called 'time'."
+            f"Add that. If each row is one run, give column {values.shown(sign)} another name."
         )
     return found
 
@@ -114,7 +116,7 @@ def _flags(table: Table, is_summary: bool) -> dict[str, str]:
         role = names.role(subject)
         if role not in ("censored", "success") or kind not in (None, "mean", "share", "sum"):
             continue
-        if subject in ("timeout", "timeouts", "successes"):  # may be a limit, or a run's own count
+        if subject in names.DOUBTFUL_FLAGS:
             is_flag = all(numbers.truth(cell) is not None for cell in set(cells))
             is_limit = subject == "timeout" and kind is None and len(set(cells)) == 1
             if not is_flag and (is_limit or not is_summary):

@@ -9,10 +9,20 @@ from neurodrift.checks.data import numbers
 _USUAL = {
     "size": "r n size dimension dim resolution problemsize",
     "time": "time runtime iterations evaluations evals",
-    "censored": "censored capped timedout timeout timeouts",
-    "success": "success successes successful solved",
+    "censored": "censored capped timedout timeout timeouts failed failures",
+    "success": "success successes successful solved foundoptimum optimumfound",
     "label": "operator algorithm problem function",
 }
+# These may also be a limit, or something that a run counts.
+DOUBTFUL_FLAGS = (
+    "timeout",
+    "timeouts",
+    "successes",
+    "failed",
+    "failures",
+    "foundoptimum",
+    "optimumfound",
+)
 _STATISTICS = {
     "mean": "mean avg average",
     "sd": "sd std stdev stddev deviation stddeviation standarddeviation",
@@ -20,7 +30,7 @@ _STATISTICS = {
     "variance": "var variance",
     "count": "count runs nruns numruns numberofruns trials ntrials numtrials reps nreps "
     "repetitions replicates samples nsamples numsamples samplesize nobs",
-    "share": "rate ratio share fraction",
+    "share": "rate ratio share fraction percent pct",
     "sum": "sum",
     "25%": "25% q1 q25",
     "median": "median 50%",
@@ -35,6 +45,10 @@ _COUNTER = re.compile(
     r"|id|idx|index|.*timestamp|(start|end)?date(time)?|(start|finish|end|creat)ed(at)?"
 )
 _ENDING = re.compile(r"status|outcome|result|termination|.*reason")
+_STOPPED = re.compile(
+    r"timed?out|censored|capped|fail(ed|ure)?|unsolved"
+    r"|(budget|timelimit|max(eval|iter|gen)[a-z]*)(exhausted|exceeded|reached)?"
+)
 _MEASURED = re.compile(
     r"(final|best|last|elapsed|wall|cpu).*|(run|start|end|total)?time(s|ms|sec)?|seconds|secs"
     r"|duration|(n|num|total)?(fitness|loss|generations?|gens?|iterations|eval(uation)?s|restarts)"
@@ -80,6 +94,13 @@ def means_of(names: Sequence[str], subject: str) -> list[str]:
 def is_mean_time(name: str) -> bool:
     kind, subject = statistic(name)
     return kind == "mean" and (not subject or role(subject) == "time")
+
+
+def stopped_among(name: str, cells: Sequence[str]) -> list[str]:
+    """The words by which a column such as `status` says that a run was cut off."""
+    if not _ENDING.fullmatch(plain(name)):
+        return []
+    return [cell for cell in dict.fromkeys(cells) if _STOPPED.fullmatch(plain(cell))]
 
 
 def is_of_a_run(name: str, cells: Sequence[str]) -> bool:

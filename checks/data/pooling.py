@@ -20,6 +20,8 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
 _ERROR_RATE, _MOST_VALUES = 0.001, 10_000
+# What it takes for a column with a name such as `id` or `restarts` to be a setting all the same.
+_FEW_VALUES, _RUNS_OF_EACH = 20, 5
 _MOMENT = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
 
 
@@ -34,7 +36,10 @@ def require_alike(records: Records, groups: Ints, columns: Sequence[Column]) -> 
         for column in left:
             parts = _Parts(records, groups, cells, column.codes)
             name = values.shown(column.name)
-            if parts.do_differ(scores):
+            if column.role == "likely of a run":
+                if parts.do_differ(scores) and parts.are_a_grid():
+                    break
+            elif parts.do_differ(scores):
                 if parts.were_set_beforehand(column):
                     break
                 notes.append(
@@ -71,9 +76,10 @@ def _require_like_summaries(records: Records, groups: Ints) -> None:
 
 
 def _could_split(column: Column) -> bool:
-    if len(set(column.cells[: 2 * _MOST_VALUES])) > _MOST_VALUES:  # saves reading them all
+    most = _FEW_VALUES if column.role == "likely of a run" else _MOST_VALUES
+    if len(set(column.cells[: 2 * _MOST_VALUES])) > most:  # saves reading them all
         return False
-    return 1 < len(column.spellings) <= _MOST_VALUES and not _MOMENT.match(column.cells[0])
+    return 1 < len(column.spellings) <= most and not _MOMENT.match(column.cells[0])
 
 
 def _is_pooled_on_trust(column: Column, parts: "_Parts", groups: Ints) -> bool:
@@ -101,8 +107,8 @@ def _refusal(columns: Sequence[Column]) -> InputError:
     return InputError(
         f"These runs are of different experiments: at the same size, their times differ with "
         f"{' and with '.join(described)}. One verdict would mix them. Check each alone with "
-        f"{' and '.join(option(column.name) for column in columns)}. If the mixture is what you "
-        f"ask about, pool it with {option(f'not {columns[-1].name}')}."
+        f"{' and '.join(option(column.name) for column in columns)}. If that is an outcome of the "
+        f"runs, or you ask about the mixture, pool it with {option(f'not {columns[-1].name}')}."
     )
 
 
@@ -155,6 +161,9 @@ class _Parts:
         is_flag = all(numbers.truth(cell) is not None for cell in column.spellings)
         is_crossed = self.runs.min() >= 3 and coverage > 2 / 3 and not is_flag
         return column.role == "file" or is_crossed or self._are_even() or self._are_in_order()
+
+    def are_a_grid(self) -> bool:
+        return bool(self.runs.min() >= _RUNS_OF_EACH) and self._are_even()
 
     def _are_even(self) -> bool:
         """Whether most cells have the same number of runs for each value, and hardly by chance."""

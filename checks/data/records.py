@@ -3,11 +3,11 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +56,7 @@ class Column:
 
     @property
     def role(self) -> str | None:
+        """One of "size", "label", "file", "row number", "of a run" or "likely of a run"."""
         return next((t.roles[self.name] for t in self.tables if self.name in t.roles), None)
 
     @cached_property
@@ -162,18 +163,27 @@ def _other_columns(table: Table, found: Layout) -> list[str]:
                         f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
                     )
             table.roles[name] = "label"
+        elif _is_an_index(name, cells[:100]):
+            table.roles[name] = "row number"
         elif names.is_of_a_run(name, cells[:100]):
-            table.roles[name] = "of a run"
+            table.roles[name] = "of a run" if "seed" in names.plain(name) else "likely of a run"
     is_variable = found.size in ("n", "r")  # any other name for the size may serve in a bound
     return [name for name in header if name not in used and (name != found.size or not is_variable)]
 
 
-def _reader(table: Table, whole: bool = False) -> Callable[[Collection[str]], dict[str, float]]:
-    return partial(numbers.read_column, delimiter=table.delimiter, whole=whole)
+def _is_an_index(name: str, cells: Sequence[str]) -> bool:
+    """pandas and R number the rows in a column without a name."""
+    is_nameless = re.fullmatch(r"column \d+|Unnamed: \d+", name)
+    return (
+        bool(is_nameless)
+        and all(map(str.isdigit, cells))
+        and all(a != b for a, b in pairwise(cells))
+    )
 
 
 def _numbers(table: Table, name: str, whole: bool = False) -> Any:
-    return table.parsed(name, _reader(table, whole), np.int64 if whole else float)
+    read = partial(numbers.read_column, delimiter=table.delimiter, whole=whole)
+    return table.parsed(name, read, np.int64 if whole else float)
 
 
 def _runs(table: Table, found: Layout) -> Records:
@@ -182,6 +192,8 @@ def _runs(table: Table, found: Layout) -> Records:
     sizes = _numbers(table, found.size, whole=True)
     for name, role in found.flags.items():
         censored |= table.parsed(name, numbers.read_truths, bool) == (role == "censored")
+    if not found.flags:
+        censored = _stopped_by_status(table)
     try:
         times = _numbers(table, found.time)
     except InputError as error:
@@ -195,6 +207,18 @@ def _runs(table: Table, found: Layout) -> Records:
         censored=censored.astype(np.int64),
         is_marked=np.full(count, bool(found.flags)),
     )
+
+
+def _stopped_by_status(table: Table) -> Bools:
+    is_stopped = np.zeros(len(table.lines), bool)
+    for name, cells in table.columns.items():
+        if words := names.stopped_among(name, cells):
+            is_stopped |= np.isin(cells, words)
+            table.notes.append(
+                f"Runs whose {values.shown(name)} is {' or '.join(map(values.shown, words))} are "
+                "taken as censored. A `censored` column overrules this."
+            )
+    return is_stopped
 
 
 def _without_a_time(table: Table, name: str, censored: Bools) -> InputError | None:
@@ -243,6 +267,8 @@ def _censored(table: Table, name: str, role: str, runs: Ints) -> Any:
     cells, kind = table.columns[name], names.statistic(name).kind
     if not numbers.is_number(cells[0]) and numbers.truth(cells[0]) is not None:
         marked = runs * table.parsed(name, numbers.read_truths, bool)
+    elif re.search("%|percent|pct", name, re.IGNORECASE):
+        marked = runs * _numbers(table, name) / 100
     else:
         marked = _numbers(table, name)
         could_be_shares = marked.max() <= 1 and (role == "success" or (marked % 1).any())

@@ -31,7 +31,7 @@ class Table:
     delimiter: str = ","
     header_line: int = 0
     notes: list[str] = field(default_factory=list)
-    # Where the format itself says that a column is a "label" or "of a run".
+    # Where the format itself says that a column is a "label" or "of a run". See `Column.role`.
     roles: dict[str, str] = field(default_factory=dict)
 
     def parsed(

@@ -89,10 +89,36 @@ def test_summaries_that_disagree_are_not_pooled_even_without_a_column():
 
 
 def test_names_tell_outcomes_from_settings():
-    assert groups(both(rng_seed=[11, 42], final_fitness=[-3, -7])) == {None: [40] * 5}
+    assert groups(both(rng_seed=[11, 42])) == {None: [40] * 5}
+    assert groups(runs(count=50, restarts=lambda d: 2 + (d.time > 4 * d.n**2))) == {None: [50] * 5}
     for name in ("fitness", "run"):
         with pytest.raises(InputError, match=f"`by='{name}'`"):
             groups(both(**{name: ["OneMax", "Jump"]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"), [("restarts", [0, 5]), ("best_of", [1, 5]), ("run", ["mu1", "mu5"])]
+)
+def test_a_runs_usual_name_does_not_hide_a_grid_of_settings(name, cells):
+    with pytest.raises(InputError, match=f"`by='{name}'`"):
+        groups(both(**{name: cells}))
+
+
+def test_row_numbers_get_no_note_but_the_keys_of_a_concatenation_split():
+    for data in (
+        runs(),
+        runs().sample(frac=0.8, random_state=0),
+        pandas.concat([runs(), runs(seed=1)]),
+    ):
+        assert "column 1" not in notes(data)
+    with pytest.raises(InputError, match="`by='column 1'`"):
+        groups(pandas.concat({1: runs(), 2: runs(3, 1)}))
+
+
+def test_files_with_the_same_runs_are_not_counted_twice():
+    with pytest.raises(InputError, match="same times at size 10"):
+        groups([runs(), runs(count=30)])
+    assert len(groups([runs(), runs(count=30)], by="file")) == 2
 
 
 def test_a_doubt_gets_a_note():
@@ -188,6 +214,13 @@ def test_concentrated_times_are_no_budget(time):
 def test_a_timeout_is_a_mark_or_a_limit():
     assert censored(runs(timeout=lambda d: d.n > 100)) == [0, 0, 0, 0, 20]
     assert censored(runs(timeout=3600)) == [0] * 5
+
+
+def test_other_ways_to_say_that_a_run_failed():
+    status = runs(status=lambda d: np.where(d.n > 100, "Timed out", "ok"))
+    for data in (status, runs(failed=lambda d: d.n > 100), runs(found_optimum=lambda d: d.n < 100)):
+        assert censored(data) == [0, 0, 0, 0, 20]
+    assert censored(status.assign(censored=0)) == censored(runs(failures=range(100))) == [0] * 5
 
 
 def log(folder, rows, best, info="", size=2, columns="evaluations raw_y"):

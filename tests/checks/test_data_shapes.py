@@ -79,7 +79,13 @@ def test_a_summary_has_no_runs_but_keeps_its_quartiles():
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("censored", [0, 1, 4]), ("solved", [4, 3, 0]), ("success_rate", [1, 0.75, 0])],
+    [
+        ("censored", [0, 1, 4]),
+        ("solved", [4, 3, 0]),
+        ("success_rate", [1, 0.75, 0]),
+        ("success (%)", [100, 75, 0]),
+        ("failures", [0, 1, 4]),
+    ],
 )
 def test_a_summary_says_how_many_runs_are_censored(name, cells):
     rows = check_bound(SUMMARY.assign(**{name: cells}), "n").rows
@@ -96,6 +102,7 @@ def test_our_own_summary_is_read_back():
 
 def test_a_setting_called_sd_does_not_make_a_summary():
     assert moments(RUNS.assign(sd=0.5, runs=4)) == MOMENTS
+    assert check_bound(RUNS[::4].assign(runs=1), "n").rows[0].mean == 90
 
 
 @pytest.mark.parametrize(
@@ -105,7 +112,7 @@ def test_a_setting_called_sd_does_not_make_a_summary():
         (SUMMARY[["mean", "count"]], {"time": "mean"}, r"standard deviation \(`sd`\), so"),
         (SUMMARY[["mean", "std"]].rename(columns={"mean": "time"}), {}, "number of runs"),
         (RUNS.groupby("n").time.describe(), {"time": "50%"}, "neither a run's time nor a mean"),
-        (RUNS.assign(k=[1, 2, 3, 4] * 3, sd=RUNS.time / 3), {}, "holds means"),
+        (RUNS.assign(k=[1, 2, 3, 4] * 3, sd=RUNS.time / 3), {}, "holds means.*'sd' another"),
         (SUMMARY.assign(censored=5), {}, "more than all runs"),
         (SUMMARY.rename_axis(None), {}, "rename_axis"),
         ({16: 91.5, 32: 240.0}, {}, "'91.5', which is no list of runtimes"),
