@@ -20,6 +20,7 @@ def growth(figure: Figure, picture: Data) -> None:
     (key, groups), what = parts.measured(picture), parts.statistic(picture.get("quantile"))
     growths = {growth["operator"]: growth for growth in picture["growths"]}
     fitted = {fit["operator"]: fit["best"] for fit in picture.get("fits", ()) if fit["best"]}
+    is_own_bound = len({tuple(growth["values"]) for growth in growths.values()}) > 1  # as n^k is
     figure.set_size_inches(5.4, 4.6 if growths or fitted else 3.4)
     above, *below = figure.subplots(1 + bool(growths or fitted), sharex=True, squeeze=False)[:, 0]
     for index, (name, rows) in enumerate(groups.items()):
@@ -28,10 +29,11 @@ def growth(figure: Figure, picture: Data) -> None:
         if own := growths.get(name):
             _series(below[0], index, rows, key, "ci", unit=own["values"])
             ratios = [ratio for ratio in own["ratios"] if ratio]
-            if ratios and index == 0:
+            if ratios and (index == 0 or is_own_bound):
                 touching = {"Ω": min(ratios), "Θ": ratios[-1]}.get(own.get("relation"), max(ratios))
                 label = f"{touching:.3g} × {own['bound'][:30]}"
-                above.plot(sizes, touching * np.array(own["values"]), "k--", lw=1, label=label)
+                style = {"color": colour if is_own_bound else "k", "linewidth": 1, "label": label}
+                above.plot(sizes, touching * np.array(own["values"]), "--", **style)
         if best := fitted.get(name):
             leading = best["constant"] * sizes ** best["power"] * np.log(sizes) ** best["logs"]
             label = f"fit: {best['constant']:.3g} × {best['text']}"

@@ -1,15 +1,15 @@
 """A bound such as O(n log n), Ω(n) or Θ(log² r), and its verdict on measured times."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 
-from neurodrift.checks.growth import rule, wording
-from neurodrift.checks.growth.curves import ERROR_RATE, FEWEST_SIZES, POWER, Order, Ratios
-from neurodrift.checks.growth.points import Measured, Point, lacking, mean_point, ratios_of
+from neurodrift.checks.growth.curves import ERROR_RATE, Order
+from neurodrift.checks.growth.leading import NoOrderError, leading
+from neurodrift.checks.growth.points import Measured, Point, mean_point
+from neurodrift.checks.growth.verdict import Verdict, judge
 from neurodrift.checks.results import Record
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
@@ -51,7 +51,7 @@ class Bound:
         self.columns = {c: columns[c] for c in self.expression.variables if c in columns}
 
     def at(self, r: int) -> float:
-        value = float(self.expression.value(r, self._others(r)))
+        value = self._value(self.expression, r)
         if value <= 0:
             raise InputError(
                 f"The bound {self.text!r} is {value:.4g} at r = {r}. "
@@ -67,78 +67,44 @@ class Bound:
         self, points: Sequence[Point], operator: str | None, quantile: float | None = None
     ) -> Growth:
         points = [replace(point, bound=self.at(point.r)) for point in points]
-        growth = Growth(
-            verdict="inconclusive",
+        order, simpler = self._leading(points)
+        what, verdicts = statistic(quantile), []
+        for side in ("O", "Ω") if self.relation == "Θ" else (self.relation,):
+            found = judge(points, side, order, what)
+            # n log n + 20 n is the same bound as n log n, though their ratio is far from level.
+            if simpler and found.verdict != "consistent":
+                other = judge(simpler, side, order, what)
+                if _rank(other) > _rank(found):
+                    reason = f"With the bound's leading term in its place: {other.reason}"
+                    found = other._replace(reason=reason)
+            if self.relation == "Θ" and found.verdict != "consistent":
+                found = found._replace(reason=f"This is for its {side} side. {found.reason}")
+            verdicts.append(found._replace(loose=found.loose and self.relation != "Θ"))
+        return Growth(
+            **min(verdicts, key=_rank)._asdict(),
             relation=self.relation,
             bound=self.text,
             quantile=quantile,
-            reason="",
             values=tuple(point.bound for point in points),
             ratios=tuple(point.value / point.bound for point in points),
             operator=operator,
         )
-        what = statistic(quantile)
-        if points and math.isinf(points[-1].value):
-            verdict = "consistent" if self.relation == "Ω" else "contradicted"
-            reason = f"The {what} of T is infinite at r = {points[-1].r}."
-            return replace(growth, verdict=verdict, reason=reason)
-        if not (lack := lacking(points)):
-            return self._judged(growth, [point for point in points if point.is_usable], what)
-        for part in open_to_contradiction(points) if self.relation != "Ω" else ():
-            if rule.decide(ratios_of(part, self._order(part))).verdict == "contradicted":
-                return self._judged(growth, part, what)
-        return replace(growth, reason=lack)
 
-    def _judged(self, growth: Growth, points: Sequence[Point], what: str) -> Growth:
-        ratios = ratios_of(points, self._order(points))
-        sides = {"O": ratios, "Ω": ratios.inverse()}
-        decisions = {name: rule.decide(side) for name, side in sides.items()}
-        asked = [name for name in sides if self.relation in (name, "Θ")]
-        worse = min(asked, key=lambda name: _VERDICTS.index(decisions[name].verdict))
-        verdict, count, doubt, _ = decisions[worse]
-        smooth, times = ratios.with_scatter(), _times(points)
-        slope, power = smooth.slope(count), times.slope(count, POWER)
-        reason = wording.trend(smooth, count, power.value, what)
-        if verdict == "contradicted":
-            reason += ", which the assumed terms of lower order cannot explain."
-        elif verdict == "inconclusive":
-            open_sides = [sides[name] for name in asked if decisions[name].verdict == verdict]
-            reason += f", {doubt}. {wording.advice(open_sides, points)}"
-        else:
-            reason += "."
-        is_slack = any(decision.seems_to_grow for decision in decisions.values())
-        return replace(
-            growth,
-            verdict=verdict,
-            loose=verdict == "consistent" and is_slack,
-            reason=reason,
-            slope=slope.value,
-            slope_ci=(slope.value - 1.96 * slope.error, slope.value + 1.96 * slope.error),
-            power=power.value,
-        )
+    def _value(self, expression: Expression, r: int) -> float:
+        return float(expression.value(r, {name: own[r] for name, own in self.columns.items()}))
 
-    def _others(self, r: int) -> dict[str, Fraction]:
-        return {name: by_size[r] for name, by_size in self.columns.items()}
-
-    def _order(self, points: Sequence[Point]) -> Order:
-        return Order(*self.expression.degrees(points[-1].r, self._others(points[-1].r)))
-
-
-def open_to_contradiction(points: Sequence[Point]) -> list[list[Point]]:
-    """The complete points, alone and with a larger censored one.
-
-    Its true value is higher still, which could only add to a rise. Anywhere else it could fake one.
-    """
-    complete = [point for point in points if point.is_usable and not point.censored]
-    if not complete or not any(point.censored for point in points):
-        return []
-    beyond = [point for point in points if point.is_usable and point.r > complete[-1].r]
-    ends = [[max(beyond, key=lambda point: point.log_ratio)], beyond[:1], []] if beyond else [[]]
-    return [complete + end for end in ends if len(complete + end) >= FEWEST_SIZES]
-
-
-def _times(points: Sequence[Point]) -> Ratios:
-    return ratios_of([replace(point, bound=1.0) for point in points], Order(0, 0))
+    def _leading(self, points: Sequence[Point]) -> tuple[Order, list[Point]]:
+        """The bound's order, and the points under its leading term, if that is another one."""
+        constants = {name: max(by_size.values()) for name, by_size in self.columns.items()}
+        try:
+            order, term = leading(self.expression, constants)
+        except NoOrderError:
+            return Order(0, 0), []
+        follows_size = any(len(set(by_size.values())) > 1 for by_size in self.columns.values())
+        if follows_size or term.tree == self.expression.tree:
+            return order, []
+        simpler = [replace(each, bound=self._value(term, each.r)) for each in points if each.r > 2]
+        return order, simpler if all(each.bound > 0 for each in simpler) else []
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -159,4 +125,8 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def worst(growths: Sequence[Growth]) -> Growth:
-    return min(growths, key=lambda growth: (_VERDICTS.index(growth.verdict), growth.loose))
+    return min(growths, key=lambda growth: (_rank(growth), growth.loose))
+
+
+def _rank(found: Growth | Verdict) -> int:
+    return _VERDICTS.index(found.verdict)

@@ -20,7 +20,8 @@ ERROR_RATE = 0.001
 FEWEST_SIZES = 4
 LOGARITHM, POWER, EXPONENTIAL = range(3)  # the trends: ln ln r, ln r and r
 ROUGHNESS = 0.005  # even exact means stray this far from a smooth curve
-_LARGEST_FACTOR = 2  # that the terms of lower order may make, once the leading one has set in
+# The most that terms of lower order may make: at first, and once the leading one has set in.
+_FIRST_FACTOR, _SETTLED_FACTOR = 30, 2
 _CLEAR_GAP = 12  # in χ². Chance exceeds it in one direction once in 4000 times.
 _TOLERATED_SHARE = 0.05  # of the ratio's standard deviation over the sizes
 # Means on unlike grids stray about this far from a smooth curve, and differ by up to this factor.
@@ -54,7 +55,7 @@ class Bend(NamedTuple):
 
     misfit: float
     upwards: Estimate
-    last_slope: Estimate  # as a power of log r, at the largest size
+    last_slope: Estimate  # as a power of log r, between the two largest sizes
     ends_rising: bool  # if it went on for ever
 
 
@@ -131,11 +132,12 @@ class Ratios:
     @cached_property
     def bend(self) -> Bend:
         """The better of r^p (log r)^q and r^p c^r."""
-        bends, last = [], math.log(self.sizes[-1])
-        for trend, convexity, derivative in ((LOGARITHM, -1, 1 / last), (EXPONENTIAL, 1, 1)):
+        bends, last_step = [], np.diff(self._trends(self.sizes[-2:]))[:, 0]
+        rates = last_step / max(last_step[LOGARITHM], 1e-100)
+        for trend, convexity in ((LOGARITHM, -1), (EXPONENTIAL, 1)):
             misfit, (_, power, other) = self._regression(POWER, trend)
             leading = self._estimate(power if trend == LOGARITHM else other)
-            last_slope = self._estimate((power + derivative * other) * last)
+            last_slope = self._estimate(rates[POWER] * power + rates[trend] * other)
             bends.append(
                 Bend(misfit, self._estimate(convexity * other), last_slope, leading.above(0, 1.5))
             )
@@ -190,7 +192,7 @@ class Ratios:
         return np.array([np.log(np.log(sizes)), np.log(sizes), sizes / self.sizes[-1]])
 
     def _factors(self, sizes: Floats) -> Floats:
-        power, logs = max(2, self.order.power), abs(self.order.logs)
+        power, logs = max(2, self.order.power), math.ceil(abs(self.order.logs))
         kinds = {("1/√r", 1), ("1/√r", power), ("1/r", 1), ("1/r", 4), ("1/r", 16), ("two", 1)}
         kinds |= {("1/ln r", min(1, logs)), ("1/ln r", logs)} if logs else set()
         first, last = self.sizes[0], self.sizes[-1]
@@ -214,6 +216,7 @@ def _factors(kind: str, k: float, sizes: tuple[float, ...], settled: float) -> F
     """
     fading, first = _FADING[kind], sizes[0]
     u, settled_u = (fading(r, first) / fading(first, first) for r in (np.array(sizes), settled))
-    highest = np.log1p((_LARGEST_FACTOR ** (1 / k) - 1) / settled_u)
+    highest = np.log1p((_SETTLED_FACTOR ** (1 / k) - 1) / settled_u)
+    highest = min(highest, math.log(_FIRST_FACTOR) / k)
     at_first = np.r_[-np.geomspace(0.01 / k, 6, 100), 0, np.geomspace(0.01 / k, highest, 100)]
     return np.asarray(k * np.log1p(np.outer(np.expm1(at_first), u)))

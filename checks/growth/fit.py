@@ -9,9 +9,9 @@ import numpy as np
 from scipy import special
 
 from neurodrift.checks.growth import rule, wording
-from neurodrift.checks.growth.bound import open_to_contradiction
 from neurodrift.checks.growth.curves import FEWEST_SIZES, POWER, Order, Ratios
 from neurodrift.checks.growth.points import Point, lacking, ratios_of
+from neurodrift.checks.growth.verdict import open_to_contradiction
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.summary import Interval
 from neurodrift.model.text.values import power_of_two
@@ -20,7 +20,8 @@ from neurodrift.reports.parts import statistic
 _MOST_POWER, _MOST_LOGS = 16, 4
 _ORDERS = [
     Order(halves / 2 if halves % 2 else halves // 2, logs)
-    for halves, logs in product(range(2 * _MOST_POWER + 1), range(_MOST_LOGS + 1))
+    for halves, logs in product(range(2 * _MOST_POWER + 1), range(-1, _MOST_LOGS + 1))
+    if halves or logs >= 0
 ]
 _WITHIN_INTERVAL = 6  # the gap in χ² for 95%, with two unknowns: the constant and b
 _SECOND_TERMS = np.linspace(-0.15, 0.15, 13)  # as shares of the time at the smallest size
@@ -61,7 +62,7 @@ def fit(points: Sequence[Point], operator: str | None, quantile: float | None) -
     if len(complete) < len(points):
         first = power_of_two(points[len(complete)].r)
         remark += f" Sizes from r = {first} on are left out, for censored runs."
-        left = [ratios for ratios in left if not _is_below(ratios.order, points)]
+    left = [ratios for ratios in left if not _is_contradicted(ratios.order, points, usable)]
     if not left:
         return replace(nothing, reason=_none_fits(usable, what) + remark)
     best, orders = _with_constant(left[0]), tuple(ratios.order for ratios in left)
@@ -76,7 +77,8 @@ def _open_orders(points: Sequence[Point]) -> list[Ratios]:
     reach = 4 + 4 * slope.error
     nearby = [_divided(times, each) for each in _ORDERS if abs(each.power - slope.value) <= reach]
     least = min([times.least_misfit, *(ratios.misfit(0, 0) for ratios in nearby)])
-    left = [ratios for ratios in nearby if ratios.misfit(0, 0) <= least + ratios.clear_gap]
+    gap = min((ratios.clear_gap for ratios in nearby), default=0)
+    left = [ratios for ratios in nearby if ratios.misfit(0, 0) <= least + gap]
     return sorted(left, key=_implausibility)
 
 
@@ -86,19 +88,18 @@ def _divided(times: Ratios, order: Order) -> Ratios:
     return replace(times, logs=logs, order=order)
 
 
-def _is_below(order: Order, points: Sequence[Point]) -> bool:
-    """Whether even the censored sizes, which the fit leaves out, contradict it."""
-    return any(
-        rule.decide(_divided(ratios_of(part, order), order)).verdict == "contradicted"
-        for part in open_to_contradiction(points)
-    )
+def _is_contradicted(order: Order, points: Sequence[Point], complete: Sequence[Point]) -> bool:
+    """Whether Θ(order) is. That also hears the sizes that the fit leaves out."""
+    upper = [_divided(ratios_of(part, order), order) for part in open_to_contradiction(points)]
+    lower = _divided(ratios_of(complete, order), order).inverse()
+    return any(rule.decide(ratios).verdict == "contradicted" for ratios in (*upper, lower))
 
 
 def _implausibility(ratios: Ratios) -> float:
     """The misfit, as an average over all factors of lower order, with a price on a rarer order."""
     misfits, (power, logs) = ratios.levels[0], ratios.order
     average = -2 * (float(special.logsumexp(-misfits / 2)) - math.log(len(misfits)))
-    return average + 4 * (power % 1) + logs + 2 * max(logs - 2, 0)
+    return average + 4 * (power % 1) + logs + 2 * max(logs - 2, 0) + 8 * (logs < 0)
 
 
 def _with_constant(ratios: Ratios) -> BestOrder:
@@ -122,9 +123,10 @@ def _none_fits(points: Sequence[Point], what: str) -> str:
     times = ratios_of(points, Order(0, 0)).with_scatter()
     is_convex = times.bend.ends_rising and times.bend.upwards.above(0, 3)
     return (
-        f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q up to {_MOST_LOGS}. "
-        f"Over the larger sizes, the {what} goes like r^({times.slope(times.upper_half, POWER)})"
-        f"{', and ever faster, as an exponential does' * is_convex}."
+        f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q from −1 to "
+        f"{_MOST_LOGS}. Over the larger sizes, the {what} goes like "
+        f"r^({times.slope(times.upper_half, POWER)})"
+        f"{', and ever faster, as an exponential would' * is_convex}."
     )
 
 

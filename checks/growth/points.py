@@ -63,8 +63,8 @@ def ratio_of(top: Measured, bottom: Measured) -> float | None:
     return top.mean / bottom.mean if bottom.mean and not (top.censored or bottom.censored) else None
 
 
-def lacking(points: Sequence[Point]) -> str | None:
-    """Why these points cannot bear a statement out, whatever their values."""
+def lacking(points: Sequence[Point], may_vanish: bool = False) -> str | None:
+    """Why these points cannot bear a statement out. Only an upper bound lets the times vanish."""
     if censored := [point for point in points if point.censored]:
         return (
             f"{sum(point.censored for point in censored)} runs were censored, the first at "
@@ -74,13 +74,14 @@ def lacking(points: Sequence[Point]) -> str | None:
     fewest = max((point.fewest_runs for point in points), default=FEWEST_RUNS)
     usable = sum(point.is_usable for point in points)
     if usable < FEWEST_SIZES or any(math.isinf(point.value) for point in points):
+        sampled = f" from {fewest} runs or more" * any(math.isfinite(each.runs) for each in points)
         return (
-            f"It takes {FEWEST_SIZES} sizes or more, each with a finite value from {fewest} runs "
-            "or more."
+            f"It takes {FEWEST_SIZES} sizes or more, each with a positive, finite value{sampled}."
         )
-    if not points[-1].is_usable and points[-1].value:
-        return f"The largest size needs {fewest} runs or more."
-    return None
+    last = points[-1]
+    if not last.value:
+        return None if may_vanish else f"The value at the largest size, r = {last.r}, is 0."
+    return None if last.is_usable else f"The largest size needs {fewest} runs or more."
 
 
 def ratios_of(points: Sequence[Point], order: Order) -> Ratios:

@@ -10,7 +10,7 @@ from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Estimate, R
 from neurodrift.checks.stats.summary import z_score
 
 _SOMEWHAT_WORSE = 6  # a gap in χ² that raises doubt
-_SURELY, _LIKELY = z_score(0.005), z_score(0.025)
+_SURELY, _BENT, _LIKELY = z_score(0.001), z_score(0.005), z_score(0.025)
 _LEAST_RISE, _SMALL_RISE = 1 / 4, 1 / 2  # as powers of log r
 
 
@@ -35,6 +35,8 @@ def _decide(ratios: Ratios) -> Decision:
         if slopes[count].value > _LEAST_RISE and slopes[count].above(0, _LIKELY)
     ]
     bounded, growing = ratios.misfit(-math.inf, 0), ratios.misfit(0, math.inf)
+    if ratios.bend.ends_rising:  # such as an exponential that overtakes a power
+        growing = min(growing, ratios.bend.misfit)
     if rising and bounded - growing > ratios.clear_gap:
         if ratios.is_within_grid_effect:
             return Decision("inconclusive", max(rising), "which unlike grids could explain")
@@ -47,7 +49,7 @@ def _decide(ratios: Ratios) -> Decision:
     for count, slope in slopes.items():  # the fewest largest sizes that can tell
         if _is_small(slope):
             return Decision("consistent", half if _is_small(slopes[half]) else count)
-        if slope.above(_SMALL_RISE, 1):
+        if slope.above(_SMALL_RISE, 1 if slope.error < 1 / 2 else _LIKELY):
             return Decision("inconclusive", count, "which terms of lower order could explain")
     return Decision("inconclusive", half, "which is too uncertain")
 
@@ -58,11 +60,13 @@ def _is_small(slope: Estimate) -> bool:
 
 def _turns_upwards(ratios: Ratios, bounded: float) -> bool:
     bend = ratios.bend
-    if not (bend.ends_rising and bend.upwards.above(0, _SURELY)) or bend.misfit > bounded + 2:
+    if not (bend.ends_rising and bend.upwards.above(0, _BENT)) or bend.misfit > bounded + 4:
         return False
     last, overall = bend.last_slope, ratios.slope(len(ratios.sizes))
-    rises_soon = last.value + (last.value - overall.value) > 1  # if the slope gains as much again
-    return not _is_small(last) or (rises_soon and bounded - bend.misfit > _SOMEWHAT_WORSE)
+    if not _is_small(last) and ratios.slope(3).value > 0:
+        return True
+    ahead = Estimate(2 * last.value - overall.value, 2 * last.error)  # if it gains as much again
+    return ahead.above(1, 0 if bounded - bend.misfit > _SOMEWHAT_WORSE else 1)
 
 
 class Needs(NamedTuple):

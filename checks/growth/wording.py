@@ -1,16 +1,19 @@
 """Growth in words."""
 
 import math
-from collections.abc import Sequence
 
 from neurodrift.checks.growth import rule
 from neurodrift.checks.growth.curves import POWER, Order, Ratios
 from neurodrift.checks.growth.points import Point
 from neurodrift.model.text.values import power_of_two
 
+_MOST_TIME_DOUBLINGS = 30  # nobody could follow advice that makes runs longer still
+
 
 def order(of: Order) -> str:
     """As `bound` reads it."""
+    if of.logs < 0:
+        return f"{order(Order(of.power, 0))}/{order(Order(0, -of.logs))}"
     power = "r" if of.power == 1 else f"r^{of.power:g}" * bool(of.power)
     logs = "log r" if of.logs == 1 else f"log^{of.logs:g} r" * bool(of.logs)
     return f"{power} {logs}".strip() or "1"
@@ -31,15 +34,14 @@ def _size(size: float) -> int:
     return 1 << round(exponent) if abs(exponent - round(exponent)) < 1e-9 else round(size)
 
 
-def advice(sides: Sequence[Ratios], points: Sequence[Point]) -> str:
-    """What would settle all these sides."""
-    last = points[-1]
-    factors, doublings = zip(*(rule.needs(side) for side in sides), strict=True)
+def advice(ratios: Ratios, last: Point, power: float) -> str:
+    """What would settle it, if the time grows like r^power."""
+    factor, doublings = rule.needs(ratios)
     ways = []
-    if all(doublings):
-        ways.append(f"sizes that double on up to r = {power_of_two(last.r << max(doublings))}")
-    if all(factors) and math.isfinite(last.runs):
-        ways.append(f"{max(factors)} times the runs")
+    if doublings and last.r << doublings <= 2**60 and doublings * power <= _MOST_TIME_DOUBLINGS:
+        ways.append(f"sizes that double on up to r = {power_of_two(last.r << doublings)}")
+    if factor and math.isfinite(last.runs):
+        ways.append(f"{factor} times the runs")
     if not ways:
         return "It takes a much wider range of sizes to tell, all of one kind, such as powers of 2."
     return f"To tell, it would probably take {' or '.join(ways)}."

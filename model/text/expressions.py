@@ -1,5 +1,6 @@
 """A parsed expression, evaluated precisely at one point or in floats at many."""
 
+import copy
 import numbers
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -16,7 +17,6 @@ from neurodrift.model.text.grammar import Node
 from neurodrift.model.text.precise import Precise
 
 EPSILON = 2.0**-51
-_LOGARITHMS = ("log", "ln", "log2")
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -69,35 +69,11 @@ class Expression:
             raise self.undefined(place, "it is too large or too small for a float")
         return value
 
-    def degrees(self, r: int, others: Mapping[str, Fraction]) -> tuple[float, float]:
-        """Its highest powers of the size and of logarithms. Exponents are taken at the size r."""
-
-        def exponent(node: Node) -> float:
-            return float(precise.middle(_precisely(node, lambda x: others.get(x, Fraction(r)))))
-
-        def degree(node: Node, is_unit: Callable[[Node], bool]) -> float:
-            if is_unit(node) or node.operation in _LOGARITHMS or not node.arguments:
-                return float(is_unit(node))
-            first, *rest = (degree(argument, is_unit) for argument in node.arguments)
-            match node.operation:
-                case "*":
-                    return first + sum(rest)
-                case "/":
-                    return first - sum(rest)
-                case "^":
-                    return first and first * exponent(node.arguments[1])
-                case "sqrt":
-                    return first / 2
-            return max([first, *rest])
-
-        sizes = set(self.variables) - set(others)
-
-        def is_logarithm(node: Node) -> bool:
-            varies = any(inner.operation in sizes for inner in _nodes(node))
-            return node.operation in _LOGARITHMS and varies
-
-        power = degree(self.tree, lambda node: node.operation in sizes)
-        return power, degree(self.tree, is_logarithm)
+    def part(self, tree: Node) -> "Expression":
+        """With this tree in place of its own. Messages still quote the whole text."""
+        part = copy.copy(self)
+        part.tree = tree
+        return part
 
     def rounded(self, variable: Callable[[str], Rounded]) -> Rounded:
         with np.errstate(all="ignore"):

@@ -1,4 +1,4 @@
-"""The growth check's error rates on random cases. The rule was tuned on the seeds 1 and 2."""
+"""The growth check's error rates on random cases. The rule was tuned on other seeds."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.growth.fit import fit
 from neurodrift.checks.growth.points import mean_point
 
-SEED, CASES = 314159, 2000
+SEED, CASES = 271828, 2000
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +42,8 @@ def test_verdicts(figure, drawn):
         check("true and tight", case, power, logs)
         check("true and loose", case, *[(power, logs + 1), (power + gap, 0)][index % 2])
         check("lacks a logarithm", case, power, logs - 1)
+        steps = "doubling" if case.rows[2].r == 2 * case.rows[1].r else "in equal steps"
+        verdicts[f"lacks a logarithm, on sizes {steps}"].append(verdicts["lacks a logarithm"][-1])
         check("lacks a power", case, power - gap, logs)
         check("lacks a power, with more logarithms", case, power - gap, logs + rng.integers(1, 4))
         check("Ω, true and tight", case, power, logs, "Ω")

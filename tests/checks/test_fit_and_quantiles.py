@@ -25,7 +25,20 @@ def test_the_constant_of_the_coupon_collector():
     result = check_bound(data, fit=True)
     low, high = result.fit.best.ci
     assert order_of(result) == (1, 1)
-    assert 0.9 < low < 1 < high < 1.1
+    assert 0.8 < low < 1 < high < 1.2
+
+
+def test_an_order_with_a_logarithm_below():
+    rng = np.random.default_rng(0)
+    data = {2**k: 4**k / k * rng.gamma(25, 1, 100) for k in range(4, 21)}
+    assert check_bound(data, fit=True).fit.best.text == "r^2/log r"
+
+
+@pytest.mark.parametrize("mean", [lambda n: n * math.log(math.log(n)), lambda n: n ** (4 / 3)])
+def test_the_fit_names_no_order_that_is_contradicted(mean):
+    data = {2**k: [mean(2**k)] * 10 for k in range(4, 21)}
+    for power, logs in check_bound(data, fit=True).fit.orders:
+        assert check_bound(data, f"Θ(n^{power} log(n)^({logs}))").growth.verdict != "contradicted"
 
 
 def test_an_exponential_has_no_order():

@@ -1,6 +1,7 @@
 import dataclasses
 import math
 import re
+from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from scipy import stats
 from neurodrift import InputError, Setting, check_bound, exact, simulate
 from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.growth.curves import Order
+from neurodrift.checks.growth.leading import leading
 from neurodrift.checks.growth.points import Point, ratios_of
 from neurodrift.checks.growth.rule import decide
 from neurodrift.checks.stats.summary import summarise
@@ -119,6 +121,11 @@ def doublings(first, last):
         (lambda n: n * n, doublings(4, 16), "Θ(n^2 log n)", "contradicted"),
         (lambda n: n * n, doublings(4, 16), "Θ(n^2/log n)", "contradicted"),
         (lambda n: n * n, doublings(4, 16), "Ω(n^2 log n)", "contradicted"),
+        (lambda n: n * math.log(n), doublings(4, 16), "Θ(n log n + 20n)", "consistent"),
+        (lambda n: n * math.log(n) + 20 * n, doublings(4, 16), "Θ(n log n + 20n)", "consistent"),
+        (lambda n: n * n, doublings(4, 12), "max(n^2, 500 n log n)", "consistent"),
+        (lambda n: n * n, doublings(4, 12), "n log n + 20n", "contradicted"),
+        (lambda n: n * (n < 600), doublings(4, 14), "Θ(n)", "inconclusive"),
         (lambda n: 2.0**n, range(4, 21, 2), "Ω(n^3)", "consistent"),
         (lambda n: 2.0**n, range(4, 21, 2), "Θ(2^n)", "consistent"),
     ],
@@ -135,7 +142,7 @@ def test_a_bound_is_loose_only_if_no_term_of_lower_order_explains_the_fall():
 
     assert is_loose(lambda n: n, "n^2")
     assert is_loose(lambda n: n**3, "Omega(n^2)")
-    assert not is_loose(lambda n: n * n + 500 * n, "n^2")
+    assert not is_loose(lambda n: n * n + 200 * n, "n^2")
 
 
 def test_a_polynomial_gap_is_given_as_a_power():
@@ -157,6 +164,34 @@ def test_following_the_advice_settles_it():
     largest = int(found[2]) if found[1] else int(found[2]).bit_length() - 1
     assert growth(doublings(4, largest), 20).verdict == "contradicted"
     assert growth(doublings(4, 10), 20 * int(found[3])).verdict == "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("bound", "order", "at_16"),
+    [
+        ("n^2 + 100 n log n", (2, 0), 256),
+        ("(n - 3)^2 / log2(n)", (2, -1), 64),
+        ("sqrt(n + log n) + log(n)^k", (0.5, 0), 4),
+        ("min(n, log2(n)^k) + log log n", (0, 3), 64),
+        ("n log2(n) - n", (1, 1), 64),
+    ],
+)
+def test_leading_terms(bound, order, at_16):
+    k = {"k": Fraction(3)}
+    found, term = leading(Bound(bound, {"k": {}}).expression, k)
+    assert (found, float(term.value(16, k))) == (order, pytest.approx(at_16))
+
+
+def test_no_advice_goes_past_the_largest_size():
+    reason = simulate(Setting(), "2^56..2^60", runs=30, bound="log r").growth.reason
+    assert "times the runs" in reason or "much wider" in reason
+    assert "up to r" not in reason
+
+
+def test_few_runs_at_the_largest_size_hide_no_contradiction():
+    data = sampled(lambda n: n * n, doublings(4, 10)) | {2048: [4e6] * 3}
+    verdicts = [check_bound(data, bound).growth.verdict for bound in ("n", "n^2")]
+    assert verdicts == ["contradicted", "inconclusive"]
 
 
 def test_very_many_sizes_decide_too():
