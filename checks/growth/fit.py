@@ -99,7 +99,7 @@ def _implausibility(ratios: Ratios) -> float:
     """The misfit, as an average over all factors of lower order, with a price on a rarer order."""
     misfits, (power, logs) = ratios.levels[0], ratios.order
     average = -2 * (float(special.logsumexp(-misfits / 2)) - math.log(len(misfits)))
-    return average + 4 * (power % 1) + logs + 2 * max(logs - 2, 0) + 8 * (logs < 0)
+    return average + 8 * (power % 1) + logs + 2 * max(logs - 2, 0) + 8 * (logs < 0)
 
 
 def _with_constant(ratios: Ratios) -> BestOrder:

@@ -52,9 +52,10 @@ def _judged(points: Sequence[Point], side: str, order: Order, what: str) -> Verd
     smooth = ratios.with_scatter()
     times = ratios_of([replace(point, bound=1.0) for point in points], order)
     slope, power = smooth.slope(count), times.slope(count, POWER).value
-    reason = wording.trend(smooth, count, power, what)
+    reason = wording.trend(smooth, count, points[-1], power, what)
     if verdict == "contradicted":
         reason += ", which the assumed terms of lower order cannot explain."
+        reason += " The last size has censored runs, and rises further." * bool(points[-1].censored)
     elif verdict == "inconclusive":
         reason += f", {doubt}. {wording.advice(asked, points[-1], power)}"
     else:

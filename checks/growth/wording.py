@@ -19,10 +19,11 @@ def order(of: Order) -> str:
     return f"{power} {logs}".strip() or "1"
 
 
-def trend(ratios: Ratios, count: int, power: float, what: str) -> str:
+def trend(ratios: Ratios, count: int, last: Point, power: float, what: str) -> str:
     """Over this many largest sizes, with no full stop."""
     in_logs, in_powers = ratios.slope(count), ratios.slope(count, POWER)
-    start = f"From r = {power_of_two(_size(ratios.sizes[-count]))} on, {what} / bound goes like"
+    first = power_of_two(_size(ratios.sizes[-count]))
+    start = f"From r = {first} to {power_of_two(last.r)}, {what} / bound goes like"
     if abs(in_powers.value) < 0.4 and abs(in_logs.value) < 4:
         return f"{start} (log r)^({in_logs})"
     return f"{start} r^({in_powers}), and the {what} itself like r^{power:.2f}"
