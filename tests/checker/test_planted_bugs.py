@@ -168,6 +168,18 @@ BUGS = {
         'own["taken"] = 1',
         PROCESSES,
     ),
+    "a lower bound is checked as an upper one": (
+        "checks/growth/curves.py",
+        "logs=-self.logs, sign=-self.sign",
+        "sign=-self.sign",
+        "tests/checks/test_growth.py",
+    ),
+    "a censored quantile passes for a measured one": (
+        "checks/growth/quantiles.py",
+        "bool(complete <= rank)",
+        "False",
+        "tests/checks/test_fit_and_quantiles.py",
+    ),
     "censoring is ignored": (
         "checks/growth/points.py",
         "if censored := [point for point in points if point.censored]:",
