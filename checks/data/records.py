@@ -155,13 +155,15 @@ def _other_columns(table: Table, found: Layout) -> list[str]:
         if name in used or name in table.roles:
             continue
         cells = table.columns[name]
-        if names.role(name) == "label":
-            for cell in dict.fromkeys(cells):
-                if names.plain(cell) in _TOTALS:
-                    raise InputError(
-                        f"Row {table.lines[cells.index(cell)]} of {table.source} is called "
-                        f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
-                    )
+        is_label = names.role(name) == "label"
+        # Elsewhere such a word may be a setting's value, unless it stands in the last row alone.
+        for cell in dict.fromkeys(cells) if is_label else cells[-1:]:
+            if names.plain(cell) in _TOTALS and (is_label or cells.count(cell) == 1):
+                raise InputError(
+                    f"Row {table.lines[cells.index(cell)]} of {table.source} is called "
+                    f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
+                )
+        if is_label:
             table.roles[name] = "label"
         elif _is_an_index(name, cells[:100]):
             table.roles[name] = "row number"

@@ -79,6 +79,13 @@ def test_what_cannot_be_read_is_named(read, content, words):
         read(content)
 
 
+def test_a_total_is_seen_in_any_column(read):
+    table = "merge,n,time\nsum,4,5\nsum,8,6\n"
+    assert len(read(table).rows) == 2
+    with pytest.raises(InputError, match=r"Row 4 .* 'Total'"):
+        read(table + "Total,12,11\n")
+
+
 def test_labels_group_runs_but_a_total_is_no_group(read):
     table = "algorithm,n,time\nEA,4,1\nea ,4,3\nRLS,4,7\n"
     assert read(table) == [(4, 2, 2, 0), (4, 1, 7, 0)]
