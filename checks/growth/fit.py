@@ -57,12 +57,17 @@ def fit(points: Sequence[Point], operator: str | None, quantile: float | None) -
     # Over a wide range, the small sizes can have more terms of lower order than we assume.
     larger = [point for point in usable if point.r**2 >= usable[0].r * usable[-1].r]
     is_wide = len(larger) > FEWEST_SIZES and larger[-1].r >= _WIDE * larger[0].r
-    if not left and is_wide and (left := _open_orders(larger)):
-        remark = f" Sizes below r = {power_of_two(larger[0].r)} are left out, as no order fits all."
+    is_partial = not left and is_wide
+    left = _open_orders(larger) if is_partial else left
+    left = [ratios for ratios in left if not _is_contradicted(ratios.order, points, usable)]
+    if left and is_partial:
+        remark = (
+            f" That is from r = {power_of_two(larger[0].r)} on. None fits all sizes, so the true "
+            "order may be of another form."
+        )
     if len(complete) < len(points):
         first = power_of_two(points[len(complete)].r)
         remark += f" Sizes from r = {first} on are left out, for censored runs."
-    left = [ratios for ratios in left if not _is_contradicted(ratios.order, points, usable)]
     if not left:
         return replace(nothing, reason=_none_fits(usable, what) + remark)
     best, orders = _with_constant(left[0]), tuple(ratios.order for ratios in left)
@@ -125,7 +130,7 @@ def _none_fits(points: Sequence[Point], what: str) -> str:
     return (
         f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q from −1 to "
         f"{_MOST_LOGS}. Over the larger sizes, the {what} goes like "
-        f"r^({times.slope(times.upper_half, POWER)})"
+        f"{wording.rate(times, times.upper_half)}"
         f"{', and ever faster, as an exponential would' * is_convex}."
     )
 

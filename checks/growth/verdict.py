@@ -60,10 +60,11 @@ def _judged(points: Sequence[Point], side: str, order: Order, what: str) -> Verd
         reason += f", {doubt}. {wording.advice(asked, points[-1], power)}"
     else:
         reason += "."
+    is_slack = abs(slope.value) > 1 / 2 and rule.decide(opposite).seems_to_grow
     return Verdict(
         verdict,
         reason,
-        loose=verdict == "consistent" and rule.decide(opposite).seems_to_grow,
+        loose=verdict == "consistent" and is_slack,
         slope=slope.value,
         slope_ci=(slope.value - 1.96 * slope.error, slope.value + 1.96 * slope.error),
         power=power,

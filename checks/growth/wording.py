@@ -19,14 +19,18 @@ def order(of: Order) -> str:
     return f"{power} {logs}".strip() or "1"
 
 
+def rate(ratios: Ratios, count: int) -> str:
+    """The growth over this many largest sizes. A polynomial one is given as a power of r."""
+    in_logs, in_powers = ratios.slope(count), ratios.slope(count, POWER)
+    is_slow = abs(in_powers.value) < 0.4 and abs(in_logs.value) < 4
+    return f"(log r)^({in_logs})" if is_slow else f"r^({in_powers})"
+
+
 def trend(ratios: Ratios, count: int, last: Point, power: float, what: str) -> str:
     """Over this many largest sizes, with no full stop."""
-    in_logs, in_powers = ratios.slope(count), ratios.slope(count, POWER)
-    first = power_of_two(_size(ratios.sizes[-count]))
-    start = f"From r = {first} to {power_of_two(last.r)}, {what} / bound goes like"
-    if abs(in_powers.value) < 0.4 and abs(in_logs.value) < 4:
-        return f"{start} (log r)^({in_logs})"
-    return f"{start} r^({in_powers}), and the {what} itself like r^{power:.2f}"
+    first, growth = power_of_two(_size(ratios.sizes[-count])), rate(ratios, count)
+    itself = f", and the {what} itself like r^{power:.2f}" * growth.startswith("r")
+    return f"From r = {first} to {power_of_two(last.r)}, {what} / bound goes like {growth}{itself}"
 
 
 def _size(size: float) -> int:

@@ -81,7 +81,7 @@ def test_what_cannot_be_read_is_named(read, content, words):
 
 def test_a_total_is_seen_in_any_column(read):
     table = "merge,n,time\nsum,4,5\nsum,8,6\n"
-    assert len(read(table).rows) == 2
+    assert len(read(table)) == 2
     with pytest.raises(InputError, match=r"Row 4 .* 'Total'"):
         read(table + "Total,12,11\n")
 

@@ -144,3 +144,8 @@ def test_the_interval_has_the_constant_of_onemax(sizes):
     best = check_bound(table, fit=True).fit.best
     assert best.text == "r log r"
     assert best.ci[0] < math.e < best.ci[1]
+
+
+def test_slow_growth_without_an_order_is_given_in_logarithms():
+    data = {2**k: [k**1.5] * 10 for k in range(8, 61, 4)}
+    assert "goes like (log r)^(1.50" in check_bound(data, fit=True).fit.reason
