@@ -45,6 +45,11 @@ def read(
     keys, pooled = _chosen(columns, [name for name in chosen if name is not None], label)
     usable = [name for name in columns if name.isidentifier() and name not in _RESERVED]
     variables = [columns[name] for name in question.columns_among(usable)]
+    if both := [column.name for column in variables if column.name in pooled]:
+        raise InputError(
+            f"The bound names {values.shown(both[0])}, so the runs cannot be pooled over it. "
+            "Take it out of the bound, or out of `by`."
+        )
     experiments = _experiments(rows, keys, variables, label)
 
     used = {column.name for column in (*keys, *variables)}

@@ -37,8 +37,18 @@ def find(table: Table, size: str | None, time: str | None) -> Layout:
         raise _not_one(table, "size", size, sizes)
     if len(times) != 1:
         raise _not_one(table, "time", time, times)
+    is_meant = time is not None or names.role(times[0]) == "time"
     (time,) = times
     statistics = _statistics(table, time, sizes[0], rows_a_size)
+    if flaw := _flaw(table, time, statistics):
+        # The scatter among several rows of a size tells the error, whatever each one sums up.
+        if rows_a_size == 1 or not is_meant:
+            raise InputError(flaw)
+        table.notes.append(
+            f"Each row is taken as one run. If column {values.shown(time)} sums up several, give "
+            "their `mean`, `sd` and `count`."
+        )
+        statistics = {}
     sizes = [name for name in sizes if name != statistics.get("count")]
     if len(sizes) != 1:
         raise _not_one(table, "size", size, sizes)
@@ -87,26 +97,35 @@ def _statistics(table: Table, time: str, size: str, rows_a_size: float) -> dict[
         has_many = "count" in found and set(table.columns[found["count"]]) != {"1"}
         if not ((varies and is_backed) or (rows_a_size == 1 and (spread or has_many))):
             return {}
-    if kind not in (None, "mean"):
-        raise InputError(
-            f"Column {values.shown(time)} of {table.source} is neither a run's time nor a mean. "
-            "Name the column of means with `time`, or give one run in each row."
-        )
     # R calls the count `n`, and pandas `size`. Both put it after the mean, and the size before.
     header = list(table.columns)
     for name in header[header.index(time) :] if size in header[: header.index(time)] else ():
         if names.plain(name) in ("n", "size", f"{subject}size"):
             found.setdefault("count", name)
-    lacks = ["standard deviation (`sd`)"] * (not spread)
-    lacks += ["number of runs (`count`)"] * ("count" not in found)
-    if lacks:
-        sign = time if kind else spread or found["count"]
-        raise InputError(
-            f"Column {values.shown(time)} of {table.source} holds means, but no column has their "
-            f"{' or '.join(lacks)}, so nothing says how far to trust them. "
-            f"Add that. If each row is one run, give column {values.shown(sign)} another name."
-        )
     return found
+
+
+def _flaw(table: Table, time: str, statistics: dict[str, str]) -> str | None:
+    """Why a table that looks like a summary cannot serve as one."""
+    kind = names.statistic(time).kind
+    if not statistics and kind not in ("mean", *QUARTILES):
+        return None
+    if kind not in (None, "mean"):
+        return (
+            f"Column {values.shown(time)} of {table.source} is neither a run's time nor a mean. "
+            "Name the column of means with `time`, or give one run in each row."
+        )
+    spread = next((statistics[each] for each in SPREADS if each in statistics), None)
+    lacks = ["standard deviation (`sd`)"] * (not spread)
+    lacks += ["number of runs (`count`)"] * ("count" not in statistics)
+    if not lacks:
+        return None
+    sign = time if kind else spread or statistics["count"]
+    return (
+        f"Column {values.shown(time)} of {table.source} holds means, but no column has their "
+        f"{' or '.join(lacks)}, so nothing says how far to trust them. "
+        f"Add that. If each row is one run, give column {values.shown(sign)} another name."
+    )
 
 
 def _flags(table: Table, is_summary: bool) -> dict[str, str]:

@@ -53,6 +53,11 @@ def test_a_setting_that_changes_the_times_is_never_pooled_unasked(data):
     assert list(groups(data, by="not x")) == [None]
 
 
+def test_a_column_that_the_bound_names_cannot_be_pooled():
+    with pytest.raises(InputError, match="bound names 'x', so the runs cannot be pooled"):
+        groups(both(x=[2, 3]), "n^x", by="not x")
+
+
 def test_each_column_that_splits_is_named_and_by_gives_a_growth_for_each(run):
     parts = [runs(1, 0, kind="a", k=0), runs(3, 1, kind="b", k=2), runs(9, 2, kind="b", k=5)]
     pandas.concat(parts).to_csv("all.csv")

@@ -106,13 +106,26 @@ def test_a_setting_called_sd_does_not_make_a_summary():
 
 
 @pytest.mark.parametrize(
+    ("data", "time"),
+    [
+        (RUNS.assign(std=RUNS.time / 3), None),
+        (RUNS.rename(columns={"time": "avg_evals"}), "avg_evals"),
+        (RUNS.rename(columns={"time": "median"}), "median"),
+    ],
+)
+def test_several_rows_a_size_are_runs_unless_they_are_a_whole_summary(data, time):
+    assert moments(data, time=time) == MOMENTS
+    assert "Each row is taken as one run" in " ".join(check_bound(data, "n", time=time).notes)
+
+
+@pytest.mark.parametrize(
     ("data", "options", "words"),
     [
         (SUMMARY[["mean"]], {}, "holds means.*standard deviation.*number of runs"),
         (SUMMARY[["mean", "count"]], {"time": "mean"}, r"standard deviation \(`sd`\), so"),
         (SUMMARY[["mean", "std"]].rename(columns={"mean": "time"}), {}, "number of runs"),
         (RUNS.groupby("n").time.describe(), {"time": "50%"}, "neither a run's time nor a mean"),
-        (RUNS.assign(k=[1, 2, 3, 4] * 3, sd=RUNS.time / 3), {}, "holds means.*'sd' another"),
+        (RUNS.rename(columns={"time": "mean"}), {}, "holds means.*'mean' another"),
         (SUMMARY.assign(censored=5), {}, "more than all runs"),
         (SUMMARY.rename_axis(None), {}, "rename_axis"),
         ({16: 91.5, 32: 240.0}, {}, "'91.5', which is no list of runtimes"),
