@@ -1,7 +1,7 @@
 """The manual's examples run, and print what it says.
 
 A Python block that starts with `# name.py` is saved under that name, and any other is run. In a
-console block, `...` stands for any text.
+console block, `...` stands for any text, and lines may break anywhere.
 """
 
 import doctest
@@ -38,7 +38,8 @@ def test_examples(page, run):
         if kind == "console":
             for step in body.split("$ ")[1:]:
                 command, _, expected = step.partition("\n")
-                pattern = ".*".join(re.escape(part.strip()) for part in expected.split("..."))
+                parts = (r"\s+".join(map(re.escape, p.split())) for p in expected.split("..."))
+                pattern = ".*".join(parts)
                 assert re.search(pattern, output_of(command, run), re.DOTALL), command
         elif name := re.match(r"# (\w+\.py)\n", body):
             Path(name[1]).write_text(body, "utf-8")

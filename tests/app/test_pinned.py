@@ -107,6 +107,7 @@ def test_the_released_runs_of_users_code_are_kept_and_computed_again(released_st
     first, second = (neurodrift.simulate(setting, 16, runs=6, out=released_store) for _ in "12")
     # The release filed these runs under their bytecode, so only the same Python recognises them.
     recognised = sys.version_info[:2] == (3, 11)
-    assert ["computed again" in note for note in first.notes] == [True] * recognised
-    assert ["6 runs came from the run store" in note for note in second.notes] == [True]
+    assert sum("computed again" in note for note in first.notes) == recognised
+    assert sum("6 runs came from the run store" in note for note in second.notes) == 1
+    assert not any("computed again" in note for note in second.notes)
     assert before < stored()

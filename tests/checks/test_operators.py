@@ -148,7 +148,7 @@ def test_parameters(tmp_path, name):
     assert exact(setting, 16).rows[0].mean == pytest.approx(
         exact(Setting(operator="power-law:2"), 16).rows[0].mean
     )
-    assert simulate(setting, 16, runs=2).notes == ()
+    assert simulate(setting, 16, runs=30).notes == ()
 
 
 @pytest.mark.parametrize("evaluation", ["standard", "online", "rounds"])

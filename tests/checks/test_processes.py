@@ -263,7 +263,7 @@ def test_an_edit_to_a_helper_is_another_experiment(tmp_path):
     found = []
     for gain in (1, 2, 1):
         (tmp_path / "helper.py").write_text(f"GAIN = {gain}\ndef up(k): return k + GAIN\n")
-        result = simulate(f"{tmp_path}/my.py:count", 8, runs=3, out=tmp_path / "out")
+        result = simulate(f"{tmp_path}/my.py:count", 8, runs=30, out=tmp_path / "out")
         found.append((result.rows[0].mean, len(result.notes)))
     assert found == [(8, 0), (4, 0), (8, 1)]
 

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from neurodrift import InputError, Setting, simulate
+from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.simulate import simulate as simulate_with
 from neurodrift.impl import runs
 from neurodrift.model import algorithms
@@ -37,7 +38,7 @@ def stored_run(out, setting=None, r=16, seed=0, runs=300, cap=None, start=None):
     """(times, how many were reused), without drawing a report."""
     with Runner(seed, out=out) as own:
         result = simulate_with(
-            own, algorithms.groups(setting or Setting(), r), runs, cap, start, None
+            own, algorithms.groups(setting or Setting(), r), runs, cap, start, GrowthQuestion()
         )
     times = np.concatenate([row.times for row in result.rows]).tolist()
     return times, sum(done.reused for _, done in result.batches)

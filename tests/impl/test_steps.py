@@ -115,7 +115,7 @@ def test_a_tuple_state_behaves_the_same_compiled_and_interpreted():
     uncompilable = {"update": update}
     results = [
         simulate(
-            Setting(operator=AdaptiveOperator(lambda r: (r / 4, 0.0), step, each)), 64, runs=20
+            Setting(operator=AdaptiveOperator(lambda r: (r / 4, 0.0), step, each)), 64, runs=30
         )
         for each in (update, lambda *arguments: uncompilable["update"](*arguments))
     ]
