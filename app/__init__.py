@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from neurodrift.checks.claims.reasoning import for_all
     from neurodrift.checks.claims.registry import claim
     from neurodrift.conforming import conform
+    from neurodrift.drifting import drift
     from neurodrift.impl.errors import InputError
     from neurodrift.impl.operators import AdaptiveOperator, Operator
     from neurodrift.impl.programs.draw import Draw
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from neurodrift.model.operators import mutation
     from neurodrift.model.process import Process
     from neurodrift.model.setting import Setting
-    from neurodrift.questions import drift, exact, fitness, simulate, trace
+    from neurodrift.questions import exact, fitness, simulate, trace
     from neurodrift.testing import implementation_tests, operator_tests
 
 __all__ = [
@@ -36,7 +37,7 @@ __all__ = [
 # Loaded on first use, so that `--help` need not wait for numba and sympy.
 _HOMES = {
     **dict.fromkeys(["check_operator", "claims", "report", "verify"], "checking"),
-    **dict.fromkeys(["drift", "exact", "fitness", "simulate", "trace"], "questions"),
+    **dict.fromkeys(["exact", "fitness", "simulate", "trace"], "questions"),
     "AdaptiveOperator": "impl.operators",
     "Draw": "impl.programs.draw",
     "Effort": "checks.claims.effort",
@@ -48,6 +49,7 @@ _HOMES = {
     "check_bound": "measured",
     "claim": "checks.claims.registry",
     "conform": "conforming",
+    "drift": "drifting",
     "for_all": "checks.claims.reasoning",
     "implementation_tests": "testing",
     "mutation": "model.operators",

@@ -188,9 +188,13 @@ def examined(operator: OperatorLike | Process, setting: Setting) -> Algorithm:
 def _selected(patterns: list[str], paper: str, own: list[Path]) -> ClaimList:
     from neurodrift.checks.claims import registry
 
+    return registry.select(patterns, paper_folder(paper), own)
+
+
+def paper_folder(paper: str = _MAIN_PAPER) -> Path:
     papers = Path(str(folder_of("neurodrift.papers")))
     known = sorted(path.parent.name for path in papers.glob("*/__init__.py"))
-    return registry.select(patterns, papers / values.choice(paper, "paper", known), own)
+    return papers / values.choice(paper, "paper", known)
 
 
 def _add_citations(outcomes: Iterable[dict[str, Any]]) -> None:

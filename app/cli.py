@@ -93,6 +93,8 @@ def simulate(
     quantile: o.Quantile = None,
     fit: o.Fit = False,
     strict: o.Strict = False,
+    sweep: o.Sweep = None,
+    at: o.At = None,
     ioh: Annotated[str | None, text("DIR", "Write the runs in IOHprofiler's format.")] = None,
     out: o.Out = None,
     as_json: o.Json = False,
@@ -101,7 +103,7 @@ def simulate(
     cluster: o.Cluster = None,
 ) -> None:
     """Measure runtimes by Monte Carlo."""
-    options = given(runs=runs, cap=cap, start=start, ioh=ioh, out=out)
+    options = given(runs=runs, cap=cap, start=start, sweep=sweep, at=at, ioh=ioh, out=out)
     options |= given(bound=bound, quantile=quantile, fit=fit, strict=strict)
     options |= given(seed=seed, workers=workers, cluster=cluster)
     _show(lambda: neurodrift.simulate(setting, r, operator=operators, **options), as_json, out)
@@ -135,11 +137,13 @@ def exact(
     quantile: o.Quantile = None,
     fit: o.Fit = False,
     strict: o.Strict = False,
+    sweep: o.Sweep = None,
+    at: o.At = None,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
     """Compute runtimes from the Markov chain."""
-    options = given(rational=rational, operator=operators, out=out)
+    options = given(rational=rational, operator=operators, sweep=sweep, at=at, out=out)
     options |= given(bound=bound, quantile=quantile, fit=fit, strict=strict)
     _show(lambda: neurodrift.exact(setting, r, **options), as_json, out)
 
@@ -149,9 +153,14 @@ def exact(
 def drift(
     setting: Any,
     r: o.Sizes,
-    potential: Annotated[str, text("EXPR", "In X, Y, f, ..., or a process's variables.")],
+    potential: Annotated[str | None, text("EXPR", "In X, Y, f, ..., or your variables.")] = None,
+    find: Annotated[
+        str | None, text("TERMS", "Combine these best, e.g. 'X, Y, max(X, Y)'.")
+    ] = None,
     where: Annotated[str | None, text("EXPR", "Only these states, e.g. 'f > 1 - c'.")] = None,
     at_least: Annotated[str | None, text("EXPR", "The drift to check, e.g. 'Z/(4H)'.")] = None,
+    prove: Annotated[bool, flag("--prove", "Try to prove --at-least for every r.")] = False,
+    at: o.At = None,
     samples: Annotated[str | None, text("N", "Estimate it from N iterations a state.")] = None,
     points: Annotated[str | None, text("EXPR", "Online: points seen. Default: 6 ln(r)^2.")] = None,
     out: o.Out = None,
@@ -162,7 +171,7 @@ def drift(
 ) -> None:
     """The one-step drift of a potential, in every state or sampled."""
     options = given(where=where, at_least=at_least, samples=samples, points=points, out=out)
-    options |= given(seed=seed, workers=workers, cluster=cluster)
+    options |= given(find=find, prove=prove, at=at, seed=seed, workers=workers, cluster=cluster)
     _show(lambda: neurodrift.drift(setting, r, potential, **options), as_json, out)
 
 

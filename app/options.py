@@ -32,6 +32,11 @@ Bound = Annotated[str | None, text("EXPR", "E.g. 'log^2 r', 'Omega(n)' or 'Theta
 Quantile = Annotated[str | None, text("Q", "Bound or fit this quantile of T, not the mean.")]
 Fit = Annotated[bool, flag("--fit", "Find the order of growth.")]
 Strict = Annotated[bool, flag("--strict", "Fail if the bound is inconclusive.")]
+Sweep = Annotated[
+    list[str] | None,
+    text("NAME=VALUES", "Vary it, e.g. rate=1/4,1/2 or rate=0.1..0.9:9. Up to two."),
+]
+At = Annotated[list[str] | None, text("TIMES", "Give P(T > t) at these times, e.g. 100,500.")]
 Data = Annotated[
     list[str], typer.Argument(metavar="DATA...", help="Tables, IOH folders, or - for stdin.")
 ]
@@ -58,7 +63,7 @@ _SETTING = {
         "simulate and exact compare several.",
     ),
     "rate": ("P", "Each gene's chance to mutate. Default: as printed in the paper."),
-    "tolerance": ("EXPR", "End at this loss, e.g. 2/r. Default: the best grid point."),
+    "tolerance": ("EXPR", "End at this loss, e.g. 2/r or best_loss + 1/r. Default: best_loss."),
     "evaluation": ("MODE", "standard (default), online or rounds."),
     "batch": ("N", "Online: new points in each iteration. Default: 1."),
     "errors": ("N", "Rounds: wrong points that are allowed. Default: 1."),

@@ -15,21 +15,21 @@ from neurodrift.checks import export
 from neurodrift.checks import simulate as simulating
 from neurodrift.checks import trace as tracing
 from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.moments import TimesLike
 from neurodrift.console import progress_bars
 from neurodrift.impl.errors import InputError
-from neurodrift.model import algorithms
+from neurodrift.model import algorithms, sweeps
 from neurodrift.model.algorithms import AlgorithmLike, Compared
 from neurodrift.model.instance import StateLike
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting import Setting
+from neurodrift.model.sweeps import SweepLike
 from neurodrift.model.text.values import Number, Sizes, r_or_n
 from neurodrift.output import PathLike
 from neurodrift.reports import manuscript
 
-if TYPE_CHECKING:  # these need sympy, which the other commands should not wait for
-    from neurodrift.checks.drift.question import FormulaLike
-    from neurodrift.checks.drift.rows import Drift
+if TYPE_CHECKING:  # this needs sympy, which the other commands should not wait for
     from neurodrift.checks.fitness import Fitness, NeuronLike
 
 _DEFAULT = Setting()
@@ -85,6 +85,8 @@ def simulate(
     fit: bool = False,
     strict: bool = False,
     operator: Sequence[OperatorLike] = (),
+    sweep: SweepLike | None = None,
+    at: TimesLike | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     cluster: str | None = None,
@@ -106,6 +108,9 @@ def simulate(
         fit: whether to find the order of growth, r^power (log r)^logs.
         strict: whether an inconclusive bound fails.
         operator: operators to compare, in place of the setting's.
+        sweep: a number to vary, such as "rate=1/4,1/2" or "rate=0.1..0.9:9", or a list of two, or
+            the values by name. The result's `best` then has the best row for each size.
+        at: times such as "100,500" or "2 n ln n", at which to give P(T > t) and the expected loss.
         seed: with the algorithm and the size, it settles every run.
         workers: how many threads to use. By default, one for each core.
         cluster: the address of a Dask scheduler to use in their place.
@@ -116,14 +121,14 @@ def simulate(
     'consistent'
     """
     folder, ioh_folder = output.results_folder(out), output.folder(ioh)
-    groups = algorithms.groups(setting, r_or_n(r, n), operator)
+    groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
     if ioh_folder and not (isinstance(setting, Setting) and setting.evaluation != "rounds"):
         raise InputError(
             "`ioh` needs a loss and a target, which a process and rounds do not have. Drop it."
         )
     question = GrowthQuestion(bound, quantile, fit, strict)
     with Runner(seed, workers, cluster, folder) as runner:
-        result = simulating.simulate(runner, groups, runs, cap, start, question)
+        result = simulating.simulate(runner, groups, runs, cap, start, question, at)
     if ioh_folder:
         output.write_all(ioh_folder, export.ioh_files(result))
     if folder:
@@ -180,6 +185,8 @@ def exact(
     fit: bool = False,
     strict: bool = False,
     operator: Sequence[OperatorLike] = (),
+    sweep: SweepLike | None = None,
+    at: TimesLike | None = None,
     out: PathLike | None = None,
 ) -> solving.Exact:
     """Solve the Markov chain. Each row also has `times` by state, and `distribution(steps)`.
@@ -195,60 +202,16 @@ def exact(
         fit: whether to find the order of growth, r^power (log r)^logs.
         strict: whether an inconclusive bound fails.
         operator: operators to compare, in place of the setting's.
+        sweep: a number to vary, such as "rate=1/4,1/2" or "rate=0.1..0.9:9", or a list of two, or
+            the values by name. The result's `best` then has the best row for each size.
+        at: times such as "100,500" or "2 n ln n", at which to give P(T > t) and the expected loss.
         out: a folder for the report.
 
     >>> print(exact(Setting(algorithm="na", problem="half"), 4, rational=True).rows[0].exact)
     225/44
     """
     folder, question = output.results_folder(out), GrowthQuestion(bound, quantile, fit, strict)
-    result = solving.solve(algorithms.groups(setting, r_or_n(r, n), operator), rational, question)
+    groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
+    result = solving.solve(groups, rational, question, at)
     output.save(result, folder)
-    return result
-
-
-@progress_bars()
-def drift(
-    setting: AlgorithmLike,
-    r: Sizes | None = None,
-    potential: FormulaLike | None = None,
-    *,
-    n: Sizes | None = None,
-    where: FormulaLike | None = None,
-    at_least: str | None = None,
-    samples: Number | None = None,
-    points: Number | None = None,
-    seed: Number = 0,
-    workers: Number | None = None,
-    cluster: str | None = None,
-    out: PathLike | None = None,
-) -> Drift:
-    """The one-step drift of a potential, exact in every state or sampled in some.
-
-    Args:
-        setting: a `Setting`, or a `Process` or its "FILE.py:NAME".
-        r: the sizes.
-        potential: an expression in the variables, or a function of a state. A state has the
-            variables as attributes, and a setting's `genes` or a process's `value`.
-        n: another name for r.
-        where: a condition in either form. Only the states that meet it are looked at.
-        at_least: an expression, also in the potential Z, that the drift must reach.
-        samples: estimate the drift from this many steps in each state.
-        points: under online evaluation, an expression for the number of points seen.
-        seed: it settles the samples.
-        workers: how many threads take samples. By default, one for each core.
-        cluster: the address of a Dask scheduler to use in their place.
-        out: a folder for the report.
-
-    >>> drift(Setting(angle="optimal"), 64, "X", at_least="Z/(6H)").rows[0].holds
-    True
-    """
-    from neurodrift.checks.drift import answer
-
-    folder = output.results_folder(out)
-    if cluster and samples is None:
-        raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
-    with Runner(seed, workers, cluster) as runner:
-        instances = algorithms.at_sizes(setting, r_or_n(r, n))
-        result = answer.drift(runner, instances, potential, where, at_least, samples, points)
-    output.save(result, folder, runner.workers)
     return result

@@ -3,22 +3,24 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from neurodrift.checks import moments, series
 from neurodrift.checks.growth.points import ExactMean
-from neurodrift.checks.growth.question import Bounded, GrowthQuestion
-from neurodrift.checks.results import HIDDEN, Record
-from neurodrift.checks.sweep import sweep
+from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.results import HIDDEN
+from neurodrift.checks.series import RuntimeRow, Runtimes
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError, NoChainError
 from neurodrift.impl.programs.explorer import Limits
 from neurodrift.model import progress
-from neurodrift.model.instance import Algorithm, Instance, slow_notes
+from neurodrift.model.instance import Instance, slow_notes
+from neurodrift.model.sweeps import Group
 from neurodrift.model.text import values
 
 _RATIONAL = Limits(states=300, moves=10**6, work=3 * 10**7)
@@ -28,15 +30,13 @@ _MOST_ELIMINATION = 4 * 10**10  # a component's size to the fourth power, times 
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExactRow(Record, ExactMean):
-    operator: str
+class ExactRow(RuntimeRow, ExactMean):
     r: int
     states: int
     success: float
     mean: float
     sd: float
     exact: Fraction | None = field(default=None, repr=False)  # may have thousands of digits
-    ratio: float | None = None  # to the first operator's mean
     # The expected time from each state: `times[angle, bend]`, or for a process `times[state]`.
     times: Any = field(metadata=HIDDEN, repr=False, compare=False)
     _chain: Chain = field(metadata=HIDDEN, repr=False, compare=False)
@@ -65,26 +65,42 @@ class ExactRow(Record, ExactMean):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Exact(Bounded):
+class Exact(Runtimes):
     command = "exact"
-    setting: Algorithm
     rows: tuple[ExactRow, ...]
 
 
-def solve(groups: Sequence[Sequence[Instance]], rational: bool, question: GrowthQuestion) -> Exact:
+def solve(
+    groups: Sequence[Sequence[Group]],
+    rational: bool,
+    question: GrowthQuestion,
+    at: moments.TimesLike | None = None,
+) -> Exact:
+    floors = set()
+
     def plan(instance: Instance) -> Any:
         instance.require_chain()
+        if (times := moments.times(at, instance.r)) and not instance.runs_a_program:
+            moments.require_affordable(instance, instance.chain(), times)
         return reference_chain(instance) if rational else None
 
     def measure(instance: Instance, reference: Any) -> ExactRow:
-        return row_of(instance, instance.chain(), reference and reference.runtime().mean)
+        chain, times = instance.chain(), moments.times(at, instance.r)
+        moments.require_affordable(instance, chain, times)
+        row = row_of(instance, chain, reference and reference.runtime().mean)
+        row = replace(row, **moments.exact(instance, chain, times))
+        floors.update(chain.least_chance for moment in row.at if not moment.tail)
+        return row
 
     with remedy("Use `simulate` instead"):
-        rows, growth = sweep(groups, question, plan, measure)
-    notes = groups[0][0].notes + slow_notes([instance for group in groups for instance in group])
+        rows, growth = series.measured(groups, question, plan, measure)
+    instances = series.instances(groups)
+    notes = instances[0].notes + slow_notes(instances)
     if any(math.isinf(row.mean) for row in rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
-    return Exact(setting=groups[0][0].algorithm, rows=rows, **growth, notes=tuple(notes))
+    if floors:
+        notes.append(f"A tail of 0 stands for anything below {max(floors):.0e}.")
+    return Exact(setting=instances[0].algorithm, rows=rows, **growth, notes=tuple(notes))
 
 
 @contextmanager

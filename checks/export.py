@@ -29,19 +29,19 @@ def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
             part = zip(
                 *(column[first : first + _AT_ONCE].tolist() for column in columns), strict=True
             )
-            yield from ([row.operator, row.r, run, *cells] for run, cells in enumerate(part, first))
+            yield from ([row.series, row.r, run, *cells] for run, cells in enumerate(part, first))
 
 
 def ioh_files(simulation: Simulation) -> Iterator[tuple[str, str]]:
     """(relative path, text). The loss is minimised, r is the dimension, evaluations are T + 1."""
     setting = simulation.setting.to_dict()
     problem = slug(setting["problem"], 60)
-    names = list(dict.fromkeys(row.operator for row in simulation.rows))
+    names = list(dict.fromkeys(row.series for row in simulation.rows))
     for number, name in enumerate(names, start=1):
         folder = f"{number}-{slug(name, 60)}/" if len(names) > 1 else ""
         scenarios = []
-        for job, runs in simulation.batches:
-            if isinstance(job, LoopJob) and job.name == name:
+        for row, (job, runs) in zip(simulation.rows, simulation.batches, strict=True):
+            if isinstance(job, LoopJob) and row.series == name:
                 path = f"data_f1_{problem}/IOHprofiler_f1_DIM{job.r}.dat"
                 text, entries = _scenario(job, runs)
                 scenarios.append({"dimension": job.r, "path": path, "runs": entries})

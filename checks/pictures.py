@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from neurodrift.theory.geometry import Arc, Neuron
 
 Picture = dict[str, Any]
-_MOST_CELLS = 130**2
+_MOST_CELLS, _MOST_POINTS = 130**2, 300
 
 
 def circle(problem: Sequence["Arc"], network: Sequence["Neuron"], title: str = "") -> Picture:
@@ -39,6 +39,16 @@ def grid(space: Space, values: Floats, title: str, **legend: Any) -> Picture | N
     cells = [[float(f"{value:.4g}") for value in row] for row in np.reshape(values, space.moduli)]
     axes = space.gene_names * space.neurons
     return {"kind": "grid", "title": title, "axes": axes, "cells": cells, **legend}
+
+
+def least_drifts(potentials: Floats, drifts: Floats, title: str) -> Picture:
+    """The state of least drift at each value of the potential, or in each stretch of values."""
+    distinct, stretches = np.unique(potentials, return_inverse=True)
+    stretches = stretches * min(len(distinct), _MOST_POINTS) // len(distinct)
+    order = np.lexsort((drifts, stretches))
+    kept = order[np.unique(stretches[order], return_index=True)[1]]
+    points = {"potentials": potentials[kept].tolist(), "drifts": drifts[kept].tolist()}
+    return {"kind": "drifts", "title": title, **points}
 
 
 def survival(measured: Curve, law: Curve) -> Picture:

@@ -6,11 +6,16 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from importlib.metadata import version
-from typing import Any, ClassVar, Never
+from typing import TYPE_CHECKING, Any, ClassVar, Never
 
 import numpy as np
 
+from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Algorithm
+from neurodrift.model.text import values
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FORMAT = 1
 HIDDEN = {"hidden": True}  # a field's metadata, which keeps it out of `to_dict`
@@ -60,6 +65,22 @@ class Result(Record):
 
     def to_dict(self) -> dict[str, Any]:
         return envelope(self.command) | super().to_dict()
+
+    def to_frame(self, of: str = "rows") -> Any:
+        """A pandas DataFrame of the "rows", of the single "runs", or of the times given as "at"."""
+        from neurodrift.checks import frames
+
+        return frames.frame(self, of)
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """The report's first figure, or the one of this name, as a matplotlib figure."""
+        from neurodrift.reports import figures, pages
+
+        if not (pictures := pages.pictures(self.to_dict())):
+            raise InputError("This result has nothing to plot. Print it, or use to_frame().")
+        if name is not None and name not in pictures:
+            raise values.unknown(name, "figure", pictures)
+        return figures.drawn(pictures[name or next(iter(pictures))])
 
     def __repr__(self) -> str:
         from neurodrift.reports import pages, text

@@ -1,28 +1,30 @@
 """Monte Carlo runtimes, over sizes and over operators or processes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from neurodrift.checks.growth.question import Bounded, GrowthQuestion
+from neurodrift.checks import moments, series
+from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.results import HIDDEN
+from neurodrift.checks.series import RuntimeRow, Runtimes
 from neurodrift.checks.stats.summary import Interval, Summary, few_runs_notes, summarise
-from neurodrift.checks.sweep import sweep
+from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator.job import LoopJob
-from neurodrift.model.instance import Algorithm, Instance, StateLike, slow_notes
+from neurodrift.model.instance import Instance, StateLike, slow_notes
 from neurodrift.model.runs.runner import Runner
+from neurodrift.model.sweeps import Group
 from neurodrift.model.text import values
 
 DEFAULT_RUNS, DEFAULT_CAP = 300, 10**7
 MOST_RUNS = 10**7
+_ENTRIES_FOR_FIGURES = 10**7
 
 
 @dataclass(frozen=True, kw_only=True)
-class SimulationRow(Summary):
-    operator: str
+class SimulationRow(RuntimeRow, Summary):
     seconds: float
-    ratio: float | None = None  # to the first operator's mean
     ratio_ci: Interval | None = None
     correct: float | None = None  # these three under evaluation in rounds
     true_fitness: float | None = None
@@ -32,9 +34,8 @@ class SimulationRow(Summary):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Simulation(Bounded):
+class Simulation(Runtimes):
     command = "simulate"
-    setting: Algorithm
     seed: int
     cap: int
     start: tuple[int, ...] | None
@@ -44,27 +45,32 @@ class Simulation(Bounded):
 
 def simulate(
     runner: Runner,
-    groups: Sequence[Sequence[Instance]],
+    groups: Sequence[Sequence[Group]],
     runs: values.Number,
     cap: values.Number | None,
     start: StateLike | None,
     question: GrowthQuestion,
+    at: moments.TimesLike | None = None,
 ) -> Simulation:
-    count, first = values.whole(runs, "`runs`", 1, MOST_RUNS), groups[0][0]
+    count, first = values.whole(runs, "`runs`", 1, MOST_RUNS), series.instances(groups)[0]
     limit, known = cap_of(first, cap), len(runner.notes)
     batches: list[tuple[Job, Runs]] = []
     computed: list[Instance] = []
+
+    def plan(instance: Instance) -> Job:
+        return _keeping(
+            planned(runner, instance, limit, start), moments.times(at, instance.r), count
+        )
 
     def measure(instance: Instance, job: Job) -> SimulationRow:
         done = runner.run(job, count)
         batches.append((job, done))
         if done.reused < count:
             computed.append(instance)
-        return _row(instance, done)
+        asked = moments.times(at, instance.r)
+        return replace(_row(instance, done), **moments.sampled(instance, done, job.at, asked))
 
-    rows, growth = sweep(
-        groups, question, lambda each: planned(runner, each, limit, start), measure
-    )
+    rows, growth = series.measured(groups, question, plan, measure)
     notes = slow_notes(computed) + _notes(rows, batches, limit) + few_runs_notes(rows)
     return Simulation(
         setting=first.algorithm,
@@ -91,6 +97,16 @@ def planned(runner: Runner, instance: Instance, cap: int, start: StateLike | Non
     runner.require_room(job)
     job.require_valid()
     return job
+
+
+def _keeping(job: Job, times: list[int], runs: int) -> Job:
+    """The job keeps its states at these times, and at as many for figures as there is room for."""
+    if times and times[-1] > job.cap:
+        raise InputError(
+            f"`at` asks for t = {times[-1]}, but runs are cut off at {job.cap}. Raise `cap`."
+        )
+    room = min(moments.FOR_FIGURES, _ENTRIES_FOR_FIGURES // (runs * job.state_length))
+    return replace(job, at=moments.with_more(times, room))
 
 
 def _row(instance: Instance, runs: Runs) -> SimulationRow:
@@ -128,7 +144,7 @@ def _notes(rows: Sequence[SimulationRow], batches: list[tuple[Job, Runs]], cap: 
 
 def _shortfall(row: SimulationRow, job: Job) -> str | None:
     """What else the cap does to a row."""
-    place = f"For {job.name} at r = {values.power_of_two(job.r)}"
+    place = f"For {row.series} at r = {values.power_of_two(job.r)}"
     if row.correct is not None and row.censored:
         return f"{place}, `correct` and `true_fitness` include runs that missed some rounds."
     if isinstance(job, LoopJob) and row.censored == row.runs:

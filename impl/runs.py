@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from neurodrift.impl.arrays import Bools, Ints
+from neurodrift.impl.jit import helper
 
 # Runs are stored under this name. It must change whenever a seed comes to give other numbers.
 STREAM_VERSION = "687e0e5f0231a923"
 
-# The columns of a run's result, which its final state follows. A process has only the first two.
+# The columns of a run's result. Its final state follows, and then its state at each time of
+# `Job.at`. A process has only the first two.
 TIME, CENSORED, WHOLE, PART, POINTS, WRONG, STALLED, STATE = range(8)
 # The columns of a logged proposal, which its state follows.
 LOG_TIME, LOG_OUTCOME, LOG_POINTS, LOG_STATE = range(4)
@@ -26,13 +28,27 @@ class Runs:
     table: Ints
     seconds: float = 0.0
     reused: int = 0  # how many came from the store
+    moments: int = 0  # how many times `Job.at` has
 
     times = _column(TIME)
     losses = _column(slice(WHOLE, PART + 1))
     points = _column(POINTS)
     wrong = _column(WRONG)
     stalled = _column(STALLED)
-    states = _column(slice(STATE, None))
+
+    @property
+    def states(self) -> Ints:
+        return self._all_states[:, 0]
+
+    @property
+    def states_at(self) -> Ints:
+        """By run, time and entry."""
+        return self._all_states[:, 1:]
+
+    @property
+    def _all_states(self) -> Ints:
+        length = (self.table.shape[1] - STATE) // (1 + self.moments)
+        return self.table[:, STATE:].reshape(len(self.table), 1 + self.moments, length)
 
     @property
     def censored(self) -> Bools:
@@ -63,6 +79,11 @@ class Job:
     cap: int
     key: int  # of its random numbers
     start: tuple[int, ...] = ()  # empty for the algorithm's own start
+    at: tuple[int, ...] = ()  # rising times, at which each run's state is kept
+
+    @property
+    def columns(self) -> int:
+        return STATE + self.state_length * (1 + len(self.at))
 
     @property
     def state_length(self) -> int:
@@ -97,3 +118,13 @@ class Job:
     def log(self, run: int, room: int, log_from: int = EQUAL, stop: Ints | None = None) -> Log:
         """Replay one run, and keep its first `room` proposals with an outcome of `log_from` up."""
         raise NotImplementedError
+
+
+@helper
+def keep_state(result: Ints, state: Ints, at: Ints, kept: int, before: int) -> int:
+    """Write the state for the further times of `at` below `before`. Returns how many have one."""
+    while kept < len(at) and at[kept] < before:
+        kept += 1
+        for index in range(len(state)):
+            result[STATE + kept * len(state) + index] = state[index]
+    return kept

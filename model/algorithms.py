@@ -25,15 +25,15 @@ def groups(
     """For each process, or for the setting with each of `others`: an instance at each size."""
     listed = values.sizes(sizes)
     if not isinstance(given, Setting):
-        if _as_list(others):
+        if as_list(others):
             raise InputError("`operator` does not apply to a process, which has its own. Drop it.")
-        processes = [_process(each) for each in _as_list(given) or [given]]
+        processes = [_process(each) for each in as_list(given) or [given]]
         names = _numbered([each.name for each in processes])
         return [
             [ProcessInstance(each, name, r) for r in listed]
             for each, name in zip(processes, names, strict=True)
         ]
-    named = _as_list(others) or [given.operator]
+    named = as_list(others) or [given.operator]
     resolved = [operators.resolve(each) for each in named]
     # Among several operators, the rate is for those that have one.
     keeps_rate = all(isinstance(operator, Mutation) for operator in resolved)
@@ -90,7 +90,7 @@ def _process(given: object) -> Process:
     )
 
 
-def _as_list(given: Any) -> list[Any]:
+def as_list(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 

@@ -54,6 +54,11 @@ def load(text: str, what: str, kinds: Any) -> Definition:
         ) from error
 
 
+def written(parameters: Mapping[str, Any]) -> str:
+    """As they follow FILE.py:NAME."""
+    return "".join(f":{name}={value}" for name, value in parameters.items())
+
+
 def with_parameters(
     subject: str, functions: Mapping[str, tuple[Any, str]], parameters: Mapping[str, Any]
 ) -> dict[str, Callable[..., Any]]:

@@ -80,8 +80,7 @@ class Instance(ABC):
 
     def final_columns(self, runs: Runs) -> dict[str, Any]:
         """What is known of each run's end, by name."""
-        distinct, index = np.unique(runs.states, axis=0, return_inverse=True)
-        return {name: column[index.ravel()] for name, column in self.observed(distinct).items()}
+        return self.observed(runs.states)
 
     # Successors
 

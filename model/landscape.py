@@ -9,9 +9,8 @@ from neurodrift.impl.simulator.job import NEVER
 from neurodrift.impl.space import optimum, sphere
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss
-from neurodrift.model.setting import Setting
+from neurodrift.model.setting import Setting, parsed_tolerance
 from neurodrift.model.text import problems, values
-from neurodrift.model.text.expressions import Expression
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,17 @@ class Landscape:
     def tolerance(self) -> Fraction | None:
         if self.setting.tolerance is None:
             return None
-        return Expression(self.setting.tolerance, "The tolerance", ["r", "n"]).value(self.r)
+        expression = parsed_tolerance(self.setting.tolerance)
+        if "best_loss" not in expression.variables:
+            return expression.value(self.r)
+        if self.best is None:
+            raise InputError(
+                f"The tolerance {expression.text} needs best_loss, which is too costly to find at "
+                f"r = {self.r}. Use a smaller r, or a tolerance in r alone."
+            )
+        whole, part = self.best.loss  # with the slack, it is not below the true irrational loss
+        least = self.space.to_loss(whole + self.space.grid.slack, part)
+        return expression.value(self.r, {"best_loss": least})
 
     def require_size(self) -> None:
         if self.r > 2**32 and (self.space.neurons > 1 or self.space.grid.slack):

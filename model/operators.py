@@ -85,7 +85,8 @@ def of_definition(definition: Definition, source: str = "") -> AnyOperator:
     operator = given if isinstance(given, AnyOperator) else Operator(given)
     functions = functions_of(operator) or {"weight": given}
     main = functions.get("step") or next(iter(functions.values()))
-    label = label or operator.name or getattr(getattr(main, "func", main), "__name__", "operator")
+    name = operator.name or getattr(getattr(main, "func", main), "__name__", "operator")
+    label = label or name + definitions.written(parameters)
     if isinstance(operator, Mutation):
         usual = {"mutation": (operator.py_func, "x, draw, r")}
         (function,) = definitions.with_parameters(f"operator {label!r}", usual, parameters).values()

@@ -94,7 +94,7 @@ def of_definition(definition: Definition, source: str = "") -> Process:
             f"{source} is a {type(process).__name__}, not a process. Name a "
             "neurodrift.Process(start, step, done), or a function that returns one."
         )
-    name = label or process.name or _name_in_module(process)
+    name = label or (process.name or _name_in_module(process)) + definitions.written(parameters)
     usual = {
         "start": (process.start, "draw, n"),
         "step": (process.step, "state, draw, n"),

@@ -51,8 +51,9 @@ class ProcessInstance(Instance):
         )
 
     def observed(self, states: Ints) -> dict[str, Floats]:
+        distinct, index = np.unique(states, axis=0, return_inverse=True)
         return {
-            name: np.array([self._or_nan(name, state) for state in states], float)
+            name: np.array([self._or_nan(name, state) for state in distinct], float)[index.ravel()]
             for name in self.algorithm.variables
         }
 

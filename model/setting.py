@@ -45,7 +45,8 @@ class Setting(Toolbox):
         angle: "free", or "optimal" for one that is fixed at the arc's centre.
         operator: a built-in one's name, "FILE.py:NAME", a weight function, or an operator.
         rate: each gene's chance to mutate. By default, as printed in the paper.
-        tolerance: a run ends at this loss, such as "2/r". By default, at the best grid point.
+        tolerance: a run ends at this loss, such as "2/r" or "best_loss + 1/r". By default, at the
+            best grid point.
         evaluation: "standard", "online" or "rounds".
         batch: under online evaluation, the new points in each iteration.
         errors: in rounds, how many wrong points are allowed.
@@ -77,7 +78,7 @@ class Setting(Toolbox):
             "bias": _bias(self.bias),
             "angle": values.choice(self.angle, "angle", ("free", "optimal")),
             "rate": None if self.rate is None else _rate(self.rate),
-            "tolerance": None if self.tolerance is None else _tolerance(self.tolerance),
+            "tolerance": None if self.tolerance is None else parsed_tolerance(self.tolerance).text,
             "evaluation": evaluation,
             "batch": _only_under("online", evaluation, "batch", self.batch, least=1),
             "errors": _only_under("rounds", evaluation, "errors", self.errors, least=0),
@@ -183,6 +184,10 @@ def rate_of(setting: Setting) -> Fraction:
     return printed if setting.rate is None else Fraction(setting.rate)
 
 
+def parsed_tolerance(value: Number) -> Expression:
+    return Expression(value, "The tolerance", ["r", "n", "best_loss"])
+
+
 def _bias(value: Number) -> Fraction | str:
     text = str(value).strip().lower()
     if text == "free":
@@ -192,10 +197,6 @@ def _bias(value: Number) -> Fraction | str:
             f"`bias` {values.shown(value)} is out of range. Give a number from -1 to 1, or 'free'."
         )
     return bias
-
-
-def _tolerance(value: Number) -> str:
-    return Expression(value, "The tolerance", ["r", "n"]).text
 
 
 def _rate(value: Number) -> Fraction:

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib import ticker
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from neurodrift.reports import parts, shapes
 from neurodrift.reports.document import Data
 from neurodrift.reports.shapes import BLUE, GREEN, ORANGE, PINK, RED, SKY
 
-_COLOURS, _MARKERS = (BLUE, RED, GREEN, ORANGE, PINK, SKY), "os^DvPX"
+COLOURS, MARKERS = (BLUE, RED, GREEN, ORANGE, PINK, SKY), "os^DvPX"
 _MOST_LABELS = 16  # more would crowd the axes out
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -24,10 +25,10 @@ def growth(figure: Figure, picture: Data) -> None:
     figure.set_size_inches(5.4, 4.6 if growths or fitted else 3.4)
     above, *below = figure.subplots(1 + bool(growths or fitted), sharex=True, squeeze=False)[:, 0]
     for index, (name, rows) in enumerate(groups.items()):
-        sizes, colour = np.array([row["r"] for row in rows], float), _COLOURS[index % len(_COLOURS)]
-        _series(above, index, rows, key, "ci", label=name or "measured")
+        sizes, colour = np.array([row["r"] for row in rows], float), COLOURS[index % len(COLOURS)]
+        series(above, index, sizes, rows, key, "ci", label=name or "measured")
         if own := growths.get(name):
-            _series(below[0], index, rows, key, "ci", unit=own["values"])
+            series(below[0], index, sizes, rows, key, "ci", unit=own["values"])
             ratios = [ratio for ratio in own["ratios"] if ratio]
             if ratios and (index == 0 or is_own_bound):
                 touching = {"Ω": min(ratios), "Θ": ratios[-1]}.get(own.get("relation"), max(ratios))
@@ -39,23 +40,20 @@ def growth(figure: Figure, picture: Data) -> None:
             label = f"fit: {best['constant']:.3g} × {best['text']}"
             above.plot(sizes, leading, ":", color=colour, linewidth=1.5, label=label)
             if not growths:
-                _series(below[0], index, rows, key, "ci", unit=leading)
+                series(below[0], index, sizes, rows, key, "ci", unit=leading)
                 below[0].axhline(1, color="0.6", linewidth=1, linestyle=":")
-    if any(row.get("censored") for rows in groups.values() for row in rows):
-        above.plot(
-            [], [], "o", color="0.3", markerfacecolor="white", label="censored: a lower bound"
-        )
+    explain_censoring(above, [row for rows in groups.values() for row in rows])
     above.set_ylabel(f"{what} time")
     labels = len(above.get_legend_handles_labels()[0])
     if labels <= 2:
         above.legend()
     elif labels <= _MOST_LABELS:
         figure.legend(loc="outside upper center", ncols=2)
-    _fit_scale(above)
+    fit_scale(above)
     for axes in below:
         axes.set_ylabel(f"{what} / {'bound' if growths else 'fit'}")
-        _fit_scale(axes)
-    _size_axis([above, *below][-1], [row["r"] for row in picture["rows"]])
+        fit_scale(axes)
+    size_axis([above, *below][-1], [row["r"] for row in picture["rows"]])
 
 
 def quartiles(figure: Figure, picture: Data) -> None:
@@ -85,7 +83,7 @@ def trace(figure: Figure, picture: Data) -> None:
     if variables := picture["final"]["variables"]:
         for index, name in enumerate(variables):
             series = np.array([move["variables"][name] for move in moves], float)
-            colour = _COLOURS[index % len(_COLOURS)]
+            colour = COLOURS[index % len(COLOURS)]
             axes.step(times, series, where="post", color=colour, label=f" {name}")
         axes.legend()
         return
@@ -93,7 +91,7 @@ def trace(figure: Figure, picture: Data) -> None:
     axes.step(times, losses, where="post", color=BLUE)
     if positive := [loss for loss in losses if loss > 0]:
         floor = min(positive) / 4  # a logarithmic axis has no 0
-        _log_scale(axes)
+        log_scale(axes)
         axes.set_ylim(floor, 1)
     axes.set_ylabel("loss")
     for other in others:
@@ -113,12 +111,12 @@ def _panels(
         for name, own in _grouped(rows, "variant").items():
             index = variants.index(name)
             nudge = 1.05 ** (index - len(variants) // 2) if log_sizes else 1  # keeps bars apart
-            _series(axes, index, own, key, spread, label=name, nudge=nudge)
+            series(axes, index, [nudge * row["r"] for row in own], own, key, spread, name)
         axes.set(title=title, ylabel=label)
-        _log_scale(axes)
+        log_scale(axes)
     sizes = sorted({row["r"] for rows in panels.values() for row in rows})
     if log_sizes:
-        _size_axis(column[-1], sizes)
+        size_axis(column[-1], sizes)
     column[-1].set_xlabel("size r")
     figure.legend(*column[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
@@ -130,38 +128,46 @@ def _grouped(rows: Sequence[Data], key: str) -> dict[str, list[Data]]:
     return groups
 
 
-def _series(
+def series(
     axes: Any,
     index: int,
+    places: ArrayLike,
     rows: Sequence[Data],
     key: str,
     spread: str,
     label: str | None = None,
     unit: Any = 1.0,
-    nudge: float = 1,
-) -> None:
-    sizes = nudge * np.array([row["r"] for row in rows], float)
-    values = np.array([row[key] for row in rows], float) / unit
+) -> str:
+    """Each row's value with its interval. Returns the colour."""
+    xs, values = np.array(places, float), np.array([row[key] for row in rows], float) / unit
     low, high = np.array([row.get(spread) or [None, None] for row in rows], float).T / unit
-    colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
+    colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
     censored = np.array([bool(row.get("censored")) for row in rows])
     style = {"marker": marker, "color": colour, "markersize": 4}
-    axes.vlines(sizes, low, high, color=colour, linewidth=1)
+    axes.vlines(xs, low, high, color=colour, linewidth=1)
     # The legend drops a label that starts with an underscore.
-    axes.plot(sizes, values, linewidth=1, label=label and f" {label[:40]}", **style)
+    axes.plot(xs, values, linewidth=1, label=label and f" {label[:40]}", **style)
     if censored.any():
-        axes.plot(sizes[censored], values[censored], linestyle="", markerfacecolor="white", **style)
+        axes.plot(xs[censored], values[censored], linestyle="", markerfacecolor="white", **style)
+    return colour
 
 
-def _fit_scale(axes: Any) -> None:
+def explain_censoring(axes: Any, rows: Sequence[Data]) -> None:
+    if any(row.get("censored") for row in rows):
+        axes.plot(
+            [], [], "o", color="0.3", markerfacecolor="white", label="censored: a lower bound"
+        )
+
+
+def fit_scale(axes: Any) -> None:
     low, high = axes.dataLim.minposy, axes.dataLim.ymax
     if high > 20 * low:
-        _log_scale(axes)
+        log_scale(axes)
     elif high > 0:
         axes.set_ylim(0, 1.1 * high)
 
 
-def _log_scale(axes: Any) -> None:
+def log_scale(axes: Any) -> None:
     axes.set_yscale("log")
     if axes.dataLim.ymax < 300 * axes.dataLim.minposy:
         axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
@@ -169,7 +175,7 @@ def _log_scale(axes: Any) -> None:
     axes.yaxis.set_minor_locator(ticker.NullLocator())
 
 
-def _size_axis(axes: Any, sizes: Sequence[int]) -> None:
+def size_axis(axes: Any, sizes: Sequence[int]) -> None:
     distinct = sorted(set(sizes))
     if all(size.bit_count() == 1 for size in distinct):
         labels = {s: "2" + str(s.bit_length() - 1).translate(_SUPERSCRIPTS) for s in distinct}

@@ -10,13 +10,11 @@ Data = Mapping[str, Any]
 
 _LABELS = {
     "ci": "95% interval",
-    "ratio_ci": "its interval",
-    "time_ci": "its interval",
-    "correct_ci": "its interval",
-    "true_fitness_ci": "its interval",
     "mean_over_bound": "mean / bound",
     "delta": "least drift/Z",
     "delta_H": "least drift·H/Z",
+    "delta_r": "least drift·r/Z",
+    "tail": "P(T > t)",
     "in_units_of_H2": "in units of H²",
     "r_loss": "r·loss",
     "xi": "ξ",
@@ -102,7 +100,10 @@ class Table:
 
     @property
     def header(self) -> list[str]:
-        return [_LABELS.get(key, key.replace("_", " ")) for key in self.keys]
+        return [
+            _LABELS.get(key, "its interval" if key.endswith("_ci") else key.replace("_", " "))
+            for key in self.keys
+        ]
 
     @property
     def cells(self) -> list[list[str]]:

@@ -3,48 +3,65 @@
 import io
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 import matplotlib
 from matplotlib import patheffects
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from neurodrift.reports import charts, graphs, shapes, survival
+from neurodrift.reports import charts, drift_charts, graphs, shapes, survival, sweep_charts
 from neurodrift.reports.document import Data
 
 _DRAWERS = {
     "circle": shapes.circle,
+    "drifts": drift_charts.drifts,
     "grid": shapes.grid,
     "growth": charts.growth,
     "histogram": charts.histogram,
     "means": charts.means,
+    "obstruction": drift_charts.obstruction,
+    "over time": survival.over_time,
     "quartiles": charts.quartiles,
+    "scaling": drift_charts.scaling,
     "survival": survival.curves,
+    "sweep": sweep_charts.sweep,
     "trace": charts.trace,
 }
 # The same data give the same bytes, so stored figures change only when their data do.
 _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_STYLE: dict[Any, Any] = {
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.hashsalt": "neurodrift",
+    "text.parse_math": False,  # a $ in a user's name stays a $
+    "text.usetex": False,
+}
+
+
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook would show a plain figure only once pyplot has been used."""
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png")
+        return buffer.getvalue()
+
+
+def drawn(picture: Data) -> Figure:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+        figure = _Figure(layout="constrained")
+        _DRAWERS[picture["kind"]](figure, picture)
+    return figure
 
 
 def render(picture: Data, formats: Iterable[str]) -> dict[str, bytes]:
     if picture["kind"] == "graph":  # only as SVG: matplotlib takes seconds over so much text
         return {"svg": graphs.svg(picture).encode(errors="replace")}
-    images = {}
-    with matplotlib.rc_context(), warnings.catch_warnings(action="ignore"):
-        matplotlib.rcParams.update(
-            {
-                "font.size": 10,
-                "axes.spines.top": False,
-                "axes.spines.right": False,
-                "legend.frameon": False,
-                "legend.fontsize": 9,
-                "svg.hashsalt": "neurodrift",
-                "text.parse_math": False,  # a $ in a user's name stays a $
-                "text.usetex": False,
-            }
-        )
-        figure = Figure(layout="constrained")
-        _DRAWERS[picture["kind"]](figure, picture)
+    images, figure = {}, drawn(picture)
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
         for name in formats:
             if name == "pdf":  # publishers refuse Type 3 fonts, and Type 42 is slow to embed
                 for text in figure.findobj(Text):

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from neurodrift.reports import findings
+from neurodrift.reports import drift, exploring, findings
 from neurodrift.reports.document import Code, Data, Document, Figure, Heading, Table, Text, cell
-from neurodrift.reports.parts import growth_blocks, picked
+from neurodrift.reports.parts import growth_blocks, operators, picked, series_name, setting_title
 
 _RUN_KEYS = ("r", "runs", "censored", "mean", "ci", "sd", "median", "ratio", "ratio_ci")
 
@@ -24,54 +24,51 @@ def report(result: Data) -> Document:
         title, *body = findings.report(result)
     else:
         title = Heading(f"neurodrift {result['command']}", 1)
-        body = _PAGES[result["command"]](result)
+        body = _PAGES[result["command"]](result) + drift.lemmas(result.get("proof"))
     return [title, stamp, *body, *_notes(result)]
+
+
+def pictures(result: Data) -> dict[str, Data]:
+    """The report's figures by name, the main one first."""
+    if result["command"] == "trace":
+        return {"trace": {"kind": "trace", **result}}
+    if result["command"] == "fitness":
+        return {"network": result["picture"]} if result["picture"] else {}
+    figures = (block for block in report(result) if isinstance(block, Figure))
+    return {each.name: each.picture for each in figures if each.picture["kind"] != "graph"}
 
 
 def _notes(result: Data) -> Document:
     return [Text(f"Note: {note}", "note") for note in result.get("notes", ())]
 
 
-def _setting(result: Data) -> str:
-    setting = dict(result["setting"])
-    if "process" in setting:
-        is_one = len(_operators(result.get("rows", ()))) < 2
-        return f"The process {setting['process']}" if is_one else "Processes"
-    name = f"{setting.pop('algorithm').upper()} on {setting.pop('problem')}"
-    usual = {"neurons": 1, "dimension": 2, "angle": "free", "evaluation": "standard"}
-    if len(_operators(result.get("rows", ()))) > 1:
-        del setting["operator"]
-    options = {k: v for k, v in setting.items() if v is not None and v != usual.get(k)}
-    return f"{name}: {cell(options)}"
-
-
-def _operators(rows: Sequence[Data]) -> set[str]:
-    return {row["operator"] for row in rows if row.get("operator")}
-
-
 def _runtimes(result: Data, title: str, keys: Sequence[str], digits: int = 6) -> Document:
     rows = result["rows"]
-    shown = ["operator"] * (len(_operators(rows)) > 1) + list(keys)
-    table = [
-        picked(row, shown) | ({"mean": "∞"} if row["mean"] is None else {})
-        for row in rows
-    ]  # fmt: skip
+    table = [exploring.shown(row, rows, keys) for row in rows]
     picture = {"kind": "growth", "title": title, "rows": rows, "growths": result["growths"]}
     picture |= {key: result[key] for key in ("fits", "quantile", "quantiles") if key in result}
-    return [Table("runtimes", title, table, digits), *growth_blocks("growth", picture)]
+    growth = growth_blocks("growth", picture)
+    if result.get("best") and len({row["r"] for row in rows}) == 1:
+        growth = [block for block in growth if not isinstance(block, Figure)]
+    return [
+        Table("runtimes", title, table, digits),
+        *exploring.sweep_blocks(result, title, digits),
+        *exploring.time_blocks(rows, digits),
+        *growth,
+    ]
 
 
 def _simulate(result: Data) -> Document:
     keys = (*_RUN_KEYS, "correct", "true_fitness", "seconds")
     rows = [row | {"seconds": round(row["seconds"], 3)} for row in result["rows"]]
-    return _runtimes({**result, "rows": rows}, _setting(result), keys)
+    return _runtimes({**result, "rows": rows}, setting_title(result), keys)
 
 
 def _exact(result: Data) -> Document:
     keys = ("r", "states", "success", "mean", "sd", "ratio")
-    blocks = _runtimes(result, _setting(result), keys, digits=10)
+    blocks = _runtimes(result, setting_title(result), keys, digits=10)
     fractions = [
-        Code(f"{row['operator']}, r = {row['r']}: E[T] = {row['exact']}")
+        Code(f"{series_name(row)}, r = {row['r']}: E[T] = {row['exact']}")
         for row in result["rows"]
         if row["exact"]
     ]
@@ -79,7 +76,7 @@ def _exact(result: Data) -> Document:
 
 
 def _bound(result: Data) -> Document:
-    names = _operators(result["rows"])
+    names = operators(result["rows"])
     title = f"Runtimes in {result['data']}" + (f": {min(names)}" if len(names) == 1 else "")
     return _runtimes(result, title, _RUN_KEYS)
 
@@ -90,7 +87,10 @@ def _operator_check(result: Data) -> Document:
         {"check": c["name"], "result": "passed" if c["passed"] else "FAILED", "detail": c["detail"]}
         for c in result["checks"]
     ]
-    operator, title = result["setting"].get("operator"), _setting({"setting": result["setting"]})
+    operator, title = (
+        result["setting"].get("operator"),
+        setting_title({"setting": result["setting"]}),
+    )
     blocks: Document = [
         Text(f"{f'The operator {operator}' if operator else title} {verdict}.", "lead"),
         Table("checks", title if operator else "", checks),
@@ -123,47 +123,13 @@ def _conform(result: Data) -> Document:
         "times, over all sizes together."
     )
     blocks: Document = [
-        Table("conformance", f"Runtimes in {result['data']}. {_setting(result)}", table)
+        Table("conformance", f"Runtimes in {result['data']}. {setting_title(result)}", table)
     ]
     for each in result["experiments"]:
         subject = f"For {each['name']}: " * are_several
         blocks += [Text(subject + each["verdict"], "lead"), Text(each["explanation"])]
     picture = {"kind": "survival", "title": "P(T > t)", "rows": result["rows"]}
     return [*blocks, Text(alarms), Figure("survival", picture)]
-
-
-def _drift(result: Data) -> Document:
-    region = f" where {result['where']}" if result["where"] else ""
-    wanted = f", against {result['at_least']}" if result["at_least"] else ""
-    method = f"Drift from {result['samples']} samples" if result["samples"] else "Exact drift"
-    keys = ["r", "points", "states", "negative", "min_drift", "delta", "violations", "holds"]
-    keys += ["undecided"] * any(row["undecided"] for row in result["rows"])
-    title = f"{method} of Z = {result['potential']}{region}{wanted}"
-    blocks: Document = [
-        Text(_setting(result)),
-        Table("drift", title, [picked(row, keys) for row in result["rows"]], 7),
-    ]
-    for row in result["rows"]:
-        size, name = f"r = {cell(row['r'], 'r')}", f"drift-{row['r']}"
-        labels = {"worst": "least drift", "witness": "least drift/Z", "violation": "furthest short"}
-        states = [
-            {"state_of": label}
-            | picked(row[key], ("genes", "state", "potential", "drift", "at_least"))
-            for key, label in labels.items()
-            if row[key] and (key != "witness" or row["delta"] is not None)
-        ]
-        if row["estimates"]:
-            blocks.append(Table(f"{name}-samples", f"Sampled states at {size}", row["estimates"]))
-        if states:
-            blocks.append(Table(f"{name}-worst", f"The worst states at {size}", states, 7))
-        if row["bounds"]:
-            title = f"Drift theorems at {size}, beside the exact time from the region's worst state"
-            blocks.append(Table(f"{name}-bounds", title, row["bounds"]))
-        if row["no_bound_because"]:
-            blocks.append(Text(f"No drift theorem applies at {size}: {row['no_bound_because']}."))
-        if row["picture"]:
-            blocks.append(Figure(name, row["picture"]))
-    return blocks
 
 
 def _fitness(result: Data) -> Document:
@@ -180,7 +146,7 @@ def _trace(result: Data) -> Document:
         end = f"the state {cell(final['state'], 'state')}"
         moves = [picked(move, ("time", "state")) | move["variables"] for move in moves]
     return [
-        Table("moves", f"{_setting(result)}, r = {cell(result['r'], 'r')}", moves),
+        Table("moves", f"{setting_title(result)}, r = {cell(result['r'], 'r')}", moves),
         Text(f"Run {result['run']} {ending} {result['time']} iterations, at {end}."),
     ]
 
@@ -198,7 +164,7 @@ _PAGES: dict[str, Callable[[Data], Document]] = {
     "bound": _bound,
     "operator check": _operator_check,
     "conform": _conform,
-    "drift": _drift,
+    "drift": drift.page,
     "fitness": _fitness,
     "trace": _trace,
     "claims": _claims,

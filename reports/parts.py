@@ -3,15 +3,45 @@
 from collections.abc import Iterable
 from typing import Any
 
-from neurodrift.reports.document import Data, Document, Figure, Table, Text, numbered
+from neurodrift.reports.document import Data, Document, Figure, Table, Text, cell, numbered
 
 
 def picked(row: Data, keys: Iterable[str]) -> dict[str, Any]:
     return {key: row.get(key) for key in keys}
 
 
+def operators(rows: Iterable[Data]) -> set[str]:
+    return {row["operator"] for row in rows if row.get("operator")}
+
+
+def setting_title(result: Data) -> str:
+    """Without what differs from row to row."""
+    setting, rows = dict(result["setting"]), result.get("rows") or [{}]
+    swept, are_several = rows[0].get("sweep") or {}, len(operators(rows)) > 1
+    if "process" in setting:
+        name = rows[0]["operator"] if swept else setting["process"]
+        return "Processes" if are_several else f"The process {name}"
+    name = f"{setting.pop('algorithm').upper()} on {setting.pop('problem')}"
+    usual = {"neurons": 1, "dimension": 2, "angle": "free", "evaluation": "standard"}
+    if swept:
+        setting |= dict.fromkeys(swept.keys() & setting.keys()) | {"operator": rows[0]["operator"]}
+    if are_several:
+        del setting["operator"]
+    options = {k: v for k, v in setting.items() if v is not None and v != usual.get(k)}
+    return f"{name}: {cell(options)}"
+
+
 def statistic(quantile: float | None) -> str:
     return {None: "mean", 0.5: "median"}.get(quantile) or f"{quantile:.4g}-quantile"
+
+
+def series_name(row: Data) -> Any:
+    """What tells the rows of one algorithm from the others: its name, and its point of a sweep."""
+    return (
+        f"{row['operator']} ({cell(row['sweep'], digits=12)})"
+        if row.get("sweep")
+        else row["operator"]
+    )
 
 
 def measured(picture: Data) -> tuple[str, dict[str, list[Data]]]:
@@ -21,7 +51,7 @@ def measured(picture: Data) -> tuple[str, dict[str, list[Data]]]:
         key, rows = "quantile", picture["quantiles"]
     groups: dict[str, list[Data]] = {}
     for row in rows:
-        groups.setdefault(row["operator"], []).append(row)
+        groups.setdefault(series_name(row), []).append(row)
     return key, groups
 
 

@@ -18,12 +18,14 @@ from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.growth.bound import Bound, Growth
 from neurodrift.checks.growth.points import ExactMean, Measured
 from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.moments import TimesLike
 from neurodrift.checks.stats.summary import Summary, summarise
-from neurodrift.model import algorithms
+from neurodrift.model import algorithms, sweeps
 from neurodrift.model.algorithms import AlgorithmLike, Compared
 from neurodrift.model.instance import StateLike
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.runs.runner import Runner
+from neurodrift.model.sweeps import SweepLike
 from neurodrift.model.text.values import Number, Sizes, r_or_n
 from neurodrift.theory.kernel.rules import Theorem
 from neurodrift.theory.kernel.statement import Statement
@@ -83,11 +85,13 @@ class Effort:
         cap: int | None = None,
         start: StateLike | None = None,
         operator: Sequence[OperatorLike] = (),
+        sweep: SweepLike | None = None,
+        at: TimesLike | None = None,
     ) -> simulate.Simulation:
         """Measure runtimes. The arguments mean what they do in `neurodrift.simulate`."""
-        groups = algorithms.groups(setting, r_or_n(r, n), operator)
+        groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
         question = GrowthQuestion(bound, quantile, fit)
-        return simulate.simulate(self._runner, groups, runs or self.runs, cap, start, question)
+        return simulate.simulate(self._runner, groups, runs or self.runs, cap, start, question, at)
 
     def drift(
         self,
@@ -96,6 +100,7 @@ class Effort:
         potential: FormulaLike | None = None,
         *,
         n: Sizes | None = None,
+        find: answer.TermsLike | None = None,
         where: FormulaLike | None = None,
         at_least: str | None = None,
         samples: Number | None = None,
@@ -103,7 +108,10 @@ class Effort:
     ) -> Drift:
         """Find a potential's drift. The arguments mean what they do in `neurodrift.drift`."""
         instances = algorithms.at_sizes(setting, r_or_n(r, n))
-        return answer.drift(self._runner, instances, potential, where, at_least, samples, points)
+        return answer.drift(
+            self._runner, instances, potential,
+            terms=find, where=where, at_least=at_least, samples=samples, points=points, at=(),
+        )  # fmt: skip
 
     def judge(self, first: Any, *others: Any, control: str | Sequence[str] = ()) -> Finding:
         """The finding for a result that a claim could return, backed by those for the others.

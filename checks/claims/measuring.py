@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from scipy import special
-
 from neurodrift.checks import replay
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift.rows import Drift, DriftRow
@@ -14,7 +12,7 @@ from neurodrift.checks.growth.question import Bounded, GrowthQuestion, Series
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.process import Process
 from neurodrift.model.text.values import power_of_two
-from neurodrift.reports.parts import statistic
+from neurodrift.reports.parts import series_name, statistic
 
 ERROR_RATE = 0.001  # of one claim's being contradicted by chance
 
@@ -53,8 +51,9 @@ def _false_bounds(result: Any, controls: Sequence[str]) -> dict[str, Growth]:
 
 
 def _asked_again(result: Any, **question: Any) -> dict[str, Any]:
+    named = [(series_name(vars(row)), row) for row in result.rows]
     experiments = [
-        Series(growth.operator, [row for row in result.rows if row.operator == growth.operator])
+        Series(growth.operator, [row for name, row in named if name == growth.operator])
         for growth in result.growths
     ]
     return GrowthQuestion(quantile=result.quantile, **question).answer(experiments)
@@ -82,6 +81,8 @@ def of_growth(result: Bounded) -> Finding:
 
 def of_drift(result: Drift) -> Finding:
     rows, subject = result.rows, _subject(result)
+    if result.potential is None:
+        return Finding("inconclusive", f"No combination of {', '.join(result.terms)} was found.")
     sizes = ", ".join(power_of_two(row.r) for row in rows)
     scope = f"{sum(row.states for row in rows)} states of {subject} at r = {sizes}"
     broken = next((row for row in rows if row.holds is False), None)
@@ -108,6 +109,9 @@ def of_drift(result: Drift) -> Finding:
     elif all(row.holds for row in rows):
         arithmetic = "floats with error bounds, and rationals or intervals where those leave doubt"
         finding = Finding("verified", f"{statement} in all {scope}.", {"arithmetic": arithmetic})
+        if result.proof and result.proof.verdict == "proved":
+            hypotheses = "; ".join(result.proof.hypotheses)
+            finding = finding.saying(f"The kernel derives it for every r, given that {hypotheses}.")
     else:
         finding = Finding("inconclusive", " ".join(result.notes))
     if not result.samples:
@@ -159,11 +163,8 @@ def ratios_within(
 
 
 def _exact(row: DriftRow) -> dict[str, Any]:
-    keys = ("r", "states", "negative", "min_drift", "delta", "violations")
-    harmonic = float(special.digamma(row.r + 1.0) - special.digamma(1))
-    return {key: getattr(row, key) for key in keys} | {
-        "delta_H": row.delta and row.delta * harmonic
-    }
+    keys = ("r", "states", "negative", "min_drift", "delta", "violations", "delta_H")
+    return {key: getattr(row, key) for key in keys}
 
 
 def _subject(result: Any) -> str:

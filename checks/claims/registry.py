@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from neurodrift.checks.claims import measuring, proving
@@ -148,7 +149,10 @@ def select(patterns: Sequence[str], paper: Path, own: Iterable[Path]) -> ClaimLi
 
 def claims_in(path: Path) -> list[Claim]:
     """They belong to the paper that the file, or a folder's `__init__.py`, has as `CITATION`."""
-    modules = files.run_python(path, "claims file")
+    return claims_of(files.run_python(path, "claims file"), path)
+
+
+def claims_of(modules: Sequence[ModuleType], path: Path) -> list[Claim]:
     defined = (value for module in modules for value in vars(module).values())
     found = {id(value): value for value in defined if isinstance(value, Claim)}
     if not found:

@@ -1,35 +1,77 @@
 """The one way in which `drift` is asked, by the command and by a claim."""
 
-from neurodrift.checks.drift import exhaustive, sampled
+from collections.abc import Sequence
+from dataclasses import replace
+
+from neurodrift.checks import exact
+from neurodrift.checks.drift import exhaustive, find, sampled
 from neurodrift.checks.drift.question import FormulaLike, Question
 from neurodrift.checks.drift.rows import Drift
+from neurodrift.checks.moments import TimesLike
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text.values import Number
+
+TermsLike = str | Sequence[str]
 
 
 def drift(
     runner: Runner,
     instances: list[Instance],
     potential: FormulaLike | None,
+    *,
+    terms: TermsLike | None,
     where: FormulaLike | None,
     at_least: str | None,
     samples: Number | None,
     points: Number | None,
+    at: TimesLike | None,
 ) -> Drift:
+    if (potential is None) == (terms is None):
+        raise InputError(
+            "drift needs either a `potential`, such as '2X + Y', or terms to `find` one among, "
+            "such as 'X, Y, max(X, Y)'."
+        )
+    if samples is None and points is not None:
+        raise InputError("`points` applies only with `samples`. Add that, or drop it.")
+    if samples is not None and (terms is not None or at):
+        option = "at" if terms is None else "find"
+        raise InputError(f"`{option}` needs the exact drift in every state. Drop `samples`.")
     if potential is None:
-        raise InputError("drift needs a `potential`, such as '2X + Y'.")
+        with exact.remedy(
+            "`find` needs the exact chain: use smaller sizes, or sample a `potential`"
+        ):
+            return _of_the_best(instances, terms, where, at_least, at)
     question = Question.of(instances[0], potential, where, at_least)
     if samples is not None:
         result = sampled.drift(runner, instances, question, samples, points)
-    elif points is None:
-        result = exhaustive.drift(instances, question)
     else:
-        raise InputError("`points` applies only with `samples`. Add that, or drop it.")
+        with exact.remedy("Estimate the drift with `samples`, or use `simulate`"):
+            chains = exhaustive.chains(instances, [question], at)
+            result = exhaustive.drift(instances, chains, question, at)
     if at_least is not None and not any(row.states for row in result.rows):
         raise InputError(
             f"No state off the target meets `where` {result.where}, so `at_least` would check "
             "nothing. Widen the region."
         )
     return result
+
+
+def _of_the_best(
+    instances: list[Instance],
+    given: TermsLike | None,
+    where: FormulaLike | None,
+    at_least: str | None,
+    at: TimesLike | None,
+) -> Drift:
+    terms = find.terms_of(given, instances[0])
+    questions = [Question.of(instances[0], term.text, where, at_least) for term in terms]
+    chains = list(exhaustive.chains(instances, questions, at))
+    search = find.Search(instances, chains, terms, questions[0])
+    if text := search.potential():
+        question = Question.of(instances[0], text, where, at_least)
+        result = exhaustive.drift(instances, chains, question, at)
+    else:
+        result = search.without_a_potential()
+    return replace(result, terms=tuple(term.text for term in terms))

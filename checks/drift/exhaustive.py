@@ -1,16 +1,19 @@
-"""The exact drift in every state, and the runtime bounds that follow from it."""
+"""The exact drift in every state."""
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import numpy as np
+from scipy import special
 
-from neurodrift.checks import exact, pictures, replay
+from neurodrift.checks import moments, pictures, replay
+from neurodrift.checks.drift import theorems
 from neurodrift.checks.drift.question import Evaluator, Question
-from neurodrift.checks.drift.rows import Drift, DriftRow, RuntimeBound
+from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.model import progress
@@ -22,12 +25,31 @@ from neurodrift.model.text.precise import Precise
 _CONFIRMATION_BUDGET = 1_500_000  # offspring looked at precisely: some ten seconds
 
 
-def drift(instances: list[Instance], question: Question) -> Drift:
-    with exact.remedy("Estimate the drift with `samples`, or use `simulate`"):
-        for instance in instances:
-            instance.require_chain()
+def chains(
+    instances: list[Instance], questions: Sequence[Question], at: moments.TimesLike | None
+) -> Iterator[Chain]:
+    """What can be seen to be wrong with any size is refused before the first chain is found."""
+    for instance in instances:
+        instance.require_chain()
+        moments.times(at, instance.r)
+        for question in questions:
             question.require_variables(instance)
-        rows = tuple(ExactDrift(each, each.chain(), question).row() for each in instances)
+    for instance in instances:
+        chain = instance.chain()
+        moments.require_affordable(instance, chain, moments.times(at, instance.r))
+        yield chain
+
+
+def drift(
+    instances: list[Instance],
+    found: Iterable[Chain],
+    question: Question,
+    at: moments.TimesLike | None,
+) -> Drift:
+    rows = tuple(
+        ExactDrift(each, chain, question).row(None if at is None else moments.times(at, each.r))
+        for each, chain in zip(instances, found, strict=True)
+    )
     notes = instances[0].notes + slow_notes(instances)
     for row in rows:
         if not row.states:
@@ -40,7 +62,32 @@ def drift(instances: list[Instance], question: Question) -> Drift:
                 "and count neither way. To decide them, use integers or Fractions where your "
                 "functions have floats, or narrow `where` if there are very many."
             )
-    return Drift(setting=instances[0].algorithm, **question.texts(), rows=rows, notes=tuple(notes))
+    if any(tail.tail is None for row in rows for tail in row.tails):
+        notes.append("Exact tails that would take long are left out. Ask for them with `at`.")
+    return Drift(
+        setting=instances[0].algorithm,
+        **question.texts(),
+        rows=rows,
+        scaling=_scaling(rows),
+        notes=tuple(notes),
+    )
+
+
+def _scaling(rows: Sequence[DriftRow]) -> Scaling | None:
+    """Over the upper half of the sizes."""
+    small, large = rows[(len(rows) - 1) // 2], rows[-1]
+    if small is large or not (small.delta and large.delta and min(small.delta, large.delta) > 0):
+        return None
+    change = math.log(large.delta / small.delta)
+    return Scaling(
+        sizes=(small.r, large.r),
+        power=change / math.log(large.r / small.r),
+        harmonic_power=change / math.log(_harmonic(large.r) / _harmonic(small.r)),
+    )
+
+
+def _harmonic(r: int) -> float:
+    return float(special.digamma(r + 1.0) - special.digamma(1))
 
 
 class ExactDrift:
@@ -63,7 +110,7 @@ class ExactDrift:
         self._budget, self._met_rounding = _CONFIRMATION_BUDGET, False
         self._confirmed: dict[int, Precise] = {}
 
-    def row(self) -> DriftRow:
+    def row(self, at: Sequence[int] | None) -> DriftRow:
         r, count = self.instance.r, int(self.admitted.sum())
         if not count:
             return DriftRow(r=r, states=0, negative=0)
@@ -85,17 +132,21 @@ class ExactDrift:
         worst = int(np.nanargmin(drifts))
         ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=self.admitted & (z > 0))
         delta = float(ratios.min()) if np.isfinite(ratios.min()) else None
-        obstacle = self._obstacle(signs)
+        if not (obstacle := self._obstacle(signs)):
+            facts["bounds"], facts["tails"] = theorems.applied(
+                self.instance, self.chain, self.admitted, z, self.drifts, at
+            )
         return DriftRow(
             r=r,
             states=count,
             negative=int((signs < 0).sum()),
             min_drift=float(drifts[worst]),
             delta=delta,
+            delta_H=delta and delta * _harmonic(r),
+            delta_r=delta and delta * r,
             witness=self._witness(worst if delta is None else int(ratios.argmin())),
             worst=self._witness(worst),
             undecided=int(undecided.sum()),
-            bounds=() if obstacle else self._bounds(),
             no_bound_because=obstacle,
             picture=self._picture(drifts),
             drifts=self.instance.by_state(self.chain, drifts),
@@ -152,27 +203,15 @@ class ExactDrift:
                 return f"{cause} {states.sum()} of its states, such as ({example})"
         return None
 
-    def _bounds(self) -> tuple[RuntimeBound, ...]:
-        z, drifts = self.potential.value[self.admitted], self.drifts[self.admitted]
-        with progress.task(f"Exact time, r = {self.instance.r}", len(self.admitted)) as advance:
-            truth = float(self.chain.times(advance).mean[self.admitted].max())
-        bounds = {
-            "multiplicative": (1 + math.log(z.max() / z.min())) / (drifts / z).min(),
-            "additive": z.max() / drifts.min(),
-        }
-        return tuple(
-            RuntimeBound(theorem=name, bound=float(bound), exact_time=truth)
-            for name, bound in bounds.items()
-        )
-
     def _witness(self, index: int, **facts: float) -> dict[str, Any]:
         numbers = {"drift": self.drifts[index], "potential": self.potential.value[index], **facts}
         return replay.witness(
             self.instance, self.chain.states[index], **{k: float(v) for k, v in numbers.items()}
         )
 
-    def _picture(self, drifts: Floats) -> pictures.Picture | None:
-        if not isinstance(self.instance, SettingInstance):
-            return None
-        title = f"Drift at r = {self.instance.r}"
-        return pictures.grid(self.instance.space, drifts, title, label="one-step drift")
+    def _picture(self, drifts: Floats) -> pictures.Picture:
+        title, grid = f"Drift at r = {self.instance.r}", None
+        if isinstance(self.instance, SettingInstance):
+            grid = pictures.grid(self.instance.space, drifts, title, label="one-step drift")
+        potentials = self.potential.value[self.admitted]
+        return grid or pictures.least_drifts(potentials, drifts[self.admitted], title)

@@ -1,6 +1,7 @@
 """What every chain answers. It is solved block by block, those nearest to the target first."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from neurodrift.impl.errors import NoChainError
 SMALL_BLOCK = 96  # smaller groups are solved together, to spare Python's overhead
 LARGEST_DENSE = 3000
 _LONGEST = 1e120  # beyond it, chances below 1e-150 could matter, and T² leaves the floats
+_FLUSHED = 1e-300  # smaller floats lose digits, and are slow
+_STEP_OVERHEAD, _MOST_SQUARED_TIMES = 20_000, 2000
 
 
 class Times(NamedTuple):
@@ -29,6 +32,8 @@ class Chain:
     start: Floats  # each state's chance
     rank: Ints  # no move leads to a higher one. Under selection it is the level of loss.
     rounding: float  # a bound on the relative error of `moved_sums`
+    least_chance: float  # below it, what `laws` gives may have lost digits
+    step_work: float  # about how many nanoseconds `stepped` takes
 
     @cached_property
     def index(self) -> dict[tuple[int, ...], int]:
@@ -47,15 +52,51 @@ class Chain:
         moves within it. The caller fills in their `values`, which are 0 until then."""
         raise NotImplementedError
 
+    def stepped(self, law: Floats) -> Floats:
+        """The law of the state one step later. A run that has met the target stays where it is.
+
+        Nothing is subtracted, so a tiny chance keeps its digits.
+        """
+        raise NotImplementedError
+
+    def laws(self, times: Sequence[int], start: Floats | None = None) -> Iterator[Floats]:
+        """The law of the state at each of these rising times."""
+        law, gaps = self.start if start is None else start, np.diff(times, prepend=0).tolist()
+        squaring, stepping = self._costs(gaps)
+        if squaring < stepping:
+            yield from self._laws_by_squaring(times, law)
+            return
+        for gap in gaps:
+            for _ in range(gap):
+                law = self.stepped(law)
+                law[law < _FLUSHED] = 0
+            yield law
+
+    def work_to_follow(self, times: Sequence[int]) -> float:
+        """About how many nanoseconds `laws` takes."""
+        return min(self._costs(np.diff(times, prepend=0).tolist()))
+
     def survival(self, steps: int) -> Floats:
         """P(T > t) for t = 0..steps."""
-        alive = (~self.on_target).astype(float)
-        stays = np.maximum(1 - self.moved_sums(np.ones(len(alive)))[0], 0)
-        curve = [self.start @ alive]
-        for _ in range(steps):
-            alive = stays * alive + self.moved_sums(alive)[0]
-            curve.append(self.start @ alive)
-        return np.array(curve)
+        off_target = (~self.on_target).astype(float)
+        return np.array([law @ off_target for law in self.laws(range(steps + 1))])
+
+    def _costs(self, gaps: list[int]) -> tuple[float, float]:
+        size, step = len(self.states), self.step_work + _STEP_OVERHEAD
+        squaring = size * step + sum(gaps).bit_length() * size**2 * (size / 10 + len(gaps) + 10)
+        is_fit = size <= LARGEST_DENSE and len(gaps) <= _MOST_SQUARED_TIMES
+        return squaring if is_fit else math.inf, sum(gaps) * step
+
+    def _laws_by_squaring(self, times: Sequence[int], start: Floats) -> Floats:
+        laws = np.tile(start, (len(times), 1))
+        power = np.array([self.stepped(row) for row in np.eye(len(start))])
+        for bit in range(max(times).bit_length()):
+            power = power @ power if bit else power
+            power[power < _FLUSHED] = 0
+            power /= power.sum(axis=1, keepdims=True)  # else the rounding doubles each time
+            chosen = [bool(time >> bit & 1) for time in times]
+            laws[chosen] = laws[chosen] @ power
+        return laws
 
     def times(self, advance: Callable[[int], None] = lambda _: None) -> Times:
         # Channels: one, whether the target can be missed, success, mean and mean square.

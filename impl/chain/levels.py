@@ -5,7 +5,7 @@ independently by symmetric steps, so that sums over offspring factor.
 """
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -44,13 +44,35 @@ class LevelChain(chain.Chain):
         self.ends = np.cumsum(np.bincount(self.rank))
         # Twice the longest sum's rounding, and the weights' own.
         self.rounding = 2.0**-49 * (space.r + sum(space.moduli) + 64)
+        self.least_chance = 1e-280
+        self.step_work = 1.5 * len(self.states) * sum(len(half.starts) for half in self.proposals)
 
     def moved_sums(self, *channels: Floats | Bools) -> Floats:
         return self._sweep(np.column_stack(channels).astype(float), self.order, self.ends)
 
     def reached_from(self, states: Bools) -> Bools:
-        ends = len(states) - np.append(0, self.ends[:-1])[::-1]
-        return np.asarray(self._sweep(states[:, None], self.order[::-1].copy(), ends)[0] > 0)
+        return np.asarray(self._sweep(states[:, None], *self._from_the_worst)[0] > 0)
+
+    def stepped(self, law: Floats) -> Floats:
+        going = np.where(self.on_target, 0, law)
+        return np.asarray(self._stays * law + self._sweep(going[:, None], *self._from_the_worst)[0])
+
+    @cached_property
+    def _from_the_worst(self) -> tuple[Ints, Ints]:
+        """As steps are symmetric, a sweep in this order sums over the parents of each state."""
+        return self.order[::-1].copy(), len(self.order) - np.append(0, self.ends[:-1])[::-1]
+
+    @cached_property
+    def _stays(self) -> Floats:
+        """The chance of a worse offspring, which is 1 − that of any other, without subtracting."""
+        sums, stays = self.proposals.empty_sums(1), np.ones(len(self.states))
+        order, ends = self._from_the_worst
+        for level in np.split(order, ends[:-1]):
+            worse = np.empty((len(level), 1))
+            proposals.pull(self.proposals, sums, level, worse)
+            proposals.push(self.proposals, sums, level, np.ones((len(level), 1)))
+            stays[level] = worse[:, 0]
+        return np.where(self.on_target, 1, stays)
 
     def _sweep(self, columns: Floats | Bools, order: Ints, ends: Ints) -> Floats:
         values = np.ascontiguousarray(columns[order], float)

@@ -1,6 +1,7 @@
 """Any chain, from the list of its moves. It is solved by strongly connected components."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain import chain, levels
 from neurodrift.impl.chain.blocks import Band, Block, DenseBlock
 from neurodrift.impl.programs.explorer import Graph
+from neurodrift.impl.programs.tape import TINY
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss
 
@@ -20,7 +22,9 @@ _WIDEST_DENSE = 1000  # a larger component may be a narrow band
 class SparseChain(chain.Chain):
     def __init__(self, states: Ints, on_target: Bools, start: Floats, moves: Any, rounding: float):
         self.states, self.on_target, self.start = states, on_target, start
-        self.moves, self.rounding = moves, rounding
+        self.moves, self.rounding, self.step_work = moves, rounding, 1.5 * moves.nnz
+        self.least_chance = 1e30 * TINY  # what a rarer path is counted as, and there can be many
+        self.stays = on_target.astype(float)
         # scipy numbers a component only after all those that it leads to.
         self.rank = self._component = csgraph.connected_components(moves, connection="strong")[1]
 
@@ -38,11 +42,13 @@ class SparseChain(chain.Chain):
         moves, (level, on_target) = _matrix(graph), levels.ranked(space, graph.states, target)
         worst_kept = np.where(on_target, -1, level).astype(np.int32)
         offspring = level.astype(np.int32)[moves.indices]
-        moves.data[offspring > np.repeat(worst_kept, np.diff(moves.indptr))] = 0
+        is_rejected = offspring > np.repeat(worst_kept, np.diff(moves.indptr))
+        rejected = np.add.reduceat(moves.data * is_rejected, moves.indptr[:-1])
+        moves.data[is_rejected] = 0
         moves.eliminate_zeros()
         start = levels.uniform_start(space)
         result = SparseChain(graph.states, on_target, start, moves, graph.rounding)
-        result.rank = level
+        result.rank, result.stays = level, np.where(on_target, 1, rejected)
         return result
 
     def moved_sums(self, *channels: Floats | Bools) -> Floats:
@@ -50,6 +56,13 @@ class SparseChain(chain.Chain):
 
     def reached_from(self, states: Bools) -> Bools:
         return np.asarray(states.astype(float) @ self.moves > 0)
+
+    def stepped(self, law: Floats) -> Floats:
+        return np.asarray(self.stays * law + self._inward @ law)
+
+    @cached_property
+    def _inward(self) -> Any:
+        return self.moves.T
 
     def _blocks(self, values: Floats) -> Iterator[tuple[Ints, Floats, Block]]:
         order = np.lexsort((self._component, ~self.on_target))

@@ -32,7 +32,7 @@ class ProcessJob(Job):
 
     def experiment(self) -> str | None:
         return fingerprint(
-            runs.STREAM_VERSION, self.r, self.cap, self.key, self.start, self.user_code
+            runs.STREAM_VERSION, self.r, self.cap, self.key, self.start, self.at, self.user_code
         )
 
     def require_valid(self) -> None:
@@ -44,17 +44,18 @@ class ProcessJob(Job):
     def log(self, run: int, room: int, log_from: int = 0, stop: Ints | None = None) -> Log:
         """The log has the start, and each step that changed the state."""
         table, log, total = self._run(run, 1, room, stop)
-        return Log(log[:total], total, Runs(table))
+        return Log(log[:total], total, Runs(table, moments=len(self.at)))
 
     def _run(self, first: int, count: int, room: int, stop: Ints | None) -> tuple[Ints, Ints, int]:
         machine, start = Machine(self.program, stop), np.array(self.start, np.int64)
-        out = np.zeros((count, STATE + self.state_length), np.int64)
+        out = np.zeros((count, self.columns), np.int64)
         log = np.zeros((room and room + 1, LOG_STATE + self.state_length), np.int64)
         is_done = bool(self.start) and self.program.is_done(start)
         with self.program.watched():
             finished, total = _run_many(
                 machine.address, machine.kernel("start"), machine.kernel("step"),
-                self.key, self.cap, start, is_done, machine.stop, first, out, log,
+                self.key, self.cap, np.array(self.at, np.int64), start, is_done, machine.stop,
+                first, out, log,
             )  # fmt: skip
             machine.raise_failure()
         return out[:finished], log[:room], total
@@ -67,6 +68,7 @@ def _run_many(
     step: Kernel,
     key: int,
     cap: int,
+    at: Ints,
     given: Ints,
     given_is_done: bool,
     stop: Ints,
@@ -86,6 +88,7 @@ def _run_many(
             state[index] = given[index]
         status = 1.0 * given_is_done if len(given) else take(start, tape, 1.0)
         own["taken"] = 0
+        kept: Any = np.int64(0)
         while True:
             if math.isnan(status) or is_raised(stop):
                 return run, logged
@@ -100,9 +103,13 @@ def _run_many(
                         log[last, LOG_STATE + index] = state[index]
             if status or own["taken"] == cap:
                 break
-            most = 1 if len(log) else min(cap - own["taken"], _MOST_AT_ONCE)
+            if kept < len(at):
+                kept = runs.keep_state(out[run], state, at, kept, own["taken"] + 1)
+            pause = at[kept] if kept < len(at) else cap
+            most = 1 if len(log) else min(pause - own["taken"], _MOST_AT_ONCE)
             status = take(step, tape, float(most))
         out[run, TIME], out[run, CENSORED] = own["taken"], not status
         for index in range(len(state)):
             out[run, STATE + index] = state[index]
+        runs.keep_state(out[run], state, at, kept, cap + 1)
     return len(out), logged

@@ -13,7 +13,7 @@ from neurodrift.impl import operators, runs
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.programs.program import Machine, Program
 from neurodrift.impl.programs.references import fingerprint
-from neurodrift.impl.runs import BETTER, EQUAL, LOG_STATE, STATE, Job, Log, Runs
+from neurodrift.impl.runs import BETTER, EQUAL, LOG_STATE, Job, Log, Runs
 from neurodrift.impl.simulator import lengths, loop, skipping
 from neurodrift.impl.simulator.mutations import ROWS, Block
 from neurodrift.impl.simulator.seen import SeenPoints
@@ -72,6 +72,7 @@ class LoopJob(Job):
         keys = ("r", "arcs", "neurons", "dimension", "angles", "bias", "free_bend")
         space = ", ".join(f"{key}={getattr(self.space, key)!r}" for key in keys)
         rest = ", ".join(map(repr, (self.rate, self.target, self.cap, self.key, self.start)))
+        rest += f", {self.at}" if self.at else ""
         return hashlib.sha256(f"{runs.STREAM_VERSION}(Space({space}), {rest})".encode())
 
     def require_valid(self) -> None:
@@ -82,7 +83,8 @@ class LoopJob(Job):
 
     def log(self, run: int, room: int, log_from: int = EQUAL, stop: Ints | None = None) -> Log:
         memory, sample = self._memory(room, stop), self._sample()
-        done, total = Runs(self._run(run, 1, memory, sample, log_from)), int(memory.logged[0])
+        done = Runs(self._run(run, 1, memory, sample, log_from), moments=len(self.at))
+        total = int(memory.logged[0])
         positions = None if sample is None else sample.nodes["position"][1 : done.points.sum() + 1]
         return Log(memory.log[:total], total, done, positions)
 
@@ -96,11 +98,12 @@ class LoopJob(Job):
             cap=self.cap,
             target=self.target,
             start=np.array(self.start, np.int64),
+            at=np.array(self.at, np.int64),
             moduli=moduli if is_unrolled else np.array(moduli, np.int64),
             evaluation=self.evaluation,
             log_from=log_from,
         )
-        out = np.empty((count, STATE + len(moduli)), np.int64)
+        out = np.empty((count, self.columns), np.int64)
 
         def run(steps: Steps, mutator: loop.Mutator | None) -> int:
             arguments = grid, steps, self._levels, rules, memory, scratch, sample, mutator

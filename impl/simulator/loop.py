@@ -45,6 +45,7 @@ class Rules(NamedTuple):
     cap: int
     target: Loss
     start: Ints  # empty for a uniform start
+    at: Ints  # the times at which the genes are kept
     moduli: Ints | tuple[int, ...]  # numba compiles for a tuple's length, and unrolls the loops
     evaluation: Evaluation
     log_from: int  # the worst outcome that is logged
@@ -100,6 +101,7 @@ def run_many(
         current = loss(grid, genes, scratch)
         rank, row = ZERO, np.uint64(ROWS)
         time = wrong = stalled = 0
+        kept: Any = np.int64(0)
         deadline = rules.cap
         finished = at_most(current, rules.target, grid.slack)
         if len(memory.log):
@@ -171,6 +173,8 @@ def run_many(
             if steps.kind == BY_STATE and not learn(steps, states, moves, size, outcome):
                 return run - first
             if accepted:
+                if rarely(kept < len(rules.at)):
+                    kept = runs.keep_state(out[run - first], genes, rules.at, kept, time)
                 genes, offspring, current = offspring, genes, proposed
                 finished = at_most(current, rules.target, grid.slack)
 
@@ -184,6 +188,7 @@ def run_many(
             result[runs.POINTS] = seen.count(sample)
         for gene in range(size):
             result[runs.STATE + np.int64(gene)] = genes[gene]
+        runs.keep_state(result, genes, rules.at, kept, rules.cap + 1)
     return len(out)
 
 

@@ -1,7 +1,8 @@
 """The best point of the grid."""
 
+from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import cycle, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from neurodrift.impl.arrays import Ints
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, half_widths, losses
 
+_Arc = tuple[Fraction, Fraction]
 _AT_ONCE = 1 << 18
 _NEARBY = range(-3, 5)
 # Evaluations that take about two seconds: in the plane, by quadrature, and on the cloud.
@@ -27,12 +29,55 @@ def best_point(space: Space) -> Best | None:
         middle = np.array([space.r // 2])
         best = _near_corners(space, middle)
         both_widen = space.bias is None and space.free_bend
-        if best.loss <= (space.grid.slack, 0) or (space.dimension == 2 and not both_widen):
+        if _is_perfect(space, best) or (space.dimension == 2 and not both_widen):
             return best
         searches = len(_angles(space)) * 2 * len(space.arcs) * (space.r.bit_length() + 4)
         if space.dimension == 2 and searches * space.r <= _PLANE_BUDGET:
             return _near_corners(space, np.arange(space.r + 1))
-    return best_of_all(space) if space.states <= _budget(space) else None
+    return best_of_all(space) if space.states <= _budget(space) else _built(space)
+
+
+def _built(space: Space) -> Best | None:
+    """A point without loss, put together from neurons that each fit an arc or a piece of one."""
+    if space.neurons == 1 or space.dimension > 2:
+        return None
+    if space.angles is not None:
+        centred = zip(cycle(space.arcs), space.angles)
+        neurons = [_fitting(replace(space, angles=(angle,)), arc) for arc, angle in centred]
+    else:
+        neurons = [neuron for arc in space.arcs for neuron in _covering(space, arc)]
+    if not all(neurons) or len(neurons) > space.neurons:
+        return None
+    genes = [gene for neuron in islice(cycle(neurons), space.neurons) for gene in neuron]
+    best = _least(space, np.array([genes]))
+    return best if _is_perfect(space, best) else None
+
+
+def _covering(space: Space, arc: _Arc) -> list[tuple[int, ...]]:
+    """One neuron for the arc, or else one from each of its ends.
+
+    Without bias, a V-neuron's ends lie an even number of steps apart, and a perceptron's half a
+    circle.
+    """
+    start, end = arc
+    for width in (end - start, end - start - Fraction(1, space.r), Fraction(1)):
+        if (end - start) / 2 <= width <= end - start:
+            starts = dict.fromkeys([start, (end - width) % 2])
+            neurons = [_fitting(space, (first, first + width)) for first in starts]
+            if all(neurons):
+                return neurons
+    return [()]
+
+
+def _fitting(space: Space, arc: _Arc) -> tuple[int, ...]:
+    """The genes of a neuron that covers just this arc, or none."""
+    alone = replace(space, arcs=(arc,), neurons=1)
+    best = best_point(alone)
+    return best.genes if best and _is_perfect(alone, best) else ()
+
+
+def _is_perfect(space: Space, best: Best) -> bool:
+    return best.loss <= (space.grid.slack, 0)
 
 
 def best_of_all(space: Space) -> Best:

@@ -12,7 +12,7 @@ import numpy as np
 
 from neurodrift.impl.arrays import Bools, Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.runs import STATE, Job, Runs
+from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator import seen
 from neurodrift.impl.store import Store
 from neurodrift.impl.threads import interruptibly
@@ -84,13 +84,13 @@ class Runner:
 
     def run(self, job: Job, runs: int, store: bool = True) -> Runs:
         self.require_room(job)
-        if (needed := 8 * runs * (STATE + job.state_length)) > _memory() // 2:
+        if (needed := 8 * runs * job.columns) > _memory() // 2:
             raise InputError(
-                f"The final states of {runs} runs would take {needed / 2**30:.3g} GiB, which is "
+                f"The states kept of {runs} runs would take {needed / 2**30:.3g} GiB, which is "
                 "more than half of the memory. Make fewer runs."
             )
         self.open()
-        table = np.empty((runs, STATE + job.state_length), np.int64)
+        table = np.empty((runs, job.columns), np.int64)
         missing = np.ones(runs, bool)
         experiment = self._experiment(job) if store else ""
         saving = self._store if experiment else None
@@ -107,7 +107,7 @@ class Runner:
                 if saving:
                     saving.save(experiment, first, rows, seconds)
                 advance(len(rows))
-        return Runs(table, time.perf_counter() - begun, reused)
+        return Runs(table, time.perf_counter() - begun, reused, len(job.at))
 
     def _experiment(self, job: Job) -> str:
         """What the runs are filed under, or "" if they are not stored."""

@@ -61,6 +61,34 @@ def sizes(value: Sizes) -> tuple[int, ...]:
     return tuple(sorted(found))
 
 
+def spaced(text: str, what: str, most: int) -> list[Fraction]:
+    """`0.1..0.9:9` is nine numbers at equal distances, with both ends. Other text is one number."""
+    if ".." not in text:
+        return [number(text, what)]
+    ends, colon, count = text.partition(":")
+    if not colon:
+        raise InputError(
+            f"The range {shown(text)} does not say how many values it has. Write {text.strip()}:9."
+        )
+    low, high = (number(end, what) for end in ends.split("..", 1))
+    gaps = whole(count, "The number of values", 2, most) - 1
+    return [low + (high - low) * index / gaps for index in range(gaps + 1)]
+
+
+def items(given: object) -> list[Any]:
+    """Those of a list, or of a text whose commas outside brackets part them."""
+    if not isinstance(given, str):
+        return list(given) if isinstance(given, Iterable) else [given]
+    found, depth = [""], 0
+    for character in given:
+        depth += (character in "({") - (character in ")}")
+        if character == "," and not depth:
+            found.append("")
+        else:
+            found[-1] += character
+    return [item.strip() for item in found]
+
+
 def r_or_n(r: Any, n: Any, required: bool = True) -> Any:
     """The sizes, under whichever of their two names they came."""
     if (r is None) == (n is None) and (required or r is not None):

@@ -1,5 +1,7 @@
 """The claims of Fischer, Warwicker and Witt, in the order of their sections."""
 
+from .proofs.potentials import drift_claim as drift_claim
+
 CITATION = (
     "The paper: P. Fischer, J. A. Warwicker and C. Witt, A Runtime Analysis of Bias-invariant "
     "Neuroevolution and Dynamic Fitness Evaluation, GECCO 2024, doi 10.1145/3638529.3654044. "

@@ -4,19 +4,16 @@ from functools import partial
 
 from neurodrift import Effort, Finding, Setting, claim, theory
 from neurodrift.theory import (
-    BINA, H, Statement, Term, Theorem, a, algebra, all_of, angle, bend, c, define,
-    for_every_offspring, greatest, harmonic_facts, have, integer, lemma, p, r,
+    BINA, H, Statement, a, algebra, c, define, for_every_offspring, greatest, harmonic_facts, p, r,
 )  # fmt: skip
 
 from .evidence import against_exact_times, against_runs, entry_time
 from .one_neuron import HALF, QUARTER, THIRD
 from .proofs import entry
 from .proofs.drift import drift_of_sum, drift_of_top, top, total
-from .proofs.entry import TO_CHILD, box
-from .proofs.steps import HEIGHT, A, B
-from .proofs.symbols import (
-    EVERY_STATE, HYPOTHESES, RATES, SHARES, TO_BEST, L, X, Y, best_phi, best_theta, range_of_a, t,
-)  # fmt: skip
+from .proofs.entry import TO_CHILD
+from .proofs.potentials import AT_THE_OPTIMUM, best_angle, heights_are_errors, in_the_box
+from .proofs.symbols import EVERY_STATE, HYPOTHESES, RATES, SHARES, L, X, Y, range_of_a
 
 _ENTRY = Statement(
     given=[*HYPOTHESES, a > 1, BINA.on_grid],
@@ -53,27 +50,12 @@ def corrected_entry(effort: Effort) -> Finding:
     )
 
 
-_best_angle = integer("n", "the optimal angle, which the grid holds")
 _Z = define("Z", "the potential", X + Y + 7 * greatest(X, Y))
 _LINEAR_POTENTIAL = Statement(
-    given=[r >= 1, c > 0, c <= HALF, p == THIRD, a == 2 * _best_angle, BINA.on_grid, L < a],
+    given=in_the_box(THIRD),
     then=_Z - BINA.next(_Z) >= 2 * _Z / (81 * H),
-    cases={r: [4, 8], c: [QUARTER, HALF], p: [THIRD, 1], _best_angle: [a / 2], **EVERY_STATE},
+    cases={r: [4, 8], c: [QUARTER, HALF], p: [THIRD, 1], best_angle: [a / 2], **EVERY_STATE},
 )
-_AT_THE_OPTIMUM: dict[Term, Term | int] = {
-    t: 0, A: 2 * _best_angle, B: 2 * _best_angle, best_phi: _best_angle,
-    best_theta: 2 * _best_angle,
-}  # fmt: skip
-
-
-@lemma("Heights are errors")
-def _heights_are_errors() -> Theorem:
-    """Let the window be the optimum alone, which has L = 0. In the box, the heights are then X and
-    Y."""
-    same = all_of(L.at(TO_BEST) == 0, HEIGHT[bend] == X, HEIGHT[angle] == Y).at(_AT_THE_OPTIMUM)
-    return have(
-        _LINEAR_POTENTIAL.given, same, box(), box().at(TO_BEST).at(_AT_THE_OPTIMUM), range_of_a()
-    )
 
 
 @claim(
@@ -87,10 +69,10 @@ def linear_potential(effort: Effort) -> Finding:
 
     So a linear potential does work, as in the paper, if the larger error has the heavy weight.
     """
-    same, s, m = _heights_are_errors(), total.at(_AT_THE_OPTIMUM), top.at(_AT_THE_OPTIMUM)
+    same, s, m = heights_are_errors(THIRD), total.at(AT_THE_OPTIMUM), top.at(AT_THE_OPTIMUM)
     parts = BINA.next(_Z) <= BINA.next(s) + 7 * BINA.next(m)
     split = for_every_offspring(BINA, _LINEAR_POTENTIAL.given, parts, same, same.at(TO_CHILD))
-    drifts = [drift().at(_AT_THE_OPTIMUM) for drift in (drift_of_sum, drift_of_top)]
+    drifts = [drift().at(AT_THE_OPTIMUM) for drift in (drift_of_sum, drift_of_top)]
     given = [H > 0, p == THIRD, parts, _Z == s + 7 * m, s <= 2 * m, *(each.then for each in drifts)]
     combined = algebra(given, _Z - BINA.next(_Z) >= 2 * _Z / (81 * H), H, _Z, s, m)
 

@@ -16,7 +16,7 @@ from neurodrift import InputError, Setting, simulate
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.simulate import simulate as simulate_with
 from neurodrift.impl import runs
-from neurodrift.model import algorithms
+from neurodrift.model import sweeps
 from neurodrift.model.runs.runner import STORE_NAME, Runner
 
 SIZES, RUNS = "2^40,2^50,2^60", 20_000
@@ -38,7 +38,7 @@ def stored_run(out, setting=None, r=16, seed=0, runs=300, cap=None, start=None):
     """(times, how many were reused), without drawing a report."""
     with Runner(seed, out=out) as own:
         result = simulate_with(
-            own, algorithms.groups(setting or Setting(), r), runs, cap, start, GrowthQuestion()
+            own, sweeps.groups(setting or Setting(), r), runs, cap, start, GrowthQuestion()
         )
     times = np.concatenate([row.times for row in result.rows]).tolist()
     return times, sum(done.reused for _, done in result.batches)

@@ -33,13 +33,13 @@ TIME_SCALE = define(
 )
 BOUND = WAIT + TIME_SCALE * (1 + ln((K + 2) * (a + 1)))
 
-_OTHER = {angle: bend, bend: angle}
-_ACCEPTED = BINA.of_child(L) <= L
+OTHER = {angle: bend, bend: angle}
+ACCEPTED = BINA.of_child(L) <= L
 
 
 def _lead(gene: Gene) -> Term:
     """The gap if this gene is the higher one, and else 0."""
-    return top - HEIGHT[_OTHER[gene]]
+    return top - HEIGHT[OTHER[gene]]
 
 
 @lemma("Heights")
@@ -47,23 +47,23 @@ def heights() -> Theorem:
     """In the box, the loss is the larger error. So it is at most t just if both θ and 2φ lie in the
     window, that is, if both heights are 0."""
     facts = all_of((L <= t) == (top == 0), top <= a + 1, A <= B)
-    places = [position(gene, gene.value) for gene in _OTHER]
+    places = [position(gene, gene.value) for gene in OTHER]
     windows = [in_window(place.at(point)) for place in places for point in ({}, TO_BEST)]
     return have(IN_BOX, facts, box(), box().at(TO_BEST), *windows)
 
 
-def _height_follows_error() -> list[Theorem]:
+def height_follows_error() -> list[Theorem]:
     one, other = integer("u"), integer("v")
     order = distance_to_window(one) <= distance_to_window(other)
     fact = have([ENDS, abs(one - a) <= abs(other - a)], order)
-    old = [position(gene, gene.value) for gene in _OTHER]
-    new = [position(gene, gene.child) for gene in _OTHER]
+    old = [position(gene, gene.value) for gene in OTHER]
+    new = [position(gene, gene.child) for gene in OTHER]
     pairs = [*((u, v) for u in new for v in old), *zip(old, new, strict=True)]
     return [fact.at({one: u, other: v}) for u, v in pairs]
 
 
-def _alone(gene: Gene, limit: Term) -> Term:
-    return GAIN[gene].at({y: limit}) * stays(_OTHER[gene])
+def alone(gene: Gene, limit: Term) -> Term:
+    return GAIN[gene].at({y: limit}) * stays(OTHER[gene])
 
 
 @lemma("One offspring")
@@ -72,29 +72,29 @@ def one_offspring() -> Theorem:
     stays is accepted. An accepted offspring is in the box, and its larger height is no larger.
     So s falls by the gain of a gene that moves alone, and rises by at most the harms. And m falls
     by the gain of the higher gene, as far as that closes the gap."""
-    gains = _alone(angle, HEIGHT[angle]) + _alone(bend, HEIGHT[bend])
+    gains = alone(angle, HEIGHT[angle]) + alone(bend, HEIGHT[bend])
     harms = HARM[angle].at({y: top}) + HARM[bend].at({y: top})
-    closing = _alone(angle, _lead(angle)) + _alone(bend, _lead(bend))
+    closing = alone(angle, _lead(angle)) + alone(bend, _lead(bend))
     facts = all_of(
-        implies(gains > 0, _ACCEPTED),
-        implies(_ACCEPTED, BINA.of_child(total) <= total - gains + harms),
-        implies(_ACCEPTED, BINA.of_child(top) <= top - closing),
+        implies(gains > 0, ACCEPTED),
+        implies(ACCEPTED, BINA.of_child(total) <= total - gains + harms),
+        implies(ACCEPTED, BINA.of_child(top) <= top - closing),
     )
     given = [IN_BOX, BINA.of_child(BINA.on_grid)]
-    return have(given, facts, box(), box().at(TO_CHILD), *_height_follows_error())
+    return have(given, facts, box(), box().at(TO_CHILD), *height_follows_error())
 
 
-def _expected_gain(gene: Gene, limit: Term) -> tuple[Term, Theorem]:
+def expected_gain(gene: Gene, limit: Term) -> tuple[Term, Theorem]:
     """What the gene gains while the other one stays, and a lower bound on that."""
-    own, other = gene.mean(GAIN[gene].at({y: limit})), _OTHER[gene].mean(stays(_OTHER[gene]))
+    own, other = gene.mean(GAIN[gene].at({y: limit})), OTHER[gene].mean(stays(OTHER[gene]))
     factors = [own >= kappa * limit, other >= 1 - p, kappa >= 0, limit >= 0, p <= 1]
     bound = own * other >= (1 - p) * kappa * limit
-    facts = gain(gene).at({y: limit}), staying(_OTHER[gene]), algebra(factors, bound, kappa, limit)
+    facts = gain(gene).at({y: limit}), staying(OTHER[gene]), algebra(factors, bound, kappa, limit)
     best = box().at(TO_BEST), in_window(position(gene, TO_BEST[gene.value])), range_of_a()
     return own * other, have(IN_BOX, bound, *facts, *best, harmonic_facts())
 
 
-def _expected_harm(gene: Gene) -> Theorem:
+def expected_harm(gene: Gene) -> Theorem:
     bound = harm(gene).at({y: top})
     return have(IN_BOX, bound.then, bound, box(), heights(), range_of_a())
 
@@ -103,18 +103,18 @@ def _expected_harm(gene: Gene) -> Theorem:
 def drift_of_sum() -> Theorem:
     """Take the mean over the offspring. Each gene gains κ times its height, and the other gene
     stays with a chance of at least 1 − p. Only the lower gene has room to do harm: the gap g."""
-    gains, bounds = zip(*(_expected_gain(gene, HEIGHT[gene]) for gene in _OTHER), strict=True)
-    harms = sum(gene.mean(HARM[gene].at({y: top})) for gene in _OTHER)
+    gains, bounds = zip(*(expected_gain(gene, HEIGHT[gene]) for gene in OTHER), strict=True)
+    harms = sum(gene.mean(HARM[gene].at({y: top})) for gene in OTHER)
     falls = total - BINA.next(total)
     mean = for_every_offspring(BINA, IN_BOX, falls >= sum(gains) - harms, one_offspring())
-    facts = *bounds, *map(_expected_harm, _OTHER)
+    facts = *bounds, *map(expected_harm, OTHER)
     return have(IN_BOX, falls >= kappa * ((1 - p) * total - 4 * gap), mean, *facts)
 
 
 @lemma("The drift of the larger height")
 def drift_of_top() -> Theorem:
     """Likewise, the higher gene gains κg towards closing the gap, while the other one stays."""
-    gains, bounds = zip(*(_expected_gain(gene, _lead(gene)) for gene in _OTHER), strict=True)
+    gains, bounds = zip(*(expected_gain(gene, _lead(gene)) for gene in OTHER), strict=True)
     falls = top - BINA.next(top)
     mean = for_every_offspring(BINA, IN_BOX, falls >= sum(gains), one_offspring())
     return have(IN_BOX, falls >= (1 - p) * kappa * gap, mean, *bounds)
@@ -185,6 +185,6 @@ def any_grid() -> Theorem:
 
 
 def reading_order() -> list[Theorem]:
-    genes = list(_OTHER)
+    genes = list(OTHER)
     phase_one = [box(), *map(jump, genes), entry()]
     return [*phase_one, heights(), *map(gain, genes), *map(harm, genes), fine_grid()]

@@ -1,0 +1,141 @@
+"""The combination of some terms with the best multiplicative drift, or why there is none."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from neurodrift.checks import replay
+from neurodrift.checks.drift import obstruction
+from neurodrift.checks.drift.exhaustive import ExactDrift
+from neurodrift.checks.drift.question import Question
+from neurodrift.checks.drift.rows import Drift, DriftRow
+from neurodrift.checks.drift.weights import Weights
+from neurodrift.impl.arrays import Floats
+from neurodrift.impl.chain.chain import Chain
+from neurodrift.impl.errors import InputError
+from neurodrift.model.instance import Instance, slow_notes
+from neurodrift.model.text import precise, values
+from neurodrift.model.text.expressions import Expression
+from neurodrift.model.text.precise import Precise
+
+_MOST_TERMS, _MOST_CHARACTERS = 12, 200  # so that their combination is not too long an expression
+_MOST_ROUNDS = 200
+
+
+def terms_of(given: object, instance: Instance) -> list[Expression]:
+    texts = values.items(given)
+    if not 0 < len(texts) <= _MOST_TERMS or sum(len(str(t)) for t in texts) > _MOST_CHARACTERS:
+        raise InputError(
+            f"`find` takes 1 to {_MOST_TERMS} terms, with {_MOST_CHARACTERS} characters in all. "
+            "Write them like 'X, Y, max(X, Y)'."
+        )
+    terms = [Expression(text, "In `find`, the term", instance.variable_names) for text in texts]
+    return list({term.text: term for term in terms}.values())
+
+
+class Search:
+    """Over the admitted states of all sizes together."""
+
+    def __init__(
+        self,
+        instances: list[Instance],
+        chains: list[Chain],
+        terms: list[Expression],
+        question: Question,
+    ) -> None:
+        self._instances, self._question = instances, question
+        self._terms = terms
+        self._exact = [
+            [ExactDrift(instance, chain, question._replace(potential=term)) for term in terms]
+            for instance, chain in zip(instances, chains, strict=True)
+        ]
+        self._places = [
+            (size, index)
+            for size, own in enumerate(self._exact)
+            for index in np.flatnonzero(own[0].admitted).tolist()
+        ]
+        if not self._places:
+            raise InputError("No state off the target meets `where`. Widen the region.")
+        drifts = self._table(lambda each: np.where(abs(each.drifts) > each.errors, each.drifts, 0))
+        self._weights = Weights(self._table(lambda each: each.potential.value), drifts)
+        self._obstruction: dict[str, Any] = {}
+
+    def potential(self) -> str | None:
+        """The best combination, as text."""
+        redone: set[int] = set()
+        for _ in range(_MOST_ROUNDS):
+            weights, blocking = self._weights.reaching(0)
+            if weights is not None:
+                whole = zip(self._weights.simplest(weights), self._terms, strict=True)
+                return " + ".join(_multiple(weight, term) for weight, term in whole if weight)
+            rows = {row: self._precise(row) for row in blocking}
+            if rows and (
+                found := obstruction.confirmed(list(rows.values()), list(blocking.values()))
+            ):
+                self._obstruction = self._described(rows, *found)
+                return None
+            # A drift that floats could not tell from 0 may be what was in the way.
+            if not (new := {row for row in rows if row < len(self._places)} - redone):
+                break
+            for row in new:
+                self._weights.drifts[row] = [float(precise.middle(each)) for each in rows[row]]
+            redone |= new
+        return None
+
+    def without_a_potential(self) -> Drift:
+        notes = self._instances[0].notes + slow_notes(self._instances)
+        if not self._obstruction:
+            notes.append(
+                "No combination was found, but rounding keeps us from ruling all of them out. "
+                "Try terms of more similar size."
+            )
+        rows = (
+            DriftRow(r=own[0].instance.r, states=int(own[0].admitted.sum()), negative=None)
+            for own in self._exact
+        )
+        return Drift(
+            setting=self._instances[0].algorithm,
+            **self._question.texts() | {"potential": None},
+            rows=tuple(rows),
+            **self._obstruction,
+            notes=tuple(notes),
+        )
+
+    def _table(self, column: Callable[[ExactDrift], Floats]) -> Floats:
+        return np.vstack(
+            [np.column_stack([column(each)[each.admitted] for each in own]) for own in self._exact]
+        )
+
+    def _precise(self, row: int) -> list[Precise]:
+        is_value, place = divmod(row, len(self._places))
+        size, index = self._places[place]
+        return [
+            each.formulas.precise_potential(index) if is_value else each.precise_drift(index)
+            for each in self._exact[size]
+        ]
+
+    def _described(
+        self, rows: dict[int, list[Precise]], weights: list[int], sums: list[Precise]
+    ) -> dict[str, Any]:
+        states = []
+        for (row, numbers), weight in zip(rows.items(), weights, strict=True):
+            is_value, place = divmod(row, len(self._places))
+            size, index = self._places[place]
+            exact = self._exact[size][0]
+            facts = {"weight": weight, "of": "value" if is_value else "drift"}
+            state = replay.witness(exact.instance, exact.chain.states[index], **facts)
+            states += [state | {"terms": self._by_term(numbers)}] if weight else []
+        return {"obstruction": states, "obstruction_sums": self._by_term(sums)}
+
+    def _by_term(self, numbers: list[Precise]) -> dict[str, float]:
+        floats = (float(precise.middle(each)) if precise.sign(each) else 0.0 for each in numbers)
+        return {term.text: each for term, each in zip(self._terms, floats, strict=True)}
+
+
+def _multiple(weight: int, term: Expression) -> str:
+    if term.text == "1":
+        return str(weight)
+    is_bare = term.tree.operation not in ("+", "-") and (weight == 1 or term.text[0].isalpha())
+    factor = term.text if is_bare else f"({term.text})"
+    return factor if weight == 1 else f"{weight} {factor}"

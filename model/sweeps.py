@@ -1,0 +1,154 @@
+"""An algorithm at each value of one or two numbers: a setting's options, or a user's parameters."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import Any, NamedTuple
+
+from neurodrift.impl.errors import InputError
+from neurodrift.impl.operators import AnyOperator, Mutation, is_built_in
+from neurodrift.model import algorithms, definitions, operators, process
+from neurodrift.model.algorithms import Compared
+from neurodrift.model.definitions import Definition
+from neurodrift.model.instance import Instance
+from neurodrift.model.operators import OperatorLike
+from neurodrift.model.process import Process
+from neurodrift.model.setting import Setting
+from neurodrift.model.text import values
+
+SweepLike = str | Sequence[str] | Mapping[str, str | Iterable[values.Number]]
+Point = dict[str, int | float]
+_OPTIONS = ("rate", "bias", "tolerance", "neurons", "dimension", "batch", "errors")
+_MOST_POINTS = 1000
+
+
+class Group(NamedTuple):
+    """One operator or process, at one point of a sweep and at every size."""
+
+    name: str  # without the swept values
+    point: Point | None
+    instances: list[Instance]
+
+
+def groups(
+    given: Compared,
+    sizes: values.Sizes,
+    others: Sequence[OperatorLike] = (),
+    sweep: SweepLike | None = None,
+) -> list[list[Group]]:
+    """For each point of the sweep, a group for each operator or process."""
+    if not sweep:
+        plain = algorithms.groups(given, sizes, others)
+        return [[Group(instances[0].name, None, instances) for instances in plain]]
+    axes = _axes(sweep)
+    points = [dict(zip(axes, numbers, strict=True)) for numbers in product(*axes.values())]
+    return [_at(point, given, sizes, algorithms.as_list(others)) for point in points]
+
+
+def _axes(sweep: SweepLike) -> dict[str, list[int | float]]:
+    if isinstance(sweep, Mapping):
+        named = list(sweep.items())
+    else:
+        parts = (str(each).partition("=") for each in algorithms.as_list(sweep))
+        named = [(name.strip(), numbers) for name, _, numbers in parts]
+    axes = {name: _axis(name, numbers) for name, numbers in named}
+    if len(named) > 2 or len(axes) < len(named):
+        listed = ", ".join(name for name, _ in named)
+        raise InputError(f"`sweep` names {listed}. Give one name, or two different ones.")
+    if (count := math.prod(map(len, axes.values()))) > _MOST_POINTS:
+        raise InputError(f"`sweep` has {count} points. Give at most {_MOST_POINTS}.")
+    return axes
+
+
+def _axis(name: object, given: Any) -> list[int | float]:
+    """Integers if all are written as such, since a parameter may be a count."""
+    items, what = values.items(given), f"In `sweep`, {name} ="
+    found: set[Fraction] = set()
+    if isinstance(name, str) and name.isidentifier() and items != [""]:
+        for item in items:
+            is_text = isinstance(item, str)
+            found.update(
+                values.spaced(item, what, _MOST_POINTS) if is_text else [values.number(item, what)]
+            )
+    if len(found) < 2:
+        raise InputError(
+            f"`sweep` of {values.shown(name)} needs a name and two values or more. Write it like "
+            "rate=1/4,1/2 or rate=0.1..0.9:9."
+        )
+    has_point = any("." in str(item).replace("..", " ") for item in items)
+    kind = int if all(value.denominator == 1 for value in found) and not has_point else float
+    return [kind(value) for value in sorted(found)]
+
+
+def _at(point: Point, given: Compared, sizes: values.Sizes, others: list[Any]) -> list[Group]:
+    own = point
+    if isinstance(given, Setting):
+        named = others or [given.operator]
+        options = {key: value for key, value in point.items() if _is_option(key, value, named)}
+        own = {key: value for key, value in point.items() if key not in options}
+        _require_unset(given, options)
+        given = replace(given, **options)  # type: ignore[arg-type]
+        others = [_operator_with(each, own) for each in named]
+    else:
+        given = [_with(each, own, process) for each in algorithms.as_list(given)]
+    swept = definitions.written(own)
+    exponent = f":{own['beta']}" if "beta" in own else ""
+    return [
+        Group(group[0].name.replace(swept, "").removesuffix(exponent), point, group)
+        for group in algorithms.groups(given, sizes, others)
+    ]
+
+
+def _is_option(name: str, value: float, named: list[OperatorLike]) -> bool:
+    """Whether it is the setting's, and not a parameter of a user's operator."""
+    if name not in _OPTIONS:
+        return False
+    try:
+        takers = [operators.resolve(_operator_with(each, {name: value})) for each in named]
+    except InputError:
+        return True
+    if name == "rate" and all(isinstance(each, Mutation) for each in takers):
+        return False
+    raise InputError(
+        f"`sweep` of {name} could mean the setting's option or the parameter of "
+        f"{takers[0].name.partition(':')[0]}. Rename the parameter."
+    )
+
+
+def _require_unset(setting: Setting, options: Point) -> None:
+    default = Setting(evaluation=setting.evaluation)
+    for name in options:
+        if getattr(setting, name) != getattr(default, name):
+            raise InputError(f"`{name}` is given, and `sweep` varies it. Drop one of them.")
+
+
+def _operator_with(given: OperatorLike, parameters: Point) -> Any:
+    is_named = isinstance(given, str) and not definitions.names_a_file(given)
+    if not (parameters and (is_named or (isinstance(given, AnyOperator) and is_built_in(given)))):
+        return _with(given, parameters, operators)
+    name = operators.resolve(given).name
+    has_exponent = name == "harmonic" or name.startswith("power-law:")
+    known = (*_OPTIONS, *["beta"] * has_exponent)
+    if list(parameters) != ["beta"] or not has_exponent:
+        unknown = next(key for key in parameters if key != "beta" or not has_exponent)
+        raise values.unknown(unknown, f"name to sweep with the operator {name}:", known)
+    return f"power-law:{parameters['beta']}"
+
+
+def _with(given: Any, parameters: Point, kind: Any) -> Any:
+    """A user's operator or process, as if the parameters had been written after its name."""
+    if not parameters or not (definitions.names_a_file(given) or _is_code(given)):
+        return given
+    if _is_code(given):
+        return kind.of_definition(Definition(given, parameters))
+    for name in parameters:
+        if re.search(rf"[:,]\s*{name}\s*=", given):
+            raise InputError(f"{given} sets {name}, and `sweep` varies it. Drop one of them.")
+    return given.strip() + definitions.written(parameters)
+
+
+def _is_code(given: object) -> bool:
+    return isinstance(given, Process | AnyOperator) or callable(given)

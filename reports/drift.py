@@ -1,0 +1,128 @@
+"""The page on a potential: how it was found, its drift, what follows from that, and its proof."""
+
+from neurodrift.reports import proofs
+from neurodrift.reports.document import Box, Code, Data, Document, Figure, Table, Text, cell
+from neurodrift.reports.parts import picked, setting_title
+from neurodrift.reports.verdicts import counted
+
+
+def page(result: Data) -> Document:
+    blocks: Document = [Text(setting_title(result))]
+    if result["potential"] is None:
+        return blocks + _obstruction(result) + _verdict(result.get("proof"))
+    if terms := result.get("terms"):
+        lead = f"Among the combinations of {', '.join(terms)}, this one has the best multiplicative"
+        blocks += [Text(f"{lead} drift, to within 1.5%:", "lead"), Code(result["potential"])]
+    blocks += _overview(result)
+    for row in result["rows"]:
+        blocks += _one_size(row)
+    return blocks + _verdict(result.get("proof"))
+
+
+def _region(result: Data) -> str:
+    return f" where {result['where']}" if result["where"] else ""
+
+
+def _overview(result: Data) -> Document:
+    rows, scaling = result["rows"], result.get("scaling")
+    wanted = f", against {result['at_least']}" if result["at_least"] else ""
+    method = f"Drift from {result['samples']} samples" if result["samples"] else "Exact drift"
+    keys = ["r", "points", "states", "negative", "min_drift", "delta"]
+    keys += ["delta_H", "delta_r"] * bool(scaling or result.get("terms"))
+    keys += ["violations", "holds", *["undecided"] * any(row["undecided"] for row in rows)]
+    title = f"{method} of Z = {result['potential']}{_region(result)}{wanted}"
+    blocks: Document = [Table("drift", title, [picked(row, keys) for row in rows], 7)]
+    if scaling:
+        small, large = (cell(size, "r") for size in scaling["sizes"])
+        words = (
+            f"From r = {small} to {large}, δ = least drift/Z goes like r^{scaling['power']:.2f}, "
+            f"or like H^{scaling['harmonic_power']:.2f}."
+        )
+        points = [picked(row, ("r", "delta", "delta_H", "delta_r")) for row in rows]
+        picture = {"kind": "scaling", "title": "The multiplicative drift by size", "rows": points}
+        blocks += [Text(words), Figure("scaling", picture)]
+    return blocks
+
+
+def _one_size(row: Data) -> Document:
+    size, name = f"r = {cell(row['r'], 'r')}", f"drift-{row['r']}"
+    labels = {"worst": "least drift", "witness": "least drift/Z", "violation": "furthest short"}
+    states = [
+        {"state_of": label} | picked(row[key], ("genes", "state", "potential", "drift", "at_least"))
+        for key, label in labels.items()
+        if row[key] and (key != "witness" or row["delta"] is not None)
+    ]
+    blocks: Document = []
+    picture, tails = row["picture"], row.get("tails", ())
+    if estimates := row["estimates"]:
+        blocks.append(Table(f"{name}-samples", f"Sampled states at {size}", estimates))
+        columns = {"potentials": "potential", "drifts": "drift", "intervals": "ci"}
+        picture = {"kind": "drifts", "title": f"Sampled drift at {size}"}
+        picture |= {own: [each[key] for each in estimates] for own, key in columns.items()}
+    if states:
+        blocks.append(Table(f"{name}-worst", f"The worst states at {size}", states, 7))
+    if row["bounds"]:
+        title = f"Drift theorems at {size}, beside the exact time from the region's worst state"
+        blocks.append(Table(f"{name}-bounds", title, row["bounds"]))
+    if tails:
+        title = "The multiplicative drift theorem's bound on P(T > t), beside the tail from there"
+        blocks.append(Table(f"{name}-tails", title, tails))
+    if row["no_bound_because"]:
+        blocks.append(Text(f"No drift theorem applies at {size}: {row['no_bound_because']}."))
+    if picture:
+        blocks.append(Figure(name, picture | {"delta": row["delta"]}))
+    return blocks
+
+
+def _obstruction(result: Data) -> Document:
+    terms, states = ", ".join(result["terms"]), result["obstruction"]
+    sizes = ", ".join(cell(row["r"], "r") for row in result["rows"])
+    if not states:
+        return [Text(f"No combination of {terms} was found that drifts{_region(result)}.", "lead")]
+
+    def columns(by_term: Data) -> Data:
+        return {f"of {term}": number for term, number in by_term.items()}
+
+    rows = [
+        picked(state, ("r", "genes", "state", "weight"))
+        | {"": state["of"]}
+        | columns(state["terms"])
+        for state in states
+    ]
+    rows.append({"": "weighted sum", **columns(result["obstruction_sums"])})
+    fails = "is not positive, or has" if any(s["of"] == "value" for s in states) else "has"
+    verdict = (
+        f"No combination of {terms} without a negative coefficient has positive drift"
+        f"{_region(result)}, at r = {sizes}."
+    )
+    reason = (
+        "No term's weighted sum is positive, in exact arithmetic. So each combination "
+        f"{fails} no positive drift in one of these states. Add a term that drifts there."
+    )
+    title = f"The obstruction: {counted(len(states), 'state')}"
+    picture = {"kind": "obstruction", "title": title, "states": states}
+    return [
+        Text(verdict, "lead"),
+        Table("obstruction", title, rows, 7),
+        Text(reason),
+        Figure("obstruction", picture),
+    ]
+
+
+def _verdict(proof: Data | None) -> Document:
+    if not proof:
+        return []
+    if proof["verdict"] != "proved":
+        return [Text(f"The proof for every r is inconclusive. {proof['summary']}", "inconclusive")]
+    words = f"The least drift is proved for every r, given that {'; '.join(proof['hypotheses'])}."
+    if sizes := ", ".join(cell(size, "r") for size in proof["uncovered"]):
+        words += f" That leaves out r = {sizes}."
+    return [Text(f"{words} {proof['summary']}", "proved")]
+
+
+def lemmas(proof: Data | None) -> Document:
+    if not (proof and proof["steps"]):
+        return []
+    statement = proof["statement"]
+    formal = Box([*proofs.statement(statement), *proofs.symbols(statement["symbols"])], "formal")
+    return [formal, *proofs.blocks({"id": "drift", **proof}, proof, {})]
