@@ -30,7 +30,8 @@ _COVERED = (
 )
 _FORMS = (
     "The potential must be text that is piecewise linear in X and Y: rational multiples, sums, "
-    "min, max and abs. The least drift must be such an expression, also in Z, over H, as 2Z/(81H) is."
+    "min, max and abs. The least drift must be such an expression, also in Z, over H, "
+    "as 2Z/(81H) is."
 )
 
 

@@ -42,13 +42,11 @@ def applied(
     decay = -math.log1p(-min(delta, 1 - 2**-53))
     usual = {min(math.ceil((span - math.log(tail)) / decay), 2**60) for tail in _USUAL_TAILS}
     times = sorted(usual) if at is None else list(at)
-    tails: list[float | None] = [None] * len(times)
-    if at is not None or moments.can_follow(chain, times, _UNASKED_WORK):
-        start = (np.arange(len(means)) == means.argmax()).astype(float)
-        tails = [
-            moments.exact_tail(chain, law) for law in moments.laws(instance, chain, times, start)
-        ]
+    followed = [t for t in times if at or moments.can_follow(chain, [t], _UNASKED_WORK)]
+    worst = np.zeros(len(means))
+    worst[means.argmax()] = 1
+    laws = moments.laws(instance, chain, followed, worst)
+    tails = {t: moments.exact_tail(chain, law) for t, law in zip(followed, laws, strict=True)}
     return on_means, tuple(
-        TailBound(t=time, bound=math.exp(min(span - decay * time, 0)), tail=tail)
-        for time, tail in zip(times, tails, strict=True)
+        TailBound(t=t, bound=math.exp(min(span - decay * t, 0)), tail=tails.get(t)) for t in times
     )

@@ -68,7 +68,7 @@ def guess(
 
 
 def _least(term: Any, conditions: list[Any], variables: list[Any]) -> list[tuple[Any, Any]] | None:
-    search = z3.Optimize(term.ctx)
+    search = z3.Optimize(ctx=term.ctx)
     search.set(rlimit=_WORK_LIMIT, ctrl_c=False)
     search.add(*conditions)
     search.minimize(term)

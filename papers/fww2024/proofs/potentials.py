@@ -138,7 +138,7 @@ def _drift(goal: _Goal, gene: Gene, slopes: _Slopes) -> Theorem:
     given = [IN_BOX, p == goal.rate, high >= low, high >= 1, goal.region(*heights)]
     rooms = [
         (slopes.high, gene, high),
-        (slopes.closing, gene, high - low),
+        (slopes.closing, gene, top - low),
         (slopes.low, other, low),
     ]
     rooms = [room for room in rooms if room[0]]
@@ -154,19 +154,20 @@ def _drift(goal: _Goal, gene: Gene, slopes: _Slopes) -> Theorem:
         _acceptance(),
     )
 
-    expected = [expected_gain(own, room) for _, own, room in rooms]
-    bounds = [have(given, fact.then, fact) for _, fact in expected]
-    means = sum((room[0] * mean for room, (mean, _) in zip(rooms, expected, strict=True)), nothing)
-    drift, harms = z - BINA.next(z), slopes.harm * other.mean(harm)
-    averaged = for_every_offspring(BINA, given, drift >= means - harms, one_offspring)
-    total = sum((slope * room for slope, _, room in rooms), nothing)
-    net = (1 - p) * total - 4 * slopes.harm * (high - low)
-    summed = have(given, drift >= kappa * net, averaged, *bounds, expected_harm(other))
-
+    expected = [(slope, *expected_gain(own, room)) for slope, own, room in rooms]
+    means, drift = sum((slope * mean for slope, mean, _ in expected), nothing), z - BINA.next(z)
+    net = drift >= means - slopes.harm * other.mean(harm)
+    facts = [
+        for_every_offspring(BINA, given, net, one_offspring),
+        *(fact for _, _, fact in expected),
+        expected_harm(other),
+    ]
     bound, enough = goal.bound(*heights), here.at({_new_high: high, _new_low: low})
-    premises = [H > 0, p == goal.rate, summed.then, enough.then.args[-1]]
-    scaled = algebra(premises, drift >= bound / H, H, high, low, bound)
-    return have(given, scaled.then, summed, enough, scaled, harmonic_facts())
+    premises = [H > 0, p == goal.rate, top == high, *(each.then for each in facts)]
+    scaled = algebra(
+        [*premises, enough.then.args[-1]], drift >= bound / H, H, top, high, low, bound
+    )
+    return have(given, scaled.then, *facts, enough, scaled, harmonic_facts())
 
 
 def _at_the_optimum(goal: _Goal, z: Term, cases: list[Theorem]) -> list[Theorem]:
