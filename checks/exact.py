@@ -76,7 +76,7 @@ def solve(
     question: GrowthQuestion,
     at: moments.TimesLike | None = None,
 ) -> Exact:
-    floors = set()
+    floors: set[float] = set()
 
     def plan(instance: Instance) -> Any:
         instance.require_chain()

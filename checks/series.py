@@ -30,7 +30,7 @@ class RuntimeRow(Record):
 
     @property
     def series(self) -> str:
-        return series_name(vars(self))
+        return str(series_name(vars(self)))
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

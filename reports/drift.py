@@ -80,7 +80,7 @@ def _obstruction(result: Data) -> Document:
     if not states:
         return [Text(f"No combination of {terms} was found that drifts{_region(result)}.", "lead")]
 
-    def columns(by_term: Data) -> Data:
+    def columns(by_term: Data) -> dict[str, float]:
         return {f"of {term}": number for term, number in by_term.items()}
 
     rows = [

@@ -57,7 +57,7 @@ def obstruction(figure: Figure, picture: Data) -> None:
             [state["weight"] * (number or 0) for number in state["terms"].values()],
             width,
             color=charts.COLOURS[index % len(charts.COLOURS)],
-            label=f"{state['weight']} × {state['of']} at r = {state['r']}, {place[:40]}",
+            label=f"{state['weight']:.4g} × {state['of']} at r = {state['r']}, {place[:40]}",
         )
     axes.axhline(0, color="black", linewidth=0.8)
     axes.set_xticks(range(len(terms)), terms, rotation=30 * (len(terms) > 4))

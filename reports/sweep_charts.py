@@ -14,8 +14,18 @@ from neurodrift.reports.parts import operators
 from neurodrift.reports.shapes import RED
 
 _MOST_CURVES, _MOST_MAPS, _MOST_TICKS = 12, 6, 7
-_STAR = {"marker": "*", "markersize": 13, "linestyle": "", "markeredgecolor": "black"}
-_RING = {"marker": "o", "markersize": 10, "linestyle": "", "markerfacecolor": "none"}
+_STAR: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 13,
+    "linestyle": "",
+    "markeredgecolor": "black",
+}
+_RING: dict[str, Any] = {
+    "marker": "o",
+    "markersize": 10,
+    "linestyle": "",
+    "markerfacecolor": "none",
+}
 
 
 def sweep(figure: Figure, picture: Data) -> None:

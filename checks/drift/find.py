@@ -1,6 +1,7 @@
 """The combination of some terms with the best multiplicative drift, or why there is none."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -94,9 +95,12 @@ class Search:
             DriftRow(r=own[0].instance.r, states=int(own[0].admitted.sum()), negative=None)
             for own in self._exact
         )
+        texts = self._question.texts()
         return Drift(
             setting=self._instances[0].algorithm,
-            **self._question.texts() | {"potential": None},
+            potential=None,
+            where=texts["where"],
+            at_least=texts["at_least"],
             rows=tuple(rows),
             **self._obstruction,
             notes=tuple(notes),
@@ -116,14 +120,15 @@ class Search:
         ]
 
     def _described(
-        self, rows: dict[int, list[Precise]], weights: list[int], sums: list[Precise]
+        self, rows: dict[int, list[Precise]], weights: list[Fraction], sums: list[Precise]
     ) -> dict[str, Any]:
         states = []
         for (row, numbers), weight in zip(rows.items(), weights, strict=True):
             is_value, place = divmod(row, len(self._places))
             size, index = self._places[place]
             exact = self._exact[size][0]
-            facts = {"weight": weight, "of": "value" if is_value else "drift"}
+            shown = int(weight) if weight.denominator == 1 else float(weight)
+            facts = {"weight": shown, "of": "value" if is_value else "drift"}
             state = replay.witness(exact.instance, exact.chain.states[index], **facts)
             states += [state | {"terms": self._by_term(numbers)}] if weight else []
         return {"obstruction": states, "obstruction_sums": self._by_term(sums)}

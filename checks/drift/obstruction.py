@@ -5,7 +5,6 @@ negative weight. So that has no positive drift in one of them. A state may also 
 values, since a potential must be positive.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -16,8 +15,8 @@ from neurodrift.model.text.precise import Precise
 Rows = Sequence[Sequence[Precise]]  # for each state, a number for each term
 
 
-def confirmed(rows: Rows, guess: Sequence[float]) -> tuple[list[int], list[Precise]] | None:
-    """Whole weights for the rows, and each term's weighted sum. None if there are no such."""
+def confirmed(rows: Rows, guess: Sequence[float]) -> tuple[list[Fraction], list[Precise]] | None:
+    """Weights for the rows, whole where small ones do, and each term's weighted sum."""
     for weights in _candidates(rows, guess):
         sums = [_weighted(column, weights) for column in zip(*rows, strict=True)]
         if any(weights) and all(precise.sign(each) <= 0 for each in sums):
@@ -25,14 +24,14 @@ def confirmed(rows: Rows, guess: Sequence[float]) -> tuple[list[int], list[Preci
     return None
 
 
-def _weighted(column: Sequence[Precise], weights: Sequence[int]) -> Precise:
-    parts = (precise.apply("*", x, Fraction(w)) for x, w in zip(column, weights, strict=True))
+def _weighted(column: Sequence[Precise], weights: Sequence[Fraction]) -> Precise:
+    parts = (precise.apply("*", x, w) for x, w in zip(column, weights, strict=True))
     return reduce(lambda total, part: precise.apply("+", total, part), parts)
 
 
-def _candidates(rows: Rows, guess: Sequence[float]) -> Iterator[list[int]]:
+def _candidates(rows: Rows, guess: Sequence[float]) -> Iterator[list[Fraction]]:
     for largest in (*range(1, 31), 100, 1000, 10**6):
-        yield [round(largest * weight / max(guess)) for weight in guess]
+        yield [Fraction(round(largest * weight / max(guess))) for weight in guess]
     import z3  # only sums that must be exactly 0 need it
 
     context = z3.Context()
@@ -42,6 +41,4 @@ def _candidates(rows: Rows, guess: Sequence[float]) -> Iterator[list[int]]:
         numbers = (z3.RealVal(precise.middle(number), context) for number in column)
         solver.add(sum(x * y for x, y in zip(numbers, unknowns, strict=True)) <= 0)
     if solver.check() == z3.sat:
-        shares = [solver.model().eval(each, True).as_fraction() for each in unknowns]
-        common = math.lcm(*(share.denominator for share in shares))
-        yield [int(share * common) for share in shares]
+        yield [solver.model().eval(each, True).as_fraction() for each in unknowns]

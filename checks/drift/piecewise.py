@@ -1,13 +1,17 @@
 """A user's expressions as terms of the kernel, where they are piecewise linear in X and Y."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neurodrift.model.text.expressions import RELATIONS
 from neurodrift.model.text.grammar import LOGIC, Node
 from neurodrift.theory.kernel.terms import Term, apply, as_term
+
+_FOLDED: dict[str, Callable[..., Any]] = {
+    "+": operator.add, "-": operator.sub, "abs": abs, "min": min, "max": max,
+}  # fmt: skip
 
 
 class NotLinearError(Exception):
@@ -49,16 +53,13 @@ def _scaled(node: Node, variables: Mapping[str, Term]) -> Scaled:
     if operation in ("*", "/"):
         return _product(operation, *parts)
     powers = {part.power for part in parts if part.term is not as_term(0)} or {0}
-    if len(powers) > 1 or operation not in ("+", "-", "abs", "min", "max", *RELATIONS, *LOGIC):
+    if len(powers) > 1 or operation not in (*_FOLDED, *RELATIONS, *LOGIC):
         raise NotLinearError
     terms = [part.term for part in parts]
     if operation in _FOLDED and all(term.op == "number" for term in terms):
         return Scaled(as_term(_FOLDED[operation](*(term.data for term in terms))), *powers)
     is_condition = operation in (*RELATIONS, *LOGIC)
     return Scaled(apply(operation, *terms), 0 if is_condition else powers.pop())
-
-
-_FOLDED = {"+": operator.add, "-": operator.sub, "abs": abs, "min": min, "max": max}
 
 
 def _product(operation: str, left: Scaled, right: Scaled) -> Scaled:

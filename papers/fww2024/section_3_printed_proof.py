@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 from neurodrift import Effort, Finding, Setting, claim
@@ -137,7 +138,8 @@ _Z = 2 * X + Y
     source=_PROOF,
     expected="fails",
     fault="a gap in a proof",
-    effect="The theorem is proved with another potential (theorem-3.4). At the rate 1/3, "
+    effect="The theorem is proved with another potential (theorem-3.4). No other weights on X and "
+    "Y would do (theorem-3.4-no-linear-potential), but at the rate 1/3, "
     "X + Y + 7 max(X, Y) has multiplicative drift (theorem-3.4-linear-potential).",
     formula=Statement(given=_OWN_TERMS, then=_Z - BINA.next(_Z) >= _Z / (4 * H), cases=_ON_HALF),
 )
@@ -152,6 +154,44 @@ def printed_potential(effort: Effort) -> Finding:
     genes = tuple(small.worst["genes"][0].values()) if small.worst else None
     sentence = f"Without X > Y, the least drift is {small.min_drift:.6f}, at genes {genes}."
     return effort.judge(assumed).saying(sentence).with_picture(large.picture)
+
+
+@claim("theorem-3.4-no-linear-potential", source=f"ours, after {_PROOF}")
+def no_linear_potential(effort: Effort) -> Finding:
+    """No potential aX + bY has positive drift in all states where f > 1 − c, so no other choice of
+    weights repairs the printed proof.
+
+    Checked on the proof's own terms, and on Quarter at the printed rate. At each size, a weighted
+    sum of a few states' drifts is at most 0 for X and for Y, in exact arithmetic. A negative weight
+    would make the potential negative. Weights that follow the larger error do work, as the paper's
+    account of the two errors suggests: the same search succeeds once it also has max(X, Y).
+    """
+    cases = [(_SETTING, _REGION), (Setting(), "f > 1 - c")]
+    sizes, states, repairs = effort.pick([16, 32], [16, 32, 64], [16, 32, 64, 128, 256]), [], []
+    for (setting, region), size in product(cases, sizes):
+        found = effort.drift(setting, size, find="X, Y", where=region)
+        if found.potential:
+            witness = {"setting": setting.to_dict(), "r": size, "potential": found.potential}
+            return Finding("refuted", f"At r = {size}, {found.potential} drifts.", witness=witness)
+        repairs.append(effort.drift(setting, size, find="X, Y, max(X, Y)", where=region).potential)
+        if not (found.obstruction and repairs[-1]):
+            return Finding("inconclusive", f"At r = {size}, the search cannot tell.")
+        states += [
+            {
+                "problem": setting.problem,
+                "r": size,
+                "genes": state["genes"],
+                "weight": state["weight"],
+            }
+            | {f"drift_of_{term}": number for term, number in state["terms"].items()}
+            for state in found.obstruction
+        ]
+    summary = (
+        f"{len(states)} states rule out every choice of weights, in two settings at each of r = "
+        f"{', '.join(map(str, sizes))}. With max(X, Y), the search finds a potential each time, "
+        f"such as {repairs[-1]} on Quarter at r = {sizes[-1]}."
+    )
+    return Finding("verified", summary).with_table("The states that no weights can serve", states)
 
 
 @cache

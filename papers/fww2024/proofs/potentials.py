@@ -11,7 +11,7 @@ from typing import NamedTuple
 from neurodrift import Effort, Finding, claim
 from neurodrift.theory import (
     BINA, Gene, H, Statement, Term, Theorem, a, algebra, all_of, angle, bend, c, define, either,
-    for_every_offspring, greatest, guess, harmonic_facts, have, implies, integer, kappa, least,
+    for_every_offspring, greatest, guess, harmonic_facts, have, implies, integer, least,
     lemma, p, r, real, value,
 )  # fmt: skip
 
@@ -211,5 +211,6 @@ def drift_claim(
 
 _NO_SLOPES = (
     "No slopes were found that bound the potential's gains and losses. It must not rise when an "
-    "error falls, and the gain of the larger error must pay for the harm of the smaller one."
+    "error falls, and the gain of the larger error must pay for the harm of the smaller one. "
+    "More weight on max(X, Y) may help."
 )
