@@ -105,10 +105,10 @@ def _maps(figure: Figure, contests: dict[str, list[Data]], across: str, up: str)
         bar.ax.yaxis.set_minor_formatter(ticker.NullFormatter())
         best, rivals = _leaders(rows)
         for (x, y), row in zip(cells, rows, strict=True):
-            if row in best or row in rivals:
-                axes.plot(
-                    x, y, **(_STAR | {"color": "white"} if row in best else _RING | {"color": RED})
-                )
+            if row in best:
+                axes.plot(x, y, **_STAR, color="white")
+            elif row in rivals:
+                axes.plot(x, y, **_RING, color=RED)
         axes.set(title=label, xlabel=across, ylabel=up, facecolor="0.92")
         axes.set_xticks(*_ticks(range(len(xs)), xs))
         axes.set_yticks(*_ticks(range(len(ys)), ys))

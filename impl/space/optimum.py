@@ -54,19 +54,18 @@ def _built(space: Space) -> Best | None:
 
 
 def _covering(space: Space, arc: _Arc) -> list[tuple[int, ...]]:
-    """One neuron for the arc, or else one from each of its ends.
-
-    Without bias, a V-neuron's ends lie an even number of steps apart, and a perceptron's half a
-    circle.
-    """
+    """One neuron for the arc, or else one from each of its ends."""
+    if whole := _fitting(space, arc):
+        return [whole]
     start, end = arc
-    for width in (end - start, end - start - Fraction(1, space.r), Fraction(1)):
-        if (end - start) / 2 <= width <= end - start:
-            starts = dict.fromkeys([start, (end - width) % 2])
-            neurons = [_fitting(space, (first, first + width)) for first in starts]
-            if all(neurons):
-                return neurons
-    return [()]
+    # Without bias, a V-neuron with a given end has every fourth length, and a perceptron just one.
+    lengths = [Fraction(1), *(end - start - Fraction(less, space.r) for less in (1, 2, 3))]
+    lengths = [length for length in lengths if 0 < length < end - start]
+    from_start = (_fitting(space, (start, start + length)) for length in lengths)
+    to_end = (
+        _fitting(space, ((end - length) % 2, (end - length) % 2 + length)) for length in lengths
+    )
+    return [next(filter(None, neurons), ()) for neurons in (from_start, to_end)]
 
 
 def _fitting(space: Space, arc: _Arc) -> tuple[int, ...]:

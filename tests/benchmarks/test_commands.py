@@ -12,6 +12,8 @@ import pytest
 import timing
 
 POTENTIAL = ("--potential", "X^2 + Y^2 + 2 max(X, Y)^2", "--where", "f > 1 - c")
+LINEAR = ("--potential", "X + Y + 7 max(X, Y)", "--where", "f > 1 - c")
+SIX_TERMS = "X, Y, max(X, Y), X^2, Y^2, max(X, Y)^2"
 
 
 @pytest.mark.parametrize(
@@ -22,6 +24,9 @@ POTENTIAL = ("--potential", "X^2 + Y^2 + 2 max(X, Y)^2", "--where", "f > 1 - c")
         ("simulate", "-r", "64", "--operator", "self-adjusting"),
         ("exact", "-r", "512"),
         ("drift", "-r", "512", *POTENTIAL, "--at-least", "Z/(18H)"),
+        ("drift", "-r", "256", "--find", SIX_TERMS, "--where", "f > 1 - c"),
+        ("drift", "-r", "64", "--prove", *LINEAR, "--at-least", "2Z/(81H)"),
+        ("exact", "-r", "64", "--at", "2000"),
         ("verify", "table-1-*", "--profile", "quick"),
     ],
     ids=lambda arguments: " ".join(arguments[:5]),

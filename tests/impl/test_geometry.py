@@ -174,3 +174,32 @@ def test_ends_of_the_problem_that_lie_close_together(problem):
     states = np.arange(1990, 2100)[:, None]  # the arc starts from 9.5° to 15°
     found = [instance.space.to_loss(*row) for row in losses(instance.space, states)]
     assert found == [exact_loss(instance, genes) for genes in states.tolist()]
+
+
+@pytest.mark.parametrize(
+    ("options", "r"),
+    [
+        ({"problem": "two-quarters", "neurons": 2}, 2**32),
+        ({"problem": "two-quarters", "neurons": 5, "bias": "free"}, 1024),
+        ({"problem": "two-quarters", "neurons": 4, "angle": "optimal"}, 1004),
+        ({"problem": "two-quarters", "neurons": 4}, 1004),  # no one neuron fits an arc
+        ({"problem": "fraction:3/4", "neurons": 2, "algorithm": "na"}, 2**20),
+    ],
+)
+def test_a_perfect_point_of_several_neurons_is_built(options, r):
+    instance = of_setting(Setting(**options), r)
+    network = instance.network(instance.landscape.best.genes)
+    assert geometry.loss(instance.space.arcs, network) == 0
+
+
+def test_no_point_is_called_the_best_unless_it_is_perfect():
+    assert of_setting(Setting(problem="two-quarters", neurons=2), 1004).landscape.best is None
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "bias", "same"),
+    [("best_loss", 0, None), ("best_loss", "1/3", None), ("best_loss + 1/r", 0, "1/10")],
+)
+def test_a_tolerance_may_name_the_best_loss(tolerance, bias, same):
+    chains = [of_setting(Setting(tolerance=t, bias=bias), 20).chain() for t in (tolerance, same)]
+    assert chains[0].on_target.tolist() == chains[1].on_target.tolist()

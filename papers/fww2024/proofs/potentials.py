@@ -29,6 +29,11 @@ AT_THE_OPTIMUM: dict[Term, Term | int] = {
     t: 0, A: 2 * best_angle, B: 2 * best_angle, best_phi: best_angle, best_theta: 2 * best_angle,
 }  # fmt: skip
 _HALF = Fraction(1, 2)
+_NO_SLOPES = (
+    "No slopes were found that bound the potential's gains and losses. It must not rise when an "
+    "error falls, and the gain of the larger error must pay for the harm of the smaller one. "
+    "More weight on max(X, Y) may help."
+)
 _high, _low = integer("h", "the larger height"), integer("k", "the other height")
 _new_high, _new_low = integer("h'", "what h becomes"), integer("k'", "what k becomes")
 
@@ -195,22 +200,15 @@ def drift_claim(
         cases={r: [4, 8], c: [_HALF / 2, _HALF], p: [rate], best_angle: [a / 2], **EVERY_STATE},
     )
 
-    @claim("drift", formula=statement)
+    guesses = {gene: found for gene in OTHER if (found := _guessed(goal, gene))}
+    share = min(own for own, _ in guesses.values()) if len(guesses) == len(OTHER) else 0
+
+    @claim("drift", formula=statement if share == 1 else None)
     def check(effort: Effort) -> Finding:
-        guesses = {gene: found for gene in OTHER if (found := _guessed(goal, gene))}
-        if len(guesses) < len(OTHER):
-            return Finding("inconclusive", _NO_SLOPES)
-        if (share := min(share for share, _ in guesses.values())) < 1:
-            reach = f"{share} of that bound" if share else "no positive share of that bound"
-            return Finding("inconclusive", f"The lemmas on gains and harms seem to give {reach}.")
+        if share < 1:
+            reach = f"The lemmas on gains and harms seem to give {share} of that bound."
+            return Finding("inconclusive", reach if share else _NO_SLOPES)
         cases = [_drift(goal, gene, slopes) for gene, (_, slopes) in guesses.items()]
         return effort.prove(*_at_the_optimum(goal, z, cases))
 
     return check
-
-
-_NO_SLOPES = (
-    "No slopes were found that bound the potential's gains and losses. It must not rise when an "
-    "error falls, and the gain of the larger error must pay for the harm of the smaller one. "
-    "More weight on max(X, Y) may help."
-)
