@@ -95,7 +95,7 @@ def solve(
     with remedy("Use `simulate` instead"):
         rows, growth = series.measured(groups, question, plan, measure)
     instances = series.instances(groups)
-    notes = instances[0].notes + slow_notes(instances)
+    notes = instances[0].notes + slow_notes(instances) + series.target_notes(groups)
     if any(math.isinf(row.mean) for row in rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     if floors:

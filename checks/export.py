@@ -20,11 +20,14 @@ _AT_ONCE = 1 << 14
 def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
     """A header, and then a row for each run."""
     names = list(dict.fromkeys(name for row in simulation.rows for name in row.final))
-    yield ["operator", "r", "run", "time", "censored", *names]
+    ours = ["operator", "r", "run", "time", "censored", *names]
+    swept = [name for name in simulation.rows[0].sweep or () if name not in ours]
+    yield [*ours, *swept]
     for row, (_, runs) in zip(simulation.rows, simulation.batches, strict=True):
         missing = np.full(row.runs, None)  # another process's variable
         columns = [row.times, runs.censored.astype(int)]
         columns += [row.final.get(name, missing) for name in names]
+        columns += [np.full(row.runs, row.sweep[name]) for name in swept if row.sweep]
         for first in range(0, row.runs, _AT_ONCE):
             part = zip(
                 *(column[first : first + _AT_ONCE].tolist() for column in columns), strict=True

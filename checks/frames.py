@@ -11,7 +11,7 @@ from neurodrift.model.text import values
 from neurodrift.reports.document import is_interval
 
 _SPREAD = ("sweep", "variables", "variables_ci")  # dictionaries whose keys become columns
-_NESTED = ("at", "curves", "picture", "estimates", "evidence")
+_NESTED = ("label", "at", "curves", "picture", "estimates", "evidence")
 _NAMING = ("operator", "sweep", "r")
 
 

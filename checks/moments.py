@@ -45,6 +45,8 @@ def times(given: TimesLike | None, r: int) -> list[int]:
     for item in (part for each in listed for part in values.items(each)):
         if isinstance(item, str) and ".." in item:
             numbers: list[Any] = list(map(math.floor, values.spaced(item, "`at`", _MOST_TIMES)))
+        elif not isinstance(item, str):
+            numbers = [item]
         else:
             expression = Expression(item, "`at`", ["r", "n"])
             value = expression.value(r)
@@ -117,9 +119,11 @@ def sampled(
     for time, samples in zip(every, observed, strict=True):
         going = int(((runs.times > time) | runs.censored).sum())
         means = {name: float(sample.mean()) for name, sample in samples.items()}
-        intervals = {name: _interval(sample, *ranges[name]) for name, sample in samples.items()}
-        tail_ci = _share_interval(going, count)
-        moments.append(_moment(instance, time, going / count, means, tail_ci, intervals))
+        spread: list[Any] = []
+        if time in asked:  # the others are only drawn
+            intervals = {name: _interval(own, *ranges[name]) for name, own in samples.items()}
+            spread = [_share_interval(going, count), intervals]
+        moments.append(_moment(instance, time, going / count, means, *spread))
     return _fields(moments, asked)
 
 
@@ -173,9 +177,9 @@ def _interval(sample: Floats, least: float, most: float) -> Interval:
     runs that could have been missed then counts as lying at either end of that range.
     """
     mean, (low, high) = float(sample.mean()), mean_interval(sample)
-    if math.isnan(mean):
-        return math.nan, math.nan
+    if math.isnan(mean) or least == most:  # then nothing shows how far another run could lie
+        return -math.inf, math.inf
     if len(sample) - np.unique(sample, return_counts=True)[1].max() < _FEW:
-        missed = _share_interval(0, len(sample))[1]
+        missed = 1 - 0.025 ** (1 / len(sample))
         low, high = low - missed * (mean - least), high + missed * (most - mean)
     return max(low, least), min(high, most)

@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 from neurodrift.checks import best
 from neurodrift.checks.growth.points import ratio_of
-from neurodrift.checks.growth.question import Bounded, GrowthQuestion, Series
+from neurodrift.checks.growth.question import Bounded, Columns, GrowthQuestion, Series
 from neurodrift.checks.moments import Moment
 from neurodrift.checks.results import Record, plain
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.instance import Algorithm, Instance
+from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.sweeps import Group, Point
-from neurodrift.reports.parts import series_name
+from neurodrift.model.text import values
 
 _Plan = TypeVar("_Plan")
 
@@ -22,6 +23,7 @@ class RuntimeRow(Record):
     operator: str
     ratio: float | None = None  # to the first operator's mean
     sweep: Point | None = None
+    label: str | None = None  # the operator with its swept values
     # In a sweep's best rows: the points that may be as good, and the names at an end of their range
     rivals: tuple[Point, ...] | None = None
     at_edge: tuple[str, ...] | None = None
@@ -30,7 +32,7 @@ class RuntimeRow(Record):
 
     @property
     def series(self) -> str:
-        return str(series_name(vars(self)))
+        return self.label or self.operator
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -60,19 +62,50 @@ def measured(
     measure: Callable[[Instance, _Plan], Any],
 ) -> tuple[tuple[Any, ...], dict[str, Any]]:
     """All rows, and the answer on growth. Every plan is made first, so bad input costs no wait."""
-    question.require_defined([instance.r for instance in groups[0][0].instances])
+    sizes = [instance.r for instance in groups[0][0].instances]
+    for at_point in groups:
+        question.require_defined(sizes, _columns(question, at_point[0].point, sizes))
     plans = iter([plan(instance) for instance in instances(groups)])
 
     def rows_of(group: Group) -> list[Any]:
         rows = (measure(instance, next(plans)) for instance in group.instances)
-        return [replace(row, operator=group.name, sweep=group.point) for row in rows]
+        return [replace(r, operator=group.name, sweep=group.point, label=group.label) for r in rows]
 
     tables = []
     for at_point in groups:
         first, *others = map(rows_of, at_point)
         tables += [first, *(list(map(_compared, rows, first)) for rows in others)]
-    answer = question.answer([Series(rows[0].series, rows) for rows in tables])
+    answer = question.answer([series_of(question, rows) for rows in tables])
     return best.marked([row for rows in tables for row in rows]), answer
+
+
+def series_of(question: GrowthQuestion, rows: Sequence[Any]) -> Series:
+    """One algorithm's rows. A bound may name what is swept."""
+    name = getattr(rows[0], "series", rows[0].operator)
+    point = getattr(rows[0], "sweep", None)
+    return Series(name, rows, _columns(question, point, [row.r for row in rows]))
+
+
+def target_notes(groups: Sequence[Sequence[Group]]) -> list[str]:
+    """A sweep may move the target, and then its times are those of different tasks."""
+    largest = [at_point[0].instances[-1] for at_point in groups]
+    losses = {
+        round(float(each.space.to_loss(*each.landscape.target)), 12)
+        for each in largest
+        if isinstance(each, SettingInstance) and not each.evaluation.rounds
+    }
+    if len(losses) < 2:
+        return []
+    return [
+        "The swept values do not share a target, so a shorter time may only mean an easier task. "
+        f"At r = {values.power_of_two(largest[0].r)}, runs end at losses from {min(losses):.4g} to "
+        f"{max(losses):.4g}."
+    ]
+
+
+def _columns(question: GrowthQuestion, point: Point | None, sizes: Sequence[int]) -> Columns:
+    named = question.columns_among((point or {}).keys() - {"r", "n"})
+    return {name: dict.fromkeys(sizes, values.number(point[name], name)) for name in named if point}
 
 
 def _compared(row: Any, first: Any) -> Any:

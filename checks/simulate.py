@@ -72,6 +72,7 @@ def simulate(
 
     rows, growth = series.measured(groups, question, plan, measure)
     notes = slow_notes(computed) + _notes(rows, batches, limit) + few_runs_notes(rows)
+    notes += series.target_notes(groups)
     return Simulation(
         setting=first.algorithm,
         seed=runner.seed,

@@ -56,7 +56,7 @@ def load(text: str, what: str, kinds: Any) -> Definition:
 
 def written(parameters: Mapping[str, Any]) -> str:
     """As they follow FILE.py:NAME."""
-    return "".join(f":{name}={value}" for name, value in parameters.items())
+    return "".join(f":{name}={values.written(value)}" for name, value in parameters.items())
 
 
 def with_parameters(

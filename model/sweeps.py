@@ -32,6 +32,12 @@ class Group(NamedTuple):
     point: Point | None
     instances: list[Instance]
 
+    @property
+    def label(self) -> str | None:
+        """With the swept values as they are typed, so that they give the same runs again."""
+        written = [f"{key}={values.written(value)}" for key, value in (self.point or {}).items()]
+        return f"{self.name} ({', '.join(written)})" if written else None
+
 
 def groups(
     given: Compared,
@@ -75,8 +81,8 @@ def _axis(name: object, given: Any) -> list[int | float]:
             )
     if len(found) < 2:
         raise InputError(
-            f"`sweep` of {values.shown(name)} needs a name and two values or more. Write it like "
-            "rate=1/4,1/2 or rate=0.1..0.9:9."
+            f"`sweep` of {values.shown(name)} needs a name and two different values or more. "
+            "Write it like rate=1/4,1/2 or rate=0.1..0.9:9."
         )
     has_point = any("." in str(item).replace("..", " ") for item in items)
     kind = int if all(value.denominator == 1 for value in found) and not has_point else float
@@ -92,30 +98,43 @@ def _at(point: Point, given: Compared, sizes: values.Sizes, others: list[Any]) -
         _require_unset(given, options)
         given = replace(given, **options)  # type: ignore[arg-type]
         others = [_operator_with(each, own) for each in named]
+        if own and others.count(_power_law(own)) > 1:
+            raise InputError("`sweep` of beta makes these power laws the same. Give one of them.")
     else:
         given = [_with(each, own, process) for each in algorithms.as_list(given)]
+    found = algorithms.groups(given, sizes, others)
+    names = [group[0].name for group in found]
+    names = ["power-law" if name == _power_law(own) else name for name in names]
     swept = definitions.written(own)
-    exponent = f":{own['beta']}" if "beta" in own else ""
-    return [
-        Group(group[0].name.replace(swept, "").removesuffix(exponent), point, group)
-        for group in algorithms.groups(given, sizes, others)
-    ]
+    return [Group(n.replace(swept, ""), point, g) for n, g in zip(names, found, strict=True)]
+
+
+def _power_law(parameters: Point) -> str:
+    return f"power-law:{values.written(parameters.get('beta'))}"
 
 
 def _is_option(name: str, value: float, named: list[OperatorLike]) -> bool:
     """Whether it is the setting's, and not a parameter of a user's operator."""
     if name not in _OPTIONS:
         return False
-    try:
-        takers = [operators.resolve(_operator_with(each, {name: value})) for each in named]
-    except InputError:
-        return True
-    if name == "rate" and all(isinstance(each, Mutation) for each in takers):
+    takers = [_resolved(each, {name: value}) for each in named]
+    plain = [taker or _resolved(each, {}) for taker, each in zip(takers, named, strict=True)]
+    if name == "rate" and all(isinstance(each, Mutation) for each in plain):
         return False
-    raise InputError(
-        f"`sweep` of {name} could mean the setting's option or the parameter of "
-        f"{takers[0].name.partition(':')[0]}. Rename the parameter."
-    )
+    if taker := next(filter(None, takers), None):
+        raise InputError(
+            f"`sweep` of {name} could mean the setting's option or the parameter of "
+            f"{taker.name.partition(':')[0]}. Rename the parameter."
+        )
+    return True
+
+
+def _resolved(operator: OperatorLike, parameters: Point) -> AnyOperator | None:
+    """None if it does not take just these parameters."""
+    try:
+        return operators.resolve(_operator_with(operator, parameters))
+    except InputError:
+        return None
 
 
 def _require_unset(setting: Setting, options: Point) -> None:
@@ -131,11 +150,11 @@ def _operator_with(given: OperatorLike, parameters: Point) -> Any:
         return _with(given, parameters, operators)
     name = operators.resolve(given).name
     has_exponent = name == "harmonic" or name.startswith("power-law:")
-    known = (*_OPTIONS, *["beta"] * has_exponent)
-    if list(parameters) != ["beta"] or not has_exponent:
-        unknown = next(key for key in parameters if key != "beta" or not has_exponent)
-        raise values.unknown(unknown, f"name to sweep with the operator {name}:", known)
-    return f"power-law:{parameters['beta']}"
+    if "beta" in parameters and not has_exponent:
+        raise InputError(f"The operator {name} has no exponent to `sweep`. Use harmonic.")
+    if unknown := parameters.keys() - {"beta"}:
+        raise values.unknown(min(unknown), "name to sweep", (*_OPTIONS, "beta"))
+    return _power_law(parameters)
 
 
 def _with(given: Any, parameters: Point, kind: Any) -> Any:

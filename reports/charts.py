@@ -146,7 +146,8 @@ def series(
     style = {"marker": marker, "color": colour, "markersize": 4}
     axes.vlines(xs, low, high, color=colour, linewidth=1)
     # The legend drops a label that starts with an underscore.
-    axes.plot(xs, values, linewidth=1, label=label and f" {label[:40]}", **style)
+    dashes = "--" if index // len(COLOURS) % 2 else "-"  # once the colours repeat
+    axes.plot(xs, values, dashes, linewidth=1, label=label and f" {label[:40]}", **style)
     if censored.any():
         axes.plot(xs[censored], values[censored], linestyle="", markerfacecolor="white", **style)
     return colour

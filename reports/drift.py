@@ -11,8 +11,13 @@ def page(result: Data) -> Document:
     if result["potential"] is None:
         return blocks + _obstruction(result) + _verdict(result.get("proof"))
     if terms := result.get("terms"):
-        lead = f"Among the combinations of {', '.join(terms)}, this one has the best multiplicative"
-        blocks += [Text(f"{lead} drift, to within 1.5%:", "lead"), Code(result["potential"])]
+        lead = (
+            f"Among the combinations of {', '.join(terms)}, this one has the best multiplicative "
+        )
+        lead += (
+            "drift, to within 1.5%:" if result["is_best"] else "drift found, but maybe not of all:"
+        )
+        blocks += [Text(lead, "lead"), Code(result["potential"])]
     blocks += _overview(result)
     for row in result["rows"]:
         blocks += _one_size(row)
@@ -76,9 +81,14 @@ def _one_size(row: Data) -> Document:
 
 def _obstruction(result: Data) -> Document:
     terms, states = ", ".join(result["terms"]), result["obstruction"]
-    sizes = ", ".join(cell(row["r"], "r") for row in result["rows"])
     if not states:
-        return [Text(f"No combination of {terms} was found that drifts{_region(result)}.", "lead")]
+        words = (
+            f"No combination of {terms} was found that drifts{_region(result)}, but rounding keeps "
+            "the search from ruling all out. Try terms of more similar size."
+        )
+        return [Text(words, "lead")]
+    sizes = [cell(size, "r") for size in sorted({state["r"] for state in states})]
+    place = f"r = {' and '.join(sizes)}" + " at once" * (len(sizes) > 1)
 
     def columns(by_term: Data) -> dict[str, float]:
         return {f"of {term}": number for term, number in by_term.items()}
@@ -90,14 +100,15 @@ def _obstruction(result: Data) -> Document:
         for state in states
     ]
     rows.append({"": "weighted sum", **columns(result["obstruction_sums"])})
-    fails = "is not positive, or has" if any(s["of"] == "value" for s in states) else "has"
+    needs_values = any(state["of"] == "value" for state in states)
     verdict = (
-        f"No combination of {terms} without a negative coefficient has positive drift"
-        f"{_region(result)}, at r = {sizes}."
+        f"No combination of {terms} without a negative coefficient "
+        f"{'is positive and ' * needs_values}has positive drift in all states{_region(result)}, "
+        f"at {place}."
     )
     reason = (
-        "No term's weighted sum is positive, in exact arithmetic. So each combination "
-        f"{fails} no positive drift in one of these states. Add a term that drifts there."
+        "No term's weighted sum is positive, in exact arithmetic. So no combination's is, and each "
+        "one fails in one of these states. Add a term that does better there."
     )
     title = f"The obstruction: {counted(len(states), 'state')}"
     picture = {"kind": "obstruction", "title": title, "states": states}

@@ -28,7 +28,7 @@ def drifts(figure: Figure, picture: Data) -> None:
     else:
         axes.axhline(0, color="0.6", linewidth=0.8)
     axes.set(xlabel="potential Z", ylabel="one-step drift")
-    axes.legend()
+    figure.legend(loc="outside upper center", ncols=2)
 
 
 def scaling(figure: Figure, picture: Data) -> None:
@@ -40,7 +40,7 @@ def scaling(figure: Figure, picture: Data) -> None:
         constant = rows[-1][f"delta_{name}"]
         line = [constant * row["delta"] / row[f"delta_{name}"] for row in rows]
         axes.plot(sizes, line, style, color="0.3", linewidth=1, label=f"{constant:.3g} / {name}")
-    charts.log_scale(axes)
+    charts.fit_scale(axes)
     charts.size_axis(axes, sizes)
     axes.set_ylabel("δ")
     axes.legend()

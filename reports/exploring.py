@@ -6,7 +6,7 @@ from typing import Any
 from neurodrift.reports.document import Data, Document, Figure, Table, Text, cell
 from neurodrift.reports.parts import operators, picked
 
-_MOST_NAMED = 6
+_MOST_NAMED, _MOST_SENTENCES = 6, 3
 
 
 def shown(row: Data, rows: Sequence[Data], keys: Sequence[str]) -> dict[str, Any]:
@@ -21,15 +21,26 @@ def sweep_blocks(result: Data, title: str, digits: int) -> Document:
         return []
     rows = result["rows"]
     table = [
-        shown(row, rows, ("r", "mean", "ci")) | {"told_from_the_others": not row["rivals"]}
+        shown(row, rows, ("r", "mean", "ci")) | {"may_be_as_good": _named(row["rivals"]) or None}
         for row in best
+        if row["mean"] is not None and not row.get("censored")
+    ]
+    # Where there are many, the table has said it all for a clear winner.
+    remarked = [
+        row
+        for row in best
+        if len(best) <= _MOST_SENTENCES or row["at_edge"] or row.get("censored") or not row["mean"]
     ]
     picture = {"kind": "sweep", "title": f"{title}: the mean time", "rows": rows}
     return [
         Table("best", "The least mean at each size", table, digits),
-        *(Text(_judged(row, len(operators(rows)) > 1)) for row in best),
+        *(Text(_judged(row, len(operators(rows)) > 1)) for row in remarked),
         Figure("sweep", picture),
     ]
+
+
+def _named(points: Sequence[Data]) -> str:
+    return "; ".join(map(cell, points)) if len(points) <= _MOST_NAMED else f"{len(points)} others"
 
 
 def time_blocks(rows: Sequence[Data], digits: int) -> Document:
@@ -70,11 +81,11 @@ def _judged(row: Data, names_operator: bool) -> str:
     if row.get("censored"):
         return f"{place}, every value has censored runs, so the best is not known. Raise the cap."
     rivals, is_exact = row["rivals"], "runs" not in row
-    named = "; ".join(map(cell, rivals)) if len(rivals) <= _MOST_NAMED else f"{len(rivals)} others"
+    named = _named(rivals)
     if rivals:
         verdict = f"It ties with {named}." if is_exact else f"The runs cannot tell it from {named}."
     else:
         verdict = "Every other is slower" + ("." if is_exact else ", with 95% confidence.")
     edge = " and ".join(row["at_edge"])
-    edge = edge and f" It lies at an end of the range of {edge}, so a better one may lie beyond."
+    edge = edge and f" It lies at an end of the range of {edge} that was tried."
     return f"{place}, the best of those tried is {cell(row['sweep'])}. {verdict}{edge}"

@@ -25,6 +25,8 @@ def setting_title(result: Data) -> str:
     usual = {"neurons": 1, "dimension": 2, "angle": "free", "evaluation": "standard"}
     if swept:
         setting |= dict.fromkeys(swept.keys() & setting.keys()) | {"operator": rows[0]["operator"]}
+    if swept.keys() & {"neurons", "dimension"}:  # the printed rate follows them
+        setting["rate"] = None
     if are_several:
         del setting["operator"]
     options = {k: v for k, v in setting.items() if v is not None and v != usual.get(k)}
@@ -36,12 +38,8 @@ def statistic(quantile: float | None) -> str:
 
 
 def series_name(row: Data) -> Any:
-    """What tells the rows of one algorithm from the others: its name, and its point of a sweep."""
-    return (
-        f"{row['operator']} ({cell(row['sweep'], digits=12)})"
-        if row.get("sweep")
-        else row["operator"]
-    )
+    """What tells the rows of one algorithm from the others."""
+    return row.get("label") or row["operator"]
 
 
 def measured(picture: Data) -> tuple[str, dict[str, list[Data]]]:

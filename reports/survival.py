@@ -42,7 +42,7 @@ def over_time(figure: Figure, picture: Data) -> None:
     if len(rows) > _MOST_CURVES:  # then the best of a sweep, at the largest sizes
         best = [row for row in rows if row["rivals"] is not None]
         rows = sorted(best or rows, key=lambda row: row["r"])[-_MOST_CURVES:]
-    figure.set_size_inches(7.6, 3.3 + 0.2 * (len(rows) // 3))
+    figure.set_size_inches(7.6, 3.3 + 0.2 * (len(rows) // 2))
     linear, logarithmic = figure.subplots(1, 2, sharex=True)
     for index, row in enumerate(rows):
         curves = row["curves"]
@@ -66,7 +66,7 @@ def over_time(figure: Figure, picture: Data) -> None:
         charts.log_scale(logarithmic)
     for axes in (linear, logarithmic):
         axes.set(xlabel="time t", ylabel=f"expected {name}" if name else "P(T > t)")
-    figure.legend(*linear.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.legend(*linear.get_legend_handles_labels(), loc="outside upper center", ncols=2)
 
 
 def _interval(moment: Data, name: str | None) -> list[float | None]:

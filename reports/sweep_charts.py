@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from neurodrift.reports import charts
 from neurodrift.reports.document import Data, cell
 from neurodrift.reports.parts import operators
-from neurodrift.reports.shapes import RED
 
 _MOST_CURVES, _MOST_MAPS, _MOST_TICKS = 12, 6, 7
 _STAR: dict[str, Any] = {
@@ -50,9 +49,10 @@ def _leaders(rows: Sequence[Data]) -> tuple[list[Data], list[Data]]:
 
 
 def _key(figure: Figure, handles: list[Any], axes: Any, rows: Sequence[Sequence[Data]]) -> None:
-    handles += axes.plot([], [], **_STAR, color="white", label="best")
+    if any(_leaders(own)[0] for own in rows):
+        handles += axes.plot([], [], **_STAR, color="white", label="best")
     if any(_leaders(own)[1] for own in rows):
-        handles += axes.plot([], [], **_RING, color=RED, label="may be as good")
+        handles += axes.plot([], [], **_RING, color="black", label="may be as good")
     figure.legend(handles=handles, loc="outside upper center", ncols=3)
 
 
@@ -67,20 +67,23 @@ def _curves(figure: Figure, contests: dict[str, list[Data]], name: str) -> None:
         colour = charts.series(axes, index, points(rows)[0], rows, "mean", "ci", label)
         best, rivals = _leaders(rows)
         axes.plot(*points(best), **_STAR, color=colour)
-        axes.plot(*points(rivals), **_RING, color=RED)
-    charts.explain_censoring(axes, [row for rows in contests.values() for row in rows])
+        axes.plot(*points(rivals), **_RING, color="black")
+        if endless := [row["sweep"][name] for row in rows if row["mean"] is None]:
+            top: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
+            axes.plot(endless, np.ones(len(endless)), "^", color=colour, **top)
+    every = [row for rows in contests.values() for row in rows]
+    charts.explain_censoring(axes, every)
+    if any(row["mean"] is None for row in every):
+        axes.plot([], [], "^", color="0.3", label="infinite")
     values = points(rows)[0]
-    if (
-        len(values) > 2
-        and 0 < 4 * (values[1] - values[0]) < values[-1] - values[-2]
-        and values[0] > 0
-    ):
+    spreads_out = 4 * (values[1] - values[0]) < values[-1] - values[-2]
+    if spreads_out and values[0] > 0:
         axes.set_xscale("log")
         axes.set_xticks(*_ticks(values, values))
         axes.xaxis.set_minor_locator(ticker.NullLocator())
     elif all(isinstance(value, int) for value in values):
         axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
-    if axes.dataLim.ymax > 8 * axes.dataLim.minposy:
+    if 0 < 8 * axes.dataLim.ymin < axes.dataLim.ymax:
         charts.log_scale(axes)
     axes.set(xlabel=name, ylabel="mean time")
     _key(figure, axes.get_legend_handles_labels()[0], axes, list(contests.values()))
@@ -100,16 +103,17 @@ def _maps(figure: Figure, contests: dict[str, list[Data]], across: str, up: str)
         is_wide = 0 < 8 * np.fmin.reduce(means, axis=None) < np.fmax.reduce(means, axis=None)
         norm = colors.LogNorm() if is_wide else None
         image = axes.imshow(means, cmap="cividis_r", norm=norm, origin="lower", aspect="auto")
-        unknown = " (light grey: censored or infinite)" * bool(np.isnan(means).any())
-        bar = figure.colorbar(image, label=f"mean time{unknown}", format="%g")
-        bar.ax.yaxis.set_minor_formatter(ticker.NullFormatter())
+        unknown = " (blank: not known)" * bool(np.isnan(means).any())
+        ticks = ticker.LogLocator(subs=(1, 2, 5)) if is_wide else None
+        bar = figure.colorbar(image, label=f"mean time{unknown}", format="%g", ticks=ticks)
+        bar.minorticks_off()
         best, rivals = _leaders(rows)
         for (x, y), row in zip(cells, rows, strict=True):
             if row in best:
                 axes.plot(x, y, **_STAR, color="white")
             elif row in rivals:
-                axes.plot(x, y, **_RING, color=RED)
-        axes.set(title=label, xlabel=across, ylabel=up, facecolor="0.92")
+                axes.plot(x, y, **_RING, color="black")
+        axes.set(title=label, xlabel=across, ylabel=up)
         axes.set_xticks(*_ticks(range(len(xs)), xs))
         axes.set_yticks(*_ticks(range(len(ys)), ys))
     _key(figure, [], axes, list(contests.values()))

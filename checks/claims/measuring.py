@@ -8,7 +8,8 @@ from neurodrift.checks import replay
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift.rows import Drift, DriftRow
 from neurodrift.checks.growth.bound import Growth
-from neurodrift.checks.growth.question import Bounded, GrowthQuestion, Series
+from neurodrift.checks.growth.question import Bounded, GrowthQuestion
+from neurodrift.checks.series import series_of
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.process import Process
 from neurodrift.model.text.values import power_of_two
@@ -51,12 +52,10 @@ def _false_bounds(result: Any, controls: Sequence[str]) -> dict[str, Growth]:
 
 
 def _asked_again(result: Any, **question: Any) -> dict[str, Any]:
+    again = GrowthQuestion(quantile=result.quantile, **question)
     named = [(series_name(vars(row)), row) for row in result.rows]
-    experiments = [
-        Series(growth.operator, [row for name, row in named if name == growth.operator])
-        for growth in result.growths
-    ]
-    return GrowthQuestion(quantile=result.quantile, **question).answer(experiments)
+    tables = [[row for name, row in named if name == each.operator] for each in result.growths]
+    return again.answer([series_of(again, rows) for rows in tables])
 
 
 def of_growth(result: Bounded) -> Finding:

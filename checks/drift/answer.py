@@ -9,7 +9,7 @@ from neurodrift.checks.drift.question import FormulaLike, Question
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.moments import TimesLike
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import Instance
+from neurodrift.model.instance import Instance, slow_notes
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text.values import Number
 
@@ -31,7 +31,7 @@ def drift(
     if (potential is None) == (terms is None):
         raise InputError(
             "drift needs either a `potential`, such as '2X + Y', or terms to `find` one among, "
-            "such as 'X, Y, max(X, Y)'."
+            "such as 'X, Y, max(X, Y)'. Give one of the two."
         )
     if samples is None and points is not None:
         raise InputError("`points` applies only with `samples`. Add that, or drop it.")
@@ -69,9 +69,15 @@ def _of_the_best(
     questions = [Question.of(instances[0], term.text, where, at_least) for term in terms]
     chains = list(exhaustive.chains(instances, questions, at))
     search = find.Search(instances, chains, terms, questions[0])
-    if text := search.potential():
-        question = Question.of(instances[0], text, where, at_least)
+    outcome = search.outcome()
+    if outcome.potential:
+        question = Question.of(instances[0], outcome.potential, where, at_least)
         result = exhaustive.drift(instances, chains, question, at)
     else:
-        result = search.without_a_potential()
-    return replace(result, terms=tuple(term.text for term in terms))
+        result = Drift(
+            setting=instances[0].algorithm,
+            **questions[0].texts(),
+            rows=search.rows_without_a_potential(),
+            notes=(*instances[0].notes, *slow_notes(instances)),
+        )
+    return replace(result, terms=tuple(term.text for term in terms), **outcome._asdict())

@@ -23,6 +23,7 @@ from neurodrift.model.text import precise
 from neurodrift.model.text.precise import Precise
 
 _CONFIRMATION_BUDGET = 1_500_000  # offspring looked at precisely: some ten seconds
+_ROUGH = 1e-4  # a relative error
 
 
 def chains(
@@ -62,6 +63,8 @@ def drift(
                 "and count neither way. To decide them, use integers or Fractions where your "
                 "functions have floats, or narrow `where` if there are very many."
             )
+    if at and not all(row.tails for row in rows):
+        notes.append("`at` gives no tails where no drift theorem applies.")
     if any(tail.tail is None for row in rows for tail in row.tails):
         notes.append("Exact tails that would take long are left out. Ask for them with `at`.")
     return Drift(
@@ -128,14 +131,19 @@ class ExactDrift:
                 facts["violation"] = violation | self.formulas.question.replay(self.instance)
         signs = self._signs(0.0, 0.0, lambda _: Fraction(0))
         undecided |= self.admitted & np.isnan(signs)
+        if not (obstacle := self._obstacle(signs)):
+            facts["bounds"], facts["tails"] = theorems.applied(
+                self.instance,
+                self.chain,
+                self.admitted,
+                self.potential.value,
+                self._lower_bounds(),
+                at,
+            )
         z, drifts = self.potential.value, np.where(np.isnan(signs), 0 * self.drifts, self.drifts)
         worst = int(np.nanargmin(drifts))
         ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=self.admitted & (z > 0))
         delta = float(ratios.min()) if np.isfinite(ratios.min()) else None
-        if not (obstacle := self._obstacle(signs)):
-            facts["bounds"], facts["tails"] = theorems.applied(
-                self.instance, self.chain, self.admitted, z, self.drifts, at
-            )
         return DriftRow(
             r=r,
             states=count,
@@ -189,6 +197,15 @@ class ExactDrift:
             # So small a margin may come from the user's floats, and not from what they stand for.
             signs[doubtful] = np.where(signs[doubtful] == 0, 0, np.nan)
         return np.asarray(signs)
+
+    def _lower_bounds(self) -> Floats:
+        """Lower bounds on the drifts, so that rounding cannot make a theorem's bound too small."""
+        for index in np.flatnonzero(self.errors > _ROUGH * np.abs(self.drifts)).tolist():
+            if self._budget > 0:
+                self.precise_drift(index)
+        lower, confirmed = self.drifts - self.errors, list(self._confirmed)
+        lower[confirmed] = self.drifts[confirmed]
+        return lower
 
     def _obstacle(self, signs: Floats) -> str | None:
         """Which hypothesis of the drift theorems fails."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from neurodrift.checks import replay
 from neurodrift.checks.drift import obstruction
 from neurodrift.checks.drift.exhaustive import ExactDrift
 from neurodrift.checks.drift.question import Question
-from neurodrift.checks.drift.rows import Drift, DriftRow
+from neurodrift.checks.drift.rows import DriftRow
 from neurodrift.checks.drift.weights import Weights
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import Instance, slow_notes
+from neurodrift.model.instance import Instance
 from neurodrift.model.text import precise, values
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.precise import Precise
@@ -35,6 +35,15 @@ def terms_of(given: object, instance: Instance) -> list[Expression]:
     return list({term.text: term for term in terms}.values())
 
 
+class Outcome(NamedTuple):
+    """Fields of a `Drift`."""
+
+    potential: str | None = None
+    is_best: bool | None = None
+    obstruction: list[dict[str, Any]] | None = None
+    obstruction_sums: dict[str, float] | None = None
+
+
 class Search:
     """Over the admitted states of all sizes together."""
 
@@ -45,7 +54,6 @@ class Search:
         terms: list[Expression],
         question: Question,
     ) -> None:
-        self._instances, self._question = instances, question
         self._terms = terms
         self._exact = [
             [ExactDrift(instance, chain, question._replace(potential=term)) for term in terms]
@@ -60,50 +68,32 @@ class Search:
             raise InputError("No state off the target meets `where`. Widen the region.")
         drifts = self._table(lambda each: np.where(abs(each.drifts) > each.errors, each.drifts, 0))
         self._weights = Weights(self._table(lambda each: each.potential.value), drifts)
-        self._obstruction: dict[str, Any] = {}
 
-    def potential(self) -> str | None:
-        """The best combination, as text."""
+    def outcome(self) -> Outcome:
         redone: set[int] = set()
         for _ in range(_MOST_ROUNDS):
-            weights, blocking = self._weights.reaching(0)
+            weights, blocking, _ = self._weights.reaching(0)
             if weights is not None:
-                whole = zip(self._weights.simplest(weights), self._terms, strict=True)
-                return " + ".join(_multiple(weight, term) for weight, term in whole if weight)
+                whole, is_best = self._weights.simplest(weights)
+                parts = zip(whole, self._terms, strict=True)
+                text = " + ".join(_multiple(weight, term) for weight, term in parts if weight)
+                return Outcome(text, is_best)
             rows = {row: self._precise(row) for row in blocking}
-            if rows and (
-                found := obstruction.confirmed(list(rows.values()), list(blocking.values()))
-            ):
-                self._obstruction = self._described(rows, *found)
-                return None
+            found = rows and obstruction.confirmed(list(rows.values()), list(blocking.values()))
+            if found:
+                return self._obstructed(rows, *found)
             # A drift that floats could not tell from 0 may be what was in the way.
             if not (new := {row for row in rows if row < len(self._places)} - redone):
                 break
             for row in new:
                 self._weights.drifts[row] = [float(precise.middle(each)) for each in rows[row]]
             redone |= new
-        return None
+        return Outcome()
 
-    def without_a_potential(self) -> Drift:
-        notes = self._instances[0].notes + slow_notes(self._instances)
-        if not self._obstruction:
-            notes.append(
-                "No combination was found, but rounding keeps us from ruling all of them out. "
-                "Try terms of more similar size."
-            )
-        rows = (
+    def rows_without_a_potential(self) -> tuple[DriftRow, ...]:
+        return tuple(
             DriftRow(r=own[0].instance.r, states=int(own[0].admitted.sum()), negative=None)
             for own in self._exact
-        )
-        texts = self._question.texts()
-        return Drift(
-            setting=self._instances[0].algorithm,
-            potential=None,
-            where=texts["where"],
-            at_least=texts["at_least"],
-            rows=tuple(rows),
-            **self._obstruction,
-            notes=tuple(notes),
         )
 
     def _table(self, column: Callable[[ExactDrift], Floats]) -> Floats:
@@ -119,9 +109,9 @@ class Search:
             for each in self._exact[size]
         ]
 
-    def _described(
+    def _obstructed(
         self, rows: dict[int, list[Precise]], weights: list[Fraction], sums: list[Precise]
-    ) -> dict[str, Any]:
+    ) -> Outcome:
         states = []
         for (row, numbers), weight in zip(rows.items(), weights, strict=True):
             is_value, place = divmod(row, len(self._places))
@@ -131,7 +121,7 @@ class Search:
             facts = {"weight": shown, "of": "value" if is_value else "drift"}
             state = replay.witness(exact.instance, exact.chain.states[index], **facts)
             states += [state | {"terms": self._by_term(numbers)}] if weight else []
-        return {"obstruction": states, "obstruction_sums": self._by_term(sums)}
+        return Outcome(obstruction=states, obstruction_sums=self._by_term(sums))
 
     def _by_term(self, numbers: list[Precise]) -> dict[str, float]:
         floats = (float(precise.middle(each)) if precise.sign(each) else 0.0 for each in numbers)

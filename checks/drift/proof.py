@@ -1,17 +1,17 @@
 """A least drift for every r, proved by the lemmas of the paper's collection."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from neurodrift.checks.claims import registry
 from neurodrift.checks.claims.dependencies import Dependencies
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.workers import Workers
 from neurodrift.checks.drift.piecewise import NotLinearError, conjuncts, term_of
-from neurodrift.checks.drift.question import Question
+from neurodrift.checks.drift.question import Formula, Question
 from neurodrift.checks.drift.rows import Drift, Proof
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Instance
@@ -28,11 +28,8 @@ _COVERED = (
     "half, quarter or fraction:C with C ≤ 1/2. It needs harmonic steps at a rate below 1, standard "
     "evaluation and no tolerance."
 )
-_FORMS = (
-    "The potential must be text that is piecewise linear in X and Y: rational multiples, sums, "
-    "min, max and abs. The least drift must be such an expression, also in Z, over H, "
-    "as 2Z/(81H) is."
-)
+_LINEAR = "piecewise linear in X and Y: rational multiples, sums, min, max and abs"
+_ERRORS = {"X": real("X"), "Y": real("Y")}
 
 
 def require_covered(instance: Instance, at_least: str | None) -> None:
@@ -63,18 +60,18 @@ def proof(runner: Runner, result: Drift, question: Question | None, paper: Path)
     if broken := [row.r for row in result.rows if row.holds is False]:
         on_grid = any(share * r % 2 == 0 for r in broken)
         why = "" if on_grid else " A proof would cover only the sizes at which cr is even."
-        return _inconclusive(f"The exact drift breaks the bound at r = {broken[0]}.{why}")
+        return _inconclusive(f"None was tried, as the bound fails at r = {broken[0]}.{why}")
     where = list(conjuncts(question.where.tree)) if isinstance(question.where, Expression) else []
     if not _is_in_the_box(where, share):
+        return _inconclusive("The lemmas need f > 1 - c. Restrict the region to that, or to less.")
+    if (potential := _term(question.potential, _ERRORS)) is None:
+        return _inconclusive(f"The potential must be text that is {_LINEAR}.")
+    if (bound := _term(question.at_least, _ERRORS | {"Z": potential}, power=-1)) is None:
         return _inconclusive(
-            "The lemmas hold where f > 1 - c. Restrict the region to that, or to less."
+            f"The least drift must be something over H, as 2Z/(81H) is, that is {_LINEAR}."
         )
-    try:
-        formulas = _formulas(question, where)
-    except NotLinearError:
-        return _inconclusive(_FORMS)
-    rate = rate_of(result.setting)
-    finding = _checked(runner, paper, *formulas, rate)
+    conditions, rate = _linear(where, _ERRORS), rate_of(result.setting)
+    finding = _checked(runner, paper, potential, bound, conditions, rate)
     if finding.verdict != "proved":
         return _inconclusive(finding.summary)
     hypotheses = (
@@ -82,11 +79,11 @@ def proof(runner: Runner, result: Drift, question: Question | None, paper: Path)
         f"its steps are harmonic, at the rate {rate}",
         "cr is an even integer, so that the grid holds the optimum",
         "the state has f > 1 − c, and is not optimal",
-        *["it meets those conditions of the region that are linear in X and Y"] * bool(formulas[2]),
+        *(f"it has {condition!r}" for condition in conditions),
     )
     return Proof(
         verdict="proved",
-        summary=finding.summary,
+        summary=f"The proof has {len(finding.evidence['proof']['steps'])} steps.",
         hypotheses=hypotheses,
         uncovered=tuple(row.r for row in result.rows if share * row.r % 2),
         statement=finding.evidence["statement"],
@@ -120,29 +117,25 @@ def _linear(conditions: list[Node], variables: dict[str, Term]) -> list[Term]:
     return terms
 
 
-def _formulas(question: Question, where: list[Node]) -> list[Any]:
-    """The potential, H times the least drift, and any further region, as functions of X and Y."""
-    if not (isinstance(question.potential, Expression) and question.at_least):
-        raise NotLinearError
-    errors = {"X": real("X"), "Y": real("Y")}
-    potential = term_of(question.potential.tree, errors)
-    bound = term_of(question.at_least.tree, errors | {"Z": potential}, power=-1)
-    conditions = _linear(where, errors)
-
-    def function(term: Term) -> Any:
-        return lambda *values: term.at(dict(zip(errors.values(), values, strict=True)))
-
-    return [
-        function(potential),
-        function(bound),
-        function(all_of(*conditions)) if conditions else None,
-    ]
+def _term(formula: Formula | None, variables: dict[str, Term], power: int = 0) -> Term | None:
+    with suppress(NotLinearError):
+        if isinstance(formula, Expression):
+            return term_of(formula.tree, variables, power)
+    return None
 
 
-def _checked(runner: Runner, paper: Path, *goal: Any) -> Finding:
+def _checked(
+    runner: Runner, paper: Path, potential: Term, bound: Term, region: list[Term], rate: Fraction
+) -> Finding:
     """As `verify` would check it, with the claims that it cites."""
+
+    def of_errors(term: Term) -> Callable[[Term, Term], Term]:
+        return lambda x, y: term.at({_ERRORS["X"]: x, _ERRORS["Y"]: y})
+
     modules = files.run_python(paper, "claims file")
-    claim = replace(modules[0].drift_claim(*goal), origin=paper.absolute())
+    within = of_errors(all_of(*region)) if region else None
+    claim = modules[0].drift_claim(of_errors(potential), of_errors(bound), within, rate)
+    claim = replace(claim, origin=paper.absolute())
     chosen = registry.ClaimList(claims=(claim,), loaded=tuple(registry.claims_of(modules, paper)))
     with Workers(runner, "quick") as workers:
         return Dependencies(chosen, workers.check).result(claim).finding

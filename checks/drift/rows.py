@@ -102,6 +102,7 @@ class Drift(Result):
     rows: tuple[DriftRow, ...]
     scaling: Scaling | None = None
     terms: tuple[str, ...] = ()
+    is_best: bool | None = None  # whether no combination of them can have a δ that is 1.5% larger
     obstruction: tuple[dict[str, Any], ...] | None = None  # states that rule out all combinations
     obstruction_sums: dict[str, float] | None = None  # by term. None of them is positive.
     proof: Proof | None = None

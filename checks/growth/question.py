@@ -13,15 +13,15 @@ from neurodrift.checks.results import HIDDEN, FrozenDict, Result, plain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
+Columns = Mapping[str, Mapping[int, Fraction]]  # what else a bound names, at each size
+
 
 class Series(NamedTuple):
     """One experiment's rows, in order of size."""
 
     name: str | None
     rows: Sequence[Measured]
-    columns: Mapping[str, Mapping[int, Fraction]] = (
-        FrozenDict()
-    )  # that the bound names, at each size
+    columns: Columns = FrozenDict()
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -78,9 +78,9 @@ class GrowthQuestion:
             return []
         return list(Bound(self.bound, {name: {} for name in names}).columns)
 
-    def require_defined(self, sizes: Sequence[int]) -> None:
+    def require_defined(self, sizes: Sequence[int], columns: Columns) -> None:
         for r in sizes if self.bound is not None else ():
-            Bound(self.bound).at(r)
+            Bound(self.bound, columns).at(r)
 
     def answer(self, experiments: Sequence[Series]) -> dict[str, Any]:
         """The fields of a `Bounded`."""

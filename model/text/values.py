@@ -139,6 +139,13 @@ def unknown(value: object, what: str, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {what} {shown(value)}.{hint}{listing}")
 
 
+def written(value: object) -> str:
+    """As a user would type it: 0.25, but 1/3."""
+    if isinstance(value, float) and len(repr(value)) > 14:
+        return min(repr(value), str(number(value, "A value")), key=len)
+    return str(value)
+
+
 def shown(value: object) -> str:
     text = str(value)
     return repr(text if len(text) <= 80 else text[:77] + "...")

@@ -68,6 +68,17 @@ def test_a_very_long_time_is_reached_by_squaring():
     assert moment.tail == pytest.approx(math.exp(10**14 * math.log1p(-1e-12)), rel=1e-9, abs=0)
 
 
+def test_rounding_does_not_push_a_bound_below_the_truth():
+    (row,) = neurodrift.drift(waiting(5e-13), 2, "1", at=2 * 10**14).rows
+    assert row.bounds[0].bound == pytest.approx(2e12, rel=1e-12)
+    assert row.tails[0].bound == pytest.approx(row.tails[0].tail, rel=1e-9, abs=0)
+
+
+def test_a_variable_that_never_changed_has_no_interval():
+    (moment,) = neurodrift.simulate(waiting(1e-12), 2, runs=30, cap=5, at=5).rows[0].at
+    assert moment.variables_ci == {"stage": (-math.inf, math.inf)}
+
+
 def test_a_run_that_must_have_ended_has_no_tail_left_by_rounding():
     def step(stage, draw, n):
         return stage + 1 + draw.choice((0.1, 0.2, 0.7))

@@ -38,6 +38,31 @@ def test_the_best_drift_is_reached_with_small_numbers(terms, best):
     assert drift(Setting(), 64, found.potential).rows[0].delta == found.rows[0].delta
 
 
+@pytest.mark.parametrize(
+    ("terms", "wide", "where"),
+    [
+        ("X, Y, loss", "2^max(X, Y)", None),
+        ("X, loss", "2^X", None),
+        ("X, Y, max(X, Y)", "10^-X", BOX),
+    ],
+)
+def test_a_term_of_a_wide_range_does_no_harm(terms, wide, where):
+    few, more = (drift(Setting(), 64, find=t, where=where) for t in (terms, f"{terms}, {wide}"))
+    assert few.is_best
+    assert more.rows[0].delta >= KEPT_SHARE * few.rows[0].delta
+
+
+def test_a_drift_without_a_best_is_not_called_the_best():
+    found = drift(Setting(), 24, find="max(X, Y), -1", where=f"{BOX} and max(X, Y) == 4")
+    assert (found.is_best, "maybe not of all" in " ".join(str(found).split())) == (False, True)
+
+
+def test_an_obstruction_claims_only_what_it_shows():
+    assert "at r = 16." in " ".join(str(drift(Setting(), "8,16", find="X, Y")).split())
+    shifted = drift(Setting(), 24, find="max(X, Y) - 4", where=f"{BOX} and X + Y > 4")
+    assert "is positive and has" in " ".join(str(shifted).split())
+
+
 def test_all_sizes_count_and_delta_scales():
     assert drift(Setting(), 8, find="X, Y").potential == "X"
     assert drift(Setting(), "8,16", find="X, Y").potential is None
@@ -108,7 +133,7 @@ def test_a_proof_with_its_hypotheses_and_queries(run):
     ("options", "status", "words"),
     [
         ("--potential 'X + Y + 7 max(X, Y)' --at-least 'Z/(40H)'", 0, "80/81 of that bound"),
-        ("--potential 'X + Y' --at-least 'Z/H'", 1, "exact drift breaks"),
+        ("--potential 'X + Y' --at-least 'Z/H'", 1, "the bound fails at r = 8"),
         ("--potential 'X^2' --at-least=-9/H", 0, "piecewise linear"),
         ("--potential X --at-least 'Z/(99r)'", 0, "over H"),
         ("--potential X --at-least=-9/H --where 'f >= 1 - c'", 0, "Restrict the region"),
@@ -133,6 +158,15 @@ def test_other_settings_are_told_what_is_covered(run, options):
     Path("my.py").write_text("def harmonic(step, r):\n    return 1.0\n")
     answer = run(f"{PROVE} --potential X --at-least 0 {options}")
     assert (answer.status, "--prove covers BINA" in answer.err) == (2, True)
+
+
+def test_a_region_becomes_a_hypothesis_even_if_small_grids_lack_it():
+    where = f"{BOX} and X > Y and X >= 4"
+    found = drift(Setting(), 32, "X", where=where, at_least="Z/(9H)", prove=True).proof
+    assert (found.verdict, found.hypotheses[-2:]) == (
+        "proved",
+        ("it has (X > Y)", "it has (X >= 4)"),
+    )
 
 
 def unguarded_proof(setting, potential, at_least):

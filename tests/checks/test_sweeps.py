@@ -45,6 +45,7 @@ def test_a_row_has_the_runs_of_the_value_written_out():
     rows = neurodrift.simulate(Setting(), 16, runs=5, sweep=["rate=1/3,1/2", "beta=1.5,2"]).rows
     alone = neurodrift.simulate(Setting(rate="1/3", operator="power-law:1.5"), 16, runs=5)
     assert (rows[0].operator, rows[0].sweep) == ("power-law", {"rate": 1 / 3, "beta": 1.5})
+    assert rows[0].label == "power-law (rate=1/3, beta=1.5)"
     assert rows[0].times.tolist() == alone.rows[0].times.tolist()
     assert len({tuple(row.times) for row in rows}) == 4
 
@@ -68,8 +69,8 @@ def test_each_operator_and_size_has_its_best_and_each_value_its_growth():
         (name, r) for name in ("harmonic", "uniform") for r in (4, 8, 16, 32)
     ]
     assert [each.operator for each in result.growths][1:3] == [
-        "uniform (rate 0.1)",
-        "harmonic (rate 0.2)",
+        "uniform (rate=0.1)",
+        "harmonic (rate=0.2)",
     ]
     assert result.rows[-1].ratio == result.rows[-1].mean / result.rows[-5].mean
     assert "at an end of the range of rate" in " ".join(str(result).split())
@@ -81,6 +82,18 @@ def test_a_capped_mean_is_never_called_the_best():
     assert "the best is not known" in " ".join(str(result).split())
 
 
+def test_a_bound_may_name_what_is_swept():
+    result = neurodrift.exact(Setting(), "4,8", sweep="rate=1/4,1/2", bound="r/rate")
+    assert [each.values for each in result.growths] == [(16, 32), (8, 16)]
+
+
+def test_a_sweep_that_moves_the_target_says_so():
+    result = neurodrift.exact(Setting(problem="two-quarters"), 8, sweep="neurons=1,2")
+    assert "runs end at losses from 0 to 0.25" in result.notes[0]
+    assert "rate" not in str(result)
+    assert neurodrift.exact(Setting(), 8, sweep="rate=1/4,1/2").notes == ()
+
+
 def test_equal_exact_means_tie():
     (best,) = neurodrift.exact(Setting(), 8, sweep="tolerance=0,1/100").best
     assert best.rivals == ({"tolerance": 0.01},)
@@ -89,7 +102,8 @@ def test_equal_exact_means_tie():
 def test_the_runs_of_each_value_stay_apart_in_the_files(run):
     assert run("simulate -r 8 --runs 30 --sweep rate=0.2,0.4 --out o --ioh ioh").status == 0
     rows = run("bound o/runs.csv --fit --json").json["rows"]
-    assert [row["operator"] for row in rows] == ["harmonic (rate 0.2)", "harmonic (rate 0.4)"]
+    assert [row["operator"] for row in rows] == ["harmonic (rate=0.2)", "harmonic (rate=0.4)"]
+    assert run("bound o/runs.csv --bound r/rate --json").json["growth"]["values"] in ([40], [20])
     assert len(list(Path("ioh").glob("*/*.json"))) == 2
     assert {path.name for path in Path("o/figures").glob("*.svg")} == {"sweep.svg"}
 
@@ -97,13 +111,15 @@ def test_the_runs_of_each_value_stay_apart_in_the_files(run):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--sweep rate", "two values or more"),
-        ("--sweep rate=0.5", "two values or more"),
+        ("--sweep rate", "two different values"),
+        ("--sweep rate=0.5", "two different values"),
         ("--sweep rate=0.1..0.9", "Write 0.1..0.9:9"),
         ("--sweep rate=0..1:3", "no probability"),
         ("--sweep rate=a,b", "not a number"),
         ("--sweep rte=0.1,0.2", "Did you mean 'rate'"),
-        ("--sweep beta=1,2 --operator local", "Unknown name to sweep"),
+        ("--sweep beta=1,2 --operator local", "has no exponent"),
+        ("--sweep beta=1,2 --operator harmonic --operator power-law:2", "the same"),
+        (f"--sweep rate=0.1,0.2 --operator {examples.__file__}:one_gene", "no parameter 'rate'"),
         ("--sweep rate=0.1,0.2 --rate 1/2", "--rate is given"),
         ("--sweep rate=0.1,0.2 --sweep rate=0.3,0.4", "two different ones"),
         ("--sweep rate=0.1..1:99 --sweep bias=0..1:99", "at most 1000"),

@@ -6,7 +6,8 @@ kernel checks the guess, and all that follows from it.
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from neurodrift import Effort, Finding, claim
 from neurodrift.theory import (
@@ -188,6 +189,18 @@ def _at_the_optimum(goal: _Goal, z: Term, cases: list[Theorem]) -> list[Theorem]
     return [same, is_equal, linked, shared, box(), range_of_a(), *own]
 
 
+def _cases(goal: _Goal) -> dict[Term, Any]:
+    """All states of small grids, or else one state of a region that only larger grids reach."""
+    region = goal.region(_high, _low)
+    errors = sorted(product(range(100), range(0, 100, 2)), key=max)[1:]
+    x, y = next((each for each in errors if value(region, {_high: each[0], _low: each[1]})), (0, 0))
+    shared = {c: [_HALF / 2, _HALF], p: [goal.rate], best_angle: [a / 2]}
+    if max(x, y) < 4:
+        return {r: [4, 8], **shared, **EVERY_STATE}
+    size = 4 * (max(x, y) // 2 + 1)
+    return {r: [size], **shared, angle.value: [best_angle + y // 2], bend.value: [a + x]}
+
+
 def drift_claim(
     potential: Formula, bound: Formula, region: Formula | None, rate: Fraction
 ) -> object:
@@ -197,9 +210,8 @@ def drift_claim(
     statement = Statement(
         given=[*in_the_box(rate), L > 0, *([region(X, Y)] if region else [])],
         then=z - BINA.next(z) >= bound(X, Y) / H,
-        cases={r: [4, 8], c: [_HALF / 2, _HALF], p: [rate], best_angle: [a / 2], **EVERY_STATE},
+        cases=_cases(goal),
     )
-
     guesses = {gene: found for gene in OTHER if (found := _guessed(goal, gene))}
     share = min(own for own, _ in guesses.values()) if len(guesses) == len(OTHER) else 0
 
