@@ -132,13 +132,9 @@ class ExactDrift:
         signs = self._signs(0.0, 0.0, lambda _: Fraction(0))
         undecided |= self.admitted & np.isnan(signs)
         if not (obstacle := self._obstacle(signs)):
+            region = self.admitted, self.potential.value, self._lower_bounds()
             facts["bounds"], facts["tails"] = theorems.applied(
-                self.instance,
-                self.chain,
-                self.admitted,
-                self.potential.value,
-                self._lower_bounds(),
-                at,
+                self.instance, self.chain, *region, at
             )
         z, drifts = self.potential.value, np.where(np.isnan(signs), 0 * self.drifts, self.drifts)
         worst = int(np.nanargmin(drifts))

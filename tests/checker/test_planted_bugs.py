@@ -249,9 +249,27 @@ BUGS = {
     ),
     "local steps are harmonic": (
         "papers/fww2024/section_2_local_mutation.py",
-        "replace(setting, operator=operator)",
+        'replace(setting, operator="local")',
         "setting",
         "local-na-slow",
+    ),
+    "a state is kept one iteration late": (
+        "impl/runs.py",
+        "at[kept] < before",
+        "at[kept] + 1 < before",
+        "tests/checks/test_fixed_times.py",
+    ),
+    "a run goes on after it met the target": (
+        "impl/chain/levels.py",
+        "going = np.where(self.on_target, 0, law)",
+        "going = law",
+        "tests/checks/test_fixed_times.py",
+    ),
+    "an obstruction needs only one term to fail": (
+        "checks/drift/obstruction.py",
+        "and all(precise",
+        "and any(precise",
+        "tests/checks/test_potentials.py",
     ),
     "a bias gene stands for half its value": (
         "theory/grid.py",
