@@ -71,4 +71,7 @@ def _product(operation: str, left: Scaled, right: Scaled) -> Scaled:
     power = left.power + (right.power if operation == "*" else -right.power)
     if left.term.op == "number":
         return Scaled(as_term(factor * left.term.data), power)
-    return Scaled(left.term if factor == 1 else factor * left.term, power)
+    term = left.term
+    if term.op == "*":  # made here, so its number comes first
+        factor, term = factor * term.args[0].data, term.args[1]
+    return Scaled(term if factor == 1 else factor * term, power)

@@ -209,7 +209,7 @@ def drift_claim(
     z = define("Z", "the potential", goal.ended(X, Y))
     statement = Statement(
         given=[*in_the_box(rate), L > 0, *([region(X, Y)] if region else [])],
-        then=z - BINA.next(z) >= bound(X, Y) / H,
+        then=z - BINA.next(z) >= bound(X, Y).at({goal.ended(X, Y): z}) / H,
         cases=_cases(goal),
     )
     guesses = {gene: found for gene in OTHER if (found := _guessed(goal, gene))}
