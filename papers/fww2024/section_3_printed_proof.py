@@ -156,7 +156,11 @@ def printed_potential(effort: Effort) -> Finding:
     return effort.judge(assumed).saying(sentence).with_picture(large.picture)
 
 
-@claim("theorem-3.4-no-linear-potential", source=f"ours, after {_PROOF}")
+@claim(
+    "theorem-3.4-no-linear-potential",
+    source=f"ours, after {_PROOF}",
+    formula=r"Z = aX + bY,\ a, b \geq 0: \quad \min_{1 - c < f < 1} E[Z - Z'] \leq 0",
+)
 def no_linear_potential(effort: Effort) -> Finding:
     """No potential aX + bY has positive drift in all states where f > 1 − c, so no other choice of
     weights repairs the printed proof.

@@ -18,7 +18,12 @@ def _runs(effort: Effort) -> int:
     return effort.pick(3000, 5000, 20_000)
 
 
-@claim("best-rate", source="ours, after Section 2.2", expected="open")
+@claim(
+    "best-rate",
+    source="ours, after Section 2.2",
+    expected="open",
+    formula=r"E[T_{p = 2/3}] < E[T_p], \quad p \in \{1/3, 1/2, 5/6\}",
+)
 def best_rate(effort: Effort) -> Finding:
     """On Quarter without bias, BINA is fastest at a rate near 2/3, which is twice the printed one.
 
@@ -48,7 +53,12 @@ def best_rate(effort: Effort) -> Finding:
     )
 
 
-@claim("best-exponent", source="ours, after Section 2.2", expected="open")
+@claim(
+    "best-exponent",
+    source="ours, after Section 2.2",
+    expected="open",
+    formula=r"E[T_{\beta = 1 + 1/\ln r}] < E[T_\beta], \quad \beta \in \{1, 1 + 4/\ln r\}",
+)
 def best_exponent(effort: Effort) -> Finding:
     """On Quarter without bias, the best power law for BINA's steps is steeper than the harmonic
     one, by an amount that vanishes like 1/ln r.

@@ -95,7 +95,7 @@ def test_exit_status(run, command, status):
         ("simulate -r 8 --evaluation rounds --tolerance 1/r", "does not apply"),
         ("simulate -r 8 --algorithm na --angle optimal", "no gene"),
         ("simulate -r 8,20 --tolerance 0", "no grid point has a loss below 0.05"),
-        ("simulate -r 2^20 --neurons 2", "--tolerance"),
+        ("simulate -r 1004 --problem two-quarters --neurons 2", "--tolerance"),
         ("simulate -r 8 --tolerance 9^9^9^9", "too large"),
         ("simulate -r 8 --bound 9^9^9^9", "too large"),
         ("simulate -r 2 --bound 'log log r'", "must be positive"),

@@ -118,7 +118,7 @@ def _demands(
 
 def _guessed(goal: _Goal, gene: Gene) -> tuple[Fraction, _Slopes] | None:
     """The share of the bound that the lemmas reach where this gene is the higher, and how."""
-    share, *unknowns = map(real, ("share", *_Slopes._fields))
+    share, *unknowns = map(real, ("share", "high", "closing", "low", "harm"))
     bound = share * goal.bound(*_errors(gene, _high, _low))
     demands = _demands(goal.potential, gene, _Slopes(*unknowns), goal.rate, bound)
     found = guess([share, *unknowns], _ranges(goal, gene), demands)
