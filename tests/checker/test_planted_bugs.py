@@ -253,10 +253,10 @@ BUGS = {
         "setting",
         "local-na-slow",
     ),
-    "a state is kept one iteration late": (
+    "a state is kept one iteration early": (
         "impl/runs.py",
         "at[kept] < before",
-        "at[kept] + 1 < before",
+        "at[kept] <= before",
         "tests/checks/test_fixed_times.py",
     ),
     "a run goes on after it met the target": (
