@@ -174,7 +174,9 @@ def no_linear_potential(effort: Effort) -> Finding:
     sizes, states, repairs = effort.pick([16, 32], [16, 32, 64], [16, 32, 64, 128, 256]), [], []
     for (setting, region), size in product(cases, sizes):
         found = effort.drift(setting, size, find="X, Y", where=region)
-        if found.potential:
+        (row,) = found.rows
+        # The search works in floats, so only the exact check of what it found can refute.
+        if found.potential and not (row.negative or row.undecided) and row.min_drift:
             witness = {"setting": setting.to_dict(), "r": size, "potential": found.potential}
             return Finding("refuted", f"At r = {size}, {found.potential} drifts.", witness=witness)
         repairs.append(effort.drift(setting, size, find="X, Y, max(X, Y)", where=region).potential)

@@ -15,6 +15,7 @@ import neurodrift
 from neurodrift import Process, Setting
 from neurodrift.checking import paper_folder
 from neurodrift.checks.drift import obstruction, proof
+from neurodrift.checks.drift.find import Outcome, Search
 from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.weights import KEPT_SHARE
 from neurodrift.model import algorithms
@@ -209,3 +210,10 @@ def test_the_figure_of_a_process_has_its_least_drifts():
     (row,) = drift(examples.onemax, 10, "zeros", where=None).rows
     assert row.picture["potentials"] == tuple(np.arange(1.0, 11))
     assert row.picture["drifts"] == tuple(row.drifts[10 - zeros] for zeros in range(1, 11))
+
+
+def test_a_wrong_search_does_not_refute_that_no_linear_potential_drifts(monkeypatch):
+    monkeypatch.setattr(Search, "outcome", lambda _: Outcome("X + Y", True))
+    claim = "theorem-3.4-no-linear-potential"
+    (outcome,) = neurodrift.verify(claim, profile="quick", workers=1).claims
+    assert outcome.verdict == "inconclusive"
