@@ -4,39 +4,39 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable
-from importlib.resources import files as folder_of
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurodrift import output
+from neurodrift import output, writing
 from neurodrift.checks import replay
 from neurodrift.checks.operators import baseline as baselines
 from neurodrift.checks.operators.examination import Examination, OperatorCheck
-from neurodrift.console import progress_bars
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import Mutation
 from neurodrift.model import algorithms
 from neurodrift.model.instance import Algorithm
 from neurodrift.model.operators import OperatorLike
+from neurodrift.model.papers import MAIN_PAPER, paper_folder
 from neurodrift.model.process import Process
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import files, values
 from neurodrift.model.text.values import Number, Sizes
-from neurodrift.output import PathLike
+from neurodrift.surroundings import command
+from neurodrift.writing import PathLike
 
 if TYPE_CHECKING:  # these need sympy and z3, which the other commands should not wait for
     from neurodrift.checks.claims.registry import ClaimList
     from neurodrift.checks.claims.verification import Verification
 
-_DEFAULT, _MAIN_PAPER = Setting(), "fww2024"
+_DEFAULT = Setting()
 
 
-@progress_bars()
+@command()
 def verify(
     ids: str | Iterable[str] = (),
     *,
-    paper: str = _MAIN_PAPER,
+    paper: str = MAIN_PAPER,
     profile: str = "standard",
     claims: PathLike | Iterable[PathLike] = (),
     strict: bool = False,
@@ -65,19 +65,21 @@ def verify(
     from neurodrift.checks.claims import effort, verification
 
     level = values.choice(profile, "profile", effort.PROFILES)
-    folder, own = output.results_folder(out), _paths(claims)
+    own = _paths(claims)
+    chosen = _selected([ids] if isinstance(ids, str) else list(ids), paper, own)
+    folder = output.results_folder(out, "verify", [claim.id for claim in chosen.loaded])
     sources = [replay.flags({"claims": path}) for path in own]
-    sources += [replay.flags({"paper": paper})] * (paper != _MAIN_PAPER)
-    with Runner(seed, workers, cluster, folder) as runner:
-        chosen = _selected([ids] if isinstance(ids, str) else list(ids), paper, own)
+    sources += [replay.flags({"paper": paper})] * (paper != MAIN_PAPER)
+    with Runner(seed, workers, cluster, folder.path if folder else None) as runner:
         runner.open()
         result = verification.verify(runner, level, chosen, strict, " ".join(sources))
     output.save(result, folder, runner.workers)
     return result
 
 
+@command()
 def claims(
-    id: str | None = None, *, paper: str = _MAIN_PAPER, claims: PathLike | Iterable[PathLike] = ()
+    id: str | None = None, *, paper: str = MAIN_PAPER, claims: PathLike | Iterable[PathLike] = ()
 ) -> ClaimList:
     """List the claims, or explain some.
 
@@ -92,7 +94,7 @@ def claims(
     return _selected([id] if id else [], paper, _paths(claims))
 
 
-@progress_bars()
+@command()
 def check_operator(
     operator: OperatorLike | Process,
     setting: Setting = _DEFAULT,
@@ -130,23 +132,24 @@ def check_operator(
     if update and baseline is None:
         raise InputError("`update` has no file to write. Add `baseline`.")
     r = values.r_or_n(r, n, required=False)
-    folder, written = output.results_folder(out), output.file(baseline) if update else None
+    folder = output.results_folder(out, "operator check")
+    written = writing.writable_file(baseline) if update and baseline is not None else None
     if written and written.exists():
         recorded = [row.r for row in baselines.read(written)[1]]  # and it is ours to replace
         r = recorded if r is None else r
-    with Runner(seed, workers, cluster, folder) as runner:
+    with Runner(seed, workers, cluster, folder.path if folder else None) as runner:
         held_against = None if update or baseline is None else values.path(baseline, "The baseline")
         examination = Examination(
             runner, examined(operator, setting), r, bound, held_against, strict
         )
         result = examination.result(with_baseline_text=update)
     if written and result.baseline_text:
-        output.write(written, result.baseline_text)
+        writing.write(written, result.baseline_text)
     output.save(result, folder, runner.workers)
     return result
 
 
-@progress_bars()
+@command()
 def report(folder: PathLike) -> Path:
     """Render stored results again, and return the path of the HTML report.
 
@@ -161,14 +164,14 @@ def report(folder: PathLike) -> Path:
     path = values.path(folder, "The results folder")
     path = path.parent if path.name == output.RESULTS_NAME else path
     data = output.read_results(path)
-    output.folder(path)
+    writing.writable_folder(path)
     try:
         _add_citations(data.get("claims", ()))
         contents = output.rendered(data)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         cause = f"its content is not as neurodrift writes it ({type(error).__name__}: {error})"
         raise files.damaged(path / output.RESULTS_NAME, "results file", cause) from error
-    output.write_all(path, contents)
+    output.save_report(path, contents)
     return path / "report.html"
 
 
@@ -189,12 +192,6 @@ def _selected(patterns: list[str], paper: str, own: list[Path]) -> ClaimList:
     from neurodrift.checks.claims import registry
 
     return registry.select(patterns, paper_folder(paper), own)
-
-
-def paper_folder(paper: str = _MAIN_PAPER) -> Path:
-    papers = Path(str(folder_of("neurodrift.papers")))
-    known = sorted(path.parent.name for path in papers.glob("*/__init__.py"))
-    return papers / values.choice(paper, "paper", known)
 
 
 def _add_citations(outcomes: Iterable[dict[str, Any]]) -> None:

@@ -7,14 +7,14 @@ from neurodrift.checks.conform import question
 from neurodrift.checks.data import experiments
 from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
-from neurodrift.console import progress_bars
 from neurodrift.model.algorithms import AlgorithmLike
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text.values import Number
-from neurodrift.output import PathLike
+from neurodrift.surroundings import command
+from neurodrift.writing import PathLike
 
 
-@progress_bars()
+@command()
 def conform(
     data: DataLike,
     setting: AlgorithmLike,
@@ -48,7 +48,7 @@ def conform(
     >>> conform({16: row.times}, neurodrift.Setting()).passed
     True
     """
-    folder = output.results_folder(out)
+    folder = output.results_folder(out, "conform")
     with Runner(seed, workers) as runner:
         measured = experiments.read(data, GrowthQuestion(), size, time, by, target)
         result = question.conform(runner, setting, measured, cap)

@@ -3,22 +3,22 @@
 from dataclasses import replace
 
 from neurodrift import output
-from neurodrift.checking import paper_folder
 from neurodrift.checks.drift import answer, proof
 from neurodrift.checks.drift.answer import TermsLike
 from neurodrift.checks.drift.question import FormulaLike, Question
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.moments import TimesLike
-from neurodrift.console import progress_bars
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
+from neurodrift.model.papers import paper_folder
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text.values import Number, Sizes, r_or_n
-from neurodrift.output import PathLike
+from neurodrift.surroundings import command
+from neurodrift.writing import PathLike
 
 
-@progress_bars()
+@command()
 def drift(
     setting: AlgorithmLike,
     r: Sizes | None = None,
@@ -61,7 +61,7 @@ def drift(
     >>> drift(Setting(angle="optimal"), 64, "X", at_least="Z/(6H)").rows[0].holds
     True
     """
-    folder = output.results_folder(out)
+    folder = output.results_folder(out, "drift")
     if cluster and samples is None:
         raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
     with Runner(seed, workers, cluster) as runner:
@@ -76,5 +76,9 @@ def drift(
             checked = potential or result.potential
             question = Question.of(instances[0], checked, where, at_least) if checked else None
             result = replace(result, proof=proof.proof(runner, result, question, paper_folder()))
+    idle = ["seed"] * (seed != 0) + ["workers"] * (workers is not None and not folder)
+    if samples is None and idle:
+        note = f"Without `samples` the drift is exact, so `{'` and `'.join(idle)}` had no effect."
+        result = replace(result, notes=(*result.notes, note))
     output.save(result, folder, runner.workers)
     return result

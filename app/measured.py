@@ -9,9 +9,11 @@ from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text.values import Number
-from neurodrift.output import PathLike
+from neurodrift.surroundings import command
+from neurodrift.writing import PathLike
 
 
+@command()
 def check_bound(
     data: DataLike,
     bound: str | None = None,
@@ -51,7 +53,7 @@ def check_bound(
     """
     if bound is None and not fit:
         raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
-    folder = output.results_folder(out)
+    folder = output.results_folder(out, "bound")
     question = GrowthQuestion(bound, quantile, fit, strict)
     result = check(experiments.read(data, question, size, time, by, target), question)
     output.save(result, folder)

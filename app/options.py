@@ -3,10 +3,12 @@
 import functools
 import inspect
 import re
+import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import neurodrift
 
@@ -69,6 +71,31 @@ _SETTING = {
     "errors": ("N", "Rounds: wrong points that are allowed. Default: 1."),
 }
 _REPEATABLE = ("operator", "process")
+
+
+class Command(TyperCommand):
+    """It says so when an option that takes one value is given several."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        last, _, met = self.make_parser(ctx).parse_args(args=list(args))
+        for option in dict.fromkeys(met):
+            takes_one = not (option.multiple or getattr(option, "is_flag", True))
+            if takes_one and met.count(option) > 1:
+                print(
+                    f"Note: {option.opts[0]} was given {met.count(option)} times, and only the "
+                    f"last counts: {last[str(option.name)]}.{self._advice(str(option.name))}",
+                    file=sys.stderr,
+                )
+        return super().parse_args(ctx, args)
+
+    def _advice(self, name: str) -> str:
+        from neurodrift.model.sweeps import OPTIONS  # --help does without numpy
+
+        if name == "r" and self.name not in ("trace", "fitness"):
+            return " For several sizes, write -r 16,32."
+        if name in OPTIONS:
+            return f" To compare values, give simulate or exact --sweep {name}=A,B."
+        return ""
 
 
 def with_setting(command: Callable[..., None]) -> Callable[..., None]:

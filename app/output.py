@@ -1,62 +1,73 @@
-"""Writing files: checked before the work, and each one whole or not at all."""
+"""What a command writes: its results with their report, an export, or one picture."""
 
 import json
-import os
-import tempfile
-import uuid
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from neurodrift import writing
 from neurodrift.checks.results import FORMAT, Result
-from neurodrift.impl.errors import InputError, StorageError
+from neurodrift.folder import Folder
+from neurodrift.impl.errors import StorageError
 from neurodrift.model import progress
 from neurodrift.model.runs.pool import Death, Pool
 from neurodrift.model.runs.runner import cores
 from neurodrift.model.text import files, values
+from neurodrift.reports import names
 from neurodrift.reports.document import slug
+from neurodrift.writing import PathLike
 
-PathLike = str | os.PathLike[str]
-RESULTS_NAME = "results.json"
+RESULTS_NAME, RUNS_NAME = "results.json", "runs.csv"
+_PAGES, _DRAWN, _QUERIES = ("report.html", "report.md"), ("tables", "figures"), "proofs/*/*.smt2"
 _FIGURES_PER_WORKER = 8  # fewer would not repay its imports
+# What tells our pictures from most others that matplotlib makes: no date, or else 150 dots an inch.
+_OUR_PICTURE = {
+    ".svg": rb"(?!.*<dc:date>).*<dc:title>Matplotlib",
+    ".pdf": rb"(?!.*/CreationDate).*/Creator \(Matplotlib",
+    ".png": rb".*Software\0Matplotlib.*pHYs\0\0\x17\x12",
+}
 
 
-def folder(given: PathLike | None) -> Path | None:
-    """A folder that can be written. Nothing is made yet, in case other input turns out bad."""
+def results_folder(
+    given: PathLike | None, command: str, claims: Iterable[str] = ()
+) -> Folder | None:
+    """It is refused if anything foreign has a name that this command may write."""
     if given is None:
         return None
-    path = values.path(given, "The output folder")
-    if path.is_file():
-        raise InputError(f"{path} is a file, so nothing can be written into it. Give a folder.")
-    try:
-        existing = next(parent for parent in (path, *path.absolute().parents) if parent.exists())
-        tempfile.TemporaryFile(dir=existing).close()
-    except OSError as error:
-        raise _unwritable(path, error) from None
-    return path
+    folder = Folder(given)
+    if (folder.path / RESULTS_NAME).exists():
+        read_results(folder.path)  # it says more about another program's file, or a newer format
+    for name in _DRAWN:
+        writing.writable_folder(folder.path / name)
+    taken = [RESULTS_NAME, *_PAGES, *folder.names("*/*", names.of_command(command, claims))]
+    if command == "simulate":
+        taken.append(RUNS_NAME)
+    if command in ("verify", "drift"):
+        writing.writable_folder(folder.path / "proofs")
+        taken += folder.names(_QUERIES)
+    folder.require_ours(taken)
+    return folder
 
 
-def results_folder(given: PathLike | None) -> Path | None:
-    path = folder(given)
-    if path and (path / RESULTS_NAME).exists():
-        read_results(path)  # another program's file, or a newer format, is not ours to replace
-    return path
-
-
-def file(given: PathLike | None) -> Path | None:
+def export_folder(given: PathLike | None, paths: Sequence[str]) -> Folder | None:
     if given is None:
         return None
-    path = values.path(given, "The output file")
-    folder(path.parent)
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give a file's name.")
-    return path
+    folder = Folder(given)
+    folder.require_ours(paths)
+    return folder
 
 
 def plot_file(given: PathLike | None) -> Path | None:
-    if path := file(given):
-        values.choice(path.suffix, f"picture format of {path}:", (".svg", ".pdf", ".png"))
+    if given is None:
+        return None
+    path = writing.writable_file(given)
+    ours = _OUR_PICTURE[values.choice(path.suffix, f"picture format of {path}:", [*_OUR_PICTURE])]
+    # An empty file holds nothing to lose, and is what `mkstemp` hands out.
+    content = files.read_bytes(path, "picture") if path.exists() else b""
+    if content and not re.match(ours, content, re.DOTALL):
+        raise writing.in_the_way([path])
     return path
 
 
@@ -67,19 +78,43 @@ def read_results(path: Path) -> dict[str, Any]:
     return content
 
 
-def save(result: Result, out: Path | None, workers: int | None = None) -> None:
-    if out:
+def save(result: Result, folder: Folder | None, workers: int | None = None) -> None:
+    if folder:
         data = result.to_dict()
-        write(out / RESULTS_NAME, json.dumps(data, allow_nan=False) + "\n")
-        write_all(out, rendered(data, workers))
-        for id, queries in result.solver_queries():
-            write_all(out / "proofs" / slug(id), queries)
+        folder.write([(RESULTS_NAME, json.dumps(data, allow_nan=False) + "\n")])
+        queries = {
+            f"proofs/{slug(id)}/{name}": query
+            for id, own in result.solver_queries()
+            for name, query in own
+        }
+        folder.write(queries.items())
+        folder.drop(name for name in folder.names(_QUERIES) if name not in queries)
+        _replace_report(folder, rendered(data, workers))
 
 
-def rendered(data: Mapping[str, Any], workers: int | None = None) -> list[tuple[str, str | bytes]]:
+def save_report(path: Path, contents: Mapping[str, str | bytes]) -> None:
+    folder = Folder(path)
+    folder.require_ours(contents)
+    _replace_report(folder, contents)
+
+
+def rendered(data: Mapping[str, Any], workers: int | None = None) -> dict[str, str | bytes]:
     from neurodrift.reports import bundle  # slow to import
 
-    return list(bundle.files(data, partial(_drawn, workers or cores())))
+    return dict(bundle.files(data, partial(_drawn, workers or cores())))
+
+
+def plot(picture: Mapping[str, Any], path: Path) -> None:
+    from neurodrift.reports import figures
+
+    (image,) = figures.render(picture, [path.suffix[1:].lower()]).values()
+    writing.write(path, image)
+
+
+def _replace_report(folder: Folder, contents: Mapping[str, str | bytes]) -> None:
+    folder.write(contents.items())
+    present = [name for kind in _DRAWN for name in folder.names(f"{kind}/*")]
+    folder.drop(name for name in present if name not in contents)
 
 
 def _drawn(workers: int, draw: Callable[[Any], Any], pictures: Sequence[Any]) -> list[Any]:
@@ -96,38 +131,3 @@ def _drawn(workers: int, draw: Callable[[Any], Any], pictures: Sequence[Any]) ->
             drawn[index] = images
             advance(1)
     return [drawn[index] for index in range(len(pictures))]
-
-
-def plot(picture: Mapping[str, Any], path: Path) -> None:
-    from neurodrift.reports import figures
-
-    (image,) = figures.render(picture, [path.suffix[1:].lower()]).values()
-    write(path, image)
-
-
-def write_all(out: Path, contents: Iterable[tuple[str, str | bytes]]) -> None:
-    for name, content in contents:
-        write(out / name, content)
-
-
-def write(path: Path, content: str | bytes | Iterable[str]) -> None:
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as stream:
-                for piece in [content] if isinstance(content, str | bytes) else content:
-                    stream.write(
-                        piece if isinstance(piece, bytes) else piece.encode(errors="replace")
-                    )
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise _unwritable(path, error) from None
-
-
-def _unwritable(path: Path, error: OSError) -> StorageError:
-    return StorageError(
-        f"{path} cannot be written: {error.strerror}. Choose another place, or free some space."
-    )

@@ -7,6 +7,7 @@ raises `InputError`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from neurodrift import output
@@ -16,7 +17,6 @@ from neurodrift.checks import simulate as simulating
 from neurodrift.checks import trace as tracing
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.moments import TimesLike
-from neurodrift.console import progress_bars
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms, sweeps
 from neurodrift.model.algorithms import AlgorithmLike, Compared
@@ -26,8 +26,9 @@ from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting import Setting
 from neurodrift.model.sweeps import SweepLike
 from neurodrift.model.text.values import Number, Sizes, r_or_n
-from neurodrift.output import PathLike
 from neurodrift.reports import manuscript
+from neurodrift.surroundings import command
+from neurodrift.writing import PathLike
 
 if TYPE_CHECKING:  # this needs sympy, which the other commands should not wait for
     from neurodrift.checks.fitness import Fitness, NeuronLike
@@ -35,6 +36,7 @@ if TYPE_CHECKING:  # this needs sympy, which the other commands should not wait 
 _DEFAULT = Setting()
 
 
+@command()
 def fitness(
     setting: Setting = _DEFAULT,
     r: Number | None = None,
@@ -71,7 +73,7 @@ def fitness(
     return result
 
 
-@progress_bars()
+@command()
 def simulate(
     setting: Compared,
     r: Sizes | None = None,
@@ -120,23 +122,26 @@ def simulate(
     >>> simulate(Setting(), "2^8..2^60:4", bound="log^2 r").growth.verdict
     'consistent'
     """
-    folder, ioh_folder = output.results_folder(out), output.folder(ioh)
+    folder = output.results_folder(out, "simulate")
     groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
-    if ioh_folder and not (isinstance(setting, Setting) and setting.evaluation != "rounds"):
-        raise InputError(
-            "`ioh` needs a loss and a target, which a process and rounds do not have. Drop it."
-        )
+    layout = {} if ioh is None else export.ioh_layout(groups)
+    ioh_folder = output.export_folder(ioh, export.ioh_paths(layout))
     question = GrowthQuestion(bound, quantile, fit, strict)
-    with Runner(seed, workers, cluster, folder) as runner:
+    with Runner(seed, workers, cluster, folder.path if folder else None) as runner:
         result = simulating.simulate(runner, groups, runs, cap, start, question, at)
     if ioh_folder:
-        output.write_all(ioh_folder, export.ioh_files(result))
+        ioh_folder.write(export.ioh_files(result, layout))
+        strays = [name for name in ioh_folder.names("**/*.json") if name not in layout]
+        if folder and folder.path.resolve().is_relative_to(ioh_folder.path.resolve()):
+            strays.append(output.RESULTS_NAME)
+        result = replace(result, notes=(*result.notes, *export.stray_notes(strays)))
     if folder:
-        output.write(folder / "runs.csv", manuscript.csv_text(export.run_rows(result)))
+        folder.write([(output.RUNS_NAME, manuscript.csv_text(export.run_rows(result)))])
     output.save(result, folder, runner.workers)
     return result
 
 
+@command()
 def trace(
     setting: AlgorithmLike,
     r: Number | None = None,
@@ -173,7 +178,7 @@ def trace(
     return result
 
 
-@progress_bars()
+@command()
 def exact(
     setting: Compared,
     r: Sizes | None = None,
@@ -210,7 +215,8 @@ def exact(
     >>> print(exact(Setting(algorithm="na", problem="half"), 4, rational=True).rows[0].exact)
     225/44
     """
-    folder, question = output.results_folder(out), GrowthQuestion(bound, quantile, fit, strict)
+    folder = output.results_folder(out, "exact")
+    question = GrowthQuestion(bound, quantile, fit, strict)
     groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
     result = solving.solve(groups, rational, question, at)
     output.save(result, folder)

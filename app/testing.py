@@ -3,9 +3,12 @@
 import math
 import numbers
 import random
+import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +20,7 @@ from neurodrift.checks.operators.examination import Examination, check_names
 from neurodrift.checks.simulate import MOST_RUNS
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.impl.errors import InputError
-from neurodrift.model import algorithms
+from neurodrift.model import algorithms, definitions
 from neurodrift.model.algorithms import AlgorithmLike
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.process import Process
@@ -25,7 +28,8 @@ from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import values
 from neurodrift.model.text.values import Number, Sizes, r_or_n
-from neurodrift.output import PathLike
+from neurodrift.surroundings import command
+from neurodrift.writing import PathLike
 
 
 def operator_tests(
@@ -45,7 +49,8 @@ def operator_tests(
         r: the sizes. By default the baseline's, or else a few small ones.
         n: another name for r.
         bound: an expression in r. A case fails if the means contradict its O(·).
-        baseline: a file that `check_operator` wrote. A case fails if some size is slower.
+        baseline: a file that `check_operator` wrote. A case fails if some size is slower. Like
+            any FILE.py, it is looked for in the working folder, and then beside the test.
         seed: it settles every run.
 
     >>> test_root = operator_tests(lambda step, r: step**-0.5, r="16,32")
@@ -54,7 +59,10 @@ def operator_tests(
 
     if not operator or (baseline and len(operator) > 1):
         raise InputError("Give operator_tests at least one operator, and with a baseline just one.")
-    r, path = r_or_n(r, n, required=False), Path(baseline) if baseline else None
+    r, home = r_or_n(r, n, required=False), _callers_folder()
+    path = _located(baseline, home) if baseline else None
+    operator = tuple(_with_files_located(each, home) for each in operator)
+    setting = _with_files_located(setting, home)
     cases = [
         pytest.param(index, name, id=f"{resolved.name}-{name}")
         for index, resolved in enumerate(map(algorithms.operator_or_process, operator))
@@ -65,7 +73,7 @@ def operator_tests(
     @pytest.mark.parametrize(("index", "check"), cases)
     def test_operator(index: int, check: str) -> None:
         if index not in done:
-            with Runner(seed) as runner:
+            with command(), Runner(seed) as runner:
                 algorithm = examined(operator[index], setting or Setting())
                 examination = Examination(runner, algorithm, r, bound, path)
                 for name in examination.names:
@@ -111,6 +119,7 @@ def implementation_tests(
 
     if not callable(run):
         raise InputError(f"{values.shown(run)} cannot be called. Pass a function run(r, seed).")
+    setting = _with_files_located(setting, _callers_folder())
     sizes = [instance.r for instance in algorithms.at_sizes(setting, r_or_n(r, n))]
     count, first = (
         values.whole(runs, "`runs`", 1, MOST_RUNS),
@@ -125,6 +134,7 @@ def implementation_tests(
         return summarise(size, np.minimum(times, limit - 1), times >= limit)
 
     @cache
+    @command()
     def result() -> question.Conformance:
         data = Measurements("the runs", [], [Series(None, [measured(size) for size in sizes])])
         with Runner(seed) as runner:
@@ -139,6 +149,25 @@ def implementation_tests(
             pytest.skip(f"These {row.runs} runs could miss a factor of 2. More must finish.")
 
     return test_implementation
+
+
+def _callers_folder() -> Path:
+    """That of the test file which called one of the functions above."""
+    return Path(sys._getframe(2).f_globals.get("__file__", "")).absolute().parent
+
+
+def _located(given: PathLike, home: Path) -> Path:
+    """In the working folder if it is there, and else beside the test, wherever pytest started."""
+    path = values.path(given, "The file")
+    return path.absolute() if path.exists() or not (home / path).exists() else home / path
+
+
+def _with_files_located(given: Any, home: Path) -> Any:
+    if isinstance(given, Setting):
+        return replace(given, operator=_with_files_located(given.operator, home))
+    if file := definitions.file_of(given):
+        return given.replace(file, str(_located(file, home)), 1)
+    return given
 
 
 def _runtime(run: Callable[[int, int], float], r: int, seed: int) -> float:

@@ -14,12 +14,12 @@ from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.results import HIDDEN
 from neurodrift.checks.series import RuntimeRow, Runtimes
-from neurodrift.impl.arrays import Floats
+from neurodrift.impl.arrays import Floats, usual_errors
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError, NoChainError
 from neurodrift.impl.programs.explorer import Limits
 from neurodrift.model import progress
-from neurodrift.model.instance import Instance, slow_notes
+from neurodrift.model.instance import Instance, notes_on
 from neurodrift.model.sweeps import Group
 from neurodrift.model.text import values
 
@@ -41,11 +41,13 @@ class ExactRow(RuntimeRow, ExactMean):
     times: Any = field(metadata=HIDDEN, repr=False, compare=False)
     _chain: Chain = field(metadata=HIDDEN, repr=False, compare=False)
 
+    @usual_errors()
     def distribution(self, steps: int) -> Floats:
         """P(T = t) for t = 0..steps."""
         survival = self._chain.survival(values.whole(steps, "The number of steps", 0, 10**7))
         return np.maximum(-np.diff(survival, prepend=1), 0)
 
+    @usual_errors()
     def quantile(self, level: values.Number) -> float:
         """The least t with P(T ≤ t) ≥ level."""
         share = float(values.number(level, "The quantile"))
@@ -95,7 +97,7 @@ def solve(
     with remedy("Use `simulate` instead"):
         rows, growth = series.measured(groups, question, plan, measure)
     instances = series.instances(groups)
-    notes = instances[0].notes + slow_notes(instances) + series.target_notes(groups)
+    notes = notes_on(instances) + series.target_notes(groups)
     if any(math.isinf(row.mean) for row in rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     if floors:

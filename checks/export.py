@@ -1,20 +1,24 @@
 """Every run of a simulation, as rows for a CSV file or in IOHprofiler's format."""
 
 import json
-from collections.abc import Iterator
-from importlib.metadata import version
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurodrift.checks.simulate import Simulation
+from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import BETTER, Runs
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.space.loss import losses
 from neurodrift.impl.threads import interruptibly
+from neurodrift.model.setting import Setting
+from neurodrift.model.sweeps import Group
 from neurodrift.reports.document import slug
 
 _AT_ONCE = 1 << 14
+_IOH_FORMAT = "0.3.3"  # IOHanalyzer takes any lower version for the format from before JSON
 
 
 def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
@@ -35,31 +39,70 @@ def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
             yield from ([row.series, row.r, run, *cells] for run, cells in enumerate(part, first))
 
 
-def ioh_files(simulation: Simulation) -> Iterator[tuple[str, str]]:
+class Logged(NamedTuple):
+    """What one index lists."""
+
+    series: str
+    data: dict[int, str]  # by size, the path from the index to its runs
+
+
+def ioh_layout(groups: Sequence[Sequence[Group]]) -> dict[str, Logged]:
+    """By the path of each index. Several series get a folder each."""
+    everything = [group for at_point in groups for group in at_point]
+    setting = everything[0].instances[0].algorithm
+    if not isinstance(setting, Setting) or setting.evaluation == "rounds":
+        raise InputError(
+            "`ioh` needs a loss and a target, which a process and rounds do not have. Drop it."
+        )
+    problem, layout = slug(setting.problem, 60), {}
+    for number, group in enumerate(everything, start=1):
+        series = group.label or group.name
+        folder = f"{number}-{slug(series, 60)}/" if len(everything) > 1 else ""
+        data = {
+            each.r: f"data_f1_{problem}/IOHprofiler_f1_DIM{each.r}.dat" for each in group.instances
+        }
+        layout[f"{folder}IOHprofiler_f1_{problem}.json"] = Logged(series, data)
+    return layout
+
+
+def ioh_paths(layout: Mapping[str, Logged]) -> list[str]:
+    data = (_beside(index, path) for index, own in layout.items() for path in own.data.values())
+    return [*layout, *data]
+
+
+def ioh_files(simulation: Simulation, layout: Mapping[str, Logged]) -> Iterator[tuple[str, str]]:
     """(relative path, text). The loss is minimised, r is the dimension, evaluations are T + 1."""
     setting = simulation.setting.to_dict()
-    problem = slug(setting["problem"], 60)
-    names = list(dict.fromkeys(row.series for row in simulation.rows))
-    for number, name in enumerate(names, start=1):
-        folder = f"{number}-{slug(name, 60)}/" if len(names) > 1 else ""
+    for path, (series, data) in layout.items():
         scenarios = []
         for row, (job, runs) in zip(simulation.rows, simulation.batches, strict=True):
-            if isinstance(job, LoopJob) and row.series == name:
-                path = f"data_f1_{problem}/IOHprofiler_f1_DIM{job.r}.dat"
+            if isinstance(job, LoopJob) and row.series == series:
                 text, entries = _scenario(job, runs)
-                scenarios.append({"dimension": job.r, "path": path, "runs": entries})
-                yield folder + path, text
+                scenarios.append({"dimension": job.r, "path": data[job.r], "runs": entries})
+                yield _beside(path, data[job.r]), text
         index = {
-            "version": version("neurodrift"),
+            "version": _IOH_FORMAT,
             "suite": "neurodrift",
             "function_id": 1,
             "function_name": setting["problem"],
             "maximization": False,
-            "algorithm": {"name": f"{setting['algorithm']} {name}", "info": "neurodrift"},
+            "algorithm": {"name": f"{setting['algorithm']} {series}", "info": "neurodrift"},
             "attributes": ["evaluations", "raw_y"],
             "scenarios": scenarios,
         }
-        yield f"{folder}IOHprofiler_f1_{problem}.json", json.dumps(index)
+        yield path, json.dumps(index)
+
+
+def stray_notes(names: Sequence[str]) -> list[str]:
+    note = (
+        "IOHanalyzer takes every JSON file in the folder of `ioh` for an index, and {} is not of "
+        "this export. Give each export a folder of its own."
+    )
+    return [note.format(name) for name in names[:1]]
+
+
+def _beside(index: str, path: str) -> str:
+    return str(PurePosixPath(index).parent / path)
 
 
 def _scenario(job: LoopJob, runs: Runs) -> tuple[str, list[dict[str, Any]]]:

@@ -30,6 +30,7 @@ _SYMPY: dict[str, Callable[..., Any]] = {
     "sqrt": sympy.sqrt, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max,
     "pi": lambda: sympy.pi, "e": lambda: sympy.E,
 }  # fmt: skip
+_OF_RUNS = ("operator", "rate", "tolerance", "evaluation", "batch", "errors")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -52,7 +53,9 @@ def of_genes(instance: SettingInstance, genes: StateLike) -> Fitness:
         ]
         for own in instance.described(state)["genes"]
     ]
-    return _evaluated(setting.problem, instance.network(state), tilts)
+    idle = [name for name in replay.changed_options(setting) if name in _OF_RUNS]
+    notes = (f"`{name}` is about runs, and has no effect on a fitness." for name in idle)
+    return replace(_evaluated(setting.problem, instance.network(state), tilts), notes=tuple(notes))
 
 
 def of_neurons(setting: Setting, given: Iterable[Any]) -> Fitness:

@@ -12,8 +12,8 @@ from neurodrift.checks.stats.summary import Interval, Summary, few_runs_notes, s
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator.job import LoopJob
-from neurodrift.model.instance import Instance, StateLike, slow_notes
-from neurodrift.model.runs.runner import Runner
+from neurodrift.model.instance import Instance, StateLike, notes_on
+from neurodrift.model.runs.runner import Runner, require_room_for
 from neurodrift.model.sweeps import Group
 from neurodrift.model.text import values
 
@@ -55,12 +55,14 @@ def simulate(
     count, first = values.whole(runs, "`runs`", 1, MOST_RUNS), series.instances(groups)[0]
     limit, known = cap_of(first, cap), len(runner.notes)
     batches: list[tuple[Job, Runs]] = []
+    jobs: list[Job] = []
     computed: list[Instance] = []
 
     def plan(instance: Instance) -> Job:
-        return _keeping(
-            planned(runner, instance, limit, start), moments.times(at, instance.r), count
-        )
+        job = planned(runner, instance, limit, start)
+        jobs.append(_keeping(job, moments.times(at, instance.r), count))
+        require_room_for(jobs, count)  # every row's runs stay in the result
+        return jobs[-1]
 
     def measure(instance: Instance, job: Job) -> SimulationRow:
         done = runner.run(job, count)
@@ -71,8 +73,8 @@ def simulate(
         return replace(_row(instance, done), **moments.sampled(instance, done, job.at, asked))
 
     rows, growth = series.measured(groups, question, plan, measure)
-    notes = slow_notes(computed) + _notes(rows, batches, limit) + few_runs_notes(rows)
-    notes += series.target_notes(groups)
+    notes = notes_on(series.instances(groups), computed) + _notes(rows, batches, limit)
+    notes += few_runs_notes(rows) + series.target_notes(groups)
     return Simulation(
         setting=first.algorithm,
         seed=runner.seed,
@@ -81,7 +83,7 @@ def simulate(
         rows=rows,
         batches=tuple(batches),
         **growth,
-        notes=(*notes, *dict.fromkeys(runner.notes[known:]), *first.notes),
+        notes=(*notes, *dict.fromkeys(runner.notes[known:])),
     )
 
 

@@ -9,7 +9,7 @@ from neurodrift.checks import pictures
 from neurodrift.checks.results import Record, Result
 from neurodrift.checks.simulate import MOST_RUNS, cap_of, planned
 from neurodrift.impl.threads import interruptibly
-from neurodrift.model.instance import Algorithm, Instance, StateLike, slow_notes
+from neurodrift.model.instance import Algorithm, Instance, StateLike, notes_on
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import values
@@ -60,7 +60,7 @@ def trace(
         moves.append(Move(time=time, **instance.described(state), **own))
     if isinstance(instance, SettingInstance) and instance.space.dimension == 2:
         picture = pictures.circle(instance.space.arcs, instance.network(states[-1]))
-    notes = slow_notes([instance]) + instance.notes
+    notes = notes_on([instance])
     if log.total > room:
         notes.append(f"These are the first {room} of {log.total} moves.")
     return Trace(

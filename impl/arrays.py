@@ -1,6 +1,7 @@
-"""Names for the array types, and for a problem's arcs."""
+"""Names for the array types and for a problem's arcs, and the error state that arrays need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 
 import numpy as np
@@ -12,3 +13,10 @@ Bools = NDArray[np.bool_]
 
 # Disjoint and in order, in units of π. Each starts in [0, 2); the last may end past 2.
 Arcs = Sequence[tuple[Fraction, Fraction]]
+
+
+@contextmanager
+def usual_errors() -> Iterator[None]:
+    """numpy's default error state. Under a caller's own, each harmless underflow might raise."""
+    with np.errstate(all="warn", under="ignore"):
+        yield

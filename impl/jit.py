@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,10 +10,19 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.ccallback import CFunc
+from numba.core.sigutils import normalize_signature
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-from neurodrift.impl import linking
+from neurodrift.impl import cache, linking
+from neurodrift.impl.errors import InputError
+
+if numba.config.DISABLE_JIT:
+    raise InputError(
+        "NUMBA_DISABLE_JIT is set, but neurodrift's loops run only compiled. Unset it. To follow "
+        "your own function in a debugger, call it from Python."
+    )
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -49,26 +57,27 @@ def inlined(function: Function) -> Function:
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    return _cached(function, nogil=True)
+    return cast(Function, _cached(numba.njit(function, nogil=True, **_OPTIONS), function))
 
 
 def primitive(function: Function) -> Function:
     """A short function that users' code calls, compiled or not. It is inlined, and cached."""
-    return _cached(function, forceinline=True)
+    return cast(Function, _cached(numba.njit(function, forceinline=True, **_OPTIONS), function))
 
 
 def c_function(function: Callable[[int, float, float], float]) -> Any:
     """Compile it now, or load it, for `call`. It must stay alive while its `address` is in use."""
-    return _cached(function, partial(numba.cfunc, C_SIGNATURE), no_cfunc_wrapper=False)
+    options = _OPTIONS | {"no_cfunc_wrapper": False}
+    compiled = _cached(CFunc(function, normalize_signature(C_SIGNATURE), {}, options), function)
+    compiled.compile()
+    return compiled
 
 
-def _cached(function: Function, decorator: Any = numba.njit, **own: bool) -> Function:
+def _cached(compilable: Any, function: Callable[..., Any]) -> Any:
     # numba notices edits to the function's own file only. It names cache files by __qualname__.
     function.__qualname__ += f"_{SOURCE_DIGEST}"
-    try:
-        return cast(Function, decorator(cache=True, **(_OPTIONS | own))(function))
-    except RuntimeError:  # no folder to cache in
-        return cast(Function, decorator(**(_OPTIONS | own))(function))
+    cache.enable(compilable, function)
+    return compilable
 
 
 def _wide_product(_: Any, left: Any, right: Any) -> Any:

@@ -99,8 +99,8 @@ class Job:
         """The functions that a user wrote."""
         raise NotImplementedError
 
-    def experiment(self) -> str | None:
-        """A digest of all that a run depends on but its index. None if that cannot be known."""
+    def experiment(self) -> str:
+        """A digest of all that a run depends on but its index, or else `HiddenInputError`."""
         raise NotImplementedError
 
     def untrusted_experiment(self) -> str | None:

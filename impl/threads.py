@@ -1,9 +1,11 @@
-"""Long compiled work goes into another thread, so that the caller's can answer Ctrl-C."""
+"""What it takes to work in several threads."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -13,10 +15,31 @@ _Value = TypeVar("_Value")
 
 
 def interruptibly(work: Callable[[Ints], _Value]) -> _Value:
-    """Call `work(stop)`. After an interruption stop[0] is set, and the work should end."""
+    """Call `work(stop)` in another thread, so that this one can answer Ctrl-C.
+
+    After an interruption stop[0] is set, and the work should end.
+    """
     stop, thread = np.zeros(1, np.int64), ThreadPoolExecutor(1)
     try:
         return thread.submit(copy_context().run, work, stop).result()
     finally:
         stop[0] = 1
         thread.shutdown(wait=False)
+
+
+class _LockedProperty(cached_property[_Value]):
+    def __init__(self, function: Callable[[Any], _Value]) -> None:
+        super().__init__(function)
+        self._lock = threading.RLock()
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        with self._lock:
+            return super().__get__(instance, owner)
+
+
+# From Python 3.12 on, two threads may each compute a `cached_property`. The second value then
+# frees the first, while compiled code still holds addresses inside it.
+if TYPE_CHECKING:
+    shared_property = cached_property
+else:
+    shared_property = _LockedProperty

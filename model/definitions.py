@@ -21,7 +21,12 @@ class Definition(NamedTuple):
 
 
 def names_a_file(given: object) -> bool:
-    return isinstance(given, str) and bool(_IN_A_FILE.fullmatch(given.strip()))
+    return file_of(given) is not None
+
+
+def file_of(given: object) -> str | None:
+    match = _IN_A_FILE.fullmatch(given.strip()) if isinstance(given, str) else None
+    return match[1] if match else None
 
 
 def load(text: str, what: str, kinds: Any) -> Definition:
@@ -39,7 +44,7 @@ def load(text: str, what: str, kinds: Any) -> Definition:
     if not hasattr(module, name):
         raise values.unknown(name, f"{what} in {path}:", defined)
     found, label = getattr(module, name), f"{name}:{arguments}" if arguments else name
-    parameters = dict(map(_parameter, re.split("[,:]", arguments))) if arguments else {}
+    parameters = _parameters(arguments) if arguments else {}
     is_maker = (inspect.isfunction(found) or inspect.isclass(found)) and accepts(
         found, **parameters
     )
@@ -102,6 +107,17 @@ def _takes(function: Any, positional: int, keyword: str) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+def _parameters(text: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in map(_parameter, re.split("[,:]", text)):
+        if found.setdefault(name, value) != value:
+            raise InputError(
+                f"{values.shown(text)} gives {name} two values. Give one, or compare them with "
+                "`sweep`."
+            )
+    return found
 
 
 def _parameter(text: str) -> tuple[str, Any]:

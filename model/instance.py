@@ -6,7 +6,7 @@ Its two kinds are `SettingInstance` and `ProcessInstance`. States are rows of in
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -134,11 +134,14 @@ class Instance(ABC):
     def variables(self, states: Ints) -> "Variables": ...
 
 
-def slow_notes(instances: Iterable[Instance]) -> list[str]:
-    reasons = {each.name: why for each in instances if (why := each.slow_because)}
-    return [
+def notes_on(instances: Collection[Instance], ran: Iterable[Instance] | None = None) -> list[str]:
+    """What a result about these should say. `ran` are those whose code was run, if not all."""
+    working = instances if ran is None else ran
+    reasons = {each.name: why for each in working if (why := each.slow_because)}
+    slow = [
         f"The code of {name} runs interpreted, and slowly: {why}." for name, why in reasons.items()
     ]
+    return [*dict.fromkeys(note for each in instances for note in each.notes), *slow]
 
 
 def random_key(seed: int, options: dict[str, Any], r: int, purpose: str) -> int:

@@ -6,7 +6,6 @@ They are written as a user's helpers are, and are compiled with the process.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from neurodrift.impl.operators import AnyOperator, Mutation, Operator, PowerLaw
 from neurodrift.impl.programs import judges
 from neurodrift.impl.programs.draw import Draw
 from neurodrift.impl.programs.judges import Judge, Judges
+from neurodrift.impl.threads import shared_property
 from neurodrift.model.landscape import Landscape
 from neurodrift.model.setting import Setting, frozen_options, rate_of
 from neurodrift.model.text import values
@@ -39,7 +39,7 @@ class Parts:
     def __reduce__(self) -> tuple[Any, ...]:  # without the functions
         return Parts, (self.setting, self.operator)
 
-    @cached_property
+    @shared_property
     def start(self) -> Function:
         extra = self._extra
 
@@ -51,7 +51,7 @@ class Parts:
 
         return start
 
-    @cached_property
+    @shared_property
     def mutate(self) -> Function:
         extra, change = self._extra, self._change()
 
@@ -71,7 +71,7 @@ class Parts:
 
         return mutate
 
-    @cached_property
+    @shared_property
     def loss(self) -> Function:
         judge_of, measured, as_share = self._judges(False), self._measured, judges.as_share
 
@@ -81,7 +81,7 @@ class Parts:
 
         return loss
 
-    @cached_property
+    @shared_property
     def compare(self) -> Function:
         judge_of, measured, order = self._judges(False), self._measured, judges.order
 
@@ -91,7 +91,7 @@ class Parts:
 
         return compare
 
-    @cached_property
+    @shared_property
     def done(self) -> Function:
         judge_of, measured, meets = self._judges(True), self._measured, judges.meets_target
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import Mutation
 from neurodrift.impl.programs.draw import Draw
 from neurodrift.impl.programs.references import Toolbox
+from neurodrift.impl.threads import shared_property
 from neurodrift.model import definitions, operators
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.text import problems, values
@@ -156,7 +156,7 @@ class Setting(Toolbox):
         """
         return bool(self._parts.done(np.asarray(x), r))
 
-    @cached_property
+    @shared_property
     def _parts(self) -> "Parts":
         from neurodrift.model.parts import Parts  # which builds on this module
 

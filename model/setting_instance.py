@@ -19,7 +19,7 @@ from neurodrift.impl.programs.explorer import FULL, Limits
 from neurodrift.impl.programs.program import Program
 from neurodrift.impl.runs import Runs
 from neurodrift.impl.simulator import lengths
-from neurodrift.impl.simulator.callbacks import called
+from neurodrift.impl.simulator.faults import called
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.impl.space import sphere
@@ -79,12 +79,21 @@ class SettingInstance(Instance):
 
     @property
     def notes(self) -> list[str]:
-        note = (
-            f"In {self.space.dimension} dimensions, several neurons' loss is counted on "
-            f"{sphere.CLOUD_POINTS} fixed points. It is within {sphere.CLOUD_ERROR:.3f} of the "
-            "true loss with probability 99.9% for a given network."
-        )
-        return [note] if self.space.is_sampled else []
+        notes = []
+        if self.space.is_sampled:
+            notes.append(
+                f"In {self.space.dimension} dimensions, several neurons' loss is counted on "
+                f"{sphere.CLOUD_POINTS} fixed points. It is within {sphere.CLOUD_ERROR:.3f} of the "
+                "true loss with probability 99.9% for a given network."
+            )
+        if isinstance(self.source, lengths.ByWeight) and self.source.is_only_probed:
+            notes.append(
+                f"Above r = 2^22, the weight of {self.name} was probed at only some steps, and is "
+                "taken never to rise. Any spike between them is missing from the law, and then "
+                "these results are wrong. For such a law, bring a sampler: "
+                "Operator(weight=..., sample=...)."
+            )
+        return notes
 
     @property
     def slow_because(self) -> str | None:

@@ -21,7 +21,7 @@ from neurodrift.model.text import values
 
 SweepLike = str | Sequence[str] | Mapping[str, str | Iterable[values.Number]]
 Point = dict[str, int | float]
-_OPTIONS = ("rate", "bias", "tolerance", "neurons", "dimension", "batch", "errors")
+OPTIONS = ("rate", "bias", "tolerance", "neurons", "dimension", "batch", "errors")
 _MOST_POINTS = 1000
 
 
@@ -115,7 +115,7 @@ def _power_law(parameters: Point) -> str:
 
 def _is_option(name: str, value: float, named: list[OperatorLike]) -> bool:
     """Whether it is the setting's, and not a parameter of a user's operator."""
-    if name not in _OPTIONS:
+    if name not in OPTIONS:
         return False
     takers = [_resolved(each, {name: value}) for each in named]
     plain = [taker or _resolved(each, {}) for taker, each in zip(takers, named, strict=True)]
@@ -153,7 +153,7 @@ def _operator_with(given: OperatorLike, parameters: Point) -> Any:
     if "beta" in parameters and not has_exponent:
         raise InputError(f"The operator {name} has no exponent to `sweep`. Use harmonic.")
     if unknown := parameters.keys() - {"beta"}:
-        raise values.unknown(min(unknown), "name to sweep", (*_OPTIONS, "beta"))
+        raise values.unknown(min(unknown), "name to sweep", (*OPTIONS, "beta"))
     return _power_law(parameters)
 
 

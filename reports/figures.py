@@ -1,11 +1,11 @@
 """Draws a picture's plain data, and saves it in any format that matplotlib knows."""
 
 import io
-import warnings
 from collections.abc import Iterable
-from typing import Any
 
-import matplotlib
+from neurodrift.reports import style  # it must be the first to load matplotlib
+
+# isort: split
 from matplotlib import patheffects
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -30,28 +30,19 @@ _DRAWERS = {
 }
 # The same data give the same bytes, so stored figures change only when their data do.
 _NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_STYLE: dict[Any, Any] = {
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    "svg.hashsalt": "neurodrift",
-    "text.parse_math": False,  # a $ in a user's name stays a $
-    "text.usetex": False,
-}
 
 
 class _Figure(Figure):
     def _repr_png_(self) -> bytes:
         """A notebook would show a plain figure only once pyplot has been used."""
         buffer = io.BytesIO()
-        self.savefig(buffer, format="png")
+        with style.ours():
+            self.savefig(buffer, format="png")
         return buffer.getvalue()
 
 
 def drawn(picture: Data) -> Figure:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+    with style.ours():
         figure = _Figure(layout="constrained")
         _DRAWERS[picture["kind"]](figure, picture)
     return figure
@@ -61,7 +52,7 @@ def render(picture: Data, formats: Iterable[str]) -> dict[str, bytes]:
     if picture["kind"] == "graph":  # only as SVG: matplotlib takes seconds over so much text
         return {"svg": graphs.svg(picture).encode(errors="replace")}
     images, figure = {}, drawn(picture)
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+    with style.ours():
         for name in formats:
             if name == "pdf":  # publishers refuse Type 3 fonts, and Type 42 is slow to embed
                 for text in figure.findobj(Text):

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import threading
 import time
 import traceback
 from collections.abc import Iterator, Sequence
@@ -23,6 +24,8 @@ from neurodrift.model.runs.pool import Death, Pool
 from neurodrift.model.runs.runner import Runner
 
 CLAIMS_PER_WORKER = 8  # fewer would not repay its imports
+# sympy, mpmath and the proofs' caches are shared by all threads, so they check claims in turn.
+_CHECKING = threading.RLock()
 
 
 class Checked(NamedTuple):
@@ -39,6 +42,7 @@ class Workers:
         self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
+        self._resources.enter_context(_CHECKING)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -19,7 +19,7 @@ from neurodrift.checks.stats.summary import Summary
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
-from neurodrift.model.instance import Algorithm, Instance, slow_notes
+from neurodrift.model.instance import Algorithm, Instance, notes_on
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text import values
 
@@ -116,7 +116,7 @@ def conform(
         false_alarm_rate=FALSE_ALARM_RATE,
         experiments=tuple(each.judged for each in outcomes.values()),
         rows=rows,
-        notes=(*data.notes, *slow_notes(instances.values()), *first.notes, *notes),
+        notes=(*data.notes, *notes_on(instances.values()), *notes),
     )
 
 

@@ -9,7 +9,7 @@ from neurodrift.checks.drift.question import FormulaLike, Question
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.moments import TimesLike
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import Instance, slow_notes
+from neurodrift.model.instance import Instance, notes_on
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text.values import Number
 
@@ -78,6 +78,6 @@ def _of_the_best(
             setting=instances[0].algorithm,
             **questions[0].texts(),
             rows=search.rows_without_a_potential(),
-            notes=(*instances[0].notes, *slow_notes(instances)),
+            notes=tuple(notes_on(instances)),
         )
     return replace(result, terms=tuple(term.text for term in terms), **outcome._asdict())

@@ -17,7 +17,7 @@ from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.model import progress
-from neurodrift.model.instance import Instance, slow_notes
+from neurodrift.model.instance import Instance, notes_on
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import precise
 from neurodrift.model.text.precise import Precise
@@ -51,7 +51,7 @@ def drift(
         ExactDrift(each, chain, question).row(None if at is None else moments.times(at, each.r))
         for each, chain in zip(instances, found, strict=True)
     )
-    notes = instances[0].notes + slow_notes(instances)
+    notes = notes_on(instances)
     for row in rows:
         if not row.states:
             notes.append(

@@ -19,7 +19,7 @@ from neurodrift.impl.runs import Job
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.model import progress
-from neurodrift.model.instance import Instance, State, slow_notes
+from neurodrift.model.instance import Instance, State, notes_on
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import precise, values
@@ -94,7 +94,7 @@ def drift(
         samples=count,
         seed=runner.seed,
         rows=tuple(rows),
-        notes=(*notes, *instances[0].notes, *slow_notes(instances)),
+        notes=(*notes, *notes_on(instances)),
     )
 
 

@@ -21,7 +21,7 @@ from neurodrift.checks.stats.summary import Interval, Summary
 from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Operator
 from neurodrift.model import algorithms
-from neurodrift.model.instance import Algorithm, slow_notes
+from neurodrift.model.instance import Algorithm, notes_on
 from neurodrift.model.process import Process
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance
@@ -139,7 +139,7 @@ class Examination:
             for reason in dict.fromkeys(self.skipped.values())
         ]
         if is_sound:
-            notes += slow_notes(self.instances)
+            notes += notes_on(self.instances)
             if any(row.censored for row in self._own):
                 notes.append(f"Runs that reached the cap of {CAP} count as that long.")
             if self.bound and self._growth.verdict == "inconclusive":

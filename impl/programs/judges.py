@@ -7,7 +7,7 @@ Python, which repeats the step, then adds it.
 import hashlib
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 import numba
@@ -33,6 +33,7 @@ from neurodrift.impl.simulator.skipping import MOST_GENES
 from neurodrift.impl.space.grid import Grid, Space
 from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
 from neurodrift.impl.space.sphere import CLOUD_POINTS
+from neurodrift.impl.threads import shared_property
 
 
 class Judge(NamedTuple):
@@ -82,7 +83,7 @@ class Judges(Native):
         _table[_slot(self._key, r)] = address = _entries[self._key, r][0].ctypes.data
         return int(address) + 16
 
-    @cached_property
+    @shared_property
     def compiled_twin(self) -> Any:
         table, key = constant(_table.ctypes.data), constant(self._key)
         return inlined(lambda r: _found(table, key, r))

@@ -12,8 +12,9 @@ from numba.np.unsafe.ndarray import to_fixed_tuple
 from neurodrift.impl.jit import C_SIGNATURE, INNER, inlined, is_raised, record, view
 from neurodrift.impl.programs import compiler
 from neurodrift.impl.programs.draw import Draw
+from neurodrift.impl.programs.fingerprints import fingerprint
 from neurodrift.impl.programs.laws import LARGEST
-from neurodrift.impl.programs.references import fingerprint, user_codes
+from neurodrift.impl.programs.references import user_codes
 from neurodrift.impl.programs.shapes import (
     FLAGS,
     INTEGER,

@@ -1,11 +1,9 @@
 """A user's functions at one size, tried in Python and made ready for the compiled engines."""
 
 import math
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,6 +21,7 @@ from neurodrift.impl.programs.tape import (
     TooWideError,
 )
 from neurodrift.impl.simulator.callbacks import interpreted
+from neurodrift.impl.threads import shared_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +42,7 @@ class Program:
     def functions(self) -> tuple[Callable[..., Any], ...]:
         return tuple(filter(None, (self.start, self.step, self.done)))
 
-    @cached_property
+    @shared_property
     def shape(self) -> Shape:
         if self.start is None:
             return Shape(ARRAY, len(self.moduli))
@@ -81,7 +80,7 @@ class Program:
     def require_valid(self) -> None:
         _ = self._first_steps
 
-    @cached_property
+    @shared_property
     def compiled(self) -> dict[str, Any]:
         """For "step" and "start": a `numba.cfunc`, or the reason why Python has to run it."""
         self.require_valid()
@@ -106,7 +105,7 @@ class Program:
         is_interpreted = any(isinstance(kernel, str) for kernel in self.compiled.values())
         return trial.without_memory(self) if is_interpreted else nullcontext()
 
-    @cached_property
+    @shared_property
     def gave_up(self) -> dict[str, str]:
         """Why Python had to repeat single steps, so far."""
         return {}
@@ -126,11 +125,7 @@ class Program:
             with np.errstate(all="ignore", over="raise"):
                 yield
         except (Exception, SystemExit) as error:
-            files = {code.co_filename for code in references.user_codes(*self.functions)}
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
-            where = (
-                f", in {references.place(frames[-1].filename, frames[-1].lineno)}" if frames else ""
-            )
+            where = references.where_raised(error, *self.functions)
             state = "" if row is None else f" from the state {_brief(self.shape.key(row))}"
             head = f"The {self.subject} fails in its {role}{state} at r = {self.r}{where}"
             raise self._explained(error, head, where) from error
@@ -157,7 +152,7 @@ class Program:
         except BadStateError as error:
             raise BadStateError(f"it returned {_brief(state)}, which {error}") from None
 
-    @cached_property
+    @shared_property
     def _first_steps(self) -> list[trial.Step]:
         return trial.along_runs(self)
 

@@ -1,19 +1,18 @@
 """What a user's function refers to: its helpers, its values, and any randomness or memory."""
 
 import dis
-import hashlib
 import inspect
-import io
 import os
-import pickle
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-_LIBRARIES = {*sys.stdlib_module_names, "numpy", "scipy", "numba", "sympy", "mpmath"}
+LIBRARIES = {"numpy", "scipy", "numba", "sympy", "mpmath"}
+_STANDARD_FOLDER = os.path.dirname(os.__file__)
 _GENERATORS = ("random", "_random", "secrets", "numpy.random")
 
 
@@ -55,16 +54,25 @@ def is_own(value: Any) -> bool:
     home = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
     if home.partition(".")[0] == "neurodrift":  # a setting's parts are written as a user's are
         return isinstance(value, FunctionType) and not home.startswith("neurodrift.impl")
-    return home.partition(".")[0] not in _LIBRARIES
+    if home.partition(".")[0] not in sys.stdlib_module_names:
+        return home.partition(".")[0] not in LIBRARIES
+    # A user's module may have the name of a standard one, such as profile.py or select.py.
+    if isinstance(value, FunctionType):
+        file = value.__globals__.get("__file__")
+    else:
+        module = value if isinstance(value, ModuleType) else sys.modules.get(home)
+        file = getattr(module, "__file__", None)
+    return bool(file and file.endswith(".py") and not file.startswith(_STANDARD_FOLDER))
 
 
 def references(function: FunctionType) -> list[Reference]:
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     closed = {name: cell.cell_contents for name, cell in cells}
-    scopes = {"LOAD_GLOBAL": function.__globals__, "LOAD_DEREF": closed, "IMPORT_NAME": sys.modules}
+    scopes: dict[str, Any] = {"LOAD_DEREF": closed, "IMPORT_NAME": sys.modules}
+    scopes |= dict.fromkeys(["LOAD_GLOBAL", "LOAD_NAME"], function.__globals__)
     found: list[Reference] = []
     follows = False  # whether the instruction before left the last reference on the stack
-    for step in (step for code in _codes(function.__code__) for step in dis.get_instructions(code)):
+    for step in (step for code in codes(function.__code__) for step in dis.get_instructions(code)):
         line = (step.positions and step.positions.lineno) or function.__code__.co_firstlineno
         if step.opname in scopes and step.argval in scopes[step.opname]:
             found.append(Reference((step.argval,), scopes[step.opname][step.argval], line))
@@ -99,7 +107,7 @@ def own_functions(*roots: Any) -> list[FunctionType]:
         elif is_own(type(value)):
             methods += [each for _, each in inspect.getmembers(type(value), inspect.isfunction)]
         if not waiting:
-            names = {name for f in found for code in _codes(f.__code__) for name in code.co_names}
+            names = {name for f in found for code in codes(f.__code__) for name in code.co_names}
             waiting = [each for each in methods if each.__name__ in {*names, "__call__"}]
             methods = [each for each in methods if each not in waiting]
     return found
@@ -136,64 +144,22 @@ def place(filename: str, line: int | None) -> str:
     return f"line {line} of {Path(filename).name}"
 
 
+def where_raised(error: BaseException, *roots: Any) -> str:
+    """A clause with the innermost line of the user's code, or nothing."""
+    files = {code.co_filename for code in user_codes(*roots)}
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
+    return f", in {place(frames[-1].filename, frames[-1].lineno)}" if frames else ""
+
+
 def place_of(code: CodeType) -> str:
     return place(code.co_filename, code.co_firstlineno)
 
 
-def fingerprint(*values: Any) -> str | None:
-    """A digest of the code, and of all that it refers to. None if some of that cannot be read."""
-    written = io.BytesIO()
-    try:
-        _Describer(written).dump(values)
-    except Exception:
-        return None
-    return hashlib.sha256(written.getvalue()).hexdigest()
-
-
-class _Describer(pickle.Pickler):
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.fast = True  # no memo, which would tell equal objects from identical ones
-        self._seen: list[Any] = []
-
-    def persistent_id(self, value: Any) -> Any:
-        return sorted(map(repr, value)) if isinstance(value, set | frozenset) else None
-
-    def reducer_override(self, value: Any) -> Any:
-        description = self._described(plain(value))
-        return NotImplemented if description is None else (list, (description,))
-
-    def _described(self, value: Any) -> list[Any] | None:
-        if isinstance(value, CodeType):
-            return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
-        if isinstance(value, Native):
-            return [value.identity]
-        if isinstance(value, property | staticmethod | classmethod):
-            return [getattr(value, "fget", None) or value.__wrapped__]  # type: ignore[union-attr]
-        if callable(value) and hasattr(value, "cache_info"):
-            return [value.__wrapped__]
-        if not is_own(value):
-            is_named = isinstance(value, ModuleType | FunctionType)
-            return [getattr(value, "__module__", ""), value.__name__] if is_named else None
-        if value in self._seen:
-            return [self._seen.index(value)]
-        self._seen.append(value)
-        if isinstance(value, FunctionType):
-            used = {path: target for path, target, _ in references(value)}
-            return [value.__code__, value.__defaults__, value.__kwdefaults__, used]
-        members = {
-            name: member
-            for name, member in vars(value).items()
-            if not name.startswith("__") or isinstance(member, FunctionType)
-        }
-        return [members, getattr(value, "__bases__", ())]
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes(constant)
 
 
 def _is_generator(module: str) -> bool:

@@ -10,8 +10,8 @@ from numba import int64
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.jit import entry, is_raised, record, view
+from neurodrift.impl.programs.fingerprints import complete_fingerprint
 from neurodrift.impl.programs.program import Machine, Program
-from neurodrift.impl.programs.references import fingerprint
 from neurodrift.impl.programs.tape import TAPE, Kernel, take
 from neurodrift.impl.runs import CENSORED, LOG_STATE, LOG_TIME, STATE, TIME, Job, Log, Runs
 
@@ -30,8 +30,8 @@ class ProcessJob(Job):
     def user_code(self) -> tuple[Any, ...]:
         return self.program.functions
 
-    def experiment(self) -> str | None:
-        return fingerprint(
+    def experiment(self) -> str:
+        return complete_fingerprint(
             runs.STREAM_VERSION, self.r, self.cap, self.key, self.start, self.at, self.user_code
         )
 

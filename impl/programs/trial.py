@@ -12,6 +12,7 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.programs import references
+from neurodrift.impl.programs.fingerprints import fingerprint
 from neurodrift.impl.programs.tape import Tape
 from neurodrift.impl.simulator.callbacks import Callback
 
@@ -70,9 +71,9 @@ def agrees(program: "Program", role: str, kernel: Any, steps: list[Step]) -> boo
 @contextmanager
 def without_memory(program: "Program") -> Iterator[None]:
     """Raise if anything that the program's functions refer to changes meanwhile."""
-    before = references.fingerprint(program.functions)
+    before = fingerprint(program.functions)
     yield
-    if references.fingerprint(program.functions) != before:
+    if fingerprint(program.functions) != before:
         raise ImpureError.of(program, "changes a variable or an object outside its state")
 
 

@@ -15,10 +15,10 @@ import numpy as np
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from neurodrift.impl.arrays import Floats
-from neurodrift.impl.errors import OperatorError
-from neurodrift.impl.jit import C_SIGNATURE
+from neurodrift.impl.jit import C_SIGNATURE, call
 from neurodrift.impl.jit import view as view_of
 from neurodrift.impl.programs import compiler
+from neurodrift.impl.simulator import faults
 
 C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_double, ctypes.c_double)
 _CHANGED = "compiling changed its values"
@@ -48,29 +48,16 @@ def interpreted(
     return Callback(ctypes.cast(owner, ctypes.c_void_p).value or 0, owner, because)
 
 
-def called(role: str, function: AnyFunction, *args: Any) -> Any:
-    """Call a user's function from Python, and explain a failure."""
-    try:
-        with np.errstate(all="ignore"):
-            return function(*args)
-    except (Exception, SystemExit) as error:
-        shown = ", ".join("rng" if isinstance(a, np.random.Generator) else repr(a) for a in args)
-        raise OperatorError(
-            f"The operator's {role}({shown}) raised {type(error).__name__}: {error}. "
-            "Make it return a value for these arguments."
-        ) from error
-
-
 def weight_callback(weight: AnyFunction, lengths: Iterable[float], r: float) -> Callback:
-    return _best_callback(weight, _weighing, [(0.0, length, r) for length in lengths])
+    return _best_callback("weight", weight, [(0.0, length, r) for length in lengths])
 
 
 def step_callback(step: AnyFunction, probes: Probes) -> Callback:
-    return _best_callback(step, _stepping, probes)
+    return _best_callback("step", step, probes)
 
 
 def update_callback(update: AnyFunction, probes: Probes) -> Callback:
-    return _best_callback(update, _updating, probes)
+    return _best_callback("update", update, probes)
 
 
 def filler(sample: AnyFunction, r: int) -> tuple[AnyFunction, str | None]:
@@ -81,12 +68,13 @@ def filler(sample: AnyFunction, r: int) -> tuple[AnyFunction, str | None]:
         fill(np.random.default_rng(0), r, out)
         return list(out)
 
+    slow = _filling(faults.watched("sample", sample))
     try:
         with warnings.catch_warnings(action="ignore"):
             same = draws(_compiled_filler(sample)) == draws(_filling(sample))
     except Exception as error:
-        return _filling(sample), compiler.reason(error, sample)
-    return (_compiled_filler(sample), None) if same else (_filling(sample), _CHANGED)
+        return slow, compiler.reason(error, sample)
+    return (_compiled_filler(sample), None) if same else (slow, _CHANGED)
 
 
 def _filling(sample: AnyFunction) -> AnyFunction:
@@ -140,34 +128,46 @@ def _loader(view: AnyFunction, size: int) -> Any:
     return numba.njit(lambda pointer: view(pointer, 1)[0])
 
 
-def _best_callback(function: AnyFunction, adapter: AnyFunction, probes: Probes) -> Callback:
+_ADAPTERS = {"weight": _weighing, "step": _stepping, "update": _updating}
+
+
+def _best_callback(role: str, function: AnyFunction, probes: Probes) -> Callback:
     size = len(probes[0][0]) if isinstance(probes[0][0], tuple) else 0
-    slow, fast = adapter(function, _python_view, size), _compiled_callback(function, adapter, size)
+    slow, fast = _in_python(role, function, size), _compiled_callback(role, function, size)
     if isinstance(fast, str):
-        return interpreted(slow, fast)
+        return slow._replace(interpreted_because=fast)
     with np.errstate(all="ignore"):
-        compiled, plain = ([_probe(each, *p) for p in probes] for each in (fast, interpreted(slow)))
+        compiled, plain = ([_probe(each, *p) for p in probes] for each in (fast, slow))
     same = np.allclose(compiled, plain, rtol=1e-12, atol=0, equal_nan=True)
-    return fast if same else interpreted(slow, _CHANGED)
+    return fast if same else slow._replace(interpreted_because=_CHANGED)
+
+
+def _in_python(role: str, function: AnyFunction, size: int) -> Callback:
+    return interpreted(_ADAPTERS[role](faults.watched(role, function), _python_view, size))
 
 
 @lru_cache(maxsize=16)
-def _compiled_callback(function: AnyFunction, adapter: AnyFunction, size: int) -> Callback | str:
-    """The callback, or why there is none."""
+def _compiled_callback(role: str, function: AnyFunction, size: int) -> Callback | str:
+    """The callback, or why there is none. Python repeats a call that fails, and so can say why."""
+    slow = _in_python(role, function, size)
+    address, is_step = slow.address, role == "step"
     try:
         with warnings.catch_warnings(action="ignore"):
-            inner = numba.njit(adapter(compiler.compiled(function), _compiled_view, size))
+            inner = numba.njit(_ADAPTERS[role](compiler.compiled(function), _compiled_view, size))
 
-            def guarded(pointer: int, first: float, second: float) -> Any:
+            def guarded(pointer: int, first: float, r: float) -> Any:
                 try:
-                    return inner(pointer, first, second)
+                    value = inner(pointer, first, r)
                 except Exception:
-                    return math.nan
+                    value = math.nan
+                if (value >= 1 and value - r < 1) if is_step else 0 <= value < math.inf:
+                    return value
+                return call(address, pointer, first, r)
 
             owner = numba.cfunc(C_SIGNATURE)(guarded)
     except Exception as error:
         return compiler.reason(error, function)
-    return Callback(owner.address, owner)
+    return Callback(owner.address, (owner, slow))
 
 
 def _probe(callback: Callback, state: Any, first: float, second: float) -> Floats:

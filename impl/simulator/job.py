@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +10,16 @@ import numpy as np
 
 from neurodrift.impl import operators, runs
 from neurodrift.impl.arrays import Ints
+from neurodrift.impl.programs.fingerprints import complete_fingerprint
 from neurodrift.impl.programs.program import Machine, Program
-from neurodrift.impl.programs.references import fingerprint
 from neurodrift.impl.runs import BETTER, EQUAL, LOG_STATE, Job, Log, Runs
-from neurodrift.impl.simulator import lengths, loop, skipping
+from neurodrift.impl.simulator import faults, lengths, loop, skipping
 from neurodrift.impl.simulator.mutations import ROWS, Block
 from neurodrift.impl.simulator.seen import SeenPoints
 from neurodrift.impl.simulator.steps import BY_WEIGHT, Steps
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, Scratch
+from neurodrift.impl.threads import shared_property
 
 NEVER: Loss = (-(1 << 61), 0)  # a target that no run meets
 
@@ -50,10 +50,10 @@ class LoopJob(Job):
         is_ours = operators.is_built_in(self.operator)
         return () if is_ours else tuple(operators.functions_of(self.operator).values())
 
-    def experiment(self) -> str | None:
+    def experiment(self) -> str:
         if not self.user_code:
             return str(self._digest().hexdigest())
-        return fingerprint(self._digest().hexdigest(), self.user_code)
+        return complete_fingerprint(self._digest().hexdigest(), self.user_code)
 
     def untrusted_experiment(self) -> str | None:
         if not self.user_code or isinstance(self.source, Program):
@@ -117,11 +117,12 @@ class LoopJob(Job):
                 machine.raise_failure()
             return out[:done]
         steps, _alive = self.source.for_one_thread(self.key)
+        faults.forget()
         if (done := run(steps, None)) < count and not memory.stop[0]:
             raise self.source.explain_bad_step(self.key, first + done)
         return out[:done]
 
-    @cached_property
+    @shared_property
     def _levels(self) -> skipping.Levels:
         # On a sample, a step of any length can be accepted.
         source = self.source

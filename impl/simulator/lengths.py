@@ -1,7 +1,7 @@
 """An operator at one resolution, in the form in which the loop draws step lengths from it."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,11 @@ from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.operators import AdaptiveOperator, Mutation, Operator, PowerLaw
 from neurodrift.impl.programs.program import Program
-from neurodrift.impl.simulator import callbacks, cells, steps
-from neurodrift.impl.simulator.callbacks import Callback, Probes, called
+from neurodrift.impl.simulator import callbacks, cells, faults, steps
+from neurodrift.impl.simulator.callbacks import Callback, Probes
+from neurodrift.impl.simulator.faults import called
 from neurodrift.impl.simulator.steps import BY_SAMPLER, BY_STATE, BY_WEIGHT, Steps
+from neurodrift.impl.threads import shared_property
 
 _DRAWS_AT_ONCE = 1024
 
@@ -40,6 +42,7 @@ class Lengths:
         """Lengths as the loop would draw them, with 0 in place of an invalid one."""
         out = np.empty(count, np.int64)
         law, _alive = self.for_one_thread(key)
+        faults.forget()
         steps.draw_many(law, key, out, np.empty((1, len(law.first_state))))
         return np.abs(out)
 
@@ -52,9 +55,10 @@ class Lengths:
         return self.for_one_thread(0)[0].cells.tobytes() + self.draw(4096, key=0).tobytes()
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
-        return OperatorError(
-            f"In run {run} at r = {self.r} the operator raised, or gave a step outside 1..r. "
-            "Keep its steps within 1..r in every state."
+        """In the thread that met it."""
+        return faults.taken() or OperatorError(
+            f"In run {run} at r = {self.r} the operator gave a step outside 1..r, or a state of "
+            "another form than its first. Keep both as they must be in every state."
         )
 
 
@@ -71,21 +75,21 @@ class ByWeight(Lengths):
     def skippable(self) -> cells.Cells | None:
         return None if self.operator.sample else self.cells
 
+    @property
+    def is_only_probed(self) -> bool:
+        """Whether steps are drawn from weights of which most were never looked at."""
+        return self.r > cells.TABLE_LIMIT and self._exponent is None and not self.operator.sample
+
     def weights(self, lengths: Ints) -> Floats:
         if self._exponent is not None:
             return np.asarray(self.operator.weight(lengths.astype(float), self.r))
-        values = np.empty(len(lengths))
+        values, address = np.empty(len(lengths)), self._weight.address
+        faults.forget()
         for start in range(0, len(lengths), 1 << 16):  # returning to Python lets Ctrl-C through
             part = slice(start, start + (1 << 16))
-            steps.tabulate(
-                self._weight.address, lengths[part].astype(float), float(self.r), values[part]
-            )
-            for length in lengths[part][~(np.isfinite(values[part]) & (values[part] >= 0))]:
-                value = called("weight", self.operator.weight, float(length), float(self.r))
-                raise OperatorError(
-                    f"The weight of step {length} at r = {self.r} is {value!r}. "
-                    "Return a finite number that is not negative for every step from 1 to r."
-                )
+            steps.tabulate(address, lengths[part].astype(float), float(self.r), values[part])
+            if fault := faults.taken():
+                raise fault
         return values
 
     def all_weights(self) -> Floats:
@@ -102,7 +106,7 @@ class ByWeight(Lengths):
                 else f"The weights at r = {self.r} overflow when added. Scale them down."
             )
 
-    @cached_property
+    @shared_property
     def cells(self) -> cells.Cells:
         if self._exponent is not None:
             return cells.of_power_law(self._exponent, self.r)
@@ -115,12 +119,13 @@ class ByWeight(Lengths):
         return self._steps, self
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
-        return OperatorError(
-            f"The weight at r = {self.r} raised, was not a number, or rose with the step. Above "
-            "r = 2^22 it must never rise. Use a smaller r, or bring a sampler."
+        return faults.taken() or OperatorError(
+            f"In run {run} at r = {self.r}, the weight of a step was higher than expected. It must "
+            "not change between calls, and above r = 2^22 it must never rise with the step. Use a "
+            "smaller r, or bring a sampler."
         )
 
-    @cached_property
+    @shared_property
     def _steps(self) -> Steps:
         low, width, ceiling, floor, _, _ = self.cells
         sure = np.floor(floor / ceiling * steps.SLICES)
@@ -137,7 +142,7 @@ class ByWeight(Lengths):
             weight=self._weight.address,
         )
 
-    @cached_property
+    @shared_property
     def _weight(self) -> Callback:
         if self._exponent is not None:
             return Callback(0, None)
@@ -170,14 +175,16 @@ class BySampler(ByWeight):
         return Steps(BY_SAMPLER, self.r, refill=callback.address, drawn=drawn), callback
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
-        """Replay the sampler in Python, to name the value or exception that the loop met."""
+        """A compiled sampler is replayed in Python, to name the value or exception it gave."""
+        if fault := faults.taken():
+            return fault
         rng = np.random.default_rng([key, run])
         for _ in range(1_000_000):
-            if not _is_length(length := self.sampled(rng), self.r) or length != int(length):
-                return _bad_length("sample", length, self.r)
+            if not faults.is_allowed("sample", length := self.sampled(rng), self.r):
+                return faults.refused("sample", (rng, self.r), length)
         return Lengths.explain_bad_step(self, key, run)
 
-    @cached_property
+    @shared_property
     def _filler(self) -> tuple[callbacks.AnyFunction, str | None]:
         return callbacks.filler(self.operator.sample, self.r)  # type: ignore[arg-type]
 
@@ -190,7 +197,7 @@ class ByState(Lengths):
     def slow_because(self) -> str | None:
         return next(filter(None, (each.interpreted_because for each in self._callbacks)), None)
 
-    @cached_property
+    @shared_property
     def first_state(self) -> Floats:
         return np.array(self._probes()[0][0][0], float).reshape(-1)
 
@@ -201,7 +208,7 @@ class ByState(Lengths):
     def behaviour(self) -> bytes:
         return repr([(probe, self.operator.step(*probe)) for probe in self._probes()[0]]).encode()
 
-    @cached_property
+    @shared_property
     def _callbacks(self) -> tuple[Callback, Callback]:
         step, update = self.operator.step, self.operator.update
         if (step, update) == (operators.step_within_size, operators.next_size):
@@ -220,8 +227,8 @@ class ByState(Lengths):
             of_step.append((state, u, size))
             of_update.append((state, outcome, size))
             length = called("step", operator.step, *of_step[-1])
-            if not _is_length(length, self.r):
-                raise _bad_length(f"step({state}, {u:.3f}, r)", length, self.r)
+            if not faults.is_allowed("step", length, self.r):
+                raise faults.refused("step", (state, u, self.r), length)
             state = _state("update", called("update", operator.update, *of_update[-1]), first)
         return of_step, of_update
 
@@ -247,17 +254,4 @@ def _state(role: str, value: Any, like: Any) -> Any:
     raise OperatorError(
         f"The operator's {role} returned {value!r}. Return a float, or a tuple of floats "
         "that always has the same length."
-    )
-
-
-def _is_length(length: Any, r: int) -> bool:
-    is_number = isinstance(length, int | float | np.integer | np.floating)
-    return is_number and bool(length >= 1 and length - r < 1)  # a float may have rounded r up
-
-
-def _bad_length(role: str, length: Any, r: int) -> OperatorError:
-    return OperatorError(
-        f"The operator's {role} returned {length} at r = {r}. "
-        + ("Return a whole number" if role == "sample" else "Keep it")
-        + " from 1 to r, both included."
     )

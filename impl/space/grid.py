@@ -9,7 +9,6 @@ irrational and is rounded to a unit, and losses within `slack` units count as eq
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 from neurodrift.impl.arrays import Arcs, Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.space import sphere
+from neurodrift.impl.threads import shared_property
 
 FIXED = -1  # the position of a parameter that is not a gene
 _MOST_UNITS = 1 << 62
@@ -68,14 +68,14 @@ class Space:
     bias: Fraction | None = Fraction(0)  # None if free
     free_bend: bool = True
 
-    @cached_property
+    @shared_property
     def gene_names(self) -> tuple[str, ...]:
         """One neuron's free genes."""
         tilts = [f"angle{index}" for index in range(1, self.dimension - 1)]
         angles = [*tilts, "angle"] if self.angles is None else []
         return (*angles, *["bias"] * (self.bias is None), *["bend"] * self.free_bend)
 
-    @cached_property
+    @shared_property
     def moduli(self) -> tuple[int, ...]:
         return tuple(self.r + (name != "angle") for name in self.gene_names) * self.neurons
 
@@ -92,7 +92,7 @@ class Space:
         """Units are counted from here, which makes the first fixed angle a whole number."""
         return self.angles[0] if self.angles else Fraction(0)
 
-    @cached_property
+    @shared_property
     def grid(self) -> Grid:
         arcs = [((start - self.turn) % 2, end - start) for start, end in self.arcs]
         angles = [(angle - self.turn) % 2 / 2 for angle in self.angles or ()]

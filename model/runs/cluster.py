@@ -2,19 +2,24 @@
 
 import pickle
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.errors import StorageError
+from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.impl.jit import SOURCE_DIGEST
 from neurodrift.impl.programs import references
 from neurodrift.impl.runs import Job
 from neurodrift.model.runs.runner import timed_run
 
-_CONNECT_SECONDS = 4
+_CONNECT_SECONDS, _POLL_SECONDS = 4, 0.2
+_PYTHON = "{}.{}".format(*sys.version_info)
+_UNPACKING = threading.Lock()
 
 
 class Cluster:
@@ -47,7 +52,29 @@ class Cluster:
     def submitter(self, job: Job) -> Callable[[int, int], Future[tuple[Ints, float]]]:
         parcel = _packed(job)
         return lambda first, count: self._executor.submit(
-            _work, parcel, SOURCE_DIGEST, first, count
+            _work, parcel, SOURCE_DIGEST, _PYTHON, first, count
+        )
+
+    def result(self, future: Future[tuple[Ints, float]]) -> tuple[Ints, float]:
+        from distributed import KilledWorker
+
+        try:
+            return future.result()
+        except InputError:
+            raise
+        except KilledWorker as error:
+            cause = (
+                f"{error.allowed_failures + 1} workers died on the same runs, so Dask gave them "
+                "up. See the workers' logs for a crash or a lack of memory"
+            )
+        except Exception as error:
+            cause = (
+                f"it answered {type(error).__name__}: {' '.join(str(error).split())[:300]} "
+                f"Check that it is up, with this neurodrift and Python {_PYTHON} on every machine"
+            )
+        raise StorageError(
+            f"The cluster at {self._address!r} failed: {cause}. With `out`, the same command goes "
+            "on where it stopped."
         )
 
     def close(self) -> None:
@@ -76,19 +103,45 @@ def _packed(job: Job) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def _unpacked(parcel: bytes) -> Any:
+def _prepared(parcel: bytes) -> Any:
     """Cached, so that a worker compiles a user's code once and not for every chunk."""
     try:
-        return pickle.loads(parcel)
+        job = pickle.loads(parcel)
     except ImportError as error:
         raise StorageError(
             f"A worker cannot load your code: {error}. Install that module on every worker."
         ) from None
+    job.run(0, 0)
+    return job
 
 
-def _work(parcel: bytes, digest: str, first: int, count: int) -> tuple[Ints, float]:
+def _work(parcel: bytes, digest: str, python: str, first: int, count: int) -> tuple[Ints, float]:
+    from distributed import Reschedule, get_worker
+
+    if python != _PYTHON:  # the parcel has bytecode, on which another Python crashes
+        raise StorageError(
+            f"A worker runs Python {_PYTHON}, and this command runs Python {python}. Use the same "
+            "version on every machine."
+        )
     if digest != SOURCE_DIGEST:
         raise StorageError(
             "A worker has another version of neurodrift. Install the same one on every machine."
         )
-    return timed_run(_unpacked(parcel), first, count)
+    worker, stop, is_over = get_worker(), np.zeros(1, np.int64), threading.Event()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def watch() -> None:
+        """Dask cannot end a task that runs. It only marks one whose client has gone."""
+        while not is_over.wait(_POLL_SECONDS):
+            stop[0] |= task.state == "cancelled"
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        with _UNPACKING:
+            job = _prepared(parcel)
+        rows, seconds = timed_run(job, first, count, stop)
+    finally:
+        is_over.set()
+    if len(rows) < count:
+        raise Reschedule  # in case the runs are wanted after all
+    return rows, seconds

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 
 from neurodrift.impl.arrays import Bools, Ints
 from neurodrift.impl.errors import InputError
+from neurodrift.impl.programs.fingerprints import HiddenInputError
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator import seen
 from neurodrift.impl.store import Store
@@ -84,11 +85,7 @@ class Runner:
 
     def run(self, job: Job, runs: int, store: bool = True) -> Runs:
         self.require_room(job)
-        if (needed := 8 * runs * job.columns) > _memory() // 2:
-            raise InputError(
-                f"The states kept of {runs} runs would take {needed / 2**30:.3g} GiB, which is "
-                "more than half of the memory. Make fewer runs."
-            )
+        require_room_for([job], runs)
         self.open()
         table = np.empty((runs, job.columns), np.int64)
         missing = np.ones(runs, bool)
@@ -113,18 +110,21 @@ class Runner:
         """What the runs are filed under, or "" if they are not stored."""
         if not self._store:
             return ""
-        experiment = job.experiment()
-        if experiment is None:
+        try:
+            experiment = job.experiment()
+        except HiddenInputError as cause:
             self.notes.append(
-                f"The runs of {job.name} are not stored: its code refers to an object that cannot "
-                "be read, so an edit could go unnoticed."
+                f"The runs of {job.name} were computed anew, and are not stored: its code {cause}, "
+                "so a change could go unnoticed. Imports and files that are read at the top of "
+                "your file are no hindrance."
             )
-        elif not self._store.has(experiment) and self._store.has(job.untrusted_experiment()):
+            return ""
+        if not self._store.has(experiment) and self._store.has(job.untrusted_experiment()):
             self.notes.append(
                 f"The store has runs of {job.name} from a release that could miss an edit to its "
                 "code. They stay in the file, and were computed again."
             )
-        return experiment or ""
+        return experiment
 
     def _chunks(self, job: Job, missing: Bools) -> Iterator[tuple[int, Ints, float]]:
         gaps = np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2).tolist()
@@ -141,12 +141,20 @@ class Runner:
                 gaps[:1] = [[first + count, end]] if first + count < end else []
                 left -= count
             for future in wait(pending, timeout=1, return_when=FIRST_COMPLETED).done:
-                rows, seconds = future.result()
+                rows, seconds = self._cluster.result(future) if self._cluster else future.result()
                 size = max(1, int(len(rows) * min(32, _CHUNK_SECONDS / max(seconds, 1e-9))))
                 yield pending.pop(future), rows, seconds
 
     def _submitter(self, job: Job) -> Callable[[int, int], Future[tuple[Ints, float]]]:
         return lambda first, count: self._threads.submit(timed_run, job, first, count, self._stop)
+
+
+def require_room_for(jobs: Sequence[Job], runs: int) -> None:
+    if (needed := 8 * runs * sum(job.columns for job in jobs)) > _memory() // 2:
+        raise InputError(
+            f"The states kept of {runs * len(jobs)} runs would take {needed / 2**30:.3g} GiB, "
+            "which is more than half of the memory. Make fewer runs."
+        )
 
 
 def timed_run(job: Job, first: int, count: int, stop: Ints | None = None) -> tuple[Ints, float]:

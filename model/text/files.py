@@ -4,6 +4,7 @@ import importlib
 import json
 import pkgutil
 import sys
+import threading
 import traceback
 import types
 from pathlib import Path
@@ -17,6 +18,7 @@ from neurodrift.impl.errors import InputError
 # them, it can prefer cp1252 to valid UTF-8. And a lower threshold takes formulas for noise.
 # Latin-1 reads any byte, so that a label in some other code page does not cost the numbers.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_RUNNING = threading.RLock()  # running a file changes sys.path and sys.modules for a while
 
 
 def read_bytes(path: Path, what: str) -> bytes:
@@ -75,6 +77,11 @@ def run_python(path: Path, what: str) -> list[types.ModuleType]:
 
     Importing it could use stale bytecode after a quick edit.
     """
+    with _RUNNING:
+        return _run_python(path, what)
+
+
+def _run_python(path: Path, what: str) -> list[types.ModuleType]:
     module, is_package = types.ModuleType(f"_neurodrift_user_{path.stem}"), path.is_dir()
     main = path / "__init__.py" if is_package else path
     source, folder = read_text(main, what), main.expanduser().resolve().parent
@@ -104,8 +111,20 @@ def run_python(path: Path, what: str) -> list[types.ModuleType]:
         ) from error
     finally:
         sys.dont_write_bytecode = bytecode
+        # Its neighbours are forgotten, so that edits to them take effect too.
+        loaded = set(sys.modules) - before
+        own_names = [name for name in loaded if _is_neighbour(name, module.__name__, folder)]
+        for name in own_names:
+            del sys.modules[name]
         sys.path.remove(str(folder))
-        for name in set(sys.modules) - before:  # so that edits to its neighbours take effect too
-            file = Path(getattr(sys.modules[name], "__file__", None) or "")
-            if file.parent == folder or name.startswith(f"{module.__name__}."):
-                del sys.modules[name]
+
+
+def _is_neighbour(name: str, main: str, folder: Path) -> bool:
+    """Whether this module lies in the folder, or in a package there."""
+    if name.partition(".")[0] == main:
+        return True
+    place = folder.joinpath(*name.split("."))
+    file = getattr(sys.modules[name], "__file__", None)
+    if file:
+        return Path(file).parent in (place, place.parent)
+    return place.is_dir() and str(place) in getattr(sys.modules[name], "__path__", ())

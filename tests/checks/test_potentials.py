@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 
 import neurodrift
 from neurodrift import Process, Setting
-from neurodrift.checking import paper_folder
 from neurodrift.checks.drift import obstruction, proof
 from neurodrift.checks.drift.find import Outcome, Search
 from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.weights import KEPT_SHARE
 from neurodrift.model import algorithms
+from neurodrift.model.papers import paper_folder
 from neurodrift.model.runs.runner import Runner
 
 BOX = "f > 1 - c"

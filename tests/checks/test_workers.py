@@ -166,7 +166,7 @@ def test_workers_draw_what_one_process_does(claims_file, monkeypatch):
     claims_file(DRAWN)
     data = neurodrift.verify("drawn-*", claims="mine.py", profile="quick", workers=1).to_dict()
     files = output.rendered(data, 2)
-    assert sum(name.endswith(".pdf") for name, _ in files) > 1
+    assert sum(name.endswith(".pdf") for name in files) > 1
     assert files == output.rendered(data, 1)
 
 

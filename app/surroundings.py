@@ -1,15 +1,30 @@
-"""Progress bars on standard error, when that is a terminal."""
+"""What every command runs in, whatever its caller has set up."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from neurodrift.impl.arrays import usual_errors
+from neurodrift.impl.errors import InputError
 from neurodrift.model import progress
 
 
 @contextmanager
-def progress_bars() -> Iterator[None]:
+def command() -> Iterator[None]:
+    try:
+        with usual_errors(), _progress_bars():
+            yield
+    except MemoryError as error:
+        raise InputError(
+            f"The memory ran out{f' ({error})' if str(error) else ''}. Use smaller sizes, or fewer "
+            "runs or `workers`."
+        ) from error
+
+
+@contextmanager
+def _progress_bars() -> Iterator[None]:
+    """On standard error, when that is a terminal."""
     if not sys.stderr.isatty() or progress.is_heard():
         yield
         return
