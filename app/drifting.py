@@ -76,7 +76,7 @@ def drift(
             checked = potential or result.potential
             question = Question.of(instances[0], checked, where, at_least) if checked else None
             result = replace(result, proof=proof.proof(runner, result, question, paper_folder()))
-    idle = ["seed"] * (seed != 0) + ["workers"] * (workers is not None and not folder)
+    idle = ["seed"] * (runner.seed != 0) + ["workers"] * (workers is not None and not folder)
     if samples is None and idle:
         note = f"Without `samples` the drift is exact, so `{'` and `'.join(idle)}` had no effect."
         result = replace(result, notes=(*result.notes, note))

@@ -108,6 +108,12 @@ def conform(
 
     rows = tuple(row for each in outcomes.values() for row in each.rows)
     notes = [named(name, note) for name, each in outcomes.items() for note in each.notes]
+    idle = ["cap"] * (cap is not None) + ["seed"] * (runner.seed != 0)
+    if idle and all(row.passed and row.own_runs is None for row in rows):
+        notes.append(
+            f"The law is exact at every size, so we made no runs, and `{'` and `'.join(idle)}` had "
+            "no effect."
+        )
     return Conformance(
         setting=first.algorithm,
         data=data.label,

@@ -1,37 +1,75 @@
+import os
+import re
+import signal
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 
 import examples
+import psutil
 import pytest
 from distributed import Client
 
 from neurodrift import InputError, Operator, Process, Setting, simulate
 
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+MANUAL = (Path(__file__).parents[2] / "docs" / "long-runs.md").read_text("utf-8")
+SCHEDULER, WORKER = re.findall(r"^(dask .*--host 127.0.0.1 .*) &$", MANUAL, re.MULTILINE)
+
+
+@contextmanager
+def started(place, workers, *options):
+    """The manual's recipe, on a free port: its address, a client, and its processes."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = str(free.getsockname()[1])
+    lines = [SCHEDULER, *[" ".join([WORKER, *options])] * workers]
+    processes = [
+        psutil.Popen(
+            [sys.executable, "-m", *line.replace("8786", port).split()],
+            cwd=place,
+            stderr=subprocess.DEVNULL,
+        )
+        for line in lines
+    ]
+    try:
+        with Client(f"tcp://127.0.0.1:{port}", timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(workers, timeout=60)
+            yield client.scheduler.address, client, processes
+    finally:
+        for process in with_children(processes):
+            process.kill()
+        for process in processes:
+            process.wait()
+
+
+def with_children(processes):
+    alive = [process for process in processes if process.poll() is None]
+    return [*alive, *(child for process in alive for child in process.children(recursive=True))]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("cluster"), 1) as parts:
+        yield parts
 
 
 @pytest.fixture
-def cluster(tmp_path):
-    """A scheduler's address, a client of it, and two worker processes."""
-    place = tmp_path / "cluster"
-    place.mkdir()
-    dask, found = [sys.executable, "-m", "dask"], ["--scheduler-file", str(place / "address.json")]
-    lines = [
-        [*dask, "scheduler", "--port", "0", *LOOPBACK, *found],
-        *[[*dask, "worker", "--nthreads", "1", "--no-nanny", *LOOPBACK, *found]] * 2,
-    ]
-    processes = [subprocess.Popen(line, cwd=place, stderr=subprocess.DEVNULL) for line in lines]
-    try:
-        with Client(scheduler_file=found[1], timeout=60, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=60)
-            yield client.scheduler.address, client, processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+def mortal_cluster(tmp_path, monkeypatch):
+    """Two workers that nothing restarts. Runs are given up once both have died on them."""
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
+    with started(tmp_path, 2, "--no-nanny", "--nthreads", "1") as parts:
+        yield parts
+
+
+def wait_until(condition, seconds=120):
+    end = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.1)
 
 
 def times(*arguments, **options):
@@ -71,8 +109,8 @@ def test_the_same_numbers_for_mutations_and_processes(cluster, tmp_path):
         simulate(late, 8, cluster=cluster[0])
 
 
-def test_a_worker_dies_in_mid_run(cluster, tmp_path):
-    address, client, workers = cluster
+def test_a_worker_dies_in_mid_run(mortal_cluster, tmp_path):
+    address, client, (_, *workers) = mortal_cluster
     with ThreadPoolExecutor() as pool:
         remote = pool.submit(
             times, Setting(), 2**60, runs=100_000, cluster=address, out=tmp_path / "out"
@@ -86,6 +124,55 @@ def test_a_worker_dies_in_mid_run(cluster, tmp_path):
         assert not remote.done()
         workers[0].kill()
         assert remote.result(timeout=300) == times(Setting(), 2**60, runs=100_000)
+
+
+def test_the_recipe_listens_only_on_the_address_that_it_names(cluster):
+    sockets = [each for process in with_children(cluster[2]) for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_threads_of_a_worker_share_an_interpreted_weight(cluster):
+    def weight(step, r):
+        return 1 / float(repr(step))  # which numba cannot compile
+
+    sizes, setting = "2^23..2^30", Setting(operator=weight)
+    assert times(setting, sizes, runs=8, cluster=cluster[0]) == times(setting, sizes, runs=8)
+
+
+def test_ctrl_c_frees_the_workers(cluster):
+    address, client, _ = cluster
+
+    def busy_threads():
+        return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+    endless = f"simulate -r 2^60 --operator local --cap 2^60 --cluster {address}"
+    command = subprocess.Popen(
+        [sys.executable, "-m", "neurodrift", *endless.split()],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        wait_until(lambda: busy_threads() == 2)
+        command.send_signal(signal.SIGINT)
+        assert command.wait(60) == 130
+    finally:
+        command.kill()
+    wait_until(lambda: busy_threads() == 0)
+
+
+def test_another_python_is_named(cluster, monkeypatch):
+    monkeypatch.setattr("neurodrift.model.runs.cluster._PYTHON", "3.9")
+    with pytest.raises(InputError, match=r"A worker runs Python 3.1\d, and this command .* 3.9"):
+        simulate(Setting(operator=flat), 8, cluster=cluster[0])
+
+
+def test_workers_that_keep_dying_get_a_message(mortal_cluster):
+    here = os.getpid()
+
+    def deadly(rng, r):
+        return 1 if os.getpid() == here else os._exit(1)
+
+    with pytest.raises(InputError, match="2 workers died on the same runs"):
+        simulate(Setting(operator=Operator(flat, deadly)), 8, runs=1, cluster=mortal_cluster[0])
 
 
 def test_no_scheduler_is_bad_input():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import neurodrift
-from neurodrift.reports import formulas, html, manuscript, markdown, text
+from neurodrift.reports import formulas, html, manuscript, markdown, names, text
 from neurodrift.reports.document import Code, Formula, Heading, Table, Text
 
 NAMES = ["<b>50%_a&b</b>", "=1+1", "a|b $x$ \\ [y](z) `q`"]
@@ -76,6 +76,9 @@ def test_every_formula_is_typeset(paper):
         "exact -r 8,16 --algorithm na --problem arcs:0-150,200-300 --operator local --bound r",
         "drift -r 16 --potential '2X + Y' --at-least Z/H",
         "drift -r 16 --potential '2X + Y' --samples 50",
+        "exact -r 8 --sweep rate=1/4,1/2 --at 9 --quantile 0.9",
+        "drift -r 8,16 --find X,Y --at 9",
+        "conform data.csv",
         "bound data.csv --bound n",
         "operator check uniform -r 8",
     ],
@@ -92,9 +95,14 @@ def test_a_report_is_whole_and_renders_again_the_same(run, command):
         if not figure.endswith(("-proof", "what-rests-on-what")):
             assert made[Path(f"out/{figure}.pdf")].startswith(b"%PDF")
     assert {path.suffix for path in Path("out/tables").iterdir()} == {".tex", ".csv"}
+    results = json.loads(made[Path("out/results.json")])
+    ids = [claim.id for claim in neurodrift.claims().claims]
+    foreseen = re.compile(names.of_command(results["command"], ids))
+    drawn = [path.relative_to("out").as_posix() for path in Path("out").glob("[tf]*s/*")]
+    assert [name for name in drawn if not foreseen.fullmatch(name)] == []
 
     for path in made:
-        if path.suffix != ".smt2" and path.name not in ("results.json", "runs.csv", "runs.sqlite"):
+        if path.stem == "report" or path.parent.name in ("tables", "figures"):
             path.unlink()
     assert run("report out").status == 0
     assert [path for path, content in made.items() if path.read_bytes() != content] == []

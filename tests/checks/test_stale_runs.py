@@ -1,0 +1,120 @@
+"""Stored runs of a user's code are used only while all that it depends on is the same."""
+
+from pathlib import Path
+
+import pytest
+
+import neurodrift
+from neurodrift import Setting
+from neurodrift.impl.programs.fingerprints import HiddenInputError, complete_fingerprint
+from neurodrift.model.text import files
+
+KINDS = {
+    "adaptive": """
+it = neurodrift.AdaptiveOperator(
+    start=lambda r: 0.0,
+    step=lambda misses, u, r: 1.0 if misses < 10 * LIMIT else 1 + u * (r - 1),
+    update=lambda misses, outcome, r: 0.0 if outcome > 0 else misses + 1,
+)""",
+    "sampler": "it = neurodrift.Operator(lambda s, r: 1, lambda rng, r: rng.integers(LIMIT, r))",
+    "mutation": """
+@neurodrift.mutation
+def it(x, draw, r):
+    x[draw.below(2)] += draw.sign() * (1 + draw.below(3 * LIMIT))
+    return x""",
+    "process": """
+it = neurodrift.Process(
+    lambda draw, n: 0, lambda k, draw, n: k + draw.chance(1 / (1 + LIMIT)), lambda k, n: k >= n
+)""",
+}
+
+
+@pytest.fixture
+def simulate(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("neurodrift.output.save", lambda *_: None)  # drawing reports is slow
+
+    def simulate(algorithm, out="out"):
+        result = neurodrift.simulate(algorithm, 16, runs=20, cap=5000, out=out)
+        return result.rows[0].times.tolist(), " ".join(result.notes)
+
+    return simulate
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_edit_to_an_imported_value_is_noticed(simulate, kind):
+    Path("my.py").write_text(f"import neurodrift\nfrom knobs import LIMIT\n{KINDS[kind]}")
+
+    def with_limit(limit, out):
+        Path("knobs.py").write_text(f"LIMIT = {limit}")
+        return simulate("my.py:it" if kind == "process" else Setting(operator="my.py:it"), out)
+
+    first, edited = with_limit(1, "out"), with_limit(3, "out")
+    assert first[0] != edited[0]
+    assert "run store" not in edited[1]
+    times, notes = with_limit(1, "out")
+    assert (times, "20 runs came from the run store" in notes) == (first[0], True)
+
+
+def test_code_that_reads_a_file_is_run_anew_with_a_note(simulate):
+    def weight(step, r):
+        with open("exponent.txt") as file:
+            return step ** -float(file.read())
+
+    Path("exponent.txt").write_text("1")
+    first, _ = simulate(Setting(operator=weight))
+    Path("exponent.txt").write_text("2")
+    times, notes = simulate(Setting(operator=weight))
+    assert first != times == simulate(Setting(operator=weight), out=None)[0]
+    assert "not stored: its code calls open" in notes
+
+
+def digest(folder, source, value):
+    (folder / "parts").mkdir(exist_ok=True)
+    (folder / "parts" / "inner.py").write_text(f"K = {value}")
+    for name in ("knobs", "tabnanny"):  # the second is a standard module's name too
+        (folder / f"{name}.py").write_text(f"K = {value}\ndef get(): return K")
+    (folder / "my.py").write_text(source.replace("VALUE", str(value)))
+    return complete_fingerprint(files.run_python(folder / "my.py", "file")[0].f)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import knobs\ndef f(): return knobs.K",
+        "from knobs import get\ndef f(): return get()",
+        "from tabnanny import get\ndef f(): return get()",
+        "import parts.inner\ndef f(): return parts.inner.K",
+        "import knobs\ndef f(): return getattr(knobs, 'K')",
+        "def f(k=VALUE): return k",
+        "f = (lambda k: lambda: k)(VALUE)",
+        "def f(): return f.k\nf.k = VALUE",
+        "import functools\nf = functools.partial(pow, VALUE)",
+        "import functools\n@functools.cache\ndef g(): return VALUE\ndef f(): return g()",
+        "class C:\n    k = VALUE\n    def get(self): return self.k\nf = C().get",
+        "import numpy\nT = numpy.zeros(9999)\nT[5000] = VALUE\ndef f(): return T",
+        "import numpy\ng = numpy.vectorize(lambda x: x * VALUE)\ndef f(): return g(1)",
+        "import numba\n@numba.njit\ndef g(): return VALUE\ndef f(): return g()",
+        "S = {(lambda: VALUE), 'a', 'b'}\ndef f(): return S",
+    ],
+)
+def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
+    first, other, again = (digest(tmp_path, source, value) for value in (1, 2, 1))
+    assert other != first == again
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("import os\ndef f(): return os.getenv('K')", "os.getenv"),
+        ("import os\ndef f(): return os.environ['K']", "os|cannot be read"),
+        ("import numpy\ndef f(): return numpy.loadtxt('k')", "loadtxt"),
+        ("from pathlib import Path\nP = Path('k')\ndef f(): return P.read_text()", "pathlib"),
+        ("import time\ndef f(): return time.time()", "time"),
+        ("def f():\n    import knobs\n    return knobs.K", "imports a module"),
+        ("def f(): return eval('K')", "calls eval"),
+    ],
+)
+def test_what_no_digest_can_hold_is_named(tmp_path, source, words):
+    with pytest.raises(HiddenInputError, match=words):
+        digest(tmp_path, source, 1)
