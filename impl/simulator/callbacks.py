@@ -133,11 +133,12 @@ _ADAPTERS = {"weight": _weighing, "step": _stepping, "update": _updating}
 
 def _best_callback(role: str, function: AnyFunction, probes: Probes) -> Callback:
     size = len(probes[0][0]) if isinstance(probes[0][0], tuple) else 0
-    slow, fast = _in_python(role, function, size), _compiled_callback(role, function, size)
-    if isinstance(fast, str):
-        return slow._replace(interpreted_because=fast)
+    slow, made = _in_python(role, function, size), _compiled_callback(role, function, size)
+    if isinstance(made, str):
+        return slow._replace(interpreted_because=made)
+    fast, unaided = made  # Python's help would hide an overflow from the probes
     with np.errstate(all="ignore"):
-        compiled, plain = ([_probe(each, *p) for p in probes] for each in (fast, slow))
+        compiled, plain = ([_probe(each, *p) for p in probes] for each in (unaided, slow))
     same = np.allclose(compiled, plain, rtol=1e-12, atol=0, equal_nan=True)
     return fast if same else slow._replace(interpreted_because=_CHANGED)
 
@@ -147,8 +148,13 @@ def _in_python(role: str, function: AnyFunction, size: int) -> Callback:
 
 
 @lru_cache(maxsize=16)
-def _compiled_callback(role: str, function: AnyFunction, size: int) -> Callback | str:
-    """The callback, or why there is none. Python repeats a call that fails, and so can say why."""
+def _compiled_callback(
+    role: str, function: AnyFunction, size: int
+) -> tuple[Callback, Callback] | str:
+    """Two callbacks, or why there are none.
+
+    In the first, Python repeats a call that fails, and so can say why. The second has no such help.
+    """
     slow = _in_python(role, function, size)
     address, is_step = slow.address, role == "step"
     try:
@@ -157,7 +163,7 @@ def _compiled_callback(role: str, function: AnyFunction, size: int) -> Callback 
 
             def guarded(pointer: int, first: float, r: float) -> Any:
                 try:
-                    value = inner(pointer, first, r)
+                    value = 1.0 * inner(pointer, first, r)  # None fails here
                 except Exception:
                     value = math.nan
                 if (value >= 1 and value - r < 1) if is_step else 0 <= value < math.inf:
@@ -167,7 +173,7 @@ def _compiled_callback(role: str, function: AnyFunction, size: int) -> Callback 
             owner = numba.cfunc(C_SIGNATURE)(guarded)
     except Exception as error:
         return compiler.reason(error, function)
-    return Callback(owner.address, (owner, slow))
+    return Callback(owner.address, (owner, slow)), interpreted(inner)
 
 
 def _probe(callback: Callback, state: Any, first: float, second: float) -> Floats:

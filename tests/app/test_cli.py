@@ -149,7 +149,7 @@ def test_bad_input_gets_one_message_and_writes_nothing(run, command, words):
         ("fitness --neuron 0,0,1 --algorithm na", "does not apply"),
         ("fitness -r 8", "--genes"),
         ("fitness --neuron 0,0,1 --plot a.gif", ".png"),
-        ("simulate -r 2^60 --runs 1e7 --out file/below", "cannot be written"),
+        ("simulate -r 2^60 --runs 1e7 --out file/below", "file is a file"),
         ("simulate -r 8 --out foreign", "left as it is"),
         ("report foreign", "format"),
         ("report nowhere", "results.json"),

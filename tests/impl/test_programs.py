@@ -12,7 +12,7 @@ from scipy import stats
 from neurodrift import Process, exact, simulate
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
-from neurodrift.impl.programs import references
+from neurodrift.impl.programs import fingerprints
 from neurodrift.model import algorithms
 from neurodrift.theory.draws import Walk
 from neurodrift.theory.reals import mp
@@ -131,6 +131,6 @@ def test_a_fingerprint_sees_what_code_refers_to():
         return lambda k: rule.apply(k) + table[0]
 
     variants = [(1, np.zeros(2)), (2, np.zeros(2)), (1, np.ones(2)), (1, np.zeros(2))]
-    prints = [references.fingerprint(make(*variant)) for variant in variants]
+    prints = [fingerprints.fingerprint(make(*variant)) for variant in variants]
     assert (len(set(prints)), prints[0]) == (3, prints[-1])
-    assert references.fingerprint(make(1, (k for k in "ab"))) is None
+    assert fingerprints.fingerprint(make(1, (k for k in "ab"))) is None
