@@ -9,7 +9,7 @@ import numpy as np
 from neurodrift.checks import replay
 from neurodrift.checks.drift import obstruction
 from neurodrift.checks.drift.exhaustive import ExactDrift
-from neurodrift.checks.drift.question import Question
+from neurodrift.checks.drift.question import Question, on_states
 from neurodrift.checks.drift.rows import DriftRow
 from neurodrift.checks.drift.weights import Weights
 from neurodrift.impl.arrays import Floats
@@ -31,7 +31,7 @@ def terms_of(given: object, instance: Instance) -> list[Expression]:
             f"`find` takes 1 to {_MOST_TERMS} terms, with {_MOST_CHARACTERS} characters in all. "
             "Write them like 'X, Y, max(X, Y)'."
         )
-    terms = [Expression(text, "In `find`, the term", instance.variable_names) for text in texts]
+    terms = [on_states(instance, text, "In `find`, the term") for text in texts]
     return list({term.text: term for term in terms}.values())
 
 

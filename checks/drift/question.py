@@ -12,6 +12,7 @@ from neurodrift.checks import replay
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Instance
+from neurodrift.model.process import Process
 from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import EPSILON, Expression, Rounded
 from neurodrift.model.text.precise import Precise
@@ -53,7 +54,7 @@ class Question(NamedTuple):
         names = instance.variable_names
 
         def parsed(given: FormulaLike, what: str, condition: bool = False) -> Formula:
-            return given if callable(given) else Expression(given, what, names, condition)
+            return given if callable(given) else on_states(instance, given, what, condition)
 
         return Question(
             parsed(potential, "The potential"),
@@ -74,6 +75,18 @@ class Question(NamedTuple):
         expressions = [formula for formula in self if isinstance(formula, Expression)]
         variables = instance.variables(np.empty((0, 0), np.int64))
         variables.require(name for each in expressions for name in each.variables)
+
+
+def on_states(instance: Instance, text: str, what: str, condition: bool = False) -> Expression:
+    try:
+        return Expression(text, what, instance.variable_names, condition)
+    except InputError as error:
+        if isinstance(instance.algorithm, Process) and not instance.algorithm.variables:
+            raise InputError(
+                f"{error} An expression sees the state only through the process's variables, and "
+                'it has none. Give it some: variables={"zeros": lambda ones, n: n - ones}.'
+            ) from None
+        raise
 
 
 def _name(formula: Formula) -> str:

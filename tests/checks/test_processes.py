@@ -369,3 +369,10 @@ def test_helpers_that_call_each_other_are_compiled():
         lambda draw, n: 0, lambda x, draw, n: x + _is_even(draw.below(4)), lambda x, n: x == n
     )
     assert agree(coin, 5, 10)
+
+
+@pytest.mark.parametrize("option", ["potential", "find"])
+def test_an_expression_on_a_process_without_variables_says_how_to_add_them(option):
+    bare = neurodrift.Process(lambda draw, n: 0, lambda k, draw, n: k + 1, lambda k, n: k >= n)
+    with pytest.raises(neurodrift.InputError, match=r"Unknown name 'k'.*variables=\{"):
+        neurodrift.drift(bare, 4, **{option: "n - k"})
