@@ -61,7 +61,7 @@ def drift(
     >>> drift(Setting(angle="optimal"), 64, "X", at_least="Z/(6H)").rows[0].holds
     True
     """
-    folder = output.results_folder(out, "drift")
+    folder = output.results_folder(out, "drift", ["drift"] * prove)
     if cluster and samples is None:
         raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
     with Runner(seed, workers, cluster) as runner:

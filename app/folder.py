@@ -22,10 +22,10 @@ _HEADER = "neurodrift files"
 
 
 class Folder:
-    def __init__(self, given: PathLike) -> None:
+    def __init__(self, given: PathLike, claims: Iterable[str] = ()) -> None:
         self.path = writing.writable_folder(given)
         self._ledger = self.path / LEDGER_NAME
-        names = () if self._ledger.exists() else released.files_in(self.path)
+        names = () if self._ledger.exists() else released.files_in(self.path, claims)
         self._adopted = {_line(self.path / name, name) for name in names} - {""}
         self._known = self._adopted | self._read()
 

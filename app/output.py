@@ -1,13 +1,12 @@
 """What a command writes: its results with their report, an export, or one picture."""
 
 import json
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from neurodrift import writing
+from neurodrift import released, writing
 from neurodrift.checks.results import FORMAT, Result
 from neurodrift.folder import Folder
 from neurodrift.impl.errors import StorageError
@@ -22,21 +21,20 @@ from neurodrift.writing import PathLike
 RESULTS_NAME, RUNS_NAME = "results.json", "runs.csv"
 _PAGES, _DRAWN, _QUERIES = ("report.html", "report.md"), ("tables", "figures"), "proofs/*/*.smt2"
 _FIGURES_PER_WORKER = 8  # fewer would not repay its imports
-# What tells our pictures from most others that matplotlib makes: no date, or else 150 dots an inch.
-_OUR_PICTURE = {
-    ".svg": rb"(?!.*<dc:date>).*<dc:title>Matplotlib",
-    ".pdf": rb"(?!.*/CreationDate).*/Creator \(Matplotlib",
-    ".png": rb".*Software\0Matplotlib.*pHYs\0\0\x17\x12",
+_MARKS = {  # as reports/figures.py signs a picture
+    ".png": b"Software\0neurodrift",
+    ".svg": b"<dc:title>neurodrift</dc:title>",
+    ".pdf": b"/Creator (neurodrift)",
 }
 
 
 def results_folder(
-    given: PathLike | None, command: str, claims: Iterable[str] = ()
+    given: PathLike | None, command: str, claims: Collection[str] = ()
 ) -> Folder | None:
-    """It is refused if anything foreign has a name that this command may write."""
+    """It is refused if anything foreign has a name that the command may write for these claims."""
     if given is None:
         return None
-    folder = Folder(given)
+    folder = Folder(given, claims)
     if (folder.path / RESULTS_NAME).exists():
         read_results(folder.path)  # it says more about another program's file, or a newer format
     for name in _DRAWN:
@@ -44,9 +42,10 @@ def results_folder(
     taken = [RESULTS_NAME, *_PAGES, *folder.names("*/*", names.of_command(command, claims))]
     if command == "simulate":
         taken.append(RUNS_NAME)
-    if command in ("verify", "drift"):
-        writing.writable_folder(folder.path / "proofs")
-        taken += folder.names(_QUERIES)
+    for id in claims:
+        if (folder.path / "proofs").exists():
+            writing.writable_folder(folder.path / "proofs" / slug(id))
+        taken += folder.names(f"proofs/{slug(id)}/*.smt2")
     folder.require_ours(taken)
     return folder
 
@@ -63,10 +62,10 @@ def plot_file(given: PathLike | None) -> Path | None:
     if given is None:
         return None
     path = writing.writable_file(given)
-    ours = _OUR_PICTURE[values.choice(path.suffix, f"picture format of {path}:", [*_OUR_PICTURE])]
+    suffix = values.choice(path.suffix, f"picture format of {path}:", _MARKS)
     # An empty file holds nothing to lose, and is what `mkstemp` hands out.
     content = files.read_bytes(path, "picture") if path.exists() else b""
-    if content and not re.match(ours, content, re.DOTALL):
+    if content and _MARKS[suffix] not in content and not released.is_picture(content, suffix):
         raise writing.in_the_way([path])
     return path
 

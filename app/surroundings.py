@@ -25,7 +25,7 @@ def command() -> Iterator[None]:
 @contextmanager
 def _progress_bars() -> Iterator[None]:
     """On standard error, when that is a terminal."""
-    if not sys.stderr.isatty() or progress.is_heard():
+    if not getattr(sys.stderr, "isatty", bool)() or progress.is_heard():
         yield
         return
     from rich.console import Console

@@ -168,6 +168,9 @@ class Setting(Toolbox):
     def _plain_function(self, name: str) -> Callable[..., Any] | None:
         return getattr(self._parts, name, None)
 
+    def _with_its_code(self) -> list[Any]:
+        return [self.__getstate__(), definitions.file_of(self.operator) and self._parts.operator]
+
 
 def frozen_options(setting: Setting, operator: str) -> dict[str, Any]:
     options = {name: getattr(setting, name) for name in _FROZEN_OPTIONS}

@@ -29,7 +29,11 @@ _DRAWERS = {
     "trace": charts.trace,
 }
 # The same data give the same bytes, so stored figures change only when their data do.
-_NO_DATES = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_METADATA: dict[str, dict[str, str | None]] = {
+    "png": {"Software": "neurodrift"},
+    "svg": {"Creator": "neurodrift", "Date": None},
+    "pdf": {"Creator": "neurodrift", "CreationDate": None},
+}
 
 
 class _Figure(Figure):
@@ -58,7 +62,7 @@ def render(picture: Data, formats: Iterable[str]) -> dict[str, bytes]:
                 for text in figure.findobj(Text):
                     text.set_path_effects([patheffects.Normal()])
             buffer = io.BytesIO()
-            figure.savefig(buffer, format=name, dpi=150, metadata=_NO_DATES.get(name))
+            figure.savefig(buffer, format=name, dpi=150, metadata=_METADATA[name])
             figure.set_layout_engine(None)  # once is enough, and it is the slow part
             images[name] = buffer.getvalue()
     return images

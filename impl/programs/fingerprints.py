@@ -4,13 +4,16 @@ import dis
 import hashlib
 import io
 import pickle
+import re
 import sys
-from types import CodeType, FunctionType, ModuleType
+from importlib.machinery import EXTENSION_SUFFIXES
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from neurodrift.impl.programs.references import (
     LIBRARIES,
     Native,
+    Toolbox,
     codes,
     is_own,
     place_of,
@@ -18,7 +21,7 @@ from neurodrift.impl.programs.references import (
     references,
 )
 
-# Standard modules whose functions depend on their arguments alone, or only print.
+# Standard modules that read nothing from outside. Randomness is refused elsewhere.
 _PURE = {
     "abc", "array", "bisect", "builtins", "cmath", "collections", "contextlib", "copy", "copyreg",
     "dataclasses", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json",
@@ -80,10 +83,16 @@ class _Describer(pickle.Pickler):
             return [instructions, value.co_consts, value.co_names, value.co_varnames]
         if isinstance(value, Native):
             return [value.identity]
-        if isinstance(value, property | staticmethod | classmethod):
-            return [getattr(value, "fget", None) or value.__wrapped__]  # type: ignore[union-attr]
+        if isinstance(value, Toolbox):
+            return [type(value), value._with_its_code()]
+        if isinstance(value, property):
+            return [value.fget, value.fset, value.fdel]
+        if isinstance(value, staticmethod | classmethod):
+            return [value.__wrapped__]
         if callable(value) and hasattr(value, "cache_info"):
             return [value.__wrapped__]
+        if callable(value) and hasattr(value, "py_func"):  # numba pickles it with a random id
+            return [value.py_func]
         if not (is_own(value) or _is_made_by_a_library(value)):
             is_named = isinstance(value, ModuleType | FunctionType)
             return [getattr(value, "__module__", ""), value.__name__] if is_named else None
@@ -93,18 +102,21 @@ class _Describer(pickle.Pickler):
         members = {
             name: member
             for name, member in vars(value).items()
-            if not name.startswith("__") or isinstance(member, FunctionType | staticmethod)
+            if not re.fullmatch("__.*__", name) or callable(member) or hasattr(member, "__func__")
         }
         if isinstance(value, FunctionType):
             used = {path: target for path, target, _ in references(value)}
             return [value.__code__, value.__defaults__, value.__kwdefaults__, used, members]
-        return [members, getattr(value, "__bases__", ())]
+        metaclass = is_own(type(value)) and type(value)
+        return [members, getattr(value, "__bases__", ()), metaclass]
 
 
 class _WaryDescriber(_Describer):
     def _described(self, value: Any) -> list[Any] | None:
         if isinstance(value, FunctionType) and is_own(value):
             _require_closed(value)
+        elif callable(value) and _is_a_foreign_extension(value):
+            raise HiddenInputError(f"uses the compiled module {value.__module__}")
         elif not is_own(value) and (callable(value) or isinstance(value, ModuleType)):
             name = str(getattr(value, "__name__", ""))
             home = name if isinstance(value, ModuleType) else getattr(value, "__module__", None)
@@ -118,7 +130,8 @@ def _require_closed(function: FunctionType) -> None:
     for step in (step for code in codes(function.__code__) for step in dis.get_instructions(code)):
         name, where = step.argval, place_of(function.__code__)
         is_built_in = step.opname == "LOAD_GLOBAL" and name not in function.__globals__
-        if is_built_in and name in _READING_BUILTINS:
+        is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")  # perhaps of numpy by any name
+        if (is_built_in and name in _READING_BUILTINS) or (is_attribute and name in _READERS):
             raise HiddenInputError(f"calls {name} in the function in {where}")
         if step.opname == "IMPORT_NAME" and name.partition(".")[0] not in {*_PURE, "neurodrift"}:
             is_plain = name.partition(".")[0] in LIBRARIES
@@ -133,6 +146,14 @@ def _is_impure(home: str, name: str) -> bool:
     if package == "builtins":
         return name in _READING_BUILTINS
     return package in sys.stdlib_module_names and package.lstrip("_") not in _PURE
+
+
+def _is_a_foreign_extension(value: Any) -> bool:
+    home = getattr(value, "__module__", None) or "builtins"
+    if home.partition(".")[0] in {*LIBRARIES, *sys.stdlib_module_names}:
+        return False
+    file = getattr(sys.modules.get(home), "__file__", None) or ""
+    return isinstance(value, BuiltinFunctionType) or file.endswith(tuple(EXTENSION_SUFFIXES))
 
 
 def _is_made_by_a_library(value: Any) -> bool:

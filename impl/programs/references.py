@@ -22,6 +22,10 @@ class Toolbox:
     def _plain_function(self, name: str) -> Callable[..., Any] | None:
         raise NotImplementedError
 
+    def _with_its_code(self) -> list[Any]:
+        """Its state, with the code itself where that only names a file."""
+        raise NotImplementedError
+
 
 class Native:
     """An object of ours that a program may call. `identity` says all that it depends on."""
@@ -51,7 +55,13 @@ def is_own(value: Any) -> bool:
     """Whether this is a function, class or module that a user wrote."""
     if not isinstance(value, FunctionType | type | ModuleType):
         return False
-    home = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
+    homes = [value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""]
+    if isinstance(value, FunctionType) and hasattr(value, "__wrapped__"):
+        homes.append(value.__globals__.get("__name__", homes[0]))  # it has another's __module__
+    return any(_is_users(home, value) for home in homes)
+
+
+def _is_users(home: str, value: Any) -> bool:
     if home.partition(".")[0] == "neurodrift":  # a setting's parts are written as a user's are
         return isinstance(value, FunctionType) and not home.startswith("neurodrift.impl")
     if home.partition(".")[0] not in sys.stdlib_module_names:

@@ -19,6 +19,7 @@ from neurodrift.impl.errors import InputError
 # Latin-1 reads any byte, so that a label in some other code page does not cost the numbers.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _RUNNING = threading.RLock()  # running a file changes sys.path and sys.modules for a while
+_packages: dict[str, types.ModuleType] = {}  # that lay beside the files run so far
 
 
 def read_bytes(path: Path, what: str) -> bytes:
@@ -88,6 +89,9 @@ def _run_python(path: Path, what: str) -> list[types.ModuleType]:
     module.__file__ = str(folder / main.name)
     if is_package:
         module.__path__ = [str(folder)]
+    for name, package in _packages.items():
+        if sys.modules.get(name) is package:
+            del sys.modules[name]
     before = set(sys.modules)
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(folder))
@@ -111,12 +115,20 @@ def _run_python(path: Path, what: str) -> list[types.ModuleType]:
         ) from error
     finally:
         sys.dont_write_bytecode = bytecode
-        # Its neighbours are forgotten, so that edits to them take effect too.
-        loaded = set(sys.modules) - before
-        own_names = [name for name in loaded if _is_neighbour(name, module.__name__, folder)]
-        for name in own_names:
-            del sys.modules[name]
+        _forget_neighbours(set(sys.modules) - before, module.__name__, folder)
         sys.path.remove(str(folder))
+
+
+def _forget_neighbours(loaded: set[str], main: str, folder: Path) -> None:
+    """So that edits to them take effect too.
+
+    A package is only hidden while the next file runs, since a function may import from it later.
+    """
+    own = [name for name in loaded if _is_neighbour(name, main, folder)]
+    for name, module in {name: sys.modules.pop(name) for name in own}.items():
+        if (folder / name.partition(".")[0]).is_dir():
+            _packages[name] = module
+    sys.modules.update(_packages | sys.modules)
 
 
 def _is_neighbour(name: str, main: str, folder: Path) -> bool:

@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import matplotlib
 import numpy as np
@@ -54,6 +55,11 @@ def test_numpys_error_state_changes_nothing(ask):
         strict = ask()
         assert set(np.geterr().values()) == {"raise"}
     assert strict == ask()
+
+
+def test_a_standard_error_that_can_only_write(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", SimpleNamespace(write=len))
+    assert neurodrift.fitness(neuron="pi/4,0,pi/4").exact == "1"
 
 
 def test_verify_from_two_threads():

@@ -1,5 +1,7 @@
 """Stored runs of a user's code are used only while all that it depends on is the same."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,6 +58,27 @@ def test_an_edit_to_an_imported_value_is_noticed(simulate, kind):
     assert (times, "20 runs came from the run store" in notes) == (first[0], True)
 
 
+def test_a_process_from_a_settings_parts_has_one_key_in_every_command():
+    code = """
+from neurodrift import Setting
+from neurodrift.impl.programs.fingerprints import complete_fingerprint
+parts = "start", "mutate", "loss", "compare", "done"
+print(complete_fingerprint(*(getattr(Setting(), name) for name in parts)))
+"""
+    assert len({subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}) == 1
+
+
+def test_a_function_may_import_from_a_package_beside_its_file(tmp_path):
+    source = "import parts.inner\ndef f():\n    from parts.inner import K\n    return K"
+    for value in (1, 2):
+        with pytest.raises(HiddenInputError):
+            digest(tmp_path, source, value)
+        function = files.run_python(tmp_path / "my.py", "file")[0].f
+        (tmp_path / "other.py").touch()
+        files.run_python(tmp_path / "other.py", "file")
+        assert function() == value
+
+
 def test_code_that_reads_a_file_is_run_anew_with_a_note(simulate):
     def weight(step, r):
         with open("exponent.txt") as file:
@@ -73,7 +96,7 @@ def digest(folder, source, value):
     (folder / "parts").mkdir(exist_ok=True)
     (folder / "parts" / "inner.py").write_text(f"K = {value}")
     for name in ("knobs", "tabnanny"):  # the second is a standard module's name too
-        (folder / f"{name}.py").write_text(f"K = {value}\ndef get(): return K")
+        (folder / f"{name}.py").write_text(f"K = {value}\nget = weight = lambda s=0, r=0: K")
     (folder / "my.py").write_text(source.replace("VALUE", str(value)))
     return complete_fingerprint(files.run_python(folder / "my.py", "file")[0].f)
 
@@ -95,6 +118,11 @@ def digest(folder, source, value):
         "import numpy\nT = numpy.zeros(9999)\nT[5000] = VALUE\ndef f(): return T",
         "import numpy\ng = numpy.vectorize(lambda x: x * VALUE)\ndef f(): return g(1)",
         "import numba\n@numba.njit\ndef g(): return VALUE\ndef f(): return g()",
+        "import functools\nclass C: __call__ = functools.cache(lambda self: VALUE)\nf = C()",
+        "class C:\n    k = property(lambda self: 0, lambda self, k: VALUE)\ndef f(): return C()",
+        "class M(type): k = VALUE\nclass C(metaclass=M): pass\ndef f(): return C.k",
+        "import functools, numpy\n@functools.wraps(numpy.clip)\ndef f(): return VALUE",
+        "import neurodrift as n\nf = [n.Setting(operator=__file__[:-5] + 'knobs.py:weight')]",
         "S = {(lambda: VALUE), 'a', 'b'}\ndef f(): return S",
     ],
 )
@@ -110,6 +138,8 @@ def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
         ("import os\ndef f(): return os.environ['K']", "os|cannot be read"),
         ("import numpy\ndef f(): return numpy.loadtxt('k')", "loadtxt"),
         ("from pathlib import Path\nP = Path('k')\ndef f(): return P.read_text()", "pathlib"),
+        ("import numpy\ndef f(np=numpy): return np.load('k')", "calls load"),
+        ("from markupsafe._speedups import _escape_inner as f", "compiled module"),
         ("import time\ndef f(): return time.time()", "time"),
         ("def f():\n    import knobs\n    return knobs.K", "imports a module"),
         ("def f(): return eval('K')", "calls eval"),
