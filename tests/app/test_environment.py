@@ -28,7 +28,7 @@ def test_a_notebooks_backend_and_a_switch_of_numba(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = command("simulate -r 8 --out out", MPLBACKEND="missing_inline", NUMBA_DISABLE_JIT="1")
     assert (done.returncode, "NUMBA_DISABLE_JIT is ignored" in done.stderr) == (0, True)
-    assert Path("out/figures/runtimes.svg").exists()
+    assert Path("out/figures/growth.svg").exists()
 
 
 def test_a_users_style_and_ours_stay_apart(tmp_path):
