@@ -21,12 +21,12 @@ from neurodrift.impl.programs.references import (
     references,
 )
 
-# Standard modules that read nothing from outside. Randomness is refused elsewhere.
+# Standard modules that read nothing from outside.
 _PURE = {
     "abc", "array", "bisect", "builtins", "cmath", "collections", "contextlib", "copy", "copyreg",
     "dataclasses", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json",
-    "logging", "math", "numbers", "operator", "random", "re", "reprlib", "statistics", "string",
-    "struct", "thread", "types", "typing", "warnings",
+    "logging", "math", "numbers", "operator", "re", "reprlib", "statistics", "string", "struct",
+    "thread", "types", "typing", "warnings",
 }  # fmt: skip
 _READING_BUILTINS = {"open", "input", "eval", "exec", "globals", "__import__"}
 _READERS = {  # of numpy and scipy

@@ -141,6 +141,7 @@ def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
         ("import numpy\ndef f(np=numpy): return np.load('k')", "calls load"),
         ("from markupsafe._speedups import _escape_inner as f", "compiled module"),
         ("import time\ndef f(): return time.time()", "time"),
+        ("import random\ndef f(): return random.randint(1, 2)", "random"),
         ("def f():\n    import knobs\n    return knobs.K", "imports a module"),
         ("def f(): return eval('K')", "calls eval"),
     ],
