@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
+from numba.core import cgutils, compiler, compiler_machinery, ir_utils, lowering, typed_passes
 
 from neurodrift.impl import linking
+from neurodrift.impl.programs.draw import Draw
 
 _WORD, _FLOAT = ir.IntType(64), ir.DoubleType()
 _WITH_OVERFLOW = {
@@ -45,8 +46,7 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
                 for v in (expr.lhs, expr.rhs)
             )
             self._check(op, left, right)
-            are_flags = all(self.typeof(v.name) == types.boolean for v in (expr.lhs, expr.rhs))
-            if are_flags and op in (operator.add, operator.iadd):
+            if op in (operator.add, operator.iadd) and self._may_be_numpys_sum(expr.lhs, expr.rhs):
                 both = self.builder.trunc(self.builder.and_(left, right), ir.IntType(1))
                 self._give_up(both, "True + True is 2 in Python but True in numpy (use int())")
         return super().lower_binop(resty, expr, op)
@@ -59,6 +59,18 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
             is_wild = self.builder.fcmp_unordered("==", size, _FLOAT(math.inf))
             self._give_up(is_wild, f"math.{function.__name__} has no finite value")
         return result
+
+    def _may_be_numpys_sum(self, *terms: Any) -> bool:
+        """numba has one type for Python's truth values and numpy's. A draw gives Python's."""
+        are_flags = all(self.typeof(term.name) == types.boolean for term in terms)
+        return are_flags and not all(self._is_drawn(term) for term in terms)
+
+    def _is_drawn(self, variable: Any) -> bool:
+        source = ir_utils.guard(ir_utils.get_definition, self.func_ir, variable)
+        if getattr(source, "op", None) != "call":
+            return False
+        owner = getattr(self.typeof(source.func.name), "this", None)
+        return getattr(owner, "instance_class", None) is Draw
 
     def _check(self, op: Any, left: Any, right: Any) -> None:
         builder, too_large = self.builder, "an integer outgrows 64 bits"

@@ -172,6 +172,25 @@ def test_a_sum_of_numpys_truth_values_means_the_same_at_every_size():
     assert (result.rows[0].mean, "True + True" in result.notes[0]) == (600, True)
 
 
+def test_a_sum_of_two_chances_runs_compiled_unless_numpy_may_have_a_say():
+    def drawn(k, draw, n):
+        first = draw.chance(1)
+        return k + (first + draw.chance(1))
+
+    def mixed(k, draw, n):
+        first = draw.chance(1)
+        if k == 500:
+            first = np.ones(1)[0] > 0
+        return k + (first + draw.chance(1))
+
+    plain, late = (
+        simulate(Process(lambda draw, n: 0, step, lambda k, n: k >= n), 600, runs=1)
+        for step in (drawn, mixed)
+    )
+    assert (plain.rows[0].mean, plain.notes) == (300, ())
+    assert (late.rows[0].mean, "True + True" in late.notes[0]) == (301, True)
+
+
 def test_another_threads_random_numbers_are_not_blamed_on_the_process(run):
     write("return k + 1 + 0 * sum(range(9999))")
     finished = threading.Event()
