@@ -95,7 +95,8 @@ def option(name: str) -> str:
 def crossed(first: Ints, second: Ints) -> Ints:
     """A number from 0 for each distinct pair."""
     distinct, codes = np.unique(second, return_inverse=True)
-    return np.unique(first * len(distinct) + codes, return_inverse=True)[1]
+    pairs: Ints = np.unique(first * len(distinct) + codes, return_inverse=True)[1]
+    return pairs
 
 
 def _refusal(columns: Sequence[Column]) -> InputError:

@@ -77,6 +77,7 @@ class Ratios:
         freedom = len(self.sizes) - 3
         if special.chdtrc(freedom, self.least_misfit) > 0.002:
             return self
+        scatter: float
         for scatter in np.geomspace(0.002, 5, 24):
             if replace(self, errors=np.hypot(self.errors, scatter)).least_misfit <= freedom:
                 break
