@@ -5,8 +5,8 @@ needs a new version, or a store would mix the runs of two simulators.
 """
 
 import json
+import runpy
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -105,8 +105,9 @@ def test_the_released_runs_of_users_code_are_kept_and_computed_again(released_st
 
     before, setting = stored(), Setting(operator=f"{STORED / 'my.py'}:root")
     first, second = (neurodrift.simulate(setting, 16, runs=6, out=released_store) for _ in "12")
-    # The release filed these runs under their bytecode, so only the same Python recognises them.
-    recognised = sys.version_info[:2] == (3, 11)
+    # The release filed these runs under the function's bytecode, which depends on the Python.
+    bytecode = runpy.run_path(str(STORED / "my.py"))["root"].__code__.co_code
+    recognised = bytecode.hex() == "97007c0064017a0800005300"  # as in Python 3.11 and 3.12
     assert sum("computed again" in note for note in first.notes) == recognised
     assert sum("6 runs came from the run store" in note for note in second.notes) == 1
     assert not any("computed again" in note for note in second.notes)
