@@ -12,7 +12,7 @@ import numpy as np
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.programs import explorer
+from neurodrift.impl.programs import explorer, references
 from neurodrift.impl.programs.explorer import FULL, Limits
 from neurodrift.impl.programs.laws import LARGEST
 from neurodrift.impl.programs.program import Program
@@ -34,6 +34,11 @@ class ProcessInstance(Instance):
     algorithm: Process
     name: str
     r: int
+
+    def __post_init__(self) -> None:
+        process = self.algorithm
+        for toolbox in references.toolboxes(process.start, process.step, process.done):
+            toolbox._forget_files()  # so that an edit to an operator's file takes effect
 
     @cached_property
     def program(self) -> Program:

@@ -1,7 +1,7 @@
 """Which algorithm runs on which problem: everything about an experiment but its size."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.operators import Mutation
+from neurodrift.impl.operators import AnyOperator, Mutation, PowerLaw, functions_of, is_built_in
 from neurodrift.impl.programs.draw import Draw
 from neurodrift.impl.programs.references import Toolbox
 from neurodrift.impl.threads import shared_property
@@ -160,16 +160,29 @@ class Setting(Toolbox):
     def _parts(self) -> "Parts":
         from neurodrift.model.parts import Parts  # which builds on this module
 
-        return Parts(replace(self, operator="harmonic"), operators.resolve(self.operator))
+        return Parts(replace(self, operator="harmonic"), self._operator)
 
-    def __getstate__(self) -> dict[str, Any]:  # so that using its parts changes no fingerprint
-        return {name: value for name, value in vars(self).items() if name != "_parts"}
+    @shared_property
+    def _operator(self) -> AnyOperator:
+        return operators.resolve(self.operator)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Its options alone, without what its methods have built."""
+        return {option.name: getattr(self, option.name) for option in fields(self)}
 
     def _plain_function(self, name: str) -> Callable[..., Any] | None:
         return getattr(self._parts, name, None)
 
-    def _with_its_code(self) -> list[Any]:
-        return [self.__getstate__(), definitions.file_of(self.operator) and self._parts.operator]
+    def _definition(self) -> list[Any]:
+        operator = self._operator
+        exponent = str(operator.exponent) if isinstance(operator, PowerLaw) else None
+        code = [] if is_built_in(operator) else list(functions_of(operator).values())
+        return [frozen_options(self, operator.name), exponent, code]
+
+    def _forget_files(self) -> None:
+        if definitions.names_a_file(self.operator):
+            vars(self).pop("_operator", None)
+            vars(self).pop("_parts", None)
 
 
 def frozen_options(setting: Setting, operator: str) -> dict[str, Any]:

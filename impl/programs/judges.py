@@ -71,7 +71,8 @@ class Judges(Native):
     """Called with a size, it gives the address of that size's judge."""
 
     def __init__(self, identity: str, make: Callable[[int], Judge]) -> None:
-        self.identity, self._make = identity, make
+        """`identity` says all that the judges depend on."""
+        self._make = make
         self._key = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:7])
 
     def __call__(self, r: int) -> int:

@@ -22,15 +22,17 @@ class Toolbox:
     def _plain_function(self, name: str) -> Callable[..., Any] | None:
         raise NotImplementedError
 
-    def _with_its_code(self) -> list[Any]:
-        """Its state, with the code itself where that only names a file."""
+    def _definition(self) -> list[Any]:
+        """Plain values and users' functions that settle what its methods compute."""
+        raise NotImplementedError
+
+    def _forget_files(self) -> None:
+        """Read any file that it names anew, when a method is next used."""
         raise NotImplementedError
 
 
 class Native:
-    """An object of ours that a program may call. `identity` says all that it depends on."""
-
-    identity: str
+    """An object of ours that a program may call, and that brings its own compiled form."""
 
     @property
     def compiled_twin(self) -> Any:
@@ -59,6 +61,17 @@ def is_own(value: Any) -> bool:
     if isinstance(value, FunctionType) and hasattr(value, "__wrapped__"):
         homes.append(value.__globals__.get("__name__", homes[0]))  # it has another's __module__
     return any(_is_users(home, value) for home in homes)
+
+
+def is_ours(value: Any) -> bool:
+    """Whether this is a function, class or module of neurodrift's, but for its collections."""
+    if not isinstance(value, FunctionType | type | ModuleType):
+        return False
+    if isinstance(value, FunctionType):
+        home = str(value.__globals__.get("__name__"))  # `functools.wraps` changes its __module__
+    else:
+        home = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return home.partition(".")[0] == "neurodrift" and not home.startswith("neurodrift.papers")
 
 
 def _is_users(home: str, value: Any) -> bool:
@@ -121,6 +134,17 @@ def own_functions(*roots: Any) -> list[FunctionType]:
             waiting = [each for each in methods if each.__name__ in {*names, "__call__"}]
             methods = [each for each in methods if each not in waiting]
     return found
+
+
+def toolboxes(*roots: Any) -> list[Toolbox]:
+    """The toolboxes that these functions and their helpers refer to, or are methods of."""
+    values = [root.func if isinstance(root, partial) else root for root in roots]
+    values += [value for root in roots for value in getattr(root, "keywords", {}).values()]
+    for function in own_functions(*roots):
+        values += [reference.value for reference in references(function)]
+        values += function.__defaults__ or ()
+    owners = [value.__self__ if inspect.ismethod(value) else value for value in values]
+    return [owner for owner in owners if isinstance(owner, Toolbox)]
 
 
 def user_codes(*roots: Any) -> list[CodeType]:

@@ -12,7 +12,7 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.programs import references
-from neurodrift.impl.programs.fingerprints import fingerprint
+from neurodrift.impl.programs.fingerprints import HiddenInputError, fingerprint
 from neurodrift.impl.programs.tape import Tape
 from neurodrift.impl.simulator.callbacks import Callback
 
@@ -71,7 +71,10 @@ def agrees(program: "Program", role: str, kernel: Any, steps: list[Step]) -> boo
 @contextmanager
 def without_memory(program: "Program") -> Iterator[None]:
     """Raise if anything that the program's functions refer to changes meanwhile."""
-    before = fingerprint(program.functions)
+    try:
+        before = fingerprint(program.functions)
+    except HiddenInputError as cause:
+        raise ImpureError.of(program, f"{cause}, and so may have a memory") from cause
     yield
     if fingerprint(program.functions) != before:
         raise ImpureError.of(program, "changes a variable or an object outside its state")

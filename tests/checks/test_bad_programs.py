@@ -237,6 +237,23 @@ def test_methods_are_looked_into(question):
         ask(climber.lucky_step)
 
 
+def test_memory_is_found_beside_an_object_that_cannot_be_pickled():
+    class Tally:
+        count: int = 0
+
+        def __init__(self):
+            self.lock = threading.Lock()
+            self.itself = self
+
+    def step(k, draw, n):
+        tally.count += 1
+        return k + 1
+
+    tally = Tally()
+    with pytest.raises(InputError, match="outside its state"):
+        simulate(Process(lambda draw, n: 0, step, lambda k, n: k == n), 5)
+
+
 def test_a_seed_gives_the_same_runs_compiled_and_interpreted(run):
     times = []
     for limit in ("6", "math.comb(4, 2)"):

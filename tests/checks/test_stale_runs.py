@@ -1,14 +1,18 @@
 """Stored runs of a user's code are used only while all that it depends on is the same."""
 
+import decimal
 import subprocess
 import sys
 from pathlib import Path
 
+import examples
+import mpmath
 import pytest
 
 import neurodrift
 from neurodrift import Setting
 from neurodrift.impl.programs.fingerprints import HiddenInputError, complete_fingerprint
+from neurodrift.model import parts
 from neurodrift.model.text import files
 
 KINDS = {
@@ -68,6 +72,48 @@ print(complete_fingerprint(*(getattr(Setting(), name) for name in parts)))
     assert len({subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}) == 1
 
 
+def test_a_key_holds_nothing_of_our_own_code(monkeypatch):
+    def key():
+        setting = Setting(operator="power-law:2")
+        inner = neurodrift.Process(setting.start, setting.mutate, setting.done)
+        return complete_fingerprint(lambda x, draw, r: inner.step(x, draw, r), setting.loss)
+
+    before = key()
+    monkeypatch.setattr(parts, "_length", lambda operator: lambda draw, r: 0 + 1)
+    for moved in (Setting, neurodrift.Process):
+        monkeypatch.setattr(moved, "__module__", "neurodrift.elsewhere")
+    assert key() == before
+
+
+def test_a_key_follows_the_setting_whose_parts_are_used():
+    changes = [{}, {"rate": "1/2"}, {"operator": "local"}, {"problem": "half"}]
+    assert len({complete_fingerprint(Setting(**change).mutate) for change in changes}) == 4
+
+
+def test_parts_notice_an_edit_to_their_operators_file(simulate):
+    Path("law.py").write_text("def weight(step, r): return 1 / step")
+    process = examples.variant(Setting(operator="law.py:weight"))
+    first, _ = simulate(process)
+    Path("law.py").write_text("def weight(step, r): return 1.0")
+    times, notes = simulate(process)
+    assert times != first
+    assert "run store" not in notes
+
+
+def test_a_key_follows_the_precision_of_mpmath_and_decimal():
+    def with_mpmath():
+        return mpmath.mpf(1) / 3
+
+    def with_decimal():
+        return decimal.Decimal(1) / 3
+
+    before = [complete_fingerprint(with_mpmath), complete_fingerprint(with_decimal)]
+    with mpmath.workdps(3), decimal.localcontext(prec=3):
+        assert complete_fingerprint(with_mpmath) != before[0]
+        assert complete_fingerprint(with_decimal) != before[1]
+    assert [complete_fingerprint(with_mpmath), complete_fingerprint(with_decimal)] == before
+
+
 def test_a_function_may_import_from_a_package_beside_its_file(tmp_path):
     source = "import parts.inner\ndef f():\n    from parts.inner import K\n    return K"
     for value in (1, 2):
@@ -123,6 +169,7 @@ def digest(folder, source, value):
         "class M(type): k = VALUE\nclass C(metaclass=M): pass\ndef f(): return C.k",
         "import functools, numpy\n@functools.wraps(numpy.clip)\ndef f(): return VALUE",
         "import neurodrift as n\nf = [n.Setting(operator=__file__[:-5] + 'knobs.py:weight')]",
+        "class C:\n    k: int = VALUE\n    def get(self) -> int: return self.k\nf = C().get",
         "S = {(lambda: VALUE), 'a', 'b'}\ndef f(): return S",
     ],
 )
@@ -143,6 +190,7 @@ def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
         ("import time\ndef f(): return time.time()", "time"),
         ("import random\ndef f(): return random.randint(1, 2)", "random"),
         ("def f():\n    import knobs\n    return knobs.K", "imports a module"),
+        ("from neurodrift import Setting\ndef f(): return Setting(operator='a.py:w')", "Setting"),
         ("def f(): return eval('K')", "calls eval"),
     ],
 )

@@ -133,4 +133,5 @@ def test_a_fingerprint_sees_what_code_refers_to():
     variants = [(1, np.zeros(2)), (2, np.zeros(2)), (1, np.ones(2)), (1, np.zeros(2))]
     prints = [fingerprints.fingerprint(make(*variant)) for variant in variants]
     assert (len(set(prints)), prints[0]) == (3, prints[-1])
-    assert fingerprints.fingerprint(make(1, (k for k in "ab"))) is None
+    unreadable = (k for k in "ab")
+    assert len({fingerprints.fingerprint(make(gain, unreadable)) for gain in (1, 2, 1)}) == 2
