@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from neurodrift.drifting import drift
     from neurodrift.impl.errors import InputError
     from neurodrift.impl.operators import AdaptiveOperator, Operator
-    from neurodrift.impl.programs.draw import Draw
+    from neurodrift.impl.usercode.draw import Draw
     from neurodrift.measured import check_bound
     from neurodrift.model.operators import mutation
     from neurodrift.model.process import Process
@@ -39,7 +39,7 @@ _HOMES = {
     **dict.fromkeys(["check_operator", "claims", "report", "verify"], "checking"),
     **dict.fromkeys(["exact", "fitness", "simulate", "trace"], "questions"),
     "AdaptiveOperator": "impl.operators",
-    "Draw": "impl.programs.draw",
+    "Draw": "impl.usercode.draw",
     "Effort": "checks.claims.effort",
     "Finding": "checks.claims.finding",
     "InputError": "impl.errors",

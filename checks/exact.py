@@ -17,7 +17,7 @@ from neurodrift.checks.series import RuntimeRow, Runtimes
 from neurodrift.impl.arrays import Floats, usual_errors
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError, NoChainError
-from neurodrift.impl.programs.explorer import Limits
+from neurodrift.impl.usercode.explorer import Limits
 from neurodrift.model import progress
 from neurodrift.model.instance import Instance, notes_on
 from neurodrift.model.sweeps import Group

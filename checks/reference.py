@@ -9,7 +9,7 @@ from neurodrift.checks.exact import ExactRow
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.operators import AdaptiveOperator
-from neurodrift.impl.programs.explorer import QUICK
+from neurodrift.impl.usercode.explorer import QUICK
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance

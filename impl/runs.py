@@ -103,9 +103,9 @@ class Job:
         """A digest of all that a run depends on but its index, or else `HiddenInputError`."""
         raise NotImplementedError
 
-    def untrusted_experiment(self) -> str | None:
-        """Where the first release filed these runs, by a digest that could miss an edit."""
-        return None
+    def can_use_runs_of_0_2(self) -> bool:
+        """Whether release 0.2.0 is known to have run the user's code as Python does."""
+        raise NotImplementedError
 
     def require_valid(self) -> None:
         """Raise now what can be known to be wrong before any run."""

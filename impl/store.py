@@ -66,7 +66,7 @@ class Store:
                     raise self._damaged(f"the runs from {first} on fail their checksum")
                 yield first, np.frombuffer(data, "<i8").reshape(count, -1)[: runs - first]
 
-    def has(self, experiment: str | None) -> bool:
+    def has(self, experiment: str) -> bool:
         with self._transaction() as connection:
             query = "SELECT 1 FROM runs WHERE experiment = ? LIMIT 1"
             return connection.execute(query, (experiment,)).fetchone() is not None

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from neurodrift.impl.jit import inlined, wide_product
+from neurodrift.impl.insides.instructions import wide_product
+from neurodrift.impl.jit import inlined
 
 Stream: TypeAlias = Any
 Word: TypeAlias = Any  # uint64

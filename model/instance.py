@@ -15,10 +15,10 @@ import numpy as np
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.programs.explorer import FULL, Limits
-from neurodrift.impl.programs.program import Program
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator.loop import Evaluation
+from neurodrift.impl.usercode.explorer import FULL, Limits
+from neurodrift.impl.usercode.program import Program
 from neurodrift.model.process import Process
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import values

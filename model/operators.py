@@ -15,7 +15,7 @@ from neurodrift.impl.operators import (
     is_built_in,
     power_law,
 )  # fmt: skip
-from neurodrift.impl.programs.laws import STEEPEST
+from neurodrift.impl.usercode.laws import STEEPEST
 from neurodrift.model import definitions
 from neurodrift.model.definitions import Definition
 from neurodrift.model.process import Process

@@ -12,10 +12,11 @@ import numpy as np
 
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation, Operator, PowerLaw
-from neurodrift.impl.programs import judges
-from neurodrift.impl.programs.draw import Draw
-from neurodrift.impl.programs.judges import Judge, Judges
 from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode import judges
+from neurodrift.impl.usercode.compiler import WithPythonNumbers
+from neurodrift.impl.usercode.draw import Draw
+from neurodrift.impl.usercode.judges import Judge, Judges
 from neurodrift.model.landscape import Landscape
 from neurodrift.model.setting import Setting, frozen_options, rate_of
 from neurodrift.model.text import values
@@ -146,8 +147,8 @@ class Parts:
 
 
 def _length(operator: Operator) -> Function:
-    weight = operator.weight
     if not isinstance(operator, PowerLaw):
+        weight = WithPythonNumbers(operator.weight)
 
         def by_weight(draw: Draw, r: int) -> int:
             if r > _MOST_WEIGHTS:

@@ -12,12 +12,12 @@ import numpy as np
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.programs import explorer, references
-from neurodrift.impl.programs.explorer import FULL, Limits
-from neurodrift.impl.programs.laws import LARGEST
-from neurodrift.impl.programs.program import Program
-from neurodrift.impl.programs.sampler import ProcessJob
-from neurodrift.impl.programs.shapes import FLAGS, BadStateError
+from neurodrift.impl.usercode import explorer, references
+from neurodrift.impl.usercode.explorer import FULL, Limits
+from neurodrift.impl.usercode.laws import LARGEST
+from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.usercode.sampler import ProcessJob
+from neurodrift.impl.usercode.shapes import FLAGS, BadStateError
 from neurodrift.model import instance, progress
 from neurodrift.model.instance import ExactMoves, Instance, State, StateLike
 from neurodrift.model.process import Process

@@ -10,9 +10,9 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation, PowerLaw, functions_of, is_built_in
-from neurodrift.impl.programs.draw import Draw
-from neurodrift.impl.programs.references import Toolbox
 from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode.draw import Draw
+from neurodrift.impl.usercode.references import Toolbox
 from neurodrift.model import definitions, operators
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.text import problems, values

@@ -14,17 +14,17 @@ from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.chain.levels import LevelChain
 from neurodrift.impl.errors import InputError, NoChainError
 from neurodrift.impl.operators import AnyOperator, Operator, PowerLaw
-from neurodrift.impl.programs import explorer
-from neurodrift.impl.programs.explorer import FULL, Limits
-from neurodrift.impl.programs.program import Program
 from neurodrift.impl.runs import Runs
 from neurodrift.impl.simulator import lengths
-from neurodrift.impl.simulator.faults import called
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.impl.space import sphere
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import losses, meets
+from neurodrift.impl.usercode import explorer
+from neurodrift.impl.usercode.explorer import FULL, Limits
+from neurodrift.impl.usercode.faults import called
+from neurodrift.impl.usercode.program import Program
 from neurodrift.model import instance, progress
 from neurodrift.model.instance import ExactMoves, Instance, State, StateLike
 from neurodrift.model.landscape import Landscape
@@ -85,13 +85,6 @@ class SettingInstance(Instance):
                 f"In {self.space.dimension} dimensions, several neurons' loss is counted on "
                 f"{sphere.CLOUD_POINTS} fixed points. It is within {sphere.CLOUD_ERROR:.3f} of the "
                 "true loss with probability 99.9% for a given network."
-            )
-        if isinstance(self.source, lengths.ByWeight) and self.source.is_only_probed:
-            notes.append(
-                f"Above r = 2^22, the weight of {self.name} was probed at only some steps, and is "
-                "taken never to rise. Any spike between them is missing from the law, and then "
-                "these results are wrong. For such a law, bring a sampler: "
-                "Operator(weight=..., sample=...)."
             )
         return notes
 

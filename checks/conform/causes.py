@@ -15,7 +15,7 @@ from neurodrift.checks.results import Record
 from neurodrift.checks.stats.runtimes import Law, Sample, evidence
 from neurodrift.impl.arrays import Bools
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, Mutation, PowerLaw
-from neurodrift.impl.programs.draw import Draw
+from neurodrift.impl.usercode.draw import Draw
 from neurodrift.model.instance import Instance
 from neurodrift.model.process import Process
 from neurodrift.model.process_instance import ProcessInstance

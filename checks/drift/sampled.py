@@ -14,10 +14,10 @@ from neurodrift.checks.drift.rows import Drift, DriftRow, Estimate
 from neurodrift.checks.stats.summary import Interval, z_score
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError, NoChainError
-from neurodrift.impl.programs.explorer import FULL, QUICK
 from neurodrift.impl.runs import Job
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
+from neurodrift.impl.usercode.explorer import FULL, QUICK
 from neurodrift.model import progress
 from neurodrift.model.instance import Instance, State, notes_on
 from neurodrift.model.runs.runner import Runner

@@ -18,7 +18,7 @@ from neurodrift.checks.reference import (
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value, widest_gap
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.impl.errors import InputError, OperatorError
-from neurodrift.impl.programs.trial import ImpureError
+from neurodrift.impl.usercode.trial import ImpureError
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance

@@ -13,7 +13,7 @@ from neurodrift.impl.errors import NoChainError
 
 SMALL_BLOCK = 96  # smaller groups are solved together, to spare Python's overhead
 LARGEST_DENSE = 3000
-_LONGEST = 1e120  # beyond it, chances below 1e-150 could matter, and T² leaves the floats
+_LONGEST = 1e120  # beyond it, T² comes near the end of the floats
 _FLUSHED = 1e-300  # smaller floats lose digits, and are slow
 _STEP_OVERHEAD, _MOST_SQUARED_TIMES = 20_000, 2000
 
@@ -108,7 +108,24 @@ class Chain:
                 values[states] = _solve(block, inflow)
                 advance(len(states))
         _, can_miss, success, mean, mean_square = values.T
+        self._require_trusted_success(success, float(mean.max()))
         return Times(success, *(np.where(can_miss, np.inf, x) for x in (mean, mean_square)))
+
+    def _require_trusted_success(self, success: Floats, longest: float) -> None:
+        """Raise if the start's chance of success is too small for floats to hold, but is not 0.
+
+        Each step can add an error of `least_chance`, and a run ends within `longest` on average.
+        """
+        least = self.least_chance * max(longest, 1)
+        if self.start @ success >= least:
+            return
+        reached = self.start > 0
+        frontier = reached
+        while frontier.any():
+            frontier = self.reached_from(frontier) & ~reached
+            reached = reached | frontier
+        if (reached & self.on_target).any():
+            raise NoChainError(f"The probability of success is above 0 but below {least:.0e}")
 
 
 def grouped(ends: Ints, first: int) -> Iterator[tuple[int, int]]:

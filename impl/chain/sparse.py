@@ -11,10 +11,10 @@ from scipy.sparse import csgraph
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain import chain, levels
 from neurodrift.impl.chain.blocks import Band, Block, DenseBlock
-from neurodrift.impl.programs.explorer import Graph
-from neurodrift.impl.programs.tape import TINY
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss
+from neurodrift.impl.usercode.explorer import Graph
+from neurodrift.impl.usercode.tape import TINY
 
 _WIDEST_DENSE = 1000  # a larger component may be a narrow band
 

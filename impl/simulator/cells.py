@@ -12,20 +12,26 @@ from typing import NamedTuple
 import numpy as np
 
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.errors import OperatorError
 
 TABLE_LIMIT = 1 << 22  # up to here every weight is looked at, so any law works
+MOST_BOUNDED = 20_000  # cells, beyond it
 _CELLS_PER_OCTAVE = 16
 _SPARSE = 1 / 4  # a cell that would accept less often than this is split into its lengths
 
 Weights = Callable[[Ints], Floats]
+# For a first and a last length: the least and the largest weight, or None if they cannot be told.
+Bounds = Callable[[int, int], tuple[float, float] | None]
+
+
+class ShapelessError(Exception):
+    """No few cells can be shown to bound the weights. The text says why."""
 
 
 class Cells(NamedTuple):
     low: Ints
     width: Ints  # a power of two, so that some bits of a random word pick a length
-    ceiling: Floats  # the largest weight in the cell
-    floor: Floats  # the least
+    ceiling: Floats  # no weight in the cell is larger
+    floor: Floats  # and none is less
     mass: Floats | None  # the sum, if it is known
     octave: Ints  # steps of this cell move a gene by 2^(octave − 1) or more
 
@@ -44,12 +50,8 @@ def of_power_law(exponent: float, r: int) -> Cells:
 
 
 def of_weights(weights: Weights, r: int) -> Cells:
-    """Any weights up to `TABLE_LIMIT`, and beyond it those that never increase."""
+    """From a table of all weights, for r up to `TABLE_LIMIT`."""
     low, width, octave = outline(r)
-    if r > TABLE_LIMIT:
-        _require_decreasing(weights, r)
-        ceiling, floor = weights(low), weights(low + width - 1)
-        return _without_empty(Cells(low, width, ceiling, floor, None, octave))
     table = weights(np.arange(1, r + 1))
     parts = []
     for start, size, distance in zip(low, width, octave, strict=True):
@@ -61,6 +63,26 @@ def of_weights(weights: Weights, r: int) -> Cells:
             ones, single = np.ones_like(inside), cell[inside]
             parts.append((start + inside, ones, single, single, single, ones * distance))  # type: ignore[arg-type]
     return _without_empty(Cells(*map(np.concatenate, zip(*parts, strict=True))))
+
+
+def of_bounds(bounds: Bounds, r: int) -> Cells:
+    """From bounds on the weights of each cell. A cell is halved until they are close."""
+    lows, widths, octaves = outline(r)
+    waiting = list(zip(lows.tolist(), widths.tolist(), octaves.tolist(), strict=True))
+    waiting.reverse()
+    rows = []
+    while waiting:
+        low, width, octave = waiting.pop()
+        found = bounds(low, low + width - 1)
+        if found and found[0] >= _SPARSE * found[1]:
+            rows.append((low, width, found[1], found[0], octave))
+        elif len(rows) < MOST_BOUNDED:
+            half = width // 2
+            waiting += [(low + half, half, octave), (low, half, octave)]
+        else:
+            raise ShapelessError(f"it changes more than {MOST_BOUNDED} times")
+    lows, widths, ceilings, floors, octaves = map(np.array, zip(*rows, strict=True))
+    return _without_empty(Cells(lows, widths, ceilings, floors, None, octaves))
 
 
 def outline(r: int) -> tuple[Ints, Ints, Ints]:
@@ -84,18 +106,6 @@ def probe_lengths(r: int) -> Ints:
     low, width, _ = outline(r)
     lengths = np.concatenate([low + width // 7 * k + j for k in range(7) for j in (-1, 0, 1)])
     return np.unique(np.clip(lengths, 1, r))
-
-
-def _require_decreasing(weights: Weights, r: int) -> None:
-    lengths = probe_lengths(r)
-    values = weights(lengths)
-    (rises,) = np.nonzero(values[1:] > values[:-1] * (1 + 1e-9))
-    if len(rises):
-        raise OperatorError(
-            f"The weight rises from step {lengths[rises[0]]} to step {lengths[rises[0] + 1]} at "
-            f"r = {r}. Above r = 2^22 a weight must never rise. Use a smaller r, or bring a "
-            "sampler: Operator(weight=..., sample=...)."
-        )
 
 
 def _without_empty(cells: Cells) -> Cells:

@@ -3,23 +3,23 @@
 import hashlib
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from neurodrift.impl import operators, runs
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.programs.fingerprints import complete_fingerprint
-from neurodrift.impl.programs.program import Machine, Program
 from neurodrift.impl.runs import BETTER, EQUAL, LOG_STATE, Job, Log, Runs
-from neurodrift.impl.simulator import faults, lengths, loop, skipping
+from neurodrift.impl.simulator import cells, lengths, loop, skipping
 from neurodrift.impl.simulator.mutations import ROWS, Block
 from neurodrift.impl.simulator.seen import SeenPoints
 from neurodrift.impl.simulator.steps import BY_WEIGHT, Steps
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, Scratch
 from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode import faults, migration
+from neurodrift.impl.usercode.fingerprints import complete_fingerprint
+from neurodrift.impl.usercode.program import Machine, Program
 
 NEVER: Loss = (-(1 << 61), 0)  # a target that no run meets
 
@@ -55,17 +55,11 @@ class LoopJob(Job):
             return str(self._digest().hexdigest())
         return complete_fingerprint(self._digest().hexdigest(), self.user_code)
 
-    def untrusted_experiment(self) -> str | None:
-        if not self.user_code or isinstance(self.source, Program):
-            return None
-        digest = self._digest()
-        for function in self.user_code:
-            digest.update(repr(getattr(function, "keywords", None)).encode())
-            if code := getattr(getattr(function, "func", function), "__code__", None):
-                path = Path(code.co_filename)
-                digest.update(code.co_code + (path.read_bytes() if path.is_file() else b""))
-        digest.update(self.source.behaviour())
-        return str(digest.hexdigest())
+    def can_use_runs_of_0_2(self) -> bool:
+        if isinstance(self.source, Program):
+            return migration.ran_as_in_python(self.source.compiled.values())
+        was_only_probed = type(self.source) is lengths.ByWeight and self.r > cells.TABLE_LIMIT
+        return not was_only_probed and migration.ran_as_in_python(self.source.compiled)
 
     def _digest(self) -> Any:
         """Stored runs are found by this text, so it is spelt out and must stay as it is."""
@@ -126,8 +120,8 @@ class LoopJob(Job):
     def _levels(self) -> skipping.Levels:
         # On a sample, a step of any length can be accepted.
         source = self.source
-        cells = None if self.most_points or isinstance(source, Program) else source.skippable
-        return skipping.levels(self.space, float(self.rate), cells)
+        law = None if self.most_points or isinstance(source, Program) else source.skippable
+        return skipping.levels(self.space, float(self.rate), law)
 
     def _sample(self) -> SeenPoints | None:
         return SeenPoints.with_room(self.most_points, self.space.grid) if self.most_points else None

@@ -10,12 +10,15 @@ from neurodrift.impl import operators
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.operators import AdaptiveOperator, Mutation, Operator, PowerLaw
-from neurodrift.impl.programs.program import Program
-from neurodrift.impl.simulator import callbacks, cells, faults, steps
-from neurodrift.impl.simulator.callbacks import Callback, Probes
-from neurodrift.impl.simulator.faults import called
+from neurodrift.impl.simulator import cells, steps
+from neurodrift.impl.simulator.cells import Cells
 from neurodrift.impl.simulator.steps import BY_SAMPLER, BY_STATE, BY_WEIGHT, Steps
 from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode import callbacks, faults, intervals
+from neurodrift.impl.usercode.callbacks import OperatorFunction, Probes, Sampler
+from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.faults import called
+from neurodrift.impl.usercode.program import Program
 
 _DRAWS_AT_ONCE = 1024
 
@@ -26,11 +29,21 @@ class Lengths:
     r: int
 
     @property
-    def slow_because(self) -> str | None:
+    def functions(self) -> list[OperatorFunction | Sampler]:
+        """The user's functions that the loop calls."""
         raise NotImplementedError
 
     @property
-    def skippable(self) -> cells.Cells | None:
+    def compiled(self) -> list[Compiled]:
+        return [function.compiled for function in self.functions]
+
+    @property
+    def slow_because(self) -> str | None:
+        causes = [function.slow_because for function in self.functions]
+        return next(filter(None, causes), None)
+
+    @property
+    def skippable(self) -> Cells | None:
         """The law by cells, if the loop draws from those. Only then can it skip long steps."""
         return None
 
@@ -50,10 +63,6 @@ class Lengths:
         if not self.draw(100, key=0).all():
             raise self.explain_bad_step(0, 0)
 
-    def behaviour(self) -> bytes:
-        """A sample of what the operator does. The first release filed its runs under it."""
-        return self.for_one_thread(0)[0].cells.tobytes() + self.draw(4096, key=0).tobytes()
-
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
         """In the thread that met it."""
         return faults.taken() or OperatorError(
@@ -68,22 +77,19 @@ class ByWeight(Lengths):
         self._exponent = float(operator.exponent) if isinstance(operator, PowerLaw) else None
 
     @property
-    def slow_because(self) -> str | None:
-        return self._weight.interpreted_because
+    def functions(self) -> list[OperatorFunction | Sampler]:
+        return [self._weight] if self._weight else []
 
     @property
-    def skippable(self) -> cells.Cells | None:
+    def skippable(self) -> Cells | None:
         return None if self.operator.sample else self.cells
-
-    @property
-    def is_only_probed(self) -> bool:
-        """Whether steps are drawn from weights of which most were never looked at."""
-        return self.r > cells.TABLE_LIMIT and self._exponent is None and not self.operator.sample
 
     def weights(self, lengths: Ints) -> Floats:
         if self._exponent is not None:
             return np.asarray(self.operator.weight(lengths.astype(float), self.r))
-        values, address = np.empty(len(lengths)), self._weight.address
+        assert self._weight
+        values = np.empty(len(lengths))
+        address = self._weight.address
         faults.forget()
         for start in range(0, len(lengths), 1 << 16):  # returning to Python lets Ctrl-C through
             part = slice(start, start + (1 << 16))
@@ -107,13 +113,37 @@ class ByWeight(Lengths):
             )
 
     @shared_property
-    def cells(self) -> cells.Cells:
+    def cells(self) -> Cells:
         if self._exponent is not None:
             return cells.of_power_law(self._exponent, self.r)
         with np.errstate(over="ignore"):
-            found = cells.of_weights(self.weights, self.r)
+            if self.r <= cells.TABLE_LIMIT:
+                found = cells.of_weights(self.weights, self.r)
+            else:
+                found = self._bounded_cells()
             self.require_mass(float(2 * found.ceiling @ found.width))
         return found
+
+    def _bounded_cells(self) -> Cells:
+        """Cells without a table, where the weight can be bounded on intervals of steps."""
+        self.weights(cells.probe_lengths(self.r))  # a weight that fails is explained first
+        weight = intervals.on_intervals(self.operator.weight)
+
+        def bounds(first: int, last: int) -> tuple[float, float] | None:
+            if float(first) == float(last):
+                (value,) = self.weights(np.array([first]))
+                return value, value
+            return intervals.bounds(weight, first, last, self.r)
+
+        try:
+            return cells.of_bounds(bounds, self.r)
+        except (cells.ShapelessError, intervals.NoIntervalError) as cause:
+            raise OperatorError(
+                f"Above r = 2^22 not every weight can be looked at, and the shape of "
+                f"{self.operator.name} at r = {self.r} cannot be shown: {cause}. Write it with "
+                "arithmetic, powers, logarithms and comparisons, use a smaller r, or bring a "
+                "sampler: Operator(weight=..., sample=...)."
+            ) from None
 
     def for_one_thread(self, key: int) -> tuple[Steps, Any]:
         return self._steps, self
@@ -121,8 +151,7 @@ class ByWeight(Lengths):
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
         return faults.taken() or OperatorError(
             f"In run {run} at r = {self.r}, the weight of a step was higher than expected. It must "
-            "not change between calls, and above r = 2^22 it must never rise with the step. Use a "
-            "smaller r, or bring a sampler."
+            "depend on the step and r alone."
         )
 
     @shared_property
@@ -139,23 +168,24 @@ class ByWeight(Lengths):
             cumulative=cumulative,
             guide=np.searchsorted(cumulative, np.arange(size), "right").astype(np.uint32),
             exponent=self._exponent or 0.0,
-            weight=self._weight.address,
+            weight=self._weight.address if self._weight else 0,
         )
 
     @shared_property
-    def _weight(self) -> Callback:
+    def _weight(self) -> OperatorFunction | None:
         if self._exponent is not None:
-            return Callback(0, None)
+            return None
         lengths = cells.probe_lengths(self.r).astype(float).tolist()
-        return callbacks.weight_callback(self.operator.weight, lengths, float(self.r))
+        probes = [(0.0, length, float(self.r)) for length in lengths]
+        return OperatorFunction("weight", self.operator.weight, probes)
 
 
 class BySampler(ByWeight):
     """The weights serve the exact chain, and the sampler the loop."""
 
     @property
-    def slow_because(self) -> str | None:
-        return self._filler[1]
+    def functions(self) -> list[OperatorFunction | Sampler]:
+        return [self._sampler]
 
     def sampled(self, rng: np.random.Generator) -> Any:
         return called("sample", self.operator.sample, rng, self.r)  # type: ignore[arg-type]
@@ -168,7 +198,7 @@ class BySampler(ByWeight):
             if is_first:
                 generators[:] = [np.random.default_rng([key, run])]
             count = _DRAWS_AT_ONCE // 16 if is_first else _DRAWS_AT_ONCE
-            self._filler[0](generators[0], self.r, drawn[:count])
+            self._sampler.fill(generators[0], self.r, drawn[:count])
             return count
 
         callback = callbacks.interpreted(refill)
@@ -185,8 +215,9 @@ class BySampler(ByWeight):
         return Lengths.explain_bad_step(self, key, run)
 
     @shared_property
-    def _filler(self) -> tuple[callbacks.AnyFunction, str | None]:
-        return callbacks.filler(self.operator.sample, self.r)  # type: ignore[arg-type]
+    def _sampler(self) -> Sampler:
+        assert self.operator.sample
+        return Sampler(self.operator.sample, self.r)
 
 
 class ByState(Lengths):
@@ -194,27 +225,32 @@ class ByState(Lengths):
         self.operator, self.r = operator, r
 
     @property
-    def slow_because(self) -> str | None:
-        return next(filter(None, (each.interpreted_because for each in self._callbacks)), None)
+    def functions(self) -> list[OperatorFunction | Sampler]:
+        return [*self._step_and_update]
 
     @shared_property
     def first_state(self) -> Floats:
         return np.array(self._probes()[0][0][0], float).reshape(-1)
 
     def for_one_thread(self, key: int) -> tuple[Steps, Any]:
-        step, update = (each.address for each in self._callbacks)
+        step, update = [function.address for function in self._step_and_update] or (0, 0)
         return Steps(BY_STATE, self.r, step=step, update=update, first_state=self.first_state), self
 
     def behaviour(self) -> bytes:
+        """A sample of what the operator does."""
         return repr([(probe, self.operator.step(*probe)) for probe in self._probes()[0]]).encode()
 
     @shared_property
-    def _callbacks(self) -> tuple[Callback, Callback]:
+    def _step_and_update(self) -> list[OperatorFunction]:
+        """Empty for the built-in operator, which is part of the loop."""
         step, update = self.operator.step, self.operator.update
         if (step, update) == (operators.step_within_size, operators.next_size):
-            return Callback(0, None), Callback(0, None)
+            return []
         of_step, of_update = self._probes()
-        return callbacks.step_callback(step, of_step), callbacks.update_callback(update, of_update)
+        return [
+            OperatorFunction("step", step, of_step),
+            OperatorFunction("update", update, of_update),
+        ]
 
     def _probes(self) -> tuple[Probes, Probes]:
         """Arguments of `step` and of `update` along streaks of failure, of success, and of both."""

@@ -8,19 +8,8 @@ from numba import int64
 
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.jit import (
-    ONE,
-    ZERO,
-    entry,
-    helper,
-    inlined,
-    is_raised,
-    local_words,
-    rarely,
-    record,
-    view,
-)  # fmt: skip
-from neurodrift.impl.programs.tape import TAPE, Kernel, take, wrap
+from neurodrift.impl.insides.instructions import is_raised, local_words, rarely, record, view
+from neurodrift.impl.jit import ONE, ZERO, entry, helper, inlined  # fmt: skip
 from neurodrift.impl.runs import BETTER, LOG_OUTCOME, LOG_POINTS, LOG_STATE, LOG_TIME, WORSE
 from neurodrift.impl.simulator import mutations, seen
 from neurodrift.impl.simulator.mutations import ROWS, Block
@@ -29,6 +18,7 @@ from neurodrift.impl.simulator.skipping import Levels
 from neurodrift.impl.simulator.steps import BY_STATE, Steps, begin_run, learn, resolve_tickets
 from neurodrift.impl.space.grid import Grid
 from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
+from neurodrift.impl.usercode.tape import TAPE, Kernel, take, wrap
 
 
 class Evaluation(NamedTuple):

@@ -11,7 +11,8 @@ import numpy as np
 
 from neurodrift.impl import streams
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.jit import ONE, ZERO, inlined, rarely
+from neurodrift.impl.insides.instructions import rarely
+from neurodrift.impl.jit import ONE, ZERO, inlined
 from neurodrift.impl.simulator.skipping import TABLE_BITS
 from neurodrift.impl.simulator.steps import Steps, move
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from neurodrift.impl import operators, streams
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.jit import ONE, call, entry, helper, inlined, local_words, rarely
+from neurodrift.impl.insides.instructions import call, local_words, rarely
+from neurodrift.impl.jit import ONE, entry, helper, inlined
 
 BY_WEIGHT, BY_SAMPLER, BY_STATE = range(3)
 # A height's first bits put it in one of these slices of `ceiling`. In the lowest `sure` of them it

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
-from neurodrift.impl.jit import ONE, entry, helper, inlined, rarely
+from neurodrift.impl.insides.instructions import rarely
+from neurodrift.impl.jit import ONE, entry, helper, inlined
 from neurodrift.impl.space.grid import FIXED, SECTOR_BITS, Grid, Space
 from neurodrift.impl.space.sphere import cap_loss
 from neurodrift.impl.space.widths import biased_width

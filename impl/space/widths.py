@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from neurodrift.impl.jit import fused, inlined
+from neurodrift.impl.insides.instructions import fused
+from neurodrift.impl.jit import inlined
 
 _STEPS = 256  # knots to a radian, and to a unit of sine
 _ANGLES = np.arange(2 * _STEPS) / _STEPS

@@ -13,8 +13,8 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.impl.jit import SOURCE_DIGEST
-from neurodrift.impl.programs import references
 from neurodrift.impl.runs import Job
+from neurodrift.impl.usercode import references
 from neurodrift.model.runs.runner import timed_run
 
 _CONNECT_SECONDS, _POLL_SECONDS = 4, 0.2

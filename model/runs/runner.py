@@ -12,11 +12,12 @@ import numpy as np
 
 from neurodrift.impl.arrays import Bools, Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.programs.fingerprints import HiddenInputError
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator import seen
 from neurodrift.impl.store import Store
 from neurodrift.impl.threads import interruptibly
+from neurodrift.impl.usercode import migration
+from neurodrift.impl.usercode.fingerprints import HiddenInputError
 from neurodrift.model import progress
 from neurodrift.model.text import values
 
@@ -91,8 +92,9 @@ class Runner:
         missing = np.ones(runs, bool)
         experiment = self._experiment(job) if store else ""
         saving = self._store if experiment else None
-        for first, rows in saving.load(experiment, runs) if saving else ():
-            table[first : first + len(rows)], missing[first : first + len(rows)] = rows, False
+        for first, rows in self._stored(job, experiment, runs) if saving else ():
+            table[first : first + len(rows)] = rows
+            missing[first : first + len(rows)] = False
         reused = runs - int(missing.sum())
         if reused < runs and not self._cluster:
             interruptibly(lambda stop: job.run(0, 0, stop))  # compiling is not running
@@ -119,12 +121,21 @@ class Runner:
                 "your file are no hindrance."
             )
             return ""
-        if not self._store.has(experiment) and self._store.has(job.untrusted_experiment()):
-            self.notes.append(
-                f"The store has runs of {job.name} from a release that could miss an edit to its "
-                "code. They stay in the file, and were computed again."
-            )
-        return experiment
+        return migration.KEY_PREFIX + experiment if job.user_code else experiment
+
+    def _stored(self, job: Job, experiment: str, runs: int) -> Iterator[tuple[int, Ints]]:
+        """The first index and the table of each stored chunk that is known to be right."""
+        assert self._store
+        earlier = experiment.removeprefix(migration.KEY_PREFIX)
+        if job.user_code and self._store.has(earlier):
+            if job.can_use_runs_of_0_2():
+                yield from self._store.load(earlier, runs)
+            elif not self._store.has(experiment):
+                self.notes.append(
+                    f"The store has runs of {job.name} from release 0.2.0, which may have "
+                    "compiled its code wrongly. They stay in the file, and were computed again."
+                )
+        yield from self._store.load(experiment, runs)
 
     def _chunks(self, job: Job, missing: Bools) -> Iterator[tuple[int, Ints, float]]:
         gaps = np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2).tolist()

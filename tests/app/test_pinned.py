@@ -5,15 +5,17 @@ needs a new version, or a store would mix the runs of two simulators.
 """
 
 import json
-import runpy
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
+import examples
 import pytest
 
 import neurodrift
 from neurodrift import AdaptiveOperator, Operator, Setting
+from neurodrift.model import algorithms
 
 PINNED = json.loads(Path(__file__).with_name("pinned.json").read_text())
 STORED = Path(__file__).with_name("format-1") / "used-store"
@@ -98,6 +100,36 @@ def test_the_released_runs_of_built_in_operators_are_used(released_store, monkey
     assert "6 runs came from the run store" in started.notes[0]
 
 
+def test_runs_of_users_code_from_0_2_are_used_only_where_it_compiled_that_right(
+    tmp_path, monkeypatch
+):
+    def sound(k, draw, n):
+        return k + draw.chance(1 / n)
+
+    def unsound(k, draw, n):
+        return k + draw.chance(1 / min(n, int(1.1**n)))
+
+    def notes(step, runs):
+        process = neurodrift.Process(lambda draw, n: 0, step, lambda k, n: k == n)
+        return " ".join(neurodrift.simulate(process, 9, runs=runs, out=tmp_path).notes)
+
+    monkeypatch.setattr("neurodrift.output.save", lambda *_: None)  # drawing reports is slow
+    with monkeypatch.context() as as_released:
+        as_released.setattr("neurodrift.impl.usercode.migration.KEY_PREFIX", "")
+        notes(sound, 30)
+        notes(unsound, 30)
+    assert "30 runs came from the run store" in notes(sound, 40)
+    assert "40 runs came from the run store" in notes(sound, 40)
+    assert "release 0.2.0, which may have compiled its code wrongly" in notes(unsound, 40)
+    assert notes(unsound, 40).startswith("40 runs came from the run store")
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the digest is one of bytecode")
+def test_the_digest_of_users_code_is_that_of_0_2():
+    job = algorithms.at_size(examples.onemax, 16).job(seed=0, cap=100)
+    assert job.experiment().startswith("dde33c8a")
+
+
 def test_the_released_runs_of_users_code_are_kept_and_computed_again(released_store):
     def stored():
         with closing(sqlite3.connect(released_store / "runs.sqlite")) as connection:
@@ -105,10 +137,6 @@ def test_the_released_runs_of_users_code_are_kept_and_computed_again(released_st
 
     before, setting = stored(), Setting(operator=f"{STORED / 'my.py'}:root")
     first, second = (neurodrift.simulate(setting, 16, runs=6, out=released_store) for _ in "12")
-    # The release filed these runs under the function's bytecode, which depends on the Python.
-    bytecode = runpy.run_path(str(STORED / "my.py"))["root"].__code__.co_code
-    recognised = bytecode.hex() == "97007c0064017a0800005300"  # as in Python 3.11 and 3.12
-    assert sum("computed again" in note for note in first.notes) == recognised
+    assert not any("run store" in note for note in first.notes)
     assert sum("6 runs came from the run store" in note for note in second.notes) == 1
-    assert not any("computed again" in note for note in second.notes)
     assert before < stored()

@@ -51,6 +51,10 @@ def refusal(run, command):
         (["return k + 1 + (math.log(4000 - k) > 99)"], "from the state 4000"),
         (["return k + 1 + (math.sqrt(4000 - k) > 99)"], "from the state 4001"),
         (["import absent\nreturn k"], "Import at the top"),
+        (
+            ["return k + (draw.normal() > 0)"],
+            "there is no draw.normal. The draws are",
+        ),
         (["return k + draw.chance(1.5)"], "line 7 of my.py: draw.chance(1.5) needs a probability"),
         (["return k + draw.chance(1 - k / 999.5) + (k == 999)"], "from the state 1000"),
         (["return k + draw.chance(math.nan)"], "draw.chance(nan)"),
@@ -130,7 +134,7 @@ def test_misuse_is_named(run, command, words):
         (
             "gain = 1\nreturn k + draw.chance(1 / math.comb(4, 2))",
             48,
-            "cannot compile line 8 of my",
+            "line 8 of my.py uses comb, which is not compiled (multiply in a loop)",
         ),
         (
             "return k + draw.chance(2 ** -(k // 4))",
@@ -147,48 +151,6 @@ def test_python_has_the_last_word(run, step, mean, words):
     assert solved.rows[0].mean == pytest.approx(mean)
     assert words in solved.notes[0]
     assert sampled.notes == solved.notes
-
-
-def test_a_variable_that_is_unset_in_one_late_state_is_found(run):
-    write("if k < n - 1:\n    gain = 0\nreturn k + 1 + gain")
-    assert "state 899 at r = 900, in line 9 of my.py: it raised Unbound" in refusal(
-        run, "exact -n 900"
-    )
-
-
-def test_a_chain_is_found_again_if_compiled_code_differs_late(run):
-    write("return k + 1 + (k == 800 and ~(k > 0) == -2)")  # numba's ~True is False
-    result = exact("my.py:p", 900)
-    assert (result.rows[0].mean, "changed the values" in result.notes[0]) == (899, True)
-
-
-def test_a_sum_of_numpys_truth_values_means_the_same_at_every_size():
-    def step(x, draw, n):
-        x[0] += 1 + ((x[0] == 500) + (x[0] >= 500)) // 2  # numpy's True + True is True
-        return x
-
-    process = Process(lambda draw, n: np.zeros(1, np.int64), step, lambda x, n: x[0] >= n)
-    result = simulate(process, 600, runs=1)
-    assert (result.rows[0].mean, "True + True" in result.notes[0]) == (600, True)
-
-
-def test_a_sum_of_two_chances_runs_compiled_unless_numpy_may_have_a_say():
-    def drawn(k, draw, n):
-        first = draw.chance(1)
-        return k + (first + draw.chance(1))
-
-    def mixed(k, draw, n):
-        first = draw.chance(1)
-        if k == 500:
-            first = np.ones(1)[0] > 0
-        return k + (first + draw.chance(1))
-
-    plain, late = (
-        simulate(Process(lambda draw, n: 0, step, lambda k, n: k >= n), 600, runs=1)
-        for step in (drawn, mixed)
-    )
-    assert (plain.rows[0].mean, plain.notes) == (300, ())
-    assert (late.rows[0].mean, "True + True" in late.notes[0]) == (301, True)
 
 
 def test_another_threads_random_numbers_are_not_blamed_on_the_process(run):

@@ -86,7 +86,7 @@ def test_a_run_that_must_have_ended_has_no_tail_left_by_rounding():
     process = Process(lambda draw, n: 0, step, lambda stage, n: stage >= 3)
     result = neurodrift.exact(process, 2, at="2,3")
     assert [moment.tail for moment in result.rows[0].at] == [pytest.approx(0.01), 0]
-    assert "A tail of 0 stands for anything below 1e-120." in result.notes
+    assert "A tail of 0 stands for anything below 1e-270." in result.notes
 
 
 @pytest.mark.parametrize(

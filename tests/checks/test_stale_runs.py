@@ -11,7 +11,7 @@ import pytest
 
 import neurodrift
 from neurodrift import Setting
-from neurodrift.impl.programs.fingerprints import HiddenInputError, complete_fingerprint
+from neurodrift.impl.usercode.fingerprints import HiddenInputError, complete_fingerprint
 from neurodrift.model import parts
 from neurodrift.model.text import files
 
@@ -65,7 +65,7 @@ def test_an_edit_to_an_imported_value_is_noticed(simulate, kind):
 def test_a_process_from_a_settings_parts_has_one_key_in_every_command():
     code = """
 from neurodrift import Setting
-from neurodrift.impl.programs.fingerprints import complete_fingerprint
+from neurodrift.impl.usercode.fingerprints import complete_fingerprint
 parts = "start", "mutate", "loss", "compare", "done"
 print(complete_fingerprint(*(getattr(Setting(), name) for name in parts)))
 """

@@ -4,7 +4,7 @@ import sys
 import numba
 import pytest
 
-from neurodrift.impl import cache
+from neurodrift.impl.insides import cache
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from scipy import stats
 from neurodrift import Process, exact, simulate
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
-from neurodrift.impl.programs import fingerprints
+from neurodrift.impl.usercode import fingerprints
 from neurodrift.model import algorithms
 from neurodrift.theory.draws import Walk
 from neurodrift.theory.reals import mp

@@ -83,11 +83,65 @@ def test_a_spiky_weight_is_drawn_exactly():
     assert misfit(counts, np.ones(17)).p_value > cases.ERROR_RATE
 
 
-def test_a_rising_weight_is_refused_only_where_it_cannot_be_tabulated():
-    setting = Setting(operator=lambda step, r: step)
-    assert simulate(setting, 64, runs=5).rows[0].censored == 0
-    with pytest.raises(InputError, match="must never rise"):
-        simulate(setting, 2**40)
+def test_a_rising_weight_is_drawn_at_any_size():
+    drawn = prepare(resolve(lambda step, r: step), 2**40).draw(DRAWS, key=0)
+    counts = np.bincount((drawn - 1) >> 37)
+    assert misfit(counts, np.diff(np.arange(9.0) ** 2)).p_value > cases.ERROR_RATE
+
+
+@pytest.mark.parametrize("r", [2**22 + 10, 2**50])
+def test_a_spike_is_found_where_the_weights_cannot_be_tabulated(r):
+    def spiked(step, r):
+        return step**-2 + (1.0 if 0 <= step - r // 7 < 3 else 0.0)
+
+    drawn = prepare(resolve(spiked), r).draw(DRAWS, key=0)
+    counts = np.array([np.sum(drawn == r // 7 + k) for k in range(3)])
+    counts = np.append(counts, DRAWS - counts.sum())
+    assert misfit(counts, np.array([1, 1, 1, math.pi**2 / 6])).p_value > cases.ERROR_RATE
+
+
+def _damped(step):
+    return math.log(step + 1) ** 2
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [
+        lambda step, r: 1 / step,
+        lambda step, r: 1 / (step * _damped(step)),
+        lambda step, r: step / (1 + step**2),
+        lambda step, r: 1 / min(step, r + 1 - step),
+        lambda step, r: max(0, 1 - step / 10**6),
+        lambda step, r: np.exp(-step / math.sqrt(r)),
+        lambda step, r: 0.5 ** math.floor(math.log2(step)),
+        lambda step, r: 1 / (1 + abs(step - r / 3)),
+        lambda step, r: (step < 100) + np.float64(2) / step,
+    ],
+)
+def test_cells_without_a_table_bound_every_weight(weight):
+    lengths = prepare(resolve(weight), 2**22 + 3)
+    low, width, ceiling, floor, _, _ = lengths.cells
+    weights = lengths.all_weights()
+    for cell in range(len(low)):
+        inside = weights[low[cell] - 1 :][: width[cell]]
+        assert floor[cell] * (1 - 1e-12) <= inside.min()
+        assert inside.max() <= ceiling[cell] * (1 + 1e-12)
+        inside[:] = 0
+    assert not weights.any()
+
+
+@pytest.mark.parametrize(
+    ("weight", "cause"),
+    [
+        (lambda step, r: 1 / step + (step % 10**6 == 0), "it uses %"),
+        (lambda step, r: {12345.0: 9.0}.get(step, 1 / step), "it uses a table"),
+        (lambda step, r: 2 + math.sin(step), "not known to rise or to fall"),
+        (lambda step, r: 1 + (step - 2 * (step // 2)), "changes more than"),
+    ],
+)
+def test_a_weight_whose_shape_cannot_be_shown_is_refused_above_the_table(weight, cause):
+    with pytest.raises(InputError, match=f"cannot be shown: .*{cause}.*bring a sampler"):
+        simulate(Setting(operator=weight), 2**30)
 
 
 def test_what_does_not_compile_runs_interpreted_with_a_note():
@@ -97,11 +151,11 @@ def test_what_does_not_compile_runs_interpreted_with_a_note():
     assert "of test_steps.py" in result.notes[0]
 
 
-def test_what_compiling_would_change_runs_interpreted():
+def test_python_computes_a_weight_that_overflows_when_compiled():
     def overflowing(step, r):
         return 1 / int(step) ** 2
 
-    assert "changed" in prepare(resolve(overflowing), 2**60).slow_because
+    assert "of test_steps.py" in prepare(resolve(overflowing), 2**60).slow_because
     assert_follows_power_law(overflowing, 2, 2**60)
 
 

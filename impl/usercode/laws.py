@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 from numba import uint64
-from numba.cpython.unsafe.numbers import leading_zeros
 
 from neurodrift.impl import streams
 from neurodrift.impl.arrays import Floats
-from neurodrift.impl.jit import entry, helper, pointer, primitive
-from neurodrift.impl.programs.tape import (
+from neurodrift.impl.insides.instructions import leading_zeros, pointer
+from neurodrift.impl.jit import entry, helper, primitive
+from neurodrift.impl.usercode.tape import (
     BINOMIAL,
     NO_SOURCE,
     POWER_LAW,
@@ -31,7 +31,7 @@ def chance(tape: int, p: float) -> bool:
         if p != 0 and p != 1:
             raise ValueError
         return p == 1
-    if samples(tape):
+    if samples(tape, BINOMIAL, TWO, p):
         return streams.uniform(pointer(tape, uint64)) < p
     return walk(tape, BINOMIAL, TWO, p, NO_SOURCE) == 1
 
@@ -40,7 +40,7 @@ def chance(tape: int, p: float) -> bool:
 def below(tape: int, n: int) -> int:
     if not 1 <= n <= LARGEST:
         raise ValueError
-    if samples(tape):
+    if samples(tape, UNIFORM, n, 0.0):
         return streams.below(pointer(tape, uint64), n)
     return walk(tape, UNIFORM, n, 0.0, NO_SOURCE)
 
@@ -55,7 +55,7 @@ def harmonic(tape: int, r: int) -> int:
     """An octave, a length in it, and a rejection that bends the octave to 1/length."""
     if not 1 <= r <= LARGEST:
         raise ValueError
-    if not samples(tape):
+    if not samples(tape, POWER_LAW, r, 1.0):
         return 1 + walk(tape, POWER_LAW, r, 1.0, NO_SOURCE)
     stream = pointer(tape, uint64)
     while True:
@@ -70,7 +70,7 @@ def power_law(tape: int, r: int, beta: float) -> int:
     """As `harmonic`, with the octaves in a geometric law."""
     if not (1 <= r <= LARGEST and 0 <= beta <= STEEPEST):
         raise ValueError
-    if not samples(tape):
+    if not samples(tape, POWER_LAW, r, beta):
         return 1 + walk(tape, POWER_LAW, r, beta, NO_SOURCE)
     stream = pointer(tape, uint64)
     octaves, growth = 64 - leading_zeros(r), (1 - beta) * math.log(2)
@@ -89,7 +89,7 @@ def binomial(tape: int, n: int, p: float) -> int:
         raise ValueError
     if p == 0 or p == 1:
         return n if p else 0
-    if samples(tape):
+    if samples(tape, BINOMIAL, n + 1, p):
         return _successes(pointer(tape, uint64), n, p)
     return walk(tape, BINOMIAL, n + 1, p, NO_SOURCE)
 
@@ -97,11 +97,13 @@ def binomial(tape: int, n: int, p: float) -> int:
 @entry
 def choice(tape: int, weights: Floats) -> int:
     total = 0.0
+    moment = 0.0  # which tells the weights apart for a trial
     for weight in weights:
         total += weight if weight >= 0 else math.nan
+        moment += total
     if not 0 < total < math.inf:
         raise ValueError
-    if not samples(tape):
+    if not samples(tape, WEIGHTS, len(weights), moment):
         return walk(tape, WEIGHTS, len(weights), 0.0, int(np.int64(weights.ctypes.data)))
     while True:  # again only if rounding left something over
         rest = streams.uniform(pointer(tape, uint64)) * total

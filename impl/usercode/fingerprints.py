@@ -17,7 +17,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from neurodrift.impl.programs.references import (
+from neurodrift.impl.usercode.references import (
     LIBRARIES,
     Toolbox,
     codes,

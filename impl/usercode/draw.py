@@ -3,6 +3,7 @@
 import functools
 import operator
 from collections.abc import Callable, Sequence
+from inspect import isfunction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numba import types
 from numba.extending import overload_method
 
 from neurodrift.impl.jit import INNER
-from neurodrift.impl.programs import laws
+from neurodrift.impl.usercode import laws
 
 _PROBABILITY, _COUNT = "a probability from 0 to 1", "an integer from 1 to 2^62"
 _word: Any = np.int64
@@ -80,6 +81,9 @@ class Draw(NamedTuple):
         except (ValueError, TypeError):
             needs = "finite weights, none of them negative and not all 0"
             raise _bad("choice", [weights], needs) from None
+
+
+DRAWS = [name for name, member in vars(Draw).items() if isfunction(member) and name[0] != "_"]
 
 
 def _whole(n: int) -> int:

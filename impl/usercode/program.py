@@ -10,18 +10,19 @@ import numpy as np
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError, NoChainError, OperatorError
-from neurodrift.impl.programs import arithmetic, kernels, references, trial
-from neurodrift.impl.programs.draw import BadDrawError, Draw
-from neurodrift.impl.programs.shapes import ARRAY, BadStateError, Shape
-from neurodrift.impl.programs.tape import (
+from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode import kernels, references, trial
+from neurodrift.impl.usercode.callbacks import interpreted
+from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.draw import DRAWS, BadDrawError, Draw
+from neurodrift.impl.usercode.shapes import ARRAY, BadStateError, Shape
+from neurodrift.impl.usercode.tape import (
     DEEPEST,
     EndlessError,
     Kernel,
     Tape,
     TooWideError,
 )
-from neurodrift.impl.simulator.callbacks import interpreted
-from neurodrift.impl.threads import shared_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Program:
         if self.start is None:
             return Shape(ARRAY, len(self.moduli))
         tape = Tape(self.r, 0, None, walking=False)
-        tape.header["left"] = tape.header["allowance"]
+        tape.begin_step()
         with self.explaining("start"):
             state = self.start(Draw(tape.address), self.r)
             return self._checked(Shape.of, state)  # type: ignore[no-any-return]
@@ -73,7 +74,7 @@ class Program:
 
     def interpret(self, tape: Tape, row: Ints | None) -> tuple[list[int], bool]:
         """In Python, with the tape's draws: the next state, and whether it meets the target."""
-        tape.header["left"], tape.header["depth"] = tape.header["allowance"], 0
+        tape.begin_step()
         result = self.follow(row, Draw(tape.address))
         return result, self.is_done(np.array(result))
 
@@ -81,28 +82,25 @@ class Program:
         _ = self._first_steps
 
     @shared_property
-    def compiled(self) -> dict[str, Any]:
-        """For "step" and "start": a `numba.cfunc`, or the reason why Python has to run it."""
+    def compiled(self) -> dict[str, Compiled]:
+        """The machine code of "step" and of "start", each tried against Python along runs."""
         self.require_valid()
-        roles = {"step": self.step} | ({"start": self.start} if self.start else {})
-        return {
-            role: self._if_faithful(
-                role,
-                kernels.kernel(function, self.done, self.shape, role == "start"),
-                self._first_steps,
-            )
-            for role, function in roles.items()
-        }
+        roles = {"step": self.step}
+        if self.start:
+            roles["start"] = self.start
+        compiled = {}
+        for role, function in roles.items():
+            compiled[role] = kernels.kernel(function, self.done, self.shape, role == "start")
+            trial.confirm(self, role, compiled[role], self._first_steps)
+        return compiled
 
     def is_confirmed_at(self, states: Ints) -> bool:
         """Try steps from these states in Python. If compiled code differs, it is retired."""
-        used = self.compiled["step"]
-        self.compiled["step"] = self._if_faithful("step", used, trial.among(self, states))
-        return self.compiled["step"] is used
+        return trial.confirm(self, "step", self.compiled["step"], trial.among(self, states))
 
     def watched(self) -> AbstractContextManager[None]:
         """A context for work with the program. Only Python could change anything outside it."""
-        is_interpreted = any(isinstance(kernel, str) for kernel in self.compiled.values())
+        is_interpreted = any(compiled.refusal for compiled in self.compiled.values())
         return trial.without_memory(self) if is_interpreted else nullcontext()
 
     @shared_property
@@ -112,11 +110,13 @@ class Program:
 
     @property
     def slow_because(self) -> str | None:
-        causes = {role: why for role, why in self.compiled.items() if isinstance(why, str)}
-        causes = self.gave_up | causes
-        return (
-            causes.get("step") or ("start" in causes and f"at the start, {causes['start']}") or None
-        )
+        causes = dict(self.gave_up)
+        for role, compiled in self.compiled.items():
+            if compiled.refusal:
+                causes[role] = compiled.refusal
+        if "start" in causes and "step" not in causes:
+            return f"at the start, {causes['start']}"
+        return causes.get("step")
 
     @contextmanager
     def explaining(self, role: str, row: Ints | None = None) -> Iterator[None]:
@@ -141,6 +141,9 @@ class Program:
             return OperatorError(f"{head}: {str(error).rstrip('.')}.")
         if isinstance(error, OverflowError | FloatingPointError):
             return OperatorError(f"{head}: a number overflows ({error}). Keep it within ±2^62.")
+        if isinstance(error, AttributeError) and type(error.obj).__name__ == "Draw":
+            draws = ", ".join(DRAWS)
+            return OperatorError(f"{head}: there is no draw.{error.name}. The draws are {draws}.")
         cause = f"{type(error).__name__}: {str(error).rstrip('.')}"
         is_import = isinstance(error, ImportError)
         advice = "Import at the top of the file" if is_import else "Make it return a value there"
@@ -156,17 +159,8 @@ class Program:
     def _first_steps(self) -> list[trial.Step]:
         return trial.along_runs(self)
 
-    def _if_faithful(self, role: str, kernel: Any, steps: list[trial.Step]) -> Any:
-        if isinstance(kernel, str) or trial.agrees(self, role, kernel, steps):
-            return kernel
-        codes = (
-            code for f in (getattr(self, role), self.done) for code in references.user_codes(f)[:1]
-        )
-        places = dict.fromkeys(map(references.place_of, codes))
-        return f"compiling changed the values of the function in {' or '.join(places)}"
-
-    def note_giving_up(self, role: str) -> None:
-        if cause := arithmetic.last_cause():
+    def note_giving_up(self, role: str, compiled: Compiled) -> None:
+        if cause := compiled.note_giving_up(self.shape.length):
             self.gave_up.setdefault(role, cause)
 
 
@@ -185,7 +179,7 @@ class Machine(Tape):
 
     def kernel(self, role: str) -> Kernel:
         compiled = self.program.compiled[role]
-        is_compiled = not isinstance(compiled, str)
+        is_compiled = compiled.refusal is None
 
         def step(*_: float) -> float:
             try:
@@ -194,7 +188,7 @@ class Machine(Tape):
                 self._failure = error
                 return math.nan
             if is_compiled:
-                self.program.note_giving_up(role)
+                self.program.note_giving_up(role, compiled)
             self.state[:] = row
             self.header["taken"] += 1
             self.header["interpreted"] = 1
@@ -202,7 +196,7 @@ class Machine(Tape):
 
         slow = interpreted(step)
         self._alive += [compiled, slow]
-        return Kernel(compiled.address if is_compiled else 0, slow.address)
+        return Kernel(compiled.code.address if is_compiled else 0, slow.address)
 
     def raise_failure(self) -> None:
         if isinstance(self._failure, EndlessDrawsError) and not self.header["allowance"]:

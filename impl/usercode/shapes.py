@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.programs.laws import LARGEST
+from neurodrift.impl.usercode.laws import LARGEST
 
 INTEGER, TUPLE, LIST = "an integer", "a tuple", "a list"
 ARRAY, FLAGS = "an array", "an array of truth values"

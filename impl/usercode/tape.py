@@ -13,23 +13,12 @@ import numpy as np
 from numba import float64
 
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.jit import (
-    call,
-    constant,
-    entry,
-    helper,
-    inlined,
-    pointer,
-    primitive,
-    rarely,
-    record,
-    view,
-)
+from neurodrift.impl.insides.instructions import call, pointer, rarely, record, view
+from neurodrift.impl.jit import constant, entry, helper, inlined, primitive
 
 MOST_DRAWS = 1 << 22  # in one step; and when walking, the outcomes of the draws on one path
 DEEPEST = 10_000  # draws on one path
-# A rarer path counts as this likely. It stays possible, and the product of two stays a float.
-TINY = 1e-150
+TINY = 1e-300  # a rarer path counts as this likely, so that it stays possible
 UNIFORM, POWER_LAW, BINOMIAL, WEIGHTS = map(constant, range(4))
 NO_SOURCE, TWO = constant(0), constant(2)
 
@@ -37,8 +26,10 @@ HEADER = np.dtype(
     [
         ("stream", "u8"),  # first, so that a pointer to the tape is one to its stream
         ("saved", "u8"),  # the stream as the current step found it
-        ("allowance", "i8"),  # the draws that a step may sample, which is 0 when walking
+        ("allowance", "i8"),  # draws that a step samples directly: 0 when walking or on trial
         ("left", "i8"),
+        ("on_trial", "i8"),  # set if draws are sampled, and their arguments are noted
+        ("noted", "u8"),  # a digest of those arguments, in this step
         ("taken", "i8"),  # steps
         ("interpreted", "i8"),  # set when Python takes a step
         ("size", "i8"),
@@ -60,6 +51,7 @@ HEADER = np.dtype(
 WHEEL = np.dtype([("first", "i8"), ("end", "i8"), ("at", "i8"), ("total", "f8"), ("chance", "f8")])
 TAPE, _WHEEL = numba.from_dtype(HEADER), numba.from_dtype(WHEEL)
 _WHEEL_BYTES = WHEEL.itemsize
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class EndlessError(Exception):
@@ -97,13 +89,37 @@ class Tape:
         for name, array in zip(HEADER.names[-len(arrays) :], arrays, strict=True):  # type: ignore[index]
             self.header[name] = array.ctypes.data
 
+    def begin_step(self) -> None:
+        self.header["left"] = self.header["allowance"]
+        self.header["depth"] = 0
+        self.header["noted"] = 0
+
+    def put_on_trial(self) -> None:
+        self.header["allowance"] = 0
+        self.header["on_trial"] = 1
+
 
 @inlined
-def samples(tape: int) -> bool:
-    """Count a draw, and say whether it is to be sampled."""
-    own = record(tape, TAPE)
-    own["left"] -= 1
-    return not rarely(own["left"] < 0)
+def samples(tape: int, law: int, count: int, parameter: float) -> bool:
+    """Count a draw with these arguments, and say whether it is to be sampled."""
+    header = record(tape, TAPE)
+    header["left"] -= 1
+    if not rarely(header["left"] < 0):
+        return True
+    if not header["on_trial"] or header["left"] < -MOST_DRAWS:
+        return False
+    note(tape, law)
+    note(tape, count)
+    note(tape, np.float64(parameter + 0.0).view(np.int64))  # −0.0 becomes 0.0
+    return True
+
+
+@inlined
+def note(tape: int, word: int | np.int64) -> None:
+    """Mix a draw's argument into the digest that a trial compares."""
+    header = record(tape, TAPE)
+    mixed = (header["noted"] ^ np.uint64(word)) * _MIXER + _MIXER
+    header["noted"] = mixed ^ (mixed >> np.uint64(29))
 
 
 @inlined
@@ -139,7 +155,7 @@ def walk(tape: int, law: int, count: int, parameter: float, source: int) -> int:
 @entry
 def _open_wheel(tape: int, law: int, count: int, parameter: float, source: int) -> None:
     own = record(tape, TAPE)
-    if own["allowance"] or own["depth"] > DEEPEST:
+    if own["allowance"] or own["on_trial"] or own["depth"] > DEEPEST:
         raise EndlessError
     place = own["wheels"] + own["opened"] * _WHEEL_BYTES
     before, wheel = record(place, _WHEEL), record(place + _WHEEL_BYTES, _WHEEL)

@@ -10,6 +10,16 @@ from typing import Any
 from llvmlite import binding
 from numba.core import codegen, compiler
 
+from neurodrift.impl.insides import require_members
+
+require_members(
+    codegen.JITCodeLibrary,
+    "_optimize_functions",
+    "_optimize_final_module",
+    "_finalize_final_module",
+)
+require_members(compiler.Compiler, "compile_extra", "define_pipelines")
+
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     _final_module: Any
@@ -21,13 +31,13 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         pass
 
     def _finalize_final_module(self) -> None:
+        """Make machine code of the shared variables alone."""
         whole = self._final_module
-        variables = list(whole.global_variables)
-        # Functions that call each other in a circle do so by address, and need their machine code.
-        if not any(each.name.startswith(codegen.RuntimeLinker.PREFIX) for each in variables):
-            shared = (str(each) for each in variables if each.linkage == binding.Linkage.common)
-            empty = self._codegen._create_empty_module(self.name)
-            self._final_module = binding.parse_assembly("\n".join([str(empty), *shared]))
+        lines = [str(self._codegen._create_empty_module(self.name))]
+        for variable in whole.global_variables:
+            if variable.linkage == binding.Linkage.common:
+                lines.append(str(variable))
+        self._final_module = binding.parse_assembly("\n".join(lines))
         super()._finalize_final_module()
         self._final_module = whole
 

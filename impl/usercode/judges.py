@@ -16,24 +16,15 @@ from numba import float64, int64, types
 from numba.extending import intrinsic
 
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.jit import (
-    c_function,
-    call,
-    constant,
-    inlined,
-    local_words,
-    pointer,
-    primitive,
-    reshaped,
-    view,
-)
-from neurodrift.impl.programs.references import Native
-from neurodrift.impl.programs.tape import wrap
+from neurodrift.impl.insides.instructions import call, local_words, pointer, reshaped, view
+from neurodrift.impl.jit import c_function, constant, inlined, primitive
 from neurodrift.impl.simulator.skipping import MOST_GENES
 from neurodrift.impl.space.grid import Grid, Space
 from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
 from neurodrift.impl.space.sphere import CLOUD_POINTS
 from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode.references import Native
+from neurodrift.impl.usercode.tape import wrap
 
 
 class Judge(NamedTuple):

@@ -11,13 +11,14 @@ import numpy as np
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import OperatorError
-from neurodrift.impl.programs import references
-from neurodrift.impl.programs.fingerprints import HiddenInputError, fingerprint
-from neurodrift.impl.programs.tape import Tape
-from neurodrift.impl.simulator.callbacks import Callback
+from neurodrift.impl.usercode import references
+from neurodrift.impl.usercode.callbacks import Callback
+from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.fingerprints import HiddenInputError, fingerprint
+from neurodrift.impl.usercode.tape import Tape
 
 if TYPE_CHECKING:
-    from neurodrift.impl.programs.program import Program
+    from neurodrift.impl.usercode.program import Program
 
 _ALONG_RUNS, _AMONG_STATES, _REPEATS = 200, 1000, 20
 _SECONDS = 0.2  # after which slow steps are given up
@@ -34,11 +35,16 @@ class ImpureError(OperatorError):
         )
 
 
+class Outcome(NamedTuple):
+    state: list[int]
+    is_done: bool
+    draws: int  # a digest of their arguments
+
+
 class Step(NamedTuple):
     row: Ints | None  # None for a start
     stream: int  # before the step
-    result: list[int]
-    is_done: bool
+    outcome: Outcome
 
 
 def along_runs(program: "Program") -> list[Step]:
@@ -53,18 +59,24 @@ def among(program: "Program", states: Ints) -> list[Step]:
     return _taken(program, list(states[places]), _AMONG_STATES) if len(states) else []
 
 
-def agrees(program: "Program", role: str, kernel: Any, steps: list[Step]) -> bool:
-    """Whether the compiled kernel takes these steps as Python did, or else gives up on them."""
-    tape = Tape(program.r, program.shape.length, None, walking=False)
-    call = Callback(kernel.address, kernel)
-    for row, stream, result, is_done in steps:
-        if (row is None) == (role == "start"):
-            tape.header["stream"], tape.state[:] = stream, 0 if row is None else row
-            status = call(tape.address, 1.0, 0.0)
-            if math.isnan(status):
-                program.note_giving_up(role)
-            elif (tape.state.tolist(), bool(status)) != (result, is_done):
-                return False
+def confirm(program: "Program", role: str, compiled: Compiled, steps: list[Step]) -> bool:
+    """Retire the compiled code if it takes one of these steps differently. False if it does."""
+    if compiled.refusal:
+        return True
+    tape = _trial_tape(program)
+    call = Callback(compiled.code.address, compiled)
+    for row, stream, outcome in steps:
+        if (row is None) != (role == "start"):
+            continue
+        tape.begin_step()
+        tape.header["stream"] = stream
+        tape.state[:] = 0 if row is None else row
+        status = call(tape.address, 1.0, 0.0)
+        if math.isnan(status):
+            program.note_giving_up(role, compiled)
+        elif Outcome(tape.state.tolist(), bool(status), int(tape.header["noted"])) != outcome:
+            compiled.retire()
+            return False
     return True
 
 
@@ -82,27 +94,38 @@ def without_memory(program: "Program") -> Iterator[None]:
 
 def _taken(program: "Program", rows: list[Ints | None], count: int) -> list[Step]:
     """From each of `rows`, and then onwards from the last. Each step is taken twice."""
-    tape = Tape(program.r, program.shape.length, None, walking=False)
+    tape = _trial_tape(program)
     steps: list[Step] = []
     generators, spent = _global_generators(), 0.0
     with without_memory(program):
         while len(steps) < count and (spent < _SECONDS or len(steps) < 2):
             row = rows[len(steps)] if len(steps) < len(rows) else _after(program, steps[-1])
             stream = int(tape.header["stream"])
-            result = program.interpret(tape, row)
+            outcome = _outcome(program, tape, row)
             tape.header["stream"] = stream
             begun = time.perf_counter()  # only now, since a first draw loads compiled code
-            if program.interpret(tape, row) != result:
+            if _outcome(program, tape, row) != outcome:
                 fault = f"gave two results at r = {program.r} for the same state and draws"
                 raise ImpureError.of(program, fault)
             spent += time.perf_counter() - begun
-            steps.append(Step(row, stream, *result))
+            steps.append(Step(row, stream, outcome))
     if _global_generators() != generators:
         # Another thread may have used one, as Dask's do, but not during every repeat of a step.
         for step in steps:
             if all(_moves_a_generator(program, tape, step) for _ in range(_REPEATS)):
                 raise ImpureError.of(program, "uses a global generator")
     return steps
+
+
+def _trial_tape(program: "Program") -> Tape:
+    tape = Tape(program.r, program.shape.length, None, walking=False)
+    tape.put_on_trial()
+    return tape
+
+
+def _outcome(program: "Program", tape: Tape, row: Ints | None) -> Outcome:
+    state, is_done = program.interpret(tape, row)
+    return Outcome(state, is_done, int(tape.header["noted"]))
 
 
 def _moves_a_generator(program: "Program", tape: Tape, step: Step) -> bool:
@@ -112,9 +135,10 @@ def _moves_a_generator(program: "Program", tape: Tape, step: Step) -> bool:
 
 
 def _after(program: "Program", step: Step) -> Ints | None:
-    if step.is_done:
+    if step.outcome.is_done:
         return None
-    return np.array(step.result) % program.moduli if program.moduli else np.array(step.result)
+    state = np.array(step.outcome.state)
+    return state % program.moduli if program.moduli else state
 
 
 def _global_generators() -> tuple[Any, ...]:

@@ -6,13 +6,14 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 LIBRARIES = {"numpy", "scipy", "numba", "sympy", "mpmath"}
 _STANDARD_FOLDER = os.path.dirname(os.__file__)
+_CACHED: Any = type(cache(abs))
 _GENERATORS = ("random", "_random", "secrets", "numpy.random")
 
 
@@ -51,6 +52,11 @@ def plain(value: Any) -> Any:
         return value.__self__._plain_function(value.__name__) or value
     inner = getattr(value, "py_func", None) if callable(value) else None
     return plain(inner) if is_own(inner) else value
+
+
+def uncached(value: Any) -> Any:
+    """The function behind `functools.cache` or `lru_cache`, or else the value itself."""
+    return value.__wrapped__ if isinstance(value, _CACHED) else value
 
 
 def is_own(value: Any) -> bool:
@@ -119,7 +125,7 @@ def own_functions(*roots: Any) -> list[FunctionType]:
     methods: list[FunctionType] = []  # of the objects met
     waiting = list(roots)
     while waiting:
-        value = plain(waiting.pop(0))
+        value = plain(uncached(waiting.pop(0)))
         if isinstance(value, partial):
             waiting += [value.func, *value.args, *value.keywords.values()]
         elif isinstance(value, FunctionType) and is_own(value) and value not in found:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import NoChainError
-from neurodrift.impl.jit import entry, inlined, is_raised, record, view
-from neurodrift.impl.programs.program import Machine, Program
-from neurodrift.impl.programs.tape import TAPE, Kernel, path_chance, take, turn, wrap
+from neurodrift.impl.insides.instructions import is_raised, record, view
+from neurodrift.impl.jit import entry, inlined
 from neurodrift.impl.threads import interruptibly
+from neurodrift.impl.usercode.program import Machine, Program
+from neurodrift.impl.usercode.tape import TAPE, Kernel, path_chance, take, turn, wrap
 
 _MOST_CELLS = 1 << 25  # integers in all states
 _INTERPRETED_COST = 1000  # of a path that Python walks

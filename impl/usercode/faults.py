@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from neurodrift.impl.errors import OperatorError
-from neurodrift.impl.programs import references
+from neurodrift.impl.usercode import references
 
 AnyFunction = Callable[..., Any]
 

@@ -9,11 +9,13 @@ from numba import int64
 
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.jit import entry, is_raised, record, view
-from neurodrift.impl.programs.fingerprints import complete_fingerprint
-from neurodrift.impl.programs.program import Machine, Program
-from neurodrift.impl.programs.tape import TAPE, Kernel, take
+from neurodrift.impl.insides.instructions import is_raised, record, view
+from neurodrift.impl.jit import entry
 from neurodrift.impl.runs import CENSORED, LOG_STATE, LOG_TIME, STATE, TIME, Job, Log, Runs
+from neurodrift.impl.usercode import migration
+from neurodrift.impl.usercode.fingerprints import complete_fingerprint
+from neurodrift.impl.usercode.program import Machine, Program
+from neurodrift.impl.usercode.tape import TAPE, Kernel, take
 
 _MOST_AT_ONCE = 1 << 52  # a kernel is told its steps in a float
 
@@ -34,6 +36,9 @@ class ProcessJob(Job):
         return complete_fingerprint(
             runs.STREAM_VERSION, self.r, self.cap, self.key, self.start, self.at, self.user_code
         )
+
+    def can_use_runs_of_0_2(self) -> bool:
+        return migration.ran_as_in_python(self.program.compiled.values())
 
     def require_valid(self) -> None:
         self.program.require_valid()

@@ -11,7 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from numba.core import caching
+from numba.core import caching, ccallback, sigutils
+
+from neurodrift.impl.insides import require_members
+
+require_members(caching.IndexDataCacheFile, "save", "load", "_load_index")
+require_members(caching.FunctionCache, "save_overload")
 
 
 class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]
@@ -54,3 +59,8 @@ def enable(compilable: Any, function: Any) -> None:
     """For a numba dispatcher or C function that has not been compiled yet."""
     with suppress(RuntimeError):  # no folder to cache in
         compilable._cache = _Cache(function)
+
+
+def c_function(function: Any, signature: str, options: dict[str, Any]) -> Any:
+    """What `numba.cfunc` gives, but not compiled yet, so that `enable` can come first."""
+    return ccallback.CFunc(function, sigutils.normalize_signature(signature), {}, options)

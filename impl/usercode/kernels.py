@@ -1,21 +1,20 @@
 """A user's `start` or `step`, with `done`, compiled into one C function: see `tape.Kernel`."""
 
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from numba import boolean, int64
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from neurodrift.impl.jit import C_SIGNATURE, INNER, inlined, is_raised, record, view
-from neurodrift.impl.programs import compiler
-from neurodrift.impl.programs.draw import Draw
-from neurodrift.impl.programs.fingerprints import fingerprint
-from neurodrift.impl.programs.laws import LARGEST
-from neurodrift.impl.programs.references import user_codes
-from neurodrift.impl.programs.shapes import (
+from neurodrift.impl.insides.instructions import is_raised, record, to_fixed_tuple, view
+from neurodrift.impl.insides.operations import NotAllowedError
+from neurodrift.impl.jit import C_SIGNATURE, INNER, constant, inlined
+from neurodrift.impl.usercode import compiler
+from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.draw import Draw
+from neurodrift.impl.usercode.laws import LARGEST
+from neurodrift.impl.usercode.shapes import (
     FLAGS,
     INTEGER,
     LIST,
@@ -24,37 +23,32 @@ from neurodrift.impl.programs.shapes import (
     as_sequence,
     is_single,
 )
-from neurodrift.impl.programs.tape import TAPE
+from neurodrift.impl.usercode.tape import TAPE
 
 Function = Callable[..., Any]
-_MOST_KEPT, _LONGEST_TUPLE = 64, 64
-_kept: dict[Any, Any] = {}
+_LONGEST_TUPLE = 64
 
 
-def kernel(function: Function, done: Function | None, shape: Shape, starts: bool) -> Any:
-    """A `numba.cfunc`, or the reason why there is none. It serves every size."""
-    if shape.kind == TUPLE and shape.length > _LONGEST_TUPLE:
-        return f"its state is a tuple of more than {_LONGEST_TUPLE} integers (use an array)"
-    lines = [(code.co_filename, code.co_firstlineno) for code in user_codes(function, done)]
+def kernel(function: Function, done: Function | None, shape: Shape, starts: bool) -> Compiled:
+    """Its code is a `numba.cfunc`, which serves every size."""
     length = shape.length if shape.kind == TUPLE else 0
-    key = fingerprint(function, done, shape.kind, length, starts, lines)
-    found = _kept.get(key)
-    if found is None:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found = _build(function, done, shape.kind, length, starts)
-        except Exception as error:
-            found = compiler.reason(error, function, *filter(None, [done]))
-        if len(_kept) >= _MOST_KEPT:
-            _kept.clear()
-        if key:
-            _kept[key] = found
-    return found
+
+    def build(compiled: Compiled) -> Any:
+        if length > _LONGEST_TUPLE:
+            raise NotAllowedError(
+                f"its state is a tuple of more than {_LONGEST_TUPLE} integers (use an array)"
+            )
+        is_done = compiled.twin(done) if done else _never
+        is_off = constant(compiled.is_off.ctypes.data)
+        return _c_function(compiled.twin(function), is_done, is_off, shape.kind, length, starts)
+
+    functions = [function, done] if done else [function]
+    return compiler.compiled(functions, build, shape.kind, length, starts)
 
 
-def _build(function: Function, done: Function | None, kind: str, length: int, starts: bool) -> Any:
-    act, load = compiler.compiled(function), _loader(kind, length)
-    is_done = compiler.compiled(done) if done else _never
+def _c_function(act: Any, is_done: Any, is_off: int, kind: str, length: int, starts: bool) -> Any:
+    """`is_off` is the address of `Compiled.is_off`."""
+    load = _loader(kind, length)
     single, (least, most) = kind == INTEGER, (0, 1) if kind == FLAGS else (-LARGEST, LARGEST)
 
     def first(tape: int, own: Any) -> Any:
@@ -80,7 +74,7 @@ def _build(function: Function, done: Function | None, kind: str, length: int, st
                 fits &= least <= result[index] <= most
             if not fits:
                 return math.nan
-            finished = bool(is_done(load(own, own["result"]), own["size"]))
+            finished = (is_done(load(own, own["result"]), own["size"]) | 0) != 0  # but no float
             for index in range(size):
                 current[index] = result[index]
             own["taken"] += 1
@@ -89,6 +83,10 @@ def _build(function: Function, done: Function | None, kind: str, length: int, st
         return 0.0
 
     def guarded(tape: int, count: float, _: float) -> Any:
+        header = record(tape, TAPE)
+        header["saved"] = header["stream"]
+        if is_raised(view(is_off, int64, 1)):
+            return math.nan
         try:
             return steps(tape, count)
         except Exception:

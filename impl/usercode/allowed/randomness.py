@@ -1,0 +1,60 @@
+"""The entries for `draw`, and for the numpy generator that a sampler is given."""
+
+from dataclasses import dataclass
+
+from neurodrift.impl.insides.operations import Method
+from neurodrift.impl.usercode.allowed import limits
+from neurodrift.impl.usercode.allowed.entry import Entry, guard
+from neurodrift.impl.usercode.allowed.kinds import (
+    INT,
+    NUMBER,
+    NUMBER_LIST,
+    NUMBER_TUPLE,
+    NUMBER_VECTOR,
+    REAL,
+    Kind,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _DrawEntry(Entry):
+    """Python and compiled code call the same laws, which check their own arguments."""
+
+    def takes_keywords(self, keywords: tuple[str, ...]) -> bool:
+        return True
+
+
+@guard("the generator is asked for a number from an empty range")
+def is_empty_range(low: float, high: float) -> bool:
+    return not low < high
+
+
+@guard("the generator is given a probability outside 10^-9 to 1")
+def _is_no_usual_probability(p: float) -> bool:
+    return not 1e-9 <= p <= 1
+
+
+@guard("the generator is asked for one of more than 2^32 integers, and that is no power of 2")
+def is_wide_range(low: int, high: int) -> bool:
+    """numba then rejects other random words than numpy does."""
+    width = high - low
+    return width >= 1 << 32 and width & (width - 1) != 0
+
+
+_DRAWS = [
+    _DrawEntry([Method("sign")], [Kind.DRAW]),
+    _DrawEntry([Method("chance")], [Kind.DRAW, NUMBER]),
+    _DrawEntry([Method("below"), Method("harmonic")], [Kind.DRAW, INT]),
+    _DrawEntry([Method("binomial"), Method("power_law")], [Kind.DRAW, NUMBER, NUMBER]),
+    _DrawEntry([Method("choice")], [Kind.DRAW, NUMBER_TUPLE | NUMBER_LIST | NUMBER_VECTOR]),
+]
+
+_RANGE = [is_empty_range.on(1, 2), limits.is_extreme.on(1), limits.is_extreme.on(2)]
+_GENERATOR = [
+    Entry([Method("random")], [Kind.GENERATOR]),
+    Entry([Method("integers")], [Kind.GENERATOR, INT, INT], [*_RANGE, is_wide_range.on(1, 2)]),
+    Entry([Method("uniform")], [Kind.GENERATOR, REAL, REAL], _RANGE),
+    Entry([Method("geometric")], [Kind.GENERATOR, REAL], [_is_no_usual_probability.on(1)]),
+]
+
+ENTRIES = [*_DRAWS, *_GENERATOR]

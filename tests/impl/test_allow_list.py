@@ -1,0 +1,24 @@
+"""Each entry of the allow-list means what CPython means, or gives up.
+
+This tries one function of each entry, and `tox -e generated` tries them all on more kinds.
+"""
+
+import random
+
+import entry_samples
+import pytest
+import random_steps
+
+from neurodrift.impl.usercode.allowed import ENTRIES
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=entry_samples.name_of)
+def test_an_entry_agrees_with_python(entry):
+    rng = random.Random(entry_samples.name_of(entry))
+    entry_samples.assert_agrees(entry, rng.choice(entry.functions), rng, samples=1)
+
+
+def test_a_share_of_the_random_steps_agrees_with_python():
+    comparisons = [random_steps.comparison(seed) for seed in range(8)]
+    assert [comparison.difference for comparison in comparisons] == [None] * 8
+    assert sum(comparison.late > 0 for comparison in comparisons) >= 3
