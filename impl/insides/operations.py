@@ -94,6 +94,11 @@ def negative_power(base: Any, exponent: int) -> float:
     raise NotImplementedError("only compiled code calls this")
 
 
+def filled_part(array: Any, count: int) -> Any:
+    """Stands for `np.array` of a comprehension, whose `count` items went straight into an array."""
+    raise NotImplementedError("only compiled code calls this")
+
+
 def require_set(is_set: bool) -> None:
     """Stands before each reading of a local variable that may not have a value yet."""
     raise NotImplementedError("only compiled code calls this")

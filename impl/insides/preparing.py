@@ -7,7 +7,6 @@ lists into arrays where that is only mostly right.
 import dis
 import inspect
 import operator
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType
@@ -16,7 +15,7 @@ from typing import Any
 import numpy as np
 from numba.core import inline_closurecall, ir, ir_utils, postproc
 
-from neurodrift.impl.insides import unset
+from neurodrift.impl.insides import array_literals, unset
 from neurodrift.impl.insides.operations import NotAllowedError, Rules, negative_power
 from neurodrift.impl.insides.statements import (
     NOT_CONSTANT,
@@ -28,7 +27,6 @@ from neurodrift.impl.insides.statements import (
     place_of,
     refresh,
     statements,
-    variables_read,
 )
 
 _MOST_INLINED = 200  # calls of nested functions. One that calls itself would never end.
@@ -53,7 +51,8 @@ def prepare(function: Any, rules: Rules) -> None:
             rules.admit(constant, place_of(statement))
     _make_negative_powers_floats(function)
     _spell_out_dtypes(function)
-    _make_array_literals_tuples(function)
+    refresh(function)
+    array_literals.avoid_lists(function)
     unset.guard_readings(function, names_before)
     refresh(function)
     postproc.PostProcessor(function).run()
@@ -161,17 +160,3 @@ def _spell_out_dtypes(function: Any) -> None:
             for builtin, dtype in _DTYPES.items():
                 if statement.value.value is builtin:
                     statement.value = ir.Global(dtype.__name__, dtype, statement.loc)
-
-
-def _make_array_literals_tuples(function: Any) -> None:
-    """`np.array([a, b])` is the same as `np.array((a, b))`, which needs no list in memory."""
-    readings = Counter(v.name for s in statements(function) for v in variables_read(s))
-    lists = {s.target.name: s for s in assignments(function) if expression_of(s, "build_list")}
-    for statement in assignments(function):
-        call = expression_of(statement, "call")
-        if not (call and call.args and constant_of(function, call.func) is np.array):
-            continue
-        argument = call.args[0]
-        literal = lists.get(argument.name)
-        if literal and literal.value.items and argument.is_temp and readings[argument.name] == 1:
-            literal.value = ir.Expr.build_tuple(literal.value.items, literal.loc)

@@ -5,6 +5,7 @@ from typing import Any
 
 from numba import types
 from numba.core import ir
+from numba.np.unsafe.ndarray import empty_inferred
 
 from neurodrift.impl.insides.operations import Attribute, Method, Operation, Syntax, Variable
 from neurodrift.impl.insides.statements import NOT_CONSTANT, constant_of, definition, place_of
@@ -99,7 +100,8 @@ class Reader:
         keywords = dict(call.kws)
         arguments = [*call.args, *keywords.values()]
         callee = self._typemap[call.func.name]
-        if isinstance(callee, types.Dispatcher):
+        function = constant_of(self._function, call.func)
+        if isinstance(callee, types.Dispatcher) or function is empty_inferred:
             return self._applied(blank, Syntax.CALL, *arguments)
         if call.vararg or call.varkwarg:
             return blank
@@ -110,7 +112,6 @@ class Reader:
             receiver = Variable(call.func.name, callee.this)
             operands = (receiver, *map(self._variable, arguments))
             return blank._replace(function=Method(source.attr), operands=operands)
-        function = constant_of(self._function, call.func)
         return blank if function is NOT_CONSTANT else self._applied(blank, function, *arguments)
 
     def _applied(self, blank: Operation, function: Any, *operands: Any) -> Operation:

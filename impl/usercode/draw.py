@@ -109,12 +109,12 @@ def _compiled(name: str, method: Callable[..., Any], takes_integer: bool = True)
     overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)(typed)
 
 
-_compiled("chance", lambda draw, p: laws.chance(draw.tape, float(p)), takes_integer=False)
+_compiled("chance", lambda draw, p: laws.chance(draw.tape, 1.0 * p), takes_integer=False)
 _compiled("below", lambda draw, n: laws.below(draw.tape, _word(n)))
 _compiled("sign", lambda draw: laws.sign(draw.tape), takes_integer=False)
-_compiled("binomial", lambda draw, n, p: laws.binomial(draw.tape, _word(n), float(p)))
+_compiled("binomial", lambda draw, n, p: laws.binomial(draw.tape, _word(n), 1.0 * p))
 _compiled("harmonic", lambda draw, r: laws.harmonic(draw.tape, _word(r)))
-_compiled("power_law", lambda draw, r, beta: laws.power_law(draw.tape, _word(r), float(beta)))
+_compiled("power_law", lambda draw, r, beta: laws.power_law(draw.tape, _word(r), 1.0 * beta))
 _compiled(
     "choice",
     lambda draw, weights: laws.choice(draw.tape, np.asarray(weights).astype(np.float64)),

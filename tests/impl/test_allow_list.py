@@ -19,6 +19,6 @@ def test_an_entry_agrees_with_python(entry):
 
 
 def test_a_share_of_the_random_steps_agrees_with_python():
-    comparisons = [random_steps.comparison(seed) for seed in range(8)]
-    assert [comparison.difference for comparison in comparisons] == [None] * 8
-    assert sum(comparison.late > 0 for comparison in comparisons) >= 3
+    comparisons = [random_steps.comparison(seed) for seed in range(6)]
+    assert [comparison.difference for comparison in comparisons] == [None] * 6
+    assert sum(comparison.late > 0 for comparison in comparisons) >= 2

@@ -14,6 +14,7 @@ from neurodrift.impl.insides.operations import (
     Attribute,
     Method,
     Syntax,
+    filled_part,
     negative_power,
     require_set,
 )
@@ -140,6 +141,7 @@ _STATEMENTS = {
     operator.getitem: "result = x0[x1]",
     operator.setitem: "x0[x1] = x2\n    result = 0",
     negative_power: "result = x0 ** -1, pow(x0, -2), x0 ** -3",
+    filled_part: "result = np.array([same(x0[i]) for i in range(x1 % 5) if i != 2])",
     require_set: "if x0:\n        value = 1\n    result = value + 1",
     Syntax.UNPACK: "first, second = x0\n    result = second, first",
     iter: _FIRST_FEW.format("x0"),

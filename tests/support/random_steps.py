@@ -59,7 +59,8 @@ FORMS = {
         V.reshape(2, 2).ravel()""",
     "M": """(V < V); (V == I); (W > F); (V >= W); (~M); (M & M); (M ^ B); np.logical_or(M, M);
         np.array([B, B, B, B]); np.array([draw.chance(0.5) for _ in range(4)]); V.astype(bool)""",
-    "W": """(W + W); (W * F); (V * F); (V / I); (F / W); (W - V); (W * M); (W ** 2); np.sqrt(W);
+    "W": """np.array([F for k in range(1, 6) if k != 2]);
+        (W + W); (W * F); (V * F); (V / I); (F / W); (W - V); (W * M); (W ** 2); np.sqrt(W);
         np.array([F, F, F, F]); np.full(4, F); V.astype(float); np.where(M, W, V); W[::-1]""",
     "L": """[I, I]; [I for k in range(I % 4)]; [k for k in L if B]; list(V); (L + L);
         ([I] * (I % 4)); L[I:]; L[::-1]; sorted(L); L.copy(); [a * b for a, b in zip(L, V)];

@@ -4,8 +4,9 @@ import operator
 from typing import Any
 
 import numpy as np
+from numba.extending import overload
 
-from neurodrift.impl.insides.operations import Attribute, Method
+from neurodrift.impl.insides.operations import Attribute, Method, filled_part
 from neurodrift.impl.usercode.allowed import limits, numpy_loops
 from neurodrift.impl.usercode.allowed.entry import Entry, compiled, guard
 from neurodrift.impl.usercode.allowed.kinds import (
@@ -164,6 +165,9 @@ def _float_mean(vector: Any) -> float:
     return float(numpy_loops.float_sum(vector) / len(vector))
 
 
+overload(filled_part)(lambda array, count: lambda array, count: array[:count])
+
+
 def _is_contiguous(array: Any, *_: Any) -> bool:
     """Then numba gives a view, as numpy does."""
     return bool(array.layout == "C")
@@ -193,6 +197,8 @@ _MAKING = [
     Entry([np.array, np.asarray], [_WHOLE_ITEMS], [is_empty]),
     Entry([np.array, np.asarray], [Kind.FLOAT_TUPLE | Kind.FLOAT_LIST], [_may_all_be_integers]),
     Entry([np.array], [Kind.MIXED_TUPLE], result_guard=_has_only_whole_items),
+    Entry([filled_part], [Kind.BOOL_VECTOR | Kind.INT_VECTOR, INT], result_guard=is_empty),
+    Entry([filled_part], [Kind.FLOAT_VECTOR, INT], result_guard=_may_all_be_integers),
     Entry([np.array], [_WHOLE_ITEMS, WIDE_DTYPE], keyword="dtype"),
     Entry([np.array], [_FLOAT_ITEMS, Kind.FLOAT_DTYPE], keyword="dtype"),
     Entry(
