@@ -88,6 +88,8 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             self._guard(guard, [operands[position] for position in positions], operation.place)
 
     def _guard_conversion(self, source: _Value, target: Any, place: str) -> None:
+        if isinstance(source.type, types.UndefVar):  # a saved variable that was never set
+            return
         if isinstance(target, types.Optional) and not isinstance(source.type, types.Optional):
             target = types.none if source.type == types.none else target.type
         if isinstance(source.type, types.BaseTuple) and isinstance(target, types.BaseTuple):
@@ -172,7 +174,10 @@ _PASSES = (
 
 
 def pipeline(rules: Rules) -> type:
-    """A `pipeline_class` for `numba.njit`, which compiles one function by these rules."""
+    """A `pipeline_class` for `numba.njit`, which compiles one function by these rules.
+
+    It edits that function, which must be a copy.
+    """
 
     class Pipeline(linking.Pipeline):
         def define_pipelines(self) -> list[Any]:
@@ -184,7 +189,7 @@ def pipeline(rules: Rules) -> type:
             return [manager]
 
         def compile_extra(self, function: Any) -> Any:
-            preparing.refuse_statements(function.__code__)
+            function.__code__ = preparing.readable_code(function.__code__)
             result = super().compile_extra(function)
             if self.state.metadata.get(_UNLOWERED, True):
                 raise InsidesChangedError("it compiled statements without our checks")

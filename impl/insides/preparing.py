@@ -58,11 +58,18 @@ def prepare(function: Any, rules: Rules) -> None:
     postproc.PostProcessor(function).run()
 
 
-def refuse_statements(outer: CodeType) -> None:
-    """Raise for statements that no entry of the allow-list could judge."""
-    for instruction, place in _instructions(outer):
+def readable_code(code: CodeType) -> CodeType:
+    """The code as numba is to read it. Raises for a statement that no entry could judge."""
+    for instruction, place in _instructions(code):
         if construct := _REFUSED_INSTRUCTIONS.get(instruction.opname):
             raise NotAllowedError(f"{place} has {construct}")
+    return _without_handlers(code)
+
+
+def _without_handlers(code: CodeType) -> CodeType:
+    """With no try statement, the handlers only tidy up after comprehensions that raise."""
+    constants = [_without_handlers(c) if isinstance(c, CodeType) else c for c in code.co_consts]
+    return code.replace(co_exceptiontable=b"", co_consts=tuple(constants))
 
 
 def _instructions(code: CodeType) -> Iterator[tuple[dis.Instruction, str]]:
@@ -94,7 +101,6 @@ def _inline_nested_functions(function: Any) -> None:
 
 def _inline_one_call(function: Any) -> bool:
     """Whether there was a call of a nested function left."""
-    scope = function.func_id.func.__globals__
     for block in function.blocks.values():
         for index, statement in enumerate(block.body):
             call = expression_of(statement, "call")
@@ -105,10 +111,19 @@ def _inline_one_call(function: Any) -> bool:
             # Its name is still read here, which fails if the definition was skipped.
             reading = ir.Expr.build_tuple([call.func], call.loc)
             block.body.insert(index, ir.Assign(reading, block.scope.make_temp(call.loc), call.loc))
-            inline_closurecall.inline_closure_call(function, scope, block, index + 1, nested)
-            refresh(function)
+            _inline(function, block, index + 1, nested)
             return True
     return False
+
+
+def _inline(function: Any, block: Any, index: int, nested: Any) -> None:
+    scope = function.func_id.func.__globals__
+    _, renamed = inline_closurecall.inline_closure_call(function, scope, block, index, nested)
+    # numba gives the temporaries names that look like a user's.
+    temporaries = [variable for name, variable in renamed.items() if name.startswith("$")]
+    fresh = {variable.name: block.scope.make_temp(variable.loc) for variable in temporaries}
+    ir_utils.replace_vars(function.blocks, fresh)
+    refresh(function)
 
 
 def _require_inlinable(nested: Any) -> None:

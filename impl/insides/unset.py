@@ -17,14 +17,15 @@ from neurodrift.impl.insides.statements import (
 def guard_readings(function: Any, outer_names: set[str]) -> None:
     """Give each such variable a flag that says whether it is set, and test that before a reading.
 
-    `outer_names` are the variables that do not belong to an inlined function. Only they can have a
-    flag, since an inlined function's variables outlive its call.
+    `outer_names` are the variables that do not belong to an inlined function. A flag cannot
+    guard the others, since they outlive its call.
     """
     doubtful = _doubtful_readings(function)
     first_block = function.blocks[min(function.blocks)]
     flags: dict[str, Any] = {}
     for statement, variable in doubtful:
-        if variable.name not in outer_names:
+        is_inlined = variable.name not in outer_names and not variable.is_temp
+        if is_inlined and not _is_saving(statement):
             raise NotAllowedError(
                 f"{place_of(statement)} may read a variable before it is set (set it first)"
             )

@@ -1,4 +1,4 @@
-"""The manual's examples run, and print what it says.
+"""The manual's examples run, compile, and print what it says.
 
 A Python block that starts with `# name.py` is saved under that name, and any other is run. In a
 console block, `...` stands for any text, and lines may break anywhere.
@@ -24,8 +24,9 @@ BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 def output_of(command, run):
     program, _, arguments = command.partition(" ")
     if program == "neurodrift":
-        status, out, _ = run(arguments)
+        status, out, err = run(arguments)
         assert status == 0
+        assert "interpreted" not in err
         return out
     return subprocess.check_output([sys.executable, *shlex.split(arguments)], text=True)
 
@@ -40,11 +41,14 @@ def test_examples(page, run):
                 command, _, expected = step.partition("\n")
                 parts = (r"\s+".join(map(re.escape, p.split())) for p in expected.split("..."))
                 pattern = ".*".join(parts)
-                assert re.search(pattern, output_of(command, run), re.DOTALL), command
+                output = output_of(command, run)
+                assert re.search(pattern, output, re.DOTALL), command
+                assert "interpreted" not in output, command
         elif name := re.match(r"# (\w+\.py)\n", body):
             Path(name[1]).write_text(body, "utf-8")
         else:
-            subprocess.run([sys.executable, "-c", body], check=True, capture_output=True)
+            script = subprocess.run([sys.executable, "-c", body], check=True, capture_output=True)
+            assert b"interpreted" not in script.stdout + script.stderr, body
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
