@@ -110,11 +110,11 @@ def _compiled(name: str, method: Callable[..., Any], takes_integer: bool = True)
 
 
 _compiled("chance", lambda draw, p: laws.chance(draw.tape, 1.0 * p), takes_integer=False)
-_compiled("below", lambda draw, n: laws.below(draw.tape, _word(n)))
+_compiled("below", lambda draw, n: laws.below(draw.tape, _word(n | 0)))
 _compiled("sign", lambda draw: laws.sign(draw.tape), takes_integer=False)
-_compiled("binomial", lambda draw, n, p: laws.binomial(draw.tape, _word(n), 1.0 * p))
-_compiled("harmonic", lambda draw, r: laws.harmonic(draw.tape, _word(r)))
-_compiled("power_law", lambda draw, r, beta: laws.power_law(draw.tape, _word(r), 1.0 * beta))
+_compiled("binomial", lambda draw, n, p: laws.binomial(draw.tape, _word(n | 0), 1.0 * p))
+_compiled("harmonic", lambda draw, r: laws.harmonic(draw.tape, _word(r | 0)))
+_compiled("power_law", lambda draw, r, beta: laws.power_law(draw.tape, _word(r | 0), 1.0 * beta))
 _compiled(
     "choice",
     lambda draw, weights: laws.choice(draw.tape, np.asarray(weights).astype(np.float64)),

@@ -102,9 +102,9 @@ class _Describer(pickle.Pickler):
             return [value.__wrapped__]
         if callable(value) and hasattr(value, "py_func"):  # numba pickles it with a random id
             return [value.py_func]
-        if is_ours(value):
+        if is_ours(value) and not _is_nameless(value):
             return ["neurodrift", value.__name__]
-        if is_own(value) or _is_made_by_a_library(value):
+        if is_own(value) or _is_nameless(value):
             return self._earlier_mention(value) or _content(value)
         if isinstance(value, ModuleType | FunctionType):
             return [getattr(value, "__module__", ""), value.__name__]
@@ -250,6 +250,6 @@ def _is_a_foreign_extension(value: Any) -> bool:
     return isinstance(value, BuiltinFunctionType) or file.endswith(tuple(EXTENSION_SUFFIXES))
 
 
-def _is_made_by_a_library(value: Any) -> bool:
-    """Whether it is a function whose name does not say which values it closes over."""
-    return isinstance(value, FunctionType) and "<locals>" in value.__qualname__
+def _is_nameless(value: Any) -> bool:
+    """Whether it is a lambda or a closure, whose name does not say what it computes."""
+    return isinstance(value, FunctionType) and "<" in value.__qualname__

@@ -31,7 +31,7 @@ _ARITHMETIC = (
 )  # fmt: skip
 _PASSING_ON_THEIR_FIRST = (
     operator.getitem, operator.neg, operator.pos, abs, np.abs, np.floor, np.ceil, iter,
-    Syntax.ADVANCE, Syntax.UNPACK, Method("sum"), np.sum, Method("min"), Method("max"),
+    Syntax.ADVANCE, Syntax.UNPACK, np.sum, np.min, np.max,
 )  # fmt: skip
 
 
@@ -116,7 +116,7 @@ class Origins:
             sources = [o for o in operation.operands if o.type != types.none]
             return all(holds(o) and held_type(o.type) == result_type for o in sources)
         if isinstance(function, Method):
-            return kind_of(operation.operands[0].type) in Kind.GENERATOR | Kind.DRAW
+            return kind_of(operation.operands[0].type) in Kind.GENERATOR | FLOAT_ARRAY
         return False
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from neurodrift import Process, exact, simulate
+from neurodrift import Process, Setting, exact, simulate
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
 from neurodrift.impl.usercode import fingerprints
@@ -119,6 +119,11 @@ def test_lengths_of_every_size(beta):
         values = sampled(law, r)
         assert 1 <= values.min() <= values.max() <= r
         assert_fits(values, edges[:-1], np.diff([up_to(edge - 1) for edge in edges]))
+
+
+def test_a_fingerprint_tells_our_own_closures_apart():
+    mutations = [Setting(rate=rate)._parts.mutate for rate in ("1/2", "1/3")]
+    assert fingerprints.fingerprint(mutations[0]) != fingerprints.fingerprint(mutations[1])
 
 
 def test_a_fingerprint_sees_what_code_refers_to():

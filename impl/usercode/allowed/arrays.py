@@ -173,6 +173,11 @@ def _is_contiguous(array: Any, *_: Any) -> bool:
     return bool(array.layout == "C")
 
 
+def _is_writable(array: Any, *_: Any) -> bool:
+    """A global array is a constant in compiled code."""
+    return bool(array.mutable)
+
+
 def _both_ways(*names: str) -> list[Any]:
     """Each as a function of numpy and as a method of an array."""
     return [form for name in names for form in (getattr(np, name), Method(name))]
@@ -257,8 +262,8 @@ _WRITING = [
         [NUMBER_VECTOR, Kind.BOOL_VECTOR, Kind.BOOL_VECTOR | Kind.INT_VECTOR],
         [_MASK_FITS, *_FITS, _overlap.on(0, 1), _overlap.on(0, 2)],
     ),
-    Entry([Method("fill")], [NUMBER_ARRAY, WHOLE]),
-    Entry([Method("fill")], [FLOAT_ARRAY, FLOAT]),
+    Entry([Method("fill")], [NUMBER_ARRAY, WHOLE], provided=_is_writable),
+    Entry([Method("fill")], [FLOAT_ARRAY, FLOAT], provided=_is_writable),
 ]
 
 _FINITE = limits.is_not_finite
@@ -278,7 +283,8 @@ _REDUCING = [
     Entry(_both_ways("mean"), [Kind.FLOAT_VECTOR], [_is_added_in_pieces], _FINITE, _float_mean),
     Entry([*_both_ways("nonzero"), np.where, np.flatnonzero], [NUMBER_VECTOR]),
     Entry([np.array_equal], [WHOLE_ARRAY, WHOLE_ARRAY]),
-    Entry([*_both_ways("sort"), np.unique], [_SORTABLE]),
+    Entry([np.sort, np.unique], [_SORTABLE]),
+    Entry([Method("sort")], [_SORTABLE], provided=_is_writable),
     Entry(_both_ways("argsort"), [_SORTABLE], [_has_ties]),
     Entry(_both_ways("argsort"), [_SORTABLE, Kind.TEXT], [_is_unstable.on(1)], keyword="kind"),
 ]
