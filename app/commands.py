@@ -182,6 +182,9 @@ def bound(
     strict: o.Strict = False,
     size: o.Column = None,
     time: o.Column = None,
+    finished: o.Finished = None,
+    censored: o.Censored = None,
+    budget: o.Budget = None,
     by: o.By = None,
     target: o.Target = None,
     out: o.Out = None,
@@ -189,6 +192,7 @@ def bound(
 ) -> None:
     """Hold anyone's measured runtimes against a bound, or find their order."""
     options = given(size=size, time=time, by=by, target=target, out=out)
+    options |= given(finished=finished, censored=censored, budget=budget)
     options |= given(quantile=quantile, fit=fit, strict=strict)
     _show(lambda: neurodrift.check_bound(data, bound, **options), as_json, out)
 
@@ -200,6 +204,9 @@ def conform(
     data: o.Data,
     size: o.Column = None,
     time: o.Column = None,
+    finished: o.Finished = None,
+    censored: o.Censored = None,
+    budget: o.Budget = None,
     by: o.By = None,
     target: o.Target = None,
     cap: Annotated[str | None, text("N", "Most iterations of our runs. Default: 10^7.")] = None,
@@ -210,6 +217,7 @@ def conform(
 ) -> None:
     """Test another implementation's runtimes against the law of T."""
     options = given(size=size, time=time, by=by, target=target, cap=cap, out=out)
+    options |= given(finished=finished, censored=censored, budget=budget)
     options |= given(seed=seed, workers=workers)
     _show(lambda: neurodrift.conform(data, setting, **options), as_json, out)
 
@@ -261,7 +269,7 @@ def _show(compute: Callable[[], Any], as_json: bool, out: str | None = None) -> 
     if as_json:
         _print(json.dumps(result.to_dict(), allow_nan=False))
     else:
-        text = str(replace(result, notes=()))
+        text = str(replace(_with_worded_reasons(result), notes=()))
         # Only an operator's checks give advice in the body. Elsewhere backticks are a user's own.
         _print(worded(text) if result.command == "operator check" else text)
     for note in result.notes:
@@ -269,6 +277,15 @@ def _show(compute: Callable[[], Any], as_json: bool, out: str | None = None) -> 
     if out:
         print(f"Report: {os.path.join(out, 'report.html')}", file=sys.stderr)
     raise typer.Exit(int(result.failed))
+
+
+def _with_worded_reasons(result: Any) -> Any:
+    """A verdict that `bound` withholds names the option that settles it."""
+    if result.command != "bound":
+        return result
+    growths = [replace(growth, reason=worded(growth.reason)) for growth in result.growths]
+    fits = [replace(fit, reason=worded(fit.reason)) for fit in result.fits]
+    return replace(result, growths=growths, fits=fits)
 
 
 def _print(text: str) -> None:

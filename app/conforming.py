@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from neurodrift import output
 from neurodrift.checks.conform import question
 from neurodrift.checks.data import experiments
+from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.model.algorithms import AlgorithmLike
@@ -21,6 +22,9 @@ def conform(
     *,
     size: str | None = None,
     time: str | None = None,
+    finished: str | None = None,
+    censored: str | None = None,
+    budget: Number | None = None,
     by: str | Sequence[str] | None = None,
     target: Number | None = None,
     cap: Number | None = None,
@@ -36,8 +40,13 @@ def conform(
         setting: what was implemented: a `Setting`, a `Process` or its "FILE.py:NAME".
         size: the column with the sizes. By default it is found by its name.
         time: the column with the runtimes. By default it is found by its name.
+        finished: the yes/no column that marks the runs that finished, or 'status=ok,optimal'.
+        censored: the same for the runs that were cut off.
+        budget: an expression in n and other columns. Runs at or above it were cut off. 'none'
+            says that no budget cut any run off.
         by: the columns whose values tell experiments apart. Each is tested alone.
-        target: for IOHexperimenter's data, an expression for the value that is a success.
+        target: for IOHexperimenter's data, an expression for the value that is a success, or
+            'recorded' for an export of `simulate`.
         cap: the most iterations of our own runs, where there is no exact law. By default 10^7.
         seed: it settles our own runs.
         workers: how many threads to use. By default, one for each core.
@@ -49,8 +58,17 @@ def conform(
     True
     """
     folder = output.results_folder(out, "conform")
+    choices = Choices(
+        size=size,
+        time=time,
+        finished=finished,
+        censored=censored,
+        budget=budget,
+        by=by,
+        target=target,
+    )
     with Runner(seed, workers) as runner:
-        measured = experiments.read(data, GrowthQuestion(), size, time, by, target)
+        measured = experiments.read(data, choices, GrowthQuestion(), for_law=True)
         result = question.conform(runner, setting, measured, cap)
     output.save(result, folder)
     return result

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from neurodrift import output
 from neurodrift.checks.bound import BoundCheck, check
 from neurodrift.checks.data import experiments
+from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.impl.errors import InputError
@@ -23,6 +24,9 @@ def check_bound(
     strict: bool = False,
     size: str | None = None,
     time: str | None = None,
+    finished: str | None = None,
+    censored: str | None = None,
+    budget: Number | None = None,
     by: str | Sequence[str] | None = None,
     target: Number | None = None,
     out: PathLike | None = None,
@@ -40,8 +44,13 @@ def check_bound(
         strict: whether an inconclusive verdict fails.
         size: the column with the sizes. By default it is found by its name.
         time: the column with the runtimes. By default it is found by its name.
+        finished: the yes/no column that marks the runs that finished, or 'status=ok,optimal'.
+        censored: the same for the runs that were cut off.
+        budget: an expression in n and other columns. Runs at or above it were cut off. 'none'
+            says that no budget cut any run off.
         by: the columns whose values tell experiments apart. 'not seed' pools over that column.
-        target: for IOHexperimenter's data, an expression for the value that is a success.
+        target: for IOHexperimenter's data, an expression for the value that is a success, or
+            'recorded' for an export of `simulate`.
         out: a folder for the report.
 
     >>> import neurodrift
@@ -55,6 +64,15 @@ def check_bound(
         raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
     folder = output.results_folder(out, "bound")
     question = GrowthQuestion(bound, quantile, fit, strict)
-    result = check(experiments.read(data, question, size, time, by, target), question)
+    choices = Choices(
+        size=size,
+        time=time,
+        finished=finished,
+        censored=censored,
+        budget=budget,
+        by=by,
+        target=target,
+    )
+    result = check(experiments.read(data, choices, question), question)
     output.save(result, folder)
     return result

@@ -43,8 +43,11 @@ Data = Annotated[
     list[str], typer.Argument(metavar="DATA...", help="Tables, IOH folders, or - for stdin.")
 ]
 Column = Annotated[str | None, text("COLUMN", "Default: found by its name.")]
+Finished = Annotated[str | None, text("COLUMN", "It marks the runs that finished. Or status=ok.")]
+Censored = Annotated[str | None, text("COLUMN", "It marks the runs that were cut off.")]
+Budget = Annotated[str | None, text("EXPR", "Runs at or above this time were cut off. Or none.")]
 By = Annotated[list[str] | None, text("COLUMN", "Check its values apart. 'not COLUMN' pools them.")]
-Target = Annotated[str | None, text("EXPR", "IOH: the value that is a success.")]
+Target = Annotated[str | None, text("EXPR", "IOH: the value that is a success, or recorded.")]
 Cap = Annotated[str | None, text("N", "Most iterations of a run. Default: 10^7.")]
 Start = Annotated[str | None, text("STATE", "Begin at these genes or this state, e.g. 3,1.")]
 Plot = Annotated[str | None, text("FILE", "Draw it to a .svg, .pdf or .png file.")]

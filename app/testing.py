@@ -14,7 +14,7 @@ import numpy as np
 
 from neurodrift.checking import examined
 from neurodrift.checks.conform import question
-from neurodrift.checks.data.experiments import Measurements
+from neurodrift.checks.data.experiments import Experiment, Measurements
 from neurodrift.checks.growth.question import Series
 from neurodrift.checks.operators.examination import Examination, check_names
 from neurodrift.checks.simulate import MOST_RUNS
@@ -136,7 +136,8 @@ def implementation_tests(
     @cache
     @command()
     def result() -> question.Conformance:
-        data = Measurements("the runs", [], [Series(None, [measured(size) for size in sizes])])
+        rows = [measured(size) for size in sizes]
+        data = Measurements("the runs", [], [Experiment(rows, Series(None, rows))])
         with Runner(seed) as runner:
             return question.conform(runner, setting, data, None)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurodrift.checks.data import ioh
 from neurodrift.checks.simulate import Simulation
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import BETTER, Runs
@@ -15,18 +16,21 @@ from neurodrift.impl.space.loss import losses
 from neurodrift.impl.threads import interruptibly
 from neurodrift.model.setting import Setting
 from neurodrift.model.sweeps import Group
+from neurodrift.model.text import values
 from neurodrift.reports.document import slug
 
 _AT_ONCE = 1 << 14
+_LARGEST_DIMENSION = 2**31 - 1  # IOHanalyzer reads a dimension as one of R's integers
 _IOH_FORMAT = "0.3.3"  # IOHanalyzer takes any lower version for the format from before JSON
 
 
 def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
     """A header, and then a row for each run."""
     names = list(dict.fromkeys(name for row in simulation.rows for name in row.final))
-    ours = ["operator", "r", "run", "time", "censored", *names]
-    swept = [name for name in simulation.rows[0].sweep or () if name not in ours]
-    yield [*ours, *swept]
+    fixed = ["operator", "r", "run", "time", "censored"]
+    swept = [name for name in simulation.rows[0].sweep or () if name not in fixed]
+    # In a bound, a name that is both swept and a variable means the swept value.
+    yield [*fixed, *(f"final {name}" if name in swept else name for name in names), *swept]
     for row, (_, runs) in zip(simulation.rows, simulation.batches, strict=True):
         missing = np.full(row.runs, None)  # another process's variable
         columns = [row.times, runs.censored.astype(int)]
@@ -54,7 +58,14 @@ def ioh_layout(groups: Sequence[Sequence[Group]]) -> dict[str, Logged]:
         raise InputError(
             "`ioh` needs a loss and a target, which a process and rounds do not have. Drop it."
         )
-    problem, layout = slug(setting.problem, 60), {}
+    largest = max(instance.r for group in everything for instance in group.instances)
+    if largest > _LARGEST_DIMENSION:
+        raise InputError(
+            f"`ioh` cannot export the size {values.power_of_two(largest)}, since IOHanalyzer reads "
+            "no dimension from 2^31 on. Give smaller sizes, or use the runs.csv that `out` writes."
+        )
+    problem = slug(setting.problem, 60)
+    layout = {}
     for number, group in enumerate(everything, start=1):
         series = group.label or group.name
         folder = f"{number}-{slug(series, 60)}/" if len(everything) > 1 else ""
@@ -75,20 +86,23 @@ def ioh_files(simulation: Simulation, layout: Mapping[str, Logged]) -> Iterator[
     setting = simulation.setting.to_dict()
     for path, (series, data) in layout.items():
         scenarios = []
+        censored = {}
         for row, (job, runs) in zip(simulation.rows, simulation.batches, strict=True):
             if isinstance(job, LoopJob) and row.series == series:
                 text, entries = _scenario(job, runs)
                 scenarios.append({"dimension": job.r, "path": data[job.r], "runs": entries})
+                censored[str(job.r)] = np.flatnonzero(runs.censored).tolist()
                 yield _beside(path, data[job.r]), text
         index = {
             "version": _IOH_FORMAT,
-            "suite": "neurodrift",
+            "suite": ioh.SUITE,
             "function_id": 1,
             "function_name": setting["problem"],
             "maximization": False,
             "algorithm": {"name": f"{setting['algorithm']} {series}", "info": "neurodrift"},
             "attributes": ["evaluations", "raw_y"],
             "scenarios": scenarios,
+            ioh.CENSORED_RUNS: censored,
         }
         yield path, json.dumps(index)
 

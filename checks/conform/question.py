@@ -9,12 +9,12 @@ from neurodrift.checks import pictures
 from neurodrift.checks.conform import causes, sensitivity, stalls
 from neurodrift.checks.conform.causes import Case, Cause
 from neurodrift.checks.conform.law import law_for
-from neurodrift.checks.data.experiments import Measurements
+from neurodrift.checks.data.experiments import Alternative, Measurements
 from neurodrift.checks.growth.question import Series
 from neurodrift.checks.results import Record, Result
 from neurodrift.checks.simulate import cap_of, planned
 from neurodrift.checks.stats import runtimes
-from neurodrift.checks.stats.runtimes import Sample
+from neurodrift.checks.stats.runtimes import Law, Sample
 from neurodrift.checks.stats.summary import Summary
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
@@ -86,7 +86,7 @@ class _Outcome(NamedTuple):
 def conform(
     runner: Runner, algorithm: AlgorithmLike, data: Measurements, cap: values.Number | None
 ) -> Conformance:
-    experiments = {each.name: _runs(each, data.label) for each in data.experiments}
+    experiments = {found.series.name: _runs(found.series, data.label) for found in data.experiments}
     if (count := sum(map(len, experiments.values()))) > MOST_SIZES:
         raise InputError(
             f"There are {count} sizes in {data.label}, counted over all experiments, and the limit "
@@ -102,13 +102,22 @@ def conform(
         name: _outcome(runner, name, [(instances[row.r], row) for row in rows], limit, level)
         for name, rows in experiments.items()
     }
+    for found in data.experiments:
+        passed = outcomes[found.series.name].judged.passed
+        for alternative in found.alternatives:
+            if _passes(runner, instances, alternative, limit, level) != passed:
+                subject = f" for {found.series.name}" if len(outcomes) > 1 else ""
+                raise InputError(f"The verdict{subject} is withheld. {alternative.doubt}")
 
     def named(name: str | None, text: str) -> str:
         return f"For {name}: {text}" if len(outcomes) > 1 else text
 
     rows = tuple(row for each in outcomes.values() for row in each.rows)
     notes = [named(name, note) for name, each in outcomes.items() for note in each.notes]
-    idle = ["cap"] * (cap is not None) + ["seed"] * (runner.seed != 0)
+    for found in data.experiments:
+        notes += [named(found.series.name, doubt) for doubt, _ in found.alternatives]
+    options = {"cap": cap is not None, "seed": runner.seed != 0}
+    idle = [name for name, is_given in options.items() if is_given]
     if idle and all(row.passed and row.own_runs is None for row in rows):
         notes.append(
             f"The law is exact at every size, so we made no runs, and `{'` and `'.join(idle)}` had "
@@ -127,9 +136,9 @@ def conform(
 
 
 def _runs(experiment: Series, label: str) -> list[Summary]:
-    rows = [row for row in experiment.rows if isinstance(row, Summary)]
-    for row in rows:
-        if row.times is None:
+    rows = []
+    for row in experiment.rows:
+        if not isinstance(row, Summary) or row.times is None:
             raise InputError(
                 f"There is only a summary of each size in {label}, which does not show the law of "
                 "T. Pass each run's time, or compare the means with those of exact."
@@ -140,6 +149,7 @@ def _runs(experiment: Series, label: str) -> list[Summary]:
                 "counts iterations. Pass each run's count, not seconds or a mean. `time` chooses "
                 "the column."
             )
+        rows.append(row)
     return rows
 
 
@@ -150,13 +160,14 @@ def _outcome(
     cap: int,
     level: float,
 ) -> _Outcome:
-    cases, rows = [], []
+    cases = []
+    rows = []
     for instance, summary in measured:
-        sample = Sample(summary.times.astype(float), summary.is_censored)
-        law, expected = law_for(runner, instance, sample, cap)
-        cases.append(Case(instance, sample, law, cap))
-        rows.append(_row(runner, name, summary, cases[-1], expected, level))
-    notes, found = list(_cap_notes(cases)), list[Cause]()
+        case, expected = _case(runner, instance, summary, cap)
+        cases.append(case)
+        rows.append(_row(runner, name, summary, case, expected, level))
+    notes = list(_cap_notes(cases))
+    found: list[Cause] = []
     if passed := all(row.passed for row in rows):
         verdict, explanation = _worth(rows)
         verdict += _on_stalls(cases)
@@ -171,6 +182,37 @@ def _outcome(
     return _Outcome(judged, rows, notes)
 
 
+def _passes(
+    runner: Runner, instances: dict[int, Instance], other: Alternative, cap: int, level: float
+) -> bool:
+    """Whether another reading of the data follows the law at every size."""
+    rows = (row for row in other.series.rows if isinstance(row, Summary))
+    cases = (_case(runner, instances[row.r], row, cap)[0] for row in rows)
+    return all(_p_value(runner, case, level) > level for case in cases)
+
+
+def _case(
+    runner: Runner, instance: Instance, summary: Summary, cap: int
+) -> tuple[Case, float | None]:
+    """The runs of one size beside their law, and the law's mean."""
+    sample = Sample(summary.times.astype(float), summary.is_censored)
+    law, expected = law_for(runner, instance, sample, cap)
+    return Case(instance, sample, law, cap), expected
+
+
+def _share(law: Law) -> float:
+    """The share of a size's false-alarm rate that the test of the law gets."""
+    return 1 - stalls.SHARE if isinstance(law, Sample) else 1
+
+
+def _p_value(runner: Runner, case: Case, level: float) -> float:
+    instance, sample, law, cap = case
+    p_value = min(1.0, runtimes.p_value(sample, law) / _share(law))
+    if p_value > level and stalls.count(sample, law):
+        return min(p_value, stalls.p_value(runner, instance, sample, cap) / stalls.SHARE)
+    return p_value
+
+
 def _row(
     runner: Runner,
     name: str | None,
@@ -179,13 +221,10 @@ def _row(
     expected: float | None,
     level: float,
 ) -> ConformRow:
-    instance, sample, law, cap = case
-    share = 1 - stalls.SHARE if isinstance(law, Sample) else 1
-    p_value = min(1.0, runtimes.p_value(sample, law) / share)
-    if p_value > level and stalls.count(sample, law):
-        p_value = min(p_value, stalls.p_value(runner, instance, sample, cap) / stalls.SHARE)
+    _, sample, law, _ = case
+    p_value = _p_value(runner, case, level)
     mismatch = f"{_at(summary.r)}, {runtimes.widest_gap(sample, law)}."
-    shorter, longer = sensitivity.visible_changes(sample, law, share * level)
+    shorter, longer = sensitivity.visible_changes(sample, law, _share(law) * level)
     return ConformRow(
         experiment=name,
         r=summary.r,

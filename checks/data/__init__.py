@@ -1,1 +1,1 @@
-"""Reads runtimes that other programs measured."""
+"""Anyone's measured runtimes: read the tables, choose the columns, and group the runs."""

@@ -2,48 +2,64 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from neurodrift.checks.data import names
-from neurodrift.checks.data.table import Table
+from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values
 from neurodrift.model.text.expressions import Expression
 
+SUITE = "neurodrift"  # of our own exports
+CENSORED_RUNS = "censored_runs"  # the key of their index that lists those runs, by dimension
+_ROLES = {
+    "algorithm": Role.EXACT_LABEL,
+    "instance": Role.DETAIL,  # instances are there to be pooled
+    "n": Role.SIZE,
+    "time": Role.TIME,
+    "censored": Role.CENSORED,
+}
+_USUAL_ATTRIBUTE = re.compile(r"evaluations|raw_y|x\d+")
 _ROUNDING = 0.5e-10  # a log has ten decimals, and the index has all of them
 _NOT_JSON = re.compile(r"(?<=[\s\[])(-?inf|-?nan|None)(?=[,\]}])")
 
 
+class _Hit(NamedTuple):
+    evaluation: int
+    margin: float  # by how much its logged value is better than the goal
+
+
 def indices(path: Path) -> list[Path]:
-    """None, unless this is IOHexperimenter's folder or one of its indices."""
+    """Empty, unless this is IOHexperimenter's folder or one of its indices."""
     if path.is_dir():
         return sorted(path.rglob("IOHprofiler*.json"))
     is_index = path.suffix == ".json" and (
         path.name.startswith("IOHprofiler") or b'"scenarios"' in files.read_bytes(path, "data file")
     )
-    return [path] * is_index
+    return [path] if is_index else []
 
 
 def read(paths: Sequence[Path], source: str, target: object) -> Table:
     """A run's time is its first evaluation that meets the target. Without one it is censored."""
+    found = {path: _index(path) for path in paths}
+    is_export = all(index.get("suite") == SUITE for index in found.values())
     if target is None:
-        raise InputError(
+        message = (
             "IOHprofiler's format does not record which value counts as success. "
             "Give it with `target`, such as `target=n` for OneMax."
         )
-    goal = Expression(target, "`target`", ["n", "r"])
+        if is_export:
+            message += " For the target at which simulate ended these runs, give `target=recorded`."
+        raise InputError(message)
+    goal = None if target == "recorded" else Expression(target, "`target`", ["n", "r"])
     runs: list[dict[str, object]] = []
-    notes = ["Times count evaluations, up to the first that meets the target."]
-    for path in paths:
-        text = _NOT_JSON.sub(_as_json, files.read_text(path, "IOH index"))
-        index = files.parse_json(text, path, "IOH index")
+    for path, index in found.items():
         try:
-            runs += _runs(path, index, goal, notes)
+            runs += _runs(path, index, goal)
+        except InputError:
+            raise
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            if isinstance(error, InputError):
-                raise
             raise files.damaged(path, "IOH index", f"{error} is missing or malformed") from None
     if not runs:
         raise InputError(f"The folder {source} holds no runs. Close the logger before reading it.")
@@ -52,75 +68,118 @@ def read(paths: Sequence[Path], source: str, target: object) -> Table:
     for key in ("info", "instance", "folder"):
         if len(set(columns[key])) == 1:
             del columns[key]
-    # Instances are there to be pooled. An `info` tells algorithms apart, unless it names the size.
-    roles = {"instance": "of a run"}
-    infos = {(run["algorithm"], run["info"]) for run in runs}
-    sized = {(run["algorithm"], run["info"], run["n"]) for run in runs}
-    is_one_for_each_size = len(infos) == len(sized) == len({(a, n) for a, _, n in sized})
-    if len(infos) > len(set(columns["algorithm"])) and not is_one_for_each_size:
-        roles["info"] = "label"
-    return Table(source, columns, range(1, len(runs) + 1), notes=notes, roles=roles)
+    roles = dict(_ROLES)
+    if _infos_tell_algorithms_apart(runs):
+        roles["info"] = Role.LABEL
+    note = "Times count evaluations, up to the first whose 'raw_y' meets the target."
+    if others := _other_attributes(found.values()):
+        note += f" The logs also hold {', '.join(others)}, which are not read."
+    lines = range(1, len(runs) + 1)
+    return Table(
+        source, columns, lines, notes=[note], roles=roles, counts_start=True, is_export=is_export
+    )
 
 
-def _as_json(match: re.Match[str]) -> str:
-    return {"inf": "Infinity", "-inf": "-Infinity"}.get(match[0], "NaN")
+def _index(path: Path) -> dict[str, Any]:
+    def as_json(match: re.Match[str]) -> str:
+        return {"inf": "Infinity", "-inf": "-Infinity"}.get(match[0], "NaN")
+
+    text = _NOT_JSON.sub(as_json, files.read_text(path, "IOH index"))
+    return files.parse_json(text, path, "IOH index")
+
+
+def _infos_tell_algorithms_apart(runs: list[dict[str, object]]) -> bool:
+    """They do if one algorithm has several, unless there is just one for each size."""
+
+    def distinct(*keys: str) -> int:
+        return len({tuple(run[key] for key in ("algorithm", *keys)) for run in runs})
+
+    is_one_for_each_size = distinct("info") == distinct("n") == distinct("info", "n")
+    return distinct("info") > distinct() and not is_one_for_each_size
+
+
+def _other_attributes(found: Iterable[dict[str, Any]]) -> list[str]:
+    """What the logs hold besides the evaluations, the first objective and the point."""
+    logged = dict.fromkeys(str(name) for index in found for name in index.get("attributes") or ())
+    return [values.shown(name) for name in logged if not _USUAL_ATTRIBUTE.fullmatch(name)]
 
 
 def _runs(
-    path: Path, index: dict[str, Any], target: Expression, notes: list[str]
+    path: Path, index: dict[str, Any], target: Expression | None
 ) -> Iterator[dict[str, object]]:
-    sign = 1 if index["maximization"] else -1
-    shared = {
-        "algorithm": f"{index['algorithm']['name']} on {index['function_name']}",
-        "info": index["algorithm"].get("info", ""),
-        "folder": path.parent,
+    """A row of the table for each run. Without a target, the export says which runs finished."""
+    constants = {
+        key: value for pair in index.get("experiment_attributes", ()) for key, value in pair.items()
     }
-    logged = [name for name in index.get("attributes", ()) if name not in ("evaluations", "raw_y")]
-    if others := [values.shown(name) for name in logged if not re.fullmatch(r"x\d+", name)]:
-        notes.append(
-            f"The logs also hold {', '.join(others)}, and only 'raw_y' is held against the target. "
-            "With several objectives, these are the times of the first objective alone."
-        )
-    constants = {k: v for each in index.get("experiment_attributes", ()) for k, v in each.items()}
     for scenario in index["scenarios"]:
         size = int(scenario["dimension"])
-        goal, log = float(target.value(size)), path.parent / scenario["path"].replace("\\", "/")
-        hits = _first_hits(log, sign, goal)
-        if len(hits) != len(scenario["runs"]):
-            cause = f"it has {len(hits)} runs, and its index lists {len(scenario['runs'])}"
-            raise files.damaged(log, "IOH data file", cause)
+        if target is None:
+            hits = _recorded_hits(path, index, scenario)
+        else:
+            sign = 1 if index["maximization"] else -1
+            hits = _hits(path, scenario, sign, float(target.value(size)))
         for hit, run in zip(hits, scenario["runs"], strict=True):
-            time = _time(hit, int(run["best"]["evals"]), sign * (run["best"]["y"] - goal), notes)
-            own = constants | {key: run.get(key, "") for key in index.get("run_attributes", ())}
-            yield (
-                {key: value for key, value in own.items() if not names.role(key)}
-                | shared
-                | {
-                    "instance": run.get("instance", ""),
-                    "n": size,
-                    "time": int(run["evals"]) if time is None else time,
-                    "censored": time is None,
-                }
-            )
+            attributes = {key: run.get(key, "") for key in index.get("run_attributes", ())}
+            row: dict[str, object] = {
+                "algorithm": f"{index['algorithm']['name']} on {index['function_name']}",
+                "info": index["algorithm"].get("info", ""),
+                "folder": path.parent,
+                "instance": run.get("instance", ""),
+                "n": size,
+                "time": int(run["evals"]) if hit is None else hit,
+                "censored": hit is None,
+            }
+            for key, value in (constants | attributes).items():
+                row[f"attribute_{key}" if key in row else key] = value
+            yield row
 
 
-def _time(
-    hit: tuple[int, float] | None, best_at: int, best_margin: float, notes: list[str]
-) -> int | None:
-    """Where the log's rounding leaves a doubt, or it left a row out, the index decides."""
-    if hit and max(hit[1], best_margin) > _ROUNDING:
-        return hit[0]
-    if hit and hit[0] < best_at and best_margin > 0:
-        notes.append(
-            "The logs have ten decimals, too few to tell when some runs first met the target. "
-            "Those are timed at their best value, which may be late."
+def _recorded_hits(path: Path, index: dict[str, Any], scenario: dict[str, Any]) -> list[int | None]:
+    if CENSORED_RUNS not in index:
+        raise InputError(
+            f"The IOH index {path} does not record which runs finished, as those of simulate do. "
+            "Give `target` a value, such as `target=0`."
         )
-    return best_at if best_margin >= 0 else None
+    censored = set(index[CENSORED_RUNS][str(scenario["dimension"])])
+    runs = enumerate(scenario["runs"])
+    return [None if number in censored else int(run["evals"]) for number, run in runs]
 
 
-def _first_hits(path: Path, sign: int, goal: float) -> list[tuple[int, float] | None]:
+def _hits(path: Path, scenario: dict[str, Any], sign: int, goal: float) -> list[int | None]:
+    """For each run, its first evaluation that meets the goal, or None.
+
+    Where the log's rounding leaves a doubt, or it left a row out, the index decides.
+    """
+    log = path.parent / scenario["path"].replace("\\", "/")
+    first_hits = _first_hits(log, sign, goal)
+    listed = len(scenario["runs"])
+    if listed and not first_hits:
+        raise InputError(
+            f"The IOH data file {log} is empty, and its index lists {listed} runs. Close the "
+            "logger before reading or copying its folder, and give it a trigger that fires."
+        )
+    if len(first_hits) != listed:
+        cause = f"it has {len(first_hits)} runs, and its index lists {listed}"
+        raise files.damaged(log, "IOH data file", cause)
+    hits: list[int | None] = []
+    for hit, run in zip(first_hits, scenario["runs"], strict=True):
+        best_at = int(run["best"]["evals"])
+        best_margin = sign * (run["best"]["y"] - goal)
+        if hit and max(hit.margin, best_margin) > _ROUNDING:
+            hits.append(hit.evaluation)
+        elif hit and hit.evaluation < best_at and best_margin > 0:
+            raise InputError(
+                f"The log {log} has ten decimals, too few to tell when a run first met the target "
+                f"{goal:g}. Give a `target` that is at least 1e-9 short of the runs' best values."
+            )
+        else:
+            hits.append(best_at if best_margin >= 0 else None)
+    return hits
+
+
+def _first_hits(path: Path, sign: int, goal: float) -> list[_Hit | None]:
     """For each run, the first evaluation that may meet the goal, and by how much it does."""
-    hits: list[tuple[int, float] | None] = []
+    hits: list[_Hit | None] = []
     columns: list[str] = []
     for number, line in enumerate(files.read_text(path, "IOH data file").splitlines(), start=1):
         cells = line.split()
@@ -132,7 +191,7 @@ def _first_hits(path: Path, sign: int, goal: float) -> list[tuple[int, float] | 
                 at, value = (cells[columns.index(name)] for name in ("evaluations", "raw_y"))
                 margin = sign * (float(value) - goal) if value != "None" else -math.inf
                 if hits[-1] is None and margin >= -_ROUNDING:
-                    hits[-1] = int(float(at)), margin
+                    hits[-1] = _Hit(int(float(at)), margin)
             except (ValueError, IndexError):
                 raise files.damaged(path, "IOH data file", f"line {number} is unreadable") from None
     return hits

@@ -1,28 +1,17 @@
-"""What a column's name says about it."""
+"""The names by which columns are found. docs/data.md lists them."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from neurodrift.checks.data import numbers
-
 _USUAL = {
     "size": "r n size dimension dim resolution problemsize",
     "time": "time runtime iterations evaluations evals",
-    "censored": "censored capped timedout timeout timeouts failed failures",
-    "success": "success successes successful solved foundoptimum optimumfound",
+    "censored": "censored capped timedout timeout failed",
+    "finished": "success successful solved foundoptimum optimumfound",
     "label": "operator algorithm problem function",
+    "status": "status outcome result termination",
 }
-# These may also be a limit, or something that a run counts.
-DOUBTFUL_FLAGS = (
-    "timeout",
-    "timeouts",
-    "successes",
-    "failed",
-    "failures",
-    "foundoptimum",
-    "optimumfound",
-)
 _STATISTICS = {
     "mean": "mean avg average",
     "sd": "sd std stdev stddev deviation stddeviation standarddeviation",
@@ -39,19 +28,11 @@ _STATISTICS = {
 }
 _ROLE_OF = {name: role for role, names in _USUAL.items() for name in names.split()}
 _KIND_OF = {name: kind for kind, names in _STATISTICS.items() for name in names.split()}
-_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
-_COUNTER = re.compile(
-    r"(.*seed|run|rep|repeat|repetition|replicate|replication|trial|job)(id|index|no|nr|number)?"
-    r"|id|idx|index|.*timestamp|(start|end)?date(time)?|(start|finish|end|creat)ed(at)?"
-)
-_ENDING = re.compile(r"status|outcome|result|termination|.*reason")
+_UNIT = re.compile(r"[(\[].*[)\]]\s*$")
+_LONGEST = 200  # characters of a name that are looked at
 _STOPPED = re.compile(
     r"timed?out|censored|capped|fail(ed|ure)?|unsolved"
     r"|(budget|timelimit|max(eval|iter|gen)[a-z]*)(exhausted|exceeded|reached)?"
-)
-_MEASURED = re.compile(
-    r"(final|best|last|elapsed|wall|cpu).*|(run|start|end|total)?time(s|ms|sec)?|seconds|secs"
-    r"|duration|(n|num|total)?(fitness|loss|generations?|gens?|iterations|eval(uation)?s|restarts)"
 )
 
 
@@ -62,11 +43,30 @@ class Statistic(NamedTuple):
 
 def plain(name: str) -> str:
     """`Run time (s)` is `runtime`."""
-    return re.sub(r"[\W_]", "", _UNIT.sub("", name)).casefold()
+    return re.sub(r"[\W_]", "", _UNIT.sub("", name[:_LONGEST])).casefold()
+
+
+def words(name: str) -> list[str]:
+    """`bestFitness` and `best_fitness` are both "best" and "fitness"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:_LONGEST])
+    return re.findall(r"[^\W_]+%?", spaced.casefold())
 
 
 def role(name: str) -> str | None:
+    """One of "size", "time", "censored", "finished", "label" and "status"."""
+    if plain(name).endswith("reason"):
+        return "status"
     return _ROLE_OF.get(plain(name))
+
+
+def is_blank(name: str) -> bool:
+    """Whether this is what we, or pandas, call a column that has no name."""
+    return bool(re.fullmatch(r"column \d+|Unnamed: \d+", name))
+
+
+def says_stopped(status: str) -> bool:
+    """Whether this cell of a column such as `status` says that a run was cut off."""
+    return bool(_STOPPED.fullmatch(plain(status)))
 
 
 def called(names: Sequence[str], chosen: str) -> list[str]:
@@ -75,38 +75,33 @@ def called(names: Sequence[str], chosen: str) -> list[str]:
     return same or [name for name in names if plain(name) == plain(chosen) != ""]
 
 
+def sizes_among(names: Sequence[str], chosen: str | None) -> list[str]:
+    """The columns that could hold the sizes."""
+    if chosen is not None:
+        return called(names, chosen)
+    return [name for name in names if role(name) == "size"]
+
+
+def times_among(names: Sequence[str], chosen: str | None) -> list[str]:
+    """The columns that could hold the times, or else those that could hold their means."""
+    if chosen is not None:
+        means = [name for name in names if statistic(name) == ("mean", plain(chosen))]
+        return called(names, chosen) or means
+    return [name for name in names if role(name) == "time"] or list(filter(is_mean_time, names))
+
+
 def statistic(name: str) -> Statistic:
     """`evals_std`, `StdEvals` and `std(evals)` are all the `sd` of `evals`."""
-    for text in (_UNIT.sub("", name), name):
-        words = re.findall(r"[^\W_]+%?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
-        for length in range(min(len(words), 3), 0, -1):
-            first, last = (words[:length], words[length:]), (words[-length:], words[:-length])
-            for own, rest in (last, first):
-                if kind := _KIND_OF.get("".join(own)):
+    for parts in (words(_UNIT.sub("", name[:_LONGEST])), words(name)):
+        for length in range(min(len(parts), 3), 0, -1):
+            at_the_end = (parts[-length:], parts[:-length])
+            at_the_start = (parts[:length], parts[length:])
+            for term, rest in (at_the_end, at_the_start):
+                if kind := _KIND_OF.get("".join(term)):
                     return Statistic(kind, "".join(word for word in rest if word != "of"))
     return Statistic(None, plain(name))
-
-
-def means_of(names: Sequence[str], subject: str) -> list[str]:
-    return [name for name in names if statistic(name) == ("mean", plain(subject))]
 
 
 def is_mean_time(name: str) -> bool:
     kind, subject = statistic(name)
     return kind == "mean" and (not subject or role(subject) == "time")
-
-
-def stopped_among(name: str, cells: Sequence[str]) -> list[str]:
-    """The words by which a column such as `status` says that a run was cut off."""
-    if not _ENDING.fullmatch(plain(name)):
-        return []
-    return [cell for cell in dict.fromkeys(cells) if _STOPPED.fullmatch(plain(cell))]
-
-
-def is_of_a_run(name: str, cells: Sequence[str]) -> bool:
-    """Whether it numbers the runs or says how each ended. A `run` in words names a setting."""
-    if _COUNTER.fullmatch(plain(name)):
-        return any(map(str.isdigit, "".join(cells)))
-    if _MEASURED.fullmatch(plain(name)):
-        return any(numbers.is_number(cell.lstrip("-")) for cell in cells)
-    return bool(_ENDING.fullmatch(plain(name)))

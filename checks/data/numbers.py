@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -24,11 +25,20 @@ _TRUTH = {
 
 class CellError(Exception):
     def __init__(self, cell: str, cause: str) -> None:
-        self.cell, self.cause = cell, cause
+        self.cell = cell
+        self.cause = cause
 
 
 def truth(cell: str) -> bool | None:
     return _TRUTH.get(re.sub(r"[.,]0+(e\+00)?$", "", cell.strip().casefold()))
+
+
+def meaning(cell: str) -> object:
+    """What cells are compared by: `2` is `2.0`, and letter case and spacing do not matter."""
+    with suppress(ValueError):
+        if abs(number := float(cell)) < 2**53 and "_" not in cell:
+            return number
+    return unicodedata.normalize("NFKC", " ".join(cell.split())).casefold().rstrip(".")
 
 
 def read_truths(cells: Collection[str]) -> dict[str, bool]:
@@ -95,4 +105,6 @@ def _number(text: str, mark: str, whole: bool) -> float | None:
         exact = values.number(text, "")
     except InputError:
         return None
-    return float(exact) if not whole else int(exact) if exact.denominator == 1 else None
+    if not whole:
+        return float(exact)
+    return int(exact) if exact.denominator == 1 else None

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from neurodrift.checks.data import names
+from neurodrift.checks.data import names, numbers
 from neurodrift.checks.data.table import Table
 from neurodrift.impl.errors import InputError
+from neurodrift.model.text import values
 
 _COCO = (
     "pandas.DataFrame([dict(algorithm=s.algId, function=s.funcId, n=s.dim, success=t > 0, "
@@ -16,7 +17,7 @@ _MELTED = "melt(var_name='n', value_name='time').dropna()"
 
 
 def refuse_binary(content: bytes, path: str) -> None:
-    is_zip, is_gzip = content.startswith(b"PK\x03\x04"), content.startswith(b"\x1f\x8b")
+    is_zip = content.startswith(b"PK\x03\x04")
     if content.startswith(b"\xd0\xcf") or (is_zip and b"xl/workbook" in content):
         raise _advice(
             path, "a workbook, not text", f"pandas.read_excel({path!r})", "Save it as CSV"
@@ -27,7 +28,7 @@ def refuse_binary(content: bytes, path: str) -> None:
             f"shutil.unpack_archive({path!r}, 'unpacked'), and give the tables or the IOH folder "
             "that it holds."
         )
-    if is_gzip:
+    if content.startswith(b"\x1f\x8b"):
         code = f"pandas.read_csv({path!r}, compression='gzip')"
         raise _advice(path, "compressed, not text", code, "Unpack it")
     if content.startswith(b"PAR1"):
@@ -37,9 +38,18 @@ def refuse_binary(content: bytes, path: str) -> None:
 def refuse_text(text: str, path: str) -> None:
     start = text[:100_000].lstrip()
     if "\0" in start[:1000]:
-        raise InputError(f"The data file {path} is not text. Save it as CSV.")
+        raise InputError(
+            f"The data file {path} is not text, or is UTF-16 without a byte order mark. "
+            "Save it as CSV, in UTF-8."
+        )
+    if re.match(r"evaluations raw_y\b", start):
+        raise InputError(
+            f"{path} is one of IOHexperimenter's logs, which lack the size. Give the folder that "
+            "holds its IOHprofiler_*.json."
+        )
     if re.match(r"% f(unction)? evaluation|(suite = .*)?funcId = ", start):
-        raise _coco(path, Path(path).parents[start.startswith("%") and len(Path(path).parts) > 1])
+        is_in_subfolder = start.startswith("%") and len(Path(path).parts) > 1
+        raise _coco(path, Path(path).parents[1 if is_in_subfolder else 0])
     if re.match(r'\{\s*"\d+"\s*:\s*\[', start):
         raise _advice(path, "JSON", f"json.loads(pathlib.Path({path!r}).read_text())")
     if re.match(r"\{.*\}\s*\n\s*\{", start):
@@ -59,20 +69,51 @@ def folder_error(path: Path) -> InputError:
     )
 
 
-def refuse_wide(table: Table) -> None:
-    """For a table that lacks a column of sizes or of times."""
+def header_error(table: Table, role: str) -> InputError | None:
+    """Why a table lacks a column of sizes or of times, if its header shows it."""
+    titles = [name.partition(" (column")[0] for name in table.columns]
+    is_number = list(map(numbers.is_number, titles))
+    first_row = [numbers.is_number(cells[0]) for cells in table.columns.values() if cells]
+    wide = _wide_error(table)
+    if any(is_number) and is_number == first_row and table.header_line:
+        message = (
+            f"The data file {table.source} has no header: its first row has numbers where the "
+            "next one has. Add a first row such as n,time, as numpy.savetxt does with "
+            "header='n time'."
+        )
+        return InputError(f"{message} Unless that row is the header: {wide}" if wide else message)
+    if wide:
+        return wide
+    blank = list(filter(names.is_blank, table.columns))
+    if blank and table.header_line:
+        return InputError(
+            f"The header of {table.source} has no {role} column, and has blank cells above "
+            f"{', '.join(blank[:10])}. Write their names in, or give `{role}={blank[-1]!r}` or "
+            "the like. Each row must be one run."
+        )
+    if "column 1" in blank and role == "size":
+        return InputError(
+            f"The data in {table.source} have no size column among "
+            f"{', '.join(map(values.shown, titles[1:20]))}. Name one with `size`. If the index "
+            "holds the sizes, name it with rename_axis('n')."
+        )
+    return None
+
+
+def _wide_error(table: Table) -> InputError | None:
+    """For a table with a column for each size, or for each run."""
     header = list(table.columns)
-    matches = [re.fullmatch(r"(\D*)(\d{1,19})(\.0)?", name) for name in header]
-    prefix = next((match[1] for match in reversed(matches) if match), "")
-    numbered = {
-        place - len(header): int(match[2])
-        for place, match in enumerate(matches)
-        if match and match[1] == prefix
+    matches = {
+        place - len(header): match
+        for place, name in enumerate(header)
+        if (match := re.fullmatch(r"(\D*)(\d{1,19})(\.0)?", name)) and not names.is_blank(name)
     }
-    numbers = list(numbered.values())
+    prefixes = [match[1] for match in matches.values()]
+    places = [place for place, match in matches.items() if match[1] == prefixes[-1]]
+    numbered = [int(matches[place][2]) for place in places]
     is_a_run = header[0] in table.columns[header[0]][:1]  # as in a table without a header
-    if len(numbers) < 2 or numbers != sorted(set(numbers)) or is_a_run:
-        return
+    if len(numbered) < 2 or numbered != sorted(set(numbered)) or is_a_run:
+        return None
     frame = "frame"
     if table.header_line:
         delimiter = r"\s+" if table.delimiter == " " else table.delimiter
@@ -80,12 +121,13 @@ def refuse_wide(table: Table) -> None:
             f"pandas.read_csv({table.source!r}, sep={delimiter!r}, "
             f"skiprows={table.header_line - 1})"
         )
-    if size := next((name for name in header if names.role(name) == "size"), None):
-        code = f"{frame}.set_index({size!r}).iloc[:, {list(numbered)}].T.{_MELTED}"
-        raise _advice(table.source, "a table with one column for each run", code)
-    if len(numbers) > 2 or not header[-1].isdigit():
-        code = f"{frame}.iloc[:, {list(numbered)}].set_axis({numbers}, axis=1).{_MELTED}"
-        raise _advice(table.source, "a table with one column for each size", code)
+    if sizes := names.sizes_among(header, None):
+        code = f"{frame}.set_index({sizes[0]!r}).iloc[:, {places}].T.{_MELTED}"
+        return _advice(table.source, "a table with one column for each run", code)
+    if len(numbered) > 2 or not header[-1].isdigit():
+        code = f"{frame}.iloc[:, {places}].set_axis({numbered}, axis=1).{_MELTED}"
+        return _advice(table.source, "a table with one column for each size", code)
+    return None
 
 
 def _coco(path: str, folder: Path) -> InputError:

@@ -3,11 +3,13 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from neurodrift.checks.data import ioh, numbers, shapes, table
-from neurodrift.checks.data.table import Table
+from neurodrift.checks.data import ioh, names, numbers, shapes, table
+from neurodrift.checks.data.choices import Choices
+from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values
 
@@ -23,20 +25,30 @@ Source = str | os.PathLike[str] | Frame | Mapping[Any, Any]
 DataLike = Source | Sequence[Source]
 
 
-def read(
-    data: DataLike, size: str | None, time: str | None, target: object
-) -> tuple[str, list[Table]]:
+_EXPORT_ROLES = {
+    "operator": Role.EXACT_LABEL,
+    "r": Role.SIZE,
+    "run": Role.DETAIL,
+    "time": Role.TIME,
+    "censored": Role.CENSORED,
+}
+_MOST_NAMED = 3
+
+
+def read(data: DataLike, choices: Choices) -> tuple[str, list[Table]]:
     """A short name for all the data, and their tables."""
     sources: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
     if not sources:
         raise InputError("The list of data is empty. Give a file, a DataFrame or a mapping.")
-    labels, tables, seen = [], [], set[Path]()
+    labels: list[str] = []
+    tables: list[Table] = []
+    seen: set[str] = set()
     logs: dict[Path, list[Path]] = {}
     for number, source in enumerate(sources, start=1):
         if isinstance(source, Mapping | Frame):
             kind = "mapping" if isinstance(source, Mapping) else "DataFrame"
             labels.append(f"{kind} {number}" if len(sources) > 1 else f"the {kind}")
-            tables.append(_object(source, labels[-1], size, time))
+            tables.append(_object(source, labels[-1], choices))
             continue
         if not isinstance(source, str | os.PathLike):
             raise InputError(
@@ -44,50 +56,71 @@ def read(
                 "DataFrame, a mapping from each size to its runtimes, or a list of those."
             )
         path = values.path(source, "The data")
-        found = ioh.indices(path)
-        own = {Path(os.path.realpath(each)) for each in found or [path]}
-        if own & seen:
+        indices = ioh.indices(path)
+        real_paths = set(map(os.path.realpath, indices or [path]))
+        if real_paths & seen:
             raise InputError(f"{path} is given twice, which would count its runs twice. Drop one.")
-        seen |= own
+        seen |= real_paths
         labels.append("standard input" if source == "-" else path.name)
-        if found:
-            logs[path] = found
+        if indices:
+            logs[path] = indices
         elif source == "-":
-            tables.append(_file(sys.stdin.buffer.read(), "<stdin>", size, time))
+            tables.append(_file(sys.stdin.buffer.read(), "<stdin>", choices))
         elif path.is_dir():
             raise shapes.folder_error(path)
         else:
-            tables.append(_file(files.read_bytes(path, "data file"), str(path), size, time))
-    if logs and (size or time):
-        raise InputError("`size` and `time` do not apply to an IOH folder. Drop them.")
+            tables.append(_file(files.read_bytes(path, "data file"), str(path), choices))
+    for found in tables:
+        found.roles = _export_roles(found)
     if logs:
-        indices = [index for found in logs.values() for index in found]
-        tables.append(ioh.read(indices, ", ".join(map(str, logs)), target))
-    elif target is not None:
+        tables.append(_logs(logs, choices))
+    elif choices.target is not None:
         raise InputError("`target` does not apply to a table. Use a success column instead.")
-    more = f" and {len(labels) - 3} more" * (len(labels) > 3)
-    return ", ".join(labels[:3]) + more, tables
+    name = ", ".join(labels[:_MOST_NAMED])
+    if len(labels) > _MOST_NAMED:
+        name += f" and {len(labels) - _MOST_NAMED} more"
+    return name, tables
 
 
-def _file(content: bytes, name: str, size: str | None, time: str | None) -> Table:
+def _export_roles(found: Table) -> dict[str, Role]:
+    """If `simulate` wrote this table, what its columns hold, whatever users call their own."""
+    header = [name for name in found.columns if not names.is_blank(name)]
+    if header[: len(_EXPORT_ROLES)] != list(_EXPORT_ROLES):
+        return {}
+    # It counts the runs of each row from 0. Exports that were joined may have a label added.
+    operators, sizes, runs = (found.columns[name] for name in ("operator", "r", "run"))
+    are_distinct = len(set(zip(operators, sizes, runs, strict=True))) == len(runs)
+    if are_distinct and runs.count("0") == len(set(zip(operators, sizes, strict=True))):
+        return dict.fromkeys(header, Role.DETAIL) | _EXPORT_ROLES
+    return dict(_EXPORT_ROLES)
+
+
+def _logs(logs: dict[Path, list[Path]], choices: Choices) -> Table:
+    if choices.size or choices.time or choices.finished or choices.censored:
+        raise InputError(
+            "`size`, `time`, `finished` and `censored` do not apply to an IOH folder, where "
+            "`target` says which runs finished. Drop them."
+        )
+    indices = [index for found in logs.values() for index in found]
+    return ioh.read(indices, ", ".join(map(str, logs)), choices.target)
+
+
+def _file(content: bytes, name: str, choices: Choices) -> Table:
     shapes.refuse_binary(content, name)
-    text = files.decoded(content, f"The data file {name}")
+    text = files.decoded(content)
     shapes.refuse_text(text, name)
-    return table.read(text, name, size, time)
+    return table.read(text, name, choices)
 
 
-def _object(
-    source: Frame | Mapping[Any, Any], name: str, size: str | None, time: str | None
-) -> Table:
+def _object(source: Frame | Mapping[Any, Any], name: str, choices: Choices) -> Table:
     if not isinstance(source, Mapping):
-        found = table.read(source.to_csv(), name, size, time)
-        found.lines, found.header_line = range(len(found.lines)), 0
-        return found
+        found = table.read(source.to_csv(), name, choices)
+        return replace(found, lines=range(len(found.lines)), header_line=0)
     columns = {str(key): _cells(key, cells, name) for key, cells in source.items()}
     if all(map(numbers.is_number, columns)):
         sizes = [key for key, cells in columns.items() for _ in cells]
         times = [cell for cells in columns.values() for cell in cells]
-        columns = {size or "n": sizes, time or "time": times}
+        columns = {choices.size or "n": sizes, choices.time or "time": times}
     lengths = {len(cells) for cells in columns.values()}
     if len(lengths) > 1:
         raise InputError(

@@ -5,22 +5,37 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurodrift.checks.data import names
-from neurodrift.checks.data.numbers import CellError
+from neurodrift.checks.data import names, numbers
+from neurodrift.checks.data.choices import Choices
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
 # A spreadsheet's #N/A or #DIV/0! is no comment.
 _COMMENT = re.compile(r"#(?!(N/?[AVB]|[A-Z/0]+[!?])\s*$)")
 _NUMBER = re.compile(r"\s*['+]?[.,]?\d")
-_DELIMITERS, _HEADER_WITHIN = ",;\t| ", 200
+_NAMED_NUMBER = re.compile(r"[^\W\d_]\s*[ =:]\s*\d")
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[:,.]?(?!\S)")
+_DELIMITERS = ",;\t| "
+_HEADER_WITHIN_ROWS = 200
+_HEADER_WITHIN_CHARACTERS = 1 << 16
 
-_Row = tuple[int, list[str]]  # with its line
+
+class Role(Enum):
+    """What a column is known to hold."""
+
+    SIZE = auto()
+    TIME = auto()
+    CENSORED = auto()
+    LABEL = auto()  # the name of an experiment
+    EXACT_LABEL = auto()  # the same, written by a program, so that letter case matters
+    FILE = auto()
+    DETAIL = auto()  # of a run, such as its number or its final state
 
 
 @dataclass
@@ -31,8 +46,17 @@ class Table:
     delimiter: str = ","
     header_line: int = 0
     notes: list[str] = field(default_factory=list)
-    # Where the format itself says that a column is a "label" or "of a run". See `Column.role`.
-    roles: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, Role] = field(default_factory=dict)  # those that its format defines
+    counts_start: bool = False  # whether its format counts the first evaluation, and so T + 1
+    is_export: bool = False  # whether `simulate` wrote it
+
+    def numbers(self, name: str, whole: bool = False) -> Any:
+        """The column as an array of floats, or of whole numbers from 1 on."""
+        return self.parsed(
+            name,
+            lambda cells: numbers.read_column(cells, self.delimiter, whole),
+            np.int64 if whole else float,
+        )
 
     def parsed(
         self, name: str, read: Callable[[Collection[str]], Mapping[str, object]], kind: type
@@ -41,7 +65,7 @@ class Table:
         cells = self.columns[name]
         try:
             meaning = read(dict.fromkeys(cells))
-        except CellError as error:
+        except numbers.CellError as error:
             raise self.error(cells.index(error.cell), name, error.cause) from None
         return np.fromiter(map(meaning.__getitem__, cells), kind, len(cells))
 
@@ -52,61 +76,93 @@ class Table:
         )
 
 
-class _Header(NamedTuple):
-    delimiter: str
+class _Row(NamedTuple):
     line: int  # its last one
     cells: list[str]
 
 
-def read(text: str, source: str, size: str | None, time: str | None) -> Table:
-    try:
-        return _table(text, source, _header(text, source, size, time))
-    except csv.Error as error:
+class _Header(NamedTuple):
+    """A row that may be the header. Of two, the greater is the likelier."""
+
+    named: int  # how many of the size and the time it names
+    is_above_numbers: bool
+    is_delimited: bool  # by something other than spaces
+    has_several_cells: bool
+    place: int  # the first row wins, but the last of the comments
+    preference: int  # for its delimiter
+    delimiter: str
+    row: _Row
+
+
+def read(text: str, source: str, choices: Choices) -> Table:
+    start = text[:_HEADER_WITHIN_CHARACTERS]
+    headers = [
+        header for delimiter in _DELIMITERS for header in _headers(start, delimiter, choices)
+    ]
+    if not headers:
+        raise InputError(f"The data file {source} is empty. Give a header, and one run per row.")
+    header = max(headers)
+    if _is_a_log(start, header):
         raise InputError(
-            f"The data file {source} is not a table: {error}. Check its quotes."
+            f"The data file {source} is no table: its lines are text with numbers in it, as in a "
+            "program's log. Write a header such as n,time, and below it a row for each run."
+        )
+    return _table(text, source, header)
+
+
+def _rows(text: str, delimiter: str, source: str = "the data") -> Iterator[_Row]:
+    """Those that are not blank."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    line = 0
+    try:
+        for cells in reader:
+            line = reader.line_num
+            if "".join(cells).strip():
+                yield _Row(line, cells)
+    except csv.Error:
+        raise InputError(
+            f"Row {line + 1} of {source} has a cell of more than {csv.field_size_limit()} "
+            "characters. Drop its column, or close the quote that it opens."
         ) from None
 
 
-def _rows(text: str, delimiter: str) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    return ((reader.line_num, row) for row in reader if "".join(row).strip())
+def _headers(text: str, delimiter: str, choices: Choices) -> Iterator[_Header]:
+    """Each row that could be the header, if this is the delimiter."""
+    rows = list(islice(_rows(text, delimiter), _HEADER_WITHIN_ROWS))
+    for line, cells in _with_stacked_rows_joined(rows):
+        later = (row.cells for row in rows if row.line > line and not _COMMENT.match(row.cells[0]))
+        below = next(later, [])
+        is_comment = bool(_COMMENT.match(cells[0]))
+        if is_comment:
+            cells = _names_in_comment(cells, below)
+        found = [names.sizes_among(cells, choices.size), names.times_among(cells, choices.time)]
+        places = [cells.index(fitting[0]) for fitting in found if fitting]
+        is_above_numbers = all(i < len(below) and _NUMBER.match(below[i]) for i in places)
+        if cells and (is_above_numbers or not is_comment):
+            yield _Header(
+                named=len(places),
+                is_above_numbers=is_above_numbers,
+                is_delimited=len(cells) > 1 and delimiter != " ",
+                has_several_cells=len(cells) > 1,
+                place=line if is_comment else -line,
+                preference=-_DELIMITERS.index(delimiter),
+                delimiter=delimiter,
+                row=_Row(line, cells),
+            )
 
 
-def _header(text: str, source: str, size: str | None, time: str | None) -> _Header:
-    """The row that names most of the needed columns. Of several, the last before the numbers."""
-    candidates = []
-    for rank, delimiter in enumerate(_DELIMITERS):
-        rows = list(islice(_rows(text[: 1 << 16], delimiter), _HEADER_WITHIN))
-        for line, cells in _possible_headers(rows):
-            below = next((row for at, row in rows if at > line and not _COMMENT.match(row[0])), [])
-            is_comment = bool(_COMMENT.match(cells[0]))
-            cells = _uncommented(cells, below) if is_comment else cells
-            named = [_place(cells, "size", size), _place(cells, "time", time)]
-            found = [place for place in named if place is not None]
-            above_numbers = all(i < len(below) and _NUMBER.match(below[i]) for i in found)
-            if cells and (above_numbers or not is_comment):
-                is_table = len(cells) > 1 and delimiter != " "
-                early = line if is_comment else -line
-                score = (len(found), above_numbers, is_table, len(cells) > 1, early, -rank)
-                candidates.append((score, _Header(delimiter, line, cells)))
-    if not candidates:
-        raise InputError(f"The data file {source} is empty. Give a header, and one run per row.")
-    return max(candidates)[1]
-
-
-def _possible_headers(rows: list[_Row]) -> Iterator[_Row]:
-    """Each row. But pandas spreads a header over up to three: subjects, statistics, the index."""
+def _with_stacked_rows_joined(rows: list[_Row]) -> Iterator[_Row]:
+    """pandas spreads a header over up to three rows: the subjects, the statistics and the index."""
     at = 0
     while at < len(rows):
-        parts = [cells for _, cells in rows[at : at + 3]]
-        if len(parts) > 1 and _is_above_statistics(parts[0], parts[1]):
-            if any(above and below for above, below in zip(parts[1], parts[-1], strict=False)):
-                parts = parts[:2]
-            at += len(parts)
-            yield rows[at - 1][0], [" ".join(cells).strip() for cells in zip(*parts, strict=False)]
-        else:
-            at += 1
-            yield rows[at - 1]
+        parts = [row.cells for row in rows[at : at + 3]]
+        if len(parts) == 1 or not _is_above_statistics(parts[0], parts[1]):
+            parts = parts[:1]
+        elif any(above and below for above, below in zip(parts[1], parts[-1], strict=False)):
+            parts = parts[:2]
+        at += len(parts)
+        joined = [" ".join(cells).strip() for cells in zip(*parts, strict=False)]
+        yield _Row(rows[at - 1].line, joined)
 
 
 def _is_above_statistics(upper: list[str], lower: list[str]) -> bool:
@@ -115,50 +171,62 @@ def _is_above_statistics(upper: list[str], lower: list[str]) -> bool:
     return all(above or not below for above, below in zip(upper, lower, strict=True))
 
 
-def _uncommented(cells: list[str], below: list[str]) -> list[str]:
+def _names_in_comment(cells: list[str], below: list[str]) -> list[str]:
     """numpy writes its header as a comment. That has a name for each of the numbers below it."""
-    own = [cells[0].lstrip("# "), *cells[1:]]
-    words = re.findall(r"[^\s,;]+", " ".join(own))
-    width = max((i + 1 for i, cell in enumerate(below) if cell), default=0)
-    fitting = [each for each in (words, own) if len(each) == width]
-    return fitting[-1] if fitting and any(map(_NUMBER.match, below)) else []
+    if not any(map(_NUMBER.match, below)):
+        return []
+    width = max(place + 1 for place, cell in enumerate(below) if cell)
+    bare = [cells[0].lstrip("# "), *cells[1:]]
+    words = re.findall(r"[^\s,;]+", " ".join(bare))
+    return next((found for found in (bare, words) if len(found) == width), [])
 
 
-def _place(cells: list[str], role: str, chosen: str | None) -> int | None:
-    if chosen is not None:
-        found = names.called(cells, chosen) or names.means_of(cells, chosen)
-    else:
-        found = [cell for cell in cells if names.role(cell) == role]
-        found = found or [cell for cell in cells if role == "time" and names.is_mean_time(cell)]
-    return cells.index(found[0]) if found else None
+def _is_a_log(text: str, header: _Header) -> bool:
+    """Whether most lines are sentences with numbers, under nothing that looks like a header."""
+    if header.named == 2 and header.is_above_numbers:
+        return False
+    rows = [row.cells for row in _rows(text, header.delimiter) if row.line >= header.row.line]
+    is_regular = header.has_several_cells and len(set(map(len, rows[:-1]))) <= 1
+    if is_regular and not re.search(r"\b\d", " ".join(header.row.cells)):
+        return False
+    lines = [line for line in text.splitlines() if re.search(r"\d", line)]
+    sentences = sum(
+        len(_NAMED_NUMBER.findall(line)) >= 2 or len(_WORD.findall(line)) >= 3 for line in lines
+    )
+    return sentences > len(lines) / 2
 
 
 def _table(text: str, source: str, header: _Header) -> Table:
-    width, begins_with_label = len(header.cells), names.role(header.cells[0]) == "label"
-    lines, skipped, cells = [], [], list[str]()
-    for line, row in _rows(text, header.delimiter):
-        if line <= header.line:
+    titles = [cell.strip() for cell in header.row.cells]
+    width = len(titles)
+    begins_with_label = names.role(titles[0]) == "label"
+    lines: list[int] = []
+    skipped: list[int] = []
+    cells: list[str] = []
+    for line, row in _rows(text, header.delimiter, source):
+        if line <= header.row.line:
             continue
-        if row == header.cells or (
-            _COMMENT.match(row[0]) and not (begins_with_label and len(row) >= width)
-        ):
+        is_comment = _COMMENT.match(row[0]) and not (begins_with_label and len(row) >= width)
+        if is_comment or (row[0].strip() == titles[0] and list(map(str.strip, row)) == titles):
             skipped.append(line)
             continue
         if len(row) != width:
             if "".join(row[width:]).strip():
                 raise InputError(
                     f"Row {line} of {source} has {len(row)} cells, and the header has {width}. "
-                    "If commas are decimal marks too, save the file with semicolons."
+                    "Give each column a name. If commas are decimal marks too, save the file "
+                    "with semicolons."
                 )
             row = (row + [""] * width)[:width]
         lines.append(line)
         cells += row
-    table = Table(source, {}, lines, header.delimiter, header.line)
-    for place, cell in enumerate(header.cells):
-        name, column = cell.strip() or f"column {place + 1}", cells[place::width]
+    table = Table(source, {}, lines, header.delimiter, header.row.line)
+    for place, title in enumerate(titles):
+        name = title or f"column {place + 1}"
+        column = cells[place::width]
         if table.columns.get(name, column) != column:
             name += f" (column {place + 1})"
-        if cell.strip() or any(column):
+        if title or any(column):
             table.columns[name] = column
     if skipped:
         table.notes.append(

@@ -10,14 +10,8 @@ import types
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from neurodrift.impl.errors import InputError
 
-# Left to choose among all encodings, the library garbles short files. Without ASCII among
-# them, it can prefer cp1252 to valid UTF-8. And a lower threshold takes formulas for noise.
-# Latin-1 reads any byte, so that a label in some other code page does not cost the numbers.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _RUNNING = threading.RLock()  # running a file changes sys.path and sys.modules for a while
 _packages: dict[str, types.ModuleType] = {}  # that lay beside the files run so far
 
@@ -32,14 +26,15 @@ def read_bytes(path: Path, what: str) -> bytes:
 
 
 def read_text(path: Path, what: str) -> str:
-    return decoded(read_bytes(path, what), f"The {what} {path}")
+    return decoded(read_bytes(path, what))
 
 
-def decoded(content: bytes, subject: str) -> str:
-    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    if (text := matches.best()) is None:
-        raise InputError(f"{subject} is not text. Save it as text, in UTF-8.")
-    return str(text).removeprefix("\ufeff")
+def decoded(content: bytes) -> str:
+    from bs4 import UnicodeDammit  # it is slow to import, and most commands read no text
+
+    if not content:  # the library would log that it replaced characters
+        return ""
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_json(path: Path, what: str, newest_format: int | None = None) -> dict[str, Any]:
@@ -85,7 +80,8 @@ def run_python(path: Path, what: str) -> list[types.ModuleType]:
 def _run_python(path: Path, what: str) -> list[types.ModuleType]:
     module, is_package = types.ModuleType(f"_neurodrift_user_{path.stem}"), path.is_dir()
     main = path / "__init__.py" if is_package else path
-    source, folder = read_text(main, what), main.expanduser().resolve().parent
+    source = read_bytes(main, what)  # Python itself heeds a line that names the encoding
+    folder = main.expanduser().resolve().parent
     module.__file__ = str(folder / main.name)
     if is_package:
         module.__path__ = [str(folder)]

@@ -1,0 +1,214 @@
+"""Whether runs that are about to be pooled belong to different experiments.
+
+Any column that could be a setting is tested. How many runs each value has, and in which order they
+come, plays no part.
+"""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from neurodrift.checks.data import groups, names
+from neurodrift.checks.data.dataset import Dataset
+from neurodrift.checks.data.diagnoses import signs
+from neurodrift.checks.data.diagnoses.signs import option
+from neurodrift.checks.data.groups import Column, crossed, divides
+from neurodrift.checks.data.runs import Runs
+from neurodrift.checks.data.table import Role
+from neurodrift.impl.arrays import Floats, Ints
+from neurodrift.impl.errors import InputError
+
+_ERROR_RATE = 0.002  # for all columns and experiments together
+_MOST_VALUES = 10_000
+_FEW_VALUES = 4  # at a size. With more, a column that has many rare values was measured.
+_MOMENT = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
+
+
+def require_alike(data: Dataset) -> None:
+    suspects = [column for column in data.unexplained if _could_be_a_setting(data, column)]
+    # Coarse columns first: once they have split the runs, what merely follows them is constant.
+    suspects.sort(key=lambda column: len(column.spellings))
+    experiments = data.group_codes
+    splitting = []
+    for column in suspects:
+        if _do_differ(data.runs, experiments, column.codes, _ERROR_RATE / len(suspects)):
+            splitting.append(column)
+            experiments = crossed(experiments, column.codes)
+    if splitting:
+        raise _refusal(data, splitting, "at the same size, their times differ with")
+    for column in suspects:
+        if any(_keeps_to_its_sizes(data, column, group.cells) for group in data.groups):
+            raise _refusal(data, [column], "too few sizes are shared by the values of")
+    for column in data.keys:
+        _require_like_spellings(data, column)
+    _require_like_means(data)
+
+
+def _refusal(data: Dataset, columns: Sequence[Column], sign: str) -> InputError:
+    rows = np.arange(len(data.runs.sizes))
+    described = " and with ".join(column.examples(rows) for column in columns)
+    apart = " and ".join(option("by", column.name) for column in columns)
+    return InputError(
+        f"These runs may be of different experiments: {sign} {described}. One verdict would mix "
+        f"them. Check each alone with {apart}. If that is an outcome of the runs, or you ask "
+        f"about the mixture, pool it with {option('by', 'not ' + columns[-1].name)}."
+    )
+
+
+def _could_be_a_setting(data: Dataset, column: Column) -> bool:
+    if column.role != Role.FILE and (not column.has_at_most(_MOST_VALUES) or _is_measured(column)):
+        return False
+    codes = column.codes
+    if not codes.any() or any(_are_alike(codes, other.codes) for other in data.pooled):
+        return False
+    if column.role == Role.FILE:
+        return True
+    parts = crossed(data.cell_codes, codes)
+    if signs.numbers_the_runs(column) and len(parts) == parts.max() + 1:
+        return False
+    # What differs only among the censored runs tells how far they got.
+    is_open = data.runs.censored < data.runs.counts
+    if divides(codes, data.cell_codes) and not divides(codes[is_open], data.cell_codes[is_open]):
+        return _has_words(column) and len(np.unique(codes[is_open])) > 1
+    runs_by_value = np.bincount(codes, data.runs.counts)
+    rare_share = (runs_by_value[runs_by_value > 0] <= 2).mean()
+    return bool(parts.max() < _FEW_VALUES * len(data.cells) or rare_share <= 1 / 4)
+
+
+def _are_alike(first: Ints, second: Ints) -> bool:
+    return not divides(first, second) and not divides(second, first)
+
+
+def _has_words(column: Column) -> bool:
+    return column.numbers_in(np.unique(column.codes, return_index=True)[1]) is None
+
+
+def _is_measured(column: Column) -> bool:
+    """Whether its name and its cells show a seed, a date, a duration or a run's own count."""
+    if _MOMENT.match(column.cells[0]) or "seed" in names.plain(column.name):
+        return any(map(str.isdigit, column.cells[0]))
+    found = column.numbers_in(np.unique(column.codes, return_index=True)[1])
+    if found is None:
+        return False
+    if signs.counts_events(column.name):  # a setting would rather be 0, 5 or 10
+        return bool((np.diff(np.sort(found)) == 1).any())
+    return signs.is_a_clock(column.name) or signs.counts_steps(column.name)
+
+
+def _do_differ(runs: Runs, experiments: Ints, codes: Ints, error_rate: float) -> bool:
+    """Van der Waerden's rank test of whether the times go with the codes, in some experiment.
+
+    It looks for a difference at each size, for one that all sizes share, and for one that grows.
+    """
+    cells = crossed(experiments, runs.sizes)
+    parts = crossed(cells, codes)
+    rows = np.flatnonzero(np.bincount(_owners(parts, cells))[cells] > 1)
+    if not len(rows):
+        return False
+    # From here on, only the cells that the codes divide.
+    runs = runs.at(rows)
+    experiments = groups.ranked(experiments[rows])
+    cells = groups.ranked(cells[rows])
+    parts = groups.ranked(parts[rows])
+    settings = crossed(experiments, codes[rows])
+    scores = _scores(runs, cells)
+    log_sizes = np.log(runs.sizes.astype(float))
+    level = np.ones(len(rows))
+    slope = log_sizes - _means(log_sizes, runs.counts, settings)
+    tests = [(parts, cells, level), (settings, experiments, level), (settings, experiments, slope)]
+    least = error_rate / len(tests) / (experiments.max() + 1)
+    for units, wholes, weights in tests:
+        sums = np.bincount(units, runs.counts * weights * scores)
+        variances = np.bincount(units, runs.counts * weights**2)
+        squares = np.divide(sums**2, variances, out=np.zeros(len(sums)), where=variances > 1e-12)
+        of_units = _owners(units, experiments)
+        freedom = np.bincount(of_units) - np.bincount(_owners(wholes, experiments))
+        if (special.chdtrc(freedom, np.bincount(of_units, squares)) < least).any():
+            return True
+    return False
+
+
+def _scores(runs: Runs, cells: Ints) -> Floats:
+    """How far each row is above its cell's mean, in deviations. By rank where rows are runs."""
+    ranks = crossed(cells, runs.times)
+    ties = np.bincount(ranks)
+    lengths = np.bincount(cells)
+    before = (np.cumsum(lengths) - lengths)[cells]
+    mid_ranks = (np.cumsum(ties) - (ties - 1) / 2)[ranks] - before
+    is_summed = (np.bincount(cells, runs.counts > 1) > 0)[cells]
+    scores = np.where(is_summed, runs.times, special.ndtri(mid_ranks / (lengths[cells] + 1)))
+    scores = scores - _means(scores, runs.counts, cells)
+    squares = np.bincount(cells, runs.counts * scores**2 + (runs.counts - 1) * runs.sds**2)
+    sds = np.sqrt(squares / np.maximum(np.bincount(cells, runs.counts) - 1, 1))[cells]
+    has_spread = sds > 1e-12 * np.where(is_summed, runs.times, 1)
+    return np.divide(scores, sds, out=np.zeros(len(sds)), where=has_spread)
+
+
+def _means(numbers: Floats, counts: Ints, codes: Ints) -> Floats:
+    """For each row, the mean over all runs with its code."""
+    means: Floats = (np.bincount(codes, counts * numbers) / np.bincount(codes, counts))[codes]
+    return means
+
+
+def _owners(units: Ints, wholes: Ints) -> Ints:
+    """For each unit, the whole that it lies in."""
+    owners = np.zeros(units.max() + 1, np.int64)
+    owners[units] = wholes
+    return owners
+
+
+def _keeps_to_its_sizes(data: Dataset, column: Column, cells: Sequence[Ints]) -> bool:
+    """Whether some value has most of its sizes to itself, so that no test could vouch for it.
+
+    A number may follow the size, as λ does, and a file may hold a range of sizes. Those are
+    suspect only if they come back to an earlier value.
+    """
+    present = [set(column.codes[cell].tolist()) for cell in cells]
+    alone = [min(codes) for codes in present if len(codes) == 1]
+    all_codes = set().union(*present)
+    has_own_sizes = any(
+        alone.count(code) > max(1, sum(code in codes for codes in present) / 2)
+        for code in set(alone)
+    )
+    if len(all_codes) < 2 or not has_own_sizes:
+        return False
+    if column.role != Role.FILE:
+        if signs.is_a_limit(column.name) or names.statistic(column.name).kind:
+            return False
+        if len(all_codes) == 2 or _has_words(column):
+            return True
+    changes = np.count_nonzero(np.diff(alone))
+    return bool(len(all_codes) <= len(cells) / 2 and changes >= len(set(alone)))
+
+
+def _require_like_spellings(data: Dataset, column: Column) -> None:
+    """`EA` and `ea` are one label, unless their times differ."""
+    exact = Column(column.name, Role.EXACT_LABEL, column.tables)
+    if len(exact.spellings) == len(np.unique(column.codes)):
+        return
+    if _do_differ(data.runs, data.group_codes, exact.codes, _ERROR_RATE):
+        raise InputError(
+            f"Some values of column {exact.examples(np.arange(len(exact.cells)))} differ only in "
+            "letter case or spacing, yet their times differ. Give them clearly different names, "
+            "or the same one."
+        )
+
+
+def _require_like_means(data: Dataset) -> None:
+    runs = data.runs
+    crowded = [cell for cell in data.cells if len(cell) > 1 and not runs.at(cell).are_single]
+    if not crowded:
+        return
+    experiments = data.group_codes
+    for column in data.pooled:  # rows that differ in it are mixed on purpose
+        experiments = crossed(experiments, column.codes)
+    rows_apart = np.where(runs.counts > 1, np.arange(len(runs.counts)), -1)
+    has_exact = any(runs.is_exact[cell].any() for cell in crowded)
+    if has_exact or _do_differ(runs, experiments, rows_apart, _ERROR_RATE):
+        raise InputError(
+            f"Several rows sum up runs of one size, such as {runs.sizes[crowded[0][0]]}, and "
+            "their means do not fit one experiment. Name a column that tells the experiments "
+            "apart with `by`."
+        )
