@@ -51,7 +51,9 @@ def check(measured: Measurements, question: GrowthQuestion) -> BoundCheck:
                 answer["fits"][place] = _safe_fit(answer["fits"][place], other["fits"][0], doubt)
             notes.append(_about(experiment, doubt) if len(measured.experiments) > 1 else doubt)
     notes += few_runs_notes([row for row in rows if isinstance(row, DataRow)])
-    return BoundCheck(data=measured.label, rows=tuple(rows), **answer, notes=tuple(notes))
+    return BoundCheck(
+        data=measured.label, rows=tuple(rows), **answer, notes=tuple(dict.fromkeys(notes))
+    )
 
 
 def _safe_growth(growth: Growth, other: Growth, doubt: str) -> Growth:

@@ -97,10 +97,12 @@ def _statistics(table: Table, size: str, time: str, may_be_runs: bool) -> dict[s
     counts = set(table.columns[found["count"]]) if "count" in found else set()
     if may_be_runs:
         # The scatter among the rows of a size tells the error, whatever each of them sums up.
-        if spread is None or not counts or kind not in (None, "mean"):
-            return None
-        is_a_setting = 2 * len(set(table.columns[spread])) <= len(table.lines)
-        return None if is_a_setting and kind is None else found
+        varies = spread is not None and 2 * len(set(table.columns[spread])) > len(table.lines)
+        if spread and counts and (kind == "mean" or (kind is None and varies)):
+            return found
+        if kind or varies:
+            table.notes.append("Each row is taken as one run.")
+        return None
     if kind in QUARTILES:
         raise InputError(
             f"Column {values.shown(time)} of {table.source} is neither a run's time nor a mean. "

@@ -141,7 +141,7 @@ def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> d
         if layout.size in ("n", "r"):  # any other name for the size may serve in a bound
             taken.add(layout.size)
         for name in (name for name in table.columns if name not in taken):
-            role = Role.SIZE if name == layout.size else _role(table, name)
+            role = _role(table, layout, name)
             # What one table leaves unexplained stays so, whatever another's format says.
             roles[name] = role if roles.get(name, role) is not None else None
     if len(tables) > 1:
@@ -152,11 +152,15 @@ def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> d
     return {name: Column(name, role, tables) for name, role in roles.items()}
 
 
-def _role(table: Table, name: str) -> Role | None:
+def _role(table: Table, layout: Layout, name: str) -> Role | None:
+    if name == layout.size:
+        return Role.SIZE
     if name in table.roles:
         return table.roles[name]
     if names.role(name) == "label":
         return Role.LABEL
+    if layout.statistics is not None and names.describes_spread(name):
+        return Role.DETAIL
     # pandas and R number the rows in a column without a name.
     cells = table.columns[name][:100]
     is_counting = all(map(str.isdigit, cells)) and all(a != b for a, b in pairwise(cells))

@@ -7,11 +7,19 @@ from typing import NamedTuple
 from neurodrift.checks.data import dataset, runs
 from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.dataset import Dataset
-from neurodrift.checks.data.diagnoses import budgets, clocks, failures, mixtures, repeats
+from neurodrift.checks.data.diagnoses import (
+    blind_spots,
+    budgets,
+    clocks,
+    failures,
+    mixtures,
+    repeats,
+)
 from neurodrift.checks.data.diagnoses.signs import Doubt
 from neurodrift.checks.data.groups import Group
 from neurodrift.checks.data.runs import Runs
 from neurodrift.checks.data.sources import DataLike as DataLike
+from neurodrift.checks.data.table import Role
 from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.growth.question import GrowthQuestion, Series
 from neurodrift.checks.results import Record
@@ -55,7 +63,8 @@ def read(
     data = dataset.read(source, choices, question)
     repeats.require_distinct_runs(data)
     failures.require_explained(data)
-    mixtures.require_alike(data)
+    settings = mixtures.possible_settings(data)
+    mixtures.require_alike(data, settings)
     rivals = clocks.rivals(data) if choices.time is None else []
     # An export of ours is judged on the times that `simulate` judged.
     is_about_t = for_law or (choices.budget is None and all(t.is_export for t in data.tables))
@@ -64,6 +73,8 @@ def read(
         doubts = [clocks.doubt(data, group, rival) for rival in rivals]
         if choices.budget is None:
             doubts += budgets.doubts(data, group)
+        if not for_law:  # a test of the law states its own power
+            doubts += blind_spots.doubts(data, group, settings)
         experiments.append(_experiment(data, group, doubts, is_about_t))
     return Measurements(data.source, _notes(data, is_about_t), experiments)
 
@@ -104,6 +115,9 @@ def _notes(data: Dataset, is_about_t: bool) -> list[str]:
         if len(unused) > _MOST_NAMED:
             unused[_MOST_NAMED:] = ["…"]
         notes.append(f"Not used: {', '.join(unused)}.")
+    for column in data.unexplained:
+        if column.role == Role.FILE:
+            notes.append(f"The runs are pooled over {values.shown(column.name)}.")
     for column in data.keys:
         for spelling, code in column.code_of.items():
             usual = column.spellings[code]

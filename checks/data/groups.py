@@ -164,3 +164,9 @@ def crossed(first: Ints, second: Ints | Floats) -> Ints:
 def divides(codes: Ints, wholes: Ints) -> bool:
     """Whether some rows have the same entry in `wholes`, and different codes."""
     return len(np.unique(crossed(codes, wholes))) > len(np.unique(wholes))
+
+
+def means_by(quantities: Floats, counts: Ints, codes: Ints) -> Floats:
+    """For each row, the mean over all runs with its code."""
+    means: Floats = (np.bincount(codes, counts * quantities) / np.bincount(codes, counts))[codes]
+    return means

@@ -105,3 +105,9 @@ def statistic(name: str) -> Statistic:
 def is_mean_time(name: str) -> bool:
     kind, subject = statistic(name)
     return kind == "mean" and (not subject or role(subject) == "time")
+
+
+def describes_spread(name: str) -> bool:
+    """Whether, in a table of means, this is a further statistic such as `max` or `ci_low`."""
+    is_comparison = name == "ratio" or "ci" in words(name)
+    return is_comparison or statistic(name).kind in ("sd", "error", "variance", "extreme", "median")

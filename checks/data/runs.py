@@ -220,9 +220,9 @@ def _deviations(table: Table, layout: Layout, statistics: dict[str, str], counts
 def _incomplete(table: Table, layout: Layout, statistics: dict[str, str]) -> InputError:
     lacking = []
     if layout.spread is None:
-        lacking.append("standard deviation ('sd')")
+        lacking.append("standard deviation (`sd`)")
     if "count" not in statistics:
-        lacking.append("number of runs ('count')")
+        lacking.append("number of runs (`count`)")
     sign = layout.time
     if names.statistic(sign).kind != "mean":
         sign = statistics[layout.spread or "count"]

@@ -98,10 +98,29 @@ def test_one_stall_beside_a_sampled_law_is_pointed_out():
     assert (judged.passed, "up to 50000" in judged.verdict) == (True, True)
 
 
-def test_a_cap_that_is_not_marked_is_named():
+def test_a_cap_that_is_not_marked_withholds_the_mismatch():
     (row,) = simulate(Setting(), 16, runs=500, cap=90).rows
-    (cause,) = conform({16: row.times}, Setting()).experiments[0].causes
+    with pytest.raises(InputError, match=r"withheld.*from 90 on.*`budget=none`"):
+        conform({16: row.times}, Setting())
+    assert conform({16: row.times}, Setting(), budget=90).passed
+    (cause,) = conform({16: row.times}, Setting(), budget="none").experiments[0].causes
     assert cause.name == "an unmarked cap"
+
+
+def test_a_mismatch_that_no_cap_explains_stands():
+    assert not conform(times([16], 500, strict=True, cap=200), Setting()).passed
+
+
+def test_runs_that_overshoot_a_budget_are_known_only_up_to_it():
+    (row,) = simulate(Setting(), 16, runs=2000).rows
+    assert conform({16: np.where(row.times < 60, row.times, 200)}, Setting(), budget=60).passed
+
+
+def test_a_flag_must_be_explained(run):
+    Path("runs.csv").write_text(outsider.table([16], 300, cap=60).replace("censored", "late"))
+    refusal = run("conform runs.csv")
+    assert (refusal.status, "--censored 'late'" in refusal.err) == (2, True)
+    assert run("conform runs.csv --censored late").status == 0
 
 
 def test_our_own_cap_is_no_mismatch():

@@ -1,8 +1,11 @@
+import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from neurodrift import InputError, Setting, check_bound, simulate
+from neurodrift import InputError, Process, Setting, check_bound, conform, simulate
+from neurodrift.model.text import files
 
 CLEAN = "n,time,censored\n16,10.5,0\n16,1200,0\n1024,1000000,1\n1048576,7.25,0\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
@@ -25,7 +28,7 @@ def read(tmp_path):
         CLEAN,
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-le"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
         ("Läufe, März\n" + CLEAN).encode("cp1252"),
         ("Runs by Müller\n" + CLEAN).encode("cp850"),
         CLEAN.replace("\n", "\r\n"),
@@ -72,6 +75,19 @@ def test_a_size_keeps_all_its_digits(read):
         ("n,time\n", "no runs"),
         ("", "empty"),
         (b"PK\x03\x04", "not text"),
+        (CLEAN.encode("utf-16-le"), "UTF-16 without a byte order mark"),
+        ("INFO run 1 began\nINFO run 1 took 23 steps at size 8\n" * 2, "no table.*log"),
+        ("n=8 seed=1 evals=23\nn=8 seed=2 evals=25\n", "no table.*log"),
+        ("size 8 time 23\nsize 8 time 25\n", "no table.*log"),
+        ("[10:00:01] n: 8, time: 23\n[10:00:02] n: 8, time: 25\n", "no table.*log"),
+        ("algorithm,bits,steps\nEA with rate 1 and mu 2,8,23\n", "no size column among"),
+        ("n,,\n8,1,23\n8,2,25\n", "no time column, and has blank cells above column 2, column 3"),
+        (",,time\n8,1,23\n8,2,25\n", "no size column, and has blank cells"),
+        ("EA,8,23\nRLS,8,25\n", "has no header"),
+        ("8,23,true\n8,25,false\n", "has no header"),
+        ("8,23,25,27\n16,53,54,56\n", "has no header"),
+        ("evaluations raw_y\n1 3.0\n", "IOHexperimenter's logs.*Give the folder"),
+        pytest.param(CLEAN + "8,5," + "0" * 200_000, "Row 6 .* cell of more than", id="long"),
     ],
 )
 def test_what_cannot_be_read_is_named(read, content, words):
@@ -126,20 +142,83 @@ def test_an_ioh_folder_needs_a_target_and_all_its_runs(tmp_path):
         check_bound(tmp_path, "n", target=0)
 
 
-@pytest.mark.parametrize(
-    ("time", "verdict", "note"),
-    [
-        (lambda n, k: min(n * n + k, 20_000), "inconclusive", "taken as a cap"),
-        (lambda n, k: min(n + k, 1020), "consistent", "If that is a cap"),
-        (lambda n, k: 500, "consistent", "Not used: 'mu'."),
-    ],
-)
-def test_an_unmarked_cap_does_not_pass_for_slow_growth(tmp_path, time, verdict, note):
-    rows = [f"{2**e},{time(2**e, k)},1" for e in range(5, 11) for k in range(10)]
-    (tmp_path / "runs.csv").write_text("\n".join(["n,time,mu", *rows]))
-    result = check_bound(tmp_path / "runs.csv", "n log n")
-    assert result.growth.verdict == verdict
-    assert any(note in each for each in result.notes)
+def test_an_empty_ioh_log_is_called_empty(tmp_path, caplog):
+    simulate(Setting(), 8, runs=3, ioh=tmp_path)
+    (data,) = tmp_path.rglob("*.dat")
+    data.write_text("")
+    with pytest.raises(InputError, match="is empty, and its index lists 3 runs"):
+        check_bound(tmp_path, "n", target=0)
+    assert not caplog.records
+
+
+def test_an_ioh_export_gives_the_verdict_of_simulate_at_any_target(tmp_path):
+    result = simulate(Setting(), "10,14,22,30,46", runs=60, cap=400, bound="r", ioh=tmp_path)
+    (growth,) = check_bound(tmp_path, "r", target="recorded").growths
+    assert replace(growth, operator="harmonic") == result.growth
+    assert all(row.censored == 60 for row in check_bound(tmp_path, "r", target=0).rows)
+
+
+def test_an_ioh_export_conforms(tmp_path):
+    result = simulate(Setting(), "4,8", runs=300, cap=50, ioh=tmp_path)
+    found = conform(tmp_path, Setting(), target=0)
+    assert found.passed
+    assert [row.mean for row in found.rows] == [row.mean for row in result.rows]
+
+
+def climb(height, draw, n, speed=1):
+    return height + draw.chance(speed * (n - height) / n)
+
+
+@pytest.mark.parametrize("name", ["Total", "mean", "# 1", "time"])
+def test_runs_csv_gives_the_verdict_of_simulate_whatever_things_are_called(tmp_path, name):
+    fields = [
+        "success",
+        "failed",
+        "converged",
+        "size",
+        "evals",
+        "algorithm",
+        "sd",
+        "count",
+        "speed",
+    ]
+    variables = dict.fromkeys(fields, lambda height, n: 0)
+    process = Process(lambda draw, n: 0, climb, lambda height, n: height == n, variables, name=name)
+    options = {"bound": "n log(n) / speed", "sweep": "speed=1/2,1"}
+    result = simulate(process, "8..64", runs=20, out=tmp_path, **options)
+    assert check_bound(tmp_path / "runs.csv", options["bound"]).growths == result.growths
+
+
+def test_exported_names_that_differ_in_letter_case_stay_apart(read):
+    table = "operator,r,run,time,censored\nw,4,0,1,0\nW,4,0,3,0\n"
+    assert read(table) == [(4, 1, 1, 0), (4, 1, 3, 0)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("label", ["µ=5", "Größe", "é", "λ=8", "(μ+λ)", "ρ≤½"])
+def test_a_short_label_keeps_its_letters(tmp_path, label, encoding):
+    content = f"algorithm,n,time\n{label},4,9\n".encode(encoding, "replace")
+    (tmp_path / "runs.csv").write_bytes(content)
+    (row,) = check_bound(tmp_path / "runs.csv", "n").rows
+    assert row.operator == label.encode(encoding, "replace").decode(encoding)
+
+
+def test_a_python_file_may_name_its_encoding(tmp_path):
+    (tmp_path / "my.py").write_bytes("# coding: koi8-r\nNAME = 'шаг'\n".encode("koi8-r"))
+    (module,) = files.run_python(tmp_path / "my.py", "file")
+    assert module.NAME == "шаг"
+
+
+def test_a_long_cell_takes_little_memory(read):
+    table = "n,time,status,genes\n8,1,ok," + "01" * 50_000 + "\n" + "8,1,timeout,0110\n" * 2000
+    table += "8,1,timeout " + " " * 100_000 + ",0110\n"
+    read(CLEAN)  # so that imports do not count
+    tracemalloc.start()
+    try:
+        assert read(table) == [(8, 2002, 1, 2001)]
+        assert tracemalloc.get_traced_memory()[1] < 50 * 2**20
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("cell", ["#N/A", "#NV", "#DIV/0!", "#NAME?", "#WERT!"])

@@ -1,4 +1,4 @@
-"""Which runs belong together, and which a budget cut off."""
+"""Which runs belong together."""
 
 import json
 
@@ -7,8 +7,6 @@ import pandas
 import pytest
 
 from neurodrift import InputError, check_bound
-from neurodrift.checks.data.experiments import read
-from neurodrift.checks.growth.question import GrowthQuestion
 
 SIZES = [10, 20, 40, 80, 160]
 
@@ -26,12 +24,14 @@ def both(**columns):
 
 
 def groups(data, bound=None, **options):
-    found = read(data, GrowthQuestion(bound), **options).experiments
-    return {each.name: [row.runs for row in each.rows] for each in found}
+    found = {}
+    for row in check_bound(data, bound or "n", **options).rows:
+        found.setdefault(row.operator, []).append(row.runs)
+    return found
 
 
 def notes(data, **options):
-    return " ".join(read(data, GrowthQuestion(), **options).notes)
+    return " ".join(check_bound(data, "n", **options).notes)
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,14 @@ def notes(data, **options):
     [
         both(x=["easy", "hard"]),
         both(x=[2, 8]).sample(frac=0.7, random_state=0),
-        both(x=[False, True]).sample(frac=0.9, random_state=0).sort_index(),
-        both(x=[False, True]).sort_values("time"),
+        both(x=[1, 2]).sample(frac=0.9, random_state=0).sort_index(),
+        both(x=[1, 2]).sort_values("time"),
+        pandas.concat([runs(count=40, x="a"), runs(9, count=2, x="b")]).sample(
+            frac=1, random_state=0
+        ),
+        pandas.concat([runs(x="a"), runs(x="b", seed=1).eval("time = time * n // 40")]),
+        pandas.concat([runs(sizes=[10, 20], x="a"), runs(sizes=[40, 80], x="b")]),
+        pandas.concat([runs(sizes=[10, 40], x=2), runs(sizes=[20, 80], x=3)]),
         both(x=[lambda d: 1 / d.n, lambda d: 3 / d.n]).sample(frac=1, random_state=0),
         both(x=[2, 8]).groupby(["x", "n"]).time.describe(),
         pandas.concat(runs(4**x, x, count=1, x=x * x) for x in range(6)),
@@ -72,10 +78,7 @@ def test_each_column_that_splits_is_named_and_by_gives_a_growth_for_each(run):
 @pytest.mark.parametrize(
     "column",
     [
-        lambda d: d.groupby("n").time.rank(method="first"),
         lambda d: np.ceil(d.time / d.n**2),
-        lambda d: d.time > 5 * d.n**2,
-        lambda d: d.n - (d.time > 5 * d.n**2),
         lambda d: d.time / 1000,
         lambda d: (d.time > 4 * d.n**2).map({False: "2024-05-01", True: "2024-05-02"}),
         lambda d: d.n // 2,
@@ -94,6 +97,7 @@ def test_summaries_that_disagree_are_not_pooled_even_without_a_column():
 
 
 def test_names_tell_outcomes_from_settings():
+    assert groups(runs(rank=lambda d: d.groupby("n").time.rank())) == {None: [20] * 5}
     assert groups(both(rng_seed=[11, 42])) == {None: [40] * 5}
     assert groups(runs(count=50, restarts=lambda d: 2 + (d.time > 4 * d.n**2))) == {None: [50] * 5}
     for name in ("fitness", "run"):
@@ -126,9 +130,25 @@ def test_files_with_the_same_runs_are_not_counted_twice():
     assert len(groups([runs(), runs(count=30)], by="file")) == 2
 
 
-def test_a_doubt_gets_a_note():
-    assert "If it is a setting, give `by='x'`" in notes(runs(x=lambda d: d.time > 5 * d.n**2))
-    assert "pooled over 'x'" in notes(runs(x=lambda d: d.index % 2 * 7))
+def test_pooling_over_one_column_hides_no_other():
+    with pytest.raises(InputError, match="`by='x'`"):
+        groups(both(x=["a", "b"]).assign(token=range(200)), by="not token")
+
+
+def test_spellings_of_a_label_are_not_merged_if_their_times_differ():
+    with pytest.raises(InputError, match="differ only in letter case"):
+        groups(both(algorithm=["cGA", "CGA"]))
+
+
+def test_a_value_with_too_few_runs_withholds_only_what_it_could_change():
+    sizes = [40, 60, 80, 100, 120, 140, 160]
+    data = pandas.concat([runs(count=200, sizes=sizes, x="a"), runs(1, 1, 1, sizes, x="b")])
+    withheld = check_bound(data, "n^2.5").growth
+    assert (withheld.verdict, "`by='x'`" in withheld.reason) == ("inconclusive", True)
+    assert check_bound(data, "n^2.5", by="not x").growth.verdict == "consistent"
+    assert check_bound(data.rename(columns={"x": "host"}), "n^2.5").growth.verdict == "consistent"
+    verdicts = [check_bound(data, bound).growth.verdict for bound in ("n^4", "1")]
+    assert verdicts == ["consistent", "contradicted"]
 
 
 def test_replicates_are_seldom_refused():
@@ -142,7 +162,9 @@ def test_replicates_are_seldom_refused():
 
 
 def test_our_own_final_states_do_not_split():
-    ours = both(side=[3, 7]).assign(operator="walk", run=range(200), censored=0)
+    ours = both(side=[3, 7]).assign(
+        operator="walk", run=lambda d: d.groupby("n").cumcount(), censored=0
+    )
     ours = ours.rename(columns={"n": "r"})[["operator", "r", "run", "time", "censored", "side"]]
     assert groups(ours.to_dict("list")) == {"walk": [40] * 5}
     with pytest.raises(InputError, match="'side'"):  # two exports, joined and told apart by hand
@@ -179,55 +201,6 @@ def test_many_sizes():
         groups({n: [1] for n in range(2, 10_003)})
 
 
-def censored(data):
-    return [row.censored for row in read(data, GrowthQuestion()).experiments[0].rows]
-
-
-@pytest.mark.parametrize("overshoot", [1, 40])
-@pytest.mark.parametrize("budget", [lambda n: 9000, lambda n: 100 * n**1.2, lambda n: 5 * n**2])
-def test_an_unmarked_budget_censors(budget, overshoot):
-    data = runs(count=60, sizes=[40, 80, 160, 320, 640])
-    limit = np.round(budget(data.n))
-    is_cut = data.time >= limit
-    data["time"] = data.time.where(~is_cut, limit + data.index * 7 % overshoot)
-    assert censored(data) == pytest.approx(is_cut.groupby(data.n).sum().tolist(), abs=1)
-    assert "overrules" in notes(data)
-    assert censored(data.assign(censored=False)) == [0] * 5
-
-
-def test_a_summary_shows_a_budget_too():
-    data = runs(sizes=[10, 20, 160, 320]).assign(time=lambda d: d.time.clip(upper=100 * d.n))
-    assert censored(data.groupby("n").time.describe()) == [0, 0, 20, 20]
-
-
-@pytest.mark.parametrize(
-    "time",
-    [
-        lambda n, rng: n**2,
-        lambda n, rng: 100 * np.ceil(np.log10(n)),
-        lambda n, rng: n**2 + rng.integers(0, 50, len(n)),
-        lambda n, rng: rng.binomial(n**2, 0.5),
-        lambda n, rng: rng.integers(1, 100 * n),
-        lambda n, rng: 7 + n * (3 + (rng.random(len(n)) < 20 / n)),
-    ],
-)
-def test_concentrated_times_are_no_budget(time):
-    data = runs(count=40, sizes=[32, 64, 128, 256, 512, 1000])
-    assert censored(data.assign(time=time(data.n, np.random.default_rng(0)))) == [0] * 6
-
-
-def test_a_timeout_is_a_mark_or_a_limit():
-    assert censored(runs(timeout=lambda d: d.n > 100)) == [0, 0, 0, 0, 20]
-    assert censored(runs(timeout=3600)) == [0] * 5
-
-
-def test_other_ways_to_say_that_a_run_failed():
-    status = runs(status=lambda d: np.where(d.n > 100, "Timed out", "ok"))
-    for data in (status, runs(failed=lambda d: d.n > 100), runs(found_optimum=lambda d: d.n < 100)):
-        assert censored(data) == [0, 0, 0, 0, 20]
-    assert censored(status.assign(censored=0)) == censored(runs(failures=range(100))) == [0] * 5
-
-
 def log(folder, rows, best, info="", size=2, columns="evaluations raw_y"):
     """IOHexperimenter's files for one run of nine evaluations."""
     folder.mkdir()
@@ -257,6 +230,14 @@ def log(folder, rows, best, info="", size=2, columns="evaluations raw_y"):
 def test_the_index_decides_what_an_ioh_log_leaves_open(tmp_path, rows, best, target, expected):
     (row,) = check_bound(log(tmp_path / "log", rows, best), "1", target=target).rows
     assert (row.mean, row.censored) == expected
+
+
+def test_a_hit_that_the_logs_decimals_hide_is_refused(tmp_path):
+    folder = log(tmp_path / "log", "1 1.0\n4 0.0000000000", (7, 1e-13))
+    with pytest.raises(InputError, match="ten decimals, too few"):
+        check_bound(folder, "1", target=1e-12)
+    with pytest.raises(InputError, match="does not record which runs finished"):
+        check_bound(folder, "1", target="recorded")
 
 
 def test_ioh_algorithms_differ_by_their_info(tmp_path):

@@ -12,7 +12,7 @@ import numpy as np
 import pandas
 import pytest
 
-from neurodrift import InputError, Setting, check_bound, simulate
+from neurodrift import InputError, Setting, check_bound, exact, simulate
 
 TIMES = {16: [90, 70, 110, 84], 32: [250, 190, 300, 205], 64: [610, 480, 777, 501]}
 RUNS = pandas.DataFrame([(n, t) for n in TIMES for t in TIMES[n]], columns=["n", "time"])
@@ -141,6 +141,32 @@ def test_several_rows_a_size_are_runs_unless_they_are_a_whole_summary(data, time
 def test_what_is_too_little_is_refused(data, options, words):
     with pytest.raises(InputError, match=words):
         check_bound(data, "n", **options)
+
+
+@pytest.mark.parametrize("others", [{}, {"sd": [0] * 8}, {"sd": [9] * 8}])
+def test_exact_means_can_be_fitted(others):
+    sizes = 2 ** np.arange(4, 12)
+    result = check_bound(
+        {"n": sizes, "mean": 3 * sizes**2 + 5 * sizes, **others}, fit=True, out="o"
+    )
+    assert (result.fit.best.power, result.fit.best.logs) == (2, 0)
+    assert result.fit.best.constant == pytest.approx(3, rel=0.02)
+    assert result.to_dict()["rows"][0]["runs"] is None
+    assert result.to_frame()["mean"][0] == 848
+
+
+def test_means_with_a_deviation_of_zero_are_exact():
+    sizes = 2 ** np.arange(4, 12)
+    table = {"n": sizes, "mean": sizes * np.log(sizes), "sd": [0] * 8}
+    verdicts = [check_bound(table, bound).growth.verdict for bound in ("n log n", "n")]
+    assert verdicts == ["consistent", "contradicted"]
+    with pytest.raises(InputError, match="Several rows sum up runs of one size"):
+        check_bound({"n": [8, 8], "mean": [3, 4], "sd": [0, 0]}, "n")
+
+
+def test_the_table_of_exact_can_be_fitted():
+    result = exact(Setting(operator="local"), "8..64", fit=True, out="out")
+    assert check_bound("out/tables/runtimes.csv", fit=True).fit.orders == result.fit.orders
 
 
 def test_mappings():

@@ -3,7 +3,9 @@
 import json
 from pathlib import Path
 
-from neurodrift import Setting, simulate
+import pytest
+
+from neurodrift import InputError, Setting, simulate
 
 
 def runs_in(path, attributes):
@@ -48,3 +50,11 @@ def test_another_json_file_in_the_folder_gets_a_note(tmp_path):
     assert "IOHanalyzer" not in notes()
     Path(tmp_path, "mine.json").write_text("{}")
     assert "mine.json is not of this export" in notes()
+
+
+def test_a_dimension_that_iohanalyzer_cannot_read_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"size 2\^31, since IOHanalyzer"):
+        simulate(Setting(), [8, 2**31], runs=2, ioh=tmp_path / "logs")
+    assert not (tmp_path / "logs").exists()
+    simulate(Setting(), 2**31 - 1, runs=2, ioh=tmp_path / "logs")
+    assert len(list(tmp_path.rglob("*DIM2147483647.dat"))) == 1

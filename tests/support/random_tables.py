@@ -89,7 +89,7 @@ def clean(rng):
 
 
 def _cut_off(rng, scatter):
-    """Runs that a budget of a lower order stops. Returns them, which finished, and a false bound."""
+    """Runs that a budget of a lower order stops, which of them finished, and a false bound."""
     sizes = some_sizes(rng)
     power = pick(rng, [2, 3])
     frame = runs(rng, sizes, lambda n: 3 * n**power, some_law(rng), 15, 60)
@@ -131,6 +131,102 @@ def mixed(rng):
     labelled = (part.assign(**{name: label}) for part, label in zip(parts, labels, strict=False))
     frame = pandas.concat(labelled, ignore_index=True)
     return Case(with_usual_columns(rng, frame), f"n^{power + 0.5}")
+
+
+# A second design: the times of real algorithms, in tables with other columns.
+
+
+def one_max(rng, n):
+    """RLS from a random string, in Θ(n log n). Returns the time and the zeros at the start."""
+    zeros = max(rng.binomial(n, 0.5), 1)
+    return rng.geometric(np.arange(1, zeros + 1) / n).sum(), zeros
+
+
+def leading_ones(rng, n):
+    """RLS, in Θ(n²). Returns the time and the number of levels that were visited."""
+    levels = max(rng.binomial(n, 0.5), 1)
+    return rng.geometric(1 / n, levels).sum(), levels
+
+
+def jump(rng, n, gap):
+    """The (1+1) EA, in Θ(n^gap)."""
+    climb, zeros = one_max(rng, n)
+    return climb + rng.geometric(float(n) ** -gap / np.e), zeros
+
+
+def lab_table(rng, algorithms):
+    """For each algorithm and size, some of the planned runs. Column 'kind' numbers the former."""
+    sizes = pick(rng, [range(20, 201, 20), (25, 50, 100, 200, 400), (30, 45, 70, 100, 150, 230)])
+    rows = []
+    for kind, algorithm in enumerate(algorithms):
+        planned = pick(rng, [12, 25, 50])
+        for n in sizes:
+            for trial in range(1, rng.integers(planned // 3, planned) + 2):
+                rows.append((kind, n, trial, *algorithm(rng, n)))
+    frame = pandas.DataFrame(rows, columns=["kind", "Dimension", "trial", "evals", "levels"])
+    count = len(frame)
+    columns = {
+        "random_state": rng.integers(0, 10**6, count),
+        "cluster": rng.choice(["north", "south"], count, p=[0.6, 0.4]),
+        "shift": np.arange(count) % 3,
+        "wall_ms": np.ceil(frame.evals * rng.uniform(0.01, 0.02, count)),
+        "memory_mb": rng.normal(50, 2, count).round(1),
+        "f_best": frame.Dimension,
+        "commit": "3fa9c1",
+        "uuid": [f"{number:08x}" for number in rng.integers(0, 2**32, count)],
+        "converged": "yes",
+        "note": "",
+    }
+    frame = frame.assign(**{name: cells for name, cells in columns.items() if rng.random() < 0.3})
+    if rng.random() < 0.5:
+        frame = frame.drop(columns="levels")
+    return frame.sample(frac=1, random_state=rng) if rng.random() < 0.5 else frame
+
+
+ALGORITHMS = {
+    "n log n": one_max,
+    "n^2": leading_ones,
+    "e n^2": lambda rng, n: jump(rng, n, 2),
+    "n^3": lambda rng, n: jump(rng, n, 3),
+}
+
+
+def clean_lab(rng):
+    order = pick(rng, list(ALGORITHMS))
+    frame = lab_table(rng, [ALGORITHMS[order]] * rng.integers(1, 3))
+    frame["trial"] = frame.groupby("Dimension").cumcount()
+    frame["series"] = frame.pop("kind") + 1  # 0 and 1 would make it a yes/no column
+    return Case(frame, pick(rng, [order, "n", "n^4"]))
+
+
+def flagged_lab(rng):
+    """Jump with a gap of 3, where a run gives up after some n² steps without an improvement."""
+    frame = lab_table(rng, [ALGORITHMS["n^3"]]).drop(columns="kind")
+    patience = np.ceil(rng.exponential(pick(rng, [20, 200]) * frame.Dimension**2))
+    marks = pick(rng, [("TRUE", "FALSE"), ("no", "yes"), (0, 1), ("ja", "nein"), ("", "x")])
+    name = pick(rng, ["patience_out", "opt", "Ziel erreicht", "is_final", "q7", "stopped early?"])
+    frame[name] = np.where(frame.evals <= patience, *marks)
+    frame["evals"] = np.minimum(frame.evals, patience).astype(int)
+    return Case(frame, "n^2.5")
+
+
+def mixed_lab(rng):
+    slow, fast, bound = pick(
+        rng, [("n^2", "n log n", "n^1.5"), ("n^3", "e n^2", "n^2.5"), ("n^3", "n^2", "n^2.5")]
+    )
+    frame = lab_table(rng, [ALGORITHMS[slow], ALGORITHMS[fast]])
+    # The slow algorithm's evaluations are cheaper, so that the two meet within the sizes.
+    is_slow = frame.kind == 0
+    at = frame[frame.Dimension == pick(rng, frame.Dimension.unique())].groupby("kind").evals.mean()
+    frame["evals"] = np.where(is_slow, np.ceil(frame.evals * at[1] / at[0]), frame.evals)
+    frame = frame[~is_slow | (rng.random(len(frame)) < pick(rng, [0.2, 0.5, 1]))]
+    labels = pick(rng, [("hard", "easy"), (3, 2), (0.25, 0.5), ("B", "A")])
+    name = pick(rng, ["landscape", "gap", "group", "setup", "p_c", "Versuch"])
+    frame = frame.assign(**{name: np.where(frame.kind == 0, *labels)})
+    return Case(frame.drop(columns="kind"), bound)
+
+
+TRAPS = [flagged, budgeted, mixed, flagged_lab, mixed_lab]  # the bound of each is false
 
 
 def outcome(case):

@@ -16,13 +16,14 @@ from neurodrift.checks.data.diagnoses import signs
 from neurodrift.checks.data.diagnoses.signs import Doubt
 from neurodrift.checks.data.groups import Group
 from neurodrift.checks.data.runs import Runs
-from neurodrift.impl.arrays import Floats
+from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.model.text import values
 
 _FEWEST_RUNS = 3
 _LEAST_CAP = 100  # below it, true runtimes often stay level or lose their spread
 _NARROW = 0.05  # of the time: the most by which the runs at a budget differ
 _DENSER = 5  # how many times as dense as the other runs a pile is
+_BEND = 0.4  # in the exponent of the size
 _BY_CHANCE = 1e-5
 _BY_CHANCE_AT_ONE_SIZE = 0.02
 
@@ -41,20 +42,12 @@ class _Pile(NamedTuple):
 def doubts(data: Dataset, group: Group) -> list[Doubt]:
     """At most one. A table that marks its censored runs has settled the matter."""
     unmarked = [cell[~data.runs.is_marked[cell]] for cell in group.cells]
-    cells = [data.runs.at(cell) for cell in unmarked if len(cell)]
-    if not cells:
+    unmarked = [rows for rows in unmarked if len(rows)]
+    if not unmarked:
         return []
-    found = [
-        sign
-        for sign in (
-            _reached_limit(data, Group(group.name, [cell for cell in unmarked if len(cell)])),
-            _shared_cap(cells),
-            _piles(cells),
-            _collapse(cells),
-        )
-        if sign
-    ]
-    if not found:
+    cells = [data.runs.at(rows) for rows in unmarked]
+    candidates = (_reached_limit(data, unmarked), _shared_cap(cells), _piles(cells), _flat(cells))
+    if not (found := [sign for sign in candidates if sign]):
         return []
     remedy = f"give `budget={found[0].budget}`"
     if not data.runs.are_single:
@@ -63,23 +56,16 @@ def doubts(data: Dataset, group: Group) -> list[Doubt]:
         f"{found[0].text}, as if a budget had cut runs off. If one did, {remedy}, and if not, "
         "`budget=none`."
     )
-    if_cut_off = []
-    place = 0  # among the sizes with unmarked runs
-    for cell, open_rows in zip(group.cells, unmarked, strict=True):
-        runs = data.runs.at(cell)
-        if len(open_rows):
-            budgets = np.full(len(cell), np.inf)
-            for sign in found:
-                budgets[~runs.is_marked] = np.minimum(budgets[~runs.is_marked], sign.budgets[place])
-            runs = runs.cut_off_at(budgets)
-            place += 1
-        if_cut_off.append(runs)
-    return [Doubt(text, if_cut_off)]
+    budgets = np.full(len(data.runs.times), np.inf)
+    for sign in found:
+        for rows, budget in zip(unmarked, sign.budgets, strict=True):
+            budgets[rows] = np.minimum(budgets[rows], budget)
+    return [Doubt(text, [data.runs.at(cell).cut_off_at(budgets[cell]) for cell in group.cells])]
 
 
-def _reached_limit(data: Dataset, group: Group) -> _Sign | None:
+def _reached_limit(data: Dataset, cells: Sequence[Ints]) -> _Sign | None:
     """The longest runs end at the value of a column such as `max_evals`."""
-    rows = np.concatenate(group.cells)
+    rows = np.concatenate(cells)
     for column in (column for column in data.unexplained if signs.is_a_limit(column.name)):
         limits = column.numbers_in(rows)
         times = data.runs.times[rows]
@@ -87,7 +73,7 @@ def _reached_limit(data: Dataset, group: Group) -> _Sign | None:
             continue
         if reached := (times >= limits).sum():
             text = f"{reached} runs reach the value of column {values.shown(column.name)}"
-            ends = np.cumsum([len(cell) for cell in group.cells])
+            ends = np.cumsum([len(cell) for cell in cells])
             budget = column.name if column.name.isidentifier() else "EXPR"
             return _Sign(text, np.split(limits, ends[:-1]), budget)
     return None
@@ -166,23 +152,30 @@ def _step(times: Floats) -> float:
     return float(np.gcd.reduce(gaps.astype(np.int64)))
 
 
-def _collapse(cells: Sequence[Runs]) -> _Sign | None:
-    """The deviation drops at some size, and stays narrow, as it does once all runs are cut off.
+def _flat(cells: Sequence[Runs]) -> _Sign | None:
+    """From some size on, the runs lie close together, and the change came all at once.
 
-    True runtimes may concentrate, in that their deviation grows more slowly than their mean. But it
-    does not drop from one size to the next.
+    That is what happens once all runs are cut off. True runtimes concentrate by degrees.
     """
     first = len(cells)
     while first and _is_narrow(cells[first - 1]):
         first -= 1
     for place in range(max(first, 1), len(cells)):
         cell = cells[place]
-        if any(_drops(earlier, cell) for earlier in cells[max(place - 2, 0) : place]):
-            text = (
-                f"At r = {cell.sizes[0]}, the deviation drops to {cell.moments().sd:.3g}, at a "
-                f"mean of {cell.moments().mean:.6g}"
-            )
-            return _Sign(text, [math.inf] * place + [later.times.min() for later in cells[place:]])
+        # Times that come in a few steps, as with 3 or 4 generations, do change all at once.
+        earlier = [
+            other
+            for other in cells[max(place - 2, 0) : place]
+            if not other.are_single or len(set(other.times)) >= 4
+        ]
+        if any(_drops(other, cell) for other in earlier):
+            change = f"the deviation shrinks to {cell.moments().sd:.3g}"
+        elif len(earlier) == 2 and _bends(earlier[0], earlier[1], cell):
+            change = "the growth slows at once, and the runs lie close together"
+        else:
+            continue
+        budgets = [math.inf] * place + [later.times.min() for later in cells[place:]]
+        return _Sign(f"At r = {cell.sizes[0]}, {change}", budgets)
     return None
 
 
@@ -192,10 +185,24 @@ def _is_narrow(cell: Runs) -> bool:
 
 
 def _drops(earlier: Runs, later: Runs) -> bool:
-    """Whether the deviation falls to under a third, and by an F test surely, as the mean rises."""
+    """Whether the mean rises, and the deviation is under a third of what is due, by an F test."""
     if earlier.are_single and len(set(earlier.times)) < 4:  # as with 3 or 4 generations
         return False
     before = earlier.moments()
     after = later.moments()
     factor = max(9, special.fdtri(before.runs - 1, after.runs - 1, 1 - _BY_CHANCE))
-    return bool(after.mean > before.mean and after.sd**2 * factor < before.sd**2)
+    expected = before.sd**2
+    if before.sd > _NARROW * before.mean > 0:  # a wide variance grows at least as the mean does
+        expected *= after.mean / before.mean
+    return bool(after.mean > before.mean and after.sd**2 * factor < expected)
+
+
+def _bends(*cells: Runs) -> bool:
+    """Whether the exponent of the means surely falls, over three sizes whose first has a spread."""
+    runs, means, sds = np.array([cell.moments() for cell in cells], float).T
+    widths = np.diff(np.log([float(cell.sizes[0]) for cell in cells]))
+    if not (sds[0] and means.all() and widths.all()):
+        return False
+    exponents = np.diff(np.log(means)) / widths
+    error = 2 * (sds / means / np.sqrt(runs)).max() / widths.min()
+    return bool(exponents[0] - exponents[1] > max(_BEND, 6 * error))

@@ -56,8 +56,7 @@ def require_explained(data: Dataset) -> None:
             raise InputError(
                 f"At size {size} of {data.source}, most runs end at one value of column "
                 f"{values.shown(column.name)} and some do not, so some may have missed the "
-                "target. Mark those in a column 'censored'. If all runs finished, give "
-                f"{option('by', 'not ' + column.name)}."
+                f"target. Mark those in a column 'censored'. {_otherwise(column.name)}"
             )
 
 

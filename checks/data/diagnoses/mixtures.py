@@ -1,10 +1,11 @@
 """Whether runs that are about to be pooled belong to different experiments.
 
-Any column that could be a setting is tested. How many runs each value has, and in which order they
-come, plays no part.
+Any column that could be a setting is tested, however many runs each value has and in whatever order
+they come.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ from neurodrift.checks.data import groups, names
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import signs
 from neurodrift.checks.data.diagnoses.signs import option
-from neurodrift.checks.data.groups import Column, crossed, divides
+from neurodrift.checks.data.groups import Column, crossed, divides, means_by
 from neurodrift.checks.data.runs import Runs
 from neurodrift.checks.data.table import Role
 from neurodrift.impl.arrays import Floats, Ints
@@ -26,11 +27,17 @@ _FEW_VALUES = 4  # at a size. With more, a column that has many rare values was 
 _MOMENT = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
 
 
-def require_alike(data: Dataset) -> None:
-    suspects = [column for column in data.unexplained if _could_be_a_setting(data, column)]
-    # Coarse columns first: once they have split the runs, what merely follows them is constant.
-    suspects.sort(key=lambda column: len(column.spellings))
+def possible_settings(data: Dataset) -> list[Column]:
+    """Coarse columns first: once they have split the runs, what merely follows them is constant."""
+    found = [column for column in data.unexplained if _could_be_a_setting(data, column)]
+    return sorted(found, key=lambda column: len(column.spellings))
+
+
+def require_alike(data: Dataset, suspects: Sequence[Column]) -> None:
     experiments = data.group_codes
+    if not data.runs.are_single:
+        for column in data.pooled:  # rows of means that differ in it differ in all else too
+            experiments = crossed(experiments, column.codes)
     splitting = []
     for column in suspects:
         if _do_differ(data.runs, experiments, column.codes, _ERROR_RATE / len(suspects)):
@@ -43,7 +50,7 @@ def require_alike(data: Dataset) -> None:
             raise _refusal(data, [column], "too few sizes are shared by the values of")
     for column in data.keys:
         _require_like_spellings(data, column)
-    _require_like_means(data)
+    _require_like_means(data, experiments)
 
 
 def _refusal(data: Dataset, columns: Sequence[Column], sign: str) -> InputError:
@@ -58,43 +65,64 @@ def _refusal(data: Dataset, columns: Sequence[Column], sign: str) -> InputError:
 
 
 def _could_be_a_setting(data: Dataset, column: Column) -> bool:
-    if column.role != Role.FILE and (not column.has_at_most(_MOST_VALUES) or _is_measured(column)):
-        return False
-    codes = column.codes
-    if not codes.any() or any(_are_alike(codes, other.codes) for other in data.pooled):
-        return False
     if column.role == Role.FILE:
         return True
-    parts = crossed(data.cell_codes, codes)
-    if signs.numbers_the_runs(column) and len(parts) == parts.max() + 1:
+    is_a_mark = any(mark.column == column.name for layout in data.layouts for mark in layout.marks)
+    if is_a_mark or not column.has_at_most(_MOST_VALUES) or not column.codes.any():
         return False
-    # What differs only among the censored runs tells how far they got.
-    is_open = data.runs.censored < data.runs.counts
-    if divides(codes, data.cell_codes) and not divides(codes[is_open], data.cell_codes[is_open]):
-        return _has_words(column) and len(np.unique(codes[is_open])) > 1
-    runs_by_value = np.bincount(codes, data.runs.counts)
-    rare_share = (runs_by_value[runs_by_value > 0] <= 2).mean()
-    return bool(parts.max() < _FEW_VALUES * len(data.cells) or rare_share <= 1 / 4)
+    if any(_are_alike(column.codes, pooled.codes) for pooled in data.pooled):
+        return False
+    return not (
+        _is_named_as_an_outcome(data, column)
+        or _has_rare_values(data, column)
+        or _is_about_censored_runs(data, column)
+    )
 
 
 def _are_alike(first: Ints, second: Ints) -> bool:
     return not divides(first, second) and not divides(second, first)
 
 
-def _has_words(column: Column) -> bool:
-    return column.numbers_in(np.unique(column.codes, return_index=True)[1]) is None
-
-
-def _is_measured(column: Column) -> bool:
-    """Whether its name and its cells show a seed, a date, a duration or a run's own count."""
-    if _MOMENT.match(column.cells[0]) or "seed" in names.plain(column.name):
-        return any(map(str.isdigit, column.cells[0]))
+def _distinct_numbers(column: Column) -> Floats | None:
+    """In order. None if the column has words."""
     found = column.numbers_in(np.unique(column.codes, return_index=True)[1])
-    if found is None:
+    return None if found is None else np.sort(found)
+
+
+def _is_named_as_an_outcome(data: Dataset, column: Column) -> bool:
+    """Whether it is a seed, a run's number, a date, a duration or something that a run counts."""
+    if _MOMENT.match(column.cells[0]):
+        return True
+    if signs.numbers_the_runs(column):
+        is_unique = crossed(data.cell_codes, column.codes).max() + 1 == len(column.cells)
+        return bool(is_unique) or "seed" in names.plain(column.name)
+    if (found := _distinct_numbers(column)) is None:
         return False
     if signs.counts_events(column.name):  # a setting would rather be 0, 5 or 10
-        return bool((np.diff(np.sort(found)) == 1).any())
+        return bool((np.diff(found) == 1).any())
     return signs.is_a_clock(column.name) or signs.counts_steps(column.name)
+
+
+def _has_rare_values(data: Dataset, column: Column) -> bool:
+    """Whether it has many values at a size, and rare ones, as a measurement has and no plan."""
+    parts = crossed(data.cell_codes, column.codes).max() + 1
+    if parts <= _FEW_VALUES * len(data.cells):
+        return False
+    runs_by_value = np.bincount(groups.ranked(column.codes), data.runs.counts)
+    if (runs_by_value <= 2).mean() > 1 / 4:
+        return True
+    found = _distinct_numbers(column)
+    is_a_count = found is not None and (np.diff(found) == 1).mean() > 1 / 2
+    return bool(is_a_count and runs_by_value.min() < len(data.groups[0].cells))
+
+
+def _is_about_censored_runs(data: Dataset, column: Column) -> bool:
+    """Whether it differs only among the censored runs of a size, as a final fitness does."""
+    is_open = data.runs.censored < data.runs.counts
+    open_codes = column.codes[is_open]
+    if divides(open_codes, data.cell_codes[is_open]) or not divides(column.codes, data.cell_codes):
+        return False
+    return _distinct_numbers(column) is not None or len(np.unique(open_codes)) == 1
 
 
 def _do_differ(runs: Runs, experiments: Ints, codes: Ints, error_rate: float) -> bool:
@@ -116,7 +144,7 @@ def _do_differ(runs: Runs, experiments: Ints, codes: Ints, error_rate: float) ->
     scores = _scores(runs, cells)
     log_sizes = np.log(runs.sizes.astype(float))
     level = np.ones(len(rows))
-    slope = log_sizes - _means(log_sizes, runs.counts, settings)
+    slope = log_sizes - means_by(log_sizes, runs.counts, settings)
     tests = [(parts, cells, level), (settings, experiments, level), (settings, experiments, slope)]
     least = error_rate / len(tests) / (experiments.max() + 1)
     for units, wholes, weights in tests:
@@ -139,17 +167,11 @@ def _scores(runs: Runs, cells: Ints) -> Floats:
     mid_ranks = (np.cumsum(ties) - (ties - 1) / 2)[ranks] - before
     is_summed = (np.bincount(cells, runs.counts > 1) > 0)[cells]
     scores = np.where(is_summed, runs.times, special.ndtri(mid_ranks / (lengths[cells] + 1)))
-    scores = scores - _means(scores, runs.counts, cells)
+    scores = scores - means_by(scores, runs.counts, cells)
     squares = np.bincount(cells, runs.counts * scores**2 + (runs.counts - 1) * runs.sds**2)
     sds = np.sqrt(squares / np.maximum(np.bincount(cells, runs.counts) - 1, 1))[cells]
     has_spread = sds > 1e-12 * np.where(is_summed, runs.times, 1)
     return np.divide(scores, sds, out=np.zeros(len(sds)), where=has_spread)
-
-
-def _means(numbers: Floats, counts: Ints, codes: Ints) -> Floats:
-    """For each row, the mean over all runs with its code."""
-    means: Floats = (np.bincount(codes, counts * numbers) / np.bincount(codes, counts))[codes]
-    return means
 
 
 def _owners(units: Ints, wholes: Ints) -> Ints:
@@ -167,20 +189,18 @@ def _keeps_to_its_sizes(data: Dataset, column: Column, cells: Sequence[Ints]) ->
     """
     present = [set(column.codes[cell].tolist()) for cell in cells]
     alone = [min(codes) for codes in present if len(codes) == 1]
-    all_codes = set().union(*present)
-    has_own_sizes = any(
-        alone.count(code) > max(1, sum(code in codes for codes in present) / 2)
-        for code in set(alone)
-    )
-    if len(all_codes) < 2 or not has_own_sizes:
+    sizes_with = Counter(code for codes in present for code in codes)
+    sizes_alone = Counter(alone)
+    has_own_sizes = any(count > max(1, sizes_with[code] / 2) for code, count in sizes_alone.items())
+    if len(sizes_with) < 2 or not has_own_sizes:
         return False
     if column.role != Role.FILE:
         if signs.is_a_limit(column.name) or names.statistic(column.name).kind:
             return False
-        if len(all_codes) == 2 or _has_words(column):
+        if len(sizes_with) == 2 or _distinct_numbers(column) is None:
             return True
     changes = np.count_nonzero(np.diff(alone))
-    return bool(len(all_codes) <= len(cells) / 2 and changes >= len(set(alone)))
+    return bool(len(sizes_with) <= len(cells) / 2 and changes >= len(sizes_alone))
 
 
 def _require_like_spellings(data: Dataset, column: Column) -> None:
@@ -196,14 +216,11 @@ def _require_like_spellings(data: Dataset, column: Column) -> None:
         )
 
 
-def _require_like_means(data: Dataset) -> None:
+def _require_like_means(data: Dataset, experiments: Ints) -> None:
     runs = data.runs
     crowded = [cell for cell in data.cells if len(cell) > 1 and not runs.at(cell).are_single]
     if not crowded:
         return
-    experiments = data.group_codes
-    for column in data.pooled:  # rows that differ in it are mixed on purpose
-        experiments = crossed(experiments, column.codes)
     rows_apart = np.where(runs.counts > 1, np.arange(len(runs.counts)), -1)
     has_exact = any(runs.is_exact[cell].any() for cell in crowded)
     if has_exact or _do_differ(runs, experiments, rows_apart, _ERROR_RATE):

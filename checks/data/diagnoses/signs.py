@@ -12,7 +12,7 @@ from neurodrift.checks.data.runs import Runs
 
 _RUN_NUMBER = re.compile(
     r"(.*seed|run|rep|repeat|repetition|replicate|replication|trial)(id|idx|index|no|nr|number)?"
-    r"|id|idx|index"
+    r"|i|id|idx|index|no|nr|number|rank"
 )
 _CLOCK = re.compile(
     r"(elapsed|wall|cpu|clock).*|(run|start|end|total)?time(s|ms|sec|secs|seconds)?|duration.*"
@@ -27,6 +27,13 @@ _EVENTS = re.compile(
     r"(n|num|total)?(restarts|improvements|successes|failures|accepted.*|mutations|flips)"
 )
 _FITNESS = re.compile(r"(final|best|last).*|.*(fitness|loss|objective).*|(raw)?y|fx?|value|score")
+_MACHINE = re.compile(
+    r"(host|node|machine|server|computer|worker|thread|core|process|job|task)(name|id|no|nr)?|pid"
+)
+_BATCH = re.compile(
+    r"(batch|block|chunk|shard|fold|session|day|run|rep|repeat|repetition|replicate|trial)"
+    r"(id|no|nr)?"
+)
 _LIMIT = re.compile(r".*(budget|limit|cutoff).*|cap|timeout|max.*")
 
 
@@ -62,6 +69,16 @@ def counts_events(name: str) -> bool:
 
 def is_a_fitness(name: str) -> bool:
     return _fits(_FITNESS, name)
+
+
+def is_a_machine(name: str) -> bool:
+    """Whether it is a usual name for where a run was made, such as `host`."""
+    return _fits(_MACHINE, name)
+
+
+def is_a_batch(name: str) -> bool:
+    """Whether it is a usual name for a part of one experiment."""
+    return _fits(_BATCH, name)
 
 
 def is_a_limit(name: str) -> bool:

@@ -1,0 +1,236 @@
+"""What looks suspect changes no number, and withholds the verdicts that it could make wrong."""
+
+import numpy as np
+import pandas
+import pytest
+import random_tables
+
+from neurodrift import InputError, check_bound
+
+SIZES = [40, 80, 160, 320, 640]
+
+
+def runs(count=40, sizes=SIZES, **columns):
+    """Their mean is 4 n²."""
+    n = np.repeat(sizes, count)
+    evals = np.ceil(np.random.default_rng(0).gamma(4, n**2))
+    return pandas.DataFrame({"n": n, "evals": evals}).assign(**columns)
+
+
+def censored(data, **options):
+    return [row.censored for row in check_bound(data, "n", **options).rows]
+
+
+def verdict(data, bound, **options):
+    growth = check_bound(data, bound, **options).growth
+    return "withheld" if "withheld" in growth.reason else growth.verdict
+
+
+# Flags
+
+IS_LARGE = np.repeat(SIZES, 40) > 400
+LAST_SIZE = [0, 0, 0, 0, 40]
+
+
+@pytest.mark.parametrize("name", ["done", "gave up", "q", "run", "size ok"])
+@pytest.mark.parametrize("words", [("TRUE", "false"), (1, 0), ("y", "n")])
+def test_no_yes_or_no_column_is_ignored(name, words):
+    data = runs(**{name: np.where(runs().index % 4 == 0, *words)})
+    with pytest.raises(InputError, match=f"`finished='{name}'`.*`censored='{name}'`"):
+        censored(data)
+    assert censored(data, censored=name) == [10] * 5
+    assert censored(data, finished=name) == [30] * 5
+    assert censored(data, by=f"not {name}") == [0] * 5
+    assert censored(data, by=name) == [0] * 10
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"left": np.where(IS_LARGE, "x", "")},
+        {"left": IS_LARGE, "censored": False},
+        {"converged": False},
+        {"hit_budget": True},
+        {"z": "no", "evals": lambda d: 10 * d.n},
+        {"how": np.where(IS_LARGE, "stalled", "fine")},
+        {"status": np.where(IS_LARGE, "timeout", np.resize(["ok", "oom"], 200))},
+        {"exit_code": np.resize([0, 0, 137], 200)},
+        {"best": lambda d: d.n - (d.index % 5 == 0) * d.index},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_other_signs_of_failed_runs(columns):
+    name = next(iter(columns))
+    with pytest.raises(InputError, match=f"`by='not {name}'`"):
+        censored(runs(**columns))
+    assert len(censored(runs(**columns), by=f"not {name}")) == 5
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"converged": True, "aborted": 0, "elitist": "yes", "mu": 1, "status": "ok"}, [0] * 5),
+        ({"timeout": 3600, "failures": range(200)}, [0] * 5),
+        ({"timeout": IS_LARGE}, LAST_SIZE),
+        ({"found_optimum": ~IS_LARGE, "converged": ~IS_LARGE}, LAST_SIZE),
+        ({"status": np.where(IS_LARGE, "Timed out", "ok")}, LAST_SIZE),
+    ],
+)
+def test_what_leaves_no_question_needs_no_option(columns, expected):
+    assert censored(runs(**columns)) == expected
+
+
+def test_words_can_mark_the_runs():
+    data = runs(end=np.where(IS_LARGE, "oom", np.resize(["ok", "Optimal"], 200)))
+    assert censored(data, finished="end=ok,optimal") == LAST_SIZE
+    assert censored(data, censored="end=oom") == LAST_SIZE
+
+
+def test_a_table_of_means_may_count_its_finished_runs_under_any_name():
+    table = runs().groupby("n").evals.describe().assign(converged=[40, 40, 40, 31, 2])
+    with pytest.raises(InputError, match="`finished='converged'`"):
+        censored(table)
+    assert censored(table, finished="converged") == [0, 0, 0, 9, 38]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"finished": "don"}, "Did you mean 'done'"),
+        ({"finished": "done", "censored": "done"}, "both name 'done'"),
+        ({"finished": "done=perhaps"}, "Unknown value of column 'done'"),
+        ({"finished": "evals"}, "neither true nor false"),
+        ({"finished": 1}, "no column's name"),
+        ({"finished": "done", "budget": "n - 40"}, "is 0 at r = 40"),
+        ({"finished": "done", "budget": "m"}, "`budget`"),
+    ],
+)
+def test_bad_options(options, words):
+    with pytest.raises(InputError, match=words):
+        censored(runs(done=~IS_LARGE), **options)
+
+
+# Budgets
+
+
+@pytest.mark.parametrize("overshoot", [1, 40])
+@pytest.mark.parametrize("budget", ["9000", "100 * n**1.2", "5 * n**2"])
+def test_an_unmarked_budget_withholds_until_it_is_given(budget, overshoot):
+    data = runs(60)
+    limit = np.ceil(data.eval(f"0 * n + {budget}"))
+    is_cut = data.evals >= limit
+    data["evals"] = data.evals.where(~is_cut, limit + data.index * 7 % overshoot)
+    result = check_bound(data, "n^2.5", fit=True)
+    assert [(row.censored, row.mean) for row in result.rows] == [
+        (0, mean) for mean in data.groupby("n").evals.mean()
+    ]
+    assert (result.growth.verdict, result.growth.loose) == ("inconclusive", False)
+    assert "`budget=none`" in result.growth.reason
+    assert result.fit.best is None
+    assert censored(data, budget=budget) == is_cut.groupby(data.n).sum().tolist()
+    assert verdict(data, "n^2.5", budget="none") == "consistent"
+    assert verdict(data.assign(censored=False), "n^2.5") == "consistent"
+
+
+def test_a_verdict_that_no_budget_could_change_stands():
+    data = runs(100, [20, *SIZES]).assign(evals=lambda d: d.evals.clip(upper=2_000_000))
+    assert verdict(data, "n^2") == "withheld"
+    assert verdict(data, "n") == "contradicted"
+    assert verdict(data, "n^2", quantile=0.25) == "consistent"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        runs().assign(evals=5000),
+        runs().assign(evals=lambda d: d.evals.clip(upper=200 * d.n)).groupby("n").describe(),
+        runs(max_evals=lambda d: d.groupby("n").evals.transform("max")),
+    ],
+    ids=["every run", "means", "column"],
+)
+def test_other_signs_of_a_budget(data):
+    assert verdict(data, "n^3") == "withheld"
+    assert verdict(data, "n^3", budget="none") == "consistent"
+
+
+def test_a_budget_may_be_a_column(run):
+    runs(allowed=lambda d: 1000 * d.n).to_csv("runs.csv")
+    rows = run("bound runs.csv --bound n --budget allowed --json").json["rows"]
+    expected = runs().eval("evals >= 1000 * n").groupby(runs().n).sum().tolist()
+    assert [row["censored"] for row in rows] == expected
+
+
+def test_the_command_line_names_the_flag(run):
+    runs().assign(evals=lambda d: d.evals.clip(upper=50_000)).to_csv("runs.csv")
+    answer = run("bound runs.csv --bound n^2")
+    assert answer.status == 0
+    assert "give --budget 50000, and if not, --budget none" in " ".join(answer.out.split())
+    assert run("bound runs.csv --bound n^2 --strict").status == 1
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        lambda n, rng: n**2,
+        lambda n, rng: 100 * np.ceil(np.log10(n)),
+        lambda n, rng: n**2 + rng.integers(0, 50, len(n)),
+        lambda n, rng: rng.binomial(n**2, 0.5),
+        lambda n, rng: rng.integers(1, 100 * n),
+        lambda n, rng: rng.integers(1, 200, len(n)),
+        lambda n, rng: 7 + n * (3 + (rng.random(len(n)) < 20 / n)),
+    ],
+)
+def test_concentrated_times_are_no_budget(time):
+    data = runs(sizes=[32, 64, 128, 256, 512, 1000])
+    result = check_bound(data.assign(evals=time(data.n, np.random.default_rng(0))), "n^3")
+    assert "budget" not in " ".join(result.notes)
+
+
+# A second time, and logs
+
+
+@pytest.mark.parametrize("name", ["generations", "T"])
+def test_seconds_beside_a_count_are_refused(name):
+    data = runs(time=lambda d: d.evals * d.n / 7e6).rename(columns={"evals": name})
+    with pytest.raises(InputError, match=f"`time='time'` or `time='{name}'`"):
+        verdict(data, "n^2.5")
+    assert verdict(data, "n^2.5", time=name) == "consistent"
+    assert verdict(data, "n^2.5", time="time") == "contradicted"
+
+
+def test_a_second_count_withholds_only_if_it_grows_otherwise():
+    assert verdict(runs(generations=lambda d: d.evals // d.n), "n^1.5") == "withheld"
+    assert verdict(runs(generations=lambda d: d.evals // 8), "n^1.5") == "contradicted"
+    assert verdict(runs(seconds=lambda d: d.evals / d.n), "n^1.5") == "contradicted"
+
+
+def test_a_log_of_improvements_is_refused_with_advice_that_works():
+    rng = np.random.default_rng(0)
+    lines = [
+        (n, seed, time, level)
+        for n in (8, 16)
+        for seed in range(4)
+        for level, time in enumerate(rng.geometric(1 / n, n).cumsum(), start=1)
+    ]
+    frame = pandas.DataFrame(lines, columns=["n", "seed", "evals", "best"])
+    for data in (frame.drop(columns="seed"), frame.drop(columns="best"), frame):
+        with pytest.raises(InputError, match="at size 8, 32 lines belong to 4 runs") as caught:
+            check_bound(data, "n")
+    ends = eval(str(caught.value).partition("in Python: ")[2], {"frame": frame})
+    expected = frame[frame.best == frame.n].groupby("n").evals.mean().tolist()
+    assert [row.mean for row in check_bound(ends, "n").rows] == expected
+
+
+# A share of tests/checker/test_random_tables.py
+
+
+def test_clean_random_tables_need_no_option():
+    assert not random_tables.outcomes(random_tables.clean, range(8)).keys() & {
+        "refused",
+        "withheld",
+    }
+
+
+@pytest.mark.parametrize("kind", random_tables.TRAPS, ids=lambda kind: kind.__name__)
+def test_random_traps_get_no_wrong_verdict(kind):
+    assert "consistent" not in random_tables.outcomes(kind, range(4))
