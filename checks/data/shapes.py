@@ -13,6 +13,7 @@ _COCO = (
     "time=t if t > 0 else stop) for s in cocopp.load({path!r}) "
     "for t, stop in zip(s.detEvals([1e-8])[0], s.maxevals)])"
 )
+_TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "mean", "average", "summe"}
 _MELTED = "melt(var_name='n', value_name='time').dropna()"
 
 
@@ -67,6 +68,20 @@ def folder_error(path: Path) -> InputError:
         f"The folder {path} holds no IOHprofiler_*.json. "
         f"Give a folder that IOHexperimenter 0.3.3 or later wrote, or CSV files{example}."
     )
+
+
+def refuse_totals(table: Table) -> None:
+    """In a column other than a label, such a word may be a setting, unless it comes last alone."""
+    for name, cells in table.columns.items():
+        if name in table.roles:
+            continue
+        is_label = names.role(name) == "label"
+        for cell in dict.fromkeys(cells) if is_label else cells[-1:]:
+            if names.plain(cell) in _TOTALS and (is_label or cells.count(cell) == 1):
+                raise InputError(
+                    f"Row {table.lines[cells.index(cell)]} of {table.source} is called "
+                    f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
+                )
 
 
 def header_error(table: Table, role: str) -> InputError | None:

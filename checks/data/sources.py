@@ -72,6 +72,7 @@ def read(data: DataLike, choices: Choices) -> tuple[str, list[Table]]:
             tables.append(_file(files.read_bytes(path, "data file"), str(path), choices))
     for found in tables:
         found.roles = _export_roles(found)
+        shapes.refuse_totals(found)
     if logs:
         tables.append(_logs(logs, choices))
     elif choices.target is not None:

@@ -65,7 +65,7 @@ def test_a_size_keeps_all_its_digits(read):
         (CLEAN.replace("1200", "-1"), "Row 3, column 'time'"),
         (CLEAN.replace("1024", "10.5"), "Row 4, column 'n'"),
         (CLEAN.replace(",1\n", ",maybe\n"), "Row 4, column 'censored'"),
-        (CLEAN + "Total,5,0\n", "Row 6, column 'n'"),
+        (CLEAN + "Total,5,\n", "Row 6 .* looks like a summary"),
         (CLEAN + "16\n", "Row 6"),
         (CLEAN.replace("10.5", "10,5"), "Row 2 .* has 4 cells"),
         ("n;time\n16;1.234\n16;999\n", "could mean 1.234 or 1234"),
@@ -159,7 +159,7 @@ def test_an_ioh_export_gives_the_verdict_of_simulate_at_any_target(tmp_path):
 
 
 def test_an_ioh_export_conforms(tmp_path):
-    result = simulate(Setting(), "4,8", runs=300, cap=50, ioh=tmp_path)
+    result = simulate(Setting(), "8,16", runs=300, cap=50, ioh=tmp_path)
     found = conform(tmp_path, Setting(), target=0)
     assert found.passed
     assert [row.mean for row in found.rows] == [row.mean for row in result.rows]

@@ -120,9 +120,11 @@ def _is_about_censored_runs(data: Dataset, column: Column) -> bool:
     """Whether it differs only among the censored runs of a size, as a final fitness does."""
     is_open = data.runs.censored < data.runs.counts
     open_codes = column.codes[is_open]
+    if len(np.unique(open_codes)) == 1:
+        return True
     if divides(open_codes, data.cell_codes[is_open]) or not divides(column.codes, data.cell_codes):
         return False
-    return _distinct_numbers(column) is not None or len(np.unique(open_codes)) == 1
+    return _distinct_numbers(column) is not None
 
 
 def _do_differ(runs: Runs, experiments: Ints, codes: Ints, error_rate: float) -> bool:

@@ -1,8 +1,8 @@
-"""Rows that are no runs of their own: lines of one run's log, copies, and totals."""
+"""Rows that are no runs of their own: the lines of one run's log, and copies."""
 
 import numpy as np
 
-from neurodrift.checks.data import groups, names
+from neurodrift.checks.data import groups
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import signs
 from neurodrift.checks.data.diagnoses.signs import option
@@ -10,16 +10,12 @@ from neurodrift.checks.data.groups import Column
 from neurodrift.checks.data.table import Role
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.model.text import values
 
-_TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "mean", "average", "summe"}
 _COMPARED = 12  # runs that show two files to repeat each other
 _FEWEST_RISES = 12  # all of which independent runs show less than once in 4000 times
 
 
 def require_distinct_runs(data: Dataset) -> None:
-    for column in (*data.keys, *data.unexplained):
-        _refuse_totals(column)
     for column in data.unexplained:
         if column.role == Role.FILE:
             _refuse_copies(data, column)
@@ -29,21 +25,6 @@ def require_distinct_runs(data: Dataset) -> None:
         for column in data.unexplained:
             if signs.is_a_fitness(column.name):
                 _refuse_plain_log(data, column)
-
-
-def _refuse_totals(column: Column) -> None:
-    """In a column other than a label, such a word may be a setting, unless it comes last alone."""
-    if column.role not in (None, Role.LABEL):
-        return
-    is_label = column.role == Role.LABEL
-    for table in column.tables:
-        cells = table.columns.get(column.name, [])
-        for cell in dict.fromkeys(cells) if is_label else cells[-1:]:
-            if names.plain(cell) in _TOTALS and (is_label or cells.count(cell) == 1):
-                raise InputError(
-                    f"Row {table.lines[cells.index(cell)]} of {table.source} is called "
-                    f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
-                )
 
 
 def _refuse_copies(data: Dataset, files: Column) -> None:
