@@ -4,7 +4,7 @@ import pytest
 import random_tables
 from random_tables import outcomes
 
-SEEDS = range(9000, 9200)
+SEEDS = range(12_000, 12_200)
 
 
 def test_clean_tables(figure):

@@ -80,6 +80,14 @@ def test_what_leaves_no_question_needs_no_option(columns, expected):
     assert censored(runs(**columns)) == expected
 
 
+@pytest.mark.parametrize("words", [("x", ""), ("True", "NA"), (1, -1)])
+def test_the_advice_on_an_unusual_yes_works(words):
+    data = runs(left=np.where(IS_LARGE, *words))
+    with pytest.raises(InputError, match=f"`censored='left={words[0]}'`"):
+        censored(data)
+    assert censored(data, censored=f"left={words[0]}") == LAST_SIZE
+
+
 def test_words_can_mark_the_runs():
     data = runs(end=np.where(IS_LARGE, "oom", np.resize(["ok", "Optimal"], 200)))
     assert censored(data, finished="end=ok,optimal") == LAST_SIZE

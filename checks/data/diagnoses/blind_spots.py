@@ -68,8 +68,9 @@ def _may_grow_apart(runs: Runs, sizes: Ints, residuals: Floats, has_value: Bools
     log_sizes = np.log(runs.sizes.astype(float))
     regressor = contrast * (log_sizes - np.average(log_sizes, weights=contrast**2))
     information = regressor @ regressor
-    sd = np.sqrt(residuals @ residuals / (len(sizes) - sizes.max() - 1))
-    reach = abs(regressor @ residuals) + _DEVIATIONS * sd * np.sqrt(information)
+    pooled = residuals @ residuals / (len(sizes) - sizes.max() - 1)
+    variance = max(pooled, np.mean(residuals[has_value] ** 2))  # its runs may scatter more
+    reach = abs(regressor @ residuals) + _DEVIATIONS * np.sqrt(variance * information)
     return bool(reach > information)
 
 

@@ -38,12 +38,12 @@ def require_explained(data: Dataset) -> None:
         if column.role is not None or not len(rows):
             continue
         if _may_be_a_flag(data, column, rows) or _may_count_failures(data, column, rows):
-            name = column.name
+            mark = _as_mark(column)
             raise InputError(
                 f"Column {column.examples(rows)} of {data.source} may say which runs finished, "
                 f"and a run that did not would pass for a fast one. If it marks the runs that "
-                f"finished, give {option('finished', name)}, and if those that were cut off, "
-                f"{option('censored', name)}. {_otherwise(name)}"
+                f"finished, give {option('finished', mark)}, and if those that were cut off, "
+                f"{option('censored', mark)}. {_otherwise(column.name)}"
             )
         if _may_be_a_status(data, column, rows):
             raise InputError(
@@ -58,6 +58,15 @@ def require_explained(data: Dataset) -> None:
                 f"{values.shown(column.name)} and some do not, so some may have missed the "
                 f"target. Mark those in a column 'censored'. {_otherwise(column.name)}"
             )
+
+
+def _as_mark(column: Column) -> str:
+    """What to give as `finished`. A column with blanks or unusual words needs its yes named."""
+    cells = column.values_in(np.flatnonzero(column.is_present))
+    if all(numbers.truth(cell) is not None or numbers.is_number(cell) for cell in cells):
+        return column.name
+    answers = [cell for cell in cells if cell.strip().casefold() not in _MISSING]
+    return f"{column.name}={max(answers, key=lambda cell: bool(numbers.truth(cell)))}"
 
 
 def _otherwise(name: str) -> str:
