@@ -68,9 +68,10 @@ class Column:
     def numbers_in(self, rows: Ints) -> Floats | None:
         """The cells of these rows as numbers, for a diagnosis. None if some cell is no number."""
         try:
-            return np.array([float(self.cells[row].replace(",", ".")) for row in rows.tolist()])
+            found = np.array([float(self.cells[row].replace(",", ".")) for row in rows.tolist()])
         except ValueError:
             return None
+        return found if np.isfinite(found).all() else None
 
     @cached_property
     def as_numbers(self) -> Floats:

@@ -38,7 +38,7 @@ def require_explained(data: Dataset) -> None:
         if column.role is not None or not len(rows):
             continue
         if _may_be_a_flag(data, column, rows) or _may_count_failures(data, column, rows):
-            mark = _as_mark(column)
+            mark = _as_mark(column) if data.runs.are_single else column.name
             raise InputError(
                 f"Column {column.examples(rows)} of {data.source} may say which runs finished, "
                 f"and a run that did not would pass for a fast one. If it marks the runs that "
@@ -63,7 +63,7 @@ def require_explained(data: Dataset) -> None:
 def _as_mark(column: Column) -> str:
     """What to give as `finished`. A column with blanks or unusual words needs its yes named."""
     cells = column.values_in(np.flatnonzero(column.is_present))
-    if all(numbers.truth(cell) is not None or numbers.is_number(cell) for cell in cells):
+    if all(numbers.truth(cell) is not None for cell in cells):
         return column.name
     answers = [cell for cell in cells if cell.strip().casefold() not in _MISSING]
     return f"{column.name}={max(answers, key=lambda cell: bool(numbers.truth(cell)))}"
