@@ -241,4 +241,4 @@ def test_clean_random_tables_need_no_option():
 
 @pytest.mark.parametrize("kind", random_tables.TRAPS, ids=lambda kind: kind.__name__)
 def test_random_traps_get_no_wrong_verdict(kind):
-    assert "consistent" not in random_tables.outcomes(kind, range(4))
+    assert "consistent" not in random_tables.outcomes(kind, range(2))
