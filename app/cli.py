@@ -1,6 +1,8 @@
 """The command line as a process: its environment, its exit status and Ctrl-C."""
 
 import gc
+import io
+import logging
 import os
 import signal
 import sys
@@ -32,7 +34,9 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> None:
     """Works in a second thread, so that Ctrl-C is answered even while LLVM or LAPACK is busy."""
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):  # a code page may lack Ω and Θ
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    _show_logged_notes()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more gain little, and thrash under load
     if os.environ.pop("NUMBA_DISABLE_JIT", "0") not in ("0", ""):
         _say("Note: NUMBA_DISABLE_JIT is ignored, since neurodrift's loops run only compiled.")
@@ -55,6 +59,12 @@ def main() -> None:
         os._exit(status[-1])  # Python would try once more, and complain
     gc.freeze()  # or the interpreter walks them all once more on its way out
     sys.exit(status[-1])
+
+
+def _show_logged_notes() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("Note: %(message)s"))
+    logging.getLogger("neurodrift").addHandler(handler)
 
 
 def _say(message: str) -> None:

@@ -29,6 +29,26 @@ operator_app = typer.Typer(
 app.add_typer(operator_app, name="operator")
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # slow to import
+
+        _print(f"neurodrift {version('neurodrift')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options_before_a_command(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Show the version and exit.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command(cls=o.Command)
 def verify(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Or globs.")] = None,
@@ -256,19 +276,34 @@ def report(
 
 
 def _show(compute: Callable[[], Any], as_json: bool, out: str | None = None) -> None:
-    with redirect_stdout(sys.stderr):  # what a user's operator or claim prints is not the result
-        result = compute()
+    from neurodrift.checks.unfinished import UnfinishedError  # --help does without numpy
+
+    try:
+        with redirect_stdout(sys.stderr):  # what a user's code prints is not the result
+            result = compute()
+    except UnfinishedError as error:
+        _print_result(error.result, as_json)
+        _print_notes(error.so_far.notes)
+        raise
+    _print_result(result, as_json)
+    _print_notes(result.notes)
+    if out:
+        print(f"Report: {os.path.join(out, 'report.html')}", file=sys.stderr)
+    raise typer.Exit(int(result.failed))
+
+
+def _print_result(result: Any, as_json: bool) -> None:
     if as_json:
         _print(json.dumps(result.to_dict(), allow_nan=False))
     else:
         text = str(replace(result, notes=()))
         # Only an operator's checks give advice in the body. Elsewhere backticks are a user's own.
         _print(worded(text) if result.command == "operator check" else text)
-    for note in result.notes:
+
+
+def _print_notes(notes: tuple[str, ...]) -> None:
+    for note in notes:
         print(f"Note: {worded(note)}", file=sys.stderr)
-    if out:
-        print(f"Report: {os.path.join(out, 'report.html')}", file=sys.stderr)
-    raise typer.Exit(int(result.failed))
 
 
 def _print(text: str) -> None:

@@ -49,7 +49,7 @@ def conform(
     True
     """
     folder = output.results_folder(out, "conform")
-    with Runner(seed, workers) as runner:
+    with output.saving_unfinished(folder), Runner(seed, workers) as runner:
         measured = experiments.read(data, GrowthQuestion(), size, time, by, target)
         result = question.conform(runner, setting, measured, cap)
     output.save(result, folder)

@@ -64,7 +64,7 @@ def drift(
     folder = output.results_folder(out, "drift", ["drift"] * prove)
     if cluster and samples is None:
         raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
-    with Runner(seed, workers, cluster) as runner:
+    with output.saving_unfinished(folder), Runner(seed, workers, cluster) as runner:
         instances = algorithms.at_sizes(setting, r_or_n(r, n))
         if prove:
             proof.require_covered(instances[0], at_least)

@@ -1,51 +1,56 @@
-"""An output folder, in which only what neurodrift wrote is replaced or removed.
+"""An output folder, in which nothing is replaced or removed unless its ledger vouches for it.
 
-Its ledger has format 1: a header, and then lines with the SHA-256 and the name of a file that was
+The ledger has format 1: a header, and then lines with the SHA-256 and the name of a file that was
 written. A line is appended before its file appears, and none is removed. So neither an interruption
 nor a second command can make a file of ours look foreign.
 """
 
 import hashlib
+import logging
 import os
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-from neurodrift import released, writing
+from neurodrift import writing
 from neurodrift.impl.errors import StorageError
 from neurodrift.writing import Content, PathLike
 
-LEDGER_NAME, FORMAT = ".neurodrift-files", 1
-_HEADER = "neurodrift files"
+LEDGER_NAME = ".neurodrift-files"
+FORMAT = 1
+_HEADER = f"neurodrift files {FORMAT}"
+_BINARY = (".pdf", ".png")
+_log = logging.getLogger(__name__)
 
 
 class Folder:
-    def __init__(self, given: PathLike, claims: Iterable[str] = ()) -> None:
+    def __init__(self, given: PathLike) -> None:
         self.path = writing.writable_folder(given)
         self._ledger = self.path / LEDGER_NAME
-        names = () if self._ledger.exists() else released.files_in(self.path, claims)
-        self._adopted = {_line(self.path / name, name) for name in names} - {""}
-        self._known = self._adopted | self._read()
+        self._entries = self._read_ledger()
 
-    def names(self, glob: str, pattern: str = ".*") -> list[str]:
-        found = (path.relative_to(self.path).as_posix() for path in self.path.glob(glob))
-        return sorted(name for name in found if re.fullmatch(pattern, name))
+    def names(self, glob: str) -> list[str]:
+        return sorted(path.relative_to(self.path).as_posix() for path in self.path.glob(glob))
 
-    def require_ours(self, names: Collection[str]) -> None:
-        """Raise if anything else has one of these names."""
-        for parent in {(self.path / name).parent for name in names}:
-            writing.writable_folder(parent)
-        present = (name for name in names if os.path.lexists(self.path / name))
-        if foreign := [self.path / name for name in present if not self._is_ours(name)]:
-            raise writing.in_the_way(foreign)
+    def require_writable(self, names: Iterable[str]) -> None:
+        for name in names:
+            writing.writable_file(self.path / name)
 
-    def write(self, contents: Iterable[tuple[str, Content]]) -> None:
+    def write(self, contents: Iterable[tuple[str, Content]], *, keep_earlier: bool = False) -> None:
+        """Write these files, and move aside any other that has one of their names.
+
+        An earlier file of ours is replaced, unless `keep_earlier` is set and it has a line that
+        the new one lacks.
+        """
+        moved = []
         for name, content in contents:
-            if os.path.lexists(self.path / name) and not self._is_ours(name):
-                raise writing.in_the_way([self.path / name])  # it came during the work
-            writing.write(self.path / name, content, partial(self._record, name))
+            path = self.path / name
+            with writing.drafted(path, content) as draft:
+                if self._must_be_kept(name, draft, keep_earlier):
+                    moved.append(writing.move_aside(path))
+                self._record(name, draft)
+        if moved:
+            _log.warning(_note_on(moved))
 
     def drop(self, names: Iterable[str]) -> None:
         """Remove those that are ours, and any folder that this empties."""
@@ -56,28 +61,41 @@ class Folder:
                 with suppress(OSError):
                     (self.path / parent).rmdir()
 
+    def _must_be_kept(self, name: str, draft: Path, keep_earlier: bool) -> bool:
+        """Whether something would be lost if the draft replaced the file of this name."""
+        path = self.path / name
+        if not _is_plain_file(path):
+            return os.path.lexists(path)
+        if path.stat().st_size == 0:  # as `mkstemp` hands them out
+            return False
+        if not self._is_ours(name):
+            return _entry(path, name) != _entry(draft, name)
+        return keep_earlier and not _has_every_line(draft, of=path)
+
     def _is_ours(self, name: str) -> bool:
-        line = _line(self.path / name, name)
-        if line not in self._known:
-            self._known |= self._read()  # another command may have written it just now
-        return line in self._known
+        path = self.path / name
+        if not _is_plain_file(path):
+            return False
+        entry = _entry(path, name)
+        if entry not in self._entries:
+            self._entries |= self._read_ledger()  # another command may have written it just now
+        return entry in self._entries
 
     def _record(self, name: str, draft: Path) -> None:
-        line = _line(draft, name)
-        if self._adopted or line not in self._known:
-            with self._ledger.open("ab") as ledger:
-                header = [] if ledger.tell() else [f"{_HEADER} {FORMAT}"]
-                # The break comes first, in case a full disk cut the last line short.
-                lines = [*header, *sorted(self._adopted), line]
-                ledger.write("".join(f"\n{each}" for each in lines).encode())
-            self._known.add(line)
-            self._adopted = set()
+        entry = _entry(draft, name)
+        if entry in self._entries:
+            return
+        with self._ledger.open("ab") as ledger:
+            header = "" if ledger.tell() else f"\n{_HEADER}"
+            # The break comes first, in case a full disk cut the last line short.
+            ledger.write(f"{header}\n{entry}".encode(errors="replace"))
+        self._entries.add(entry)
 
-    def _read(self) -> set[str]:
+    def _read_ledger(self) -> set[str]:
         with writing.explained(self._ledger):
             content = self._ledger.read_bytes() if self._ledger.exists() else b""
         lines = content.decode(errors="replace").strip().splitlines()
-        if lines and lines[0] != f"{_HEADER} {FORMAT}":
+        if lines and lines[0] != _HEADER:
             raise StorageError(
                 f"{self._ledger} is damaged, or has a newer format than {FORMAT}. It is left as it "
                 "is. Upgrade neurodrift, or choose another folder."
@@ -85,9 +103,36 @@ class Folder:
         return set(lines)
 
 
-def _line(path: Path, name: str) -> str:
-    """Empty if it is no plain file that can be read."""
-    if path.is_file() and not path.is_symlink():
-        with suppress(OSError), path.open("rb") as stream:
-            return f"{hashlib.file_digest(stream, 'sha256').hexdigest()} {name}"
-    return ""
+def _is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink() and os.access(path, os.R_OK)
+
+
+def _entry(path: Path, name: str) -> str:
+    """The ledger's line for the content of this file, under this name."""
+    digest = hashlib.sha256()
+    if name.lower().endswith(_BINARY):
+        digest.update(path.read_bytes())
+    else:
+        for line in _lines(path):
+            digest.update(line)
+    return f"{digest.hexdigest()} {name}"
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """A text file's lines, with LF for the CRLF that a checkout on Windows gives them."""
+    with path.open("rb") as stream:
+        for line in stream:
+            yield line.replace(b"\r\n", b"\n")
+
+
+def _has_every_line(path: Path, of: Path) -> bool:
+    """Whether the file has the other's lines in their order, with any more between them."""
+    remaining = _lines(path)
+    return all(line in remaining for line in _lines(of))
+
+
+def _note_on(moved: list[Path]) -> str:
+    note = f"A file that would have been overwritten is kept as {moved[0]}."
+    if len(moved) > 1:
+        note += f" The same goes for {len(moved) - 1} more, such as {moved[-1]}."
+    return note

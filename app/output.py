@@ -1,52 +1,50 @@
 """What a command writes: its results with their report, an export, or one picture."""
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from neurodrift import released, writing
+from neurodrift import writing
+from neurodrift.checks import export
 from neurodrift.checks.results import FORMAT, Result
+from neurodrift.checks.simulate import Simulation
+from neurodrift.checks.unfinished import UnfinishedError
 from neurodrift.folder import Folder
-from neurodrift.impl.errors import StorageError
+from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.model import progress
 from neurodrift.model.runs.pool import Death, Pool
 from neurodrift.model.runs.runner import cores
 from neurodrift.model.text import files, values
-from neurodrift.reports import names
+from neurodrift.reports import manuscript
 from neurodrift.reports.document import slug
 from neurodrift.writing import PathLike
 
 RESULTS_NAME, RUNS_NAME = "results.json", "runs.csv"
 _PAGES, _DRAWN, _QUERIES = ("report.html", "report.md"), ("tables", "figures"), "proofs/*/*.smt2"
 _FIGURES_PER_WORKER = 8  # fewer would not repay its imports
-_MARKS = {  # as reports/figures.py signs a picture
-    ".png": b"Software\0neurodrift",
-    ".svg": b"<dc:title>neurodrift</dc:title>",
-    ".pdf": b"/Creator (neurodrift)",
-}
+_PICTURE_FORMATS = (".png", ".svg", ".pdf")
 
 
 def results_folder(
     given: PathLike | None, command: str, claims: Collection[str] = ()
 ) -> Folder | None:
-    """It is refused if anything foreign has a name that the command may write for these claims."""
+    """The folder, once it is clear that the command can write its files for these claims there."""
     if given is None:
         return None
-    folder = Folder(given, claims)
+    folder = Folder(given)
     if (folder.path / RESULTS_NAME).exists():
-        read_results(folder.path)  # it says more about another program's file, or a newer format
+        read_results(folder.path)  # another program's folder, or a newer release's, is refused
+    folder.require_writable(_PAGES)
+    if command == "simulate":
+        folder.require_writable([RUNS_NAME])
     for name in _DRAWN:
         writing.writable_folder(folder.path / name)
-    taken = [RESULTS_NAME, *_PAGES, *folder.names("*/*", names.of_command(command, claims))]
-    if command == "simulate":
-        taken.append(RUNS_NAME)
-    for id in claims:
-        if (folder.path / "proofs").exists():
+    if (folder.path / "proofs").exists():
+        for id in claims:
             writing.writable_folder(folder.path / "proofs" / slug(id))
-        taken += folder.names(f"proofs/{slug(id)}/*.smt2")
-    folder.require_ours(taken)
     return folder
 
 
@@ -54,7 +52,7 @@ def export_folder(given: PathLike | None, paths: Sequence[str]) -> Folder | None
     if given is None:
         return None
     folder = Folder(given)
-    folder.require_ours(paths)
+    folder.require_writable(paths)
     return folder
 
 
@@ -62,11 +60,7 @@ def plot_file(given: PathLike | None) -> Path | None:
     if given is None:
         return None
     path = writing.writable_file(given)
-    suffix = values.choice(path.suffix, f"picture format of {path}:", _MARKS)
-    # An empty file holds nothing to lose, and is what `mkstemp` hands out.
-    content = files.read_bytes(path, "picture") if path.exists() else b""
-    if content and _MARKS[suffix] not in content and not released.is_picture(content, suffix):
-        raise writing.in_the_way([path])
+    values.choice(path.suffix, f"picture format of {path}:", _PICTURE_FORMATS)
     return path
 
 
@@ -77,23 +71,44 @@ def read_results(path: Path) -> dict[str, Any]:
     return content
 
 
-def save(result: Result, folder: Folder | None, workers: int | None = None) -> None:
-    if folder:
-        data = result.to_dict()
-        folder.write([(RESULTS_NAME, json.dumps(data, allow_nan=False) + "\n")])
-        queries = {
-            f"proofs/{slug(id)}/{name}": query
-            for id, own in result.solver_queries()
-            for name, query in own
-        }
-        folder.write(queries.items())
-        folder.drop(name for name in folder.names(_QUERIES) if name not in queries)
-        _replace_report(folder, rendered(data, workers))
+@contextmanager
+def saving_unfinished(folder: Folder | None, workers: int | None = None) -> Iterator[None]:
+    """If the block is refused after some rows, save those before the error goes on."""
+    try:
+        yield
+    except UnfinishedError as error:
+        try:
+            save(error.result, folder, workers, keep_earlier=True)
+        except StorageError as failure:
+            refusal = InputError(f"{error.refusal} {failure}")
+            raise UnfinishedError(refusal, error.so_far) from failure
+        raise
+
+
+def save(
+    result: Result, folder: Folder | None, workers: int | None = None, *, keep_earlier: bool = False
+) -> None:
+    """Write the result and its report. With `keep_earlier`, an earlier result is moved aside."""
+    if folder is None:
+        return
+    if isinstance(result, Simulation):  # the run store may lack the runs of an earlier file
+        folder.write([(RUNS_NAME, manuscript.csv_text(export.run_rows(result)))], keep_earlier=True)
+    data = result.to_dict()
+    text = json.dumps(data, allow_nan=False) + "\n"
+    folder.write([(RESULTS_NAME, text)], keep_earlier=keep_earlier)
+    queries = {
+        f"proofs/{slug(id)}/{name}": query
+        for id, asked in result.solver_queries()
+        for name, query in asked
+    }
+    folder.write(queries.items())
+    folder.drop(name for name in folder.names(_QUERIES) if name not in queries)
+    _replace_report(folder, rendered(data, workers))
 
 
 def save_report(path: Path, contents: Mapping[str, str | bytes]) -> None:
     folder = Folder(path)
-    folder.require_ours(contents)
+    folder.require_writable(contents)
     _replace_report(folder, contents)
 
 
@@ -107,7 +122,7 @@ def plot(picture: Mapping[str, Any], path: Path) -> None:
     from neurodrift.reports import figures
 
     (image,) = figures.render(picture, [path.suffix[1:].lower()]).values()
-    writing.write(path, image)
+    Folder(path.parent).write([(path.name, image)])
 
 
 def _replace_report(folder: Folder, contents: Mapping[str, str | bytes]) -> None:

@@ -1,7 +1,7 @@
 """The questions that can be asked of an algorithm, one for each command, with the same words.
 
 Sizes, numbers and expressions may be given as on the command line: `r="2^8..2^20"`. Bad input
-raises `InputError`.
+raises `InputError`. If that happens only at a later size, the error's `result` has the rows before.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from neurodrift.checks import simulate as simulating
 from neurodrift.checks import trace as tracing
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.moments import TimesLike
+from neurodrift.checks.unfinished import UnfinishedError
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms, sweeps
 from neurodrift.model.algorithms import AlgorithmLike, Compared
@@ -26,7 +27,6 @@ from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting import Setting
 from neurodrift.model.sweeps import SweepLike
 from neurodrift.model.text.values import Number, Sizes, r_or_n
-from neurodrift.reports import manuscript
 from neurodrift.surroundings import command
 from neurodrift.writing import PathLike
 
@@ -127,16 +127,20 @@ def simulate(
     layout = {} if ioh is None else export.ioh_layout(groups)
     ioh_folder = output.export_folder(ioh, export.ioh_paths(layout))
     question = GrowthQuestion(bound, quantile, fit, strict)
-    with Runner(seed, workers, cluster, folder.path if folder else None) as runner:
-        result = simulating.simulate(runner, groups, runs, cap, start, question, at)
+    runner = Runner(seed, workers, cluster, folder.path if folder else None)
+    try:
+        with output.saving_unfinished(folder, runner.workers), runner:
+            result = simulating.simulate(runner, groups, runs, cap, start, question, at)
+    except UnfinishedError as error:
+        if ioh_folder and isinstance(error.so_far, simulating.Simulation):
+            ioh_folder.write(export.ioh_files(error.so_far, layout), keep_earlier=True)
+        raise
     if ioh_folder:
-        ioh_folder.write(export.ioh_files(result, layout))
+        ioh_folder.write(export.ioh_files(result, layout), keep_earlier=True)
         strays = [name for name in ioh_folder.names("**/*.json") if name not in layout]
         if folder and folder.path.resolve().is_relative_to(ioh_folder.path.resolve()):
             strays.append(output.RESULTS_NAME)
         result = replace(result, notes=(*result.notes, *export.stray_notes(strays)))
-    if folder:
-        folder.write([(output.RUNS_NAME, manuscript.csv_text(export.run_rows(result)))])
     output.save(result, folder, runner.workers)
     return result
 
@@ -218,6 +222,7 @@ def exact(
     folder = output.results_folder(out, "exact")
     question = GrowthQuestion(bound, quantile, fit, strict)
     groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
-    result = solving.solve(groups, rational, question, at)
+    with output.saving_unfinished(folder):
+        result = solving.solve(groups, rational, question, at)
     output.save(result, folder)
     return result

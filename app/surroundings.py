@@ -5,21 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from neurodrift.checks.unfinished import memory_explained
 from neurodrift.impl.arrays import usual_errors
-from neurodrift.impl.errors import InputError
 from neurodrift.model import progress
 
 
 @contextmanager
 def command() -> Iterator[None]:
-    try:
-        with usual_errors(), _progress_bars():
-            yield
-    except MemoryError as error:
-        raise InputError(
-            f"The memory ran out{f' ({error})' if str(error) else ''}. Use smaller sizes, or fewer "
-            "runs or `workers`."
-        ) from error
+    with memory_explained(), usual_errors(), _progress_bars():
+        yield
 
 
 @contextmanager

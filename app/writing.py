@@ -3,7 +3,7 @@
 import os
 import tempfile
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,29 +35,45 @@ def writable_file(given: PathLike) -> Path:
     return path
 
 
-def write(path: Path, content: Content, when_drafted: Callable[[Path], None] | None = None) -> None:
+def write(path: Path, content: Content) -> None:
+    with drafted(path, content):
+        pass
+
+
+@contextmanager
+def drafted(path: Path, content: Content) -> Iterator[Path]:
+    """A file with this content, which takes the path's place when the block ends."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    pieces = [content] if isinstance(content, str | bytes) else content
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as stream:
-                for piece in [content] if isinstance(content, str | bytes) else content:
+                for piece in pieces:
                     stream.write(
                         piece if isinstance(piece, bytes) else piece.encode(errors="replace")
                     )
-            if when_drafted:
-                when_drafted(draft)
+            yield draft
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
 
 
-def in_the_way(paths: list[Path]) -> StorageError:
-    others = f" The same goes for {len(paths) - 1} more, such as {paths[-1]}." * (len(paths) > 1)
-    return StorageError(
-        f"{paths[0]} is in the way: neurodrift did not write it, or it was edited since.{others} "
-        "It is left as it is. Move it away, or choose another place."
-    )
+def move_aside(path: Path) -> Path:
+    """Rename a file to NAME.earlier-1, or the next number that is free, and return that path.
+
+    The new ending keeps it from whoever reads all the `*.csv` or `*.json` of a folder.
+    """
+    writable_file(path)
+    number = 1
+    while True:
+        aside = path.with_name(f"{path.name}.earlier-{number}")
+        try:
+            aside.touch(exist_ok=False)  # so that no other command takes this name
+        except FileExistsError:
+            number += 1
+        else:
+            return path.replace(aside)
 
 
 @contextmanager

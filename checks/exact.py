@@ -1,6 +1,7 @@
 """Exact runtimes, from the Markov chain."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.results import HIDDEN
 from neurodrift.checks.series import RuntimeRow, Runtimes
+from neurodrift.checks.unfinished import UnfinishedError, finished
 from neurodrift.impl.arrays import Floats, usual_errors
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError, NoChainError
@@ -25,6 +27,8 @@ from neurodrift.model.text import values
 
 _RATIONAL = Limits(states=300, moves=10**6, work=3 * 10**7)
 _MOST_RATIONAL_BITS = 30_000  # about the length of the answer: beyond it, solving takes minutes
+_AGREEMENT = 1e-6  # relative: the solver in floats guarantees seven digits
+_LARGEST_FLOAT = Fraction(sys.float_info.max)
 _MOST_QUANTILE_WORK = 10**9  # steps times states
 _MOST_ELIMINATION = 4 * 10**10  # a component's size to the fourth power, times its moves' bits
 
@@ -80,29 +84,54 @@ def solve(
 ) -> Exact:
     floors: set[float] = set()
 
+    @remedy("Use `simulate` instead")
     def plan(instance: Instance) -> Any:
         instance.require_chain()
         if (times := moments.times(at, instance.r)) and not instance.runs_a_program:
             moments.require_affordable(instance, instance.chain(), times)
         return reference_chain(instance) if rational else None
 
+    @remedy("Use `simulate` instead")
     def measure(instance: Instance, reference: Any) -> ExactRow:
-        chain, times = instance.chain(), moments.times(at, instance.r)
+        chain = instance.chain()
+        times = moments.times(at, instance.r)
         moments.require_affordable(instance, chain, times)
-        row = row_of(instance, chain, reference and reference.runtime().mean)
+        row = row_of(instance, chain)
+        if reference:
+            runtime = reference.runtime()
+            _require_agreement(instance, row, runtime.success, runtime.mean)
+            row = replace(row, exact=runtime.mean)
         row = replace(row, **moments.exact(instance, chain, times))
         floors.update(chain.least_chance for moment in row.at if not moment.tail)
         return row
 
-    with remedy("Use `simulate` instead"):
-        rows, growth = series.measured(groups, question, plan, measure)
+    rows, growth, refusal = series.measured(groups, question, plan, measure)
     instances = series.instances(groups)
     notes = notes_on(instances) + series.target_notes(groups)
     if any(math.isinf(row.mean) for row in rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     if floors:
         notes.append(f"A tail of 0 stands for anything below {max(floors):.0e}.")
-    return Exact(setting=instances[0].algorithm, rows=rows, **growth, notes=tuple(notes))
+    result = Exact(setting=instances[0].algorithm, rows=rows, **growth, notes=tuple(notes))
+    return finished(result, refusal)
+
+
+def _require_agreement(
+    instance: Instance, row: ExactRow, success: Fraction, mean: Fraction | None
+) -> None:
+    """Refuse unless the solution in fractions is the one in floats. No mean is an infinite one."""
+    pairs = {
+        "expected time": (row.mean, math.inf if mean is None else float(min(mean, _LARGEST_FLOAT))),
+        "chance of success": (row.success, float(success)),
+    }
+    for quantity, (in_floats, in_fractions) in pairs.items():
+        if not math.isclose(in_floats, in_fractions, rel_tol=_AGREEMENT):
+            raise InputError(
+                f"For {instance.name} at r = {row.r}, the {quantity} is {in_floats:.9g} in floats "
+                f"and {in_fractions:.9g} in fractions, so neither can be trusted. Make your code "
+                "independent of rounding: compare integers, and do not subtract nearly equal "
+                "chances."
+            )
 
 
 @contextmanager
@@ -112,9 +141,13 @@ def remedy(advice: str) -> Iterator[None]:
         yield
     except NoChainError as error:
         raise InputError(f"{error}. {advice}.") from None
+    except UnfinishedError as error:
+        if not isinstance(error.refusal, NoChainError):
+            raise
+        raise UnfinishedError(InputError(f"{error.refusal}. {advice}."), error.so_far) from None
 
 
-def row_of(instance: Instance, chain: Chain, exact: Fraction | None = None) -> ExactRow:
+def row_of(instance: Instance, chain: Chain) -> ExactRow:
     with progress.task(instance.label, len(chain.states)) as advance:
         times = chain.times(advance)
     (starts,) = chain.start.nonzero()  # 0 · ∞ would be NaN
@@ -127,7 +160,6 @@ def row_of(instance: Instance, chain: Chain, exact: Fraction | None = None) -> E
         success=1.0 if is_sure else min(success, 1.0),
         mean=mean,
         sd=math.sqrt(max(mean_square - mean * mean, 0)) if is_sure else math.inf,
-        exact=exact,
         times=instance.by_state(chain, times.mean),
         _chain=chain,
     )

@@ -90,7 +90,8 @@ def ioh_files(simulation: Simulation, layout: Mapping[str, Logged]) -> Iterator[
             "attributes": ["evaluations", "raw_y"],
             "scenarios": scenarios,
         }
-        yield path, json.dumps(index)
+        if scenarios:
+            yield path, json.dumps(index)
 
 
 def stray_notes(names: Sequence[str]) -> list[str]:

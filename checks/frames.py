@@ -16,7 +16,13 @@ _NAMING = ("operator", "sweep", "r")
 
 
 def frame(result: Any, of: str) -> Any:
-    import pandas as pd
+    try:
+        import pandas as pd
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            "to_frame() needs pandas. Install it with `pip install pandas`, or use to_dict().",
+            name="pandas",
+        ) from error
 
     rows = next(
         (getattr(result, name) for name in ("rows", "moves", "claims") if hasattr(result, name)),

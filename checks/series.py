@@ -1,8 +1,8 @@
 """What `simulate` and `exact` share: a row for each instance, compared and held against a bound."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from neurodrift.checks import best
 from neurodrift.checks.growth.points import ratio_of
@@ -10,6 +10,8 @@ from neurodrift.checks.growth.question import Bounded, Columns, GrowthQuestion, 
 from neurodrift.checks.moments import Moment
 from neurodrift.checks.results import Record, plain
 from neurodrift.checks.stats.summary import Summary, ratio_interval
+from neurodrift.checks.unfinished import until_refused
+from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Algorithm, Instance
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.sweeps import Group, Point
@@ -55,28 +57,50 @@ def instances(groups: Iterable[Iterable[Group]]) -> list[Instance]:
     return [each for at_point in groups for group in at_point for each in group.instances]
 
 
+class Measurement(NamedTuple):
+    rows: tuple[Any, ...]
+    growth: dict[str, Any]  # the answer, as the fields of a `Bounded`
+    refusal: InputError | None = None  # what ended the work early
+
+
 def measured(
     groups: Sequence[Sequence[Group]],
     question: GrowthQuestion,
     plan: Callable[[Instance], _Plan],
     measure: Callable[[Instance, _Plan], Any],
-) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """All rows, and the answer on growth. Every plan is made first, so bad input costs no wait."""
+) -> Measurement:
+    """All rows, and the answer on growth. Every plan is made first, so bad input costs no wait.
+
+    If a refusal comes after some rows, it returns those, with no best row and no answer.
+    """
     sizes = [instance.r for instance in groups[0][0].instances]
     for at_point in groups:
         question.require_defined(sizes, _columns(question, at_point[0].point, sizes))
     plans = iter([plan(instance) for instance in instances(groups)])
 
-    def rows_of(group: Group) -> list[Any]:
-        rows = (measure(instance, next(plans)) for instance in group.instances)
-        return [replace(r, operator=group.name, sweep=group.point, label=group.label) for r in rows]
+    def measured_row(group: Group, instance: Instance) -> Any:
+        row = measure(instance, next(plans))
+        return replace(row, operator=group.name, sweep=group.point, label=group.label)
 
-    tables = []
-    for at_point in groups:
-        first, *others = map(rows_of, at_point)
-        tables += [first, *(list(map(_compared, rows, first)) for rows in others)]
-    answer = question.answer([series_of(question, rows) for rows in tables])
-    return best.marked([row for rows in tables for row in rows]), answer
+    def all_rows() -> Iterator[Any]:
+        for first, *others in groups:
+            first_rows = []
+            for instance in first.instances:
+                first_rows.append(measured_row(first, instance))
+                yield first_rows[-1]
+            for group in others:
+                for instance, first_row in zip(group.instances, first_rows, strict=True):
+                    yield _compared(measured_row(group, instance), first_row)
+
+    rows, refusal = until_refused(all_rows())
+    if refusal:
+        return Measurement(rows, {}, refusal)
+    tables = [rows[start : start + len(sizes)] for start in range(0, len(rows), len(sizes))]
+    try:
+        answer = question.answer([series_of(question, table) for table in tables])
+    except InputError as error:  # such as a quantile that is too far out
+        return Measurement(rows, {}, error)
+    return Measurement(best.marked(rows), answer)
 
 
 def series_of(question: GrowthQuestion, rows: Sequence[Any]) -> Series:

@@ -9,6 +9,7 @@ from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.checks.results import HIDDEN
 from neurodrift.checks.series import RuntimeRow, Runtimes
 from neurodrift.checks.stats.summary import Interval, Summary, few_runs_notes, summarise
+from neurodrift.checks.unfinished import finished
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator.job import LoopJob
@@ -66,16 +67,17 @@ def simulate(
 
     def measure(instance: Instance, job: Job) -> SimulationRow:
         done = runner.run(job, count)
+        asked = moments.times(at, instance.r)
+        row = replace(_row(instance, done), **moments.sampled(instance, done, job.at, asked))
         batches.append((job, done))
         if done.reused < count:
             computed.append(instance)
-        asked = moments.times(at, instance.r)
-        return replace(_row(instance, done), **moments.sampled(instance, done, job.at, asked))
+        return row
 
-    rows, growth = series.measured(groups, question, plan, measure)
+    rows, growth, refusal = series.measured(groups, question, plan, measure)
     notes = notes_on(series.instances(groups), computed) + _notes(rows, batches, limit)
     notes += few_runs_notes(rows) + series.target_notes(groups)
-    return Simulation(
+    result = Simulation(
         setting=first.algorithm,
         seed=runner.seed,
         cap=limit,
@@ -85,6 +87,7 @@ def simulate(
         **growth,
         notes=(*notes, *dict.fromkeys(runner.notes[known:])),
     )
+    return finished(result, refusal)
 
 
 def cap_of(instance: Instance, cap: values.Number | None) -> int:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from typing import Any
 
 from neurodrift.reports import style  # it must be the first to load matplotlib
 
@@ -37,6 +38,10 @@ _METADATA: dict[str, dict[str, str | None]] = {
 
 
 class _Figure(Figure):
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with style.without_type_3_fonts():
+            super().savefig(*args, **options)
+
     def _repr_png_(self) -> bytes:
         """A notebook would show a plain figure only once pyplot has been used."""
         buffer = io.BytesIO()

@@ -44,3 +44,10 @@ def ours() -> Iterator[None]:
         warnings.catch_warnings(action="ignore"),
     ):
         yield
+
+
+@contextmanager
+def without_type_3_fonts() -> Iterator[None]:
+    """PDF and PostScript embed TrueType fonts in place of those that publishers refuse."""
+    with _ONE_AT_A_TIME, matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+        yield

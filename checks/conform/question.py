@@ -16,6 +16,7 @@ from neurodrift.checks.simulate import cap_of, planned
 from neurodrift.checks.stats import runtimes
 from neurodrift.checks.stats.runtimes import Sample
 from neurodrift.checks.stats.summary import Summary
+from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
@@ -98,10 +99,15 @@ def conform(
     limit, level = cap_of(first, cap), FALSE_ALARM_RATE / count
     for instance in instances.values():
         planned(runner, instance, limit, None)
-    outcomes = {
-        name: _outcome(runner, name, [(instances[row.r], row) for row in rows], limit, level)
-        for name, rows in experiments.items()
-    }
+    tested, refusal = until_refused(
+        _tested(runner, name, instances[summary.r], summary, limit, level)
+        for name, summaries in experiments.items()
+        for summary in summaries
+    )
+    outcomes = {}
+    for name, summaries in experiments.items():
+        if sizes_done := [(case, row) for case, row in tested if row.experiment == name]:
+            outcomes[name] = _outcome(runner, name, sizes_done, len(summaries), level)
 
     def named(name: str | None, text: str) -> str:
         return f"For {name}: {text}" if len(outcomes) > 1 else text
@@ -114,16 +120,17 @@ def conform(
             f"The law is exact at every size, so we made no runs, and `{'` and `'.join(idle)}` had "
             "no effect."
         )
-    return Conformance(
+    result = Conformance(
         setting=first.algorithm,
         data=data.label,
         seed=runner.seed,
-        passed=all(row.passed for row in rows),
+        passed=refusal is None and all(row.passed for row in rows),
         false_alarm_rate=FALSE_ALARM_RATE,
         experiments=tuple(each.judged for each in outcomes.values()),
         rows=rows,
         notes=(*data.notes, *notes_on(instances.values()), *notes),
     )
+    return finished(result, refusal)
 
 
 def _runs(experiment: Series, label: str) -> list[Summary]:
@@ -143,21 +150,30 @@ def _runs(experiment: Series, label: str) -> list[Summary]:
     return rows
 
 
+def _tested(
+    runner: Runner, name: str | None, instance: Instance, summary: Summary, cap: int, level: float
+) -> tuple[Case, ConformRow]:
+    sample = Sample(summary.times.astype(float), summary.is_censored)
+    law, expected = law_for(runner, instance, sample, cap)
+    case = Case(instance, sample, law, cap)
+    return case, _row(runner, name, summary, case, expected, level)
+
+
 def _outcome(
     runner: Runner,
     name: str | None,
-    measured: Sequence[tuple[Instance, Summary]],
-    cap: int,
+    tested: Sequence[tuple[Case, ConformRow]],
+    sizes: int,
     level: float,
 ) -> _Outcome:
-    cases, rows = [], []
-    for instance, summary in measured:
-        sample = Sample(summary.times.astype(float), summary.is_censored)
-        law, expected = law_for(runner, instance, sample, cap)
-        cases.append(Case(instance, sample, law, cap))
-        rows.append(_row(runner, name, summary, cases[-1], expected, level))
+    cases = [case for case, _ in tested]
+    rows = [row for _, row in tested]
     notes, found = list(_cap_notes(cases)), list[Cause]()
-    if passed := all(row.passed for row in rows):
+    passed = len(rows) == sizes and all(row.passed for row in rows)
+    if len(rows) < sizes:
+        verdict = "There is no verdict."
+        explanation = f"Only {len(rows)} of the {sizes} sizes were tested."
+    elif passed:
         verdict, explanation = _worth(rows)
         verdict += _on_stalls(cases)
         notes += _offset_notes(cases, level)

@@ -14,6 +14,7 @@ from neurodrift.checks import moments, pictures, replay
 from neurodrift.checks.drift import theorems
 from neurodrift.checks.drift.question import Evaluator, Question
 from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
+from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.model import progress
@@ -47,7 +48,7 @@ def drift(
     question: Question,
     at: moments.TimesLike | None,
 ) -> Drift:
-    rows = tuple(
+    rows, refusal = until_refused(
         ExactDrift(each, chain, question).row(None if at is None else moments.times(at, each.r))
         for each, chain in zip(instances, found, strict=True)
     )
@@ -67,13 +68,14 @@ def drift(
         notes.append("`at` gives no tails where no drift theorem applies.")
     if any(tail.tail is None for row in rows for tail in row.tails):
         notes.append("Exact tails that would take long are left out. Ask for them with `at`.")
-    return Drift(
+    result = Drift(
         setting=instances[0].algorithm,
         **question.texts(),
         rows=rows,
         scaling=_scaling(rows),
         notes=tuple(notes),
     )
+    return finished(result, refusal)
 
 
 def _scaling(rows: Sequence[DriftRow]) -> Scaling | None:

@@ -12,6 +12,7 @@ from neurodrift.checks.drift.exhaustive import ExactDrift
 from neurodrift.checks.drift.question import Evaluator, Question
 from neurodrift.checks.drift.rows import Drift, DriftRow, Estimate
 from neurodrift.checks.stats.summary import Interval, z_score
+from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError, NoChainError
 from neurodrift.impl.programs.explorer import FULL, QUICK
@@ -72,7 +73,9 @@ def drift(
     if points is not None and not instances[0].evaluation.batch:
         raise InputError(f"`points={points}` needs `evaluation=online`. Add that, or drop it.")
     jobs = [_one_iteration(runner, instance, question, points) for instance in instances]
-    rows = [_row(runner, i, job, question, count) for i, job in zip(instances, jobs, strict=True)]
+    rows, refusal = until_refused(
+        _row(runner, i, job, question, count) for i, job in zip(instances, jobs, strict=True)
+    )
     notes = [
         f"At r = {row.r} `where` admits none of the states tried: nothing was checked."
         for row in rows
@@ -88,7 +91,7 @@ def drift(
             "Samples cannot see a rare step that raises the potential by much. Where no exact "
             "drift is shown, the verdict assumes that there is none."
         )
-    return Drift(
+    result = Drift(
         setting=setting,
         **question.texts(),
         samples=count,
@@ -96,6 +99,7 @@ def drift(
         rows=tuple(rows),
         notes=(*notes, *notes_on(instances)),
     )
+    return finished(result, refusal)
 
 
 def _one_iteration(

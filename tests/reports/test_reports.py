@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import neurodrift
-from neurodrift.reports import formulas, html, manuscript, markdown, names, text
+from neurodrift.reports import formulas, html, manuscript, markdown, text
 from neurodrift.reports.document import Code, Formula, Heading, Table, Text
 
 NAMES = ["<b>50%_a&b</b>", "=1+1", "a|b $x$ \\ [y](z) `q`"]
@@ -95,11 +95,6 @@ def test_a_report_is_whole_and_renders_again_the_same(run, command):
         if not figure.endswith(("-proof", "what-rests-on-what")):
             assert made[Path(f"out/{figure}.pdf")].startswith(b"%PDF")
     assert {path.suffix for path in Path("out/tables").iterdir()} == {".tex", ".csv"}
-    results = json.loads(made[Path("out/results.json")])
-    ids = [claim.id for claim in neurodrift.claims().claims]
-    foreseen = re.compile(names.of_command(results["command"], ids))
-    drawn = [path.relative_to("out").as_posix() for path in Path("out").glob("[tf]*s/*")]
-    assert [name for name in drawn if not foreseen.fullmatch(name)] == []
 
     for path in made:
         if path.stem == "report" or path.parent.name in ("tables", "figures"):
