@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 import sympy
 
-from neurodrift.theory.reals import TIE, Real, approximate, compare, mp, simplest, symbolic, to_mpf
+from neurodrift.theory.reals import (
+    TIE, Real, approximate, compare, is_exact, mp, simplest, symbolic, to_mpf,
+)  # fmt: skip
 
 Arc = tuple[Real, Real]  # anticlockwise, from its start to its end
 
@@ -25,6 +27,8 @@ class Neuron(NamedTuple):
 
 def is_positive(neuron: Neuron, position: Real) -> bool:
     """Whether the point of the circle at `position` is within the bend, seen from the apex."""
+    if neuron.bias == 0 and all(map(is_exact, (position, neuron.angle, neuron.bend))):
+        return bool(abs((position - neuron.angle + 1) % 2 - 1) <= neuron.bend)
     offset = to_mpf(position) - to_mpf(neuron.angle)
     seen_at = mp.atan2(mp.sinpi(offset), mp.cospi(offset) - to_mpf(neuron.bias)) / mp.pi
     return bool(abs(seen_at) <= to_mpf(neuron.bend))
@@ -92,7 +96,7 @@ def _arcs_where(inside: Callable[[Fraction], bool], cuts: Iterable[Real]) -> lis
     arcs: list[Arc] = []
     was_inside = False
     for (low, start), (high, end) in pairwise(marks):
-        if high - low > TIE:
+        if high - low > (0 if is_exact(start) and is_exact(end) else TIE):
             is_inside = inside((low + high) / 2)
             if is_inside:
                 arcs.append((arcs.pop()[0] if was_inside else start, end))

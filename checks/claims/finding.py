@@ -3,12 +3,15 @@
 import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.pictures import Picture
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.model.text import values
+
+if TYPE_CHECKING:
+    from neurodrift.checks.claims.proving import Derivation
 
 HOLDING = ("proved", "argued", "verified", "consistent")
 FAILING = ("contradicted", "refuted")
@@ -32,6 +35,7 @@ class Finding(Record):
         assumes: the textbook theorems that its proof takes as known.
         argued: the steps of its proof that no tool confirmed.
         queries: what the solver was asked, by file name.
+        derivation: the kernel's theorem, from `effort.prove`. Only this makes a claim `proved`.
 
     >>> Finding("verified", "All fit.").backed_by(Finding("refuted", "One does not.")).verdict
     'refuted'
@@ -46,6 +50,9 @@ class Finding(Record):
     assumes: tuple[str, ...] = ()
     argued: tuple[str, ...] = ()
     queries: tuple[tuple[str, str], ...] = field(default=(), metadata=HIDDEN, repr=False)
+    derivation: "Derivation | None" = field(
+        default=None, metadata=HIDDEN, repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS:
@@ -72,11 +79,14 @@ class Finding(Record):
             evidence["proof"] = self.evidence["proof"]
             growths = [f.evidence["growth"] for f in (lead, *others) if "growth" in f.evidence]
             evidence |= {"growth": growths[0]} if growths else {}
+        derivation = self.derivation
+        if not lead.holds:  # a failure stands beside the proof, whichever of them came first
+            derivation = next((f.derivation for f in findings if f.derivation), None)
         grounds: dict[str, Any] = {
             name: tuple(dict.fromkeys(item for f in findings for item in getattr(f, name)))
             for name in _GROUNDS
         }
-        return dataclasses.replace(lead, evidence=evidence, **grounds)
+        return dataclasses.replace(lead, evidence=evidence, derivation=derivation, **grounds)
 
     def controlled_by(self, controls: Mapping[str, "Finding | Growth"]) -> "Finding":
         """With `controls`: by a few words on each, what the same check made of a false statement.

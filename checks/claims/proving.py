@@ -3,41 +3,90 @@
 import hashlib
 import traceback
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.finding import VERDICTS, Finding
 from neurodrift.checks.claims.reasoning import shown
 from neurodrift.reports.verdicts import counted
 from neurodrift.theory.kernel import rules, solver
 from neurodrift.theory.kernel.rules import Theorem
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import RELATIONS, Refused, Term, as_term
-from neurodrift.theory.proving import glossary, numbers, transcript, typeset
+from neurodrift.theory.proving import glossary, numbers, times, transcript, typeset
 
 _FRAMEWORK = (str(Path(__file__).parent), str(Path(rules.__file__).parents[1]))
 _tried = lru_cache(maxsize=64)(numbers.tried)
 
 
-def held_against_numbers(statement: Statement, finding: Finding) -> Finding:
-    """Whatever a claim's function found, the statement's own cases have the last word."""
+class Derivation(NamedTuple):
+    theorem: Theorem
+    order: tuple[Theorem, ...]  # the lemmas that a report shows first
+
+
+def settled(statement: Statement | None, finding: Finding) -> Finding:
+    """What a claim's function found, as far as the kernel and the statement's cases bear it out.
+
+    A finding is plain data that anyone can change. So the grounds of a proof are read anew from
+    the kernel's theorem.
+    """
+    if statement is None:
+        return replace(_without_statement(finding), derivation=None)
     try:
-        found = objection(statement)
+        finding = _held_against_numbers(statement, _grounded(statement, finding))
     except Refused as error:
         return Finding("error", str(error))
-    if found and not found.verdict == finding.verdict == "refuted":  # it may have a fuller witness
-        finding = found
-    elif finding.verdict in ("proved", "argued") and not _is_derived(finding):
-        finding = Finding(
-            "error", f"It says {finding.verdict}, but does not return `effort.prove`."
-        )
-    return finding.saying("", statement=transcript.typeset_formula(statement.formula, set()))
+    shown_formula = transcript.typeset_formula(statement.formula, set())
+    return replace(finding.saying("", statement=shown_formula), derivation=None)
 
 
-def _is_derived(finding: Finding) -> bool:
-    is_honest = finding.verdict == "argued" or not finding.argued
-    return bool(finding.queries) and "proof" in finding.evidence and is_honest
+def _without_statement(finding: Finding) -> Finding:
+    if finding.derivation:
+        return Finding("error", "It returns a proof of another statement.")
+    if finding.verdict == "proved":
+        reason = "Only the kernel can make a claim proved, and that needs a Statement."
+        return replace(finding.saying(reason), verdict="argued")
+    return finding
+
+
+def _grounded(statement: Statement, finding: Finding) -> Finding:
+    """With the grounds of its derivation, and a verdict that is no better than those."""
+    if finding.derivation is None:
+        if finding.verdict not in ("proved", "argued"):
+            return finding
+        return Finding("error", f"It says {finding.verdict}, but does not return `effort.prove`.")
+    if finding.derivation.theorem.formula is not statement.formula:
+        return Finding("error", "It returns a proof of another statement.")
+    proof = _finding_of(statement, finding.derivation)
+    if not proof.holds:
+        return proof
+    verdict = max(proof.verdict, finding.verdict, key=VERDICTS.index)
+    if verdict == "refuted":  # what fails may be our own code, and need not be the statement
+        verdict = "error"
+        reason = "That is a check beside the proof, and no counterexample to the statement."
+        finding = finding.saying(reason)
+    return replace(
+        finding,
+        verdict=verdict,
+        evidence={**finding.evidence, "proof": proof.evidence["proof"]},
+        uses=tuple(dict.fromkeys([*proof.uses, *finding.uses])),
+        assumes=tuple(dict.fromkeys([*proof.assumes, *finding.assumes])),
+        argued=tuple(dict.fromkeys([*proof.argued, *finding.argued])),
+        queries=tuple(dict.fromkeys([*proof.queries, *finding.queries])),
+    )
+
+
+def _held_against_numbers(statement: Statement, finding: Finding) -> Finding:
+    """Whatever a claim's function found, the statement's own cases have the last word."""
+    if found := objection(statement):
+        has_its_own_witness = found.verdict == finding.verdict == "refuted"
+        return finding if has_its_own_witness else found
+    if finding.verdict != "proved" and (doubt := _doubt(statement)):
+        verdict = "inconclusive" if finding.holds else finding.verdict
+        return replace(finding.saying(doubt), verdict=verdict)
+    return finding
 
 
 def objection(statement: Statement) -> Finding | None:
@@ -49,16 +98,41 @@ def objection(statement: Statement) -> Finding | None:
     if trial.witness is None:
         summary = "None of its cases meets the hypotheses, so they may contradict each other."
         return Finding("inconclusive", summary)
+    if trial.unmet is not None:
+        return Finding(
+            "inconclusive",
+            f"None of its cases meets the hypotheses {trial.unmet!r} within its conclusion, so "
+            "they may contradict each other.",
+        )
     if trial.counterexample is None or trial.false_part is None:
         return None
-    place = {typeset.plain(variable): value for variable, value in trial.counterexample.items()}
+    place = _by_name(trial.counterexample)
     sides = _sides(trial.false_part, trial.counterexample)
-    summary = f"It fails at {', '.join(f'{name} = {shown(v)}' for name, v in place.items())}."
+    summary = f"It fails at {_listed(trial.counterexample)}."
     if sides:
         summary += f" There the left side is {sides['left']}, and the right side {sides['right']}."
-    is_sampled = numbers.relative_error(trial.false_part) == numbers.SAMPLING_ERROR
+    if sides and sides["left"] == sides["right"]:
+        left, right = trial.false_part.args
+        difference = numbers.value(abs(left - right), trial.counterexample)
+        summary += f" They differ by {shown(difference)}." if difference else ""
+    is_sampled = numbers.relative_error(statement.formula) == times.SAMPLING_ERROR
     verdict = "contradicted" if is_sampled else "refuted"
     return Finding(verdict, summary, witness=place | sides)
+
+
+def _doubt(statement: Statement) -> str | None:
+    """A sentence on a case that seems to fail, but is no sure counterexample."""
+    if (suspect := _tried(statement).suspect) is None:
+        return None
+    return f"It seems to fail at {_listed(suspect)}, but rounding could be why."
+
+
+def _by_name(case: numbers.Case) -> dict[str, Any]:
+    return {typeset.plain(variable): value for variable, value in case.items()}
+
+
+def _listed(case: numbers.Case) -> str:
+    return ", ".join(f"{name} = {shown(value)}" for name, value in _by_name(case).items())
 
 
 def refusal(error: Refused) -> Finding:
@@ -83,15 +157,22 @@ def derived(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
 def proved(statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]) -> Finding:
     if found := objection(statement):
         return found
-    steps = transcript.steps_of(derived(statement, facts), order)
+    return _finding_of(statement, Derivation(derived(statement, facts), tuple(order)))
+
+
+@lru_cache(maxsize=8)
+def _finding_of(statement: Statement, derivation: Derivation) -> Finding:
+    steps = transcript.steps_of(*derivation)
     titles = {
         kind: tuple(dict.fromkeys(step.note.title for step in steps if step.note.kind == kind))
         for kind in ("claim", "textbook", "prose")
     }
     queries = tuple(query for step in steps for query in step.queries)
     for note in (step.note for step in steps if step.note.kind == "prose"):
-        if note.statement and (found := objection(note.statement)):
-            return Finding("error", f"The prose step “{note.title}” is at fault. {found.summary}")
+        assert note.statement
+        found = objection(note.statement)
+        if fault := found.summary if found else _doubt(note.statement):
+            return Finding("error", f"The prose step “{note.title}” is at fault. {fault}")
 
     trial, explained = _tried(statement), set(glossary.symbols([statement.formula]))
     proof = {
@@ -116,6 +197,7 @@ def proved(statement: Statement, facts: Sequence[Theorem], order: Sequence[Theor
         assumes=tuple(dict.fromkeys([*titles["textbook"], *called_on])),
         argued=titles["prose"],
         queries=queries,
+        derivation=derivation,
     )
 
 

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import product
+from numbers import Rational, Real
 from typing import Any
+
+import sympy
 
 from neurodrift.checks import pictures, replay
 from neurodrift.checks.claims.finding import Finding
@@ -31,8 +34,8 @@ def for_all(
 ) -> Finding:
     """Try a statement on every combination of the domains' values for which `where` is true.
 
-    Rationals are compared exactly, and sympy expressions to 100 digits. Floats that agree to nine
-    digits refute nothing.
+    Rationals are compared exactly, and sympy expressions to 100 digits. Floats and rounded values
+    that agree to nine digits refute nothing.
 
     Args:
         holds: takes one value of each domain by name. It returns a truth value, or better
@@ -53,15 +56,13 @@ def for_all(
         if where is None or where(**case):
             names, answer = _named(holds(**case))
             truth, sides, kind = _decided(answer)
-            count, kinds = count + 1, kinds | {kind}
-            if (
-                not truth
-                and kind == "floating point"
-                and math.isclose(sides["left"], sides["right"])
-            ):
+            count += 1
+            kinds.add(kind)
+            if truth is None:
                 doubtful += 1
             elif not truth:
-                failures, first = failures + 1, first or (case, names, sides)
+                failures += 1
+                first = first or (case, names, sides)
     scope = " and ".join(
         _described(grid)
         if isinstance(grid := domains[name], Grid)
@@ -85,7 +86,11 @@ def shown(value: Any) -> str:
     """A short fraction as it is, and any other number to six digits."""
     if isinstance(value, bool) or not hasattr(value, "__float__"):
         return str(value)
-    return str(plain(value)) if len(str(plain(value))) <= 9 else f"{float(value):.6g}"
+    if len(str(plain(value))) <= 9:
+        return str(plain(value))
+    if isinstance(value, Fraction | int) and not 1e-300 < abs(Fraction(value)) < 1e300:
+        return str(reals.mp.nstr(reals.to_mpf(value), 6))
+    return f"{float(value):.6g}"
 
 
 def _named(answer: Any) -> tuple[tuple[str, str], Any]:
@@ -95,7 +100,8 @@ def _named(answer: Any) -> tuple[tuple[str, str], Any]:
     return _UNNAMED, answer
 
 
-def _decided(answer: Any) -> tuple[bool, dict[str, Any], str]:
+def _decided(answer: Any) -> tuple[bool | None, dict[str, Any], str]:
+    """Whether it holds, its sides and its arithmetic. None if rounding could be why it fails."""
     if not (isinstance(answer, tuple) and len(answer) == 3 and answer[1] in RELATIONS):
         if answer not in (True, False):
             raise TypeError(
@@ -106,14 +112,34 @@ def _decided(answer: Any) -> tuple[bool, dict[str, Any], str]:
     left, relation, right = answer
     pair = [reals.simplest(side) for side in (left, right)]
     sides = {"left": left, "relation": relation, "right": right}
-    if all(isinstance(side, Fraction) or hasattr(side, "evalf") for side in pair):
-        is_rational = all(isinstance(side, Fraction) for side in pair)
-        truth = RELATIONS[relation](reals.compare(*pair), 0)
-        return truth, sides, "exact" if is_rational else "100 digits"
+    if all(map(reals.is_exact, pair)):
+        return RELATIONS[relation](*pair), sides, "exact"
+    if all(reals.is_exact(side) or reals.is_symbolic(side) for side in pair):
+        return _symbolic_truth(pair[0], relation, pair[1]), sides, "100 digits"
     if any(isinstance(side, float) and math.isnan(side) for side in pair):
         raise ValueError("a side of the statement is NaN")
-    kind = "floating point" if any(isinstance(side, float) for side in pair) else "exact"
-    return bool(RELATIONS[relation](left, right)), sides, kind
+    if all(isinstance(side, Fraction | sympy.Expr) for side in pair):
+        truth = RELATIONS[relation](reals.compare(*pair), 0)
+        kind = "100 digits"
+    elif any(isinstance(side, Real) and not isinstance(side, Rational) for side in pair):
+        truth = bool(RELATIONS[relation](left, right))
+        kind = "floating point"
+    else:  # no numbers, or integers of numpy
+        return bool(RELATIONS[relation](left, right)), sides, "exact"
+    tie = reals.TIE if kind == "100 digits" else 0
+    if not truth and math.isclose(left, right, abs_tol=tie):
+        return None, sides, kind
+    return truth, sides, kind
+
+
+def _symbolic_truth(left: reals.Real, relation: str, right: reals.Real) -> bool | None:
+    """Sides that sympy cannot tell apart count as equal. If it fails by that, it is None."""
+    difference = reals.symbolic(left) - reals.symbolic(right)
+    try:
+        sign = int(sympy.sign(difference.evalf(maxn=reals.DIGITS, strict=True)))
+    except sympy.PrecisionExhausted:
+        return RELATIONS[relation](reals.compare(left, right), 0) or None
+    return bool(RELATIONS[relation](sign, 0))
 
 
 def _refuted(

@@ -5,7 +5,6 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -107,18 +106,19 @@ def claim(
             headline=headline,
             ours=re.match(r"ours\b", str(source), re.IGNORECASE) is not None,
             formal=formal,
-            check=partial(_check_formally, formal, function) if formal else function,
+            check=function,
         )
 
     return decorate
 
 
-def _check_formally(statement: Statement, function: Checker, effort: Effort) -> Finding:
+def finding_of(claim: Claim, effort: Effort) -> Finding:
+    """Run the claim's function, and hold what it says against the claim's own statement."""
     try:
-        finding = measuring.as_finding(function(replace(effort, _statement=statement)))
+        finding = measuring.as_finding(claim.check(replace(effort, _statement=claim.formal)))
     except Refused as error:
         finding = proving.refusal(error)
-    return proving.held_against_numbers(statement, finding)
+    return proving.settled(claim.formal, finding)
 
 
 def select(patterns: Sequence[str], paper: Path, own: Iterable[Path]) -> ClaimList:

@@ -1,7 +1,7 @@
 """Runs claims, and holds each verdict against what is expected of it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from neurodrift.checks.claims.dependencies import Dependencies
@@ -11,6 +11,7 @@ from neurodrift.checks.claims.workers import Checked, Workers
 from neurodrift.checks.replay import flags
 from neurodrift.checks.results import HIDDEN, Result
 from neurodrift.model.runs.runner import Runner
+from neurodrift.theory.proving import typeset
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,9 +73,11 @@ def verify(
 def _outcome(claim: Claim, result: Checked, replay: str) -> Outcome:
     finding = result.finding
     opposite = {"holds": FAILING, "fails": HOLDING, "open": ()}[claim.expected]
+    found = {name: value for name, value in vars(finding).items() if name != "derivation"}
+    formula = typeset.in_one_line(claim.formal.formula) if claim.formal else claim.formula
     return Outcome(
-        **vars(claim),
-        **vars(finding),
+        **vars(replace(claim, formula=formula)),
+        **found,
         surprising=finding.verdict in (*opposite, "error"),
         replay=replay,
         seconds=result.seconds,

@@ -12,10 +12,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from neurodrift.checks.claims import measuring, registry
+from neurodrift.checks.claims import registry
 from neurodrift.checks.claims.effort import Effort
 from neurodrift.checks.claims.finding import Finding
-from neurodrift.checks.claims.registry import Checker, Claim
+from neurodrift.checks.claims.registry import Claim
 from neurodrift.checks.results import plain
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.model import progress
@@ -63,18 +63,18 @@ class Workers:
         if size > 1 and not self._pool:
             self._pool = self._resources.enter_context(Pool(size, runner.workers))
         if not self._pool:
-            yield from enumerate(_checked(claim.check, effort) for claim in claims)
+            yield from enumerate(_checked(claim, effort) for claim in claims)
             return
         runner.flush()
         work = partial(_in_worker, self._profile, runner.seed, runner.workers, runner.out)
         for index, answer in self._pool.map(work, [(claim.origin, claim.id) for claim in claims]):
-            yield index, _unpacked(answer) if answer else _checked(claims[index].check, effort)
+            yield index, _unpacked(answer) if answer else _checked(claims[index], effort)
 
 
-def _checked(check: Checker, effort: Effort) -> Checked:
+def _checked(claim: Claim, effort: Effort) -> Checked:
     begun = time.perf_counter()
     try:
-        finding = measuring.as_finding(check(effort))
+        finding = registry.finding_of(claim, effort)
     except StorageError:  # no fault of the claim, and the next one would meet it too
         raise
     except (Exception, SystemExit) as error:
@@ -95,10 +95,10 @@ def _in_worker(
     None if only the first process has the claim, as when its file imports from a notebook.
     """
     origin, id = claim
-    if id not in _checks_in(origin):
+    if id not in _claims_in(origin):
         return None
     runner = _runner(seed, workers, out)
-    finding, seconds = _checked(_checks_in(origin)[id], Effort(profile, runner))
+    finding, seconds = _checked(_claims_in(origin)[id], Effort(profile, runner))
     runner.flush()
     data = {field.name: plain(getattr(finding, field.name)) for field in fields(Finding)}
     parcel = b""
@@ -124,8 +124,8 @@ def _runner(seed: int, workers: int, out: Path | None) -> Runner:
 
 
 @cache
-def _checks_in(origin: Path) -> dict[str, Checker]:
+def _claims_in(origin: Path) -> dict[str, Claim]:
     repeated = io.StringIO()  # what the file prints, which the first process has shown
     with redirect_stdout(repeated), redirect_stderr(repeated), suppress(InputError):
-        return {claim.id: claim.check for claim in registry.claims_in(origin)}
+        return {claim.id: claim for claim in registry.claims_in(origin)}
     return {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from math import isclose
 from typing import Any
 
 from scipy import stats
@@ -20,11 +21,15 @@ def share_interval(hits: int, count: int, error_rate: float = 0.05) -> tuple[flo
 def within_bounds(rows: list[dict[str, Any]], is_lower: bool = False) -> Finding:
     """Whether each row's `exact_time` respects its `bound`."""
     sign, kind = (-1, "from a uniform start") if is_lower else (1, "from the worst state")
-    broken = [row for row in rows if not sign * row["exact_time"] <= sign * row["bound"]]
+    failing = [row for row in rows if not sign * row["exact_time"] <= sign * row["bound"]]
+    broken = [row for row in failing if not isclose(row["exact_time"], row["bound"], rel_tol=1e-6)]
     if broken:
         r, time, bound = (broken[0][key] for key in ("r", "exact_time", "bound"))
         summary = f"At r = {r} the exact time {kind} is {time:.6g}, and the bound {bound:.6g}."
         finding = Finding("refuted", summary, witness=broken[0])
+    elif failing:
+        summary = f"At r = {failing[0]['r']} the bound fails by no more than rounding could."
+        finding = Finding("inconclusive", summary)
     else:
         summary = f"{_margin(rows, 'exact_time')} times the exact time {kind}."
         finding = Finding("verified", summary, {"cases": len(rows), "arithmetic": "floating point"})

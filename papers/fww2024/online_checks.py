@@ -24,11 +24,17 @@ _Table = NDArray[np.float64]
 
 @cache
 def online_engine_is_sound(effort: Effort) -> Finding:
-    """Whether the NA's angle after a few online iterations on Half follows its exact law."""
+    """Whether the NA's angle after a few online iterations on Half follows its exact law.
+
+    If it does not, that is an error of the simulator, which says nothing against a claim.
+    """
     runs = effort.pick(6000, 20_000, 200_000)
     counts = np.array([_final_angles(effort, operator, runs) for operator in _LENGTHS])
     wrong = _mistakes()
-    return _fit(effort, counts, wrong).controlled_by(
+    fit = _fit(effort, counts, wrong)
+    if not fit.holds:
+        return Finding("error", fit.summary, fit.evidence)
+    return fit.controlled_by(
         {
             "the law without selection": _fit(effort, counts, np.zeros_like(wrong[:1])),
             "the law with points from 7/8 of the circle": _fit(

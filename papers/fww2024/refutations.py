@@ -12,7 +12,6 @@ from neurodrift import Effort, Finding, claim, for_all
 from neurodrift.theory import Statement, Term, value
 
 _Check = Callable[[Effort], Finding]
-_ROUNDED = 10**100  # only the rounded value of an irrational number has a larger denominator
 
 
 def refutation(id: str, **options: Any) -> Callable[[_Check], Any]:
@@ -69,5 +68,7 @@ def search(
 
 
 def _number(number: Any) -> Any:
-    """So that `for_all` does not take a rounded number for an exact one."""
-    return sympy.Rational(number).evalf(120) if number.denominator > _ROUNDED else Fraction(number)
+    """A fraction that is too long to read becomes a decimal, which `for_all` takes as rounded."""
+    if number.denominator > 10**100:
+        return sympy.Rational(number).evalf(120)
+    return number * Fraction(1)

@@ -128,10 +128,17 @@ def _towards_the_optimum() -> Theorem:
     """For each length ℓ up to ξ, one of the two directions lowers ξ by ℓ, and its chance is κ/ℓ. So
     each of these lengths adds κ to the mean."""
     given, fall = _CORRECTED_DRIFT.given, both_ways(angle, _FALL)
+    whole = least(abs(best_angle - phi), 5 * best_angle - phi)  # ξ, with no fraction in it
     summed = term_by_term(
         given,
         over_steps(angle, _FALL) >= xi,
-        have([*given, length >= 1, length < xi + 1], (fall >= length) & (length <= xi)),
+        have(
+            [*given, length < xi + 1],
+            length <= xi,
+            have(given, xi == whole),
+            have(length < whole + 1, length <= whole),
+        ),
+        have([*given, length >= 1, length <= xi], fall >= length),
         algebra([length >= 1, fall >= length], fall / length >= 1, fall),
         algebra([length >= 1, fall >= 0], fall / length >= 0, fall),
         partial=lambda k: least(k, xi),
@@ -160,7 +167,8 @@ def corrected_harmonic_drift(effort: Effort) -> Finding:
     finite = on_samples(sizes, "Z/(4H)").controlled_by(control)
     rate = algebra([H > 0, p == HALF], kappa * xi == xi / (4 * H), H, xi)
     proof = effort.prove(_towards_the_optimum(), rate, harmonic_facts())
-    proof = dataclasses.replace(proof, uses=("theorem-4.1-distance-corrected",))  # f falls with ξ
+    distance = "theorem-4.1-distance-corrected"  # it says that f falls with ξ
+    proof = dataclasses.replace(proof, uses=(*proof.uses, distance))
     return proof.backed_by(effort.judge(exact), finite, online_engine_is_sound(effort))
 
 

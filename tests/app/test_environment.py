@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -29,6 +30,32 @@ def test_a_notebooks_backend_and_a_switch_of_numba(tmp_path, monkeypatch):
     done = command("simulate -r 8 --out out", MPLBACKEND="missing_inline", NUMBA_DISABLE_JIT="1")
     assert (done.returncode, "NUMBA_DISABLE_JIT is ignored" in done.stderr) == (0, True)
     assert Path("out/figures/growth.svg").exists()
+
+
+def test_greek_letters_outlive_a_code_page_that_lacks_them():
+    arguments = [sys.executable, "-m", "neurodrift", "exact", "-r", "4,8", "--bound", "Omega(r)"]
+    printed = subprocess.check_output(arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Ω(r)" in printed.decode()
+
+
+def test_the_version_needs_no_heavy_import():
+    done = command("--version", PYTHONPROFILEIMPORTTIME="1")
+    assert (done.returncode, done.stdout) == (0, f"neurodrift {version('neurodrift')}\n")
+    assert ("typer" in done.stderr, "numpy" in done.stderr) == (True, False)
+
+
+def test_a_saved_plot_has_no_type_3_fonts(tmp_path):
+    with matplotlib.rc_context({"pdf.fonttype": 3}):
+        neurodrift.exact(Setting(), "4,8").plot().savefig(tmp_path / "times.pdf")
+        assert matplotlib.rcParams["pdf.fonttype"] == 3
+    content = (tmp_path / "times.pdf").read_bytes()
+    assert (b"/FontFile2" in content, b"/Type3" in content) == (True, False)
+
+
+def test_a_frame_without_pandas_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ImportError, match="pip install pandas"):
+        neurodrift.exact(Setting(), 4).to_frame()
 
 
 def test_a_users_style_and_ours_stay_apart(tmp_path):

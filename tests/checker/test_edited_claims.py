@@ -115,9 +115,9 @@ EDITS = {
         "= wrong_after <= wrong,",
         "= wrong_after >= 0,",
         ["theorem-4.2", "theorem-4.2-sharper"],
-        "contradicted",
+        "error",
     ),
-    "online points come from 7/8 of the circle": (*SEVEN_EIGHTHS, ONLINE_HALF, "contradicted"),
+    "online points come from 7/8 of the circle": (*SEVEN_EIGHTHS, ONLINE_HALF, "error"),
     "and that reaches Theorem 4.1": (*SEVEN_EIGHTHS, ["theorem-4.1"], "error"),
 }
 

@@ -36,7 +36,7 @@ def facts_for(claim, monkeypatch):
     monkeypatch.setattr(proving, "objection", lambda statement: None)
     monkeypatch.setattr(proving, "proved", stop)
     with Runner(workers=1) as runner, pytest.raises(ProofReached) as reached:
-        claim.check(neurodrift.Effort("quick", runner))
+        claim.check(neurodrift.Effort("quick", runner, claim.formal))
     return reached.value.args[0]
 
 
@@ -75,7 +75,8 @@ def altered(statement):
 
 def is_false(statement):
     try:
-        return numbers.tried(statement).counterexample is not None
+        trial = numbers.tried(statement)
+        return trial.counterexample is not None or trial.suspect is not None
     except (Refused, ArithmeticError, ValueError):  # it has no value there
         return False
 

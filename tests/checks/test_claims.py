@@ -3,7 +3,9 @@ import shutil
 from fractions import Fraction as F
 from pathlib import Path
 
+import mpmath
 import pytest
+import sympy
 
 import neurodrift
 from neurodrift import Effort, Finding, Setting, for_all, theory
@@ -54,6 +56,24 @@ def test_for_all_never_says_more_than_it_tried():
     assert for_all(n=[3], holds=lambda n: (n * 0.1, "==", n / 9)).verdict == "refuted"
     with pytest.raises(TypeError, match="None"):
         for_all(n=[1], holds=lambda n: None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ((sympy.exp(-1000), ">", 0), "verified"),
+        ((sympy.sqrt(2), "<", sympy.sqrt(2)), "refuted"),
+        ((sympy.pi, "<", 3), "refuted"),
+        ((1 + sympy.exp(-1000), "==", 1), "refuted"),
+        ((sympy.sin(1) ** 2 + sympy.cos(1) ** 2, "==", 1), "verified"),
+        ((sympy.sin(1) ** 2 + sympy.cos(1) ** 2, ">", 1), "inconclusive"),
+        ((theory.value(theory.sqrt(2) ** 2, {}), "==", 2), "verified"),
+        ((theory.value(theory.exp(-1000), {}), ">", 0), "inconclusive"),
+        ((mpmath.mpf("0.1") * 3, "==", mpmath.mpf("0.3")), "inconclusive"),
+    ],
+)
+def test_for_all_refutes_nothing_by_rounding(answer, verdict):
+    assert for_all(n=[1], holds=lambda n: answer).verdict == verdict
 
 
 @pytest.mark.parametrize(

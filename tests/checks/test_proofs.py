@@ -63,6 +63,43 @@ later = [n >= 0]
 add("changed-later", Statement(given=later, then=n <= 100, cases=NUMBERS), lambda e: e.prove())
 later.append(n <= 5)
 add("measured", None, lambda effort: Finding("consistent", "It fits.", uses=("false",)))
+
+from dataclasses import replace
+from fractions import Fraction
+
+def edited(*facts, **changes):
+    return lambda effort: replace(effort.prove(*facts), **changes)
+
+hearsay = cite("false-far-out", FALSE_FAR_OUT)
+add("uncited", FALSE_FAR_OUT, edited(hearsay, uses=("base",)))
+add("unquoted", FALSE_FAR_OUT, edited(cite("base", FALSE_FAR_OUT), queries=(), evidence={}))
+add("unargued", SQUARE, edited(leap, verdict="proved", argued=()))
+add("also-uses", WHOLE, edited(uses=("tried",)))
+swapped = replace(globals()["base"], id="swapped", formal=FALSE_FAR_OUT)
+kept = []
+add("keeps", WHOLE, lambda effort: kept.append(effort.prove()) or kept[0])
+add("takes", FALSE_FAR_OUT, lambda effort: kept[0])
+add("takes-informally", "1 = 2", lambda effort: kept[0])
+copy = lambda effort: Finding("proved", "", kept[0].evidence, queries=kept[0].queries)
+add("copied", FALSE_FAR_OUT, copy)
+add("on-paper", "1 = 2", lambda effort: Finding("proved", "See my draft."))
+aside = Finding("refuted", "My helper is wrong.")
+add("side-check", WHOLE, lambda effort: effort.prove().backed_by(aside))
+add("side-check-first", WHOLE, lambda effort: aside.backed_by(effort.prove()))
+TINY = Fraction(1, 10**150)
+add("close", Statement(then=x < x + TINY, cases={x: [1]}), lambda effort: effort.prove())
+add("too-close", Statement(then=x + TINY <= x, cases={x: [1]}), lambda effort: effort.prove())
+AMPLIFIED = Statement(given=[x >= 0], then=(sqrt(x) ** 2 - x) / TINY == 0, cases={x: [2]})
+add("amplified", AMPLIFIED, lambda effort: effort.prove(known("The square root", x)))
+add("amplified-tried", AMPLIFIED, lambda effort: Finding("verified", "I tried some."))
+never = implies([n > 0, n < 1], n == 7)
+for id, then in {
+    "nested": (n == n) & never,
+    "nested-twice": (n == n) & implies(n > 0, (n > 0) & implies(n < 1, n == 7)),
+    "nested-in-a-name": define("P", "a property", never),
+    "nested-and-met": implies(n > 0, n >= 1) & implies(n < 0, n <= -1),
+}.items():
+    add(id, Statement(then=then, cases=NUMBERS), lambda effort: effort.prove())
 """
 VERDICTS = {
     "base": ("proved", "1 step."),
@@ -77,7 +114,7 @@ VERDICTS = {
     "on-nothing": ("error", "no such claim"),
     "misquote": ("error", "that base does not say"),
     "circle": ("error", "in a circle"),
-    "borrowed": ("error", "another statement"),
+    "borrowed": ("error", "does not follow"),
     "vacuous": ("inconclusive", "may contradict each other"),
     "false-prose": ("error", "“Leap” is at fault. It fails at n = 0"),
     "vacuous-prose": ("error", "“Leap” is at fault"),
@@ -96,6 +133,26 @@ VERDICTS = {
     "backed": ("contradicted", "The data say no"),
     "on-backed": ("error", "which is contradicted"),
     "measured": ("error", "It uses false"),
+    "uncited": ("error", "It uses false-far-out"),
+    "unquoted": ("error", "that base does not say"),
+    "unargued": ("argued", "1 of them in prose"),
+    "also-uses": ("verified", "It uses tried"),
+    "swapped": ("error", "does not follow"),
+    "keeps": ("proved", "1 step"),
+    "takes": ("error", "another statement"),
+    "takes-informally": ("error", "another statement"),
+    "copied": ("error", "does not return `effort.prove`"),
+    "on-paper": ("argued", "Only the kernel"),
+    "side-check": ("error", "My helper is wrong. That is a check beside the proof"),
+    "side-check-first": ("error", "a check beside the proof"),
+    "close": ("proved", "1 step"),
+    "too-close": ("refuted", "They differ by 1e-150"),
+    "amplified": ("proved", "2 steps"),
+    "amplified-tried": ("inconclusive", "rounding could be why"),
+    "nested": ("inconclusive", "within its conclusion"),
+    "nested-twice": ("inconclusive", "within its conclusion"),
+    "nested-in-a-name": ("inconclusive", "within its conclusion"),
+    "nested-and-met": ("proved", "1 step"),
 }
 
 

@@ -4,6 +4,10 @@ import copy
 from fractions import Fraction as F
 
 import pytest
+from solving import most_work
+
+from neurodrift.papers.fww2024.section_4_online_drift import _towards_the_optimum
+from neurodrift.theory.proving import transcript
 
 from neurodrift.theory import (
     BINA, ONLINE_NA, Function, H, Refused, Statement, Theorem, algebra, all_of, angle, argue, bend,
@@ -12,7 +16,7 @@ from neurodrift.theory import (
 )  # fmt: skip
 from neurodrift.theory.kernel import models, rules
 from neurodrift.theory.kernel.operators import Operator
-from neurodrift.theory.proving import transcript, typeset
+from neurodrift.theory.proving import typeset
 
 x, y, n, k = real("x"), real("y"), integer("n"), integer("k")
 phi, theta = angle.value, bend.value
@@ -136,3 +140,9 @@ def test_what_is_taken_on_trust_stays_in_the_transcript():
     hidden = rules.labelled("Outer", "", have([], x == x, prose.at({x: y})))
     steps = transcript.steps_of(hidden)
     assert [(step.note.kind, step.rests_on) for step in steps] == [("prose", ()), ("lemma", (1,))]
+
+
+def test_a_lemma_that_mixes_integers_and_reals_has_a_wide_margin():
+    steps = transcript.steps_of(_towards_the_optimum())
+    queries = [query for step in steps for _, query in step.queries]
+    assert most_work(queries, range(3)) < 1 / 20

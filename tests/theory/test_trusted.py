@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from cases import ERROR_RATE
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -18,6 +18,7 @@ from neurodrift.theory import (
 )  # fmt: skip
 from neurodrift.theory.kernel import functions, rules, terms
 from neurodrift.theory.kernel.operators import by_definition, sum_over
+from neurodrift.theory.proving.enclosures import is_surely_false
 from neurodrift.theory.proving.numbers import tried
 from neurodrift.theory.steps import power_weights
 
@@ -170,3 +171,89 @@ def test_rounding_does_not_refute_a_tight_time():
         tried(theory.Statement(then=time <= factor / p, cases=cases)) for factor in (1, F(99, 100))
     )
     assert (tight.counterexample is None, too_low.counterexample is None) == (True, False)
+
+
+@given(term=numbers, x=small, n=st.integers(-2, 2))
+def test_intervals_are_exact_on_rationals(term, x, n):
+    case = {X: x, N: n}
+    assert is_surely_false(term != value(term, case), case)
+    assert not is_surely_false(term == value(term, case), case)
+
+
+@given(term=numbers, x=small, n=st.integers(-2, 2))
+def test_an_interval_holds_the_true_value(term, x, n):
+    """The same number in a form that is rounded, with the error blown up to about 1."""
+    disguised = x + (theory.sqrt(2) ** 2 - 2) * 10**119
+    true_value = value(term, {X: x, N: n})
+    assert not is_surely_false(term.at({X: disguised}) == true_value, {N: n})
+
+
+@pytest.mark.parametrize("title", functions.TEXTBOOK)
+@settings(max_examples=15)
+@given(x=small, y=small)
+def test_intervals_refute_no_textbook_theorem(title, x, y):
+    assert not is_surely_false(functions.TEXTBOOK[title], {functions.x: x, functions.y: y})
+
+
+TINY = F(1, 10**150)
+THIRD = theory.Function("f", "", lambda x: float(x) / 3)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        theory.floor(1 - TINY * X) == 0,
+        theory.ceiling(TINY * X) == 1,
+        theory.implies(X + TINY <= X, X == 7),
+        theory.implies(theory.exp(-1000 * X) <= 0, X == 7),
+        theory.indicator(theory.exp(-1000 * X) > 0) == 1,
+        1 / theory.exp(-1000 * X) > 1,
+        theory.ln(theory.exp(-1000 * X)) == -1000,
+        theory.sin(10**140 * X * theory.pi) == 0,
+        3 * THIRD(X) == X,
+    ],
+    ids=repr,
+)
+def test_a_true_statement_has_no_counterexample(formula):
+    assert tried(theory.Statement(then=formula, cases={X: [1]})).counterexample is None
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        theory.sin(X) > theory.cos(X - 1),
+        theory.power(-X - 1, 3) > -7,
+        theory.floor(theory.pi * X) == 4,
+        theory.H.at({r: 300}) < theory.ln(300 * X),
+        THIRD(theory.sqrt(2 * X)) > 1,
+    ],
+    ids=repr,
+)
+def test_a_clear_failure_in_irrational_numbers_is_a_counterexample(formula):
+    assert tried(theory.Statement(then=formula, cases={X: [1]})).counterexample == {X: 1}
+
+
+@pytest.mark.parametrize("rate", [F(1, 10**14), F(1, 10**40)])
+def test_rare_moves_count_in_a_time(rate):
+    """At r = 1 the bend has two values, and each mutation swaps them."""
+    case = {r: 1, c: F(1, 4), p: rate, theory.bend.value: 1}
+    time = value(FIXED_ANGLE.time(FIXED_ANGLE.loss <= c), case)
+    assert float(time * rate) == pytest.approx(1, rel=1e-12)
+
+
+def test_a_rate_too_small_for_floats_is_refused():
+    case = {r: 1, c: F(1, 4), p: F(1, 10**400), theory.bend.value: 1}
+    with pytest.raises(Refused, match="not tested at a rate"):
+        value(FIXED_ANGLE.is_finite(FIXED_ANGLE.loss <= c), case)
+
+
+def test_selection_tells_losses_apart_that_floats_cannot():
+    """The bend 1 is the worse one by a hair, so it is never accepted."""
+    case = {r: 1, c: F(1, 2) - TINY, p: F(1, 2), theory.bend.value: 0}
+    assert not value(FIXED_ANGLE.is_finite(theory.bend.value == 1), case)
+    assert value(FIXED_ANGLE.is_finite(theory.bend.value == 1), case | {c: F(1, 2)})
+
+
+def test_a_sliver_of_the_circle_counts_in_the_fitness():
+    neuron = Neuron(F(1, 2), F(0), F(1, 2) + TINY)
+    assert theory.fitness(theory.fraction_arcs(F(1, 2)), [neuron]) == 1 - TINY

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neurodrift.theory import BINA, H, angle, c, integer, ln, power, r, real, sum_over, value
+from neurodrift.theory import (
+    BINA, ONLINE_NA, H, angle, c, integer, ln, power, r, real, sum_over, value,
+)  # fmt: skip
 from neurodrift.theory.kernel import terms
 from neurodrift.theory.proving import typeset
 
@@ -68,6 +70,12 @@ TEXTS = {
     r"H_{n - 1}": H.at({r: N - 1}),
     r"L\left(\varphi', c = 1\right)": BINA.loss.at({angle.value: angle.child, c: 1}),
 }
+
+
+def test_online_the_next_value_is_a_worst_case_and_no_expectation():
+    means = BINA.next(X), ONLINE_NA.next(X), ONLINE_NA.best_next(X)
+    heads = [typeset.latex(mean).partition("_")[0] for mean in means]
+    assert heads == [r"\mathrm{E}", r"\mathrm{worst}", r"\mathrm{best}"]
 
 
 @pytest.mark.parametrize("text", TEXTS)

@@ -1,5 +1,6 @@
 """The elementary functions, and the closed list of textbook theorems about them."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -26,7 +27,7 @@ pi = Function(r"\pi", "", lambda: +mp.pi)()
 x, y = real("x"), real("y")
 
 # Each holds for all real x and y.
-TEXTBOOK: dict[str, Term] = {
+TEXTBOOK: Mapping[str, Term] = {
     "The logarithm lies below its tangents": all_of(
         ln(1) == 0, implies([x > 0, y > 0], ln(y) <= ln(x) + (y - x) / x)
     ),

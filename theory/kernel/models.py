@@ -86,10 +86,11 @@ class Model(_Fixed):
         self.state = tuple(gene.value for gene in genes)
         self.on_grid = all_of(*(bound for x in self.state for bound in (x >= 0, x <= r)))
         self.accepted = self.of_child(loss) <= loss if forced is None else forced
-        self.next_operator = self._iteration("next", greatest, "larger")
-        self.best_operator = (
-            self._iteration("best", least, "smaller") if self.is_online else self.next_operator
-        )
+        if self.is_online:
+            self.next_operator = self._extreme_case("worst", greatest, "larger")
+            self.best_operator = self._extreme_case("best", least, "smaller")
+        else:
+            self.next_operator = self.best_operator = self._expectation()
         time = r"\mathrm{E}\left[T\left(<body>\right)\right]"
         meaning = (
             f"the expected number of iterations of {name}, from the start that the gene variables "
@@ -104,7 +105,7 @@ class Model(_Fixed):
         return term.at({gene.value: gene.child for gene in self.genes})
 
     def next(self, term: Term) -> Term:
-        """The mean of a function of the state, after one iteration."""
+        """The mean of a function of the state after one iteration, or online its worst case."""
         return self.next_operator.over(self.state, term)
 
     def best_next(self, term: Term) -> Term:
@@ -121,14 +122,20 @@ class Model(_Fixed):
         parameters = in_order(self.loss.variables | {r, p})
         return Operator(symbol, meaning, parameters, binds=self.state, **others)
 
-    def _iteration(self, index: str, choice: Callable[..., Term], chosen: str) -> Operator:
-        selection = "the offspring takes its parent's place if its L is no larger"
-        if self.is_online:
-            selection = f"a move that is not forced counts with the {chosen} of the two values"
+    def _expectation(self) -> Operator:
         return self._operator(
-            rf"\mathrm{{E}}_{{\mathrm{{{index}}}}}\left[<body>\right]",
-            f"the mean after one iteration of {self.name}. Each gene mutates by itself, and "
-            + selection,
+            r"\mathrm{E}_{\mathrm{next}}\left[<body>\right]",
+            f"the mean after one iteration of {self.name}. Each gene mutates by itself, and the "
+            "offspring takes its parent's place if its L is no larger",
+            definition=partial(self._next, greatest),
+        )
+
+    def _extreme_case(self, case: str, choice: Callable[..., Term], chosen: str) -> Operator:
+        return self._operator(
+            rf"\mathrm{{{case}}}_{{\mathrm{{next}}}}\left[<body>\right]",
+            f"a {case}-case bound on the mean after one iteration of "
+            f"{self.name}. Each gene mutates by itself, and a move that is not forced counts with "
+            f"the {chosen} of the two values",
             definition=partial(self._next, choice),
         )
 

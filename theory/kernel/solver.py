@@ -16,7 +16,7 @@ from neurodrift.theory.kernel.terms import LOGIC, Term, apply, either, floor, sp
 
 Polynomial = dict[tuple[str, ...], Fraction]  # the sorted names of the factors, and the coefficient
 # z3's own count of work, not seconds, so that a busy machine gives the same answer.
-_WORK_LIMIT = 20_000_000
+WORK_LIMIT = 20_000_000
 _SPELLINGS = {"implies": "=>", "iff": "=", "==": "=", "!=": "distinct"}
 
 
@@ -24,10 +24,17 @@ _SPELLINGS = {"implies": "=>", "iff": "=", "==": "=", "!=": "distinct"}
 def answer(query: str) -> str:
     """One of unsat, sat and unknown. A new context keeps it independent of earlier queries."""
     context = z3.Context()
-    solver = z3.SolverFor("QF_NRA", context) if "QF_NRA" in query else z3.SimpleSolver(context)
-    solver.set(rlimit=_WORK_LIMIT, ctrl_c=False)  # else z3 takes Ctrl-C for "unknown"
+    solver = solver_for(query, context)
+    solver.set(rlimit=WORK_LIMIT, ctrl_c=False)  # else z3 takes Ctrl-C for "unknown"
     solver.from_string(query)
     return str(solver.check())
+
+
+def solver_for(query: str, context: z3.Context) -> z3.Solver:
+    """One that never looks at the clock. z3's own choice for QF_NRA gives its tactics seconds."""
+    if query.startswith("(set-logic QF_NRA)"):
+        return z3.Tactic("qfnra-nlsat", context).solver()
+    return z3.SimpleSolver(context)
 
 
 class Query:

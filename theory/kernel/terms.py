@@ -138,7 +138,8 @@ def in_order(variables: Iterable[Term]) -> tuple[Term, ...]:
 def as_term(value: Like) -> Term:
     if type(value) is Term:
         return value
-    require(type(value) in (int, Fraction), f"{value!r} is no term, integer or Fraction.")
+    is_rational = type(value) is int or isinstance(value, Fraction)
+    require(is_rational, f"{value!r} is no term, integer or Fraction.")
     assert not isinstance(value, Term)
     return node("number", (), Fraction(value), "int" if value.denominator == 1 else "real")
 

@@ -1,4 +1,7 @@
-"""Statements on numbers. Rationals are exact, other reals have 130 digits, and times are floats."""
+"""Statements on numbers. Rationals are exact, other reals have 130 digits, and times are floats.
+
+What is not exact is `Rounded`. A case that fails here refutes only if `enclosures` confirms it.
+"""
 
 import math
 import operator
@@ -9,34 +12,32 @@ from typing import Any, NamedTuple
 
 from neurodrift.theory import reals
 from neurodrift.theory.kernel import functions
-from neurodrift.theory.kernel.models import MODELS, H
+from neurodrift.theory.kernel.models import H
 from neurodrift.theory.kernel.operators import SUM, Binding, slot
 from neurodrift.theory.kernel.statement import Statement
-from neurodrift.theory.kernel.terms import RELATIONS, Like, Term, as_term, require, variables_of
-from neurodrift.theory.proving import times
+from neurodrift.theory.kernel.terms import (
+    RELATIONS, Function, Like, Term, all_of, as_term, require, spelled_out, variables_of,
+)  # fmt: skip
+from neurodrift.theory.proving import enclosures, times
 
 Case = Mapping[Term, Any]
-_LONGEST_SUM = 256
-# Some five standard errors of an online time, and far more than those of solving in floats.
-SAMPLING_ERROR, _SOLVING_ERROR = Fraction(1, 2), Fraction(1, 10**9)
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": lambda top, bottom: top / Fraction(bottom) if bottom else 0,
+    "/": lambda top, bottom: top * Fraction(1) / bottom if bottom else 0,
     "^": operator.pow,
     "minus": operator.neg,
     "abs": abs,
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
-    "floor": lambda value: math.floor(value + reals.TIE),
-    "ceiling": lambda value: math.ceil(value - reals.TIE),
+    "floor": lambda value: math.floor(value + _tie(value)),
+    "ceiling": lambda value: math.ceil(value - _tie(value)),
     "indicator": int,
     "not": operator.not_,
     "iff": operator.eq,
 }
-_TIMES = {each: model for model in MODELS for each in (model.time_operator, model.finite_operator)}
 
 
 class WholeNumbers(NamedTuple):
@@ -49,6 +50,8 @@ class Trial(NamedTuple):
     witness: Case | None  # the last of them, since the first is often degenerate
     counterexample: Case | None = None
     false_part: Term | None = None  # of the conclusion
+    suspect: Case | None = None  # one that seems to fail, though rounding could be why
+    unmet: Term | None = None  # hypotheses within the conclusion that no case meets
 
 
 def whole_numbers(first: Like, last: Like) -> WholeNumbers:
@@ -57,14 +60,35 @@ def whole_numbers(first: Like, last: Like) -> WholeNumbers:
 
 
 def tried(statement: Statement) -> Trial:
+    """What the statement's cases show. It stops at the first counterexample."""
     _require_cases(statement)
-    count, witness = 0, None
+    count = 0
+    witness = suspect = None
+    unmet = list(_inner_hypotheses(statement.then, ()))
     for case in cases(statement):
-        count, witness = count + 1, case
+        count += 1
+        witness = case
+        unmet = [hypotheses for hypotheses in unmet if not value(hypotheses, case)]
         for part in _false_parts(statement.then, case):
-            if not _is_within_error(part, case):
+            if _is_within_error(part, case):
+                continue
+            if all(enclosures.is_surely_false(false, case) for false in (part, statement.formula)):
                 return Trial(count, witness, case, part)
-    return Trial(count, witness)
+            suspect = case
+    return Trial(count, witness, suspect=suspect, unmet=unmet[0] if unmet else None)
+
+
+def _inner_hypotheses(formula: Term, outer: tuple[Term, ...]) -> Iterator[Term]:
+    """Those of each implication in a conclusion, together with those that it stands under."""
+    if formula.op == "defined":
+        yield from _inner_hypotheses(spelled_out(formula), outer)
+    elif formula.op == "implies":
+        hypotheses = (*outer, formula.args[0])
+        yield all_of(*hypotheses)
+        yield from _inner_hypotheses(formula.args[1], hypotheses)
+    elif formula.op in ("and", "or", "iff"):
+        for part in formula.args:
+            yield from _inner_hypotheses(part, outer)
 
 
 def _require_cases(statement: Statement) -> None:
@@ -114,8 +138,10 @@ def cases(statement: Statement) -> Iterator[Case]:
             first, last = (value(limit, case) for limit in domain)
             domain = range(math.ceil(first), math.floor(last) + 1)
         for number in (value(each, case) for each in domain):
-            if variable.sort == "real" or number.denominator == 1:
+            if variable.sort == "real":
                 yield from extended({**case, variable: _tidy(number)}, later)
+            elif number.denominator == 1:
+                yield from extended({**case, variable: int(number)}, later)
 
     return extended({}, list(statement.given))
 
@@ -124,8 +150,8 @@ def cases(statement: Statement) -> Iterator[Case]:
 def relative_error(term: Term) -> Fraction:
     """The largest that a value within the term may have."""
     inner = list(term.args)
-    if term.op == "bound" and term.data.operator in _TIMES:
-        return SAMPLING_ERROR if _TIMES[term.data.operator].is_online else _SOLVING_ERROR
+    if term.op == "bound" and term.data.operator in times.MODEL_OF:
+        return times.relative_error(times.MODEL_OF[term.data.operator])
     if term.op in ("defined", "bound"):
         inner.append(term.data.body if term.op == "defined" else term.data.shape)
     return max([reals.TIE * (term.op == "function"), *map(relative_error, inner)])
@@ -163,27 +189,32 @@ def _evaluator(term: Term) -> Callable[[Case], Any]:
 
 @lru_cache(maxsize=1 << 16, typed=True)
 def _applied(op: str, data: Any, *args: Any) -> Any:
-    if data is H.data and args[0] > _LONGEST_SUM:
-        return _rational(reals.mp.harmonic(args[0]))
+    if data is H.data and args[0] > enclosures.LONGEST_SUM:
+        return reals.rounded(reals.mp.harmonic(args[0]))
     if op == "defined":
         return _tidy(value(data.body, dict(zip(data.parameters, args, strict=True))))
     if op == "function":
-        is_elementary = any(data is each for each in vars(functions).values())
-        return _rational(
-            data.value(*(map(reals.to_mpf, args) if is_elementary else map(Fraction, args)))
-        )
+        return _function_value(data, args)
     own = len(data.operator.parameters)
-    if data.operator in _TIMES:
-        model = _TIMES[data.operator]
+    if data.operator in times.MODEL_OF:
+        model = times.MODEL_OF[data.operator]
         given = dict(zip(data.operator.parameters, args, strict=False))
         fixed = tuple((key, number) for key, number in given.items() if key not in set(model.state))
         time = _times(data, fixed, args[own:])(tuple(given[gene] for gene in model.state))
-        return time < math.inf if data.operator.sort == "bool" else _rational(time)
+        return time < math.inf if data.operator.sort == "bool" else _rounded(time)
     case = _slots(args[own:])
     if data.operator is SUM:
         indices = range(args[0], args[1] + 1)
         return sum(value(data.shape, {**case, data.bound[0]: index}) for index in indices)
     return value(_definition(data), case | dict(zip(data.operator.parameters, args, strict=False)))
+
+
+def _function_value(function: Function, args: tuple[Any, ...]) -> Any:
+    if any(function is elementary for elementary in vars(functions).values()):
+        return _rounded(function.value(*map(reals.to_mpf, args)))
+    result = reals.simplest(function.value(*(arg * Fraction(1) for arg in args)))
+    is_exact = all(map(reals.is_exact, (result, *args)))
+    return _tidy(result) if is_exact else _rounded(result)
 
 
 @cache
@@ -194,7 +225,7 @@ def _definition(binding: Binding) -> Term:
 
 @lru_cache(maxsize=256)
 def _times(binding: Binding, fixed: tuple[Any, ...], lifted: tuple[Any, ...]) -> times.Times:
-    model, case = _TIMES[binding.operator], dict(fixed) | _slots(lifted)
+    model, case = times.MODEL_OF[binding.operator], dict(fixed) | _slots(lifted)
 
     def of_state(term: Term) -> Callable[[tuple[int, ...]], Any]:
         return lambda state: value(term, case | dict(zip(model.state, state, strict=True)))
@@ -209,17 +240,20 @@ def _slots(values: tuple[Any, ...]) -> dict[Term, Any]:
 def _sign(left: Any, right: Any) -> int:
     if left == right:
         return 0
-    if type(left - right) is Fraction and abs(left - right) < reals.TIE:
+    difference = left - right
+    if abs(difference) < _tie(difference):
         return 0
     return 1 if left > right else -1
 
 
-def _rational(number: Any) -> Any:
-    if isinstance(number, float):
-        return Fraction(number) if math.isfinite(number) else number
-    if hasattr(number, "man_exp"):  # of mpmath
-        return Fraction(int(reals.mp.nint(reals.mp.mpf(number) * 2**450)), 2**450)
-    return _tidy(reals.approximate(number))
+def _tie(number: Any) -> Fraction | int:
+    """How far from another number it may be, and still count as equal to it."""
+    return reals.TIE if isinstance(number, reals.Rounded) else 0
+
+
+def _rounded(number: Any) -> Any:
+    is_infinite = isinstance(number, float) and not math.isfinite(number)
+    return number if is_infinite else reals.rounded(number)
 
 
 def _tidy(number: Any) -> Any:
