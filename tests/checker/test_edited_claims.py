@@ -66,14 +66,14 @@ EDITS = {
         "sympy.cos(end) - symbolic(bias))",
         "sympy.cos(end) - symbolic(min(bias, Fraction(9, 10))))",
         ["bend-optimum", "optimum-at-any-bias"],
-        "refuted",
+        "error",
     ),
     "the half-width is wrong for b > 0.9": (
         "theory/formulas.py",
         "sine = symbolic(bias) *",
         "sine = symbolic(min(bias, Fraction(9, 10))) *",
         ["loss-formula"],
-        "refuted",
+        "error",
     ),
     "the largest gap's mean is H²/t": (
         "theory/gaps.py",
@@ -87,7 +87,7 @@ EDITS = {
         "r * math.log(r))",
         "r * math.sqrt(math.log(r)))",
         ["theorem-4.1-gap-bound-corrected"],
-        "refuted",
+        "error",
     ),
     "the loss formula without bias breaks": (
         f"{PAPER}section_3_loss.py",
