@@ -174,7 +174,8 @@ def _finding_of(statement: Statement, derivation: Derivation) -> Finding:
         if fault := found.summary if found else _doubt(note.statement):
             return Finding("error", f"The prose step “{note.title}” is at fault. {fault}")
 
-    trial, explained = _tried(statement), set(glossary.symbols([statement.formula]))
+    trial = _tried(statement)
+    explained = set(glossary.symbols([statement.formula]))
     proof = {
         "witness": [
             f"{typeset.latex(variable)} = {_number(value)}"

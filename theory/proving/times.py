@@ -67,7 +67,8 @@ def _levels(losses: list[Any]) -> NDArray[np.int64]:
 def _proposals(gene: Gene, r: int, rate: Fraction) -> NDArray[np.float64]:
     modulus = r + (gene is models.bend)
     weights = np.ones(1) if gene.is_local else 1 / np.arange(1, r + 1)
-    matrix, values = float(1 - rate) * np.eye(r + 1), np.arange(r + 1)
+    matrix = float(1 - rate) * np.eye(r + 1)
+    values = np.arange(r + 1)
     for (index, weight), sign in product(enumerate(weights / weights.sum()), (1, -1)):
         matrix[values, (values + sign * (index + 1)) % modulus] += float(rate) * weight / 2
     return matrix
