@@ -67,7 +67,7 @@ def conform(
         by=by,
         target=target,
     )
-    with Runner(seed, workers) as runner:
+    with output.saving_unfinished(folder), Runner(seed, workers) as runner:
         measured = experiments.read(data, choices, GrowthQuestion(), for_law=True)
         result = question.conform(runner, setting, measured, cap)
     output.save(result, folder)

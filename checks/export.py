@@ -104,7 +104,8 @@ def ioh_files(simulation: Simulation, layout: Mapping[str, Logged]) -> Iterator[
             "scenarios": scenarios,
             ioh.CENSORED_RUNS: censored,
         }
-        yield path, json.dumps(index)
+        if scenarios:
+            yield path, json.dumps(index)
 
 
 def stray_notes(names: Sequence[str]) -> list[str]:
