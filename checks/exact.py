@@ -82,12 +82,12 @@ def solve(
 
     def plan(instance: Instance) -> Any:
         instance.require_chain()
-        if (times := moments.times(at, instance.r)) and not instance.runs_a_program:
+        if (times := moments.times(at, instance)) and not instance.runs_a_program:
             moments.require_affordable(instance, instance.chain(), times)
         return reference_chain(instance) if rational else None
 
     def measure(instance: Instance, reference: Any) -> ExactRow:
-        chain, times = instance.chain(), moments.times(at, instance.r)
+        chain, times = instance.chain(), moments.times(at, instance)
         moments.require_affordable(instance, chain, times)
         row = row_of(instance, chain, reference and reference.runtime().mean)
         row = replace(row, **moments.exact(instance, chain, times))

@@ -28,7 +28,7 @@ _SYMPY: dict[str, Callable[..., Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
     "^": operator.pow, "log": sympy.log, "ln": sympy.log, "log2": lambda x: sympy.log(x, 2),
     "sqrt": sympy.sqrt, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max,
-    "pi": lambda: sympy.pi, "e": lambda: sympy.E,
+    "pi": lambda: sympy.pi, "e": lambda: sympy.E, "H": sympy.harmonic,
 }  # fmt: skip
 _OF_RUNS = ("operator", "rate", "tolerance", "evaluation", "batch", "errors")
 

@@ -15,6 +15,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import Runs
 from neurodrift.model import progress
 from neurodrift.model.instance import Instance
+from neurodrift.model.parameters import names_at_a_size
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
@@ -38,7 +39,7 @@ class Moment(Record):
     variables_ci: dict[str, Interval] | None = None
 
 
-def times(given: TimesLike | None, r: int) -> list[int]:
+def times(given: TimesLike | None, instance: Instance) -> list[int]:
     """In order. A range, and an expression in the size, are rounded down."""
     found: set[int] = set()
     listed = [] if given is None else values.items(given)
@@ -48,9 +49,9 @@ def times(given: TimesLike | None, r: int) -> list[int]:
         elif not isinstance(item, str):
             numbers = [item]
         else:
-            expression = Expression(item, "`at`", ["r", "n"])
-            value = expression.value(r)
-            numbers = [math.floor(value) if expression.variables else value]
+            expression = Expression(item, "`at`", ["r", "n"], user=names_at_a_size(instance))
+            value = expression.value(instance.r)
+            numbers = [value if values.is_number(item) else math.floor(value)]
         found.update(values.whole(number, "In `at`, the time", 0, 2**60) for number in numbers)
         if len(found) > _MOST_TIMES:
             raise InputError(f"`at` has too many times. Give at most {_MOST_TIMES}.")

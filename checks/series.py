@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 
 from neurodrift.checks import best
 from neurodrift.checks.growth.points import ratio_of
-from neurodrift.checks.growth.question import Bounded, Columns, GrowthQuestion, Series
+from neurodrift.checks.growth.question import Bounded, GrowthQuestion, Series
 from neurodrift.checks.moments import Moment
-from neurodrift.checks.results import Record, plain
+from neurodrift.checks.results import HIDDEN, Record, plain
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.instance import Algorithm, Instance
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.sweeps import Group, Point
 from neurodrift.model.text import values
+from neurodrift.model.text.names import NO_USER_NAMES, UserNames
 
 _Plan = TypeVar("_Plan")
 
@@ -29,6 +30,7 @@ class RuntimeRow(Record):
     at_edge: tuple[str, ...] | None = None
     at: tuple[Moment, ...] = ()
     curves: dict[str, Any] | None = field(default=None, repr=False)  # `at` more times, for figures
+    names: UserNames = field(default=NO_USER_NAMES, metadata=HIDDEN, repr=False, compare=False)
 
     @property
     def series(self) -> str:
@@ -64,26 +66,27 @@ def measured(
     """All rows, and the answer on growth. Every plan is made first, so bad input costs no wait."""
     sizes = [instance.r for instance in groups[0][0].instances]
     for at_point in groups:
-        question.require_defined(sizes, _columns(question, at_point[0].point, sizes))
+        for group in at_point:
+            question.require_defined(sizes, group.names)
     plans = iter([plan(instance) for instance in instances(groups)])
 
     def rows_of(group: Group) -> list[Any]:
         rows = (measure(instance, next(plans)) for instance in group.instances)
+        rows = (replace(row, names=group.names) for row in rows)
         return [replace(r, operator=group.name, sweep=group.point, label=group.label) for r in rows]
 
     tables = []
     for at_point in groups:
         first, *others = map(rows_of, at_point)
         tables += [first, *(list(map(_compared, rows, first)) for rows in others)]
-    answer = question.answer([series_of(question, rows) for rows in tables])
+    answer = question.answer([series_of(rows) for rows in tables])
     return best.marked([row for rows in tables for row in rows]), answer
 
 
-def series_of(question: GrowthQuestion, rows: Sequence[Any]) -> Series:
-    """One algorithm's rows. A bound may name what is swept."""
+def series_of(rows: Sequence[Any]) -> Series:
+    """One algorithm's rows. A bound may name its parameters, and what is swept."""
     name = getattr(rows[0], "series", rows[0].operator)
-    point = getattr(rows[0], "sweep", None)
-    return Series(name, rows, _columns(question, point, [row.r for row in rows]))
+    return Series(name, rows, names=getattr(rows[0], "names", NO_USER_NAMES))
 
 
 def target_notes(groups: Sequence[Sequence[Group]]) -> list[str]:
@@ -101,11 +104,6 @@ def target_notes(groups: Sequence[Sequence[Group]]) -> list[str]:
         f"At r = {values.power_of_two(largest[0].r)}, runs end at losses from {min(losses):.4g} to "
         f"{max(losses):.4g}."
     ]
-
-
-def _columns(question: GrowthQuestion, point: Point | None, sizes: Sequence[int]) -> Columns:
-    named = question.columns_among((point or {}).keys() - {"r", "n"})
-    return {name: dict.fromkeys(sizes, values.number(point[name], name)) for name in named if point}
 
 
 def _compared(row: Any, first: Any) -> Any:

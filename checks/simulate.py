@@ -60,7 +60,7 @@ def simulate(
 
     def plan(instance: Instance) -> Job:
         job = planned(runner, instance, limit, start)
-        jobs.append(_keeping(job, moments.times(at, instance.r), count))
+        jobs.append(_keeping(job, moments.times(at, instance), count))
         require_room_for(jobs, count)  # every row's runs stay in the result
         return jobs[-1]
 
@@ -69,7 +69,7 @@ def simulate(
         batches.append((job, done))
         if done.reused < count:
             computed.append(instance)
-        asked = moments.times(at, instance.r)
+        asked = moments.times(at, instance)
         return replace(_row(instance, done), **moments.sampled(instance, done, job.at, asked))
 
     rows, growth = series.measured(groups, question, plan, measure)

@@ -18,6 +18,7 @@ class Definition(NamedTuple):
     value: Any
     parameters: Mapping[str, Any] = {}
     label: str = ""  # its name in the file, with the parameters
+    made_with: Mapping[str, Any] = {}  # the arguments of the function that returned it
 
 
 def names_a_file(given: object) -> bool:
@@ -50,8 +51,10 @@ def load(text: str, what: str, kinds: Any) -> Definition:
     )
     if not is_maker or list(inspect.signature(found).parameters)[1:2] == ["r"]:  # that is a weight
         return Definition(found, parameters, label)
+    call = inspect.signature(found).bind(**parameters)
+    call.apply_defaults()
     try:
-        return Definition(found(**parameters), {}, label)
+        return Definition(found(**parameters), {}, label, call.arguments | parameters)
     except Exception as error:
         raise InputError(
             f"The {what} {label} raised {type(error).__name__}: {str(error).rstrip('.')}. "
@@ -73,6 +76,12 @@ def with_parameters(
     for role, (function, usual) in functions.items():
         arguments = usual.split(", ")
         own = {k: v for k, v in parameters.items() if _takes(function, len(arguments), k)}
+        if twice := own.keys() & bound_by_partial(function).keys():
+            name = min(twice)
+            raise InputError(
+                f"The {subject} has {name} = {bound_by_partial(function)[name]} bound in its "
+                f"{role}, and {name} is given again, by name or by `sweep`. Drop one of them."
+            )
         if not accepts(function, *arguments, **own):
             raise InputError(
                 f"The {subject} has no usable {role}. It must be a function {role}({usual}), and "
@@ -91,6 +100,13 @@ def with_parameters(
             f"It has {', '.join(sorted(known)) or 'none'}."
         )
     return result
+
+
+def bound_by_partial(function: Any) -> dict[str, Any]:
+    """The keyword arguments that `functools.partial` gives this function."""
+    if not isinstance(function, partial):
+        return {}
+    return bound_by_partial(function.func) | function.keywords
 
 
 def accepts(function: Any, /, *args: Any, **keywords: Any) -> bool:

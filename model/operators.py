@@ -23,12 +23,13 @@ from neurodrift.model.text import values
 
 OperatorLike = str | AnyOperator | Callable[..., float]
 
-_ARGUMENTS = {
+ARGUMENTS = {
     "weight": "step, r",
     "sample": "rng, r",
     "start": "r",
     "step": "state, u, r",
     "update": "state, outcome, r",
+    "py_func": "x, draw, r",
 }
 
 
@@ -74,7 +75,7 @@ def resolve(given: OperatorLike) -> AnyOperator:
 
 
 def of_definition(definition: Definition, source: str = "") -> AnyOperator:
-    given, parameters, label = definition
+    given, parameters, label, _ = definition
     if isinstance(given, Process):
         raise InputError(
             f"{source or 'This'} is a process, not an operator. Give it in the setting's place, "
@@ -102,6 +103,6 @@ def of_definition(definition: Definition, source: str = "") -> AnyOperator:
             f"The operator {label} takes draw, so it looks like a mutation. "
             "Write @neurodrift.mutation above it."
         )
-    usual = {role: (function, _ARGUMENTS[role]) for role, function in functions.items()}
+    usual = {role: (function, ARGUMENTS[role]) for role, function in functions.items()}
     bound: dict[str, Any] = definitions.with_parameters(f"operator {label!r}", usual, parameters)
     return dataclasses.replace(operator, name=label, **bound)

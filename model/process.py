@@ -7,24 +7,10 @@ from typing import Any
 from neurodrift.impl.errors import InputError
 from neurodrift.model import definitions
 from neurodrift.model.definitions import Definition
-from neurodrift.model.text import grammar, values
+from neurodrift.model.text import names, values
 
-# Expressions use some of these, and the others name columns of a trace and of runs.csv.
-_RESERVED = {
-    "r",
-    "n",
-    "Z",
-    "genes",
-    "value",
-    "state",
-    "time",
-    "run",
-    "censored",
-    "operator",
-    *grammar.FUNCTIONS,
-    *grammar.CONSTANTS,
-    *grammar.LOGIC,
-}
+# These name the columns of a trace and of runs.csv, and a state's attributes.
+_RESERVED = {"r", "genes", "value", "state", "time", "run", "censored", "operator", *names.LOGIC}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +61,7 @@ class Process:
 @dataclass(frozen=True, eq=False)
 class _FromFile(Process):
     source: str = field(default="", kw_only=True)
+    made_with: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         return {"process": self.source}
@@ -88,7 +75,7 @@ def resolve(given: Process | str) -> Process:
 
 
 def of_definition(definition: Definition, source: str = "") -> Process:
-    process, parameters, label = definition
+    process, parameters, label, arguments = definition
     if not isinstance(process, Process):
         raise InputError(
             f"{source} is a {type(process).__name__}, not a process. Name a "
@@ -105,7 +92,14 @@ def of_definition(definition: Definition, source: str = "") -> Process:
         f"process {name!r}", usual, parameters
     ).values()
     parts = start, step, done, dict(zip(process.variables, rest, strict=True))
-    return _FromFile(*parts, name=name, source=source) if source else Process(*parts, name=name)
+    if source:
+        return _FromFile(*parts, name=name, source=source, made_with=arguments)
+    return Process(*parts, name=name)
+
+
+def made_with(algorithm: object) -> Mapping[str, Any]:
+    """The arguments of the function in a user's file that returned this process, if one did."""
+    return algorithm.made_with if isinstance(algorithm, _FromFile) else {}
 
 
 def is_from_a_file(process: Process) -> bool:
@@ -115,5 +109,5 @@ def is_from_a_file(process: Process) -> bool:
 def _name_in_module(process: Process) -> str:
     """The NAME of FILE.py:NAME, so that a seed gives the same runs either way."""
     scope = getattr(process.step, "__globals__", {})
-    names = (name for name, value in scope.items() if value is process and name[0] != "_")
-    return next(names, "process")
+    found = (name for name, value in scope.items() if value is process and name[0] != "_")
+    return next(found, "process")

@@ -9,15 +9,17 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.operators import AnyOperator, Mutation, is_built_in
+from neurodrift.impl.operators import AnyOperator, Mutation, functions_of, is_built_in
 from neurodrift.model import algorithms, definitions, operators, process
 from neurodrift.model.algorithms import Compared
 from neurodrift.model.definitions import Definition
 from neurodrift.model.instance import Instance
 from neurodrift.model.operators import OperatorLike
+from neurodrift.model.parameters import names_at_a_size
 from neurodrift.model.process import Process
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import values
+from neurodrift.model.text.names import UserNames
 
 SweepLike = str | Sequence[str] | Mapping[str, str | Iterable[values.Number]]
 Point = dict[str, int | float]
@@ -31,6 +33,11 @@ class Group(NamedTuple):
     name: str  # without the swept values
     point: Point | None
     instances: list[Instance]
+
+    @property
+    def names(self) -> UserNames:
+        """What a bound on its times may name, besides the size."""
+        return names_at_a_size(self.instances[0], self.point or {})
 
     @property
     def label(self) -> str | None:
@@ -98,8 +105,6 @@ def _at(point: Point, given: Compared, sizes: values.Sizes, others: list[Any]) -
         _require_unset(given, options)
         given = replace(given, **options)  # type: ignore[arg-type]
         others = [_operator_with(each, own) for each in named]
-        if own and others.count(_power_law(own)) > 1:
-            raise InputError("`sweep` of beta makes these power laws the same. Give one of them.")
     else:
         given = [_with(each, own, process) for each in algorithms.as_list(given)]
     found = algorithms.groups(given, sizes, others)
@@ -119,6 +124,7 @@ def _is_option(name: str, value: float, named: list[OperatorLike]) -> bool:
         return False
     takers = [_resolved(each, {name: value}) for each in named]
     plain = [taker or _resolved(each, {}) for taker, each in zip(takers, named, strict=True)]
+    takers += [operator for operator in plain if operator and _binds(operator, name)]
     if name == "rate" and all(isinstance(each, Mutation) for each in plain):
         return False
     if taker := next(filter(None, takers), None):
@@ -127,6 +133,11 @@ def _is_option(name: str, value: float, named: list[OperatorLike]) -> bool:
             f"{taker.name.partition(':')[0]}. Rename the parameter."
         )
     return True
+
+
+def _binds(operator: AnyOperator, name: str) -> bool:
+    functions = functions_of(operator).values()
+    return any(name in definitions.bound_by_partial(function) for function in functions)
 
 
 def _resolved(operator: OperatorLike, parameters: Point) -> AnyOperator | None:
@@ -149,8 +160,11 @@ def _operator_with(given: OperatorLike, parameters: Point) -> Any:
     if not (parameters and (is_named or (isinstance(given, AnyOperator) and is_built_in(given)))):
         return _with(given, parameters, operators)
     name = operators.resolve(given).name
-    has_exponent = name == "harmonic" or name.startswith("power-law:")
-    if "beta" in parameters and not has_exponent:
+    if "beta" in parameters and name.startswith("power-law:"):
+        raise InputError(
+            f"{name} sets the exponent, and `sweep` varies it. Use harmonic, or drop the sweep."
+        )
+    if "beta" in parameters and name != "harmonic":
         raise InputError(f"The operator {name} has no exponent to `sweep`. Use harmonic.")
     if unknown := parameters.keys() - {"beta"}:
         raise values.unknown(min(unknown), "name to sweep", (*OPTIONS, "beta"))

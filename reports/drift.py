@@ -33,10 +33,17 @@ def _overview(result: Data) -> Document:
     wanted = f", against {result['at_least']}" if result["at_least"] else ""
     method = f"Drift from {result['samples']} samples" if result["samples"] else "Exact drift"
     keys = ["r", "points", "states", "negative", "min_drift", "delta"]
-    keys += ["delta_H", "delta_r"] * bool(scaling or result.get("terms"))
-    keys += ["violations", "holds", *["undecided"] * any(row["undecided"] for row in rows)]
+    if scaling or result.get("terms"):
+        keys += ["delta_H", "delta_r"]
+    keys.append("violations")
+    if not result["samples"]:
+        keys.append("holds")
+    if any(row["undecided"] for row in rows):
+        keys.append("undecided")
     title = f"{method} of Z = {result['potential']}{_region(result)}{wanted}"
     blocks: Document = [Table("drift", title, [picked(row, keys) for row in rows], 7)]
+    if result["samples"] and result["at_least"]:
+        blocks.append(_sampled_verdict(rows))
     if scaling:
         small, large = (cell(size, "r") for size in scaling["sizes"])
         words = (
@@ -47,6 +54,14 @@ def _overview(result: Data) -> Document:
         picture = {"kind": "scaling", "title": "The multiplicative drift by size", "rows": points}
         blocks += [Text(words), Figure("scaling", picture)]
     return blocks
+
+
+def _sampled_verdict(rows: list[Data]) -> Text:
+    sizes = ", ".join(cell(row["r"], "r") for row in rows if row["violations"])
+    if sizes:
+        return Text(f"The least drift is violated at r = {sizes}.", "contradicted")
+    words = "No violation was found in the states tried. Samples cannot show that there is none."
+    return Text(words, "inconclusive")
 
 
 def _one_size(row: Data) -> Document:

@@ -55,7 +55,7 @@ def _asked_again(result: Any, **question: Any) -> dict[str, Any]:
     again = GrowthQuestion(quantile=result.quantile, **question)
     named = [(series_name(vars(row)), row) for row in result.rows]
     tables = [[row for name, row in named if name == each.operator] for each in result.growths]
-    return again.answer([series_of(again, rows) for rows in tables])
+    return again.answer([series_of(rows) for rows in tables])
 
 
 def of_growth(result: Bounded) -> Finding:
@@ -102,7 +102,7 @@ def of_drift(result: Drift) -> Finding:
         rest = f" The other {unsure} would take more samples." if unsure else ""
         finding = Finding(
             "consistent" if unsure < states / 2 else "inconclusive",
-            f"{result.samples} samples show a drift of {result.potential} of at least "
+            f"{result.samples} samples agree with a drift of {result.potential} of at least "
             f"{result.at_least} in {states - unsure} of {scope}.{rest}",
         )
     elif all(row.holds for row in rows):

@@ -32,12 +32,12 @@ def chains(
     """What can be seen to be wrong with any size is refused before the first chain is found."""
     for instance in instances:
         instance.require_chain()
-        moments.times(at, instance.r)
+        moments.times(at, instance)
         for question in questions:
             question.require_variables(instance)
     for instance in instances:
         chain = instance.chain()
-        moments.require_affordable(instance, chain, moments.times(at, instance.r))
+        moments.require_affordable(instance, chain, moments.times(at, instance))
         yield chain
 
 
@@ -48,7 +48,7 @@ def drift(
     at: moments.TimesLike | None,
 ) -> Drift:
     rows = tuple(
-        ExactDrift(each, chain, question).row(None if at is None else moments.times(at, each.r))
+        ExactDrift(each, chain, question).row(None if at is None else moments.times(at, each))
         for each, chain in zip(instances, found, strict=True)
     )
     notes = notes_on(instances)
@@ -108,7 +108,9 @@ class ExactDrift:
             np.ones(len(z)), z, blur, outside
         )
         self.drifts: Floats = np.where(self.admitted, accepted * z - after, np.nan)
-        self.errors: Floats = accepted * blur + blur_after
+        # The chain may overstate a move that is rarer than its least chance.
+        unseen = chain.least_chance * np.abs(z).max() * (accepted > 0)
+        self.errors: Floats = accepted * blur + blur_after + unseen
         self.leaves: Bools = self.admitted & (leaving > 0)
         self._budget, self._met_rounding = _CONFIRMATION_BUDGET, False
         self._confirmed: dict[int, Precise] = {}

@@ -45,10 +45,10 @@ def _scaled(node: Node, variables: Mapping[str, Term]) -> Scaled:
     operation = node.operation
     if node.value is not None:
         return Scaled(as_term(node.value))
-    if operation == "H":
+    if node.name == "H":
         return Scaled(as_term(1), 1)
-    if operation in variables:
-        return Scaled(variables[operation])
+    if node.name and node.name in variables:
+        return Scaled(variables[node.name])
     parts = [_scaled(argument, variables) for argument in node.arguments]
     if operation in ("*", "/"):
         return _product(operation, *parts)

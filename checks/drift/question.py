@@ -12,9 +12,11 @@ from neurodrift.checks import replay
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Instance
+from neurodrift.model.parameters import names_at_a_state
 from neurodrift.model.process import Process
 from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import EPSILON, Expression, Rounded
+from neurodrift.model.text.names import UserNames
 from neurodrift.model.text.precise import Precise
 from neurodrift.model.variables import Variables
 
@@ -22,16 +24,25 @@ from neurodrift.model.variables import Variables
 class StateView:
     """What a potential written in Python receives.
 
-    It has each variable as a float, and a setting's `genes` or a process's state as `value`.
+    It has each variable and parameter as a float, and a setting's `genes` or a process's state as
+    `value`.
     """
 
-    def __init__(self, variables: Variables, index: int) -> None:
-        self._variables, self._index = variables, index
+    def __init__(self, variables: Variables, index: int, user: UserNames) -> None:
+        self._variables = variables
+        self._index = index
+        self._user = user
         self.genes = tuple(variables.states[index].tolist())
         self.value = variables.instance.described(self.genes).get("state", self.genes)
-        self.r = self.n = variables.instance.r
 
     def __getattr__(self, name: str) -> float:
+        if name not in self._user.variables:
+            if name in self._user.parameters:
+                return float(self._user.parameters[name])
+            if name in self._user.unusable:
+                raise AttributeError(f"a state cannot give {name}: {self._user.unusable[name]}")
+            if name in ("r", "n"):
+                return self._variables.instance.r
         if name not in (names := self._variables.instance.variable_names):
             raise AttributeError(f"a state has no {name!r}, only genes, value, {', '.join(names)}")
         value = self._variables.rounded(name).value
@@ -51,7 +62,8 @@ class Question(NamedTuple):
     def of(
         instance: Instance, potential: FormulaLike, where: FormulaLike | None, at_least: object
     ) -> "Question":
-        names = instance.variable_names
+        names = (*instance.variable_names, "Z")
+        user = names_at_a_state(instance)
 
         def parsed(given: FormulaLike, what: str, condition: bool = False) -> Formula:
             return given if callable(given) else on_states(instance, given, what, condition)
@@ -59,7 +71,7 @@ class Question(NamedTuple):
         return Question(
             parsed(potential, "The potential"),
             None if where is None else parsed(where, "`where`", condition=True),
-            None if at_least is None else Expression(at_least, "`at_least`", (*names, "Z")),
+            None if at_least is None else Expression(at_least, "`at_least`", names, user=user),
         )
 
     def texts(self) -> dict[str, Any]:
@@ -79,7 +91,9 @@ class Question(NamedTuple):
 
 def on_states(instance: Instance, text: str, what: str, condition: bool = False) -> Expression:
     try:
-        return Expression(text, what, instance.variable_names, condition)
+        return Expression(
+            text, what, instance.variable_names, condition, names_at_a_state(instance)
+        )
     except InputError as error:
         if isinstance(instance.algorithm, Process) and not instance.algorithm.variables:
             raise InputError(
@@ -100,6 +114,7 @@ class Evaluator:
         self.question, self.instance, self.states = question, instance, states
         self.variables = instance.variables(states)
         self.on_target = instance.on_target(states)
+        self._user = names_at_a_state(instance)
         self._known: dict[tuple[Any, ...], Precise] = {}
 
     def admitted(self) -> Bools:
@@ -138,7 +153,9 @@ class Evaluator:
         if isinstance(formula, Expression):
             rounded = formula.rounded(
                 lambda name: (
-                    potential if potential and name == "Z" else self.variables.rounded(name)
+                    potential
+                    if potential and self._is_potential(name)
+                    else self.variables.rounded(name)
                 )
             )
             value, error = (self._spread(array).astype(float) for array in rounded)
@@ -157,11 +174,11 @@ class Evaluator:
 
     def _precisely(self, formula: Formula, index: int) -> Precise:
         def variable(name: str) -> Precise:
-            if name == "Z":
+            if self._is_potential(name):
                 return self.precise_potential(index)
             return self.variables.precisely(name, index)
 
-        if isinstance(formula, Expression) and "Z" not in formula.variables:
+        if isinstance(formula, Expression) and not any(map(self._is_potential, formula.variables)):
             key = (id(formula), *(self.variables.key(name, index) for name in formula.variables))
         else:
             key = (id(formula), index)
@@ -173,9 +190,12 @@ class Evaluator:
             )
         return self._known[key]
 
+    def _is_potential(self, name: str) -> bool:
+        return name == "Z" and name not in self._user
+
     def _call(self, function: Callable[[StateView], Any], index: int) -> Fraction:
         try:
-            value = function(StateView(self.variables, index))
+            value = function(StateView(self.variables, index, self._user))
             if isinstance(value, numbers.Rational) or math.isfinite(value):
                 return self.variables.as_fraction(value)
             raise ValueError(f"it returned {value}")

@@ -57,7 +57,7 @@ class Proof(Record):
 class Estimate(Record):
     genes: list[dict[str, int]] | None = None  # for a setting,
     state: Any = None  # or for a process
-    origin: str  # "scale" or "run"
+    origin: str  # "scale", "run", or "chain" for a violation that the exact chain shows
     potential: float
     drift: float
     ci: Interval  # 95%, for this state alone
@@ -76,7 +76,7 @@ class DriftRow(Record):
     delta_r: float | None = None
     witness: dict[str, Any] | None = None  # where `delta` is
     worst: dict[str, Any] | None = None  # where `min_drift` is
-    holds: bool | None = None  # None if there is no `at_least`, or if it could not be decided
+    holds: bool | None = None  # None without `at_least`, or if undecided. Samples never give True.
     violations: int | None = None
     violation: dict[str, Any] | None = None  # where the drift falls furthest short
     undecided: int = 0

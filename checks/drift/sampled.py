@@ -1,4 +1,7 @@
-"""Drift estimated by single iterations of the simulator, at any size."""
+"""Drift estimated by single iterations of the simulator, at any size.
+
+The states are a sample, so a least drift can be violated here, and never holds.
+"""
 
 import dataclasses
 import math
@@ -7,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodrift.checks import replay
+from neurodrift.checks.drift import outcomes
 from neurodrift.checks.drift import states as choice
 from neurodrift.checks.drift.exhaustive import ExactDrift
 from neurodrift.checks.drift.question import Evaluator, Question
 from neurodrift.checks.drift.rows import Drift, DriftRow, Estimate
 from neurodrift.checks.stats.summary import Interval, z_score
-from neurodrift.impl.arrays import Floats, Ints
+from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError, NoChainError
 from neurodrift.impl.programs.explorer import FULL, QUICK
 from neurodrift.impl.runs import Job
@@ -20,10 +24,11 @@ from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.model import progress
 from neurodrift.model.instance import Instance, State, notes_on
+from neurodrift.model.parameters import names_at_a_size
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import precise, values
-from neurodrift.model.text.expressions import Expression
+from neurodrift.model.text.expressions import Expression, Rounded
 
 ERROR_RATE = 0.001  # of calling any state of a row negative, or short, that is not
 DEFAULT_POINTS = "6 ln(r)^2"
@@ -79,15 +84,7 @@ def drift(
         if not row.states
     ]
     if undecided := sum(row.undecided for row in rows):
-        notes.append(
-            f"{undecided} states are undecided at an error rate of {ERROR_RATE:g} for each size, "
-            "which asks more than the 95% intervals shown. Raise `samples`."
-        )
-    if question.at_least and not isinstance(instances[0], SettingInstance):
-        notes.append(
-            "Samples cannot see a rare step that raises the potential by much. Where no exact "
-            "drift is shown, the verdict assumes that there is none."
-        )
+        notes.append(f"{undecided} states are undecided. {_why_undecided(instances[0])}")
     return Drift(
         setting=setting,
         **question.texts(),
@@ -95,6 +92,19 @@ def drift(
         seed=runner.seed,
         rows=tuple(rows),
         notes=(*notes, *notes_on(instances)),
+    )
+
+
+def _why_undecided(instance: Instance) -> str:
+    if isinstance(instance, SettingInstance):
+        return (
+            f"A decision has an error rate of {ERROR_RATE:g} for each size, which asks more than "
+            "the 95% intervals shown. Raise `samples`."
+        )
+    return (
+        "Either the exact drift is within rounding of `at_least`, or a step has too many outcomes "
+        "to list, and a rare one could undo what the samples show. Try a smaller size without "
+        "`samples`."
     )
 
 
@@ -106,7 +116,10 @@ def _one_iteration(
     job = instance.job(runner.seed, cap=1, purpose="drift")
     if isinstance(job, LoopJob) and instance.evaluation.batch:
         expression = Expression(
-            DEFAULT_POINTS if points is None else points, "`points`", ["r", "n"]
+            DEFAULT_POINTS if points is None else points,
+            "`points`",
+            ["r", "n"],
+            user=names_at_a_size(instance),
         )
         seen = values.whole(math.ceil(expression.value(instance.r)), "`points`", 1, 2**30)
         job = dataclasses.replace(job, evaluation=Evaluation(batch=seen))
@@ -117,20 +130,25 @@ def _one_iteration(
 
 def _row(runner: Runner, instance: Instance, job: Job, question: Question, count: int) -> DriftRow:
     origins = choice.chosen(runner.seed, instance, question)
+    in_chain = _of_the_chain(instance, question)
+    if in_chain and (shortest := _furthest_short(in_chain)):
+        origins.setdefault(shortest, "chain")
     if not origins:
         return DriftRow(r=instance.r, states=0, negative=0)
     states = np.array(list(origins), np.int64)
-    formulas, everywhere = Evaluator(question, instance, states), np.ones(len(states), bool)
+    formulas = Evaluator(question, instance, states)
+    everywhere = np.ones(len(states), bool)
     potential = formulas.potential(everywhere)
     threshold = formulas.threshold(everywhere, potential)
-    exact, exact_error = _exact_drifts(instance, question, list(origins))
-    estimates, sure = [], []
+    exact = _exact_drifts(instance, question, list(origins), in_chain)
+    estimates = []
+    intervals = []
     with progress.task(f"States, r = {values.power_of_two(instance.r)}", len(states)) as advance:
         for index, (genes, origin) in enumerate(origins.items()):
             from_here = dataclasses.replace(job, start=genes, key=job.key ^ index)
             after = runner.run(from_here, count, store=False).states
             seen = _decreases(question, instance, genes, after)
-            sure.append(seen.interval(ERROR_RATE / len(states)))
+            intervals.append(_sure_interval(instance, seen, ERROR_RATE / len(states)))
             estimates.append(
                 Estimate(
                     **instance.described(genes),
@@ -138,34 +156,38 @@ def _row(runner: Runner, instance: Instance, job: Job, question: Question, count
                     potential=seen.potential,
                     drift=seen.mean,
                     ci=seen.interval(0.05),
-                    exact=None if np.isnan(exact[index]) else float(exact[index]),
+                    exact=None if np.isnan(exact.value[index]) else float(exact.value[index]),
                     at_least=threshold and float(threshold.value[index]),
                 )
             )
             advance(1)
-    low, high = np.array(sure).T
-    # A step can be too rare for the samples to meet it.
-    misled = (exact + exact_error < low) | (exact - exact_error > high)
-    low, high = np.where(misled, [exact - exact_error, exact + exact_error], [low, high])
-    drifts, z = np.array([estimate.drift for estimate in estimates]), potential.value
+    is_exact: Bools = ~np.isnan(exact.value)
+    low, high = np.array(intervals).T
+    low = np.where(is_exact, exact.value - exact.error, low)
+    high = np.where(is_exact, exact.value + exact.error, high)
+    drifts = np.where(is_exact, exact.value, [estimate.drift for estimate in estimates])
+    z = potential.value
     ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=z > 0)
 
     def witness(index: Any) -> dict[str, Any]:
-        facts = {
-            key: getattr(estimates[index], key) for key in ("drift", "ci", "potential", "at_least")
-        }
-        facts |= {"drift": exact[index], "ci": None} if misled[index] else {}
-        return replay.witness(instance, states[index], **facts)
+        estimate = estimates[index]
+        return replay.witness(
+            instance,
+            states[index],
+            drift=float(drifts[index]),
+            ci=None if is_exact[index] else estimate.ci,
+            potential=estimate.potential,
+            at_least=estimate.at_least,
+        )
 
     facts: dict[str, Any] = {}
     if threshold:
-        short, unsure = high < threshold.value, (low < threshold.value) & (high >= threshold.value)
-        facts = {
-            "holds": False if short.any() else None if unsure.any() else True,
-            "violations": int(short.sum()),
-            "undecided": int(unsure.sum()),
-            "violation": witness((high - threshold.value).argmin()) if short.any() else None,
-        }
+        short = high < threshold.value - threshold.error
+        meets = low >= threshold.value + threshold.error
+        facts = {"violations": int(short.sum()), "undecided": int((~short & ~meets).sum())}
+        if short.any():
+            facts["holds"] = False
+            facts["violation"] = witness(np.where(short, high - threshold.value, np.inf).argmin())
     return DriftRow(
         r=instance.r,
         states=len(states),
@@ -178,6 +200,19 @@ def _row(runner: Runner, instance: Instance, job: Job, question: Question, count
         estimates=tuple(estimates),
         **facts,
     )
+
+
+def _sure_interval(instance: Instance, seen: Decreases, error_rate: float) -> Interval:
+    """The drifts that the samples leave open.
+
+    Nothing limits how far a rare step of a process may raise its potential. How far it may lower it
+    is limited only if the potential is not negative.
+    """
+    low, high = seen.interval(error_rate)
+    if isinstance(instance, SettingInstance):
+        return low, high
+    is_negative_somewhere = seen.values.max() > seen.potential
+    return -math.inf, math.inf if is_negative_somewhere else high
 
 
 def _decreases(question: Question, instance: Instance, genes: State, after: Ints) -> Decreases:
@@ -199,11 +234,30 @@ def _decreases(question: Question, instance: Instance, genes: State, after: Ints
     return Decreases(decreases, counts, float(z[0]))
 
 
-def _exact_drifts(instance: Instance, question: Question, states: list[State]) -> Floats:
-    """The states' exact drifts and bounds on their errors, or NaN if the chain is slow to find."""
+def _of_the_chain(instance: Instance, question: Question) -> ExactDrift | None:
+    """The drift in every state, if the chain is quick to find."""
     try:
         chain = instance.chain(QUICK if instance.runs_a_program else FULL)
     except NoChainError:
-        return np.full((2, len(states)), np.nan)
-    found, places = ExactDrift(instance, chain, question), [chain.index[state] for state in states]
-    return np.array([found.drifts[places], found.errors[places]])
+        return None
+    return ExactDrift(instance, chain, question)
+
+
+def _furthest_short(exact: ExactDrift) -> State | None:
+    """The state whose drift surely misses `at_least` by the most, if there is one."""
+    threshold = exact.formulas.threshold(exact.admitted, exact.potential)
+    if threshold is None:
+        return None
+    margins = exact.drifts + exact.errors - (threshold.value - threshold.error)
+    index = np.where(exact.admitted, margins, np.inf).argmin()
+    return tuple(exact.chain.states[index].tolist()) if margins[index] < 0 else None
+
+
+def _exact_drifts(
+    instance: Instance, question: Question, states: list[State], in_chain: ExactDrift | None
+) -> Rounded:
+    """From the chain, or else from each state's own outcomes. NaN where there are too many."""
+    if in_chain is None:
+        return outcomes.drifts(instance, question, states)
+    places = [in_chain.chain.index[state] for state in states]
+    return Rounded(in_chain.drifts[places], in_chain.errors[places])

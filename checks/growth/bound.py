@@ -1,11 +1,13 @@
 """A bound such as O(n log n), Ω(n) or Θ(log² r), and its verdict on measured times."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
 
+from neurodrift.checks.growth import wording
 from neurodrift.checks.growth.curves import ERROR_RATE, Order
 from neurodrift.checks.growth.leading import NoOrderError, leading
 from neurodrift.checks.growth.points import Measured, Point, mean_point
@@ -14,10 +16,13 @@ from neurodrift.checks.results import Record
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
+from neurodrift.model.text.names import NO_USER_NAMES, UserNames
 from neurodrift.reports.parts import statistic
 
 # The second Ω is the ohm sign, which keyboards give for it.
 _RELATIONS = {"O": "O", "Omega": "Ω", "Ω": "Ω", "\u2126": "Ω", "Theta": "Θ", "theta": "Θ", "Θ": "Θ"}
+_LITTLE = ("o", "omega", "ω")
+_DIVIDED_POWER = re.compile(r"(\^|\*\*)(-?\w+)/(\d+)(?![\w.])")
 _VERDICTS = ("contradicted", "inconclusive", "consistent")
 
 
@@ -43,12 +48,24 @@ class Growth(Record):
 
 
 class Bound:
-    def __init__(self, text: object, columns: Mapping[str, Mapping[int, Fraction]] = {}) -> None:
-        """`columns` has the values of other variables, at each size."""
-        self.relation, text = _split(text) if isinstance(text, str) else ("O", text)
-        self.expression = Expression(text, "The bound", dict.fromkeys(["r", "n", *columns]))
+    def __init__(
+        self,
+        text: object,
+        columns: Mapping[str, Mapping[int, Fraction]] = {},
+        names: UserNames = NO_USER_NAMES,
+    ) -> None:
+        """`columns` has the values of other variables at each size, and `names` the parameters."""
+        user = replace(names, variables=tuple(columns))
+        self.relation, text = _split(text, user) if isinstance(text, str) else ("O", text)
+        if "r" in names and "n" in names:
+            raise InputError(
+                "A bound has no name for the size: r and n are both yours. Rename one."
+            )
+        self.expression = Expression(text, "The bound", ["r", "n"], user=user)
         self.text = self.expression.text
+        _require_whole_exponents(self.text)
         self.columns = {c: columns[c] for c in self.expression.variables if c in columns}
+        self._size_name = wording.size_name(names)
 
     def at(self, r: int) -> float:
         value = self._value(self.expression, r)
@@ -80,8 +97,10 @@ class Bound:
             if self.relation == "Θ" and found.verdict != "consistent":
                 found = found._replace(reason=f"This is for its {side} side. {found.reason}")
             verdicts.append(found._replace(loose=found.loose and self.relation != "Θ"))
+        decisive = min(verdicts, key=_rank)
+        reason = wording.with_size_named(decisive.reason, self._size_name)
         return Growth(
-            **min(verdicts, key=_rank)._asdict(),
+            **decisive._replace(reason=reason)._asdict(),
             relation=self.relation,
             bound=self.text,
             quantile=quantile,
@@ -95,22 +114,44 @@ class Bound:
 
     def _leading(self, points: Sequence[Point]) -> tuple[Order, list[Point]]:
         """The bound's order, and the points under its leading term, if that is another one."""
-        constants = {name: max(by_size.values()) for name, by_size in self.columns.items()}
+        others = {name: by_size for name, by_size in self.columns.items() if not _is_size(by_size)}
+        constants = {name: max(by_size.values()) for name, by_size in others.items()}
         try:
             order, term = leading(self.expression, constants)
         except NoOrderError:
             return Order(0, 0), []
-        follows_size = any(len(set(by_size.values())) > 1 for by_size in self.columns.values())
+        follows_size = any(len(set(by_size.values())) > 1 for by_size in others.values())
         if follows_size or term.tree == self.expression.tree:
             return order, []
         simpler = [replace(each, bound=self._value(term, each.r)) for each in points if each.r > 2]
         return order, simpler if all(each.bound > 0 for each in simpler) else []
 
 
-def _split(text: str) -> tuple[str, str]:
+def _is_size(column: Mapping[int, Fraction]) -> bool:
+    return all(value == r for r, value in column.items())
+
+
+def _require_whole_exponents(text: str) -> None:
+    """Refuse `n^3/2` and `2^n/2`. A constant factor means nothing in a bound, and a root does."""
+    for match in _DIVIDED_POWER.finditer(text):
+        sign, exponent, divisor = match.groups()
+        if exponent.isdecimal() and math.gcd(int(exponent), int(divisor)) > 1:
+            continue  # nobody writes the exponent 1 as 2/2
+        raise InputError(
+            f"The bound {values.shown(text)} cannot be read: {match[0]} is ambiguous. "
+            f"Write {sign}({exponent}/{divisor}) or {sign}({exponent})/{divisor}."
+        )
+
+
+def _split(text: str, user: UserNames) -> tuple[str, str]:
     """The relation, and the expression within it."""
     match = re.match(r"\s*\\?(\w+)\s*(\(.*)", text, re.DOTALL)
-    if match and match[1] in ("o", "omega", "ω"):
+    if match and match[1] in (*_RELATIONS, *_LITTLE) and match[1] in user:
+        raise InputError(
+            f"The bound {values.shown(text)} cannot be read: {match[1]} is a name of yours, and "
+            f"also a kind of bound. Write {match[1]}*(...) for the product, or rename yours."
+        )
+    if match and match[1] in _LITTLE:
         raise InputError(
             f"The bound {values.shown(text)} is a little-{match[1]} bound, which data cannot tell "
             "from a big one. Write O(...), Omega(...) or Theta(...)."

@@ -66,6 +66,7 @@ class Ratios:
     sizes: Floats
     logs: Floats
     errors: Floats
+    noise: Floats  # the part of the errors that comes from sampling
     order: Order  # the bound's, which limits k
     sign: int = 1  # −1 for bound / mean, where the terms of lower order divide
 

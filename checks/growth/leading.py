@@ -7,7 +7,7 @@ from neurodrift.checks.growth.curves import Order
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.grammar import Node
 
-_LOGARITHMS = ("log", "ln", "log2")
+_LOGARITHMS = ("log", "ln", "log2", "H")
 _ITERATED = 1e-3  # log log r counts as this power of log r: above 0, and below any that is written
 
 
@@ -21,7 +21,7 @@ def leading(bound: Expression, constants: Mapping[str, Fraction]) -> tuple[Order
     def term(node: Node) -> tuple[Order, Node]:
         operation = node.operation
         if not node.arguments:
-            return Order(operation in bound.variables and operation not in constants, 0), node
+            return Order(node.name is not None and node.name not in constants, 0), node
         orders, terms = zip(*map(term, node.arguments), strict=True)
         (power, logs), last = orders[0], orders[-1]
         simpler = node._replace(arguments=terms)

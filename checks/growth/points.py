@@ -107,4 +107,4 @@ def ratios_of(points: Sequence[Point], order: Order) -> Ratios:
     ln_r, logs, variances = (np.bincount(stretches, x) / counts for x in (ln_r, logs, variances))
     sizes = np.exp(ln_r)
     errors = np.sqrt(variances / counts + ROUGHNESS**2 + (_SECOND_ORDER / sizes**2) ** 2)
-    return Ratios(sizes, logs, errors, order)
+    return Ratios(sizes, logs, errors, np.sqrt(variances / counts), order)

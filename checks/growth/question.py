@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from neurodrift.checks.growth import wording
 from neurodrift.checks.growth.bound import Bound, Growth, worst
 from neurodrift.checks.growth.fit import Fit, fit
 from neurodrift.checks.growth.points import Measured, mean_point
@@ -12,6 +13,7 @@ from neurodrift.checks.growth.quantiles import QuantileRow, quantile_of
 from neurodrift.checks.results import HIDDEN, FrozenDict, Result, plain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
+from neurodrift.model.text.names import NO_USER_NAMES, UserNames
 
 Columns = Mapping[str, Mapping[int, Fraction]]  # what else a bound names, at each size
 
@@ -22,6 +24,7 @@ class Series(NamedTuple):
     name: str | None
     rows: Sequence[Measured]
     columns: Columns = FrozenDict()
+    names: UserNames = NO_USER_NAMES  # of the algorithm's code
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -78,15 +81,15 @@ class GrowthQuestion:
             return []
         return list(Bound(self.bound, {name: {} for name in names}).columns)
 
-    def require_defined(self, sizes: Sequence[int], columns: Columns) -> None:
+    def require_defined(self, sizes: Sequence[int], names: UserNames) -> None:
         for r in sizes if self.bound is not None else ():
-            Bound(self.bound, columns).at(r)
+            Bound(self.bound, names=names).at(r)
 
     def answer(self, experiments: Sequence[Series]) -> dict[str, Any]:
         """The fields of a `Bounded`."""
         level = None if self.quantile is None else float(self.quantile)
         growths, fits, shown = [], [], []
-        for name, rows, columns in experiments:
+        for name, rows, columns, names in experiments:
             if self.quantile is None:
                 points = [mean_point(row) for row in rows]
             else:
@@ -94,8 +97,9 @@ class GrowthQuestion:
                 points = [point for point, _ in measured]
                 shown += [row for _, row in measured]
             if self.bound is not None:
-                growths.append(Bound(self.bound, columns).check_points(points, name, level))
+                bound = Bound(self.bound, columns, names)
+                growths.append(bound.check_points(points, name, level))
             if self.fit:
-                fits.append(fit(points, name, level))
+                fits.append(fit(points, name, level, wording.size_name(names)))
         answers = {"growths": growths, "fits": fits, "quantiles": shown}
         return answers | {"quantile": level, "strict": self.strict}

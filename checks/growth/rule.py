@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurodrift.checks.growth import limits
 from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Estimate, Ratios
 from neurodrift.checks.stats.summary import z_score
 
@@ -19,11 +20,19 @@ class Decision(NamedTuple):
     sizes: int  # how many of the largest show it by their slope
     doubt: str = ""  # for "inconclusive"
     seems_to_grow: bool = False
+    is_far_off: bool = False  # whether the leading term has plainly not set in
 
 
 def decide(measured: Ratios) -> Decision:
     """Whether the ratio stays bounded from above."""
-    return _decide(measured.with_scatter())
+    decision = _decide(measured.with_scatter())
+    if decision.seems_to_grow and limits.has_a_limit(measured):
+        doubt = "but it heads for a positive limit, behind a large term of lower order"
+        return Decision("inconclusive", decision.sizes, doubt, is_far_off=True)
+    if decision.verdict == "consistent" and limits.rises_steadily(measured):
+        doubt = "and it shows no sign of levelling off"
+        return Decision("inconclusive", decision.sizes, doubt, is_far_off=True)
+    return decision
 
 
 def _decide(ratios: Ratios) -> Decision:

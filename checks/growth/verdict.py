@@ -48,7 +48,7 @@ def open_to_contradiction(points: Sequence[Point]) -> list[list[Point]]:
 def _judged(points: Sequence[Point], side: str, order: Order, what: str) -> Verdict:
     ratios = ratios_of(points, order)
     asked, opposite = (ratios, ratios.inverse()) if side == "O" else (ratios.inverse(), ratios)
-    verdict, count, doubt, _ = rule.decide(asked)
+    verdict, count, doubt, _, is_far_off = rule.decide(asked)
     smooth = ratios.with_scatter()
     times = ratios_of([replace(point, bound=1.0) for point in points], order)
     slope, power = smooth.slope(count), times.slope(count, POWER).value
@@ -56,6 +56,8 @@ def _judged(points: Sequence[Point], side: str, order: Order, what: str) -> Verd
     if verdict == "contradicted":
         reason += ", which the assumed terms of lower order cannot explain."
         reason += " The last size has censored runs, and rises further." * bool(points[-1].censored)
+    elif is_far_off:
+        reason += f", {doubt}. It takes much larger sizes to tell."
     elif verdict == "inconclusive":
         reason += f", {doubt}. {wording.advice(asked, points[-1], power)}"
     else:

@@ -1,13 +1,25 @@
 """Growth in words."""
 
 import math
+import re
 
 from neurodrift.checks.growth import rule
 from neurodrift.checks.growth.curves import POWER, Order, Ratios
 from neurodrift.checks.growth.points import Point
+from neurodrift.model.text.names import UserNames
 from neurodrift.model.text.values import power_of_two
 
 _MOST_TIME_DOUBLINGS = 30  # nobody could follow advice that makes runs longer still
+
+
+def size_name(names: UserNames) -> str:
+    """What a bound calls the size: r, unless that is a name of the user's."""
+    return "n" if "r" in names else "r"
+
+
+def with_size_named(text: str, name: str) -> str:
+    """Our own words on growth, which call the size r, with this name in its place."""
+    return re.sub(r"\br\b", name, text)
 
 
 def order(of: Order) -> str:

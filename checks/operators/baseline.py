@@ -7,7 +7,7 @@ Format 1 is JSON: `format`, `setting` (without the operator or process), `cap`, 
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -68,8 +68,8 @@ def read_for(path: Path, setting: Algorithm, cap: int) -> list[Timing]:
     return rows
 
 
-def compare(before: Sequence[Timing], now: Sequence[Timing]) -> str:
-    """Raises `OperatorError` if some size is slower."""
+def compare(before: Sequence[Timing], now: Sequence[Timing], capped: Collection[int] = ()) -> str:
+    """Raises `OperatorError` if some size is slower. At the `capped` sizes, runs were censored."""
     z, recorded = z_score(FALSE_ALARM_RATE / len(now)), {row.r: row for row in before}
     slower: list[str] = []
     faster: list[str] = []
@@ -80,6 +80,13 @@ def compare(before: Sequence[Timing], now: Sequence[Timing]) -> str:
         margins.append(margin / old.mean if old.mean else 0)
         share = f" ({new.mean / old.mean - 1:+.2%})" if old.mean else ""
         change = f"{old.mean:.7g} to {new.mean:.7g}{share} at r = {new.r}"
+        if new.r in capped:
+            change += ", with runs cut off at the cap"
+            if old.runs is None and new.mean <= old.mean + margin:
+                raise InputError(
+                    f"At r = {new.r} the baseline is exact, and runs were cut off at the cap, so "
+                    "their mean could hide a slowdown. Give smaller sizes."
+                )
         if abs(new.mean - old.mean) > margin:
             (slower if new.mean > old.mean else faster).append(change)
     if slower:
@@ -93,8 +100,9 @@ def compare(before: Sequence[Timing], now: Sequence[Timing]) -> str:
         )
     if not any(row.error for row in (*before, *now)):
         return "The exact times are those of the baseline."
+    scope = " in the times up to the cap" if capped else ""
     return (
-        f"No change is seen. The margin is up to {max(margins):.1%} "
+        f"No change is seen{scope}. The margin is up to {max(margins):.1%} "
         f"(false alarms: {FALSE_ALARM_RATE:g})."
     )
 

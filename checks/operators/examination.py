@@ -22,6 +22,7 @@ from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Operator
 from neurodrift.model import algorithms
 from neurodrift.model.instance import Algorithm, notes_on
+from neurodrift.model.parameters import names_at_a_size
 from neurodrift.model.process import Process
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting_instance import SettingInstance
@@ -90,13 +91,15 @@ class Examination:
         if strict and bound is None:
             raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
         self.strict = strict
-        self.runner, self.bound = runner, None if bound is None else Bound(bound)
+        self.runner = runner
         self.before = baseline.read_for(baseline_path, algorithm, CAP) if baseline_path else []
         recorded = [row.r for row in self.before]
-        usual = (_PROCESS_SIZES if isinstance(algorithm, Process) else _SIZES)[bool(self.bound)]
+        usual = (_PROCESS_SIZES if isinstance(algorithm, Process) else _SIZES)[bound is not None]
         self.instances = algorithms.at_sizes(
             algorithm, (recorded or usual) if sizes is None else sizes
         )
+        names = names_at_a_size(self.instances[0])
+        self.bound = None if bound is None else Bound(bound, names=names)
         for instance in self.instances:
             runner.require_room(instance.job(runner.seed, CAP))
             if self.bound:
@@ -141,7 +144,9 @@ class Examination:
         if is_sound:
             notes += notes_on(self.instances)
             if any(row.censored for row in self._own):
-                notes.append(f"Runs that reached the cap of {CAP} count as that long.")
+                notes.append(
+                    f"Runs were cut off at {CAP} iterations: their means are lower bounds."
+                )
             if self.bound and self._growth.verdict == "inconclusive":
                 notes.append("The bound is neither confirmed nor contradicted: see `growth`.")
         if with_baseline_text and not passed:
@@ -167,7 +172,7 @@ class Examination:
             "reachability": lambda: behaviour.reachability(runner, instances, self._solved),
             "simulation": lambda: behaviour.agreement(runner, self._solved),
             "growth": self._within_bound,
-            "baseline": lambda: baseline.compare(self.before, self._timings()),
+            "baseline": self._against_baseline,
         }
         if self.first.runs_a_program:
             return procedures
@@ -179,6 +184,10 @@ class Examination:
             "range": lambda: lengths.step_range(sizes, key),
             "law": lambda: lengths.law(sizes, key),
         }
+
+    def _against_baseline(self) -> str:
+        capped = [row.r for row in self._own if row.censored]
+        return baseline.compare(self.before, self._timings(), capped)
 
     def _within_bound(self) -> str:
         growth = self._growth

@@ -14,6 +14,7 @@ import numpy as np
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import grammar, precise, values
 from neurodrift.model.text.grammar import Node
+from neurodrift.model.text.names import HARMONIC, NO_USER_NAMES, UserNames, Vocabulary
 from neurodrift.model.text.precise import Precise
 
 EPSILON = 2.0**-51
@@ -39,14 +40,20 @@ class Rounded(NamedTuple):
 
 class Expression:
     def __init__(
-        self, text: object, what: str, variables: Collection[str], condition: bool = False
+        self,
+        text: object,
+        what: str,
+        variables: Collection[str],
+        condition: bool = False,
+        user: UserNames = NO_USER_NAMES,
     ) -> None:
+        """`what` names it in messages. The `user`'s names come before these `variables`."""
         if not isinstance(text, str | numbers.Real):
             raise InputError(f"{what} is a {type(text).__name__}. Give it as text, such as '2/r'.")
         text = values.number(text, what) if isinstance(text, float) else text
         self.text, self.what = str(text).strip(), what
-        self.tree = grammar.parse(self.text, what, variables)
-        self.variables = sorted({node.operation for node in _nodes(self.tree)} & set(variables))
+        self.tree = grammar.parse(self.text, what, Vocabulary(variables, user))
+        self.variables = sorted({node.name for node in _nodes(self.tree) if node.name})
         if self.tree.is_condition != condition:
             wanted = (
                 "a comparison such as f > 1 - c" if condition else "a number, with no comparison"
@@ -96,8 +103,8 @@ def _precisely(node: Node, variable: Callable[[str], Precise]) -> Precise:
     operation = node.operation
     if node.value is not None:
         return node.value
-    if operation not in _NUMPY and operation not in RELATIONS:
-        return variable(operation)
+    if node.name:
+        return variable(node.name)
     arguments = (_precisely(argument, variable) for argument in node.arguments)
     if operation in grammar.LOGIC:  # lazily, so that `X > 0 and Y/X < 2` is fine
         return any(arguments) if operation == "or" else all(arguments) == (operation == "and")
@@ -111,13 +118,15 @@ def _rounded(node: Node, variable: Callable[[str], Rounded]) -> Rounded:
     if node.value is not None:
         value = np.float64(node.value)
         return Rounded(value, 0.0 if Fraction(value) == node.value else EPSILON * abs(value))
-    if operation not in _NUMPY and operation not in RELATIONS:
-        return variable(operation)
+    if node.name:
+        return variable(node.name)
     arguments = [_rounded(argument, variable) for argument in node.arguments]
     if operation in RELATIONS:
         left, right = arguments
         is_clear = np.abs(left.value - right.value) > left.error + right.error
         return Rounded(RELATIONS[operation](left.value, right.value), ~is_clear)
+    if operation == HARMONIC:
+        return _harmonic(*arguments)
     function = _NUMPY[operation]
     value = function(*(argument.value for argument in arguments))
     if operation in grammar.LOGIC:
@@ -125,3 +134,12 @@ def _rounded(node: Node, variable: Callable[[str], Rounded]) -> Rounded:
     corners = product(*((a.value - a.error, a.value + a.error) for a in arguments))
     spread = reduce(np.fmax, (np.abs(function(*corner) - value) for corner in corners))
     return Rounded(value, 2 * spread + EPSILON * np.abs(value))
+
+
+def _harmonic(argument: Rounded) -> Rounded:
+    from scipy import special  # which is slow to import
+
+    value = special.digamma(argument.value + 1) + np.euler_gamma
+    value = np.where(argument.value >= argument.error, value, np.nan)
+    steepest = 2 / (1 + argument.value - argument.error)
+    return Rounded(value, steepest * argument.error + 4 * EPSILON * (1 + value))

@@ -1,78 +1,57 @@
-"""Reads an expression as a theorist types it. It is data: nothing here is ever executed."""
+"""Reads an expression as a theorist types it. It is data: nothing here is ever executed.
 
-import re
-import unicodedata
-from collections.abc import Collection
+An expression has one reading, or is refused with the two ways to write it.
+"""
+
 from fractions import Fraction
 from typing import NamedTuple
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
+from neurodrift.model.text.names import CONSTANTS as CONSTANTS
+from neurodrift.model.text.names import FUNCTIONS as FUNCTIONS
+from neurodrift.model.text.names import HARMONIC, Vocabulary
+from neurodrift.model.text.names import LOGIC as LOGIC
+from neurodrift.model.text.tokens import END, Token, tokens_of, unreadable
 
-FUNCTIONS = ("log", "ln", "log2", "sqrt", "abs", "min", "max")
-CONSTANTS = ("pi", "e")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-LOGIC = ("and", "or", "not")
-
-_SPELLINGS = {
-    "**": "^", "·": "*", "⋅": "*", "×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=",
-    "π": " pi ", "√": " sqrt ", "φ": " phi ", "θ": " theta ", "log_2": "log2", "log₂": "log2",
-    "{": "(", "}": ")",
-}  # fmt: skip
-_SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_TOKEN = re.compile(
-    r"([0-9]+\.?[0-9]*(?:[eE][+-]?[0-9]+)?|\.[0-9]+(?:[eE][+-]?[0-9]+)?)"
-    r"|([^\W\d]\w*)|([<>=!]=|\S)"
-)
+_OF_SEVERAL = ("min", "max")
 _LONGEST, _DEEPEST = 400, 40
 
 
 class Node(NamedTuple):
-    operation: str  # or a variable's name, with no arguments
+    operation: str  # a sign, a function, "pi", "e", "number" or "variable"
     arguments: tuple["Node", ...] = ()
-    value: Fraction | None = None
+    value: Fraction | None = None  # of a number
+    name: str | None = None  # of a variable
 
     @property
     def is_condition(self) -> bool:
         return self.operation in (*COMPARISONS, *LOGIC)
 
 
-def parse(text: str, what: str, variables: Collection[str]) -> Node:
-    return _Parser(text, what, variables).whole()
+def parse(text: str, what: str, vocabulary: Vocabulary) -> Node:
+    """The expression's tree, in which each parameter is its value."""
+    subject = f"{what} {values.shown(text)}"
+    if len(text) > _LONGEST:
+        raise unreadable(subject, f"it is longer than {_LONGEST} characters", "Shorten it")
+    if text.startswith("'"):
+        raise unreadable(subject, "it starts with a quote", "In cmd.exe, use double quotes")
+    return _Parser(tokens_of(text, subject, vocabulary), subject, vocabulary).whole()
 
 
 class _Parser:
-    def __init__(self, text: str, what: str, variables: Collection[str]) -> None:
-        self.subject, self.variables, self.depth = f"{what} {values.shown(text)}", variables, 0
-        if len(text) > _LONGEST:
-            raise self.error(f"it is longer than {_LONGEST} characters", "Shorten it")
-        text = _SUPERSCRIPT.sub(lambda m: f"^({unicodedata.normalize('NFKC', m[0])})", text)
-        for spelling, plain in _SPELLINGS.items():
-            text = text.replace(spelling, plain)
-        text = re.sub(r"^\s*O\s*(?=\()", "", text)
-        self.tokens: list[str | Fraction] = []
-        for digits, word, symbol in _TOKEN.findall(text):
-            if word:
-                self.tokens += self.names_in(word)
-            else:
-                sign = "==" if symbol == "=" else symbol
-                self.tokens.append(values.number(digits, f"In {self.subject},") if digits else sign)
-
-    def names_in(self, word: str) -> list[str]:
-        """`nlogn` is `n log n`."""
-        known = [*self.variables, *FUNCTIONS, *CONSTANTS]
-        pattern = "|".join(sorted(known, key=len, reverse=True))
-        names = [word] if word in LOGIC else re.findall(pattern, word)
-        if word == "exp":
-            raise self.error("there is no exp", "Write e^(...)")
-        if "".join(names) != word:
-            raise InputError(f"{self.subject}: {values.unknown(word, 'name', known)}")
-        return names
+    def __init__(self, tokens: list[Token], subject: str, vocabulary: Vocabulary) -> None:
+        self.tokens = tokens
+        self.subject = subject
+        self.vocabulary = vocabulary
+        self.position = 0
+        self.depth = 0
 
     def whole(self) -> Node:
         node = self.logic("or")
-        if self.tokens:
-            raise self.error(f"'{self.tokens[0]}' is unexpected", "Check the signs and brackets")
+        if self.peek() != END:
+            raise self.error(f"'{self.peek().text}' is unexpected", "Check the signs and brackets")
         return node
 
     def logic(self, word: str) -> Node:
@@ -85,13 +64,17 @@ class _Parser:
         return node
 
     def comparison(self) -> Node:
+        """`a < b < c` is `a < b and b < c`."""
         if self.take("not"):
             return self.node("not", self.comparison())
-        node = left = self.sum()
+        left = self.sum()
+        chain = None
         while sign := self.take(*COMPARISONS):
-            link = self.node(sign, left, right := self.sum())
-            node, left = link if node is left else self.node("and", node, link), right
-        return node
+            right = self.sum()
+            link = self.node(sign, left, right)
+            chain = self.node("and", chain, link) if chain else link
+            left = right
+        return chain or left
 
     def sum(self) -> Node:
         node = self.product()
@@ -100,11 +83,13 @@ class _Parser:
         return node
 
     def product(self) -> Node:
-        node, last = self.power(), "*"
-        while (sign := self.take("*", "/")) or self.at_factor(FUNCTIONS):
-            if not sign and last == "/":
-                raise self.error("a/b c is ambiguous", "Write (a/b) c or a/(b c)")
-            node, last = self.node(sign or "*", node, self.power()), sign or "*"
+        node = self.power()
+        operation = "*"
+        while (sign := self.take("*", "/")) or self.at_factor() or self.at_function():
+            if not sign and operation == "/":
+                raise self.ambiguous("a/b c", "(a/b) c", "a/(b c)")
+            operation = sign or "*"
+            node = self.node(operation, node, self.power())
         return node
 
     def power(self) -> Node:
@@ -115,55 +100,152 @@ class _Parser:
             node = self.node(sign, Node("number", value=Fraction(0)), self.power())
         else:
             node = self.atom()
-            node = self.node("^", node, self.power()) if self.take("^") else node
+            if self.take("^"):
+                exponent = self.power()
+                self.require_end_of_exponent(node)
+                node = self.node("^", node, exponent)
         self.depth -= 1
         return node
 
+    def require_end_of_exponent(self, base: Node) -> None:
+        """Refuse `2^2n`, `2^n(n + 1)`, `n^1/2` and `H^2(x)`. `n^2(n + 1)` is a product."""
+        last, following = self.peek(-1), self.peek()
+        if base.name == HARMONIC and following.text == "(":
+            raise self.ambiguous("H^a(b)", "H(b)^a", "H^a*(b)")
+        if last.text == ")":
+            return
+        if last.text == "1" and following.text == "/":
+            raise self.ambiguous("a^1/b", "a^(1/b)", "a/b")
+        if following.is_attached and self.at_factor() and (last.is_name or following.is_name):
+            raise self.ambiguous("a^bc", "a^(b c)", "a^b c")
+
     def atom(self) -> Node:
-        if not self.tokens:
+        token = self.peek()
+        if token == END:
             raise self.error("it ends too early", "Complete it")
-        token = self.tokens.pop(0)
-        if isinstance(token, Fraction):
-            return Node("number", value=token)
-        if token == "(":
+        is_function = self.at_function()
+        self.position += 1
+        if token.kind == "number":
+            return Node("number", value=token.value)
+        if token.text == "(":
             return self.closed(self.logic("or"))
-        if token in FUNCTIONS:
-            return self.application(token)
-        if token in self.variables or token in CONSTANTS:
-            return Node(token)
-        raise self.error(f"'{token}' is unexpected", "Use + - * / ^, brackets, and abs(x) for |x|")
+        if is_function:
+            return self.application(token.text)
+        if token.is_name:
+            self.require_no_application(token.text)
+            return self.quantity(token)
+        raise self.error(
+            f"'{token.text}' is unexpected", "Use + - * / ^, brackets, and abs(x) for |x|"
+        )
+
+    def quantity(self, token: Token) -> Node:
+        name, user = token.text, self.vocabulary.user
+        if token.kind == "name" and name in CONSTANTS:
+            return Node(name)
+        if name in user.variables:
+            return Node("variable", name=name)
+        if name in user.parameters:
+            return Node("number", value=user.parameters[name])
+        if name in user.unusable:
+            raise InputError(f"{self.subject} cannot use {name}: {user.unusable[name]}.")
+        if name not in self.vocabulary.variables:
+            raise self.error(f"{name} lacks its argument", f"Write {name}(n)")
+        return Node("variable", name=name)
+
+    def require_no_application(self, name: str) -> None:
+        """Refuse a factor that also reads as a function of what follows it."""
+        following = self.peek()
+        at_bracket = following.text == "("
+        at_argument = following.is_name or following.kind == "number" or following.text == "^"
+        if name in FUNCTIONS and (at_bracket or at_argument):
+            raise self.error(
+                f"{name} is a name of yours, and also a function",
+                f"Write ({name}) for yours, or rename it to use the function",
+            )
+        if name == HARMONIC and at_bracket and name in self.vocabulary.user:
+            raise self.error(
+                "H is a name of yours, and H(x) is also a harmonic number",
+                "Write H*(x) for the product, or rename yours",
+            )
+        if name == HARMONIC and at_bracket:
+            raise self.ambiguous("H (x)", "H(x) for the harmonic number of x", "H*(x)")
+        if at_bracket and self.peek(1).is_name and self.peek(2).text == ")":
+            argument = self.peek(1).text
+            raise self.error(
+                f"{name}({argument}) looks like a function of {argument}, and {name} is a number",
+                f"Write {name} alone, or {name}*{argument} for the product",
+            )
 
     def application(self, name: str) -> Node:
-        exponent = self.power() if self.take("^") else None
+        exponent = self.function_exponent()
         if self.take("("):
             arguments = [self.sum()]
             while self.take(","):
                 arguments.append(self.sum())
             self.closed(arguments[0])
-        else:  # `log 2r log r` is log(2r)·log(r)
-            arguments = [self.power()]
-            if arguments[0].value is not None and self.at_factor(()):
-                arguments = [self.node("*", arguments[0], self.power())]
-            if self.at_factor(()):
-                raise self.error(f"{name} a b is ambiguous", f"Write {name}(a) b or {name}(a b)")
-        if (len(arguments) > 1) != (name in ("min", "max")):
+        else:
+            arguments = [self.bare_argument(name)]
+        if (len(arguments) > 1) != (name in _OF_SEVERAL):
             raise self.error(f"{name} has {len(arguments)} arguments", "Write min(a, b) or log(a)")
         node = self.node(name, *arguments[:2])
         for argument in arguments[2:]:
             node = self.node(name, node, argument)
         return self.node("^", node, exponent) if exponent else node
 
+    def function_exponent(self) -> Node | None:
+        """The 2 of `log^2 n`, or the k of `log^k(n)`."""
+        if not self.take("^"):
+            return None
+        token = self.peek()
+        if token.is_name and not self.at_function():
+            self.position += 1
+            return self.quantity(token)
+        return self.power()
+
+    def bare_argument(self, name: str) -> Node:
+        """An argument without brackets. `log 2r log r` is log(2r)·log(r)."""
+        argument = self.power()
+        has_coefficient = argument.operation == "number" and self.peek(-1).kind == "number"
+        is_followed = self.peek().is_name and self.peek().is_attached and self.at_factor()
+        if has_coefficient and is_followed and name != "sqrt":
+            argument = self.node("*", argument, self.power())
+        if self.at_factor():
+            raise self.ambiguous(f"{name} a b", f"{name}(a) b", f"{name}(a b)")
+        sign = self.peek()
+        if sign.text in ("*", "/") and sign.is_attached and not self.at_function(1):
+            both = f"a{sign.text}b"
+            raise self.ambiguous(f"{name} {both}", f"{name}(a){sign.text}b", f"{name}({both})")
+        return argument
+
     def closed(self, node: Node) -> Node:
         if not self.take(")"):
             raise self.error("a bracket is not closed", "Add the missing )")
         return node
 
-    def at_factor(self, functions: Collection[str]) -> bool:
-        starts = ("(", *self.variables, *CONSTANTS, *functions)
-        return bool(self.tokens) and self.tokens[0] in starts
+    def at_function(self, ahead: int = 0) -> bool:
+        token, following = self.peek(ahead), self.peek(ahead + 1)
+        if token.kind == "user's name":  # only the function has a comma in its brackets
+            return token.text in _OF_SEVERAL and following.text == "("
+        if token.text == HARMONIC and following.text == "(":
+            return following.is_attached or HARMONIC not in self.vocabulary.variables
+        return token.text in FUNCTIONS
 
-    def take(self, *wanted: str) -> str | None:
-        return str(self.tokens.pop(0)) if self.tokens and self.tokens[0] in wanted else None
+    def at_factor(self) -> bool:
+        """Whether a bracket comes next, or a name that is no function."""
+        token = self.peek()
+        return token.text == "(" or (token.is_name and not self.at_function())
+
+    def peek(self, ahead: int = 0) -> Token:
+        position = self.position + ahead
+        return self.tokens[position] if position < len(self.tokens) else END
+
+    def take(self, *signs: str) -> str | None:
+        """The next token, which is passed if it is one of these signs."""
+        token = self.peek()
+        if token.kind != "sign" or token.text not in signs:
+            return None
+        self.position += 1
+        return token.text
 
     def node(self, operation: str, *arguments: Node) -> Node:
         if any(argument.is_condition != (operation in LOGIC) for argument in arguments):
@@ -172,5 +254,8 @@ class _Parser:
             )
         return Node(operation, arguments)
 
+    def ambiguous(self, form: str, first: str, second: str) -> InputError:
+        return self.error(f"{form} is ambiguous", f"Write {first} or {second}")
+
     def error(self, cause: str, remedy: str) -> InputError:
-        return InputError(f"{self.subject} cannot be read: {cause}. {remedy}.")
+        return unreadable(self.subject, cause, remedy)

@@ -3,16 +3,21 @@
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from mpmath.ctx_iv import MPIntervalContext
+from mpmath.ctx_mp import MPContext
 from mpmath.libmp import to_rational
 
 Precise: TypeAlias = Any  # Fraction, or an interval of `iv`
 
 iv = MPIntervalContext()  # private, so that the caller's precision stays as it is
 iv.dps = 90
+_floats = MPContext()
+_floats.dps = 110
 _MOST_BITS = 20_000
+_MOST_TERMS = 256  # of a harmonic number that is given as a fraction
 _BASIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
 }  # fmt: skip
@@ -54,11 +59,28 @@ def apply(operation: str, left: Precise = None, right: Precise = None) -> Precis
         return left if (sign(apply("-", left, right)) < 0) == (operation == "min") else right
     if operation == "abs":
         return abs(left)
+    if operation == "H":
+        return _harmonic(left)
     if operation in ("^", "sqrt"):
         return _power(left, Fraction(1, 2) if right is None else right)
     if sign(left) <= 0:
         raise ArithmeticError("it takes the logarithm of a number that is not positive")
     return iv.log(interval(left)) / (iv.log(2) if operation == "log2" else 1)
+
+
+@lru_cache(maxsize=1024)
+def _harmonic(count: Precise) -> Precise:
+    """1 + 1/2 + ... + 1/count. Between whole numbers it is ψ(count + 1) + γ."""
+    if sign(count) < 0:
+        raise ArithmeticError("it takes the harmonic number of a negative number")
+    if not sign(count):
+        return Fraction(0)
+    if isinstance(count, Fraction) and count.denominator == 1 and count <= _MOST_TERMS:
+        return sum(Fraction(1, term) for term in range(1, count.numerator + 1))
+    centre = middle(count)
+    value = _floats.harmonic(_floats.mpf(centre.numerator) / centre.denominator)
+    slope = iv.mpf([0, 2]) / (1 + interval(count))
+    return around(Fraction(str(value))) + slope * (interval(count) - interval(centre))
 
 
 def _power(base: Precise, exponent: Precise) -> Precise:

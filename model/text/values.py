@@ -18,6 +18,9 @@ Sizes = int | str | Iterable[int | str]
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?"
 _NUMBER = re.compile(rf"([+-]?)({_DECIMAL})(?:(?:\^|\*\*)([+-]?\d{{1,3}}))?(?:/({_DECIMAL}))?")
 _MOST_SIZES = 1000
+_GROUPED_DIGITS = re.compile(r"(?<![\d.])\d{1,3},0\d\d(?![\d.])")  # as in 2,048
+_POWERS_WITHOUT_SIGNS = re.compile(r"(2|10)([1-9]\d?)\.\.\1([1-9]\d?)")  # as in 28..220
+LOST_POWER = "cmd.exe drops a ^ outside double quotes: write ** in its place."
 
 
 def number(value: Number, what: str) -> Fraction:
@@ -27,7 +30,7 @@ def number(value: Number, what: str) -> Fraction:
     if isinstance(value, float) and math.isfinite(value):
         near = (Fraction(value).limit_denominator(10**digits) for digits in range(19))
         return next((simple for simple in near if float(simple) == value), Fraction(value))
-    text = re.sub(r"\s*([/^])\s*", r"\1", str(value).strip().replace("−", "-"))
+    text = re.sub(r"\s*([/^]|\*\*)\s*", r"\1", str(value).strip().replace("−", "-"))
     if len(text) <= 80 and (match := _NUMBER.fullmatch(text)):
         sign, base, exponent, divisor = match.groups()
         try:
@@ -36,10 +39,18 @@ def number(value: Number, what: str) -> Fraction:
             raise InputError(f"{what} {shown(value)} divides by zero. Correct it.") from None
         if max(magnitude.numerator, magnitude.denominator) < 10**100:
             return -magnitude if sign == "-" else magnitude
+    if text.startswith("'"):
+        raise InputError(
+            f"{what} {shown(value)} starts with a quote. In cmd.exe, use double quotes."
+        )
     raise InputError(
         f"{what} {shown(value)} is not a number, or has too many digits. "
         "Write it like 64, 1/3, 0.25, 1e6 or 2^20."
     )
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text.replace(" ", "")) is not None
 
 
 def whole(value: Number, what: str, least: int, most: int) -> int:
@@ -55,7 +66,8 @@ def whole(value: Number, what: str, least: int, most: int) -> int:
 def sizes(value: Sizes) -> tuple[int, ...]:
     """`64,100,2^20`, `2^8..2^20` (doubling) or `2^8..2^60:4` (every fourth power), in order."""
     items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    found = {size for item in items for part in str(item).split(",") for size in _range(part)}
+    parts = (part for item in items for part in _ungrouped(str(item)).split(","))
+    found = {size for part in parts for size in _range(part)}
     if not 0 < len(found) <= _MOST_SIZES:
         raise InputError(f"{len(found)} sizes were given. Give from 1 to {_MOST_SIZES}.")
     return tuple(sorted(found))
@@ -80,7 +92,7 @@ def items(given: object) -> list[Any]:
     if not isinstance(given, str):
         return list(given) if isinstance(given, Iterable) else [given]
     found, depth = [""], 0
-    for character in given:
+    for character in _ungrouped(given):
         depth += (character in "({") - (character in ")}")
         if character == "," and not depth:
             found.append("")
@@ -100,10 +112,33 @@ def size(value: Number) -> int:
     return whole(value, "The size r =", 2, 2**60)
 
 
+def _ungrouped(text: str) -> str:
+    """The same text, if each comma in it surely parts two items."""
+    if match := _GROUPED_DIGITS.search(text):
+        raise InputError(
+            f"In {shown(text)}, {match[0]} may be one number or two. "
+            f"Write {match[0].replace(',', '')}, or drop the leading 0."
+        )
+    return text
+
+
+def _require_no_lost_powers(ends: str) -> None:
+    match = _POWERS_WITHOUT_SIGNS.fullmatch(ends.strip())
+    if not match:
+        return
+    base, first, last = map(int, match.groups())
+    if first < last and base**last <= 2**60:
+        raise InputError(
+            f"The sizes {shown(ends)} look like {base}**{first}..{base}**{last}. {LOST_POWER} "
+            "If they are as you meant them, list them with commas."
+        )
+
+
 def _range(text: str) -> list[int]:
     if ".." not in text:
         return [size(text)]
     ends, _, stride = text.partition(":")
+    _require_no_lost_powers(ends)
     low, high = map(size, ends.split("..", 1))
     if low > high:
         raise InputError(f"The sizes {shown(text)} run downwards. Put the smaller one first.")

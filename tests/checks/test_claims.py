@@ -164,7 +164,7 @@ def test_only_a_rejected_control_counts(said):
 def test_sampled_drift_must_confirm_most_states():
     question = {"potential": "X", "at_least": "Z/(6H)"}
     few, many = (
-        neurodrift.drift(Setting(angle="optimal"), 64, **question, samples=samples)
+        neurodrift.drift(Setting(angle="optimal"), 2**15, **question, samples=samples)
         for samples in (10, 100_000)
     )
     assert [as_finding(each).verdict for each in (few, many)] == ["inconclusive", "consistent"]

@@ -118,7 +118,7 @@ def test_the_runs_of_each_value_stay_apart_in_the_files(run):
         ("--sweep rate=a,b", "not a number"),
         ("--sweep rte=0.1,0.2", "Did you mean 'rate'"),
         ("--sweep beta=1,2 --operator local", "has no exponent"),
-        ("--sweep beta=1,2 --operator harmonic --operator power-law:2", "the same"),
+        ("--sweep beta=1,2 --operator harmonic --operator power-law:2", "sets the exponent"),
         (f"--sweep rate=0.1,0.2 --operator {examples.__file__}:one_gene", "no parameter 'rate'"),
         ("--sweep rate=0.1,0.2 --rate 1/2", "--rate is given"),
         ("--sweep rate=0.1,0.2 --sweep rate=0.3,0.4", "two different ones"),
