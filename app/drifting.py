@@ -51,7 +51,8 @@ def drift(
         at_least: an expression, also in the potential Z, that the drift must reach.
         prove: whether to try to prove `at_least` for every r.
         at: the times at which the drift theorem's bound on P(T > t) stands beside the exact tail.
-        samples: estimate the drift from this many steps in each state.
+        samples: estimate the drift from this many steps in some states. `at_least` can then be
+            violated, and never holds.
         points: under online evaluation, an expression for the number of points seen.
         seed: it settles the samples.
         workers: how many threads take samples. By default, one for each core.

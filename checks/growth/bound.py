@@ -83,6 +83,7 @@ class Bound:
     def check_points(
         self, points: Sequence[Point], operator: str | None, quantile: float | None = None
     ) -> Growth:
+        self._require_size_meant(operator or "")
         points = [replace(point, bound=self.at(point.r)) for point in points]
         order, simpler = self._leading(points)
         what, verdicts = statistic(quantile), []
@@ -108,6 +109,16 @@ class Bound:
             ratios=tuple(point.value / point.bound for point in points),
             operator=operator,
         )
+
+    def _require_size_meant(self, label: str) -> None:
+        """Refuse r for the size of saved runs whose label, such as ea:r=4, has an r of its own."""
+        for name in self.expression.variables:
+            if _is_size(self.columns.get(name, {})) and re.search(rf"[:(,] ?{name}=", label):
+                raise InputError(
+                    f"In the bound {values.shown(self.text)}, {name} may be the size or the "
+                    f"parameter of {values.shown(label)}. Write the parameter's value, and the "
+                    "size's other name."
+                )
 
     def _value(self, expression: Expression, r: int) -> float:
         return float(expression.value(r, {name: own[r] for name, own in self.columns.items()}))

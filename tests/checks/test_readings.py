@@ -264,3 +264,10 @@ def test_a_bound_names_a_swept_parameter_called_r():
     result = neurodrift.exact(COUPONS, n="4,8", sweep="r=2,5", bound="r n")
     assert [growth.values for growth in result.growths] == [(8, 16), (20, 40)]
     assert list(result.to_frame()["r"]) == [4, 8, 4, 8]
+
+
+def test_saved_runs_whose_label_has_an_r():
+    data = {"operator": ["ea:r=4"] * 2, "r": [8, 16], "time": [30, 70]}
+    with pytest.raises(InputError, match="the size or the parameter"):
+        neurodrift.check_bound(data, "r n")
+    assert neurodrift.check_bound(data, "4 n").growth.values == (32, 64)
