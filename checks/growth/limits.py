@@ -24,6 +24,7 @@ _SMOOTH = 0.001  # how far a mean may stray from a curve of two terms
 _SOMEWHAT_BETTER = 6  # a gap in χ²
 _WINDOWS = 3  # of neighbouring sizes, which must agree on a limit
 _SETTLED = 1 / 4  # the share of the ratio's own change by which its limit may still move
+_PLAIN_SHARE = 1 / 4  # of the ratio at the largest size
 _STEADY = 0.99  # the share of one rise that the next must reach
 _SURELY, _LIKELY = z_score(0.001), z_score(0.01)
 
@@ -142,16 +143,24 @@ def _fits_a_limit(ratios: Ratios) -> bool:
         window = list(range(first, count))
         limit, misfit = _fitted(ratios, window, [_CONSTANT, term], _SMOOTH)
         fits = special.chdtrc(len(window) - 2, misfit) > 0.01
-        if fits and limit.above(0, _LIKELY) and not _vanishes_as_well(ratios, window, term):
+        if not (fits and limit.above(0, _LIKELY)):
+            continue
+        # A power gains on the next one so fast that a small share of it is no sign yet.
+        is_slight = term is not _OVER_LOG and limit.value < _PLAIN_SHARE
+        if not _vanishes_as_well(ratios, window, term, is_slight):
             return True
     return False
 
 
-def _vanishes_as_well(ratios: Ratios, window: list[int], term: Term) -> bool:
-    """Whether a smaller order fits about as well alone, or better with one more unknown."""
+def _vanishes_as_well(ratios: Ratios, window: list[int], term: Term, is_slight: bool) -> bool:
+    """Whether a smaller order fits about as well alone, or better with one more unknown.
+
+    Against a slight limit, it need only fit about as well with that unknown.
+    """
     _, misfit = _fitted(ratios, window, [_CONSTANT, term])
+    to_beat = misfit + _SOMEWHAT_BETTER if is_slight else misfit - _SOMEWHAT_BETTER
     _, as_a_power = _fitted(ratios, window, [_fading(ratios.slope(len(window), POWER).value)])
-    if as_a_power < misfit - _SOMEWHAT_BETTER:
+    if as_a_power < to_beat:
         return True
     for power, logs in _SMALLER_ORDERS:
         _, alone = _fitted(ratios, window, [_fading(power, logs)])
@@ -159,7 +168,7 @@ def _vanishes_as_well(ratios: Ratios, window: list[int], term: Term) -> bool:
             return True
         for second in (_fading(power + 1 / 2, logs), _fading(power + 1, logs)):
             _, with_second = _fitted(ratios, window, [_fading(power, logs), second])
-            if with_second < misfit - _SOMEWHAT_BETTER:
+            if with_second < to_beat:
                 return True
     return False
 
