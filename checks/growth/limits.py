@@ -26,7 +26,8 @@ _WINDOWS = 3  # of neighbouring sizes, which must agree on a limit
 _SETTLED = 1 / 4  # the share of the ratio's own change by which its limit may still move
 _PLAIN_SHARE = 1 / 4  # of the ratio at the largest size
 _STEADY = 0.99  # the share of one rise that the next must reach
-_SURELY, _LIKELY = z_score(0.001), z_score(0.01)
+_SURELY = z_score(0.001)
+_LIKELY = z_score(0.01)
 
 
 def _fading(power: float, logs: float = 0) -> Term:

@@ -16,7 +16,8 @@ from neurodrift.model.text.tokens import END, Token, tokens_of, unreadable
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _OF_SEVERAL = ("min", "max")
-_LONGEST, _DEEPEST = 400, 40
+_LONGEST = 400
+_DEEPEST = 40
 
 
 class Node(NamedTuple):
@@ -109,7 +110,8 @@ class _Parser:
 
     def require_end_of_exponent(self, base: Node) -> None:
         """Refuse `2^2n`, `2^n(n + 1)`, `n^1/2` and `H^2(x)`. `n^2(n + 1)` is a product."""
-        last, following = self.peek(-1), self.peek()
+        last = self.peek(-1)
+        following = self.peek()
         if base.name == HARMONIC and following.text == "(":
             raise self.ambiguous("H^a(b)", "H(b)^a", "H^a*(b)")
         if last.text == ")":
@@ -139,7 +141,8 @@ class _Parser:
         )
 
     def quantity(self, token: Token) -> Node:
-        name, user = token.text, self.vocabulary.user
+        name = token.text
+        user = self.vocabulary.user
         if token.kind == "name" and name in CONSTANTS:
             return Node(name)
         if name in user.variables:
@@ -223,7 +226,8 @@ class _Parser:
         return node
 
     def at_function(self, ahead: int = 0) -> bool:
-        token, following = self.peek(ahead), self.peek(ahead + 1)
+        token = self.peek(ahead)
+        following = self.peek(ahead + 1)
         if token.kind == "user's name":  # only the function has a comma in its brackets
             return token.text in _OF_SEVERAL and following.text == "("
         if token.text == HARMONIC and following.text == "(":

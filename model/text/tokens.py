@@ -65,7 +65,8 @@ def tokens_of(text: str, subject: str, vocabulary: Vocabulary) -> list[Token]:
 
 def _require_one_number(match: re.Match[str], subject: str, vocabulary: Vocabulary) -> None:
     """Refuse `2e1` if e1 is a variable, and `2e-1`, which a theorist writes for 2e − 1."""
-    digits, exponent = match["digits"], match["exponent"]
+    digits = match["digits"]
+    exponent = match["exponent"]
     word = _WORD.match(match.string, match.end("digits"))
     if not (exponent and word):
         return

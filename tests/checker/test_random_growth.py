@@ -73,7 +73,8 @@ def fitted(case):
 def test_the_fit_keeps_the_true_order(figure, drawn):
     fits = [(case, fitted(case)) for case in drawn]
     kept = np.mean([case.order in found.orders for case, found in fits])
-    right = [(case, found.best) for case, found in fits if found.orders[:1] == (case.order,)]
+    named = [(case, found) for case, found in fits if found.best]
+    right = [(case, found.best) for case, found in named if found.orders[0] == case.order]
     covered = np.mean([best.ci[0] <= case.constant <= best.ci[1] for case, best in right])
     figure("fit: the true order is kept, is best", f"{kept:.1%}, {len(right) / CASES:.1%}")
     figure("fit: the interval then has the constant", f"{covered:.1%}")
