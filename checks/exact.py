@@ -87,14 +87,14 @@ def solve(
     @remedy("Use `simulate` instead")
     def plan(instance: Instance) -> Any:
         instance.require_chain()
-        if (times := moments.times(at, instance.r)) and not instance.runs_a_program:
+        if (times := moments.times(at, instance)) and not instance.runs_a_program:
             moments.require_affordable(instance, instance.chain(), times)
         return reference_chain(instance) if rational else None
 
     @remedy("Use `simulate` instead")
     def measure(instance: Instance, reference: Any) -> ExactRow:
         chain = instance.chain()
-        times = moments.times(at, instance.r)
+        times = moments.times(at, instance)
         moments.require_affordable(instance, chain, times)
         row = row_of(instance, chain)
         if reference:

@@ -61,13 +61,13 @@ def simulate(
 
     def plan(instance: Instance) -> Job:
         job = planned(runner, instance, limit, start)
-        jobs.append(_keeping(job, moments.times(at, instance.r), count))
+        jobs.append(_keeping(job, moments.times(at, instance), count))
         require_room_for(jobs, count)  # every row's runs stay in the result
         return jobs[-1]
 
     def measure(instance: Instance, job: Job) -> SimulationRow:
         done = runner.run(job, count)
-        asked = moments.times(at, instance.r)
+        asked = moments.times(at, instance)
         row = replace(_row(instance, done), **moments.sampled(instance, done, job.at, asked))
         batches.append((job, done))
         if done.reused < count:

@@ -19,8 +19,10 @@ if numba.config.DISABLE_JIT:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Machines of a cluster compare the digest, so neither line ends nor a system's order may change it.
+_SOURCES = sorted(Path(__file__).parent.rglob("*.py"), key=Path.as_posix)
 SOURCE_DIGEST = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    "".join(path.read_text("utf-8") for path in _SOURCES).encode()
 ).hexdigest()[:16]
 
 C_SIGNATURE = "float64(int64, float64, float64)"

@@ -20,7 +20,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import grammar, values
 from neurodrift.model.text.expressions import Expression
 
-_RESERVED = (*grammar.FUNCTIONS, *grammar.CONSTANTS, *grammar.LOGIC)
+_RESERVED = (*grammar.FUNCTIONS, *grammar.LOGIC)
 _MOST_BUDGETS = 10_000
 
 

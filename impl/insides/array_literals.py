@@ -94,9 +94,13 @@ def _range_between(function: Any, start: Any, append: Any, finish: Any) -> Any:
     if len(headers) != 1 or loops_around(finish) != loops_around(start):
         return None
     advances = list(function.blocks[headers.pop()].find_exprs("iternext"))
-    source = advances[0].value if advances else None
-    while getattr(made := source and definition(function, source), "op", None) == "getiter":
+    if not advances:
+        return None
+    source = advances[0].value
+    made = definition(function, source)
+    while getattr(made, "op", None) == "getiter":
         source = made.value
+        made = definition(function, source)
     is_range = getattr(made, "op", None) == "call" and constant_of(function, made.func) is range
     return source if is_range else None
 

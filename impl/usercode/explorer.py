@@ -1,6 +1,7 @@
 """Finds a program's states, and the chances of the moves among them, by walking every path."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.insides.instructions import is_raised, record, view
 from neurodrift.impl.jit import entry, inlined
 from neurodrift.impl.threads import interruptibly
-from neurodrift.impl.usercode.program import Machine, Program
-from neurodrift.impl.usercode.tape import TAPE, Kernel, path_chance, take, turn, wrap
+from neurodrift.impl.usercode.program import EndlessDrawsError, Machine, Program
+from neurodrift.impl.usercode.tape import TAPE, Kernel, Tape, path_chance, take, turn, wrap
 
 _MOST_CELLS = 1 << 25  # integers in all states
 _INTERPRETED_COST = 1000  # of a path that Python walks
@@ -67,6 +68,36 @@ def explore(
             )
         if program.is_confirmed_at(graph.states[~graph.is_done]):
             return graph
+
+
+def law_of_one_step(
+    program: Program, state: tuple[int, ...], most_work: int
+) -> tuple[dict[tuple[int, ...], float], int]:
+    """The chance of each result of one step in Python, and the work that it took.
+
+    Raises `NoChainError` if the step has too many outcomes to list.
+    """
+    tape = Tape(program.r, len(state), None, walking=True)
+    law: dict[tuple[int, ...], float] = defaultdict(float)
+    work = 0
+    while work <= most_work:
+        try:
+            after, _ = program.interpret(tape, np.array(state, np.int64))
+        except EndlessDrawsError:
+            break
+        work += 1 + int(tape.header["depth"]) + len(state) // 8
+        chance, has_next = _finish_path(tape.address)
+        law[tuple(after)] += chance
+        if not has_next:
+            return law, work
+    raise NoChainError(f"At r = {program.r} a step of the {program.subject} has too many paths")
+
+
+@entry
+def _finish_path(tape: int) -> tuple[float, bool]:
+    """The chance of the path just walked, and whether the tape has turned to another."""
+    chance = path_chance(tape)
+    return chance, turn(tape)
 
 
 def _explore(
