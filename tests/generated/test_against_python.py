@@ -1,6 +1,8 @@
 """Compiled code against CPython, at length."""
 
+import multiprocessing
 import random
+from concurrent.futures import ProcessPoolExecutor
 
 import entry_samples
 import pytest
@@ -8,19 +10,21 @@ import random_steps
 
 from neurodrift.impl.usercode.allowed import ENTRIES
 
-PROGRAMS, BATCH = 2000, 50
+PROGRAMS, BATCH = 2000, 250
 
 
 @pytest.mark.parametrize("first", range(0, PROGRAMS, BATCH))
-def test_random_steps_agree_with_python(first):
-    comparisons = {seed: random_steps.comparison(seed) for seed in range(first, first + BATCH)}
-    differences = {
-        seed: found.difference for seed, found in comparisons.items() if found.difference
-    }
-    assert not differences
+def test_random_steps_agree_with_python(first, figure):
+    seeds = range(first, first + BATCH)
+    # numba never frees compiled code, so each batch has a process of its own.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        comparisons = dict(zip(seeds, pool.map(random_steps.comparison, seeds), strict=True))
+    assert not {seed: found.difference for seed, found in comparisons.items() if found.difference}
     compiled = [found for found in comparisons.values() if not found.refusal]
     late = [found.late for found in compiled if found.late]
-    print(f"{len(compiled)} compiled, of which {len(late)} took {sum(late)} steps on edge values")
+    figure(
+        f"from seed {first}", f"{len(compiled)} compiled; {len(late)} took {sum(late)} late steps"
+    )
     assert len(late) >= BATCH // 3
 
 
