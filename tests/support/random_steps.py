@@ -39,7 +39,8 @@ FORMS = {
         divmod(I, I)[1]; math.gcd(I, I); np.count_nonzero(M); draw.below(1 + I % 9);
         draw.binomial(I % 50, 0.3); draw.sign(); helper(I, I); np.int64(I); np.sign(I);
         len(range(I, I, I)); len(V[I:I]); L.count(I); np.argsort(V)[0];
-        np.argsort(V, kind="mergesort")[1]; cached(I); sorted(L)[-1]""",
+        np.argsort(V, kind="mergesort")[1]; cached(I); sorted(L)[-1]; np.prod(V);
+        np.searchsorted(np.sort(V), I); np.bincount(V % 5)[0]""",
     "F": """(F + F); (F - F); (F * F); (F / F); (I / I); (F // F); (F % F); (F ** F); (F ** I);
         (F ** 2); (I ** -2); pow(I, -1); (-F); abs(F); (F * I); (I + F); (F * B); min(F, F);
         max(F, I); float(I); (F if B else I); (F or F); math.sqrt(F); math.exp(F); math.log(F);
@@ -56,12 +57,14 @@ FORMS = {
         np.array([I, I, I, I]); np.array([I for k in range(4)]); M.astype(np.int64);
         W.astype(int); np.full(4, I); (V ** 2); np.arange(4); V[V % 4]; np.maximum(V, I);
         np.append(V[1:], I); np.zeros(4, dtype=int); np.concatenate((V[2:], V[:2]));
-        V.reshape(2, 2).ravel()""",
-    "M": """(V < V); (V == I); (W > F); (V >= W); (~M); (M & M); (M ^ B); np.logical_or(M, M);
+        V.reshape(2, 2).ravel(); np.roll(V, I); np.clip(V, I, I); np.flip(V); (I ** (V % 70));
+        np.hstack((np.delete(V, I), V[:1]))""",
+    "M": """(V < V); (V == I); (W > F); (V < F); (V >= W); (~M); (M & M); (M ^ B); np.logical_or(M, M);
         np.array([B, B, B, B]); np.array([draw.chance(0.5) for _ in range(4)]); V.astype(bool)""",
     "W": """np.array([F for k in range(1, 6) if k != 2]);
         (W + W); (W * F); (V * F); (V / I); (F / W); (W - V); (W * M); (W ** 2); np.sqrt(W);
-        np.array([F, F, F, F]); np.full(4, F); V.astype(float); np.where(M, W, V); W[::-1]""",
+        np.array([F, F, F, F]); np.full(4, F); V.astype(float); np.where(M, W, V); W[::-1];
+        np.exp(W); np.log(W); np.cumsum(W); np.clip(W, F, F)""",
     "L": """[I, I]; [I for k in range(I % 4)]; [k for k in L if B]; list(V); (L + L);
         ([I] * (I % 4)); L[I:]; L[::-1]; sorted(L); L.copy(); [a * b for a, b in zip(L, V)];
         list(range(I % 3, 4)); [a + b for a, b in enumerate(L)]""",
@@ -69,17 +72,17 @@ FORMS = {
 # Most of these are not on the allow-list. If one is compiled, it must be right all the same.
 BEYOND = {
     "I": """(~B); (-B); (B - B); (I if B else B); np.int8(I); V.astype(np.uint8)[0]; {I: I}[I];
-        (V.astype(np.int8)[0] * I); list({I, I, I})[0]; int(round(F, 1)); np.prod(V); (I @ I);
+        (V.astype(np.int8)[0] * I); list({I, I, I})[0]; int(round(F, 1)); (I @ I);
         sum(k for k in L); np.argsort(W)[1]; int(np.round(F)); (I ** I); pow(I, I % 9, I);
         hash(I); L[B]; math.comb(I % 60, 30); V.astype(np.uint8).sum(); np.uint64(I); (B << I);
         min(B, I)""",
     "F": """round(F, 1); np.dot(W, W); math.hypot(F, F); np.float32(F); W.std(); np.power(F, F);
-        math.copysign(1, F); math.fmod(F, F); np.median(W); math.nan; np.exp(W)[0];
+        math.copysign(1, F); math.fmod(F, F); np.median(W); math.nan;
         math.lgamma(F)""",
     "B": "(I is I); all(L); (V is V); isinstance(F, float); np.isclose(F, F); (B is True)",
-    "V": "(M + M); np.roll(V, I); (V << I); (V % V); np.clip(V, I, I); (V ** I); np.diff(V)",
+    "V": "(M + M); (V << I); (V % V); (V ** I); np.diff(V)",
     "M": "(M + M); (M * M); (M - M); np.isin(V, V)",
-    "W": "(W ** F); (W // F); np.log(W); np.cumsum(W); np.round(W)",
+    "W": "(W ** F); (W // F); np.sin(W); np.round(W)",
     "L": "list({I, I}); list(reversed(L)); sorted(L, key=lambda k: k % 3); [I, B]; [I, F]",
 }
 STATEMENTS = """i = I; j = I; i += I; j *= I; i -= B; x = F; y = F; x += F; y *= F; x = I;

@@ -150,6 +150,16 @@ def _is_unstable(kind: str) -> bool:
     return kind not in ("mergesort", "stable")
 
 
+@guard("searchsorted is given an array that is not sorted")
+def _is_unsorted(vector: Any) -> bool:
+    return bool(np.any(vector[1:] < vector[:-1]))
+
+
+@guard("bincount is given no integers, a negative one, or one beyond 2^20")
+def _has_no_small_range(vector: Any) -> bool:
+    return bool(len(vector) == 0 or vector.min() < 0 or vector.max() > 1 << 20)
+
+
 @guard("a mean is taken of no integers, or of very large ones")
 def _mean_may_round(array: Any) -> bool:
     return array.size == 0 or not np.abs(array.astype(np.float64)).sum() < 2.0**53
@@ -221,7 +231,9 @@ _MAKING = [
     Entry([Method("reshape")], [ARRAY, INT, INT], [_has_no_items.on(0)], provided=_is_contiguous),
     Entry([np.append], [NUMBER_VECTOR, WHOLE | Kind.SURE_FLOAT | NUMBER_VECTOR | Kind.INT_TUPLE]),
     Entry([np.append], [Kind.FLOAT_VECTOR, Kind.FLOAT_OR_INT]),
-    Entry([np.concatenate], [Kind.VECTOR_TUPLE]),
+    Entry([np.concatenate, np.hstack], [Kind.VECTOR_TUPLE]),
+    Entry([np.flip], [NUMBER_VECTOR]),
+    Entry([np.roll, np.delete], [NUMBER_VECTOR, INT], [limits.is_extreme.on(1)]),
     Entry([Attribute(name) for name in ("shape", "size", "ndim", "dtype")], [ARRAY]),
 ]
 
@@ -270,7 +282,8 @@ _FINITE = limits.is_not_finite
 _REDUCING = [
     Entry([*_both_ways("any", "all"), np.count_nonzero], [ARRAY]),
     Entry(_both_ways("min", "max", "argmin", "argmax"), [NUMBER_ARRAY]),
-    Entry(_both_ways("sum", "cumsum"), [WHOLE_ARRAY]),
+    Entry(_both_ways("sum", "cumsum", "prod"), [WHOLE_ARRAY]),
+    Entry(_both_ways("cumsum"), [Kind.FLOAT_VECTOR], [], limits.has_item_that_is_not_finite),
     Entry(_both_ways("sum"), [WHOLE_ARRAY & MATRIX, INT], keyword="axis"),
     Entry(
         _both_ways("sum"),
@@ -283,6 +296,9 @@ _REDUCING = [
     Entry(_both_ways("mean"), [Kind.FLOAT_VECTOR], [_is_added_in_pieces], _FINITE, _float_mean),
     Entry([*_both_ways("nonzero"), np.where, np.flatnonzero], [NUMBER_VECTOR]),
     Entry([np.array_equal], [WHOLE_ARRAY, WHOLE_ARRAY]),
+    Entry([np.bincount], [Kind.INT_VECTOR], [_has_no_small_range]),
+    Entry([np.searchsorted], [Kind.INT_VECTOR, INT], [_is_unsorted.on(0)]),
+    Entry([np.searchsorted], [Kind.FLOAT_VECTOR, FLOAT], [_is_unsorted.on(0)]),
     Entry([np.sort, np.unique], [_SORTABLE]),
     Entry([Method("sort")], [_SORTABLE], provided=_is_writable),
     Entry(_both_ways("argsort"), [_SORTABLE], [_has_ties]),

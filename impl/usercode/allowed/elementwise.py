@@ -1,6 +1,5 @@
 """The entries for arithmetic on whole arrays. Integers wrap around there, in numpy and here."""
 
-import math
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurodrift.impl.insides.operations import Guard
-from neurodrift.impl.usercode.allowed import limits
+from neurodrift.impl.usercode.allowed import limits, numpy_loops
 from neurodrift.impl.usercode.allowed.arrays import OVERLAP, overlap_partly
 from neurodrift.impl.usercode.allowed.entry import Entry, compiled, guard
 from neurodrift.impl.usercode.allowed.kinds import (
@@ -19,6 +18,7 @@ from neurodrift.impl.usercode.allowed.kinds import (
     INT_ARRAY,
     NUMBER,
     NUMBER_ARRAY,
+    REAL,
     SMALL_ARRAY,
     WHOLE,
     WHOLE_ARRAY,
@@ -43,14 +43,6 @@ def _overlap(left: Any, right: Any) -> bool:
     return bool(overlap_partly(left, right))
 
 
-@guard("a float in an array has no finite value")
-def _has_item_that_is_not_finite(array: Any) -> bool:
-    for item in array.flat:  # noqa: SIM110
-        if not abs(item) < math.inf:
-            return True
-    return False
-
-
 @guard("an array is divided by an integer that is not positive")
 def _is_not_positive(divisor: int) -> bool:
     return divisor <= 0
@@ -61,9 +53,39 @@ def _is_not_two(exponent: int) -> bool:
     return exponent != 2
 
 
+@guard("a function is applied to a slice with a step (copy it first)")
+def _has_gaps(vector: Any) -> bool:
+    """numpy may choose another loop for these, whose last digit differs."""
+    return bool(len(vector) > 0 and vector.strides[0] != vector.itemsize)
+
+
 @compiled
 def _square(array: Any, exponent: int) -> Any:
     return array * array
+
+
+@guard("an integer has a negative power (write 2.0 ** -k for 2 ** -k)")
+def _has_negative_item(exponents: Any) -> bool:
+    return bool(np.any(exponents < 0))
+
+
+@compiled
+def _integer_powers(base: int, exponents: Any) -> Any:
+    """numba would go through floats where an exponent is large."""
+    powers = np.ones(len(exponents), np.int64)
+    for index, exponent in enumerate(exponents):
+        square = base
+        while exponent:
+            if exponent & 1:
+                powers[index] *= square
+            square *= square
+            exponent >>= 1
+    return powers
+
+
+@compiled
+def _clip(array: Any, low: Any, high: Any) -> Any:
+    return np.minimum(np.maximum(array, low), high)
 
 
 def _of_arrays(
@@ -82,7 +104,7 @@ def _have_equal_dimensions(*operand_types: Any) -> bool:
     return len({operand.ndim for operand in operand_types if hasattr(operand, "ndim")}) == 1
 
 
-_FINITE = _has_item_that_is_not_finite
+_FINITE = limits.has_item_that_is_not_finite
 
 
 def _either_way(
@@ -135,6 +157,15 @@ _ARITHMETIC = [
     ),
     Entry([operator.pow], [INT_ARRAY, INT], [_is_not_two.on(1)], instead=_square),
     Entry([operator.pow], [FLOAT_ARRAY, INT], [_is_not_two.on(1)], _FINITE, _square),
+    Entry(
+        [operator.pow], [INT, Kind.INT_VECTOR], [_has_negative_item.on(1)], instead=_integer_powers
+    ),
+    Entry([np.clip], [INT_ARRAY, INT, INT], instead=_clip),
+    Entry([np.clip], [FLOAT_ARRAY, REAL, REAL], instead=_clip),
+    *(
+        Entry([ufunc], [Kind.FLOAT_VECTOR], [_has_gaps], _FINITE, numpy_loops.of_vector(ufunc))
+        for ufunc in (np.exp, np.log)
+    ),
     Entry([operator.neg, np.abs, np.sign], [INT_ARRAY | FLOAT_ARRAY]),
     Entry([np.floor, np.ceil, np.sqrt], [FLOAT_ARRAY], [], _FINITE),
     *_in_place(_RING_IN_PLACE, INT_ARRAY, WHOLE_ARRAY, WHOLE),
@@ -149,6 +180,7 @@ _LOGIC = [
     _of_arrays(_LOGICAL, [WHOLE_ARRAY, WHOLE_ARRAY]),
     *_either_way(COMPARISONS, WHOLE_ARRAY, WHOLE_ARRAY, WHOLE | Kind.SURE_FLOAT),
     *_either_way(COMPARISONS, FLOAT_ARRAY, NUMBER_ARRAY, NUMBER),
+    Entry(COMPARISONS, [WHOLE_ARRAY, _DOUBTFUL], [limits.is_last_exact_integer.on(1)]),
     Entry(COMPARISONS, [SMALL_ARRAY, INT]),
     _of_arrays([np.where], [BOOL_ARRAY, NUMBER_ARRAY, NUMBER_ARRAY]),
     _of_arrays([np.where], [BOOL_ARRAY, NUMBER_ARRAY, INT]),

@@ -1,4 +1,4 @@
-"""Guards on single numbers: where 64 bits end, and where a float stops being exact."""
+"""Guards on numbers: where 64 bits end, and where a float stops being exact."""
 
 import math
 from typing import Any
@@ -139,6 +139,12 @@ def power_may_be_of_integers(base: Any, exponent: Any) -> bool:
     return bool(abs(instructions.library_power(np.float64(base), np.float64(exponent))) >= _EXACT)
 
 
+@guard(_MAY_BE_INTEGERS)
+def is_last_exact_integer(number: float) -> bool:
+    """The integer 2^53 + 1 differs from the integer 2^53, but an array's item equals that float."""
+    return abs(number) == _EXACT
+
+
 @guard("a number may be an integer, which would decide an array's dtype (write float(x))")
 def may_make_integer_array(number: Any) -> bool:
     return bool(may_be_integer(number))
@@ -147,6 +153,14 @@ def may_make_integer_array(number: Any) -> bool:
 @guard("a float has no finite value")
 def is_not_finite(number: float) -> bool:
     return not abs(number) < math.inf
+
+
+@guard("a float in an array has no finite value")
+def has_item_that_is_not_finite(array: Any) -> bool:
+    for item in array.flat:  # noqa: SIM110
+        if not abs(item) < math.inf:
+            return True
+    return False
 
 
 @guard("a variable is read before it is set")

@@ -44,6 +44,19 @@ def of_one_number(ufunc: np.ufunc) -> Any:
     return compiled(applied)
 
 
+def of_vector(ufunc: np.ufunc) -> Any:
+    """A compiled function that gives `ufunc(vector)`, for floats that lie side by side."""
+    loop = _loop(ufunc, "d->d")
+
+    def applied(vector: Floats) -> Floats:
+        results = np.empty(len(vector))
+        operands = (np.int64(vector.ctypes.data), np.int64(results.ctypes.data))
+        call_loop(loop, operands, len(vector), (8, 8))
+        return results
+
+    return compiled(applied)
+
+
 _ADD = _loop(np.add, "dd->d")
 
 

@@ -158,7 +158,7 @@ _FUNCTIONS = [
     Entry([math.gcd], [INT, INT], [limits.has_no_negative.on(0), limits.has_no_negative.on(1)]),
     *(
         Entry([ufunc], [REAL], [], limits.is_not_finite, numpy_loops.of_one_number(ufunc))
-        for ufunc in (np.exp, np.log, np.log2)
+        for ufunc in (np.exp, np.log, np.log2, np.log10, np.log1p)
     ),
 ]
 
