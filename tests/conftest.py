@@ -40,16 +40,15 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
-_FIGURES = []
-
-
 @pytest.fixture
-def figure():
+def figure(record_property):
     """Record a measured figure, to be printed when the tests end."""
-    return lambda name, value: _FIGURES.append(f"{name}: {value}")
+    return lambda name, value: record_property(name, str(value))
 
 
 def pytest_terminal_summary(terminalreporter):
-    if _FIGURES:
+    reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
+    figures = [f"{name}: {value}" for report in reports for name, value in report.user_properties]
+    if figures:
         terminalreporter.section("measured")
-        terminalreporter.write_line("\n".join(_FIGURES))
+        terminalreporter.write_line("\n".join(figures))

@@ -59,8 +59,9 @@ FORMS = {
         np.append(V[1:], I); np.zeros(4, dtype=int); np.concatenate((V[2:], V[:2]));
         V.reshape(2, 2).ravel(); np.roll(V, I); np.clip(V, I, I); np.flip(V); (I ** (V % 70));
         np.hstack((np.delete(V, I), V[:1]))""",
-    "M": """(V < V); (V == I); (W > F); (V < F); (V >= W); (~M); (M & M); (M ^ B); np.logical_or(M, M);
-        np.array([B, B, B, B]); np.array([draw.chance(0.5) for _ in range(4)]); V.astype(bool)""",
+    "M": """(V < V); (V == I); (W > F); (V < F); (V >= W); (~M); (M & M); (M ^ B);
+        np.logical_or(M, M); np.array([B, B, B, B]);
+        np.array([draw.chance(0.5) for _ in range(4)]); V.astype(bool)""",
     "W": """np.array([F for k in range(1, 6) if k != 2]);
         (W + W); (W * F); (V * F); (V / I); (F / W); (W - V); (W * M); (W ** 2); np.sqrt(W);
         np.array([F, F, F, F]); np.full(4, F); V.astype(float); np.where(M, W, V); W[::-1];
