@@ -42,10 +42,10 @@ def check(measured: Measurements, question: GrowthQuestion) -> BoundCheck:
     answer = question.answer([experiment.series for experiment in measured.experiments])
     notes = list(measured.notes)
     for place, experiment in enumerate(measured.experiments):
-        for doubt, series in experiment.alternatives:
+        for doubt, series, spares_contradictions in experiment.alternatives:
             other = question.answer([series])
-            if other["growths"]:
-                growths = answer["growths"]
+            growths = answer["growths"]
+            if growths and not (spares_contradictions and growths[place].verdict == "contradicted"):
                 growths[place] = _safe_growth(growths[place], other["growths"][0], doubt)
             if other["fits"]:
                 answer["fits"][place] = _safe_fit(answer["fits"][place], other["fits"][0], doubt)

@@ -115,7 +115,7 @@ def conform(
     rows = tuple(row for each in outcomes.values() for row in each.rows)
     notes = [named(name, note) for name, each in outcomes.items() for note in each.notes]
     for found in data.experiments:
-        notes += [named(found.series.name, doubt) for doubt, _ in found.alternatives]
+        notes += [named(found.series.name, other.doubt) for other in found.alternatives]
     options = {"cap": cap is not None, "seed": runner.seed != 0}
     idle = [name for name, is_given in options.items() if is_given]
     if idle and all(row.passed and row.own_runs is None for row in rows):

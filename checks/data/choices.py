@@ -32,3 +32,9 @@ class Choices:
         if isinstance(self.by, str) or not isinstance(self.by, Sequence):
             return [self.by]
         return list(self.by)
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """Those of `finished` and `censored` that are given."""
+        both = {"finished": self.finished, "censored": self.censored}
+        return {option: text for option, text in both.items() if text is not None}

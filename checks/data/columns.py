@@ -9,7 +9,7 @@ from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-SPREADS = ("sd", "error", "variance")
+SPREADS = {"sd": "deviations", "error": "standard errors", "variance": "variances"}
 QUARTILES = ("25%", "median", "75%")
 _COUNTED_RUNS = {"failures": "censored", "timeouts": "censored", "successes": "finished"}
 _ALWAYS_MARKS = ("censored", "capped", "timedout", "success", "successful", "solved")
@@ -34,10 +34,25 @@ class Layout(NamedTuple):
         """The kind of spread that a table of means has."""
         return next((kind for kind in SPREADS if kind in (self.statistics or {})), None)
 
+    def description(self) -> str:
+        """Which columns were taken for what."""
+        taken = {"times" if self.statistics is None else "means": self.time}
+        for kind, name in (self.statistics or {}).items():
+            if kind in (self.spread, "count"):
+                taken[SPREADS.get(kind, "numbers of runs")] = name
+        parts = [f"{what} {values.shown(name)}" for what, name in taken.items()]
+        text = f"Sizes are column {values.shown(self.size)}, and {' and '.join(parts)}."
+        for column, means_finished, words in self.marks:
+            which = "finished" if means_finished else "were cut off"
+            how = f", by {' or '.join(map(values.shown, words))}" if words else ""
+            text += f" Column {values.shown(column)} marks the runs that {which}{how}."
+        return text
 
-def choose(table: Table, choices: Choices, settings: Collection[str]) -> Layout:
-    """`settings` are the columns that the user named as something else than a time or a mark."""
+
+def choose(table: Table, choices: Choices) -> Layout:
     header = list(table.columns)
+    named = [*choices.by_texts, *(text.removeprefix("not ") for text in choices.by_texts)]
+    settings = [name for text in named for name in names.called(header, text)]
     sizes = _defined(table, Role.SIZE, choices.size) or names.sizes_among(header, choices.size)
     times = _defined(table, Role.TIME, choices.time) or names.times_among(header, choices.time)
     if not sizes:
@@ -78,15 +93,21 @@ def _only(table: Table, role: str, found: list[str]) -> str:
 
 
 def _missing(table: Table, role: str, chosen: str | None) -> InputError:
-    header = list(table.columns)
-    if error := shapes.header_error(table, role):
+    if error := shapes.header_error(table):
         return error
+    header = list(table.columns)
     if chosen is not None:
         return values.unknown(chosen, f"column of {table.source}:", header)
-    return InputError(
+    message = (
         f"The data in {table.source} have no {role} column among "
         f"{', '.join(map(values.shown, header[:20]))}. Name one with `{role}`."
     )
+    if blank := list(filter(names.is_blank, header)):
+        message += (
+            f" The header has blank cells above {', '.join(blank[:10])}: write their names in, "
+            "or name a DataFrame's index with rename_axis('n')."
+        )
+    return InputError(message)
 
 
 def _statistics(table: Table, size: str, time: str, may_be_runs: bool) -> dict[str, str] | None:
@@ -136,11 +157,10 @@ def _chosen_marks(table: Table, choices: Choices) -> list[Mark]:
     """Those of `finished` and `censored` that this table has. `status=ok` names words."""
     header = list(table.columns)
     marks = []
-    for text, means_finished in ((choices.finished, True), (choices.censored, False)):
-        if text is None:
-            continue
+    for option, text in choices.marks.items():
         name, words = split_mark(text, header)
-        marks += [Mark(column, means_finished, words) for column in names.called(header, name)]
+        found = names.called(header, name)
+        marks += [Mark(column, option == "finished", words) for column in found]
     if len({mark.column for mark in marks}) < len(marks):
         raise InputError(
             f"`finished` and `censored` both name {values.shown(marks[0].column)}. Drop one."

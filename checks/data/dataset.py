@@ -50,19 +50,19 @@ class Dataset:
         return codes
 
     @cached_property
-    def group_codes(self) -> Ints:
-        """For each row, the place of its experiment among the `groups`."""
-        lengths = [len(group.cells) for group in self.groups]
-        return np.repeat(np.arange(len(lengths)), lengths)[self.cell_codes]
+    def has_spread(self) -> bool:
+        """Whether the times of some cell differ."""
+        return any(np.ptp(self.runs.times[cell]) for cell in self.cells)
+
+    def is_unique_at_each_size(self, column: Column) -> bool:
+        return bool(groups.crossed(self.cell_codes, column.codes).max() + 1 == len(column.cells))
 
 
 def read(data: DataLike, choices: Choices, question: GrowthQuestion) -> Dataset:
     source, tables = sources.read(data, choices)
     _spell_labels_alike(tables)
     _require_marks(tables, choices, source)
-    layouts = [
-        columns.choose(table, choices, _settings(table, choices.by_texts)) for table in tables
-    ]
+    layouts = [columns.choose(table, choices) for table in tables]
     allows_bare_means = question.fit and question.bound is None
     pairs = list(zip(tables, layouts, strict=True))
     all_runs = Runs.joined([runs.read(table, layout, allows_bare_means) for table, layout in pairs])
@@ -106,27 +106,15 @@ def _spell_labels_alike(tables: Sequence[Table]) -> None:
 def _require_marks(tables: Sequence[Table], choices: Choices, source: str) -> None:
     """Refuses a `finished` or a `censored` that names a column or a word which no table has."""
     header = list(dict.fromkeys(name for table in tables for name in table.columns))
-    for option, text in (("finished", choices.finished), ("censored", choices.censored)):
-        if text is None:
-            continue
+    for option, text in choices.marks.items():
         name, words = columns.split_mark(text, header)
         if not (found := names.called(header, name)):
             raise values.unknown(name, f"column of {source} for `{option}`:", header)
         cells = Column(found[0], None, tables).spellings
         for word in words:
-            if numbers.meaning(word) not in map(numbers.meaning, cells):
+            if not any(numbers.are_alike(word, cell) for cell in cells):
                 known = [cell[:80] for cell in cells[:100]]
                 raise values.unknown(word, f"value of column {values.shown(found[0])}:", known)
-
-
-def _settings(table: Table, by: list[str]) -> list[str]:
-    """The columns of this table that `by` names."""
-    header = list(table.columns)
-    return [
-        name
-        for text in by
-        for name in names.called(header, text) or names.called(header, text.removeprefix("not "))
-    ]
 
 
 def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> dict[str, Column]:
@@ -136,8 +124,7 @@ def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> d
     for table, layout in pairs:
         taken = {layout.time, *(layout.statistics or {}).values()}
         # A `status` that was found by its name may have further words, which need a look.
-        is_chosen = choices.finished is not None or choices.censored is not None
-        taken.update(mark.column for mark in layout.marks if is_chosen or not mark.words)
+        taken.update(mark.column for mark in layout.marks if choices.marks or not mark.words)
         if layout.size in ("n", "r"):  # any other name for the size may serve in a bound
             taken.add(layout.size)
         for name in (name for name in table.columns if name not in taken):
@@ -172,7 +159,7 @@ def _keys_and_pooled(
 ) -> tuple[list[Column], list[Column]]:
     """The columns that tell experiments apart, and those that the user pools."""
     known = [name for name, column in others.items() if column.role != Role.SIZE]
-    keys = [name for name in known if others[name].role in (Role.LABEL, Role.EXACT_LABEL)]
+    keys = [name for name in known if others[name].role == Role.LABEL]
     pooled: list[str] = []
     for text in by:
         is_pooled = text.startswith("not ") and text not in known

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from neurodrift.checks.data import dataset, runs
+from neurodrift.checks.data import dataset
 from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import (
@@ -19,7 +19,6 @@ from neurodrift.checks.data.diagnoses.signs import Doubt
 from neurodrift.checks.data.groups import Group
 from neurodrift.checks.data.runs import Runs
 from neurodrift.checks.data.sources import DataLike as DataLike
-from neurodrift.checks.data.table import Role
 from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.growth.question import GrowthQuestion, Series
 from neurodrift.checks.results import Record
@@ -42,6 +41,7 @@ class Alternative(NamedTuple):
 
     doubt: str  # the sign, and the option that settles it
     series: Series
+    spares_contradictions: bool = False
 
 
 class Experiment(NamedTuple):
@@ -65,12 +65,13 @@ def read(
     failures.require_explained(data)
     settings = mixtures.possible_settings(data)
     mixtures.require_alike(data, settings)
-    rivals = clocks.rivals(data) if choices.time is None else []
+    unchosen = data.unexplained if choices.time is None else []
+    rivals = [column for column in unchosen if clocks.could_be_the_time(data, column)]
     # An export of ours is judged on the times that `simulate` judged.
     is_about_t = for_law or (choices.budget is None and all(t.is_export for t in data.tables))
     experiments = []
     for group in data.groups:
-        doubts = [clocks.doubt(data, group, rival) for rival in rivals]
+        doubts = clocks.doubts(data, group, rivals)
         if choices.budget is None:
             doubts += budgets.doubts(data, group)
         if not for_law:  # a test of the law states its own power
@@ -92,7 +93,7 @@ def _experiment(data: Dataset, group: Group, doubts: list[Doubt], is_about_t: bo
     cells = [data.runs.at(cell) for cell in group.cells]
     rows = [_row(cell) for cell in cells]
     series = judged(cells) if is_about_t else Series(group.name or None, rows, variables)
-    alternatives = [Alternative(doubt.text, judged(doubt.cells)) for doubt in doubts]
+    alternatives = [Alternative(text, judged(cells), spares) for text, cells, spares in doubts]
     return Experiment(rows, series, alternatives)
 
 
@@ -106,23 +107,14 @@ def _notes(data: Dataset, is_about_t: bool) -> list[str]:
     """What was taken for what."""
     notes = []
     for table, layout in zip(data.tables, data.layouts, strict=True):
-        notes += [runs.description(layout), *table.notes]
+        notes += [layout.description(), *table.notes]
     if is_about_t and data.runs.counts_start.any():
         notes.append("What is judged is T, which leaves out the evaluation of the start.")
     if data.runs.is_exact.any():
         notes.append("The means have no errors, so only their scatter about a curve counts as one.")
-    if unused := [values.shown(column.name) for column in data.unexplained if not column.role]:
-        if len(unused) > _MOST_NAMED:
-            unused[_MOST_NAMED:] = ["…"]
-        notes.append(f"Not used: {', '.join(unused)}.")
-    for column in data.unexplained:
-        if column.role == Role.FILE:
-            notes.append(f"The runs are pooled over {values.shown(column.name)}.")
-    for column in data.keys:
-        for spelling, code in column.code_of.items():
-            usual = column.spellings[code]
-            if spelling.split() != usual.split():
-                notes.append(f"{values.shown(spelling)} is taken as {values.shown(usual)}.")
+    if unused := [values.shown(column.name) for column in data.unexplained]:
+        unused[_MOST_NAMED:] = ["…"] if len(unused) > _MOST_NAMED else []
+        notes.append(f"The runs are pooled over {', '.join(unused)}.")
     if censored := data.runs.censored.sum():
         notes.append(f"{censored} runs are censored: their rows' means are lower bounds.")
     return list(dict.fromkeys(notes))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurodrift.checks.data import numbers
+from neurodrift.checks.data import names, numbers
 from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError
@@ -38,24 +38,22 @@ class Column:
         return list(dict.fromkeys(self.cells))
 
     @cached_property
-    def code_of(self) -> dict[str, int]:
-        """For each of the `spellings`, the place of the first that means the same."""
-        meaning = str if self.role in (Role.EXACT_LABEL, Role.FILE) else numbers.meaning
-        first: dict[object, int] = {}
-        return {
-            cell: first.setdefault(meaning(cell), code) for code, cell in enumerate(self.spellings)
-        }
-
-    @cached_property
     def codes(self) -> Ints:
-        """For each row, a number that is the same where the cells mean the same."""
-        return np.fromiter(map(self.code_of.__getitem__, self.cells), np.int64, len(self.cells))
+        """For each row, the place of the first of the `spellings` that means the same."""
+        meaning = str.strip if self.role in (Role.LABEL, Role.FILE) else numbers.meaning
+        first: dict[object, int] = {}
+        spellings = enumerate(self.spellings)
+        code_of = {cell: first.setdefault(meaning(cell), code) for code, cell in spellings}
+        return np.fromiter(map(code_of.__getitem__, self.cells), np.int64, len(self.cells))
 
     @cached_property
     def is_present(self) -> Bools:
         """For each row, whether its table has this column."""
         has_it = [self.name in table.columns for table in self.tables]
         return np.repeat(has_it, [len(table.lines) for table in self.tables])
+
+    def is_called(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.fullmatch(names.plain(self.name)))
 
     def has_at_most(self, count: int) -> bool:
         """Whether it has so few distinct cells. For a column that has not, this is quick."""
@@ -89,8 +87,8 @@ class Column:
 
     def label(self, row: int) -> str:
         """What this column adds to the name of the row's experiment."""
-        text = " ".join(self.spellings[self.codes[row]].split())
-        if self.role in (Role.LABEL, Role.EXACT_LABEL, Role.FILE):
+        text = self.spellings[self.codes[row]].strip()
+        if self.role in (Role.LABEL, Role.FILE):
             return text
         return self.name + "=" + re.sub(r"^(\d+)\.0+$", r"\1", text)
 

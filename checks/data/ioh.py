@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from neurodrift.model.text.expressions import Expression
 SUITE = "neurodrift"  # of our own exports
 CENSORED_RUNS = "censored_runs"  # the key of their index that lists those runs, by dimension
 _ROLES = {
-    "algorithm": Role.EXACT_LABEL,
+    "algorithm": Role.LABEL,
     "instance": Role.DETAIL,  # instances are there to be pooled
     "n": Role.SIZE,
     "time": Role.TIME,
@@ -45,13 +45,10 @@ def read(paths: Sequence[Path], source: str, target: object) -> Table:
     found = {path: _index(path) for path in paths}
     is_export = all(index.get("suite") == SUITE for index in found.values())
     if target is None:
-        message = (
-            "IOHprofiler's format does not record which value counts as success. "
-            "Give it with `target`, such as `target=n` for OneMax."
+        raise InputError(
+            "IOHprofiler's format does not record which value counts as success. Give it with "
+            "`target`, such as `target=n` for OneMax, or `target=recorded` for simulate's exports."
         )
-        if is_export:
-            message += " For the target at which simulate ended these runs, give `target=recorded`."
-        raise InputError(message)
     goal = None if target == "recorded" else Expression(target, "`target`", ["n", "r"])
     runs: list[dict[str, object]] = []
     for path, index in found.items():
@@ -72,8 +69,9 @@ def read(paths: Sequence[Path], source: str, target: object) -> Table:
     if _infos_tell_algorithms_apart(runs):
         roles["info"] = Role.LABEL
     note = "Times count evaluations, up to the first whose 'raw_y' meets the target."
-    if others := _other_attributes(found.values()):
-        note += f" The logs also hold {', '.join(others)}, which are not read."
+    logged = {str(name) for index in found.values() for name in index.get("attributes") or ()}
+    if others := sorted(name for name in logged if not _USUAL_ATTRIBUTE.fullmatch(name)):
+        note += f" The logs also hold {', '.join(map(values.shown, others))}, which are not read."
     lines = range(1, len(runs) + 1)
     return Table(
         source, columns, lines, notes=[note], roles=roles, counts_start=True, is_export=is_export
@@ -96,12 +94,6 @@ def _infos_tell_algorithms_apart(runs: list[dict[str, object]]) -> bool:
 
     is_one_for_each_size = distinct("info") == distinct("n") == distinct("info", "n")
     return distinct("info") > distinct() and not is_one_for_each_size
-
-
-def _other_attributes(found: Iterable[dict[str, Any]]) -> list[str]:
-    """What the logs hold besides the evaluations, the first objective and the point."""
-    logged = dict.fromkeys(str(name) for index in found for name in index.get("attributes") or ())
-    return [values.shown(name) for name in logged if not _USUAL_ATTRIBUTE.fullmatch(name)]
 
 
 def _runs(
@@ -153,14 +145,12 @@ def _hits(path: Path, scenario: dict[str, Any], sign: int, goal: float) -> list[
     log = path.parent / scenario["path"].replace("\\", "/")
     first_hits = _first_hits(log, sign, goal)
     listed = len(scenario["runs"])
-    if listed and not first_hits:
+    if len(first_hits) != listed:
+        found = f"has {len(first_hits)} runs" if first_hits else "is empty"
         raise InputError(
-            f"The IOH data file {log} is empty, and its index lists {listed} runs. Close the "
+            f"The IOH data file {log} {found}, and its index lists {listed} runs. Close the "
             "logger before reading or copying its folder, and give it a trigger that fires."
         )
-    if len(first_hits) != listed:
-        cause = f"it has {len(first_hits)} runs, and its index lists {listed}"
-        raise files.damaged(log, "IOH data file", cause)
     hits: list[int | None] = []
     for hit, run in zip(first_hits, scenario["runs"], strict=True):
         best_at = int(run["best"]["evals"])

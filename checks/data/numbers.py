@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -34,11 +33,16 @@ def truth(cell: str) -> bool | None:
 
 
 def meaning(cell: str) -> object:
-    """What cells are compared by: `2` is `2.0`, and letter case and spacing do not matter."""
+    """What cells are compared by: `2` is `2.0`, and spaces around them do not matter."""
     with suppress(ValueError):
         if abs(number := float(cell)) < 2**53 and "_" not in cell:
             return number
-    return unicodedata.normalize("NFKC", " ".join(cell.split())).casefold().rstrip(".")
+    return cell.strip()
+
+
+def are_alike(word: str, cell: str) -> bool:
+    """Whether a word that a user gives means this cell, in any letter case."""
+    return meaning(word.casefold()) == meaning(cell.casefold())
 
 
 def read_truths(cells: Collection[str]) -> dict[str, bool]:

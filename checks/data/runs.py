@@ -15,9 +15,6 @@ from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-_NO_TIME = re.compile(r"|-1?(\.0)?|n/?a|nan|none|null|<na>|inf(inity)?|∞|dnf|fail.*|time.*out")
-_SPREAD_NAMES = {"sd": "deviations", "error": "standard errors", "variance": "variances"}
-
 
 class Moments(NamedTuple):
     runs: int
@@ -94,114 +91,62 @@ class Runs(NamedTuple):
 def read(table: Table, layout: Layout, allows_bare_means: bool) -> Runs:
     if not table.lines:
         raise InputError(f"The data in {table.source} have no runs. Add one per row.")
-    if layout.statistics is None:
-        return _single_runs(table, layout)
-    return _means(table, layout, layout.statistics, allows_bare_means)
-
-
-def description(layout: Layout) -> str:
-    """A sentence on which columns were taken for what."""
-    parts = [f"Sizes are column {values.shown(layout.size)}"]
-    if layout.statistics is None:
-        parts.append(f"times {values.shown(layout.time)}")
-    else:
-        parts.append(f"means {values.shown(layout.time)}")
-        if kind := layout.spread:
-            parts.append(f"{_SPREAD_NAMES[kind]} {values.shown(layout.statistics[kind])}")
-        if count := layout.statistics.get("count"):
-            parts.append(f"numbers of runs {values.shown(count)}")
-    sentences = [f"{', '.join(parts[:-1])}, and {parts[-1]}."]
-    for mark in layout.marks:
-        which = "finished" if mark.means_finished else "were cut off"
-        how = f", by {' or '.join(map(values.shown, mark.words))}" if mark.words else ""
-        sentences.append(f"Column {values.shown(mark.column)} marks the runs that {which}{how}.")
-    return " ".join(sentences)
-
-
-def _single_runs(table: Table, layout: Layout) -> Runs:
     length = len(table.lines)
     sizes = table.numbers(layout.size, whole=True)
-    is_censored = np.zeros(length, bool)
-    for mark in layout.marks:
-        is_censored |= _says_yes(table, mark) != mark.means_finished
     try:
         times = table.numbers(layout.time)
     except InputError as error:
-        raise _missing_time(table, layout.time, is_censored) or error from None
-    return Runs(
+        raise InputError(
+            f"{error} A run that failed needs a time too: enter the time at which it was stopped, "
+            "and mark it in a column 'censored'. To leave it out would bias the means."
+        ) from None
+    runs = Runs(
         sizes=sizes,
         times=times,
         counts=np.ones(length, np.int64),
         sds=np.zeros(length),
         quartiles=np.broadcast_to(np.nan, (length, 3)),
-        censored=is_censored.astype(np.int64),
+        censored=np.zeros(length, np.int64),
         budgets=np.full(length, np.inf),
         is_marked=np.full(length, bool(layout.marks)),
         counts_start=np.full(length, table.counts_start),
         is_exact=np.zeros(length, bool),
     )
+    if layout.statistics is not None:
+        return _as_means(runs, table, layout, layout.statistics, allows_bare_means)
+    for mark in layout.marks:
+        runs.censored[_says_yes(table, mark) != mark.means_finished] = 1
+    return runs
 
 
 def _says_yes(table: Table, mark: Mark) -> Any:
-    wanted = set(map(numbers.meaning, mark.words))
+    def read_words(cells: Collection[str]) -> dict[str, bool]:
+        return {cell: any(numbers.are_alike(word, cell) for word in mark.words) for cell in cells}
 
-    def is_wanted(cells: Collection[str]) -> dict[str, bool]:
-        return {cell: numbers.meaning(cell) in wanted for cell in cells}
-
-    return table.parsed(mark.column, is_wanted if wanted else numbers.read_truths, bool)
+    return table.parsed(mark.column, read_words if mark.words else numbers.read_truths, bool)
 
 
-def _missing_time(table: Table, name: str, is_censored: Bools) -> InputError | None:
-    """The error for the first cell such as NA or inf, if there is one."""
-    cells = table.columns[name]
-    blanks = {cell for cell in set(cells) if _NO_TIME.fullmatch(cell.strip().casefold())}
-    rows = [row for row, cell in enumerate(cells) if cell in blanks]
-    if not rows:
-        return None
-    advice = "the time at which it was stopped, such as the budget"
-    cause = f"is no time. If the run failed, enter {advice}, and mark it in a column 'censored'"
-    if is_censored[rows[0]]:
-        cause = (
-            f"is no time, so this failed run is censored at an unknown time, as "
-            f"{is_censored[rows].sum()} are in all. For each, enter {advice}"
-        )
-    return table.error(rows[0], name, f"{cause}. To leave such runs out would bias the means")
-
-
-def _means(
-    table: Table, layout: Layout, statistics: dict[str, str], allows_bare_means: bool
+def _as_means(
+    runs: Runs, table: Table, layout: Layout, statistics: dict[str, str], allows_bare_means: bool
 ) -> Runs:
-    length = len(table.lines)
-    sizes = table.numbers(layout.size, whole=True)
-    means = table.numbers(layout.time)
-    counts = np.ones(length, np.int64)
+    """With what the other columns of a table of means say about each row."""
+    counts = runs.counts
     if "count" in statistics:
         counts = table.numbers(statistics["count"], whole=True)
     sds = _deviations(table, layout, statistics, counts)
-    censored = np.zeros(length, np.int64)
     for mark in layout.marks:
-        censored = np.maximum(censored, _censored(table, mark, counts))
-    is_complete = layout.spread is not None and "count" in statistics
-    is_stated_exact = layout.spread is not None and "count" not in statistics and not sds.any()
-    is_exact = not is_complete and (is_stated_exact or allows_bare_means) and not censored.any()
-    if not (is_complete or is_exact):
-        raise _incomplete(table, layout, statistics)
-    quartiles = np.full((length, 3), np.nan)
+        runs = runs._replace(censored=np.maximum(runs.censored, _censored(table, mark, counts)))
+    quartiles = runs.quartiles.copy()
     for place, kind in enumerate(QUARTILES):
         if kind in statistics:
             quartiles[:, place] = table.numbers(statistics[kind])
-    return Runs(
-        sizes=sizes,
-        times=means,
-        counts=counts if is_complete else np.ones(length, np.int64),
-        sds=sds,
-        quartiles=quartiles,
-        censored=censored,
-        budgets=np.full(length, np.inf),
-        is_marked=np.full(length, bool(layout.marks)),
-        counts_start=np.full(length, table.counts_start),
-        is_exact=np.full(length, is_exact),
-    )
+    runs = runs._replace(sds=sds, quartiles=quartiles)
+    if layout.spread and "count" in statistics:
+        return runs._replace(counts=counts)
+    is_stated_exact = layout.spread and not sds.any()
+    if runs.censored.any() or not (is_stated_exact or allows_bare_means):
+        raise _incomplete(table, layout, statistics)
+    return runs._replace(is_exact=np.ones(len(counts), bool))
 
 
 def _deviations(table: Table, layout: Layout, statistics: dict[str, str], counts: Ints) -> Any:
@@ -218,9 +163,7 @@ def _deviations(table: Table, layout: Layout, statistics: dict[str, str], counts
 
 
 def _incomplete(table: Table, layout: Layout, statistics: dict[str, str]) -> InputError:
-    lacking = []
-    if layout.spread is None:
-        lacking.append("standard deviation (`sd`)")
+    lacking = [] if layout.spread else ["standard deviation (`sd`)"]
     if "count" not in statistics:
         lacking.append("number of runs (`count`)")
     sign = layout.time

@@ -20,9 +20,7 @@ _MELTED = "melt(var_name='n', value_name='time').dropna()"
 def refuse_binary(content: bytes, path: str) -> None:
     is_zip = content.startswith(b"PK\x03\x04")
     if content.startswith(b"\xd0\xcf") or (is_zip and b"xl/workbook" in content):
-        raise _advice(
-            path, "a workbook, not text", f"pandas.read_excel({path!r})", "Save it as CSV"
-        )
+        raise _advice(path, "a workbook, not text", f"pandas.read_excel({path!r})")
     if is_zip or path.endswith((".tar", ".tar.gz", ".tgz")):
         raise InputError(
             f"{path} is an archive, not text. Unpack it, in Python with "
@@ -31,7 +29,7 @@ def refuse_binary(content: bytes, path: str) -> None:
         )
     if content.startswith(b"\x1f\x8b"):
         code = f"pandas.read_csv({path!r}, compression='gzip')"
-        raise _advice(path, "compressed, not text", code, "Unpack it")
+        raise _advice(path, "compressed, not text", code)
     if content.startswith(b"PAR1"):
         raise _advice(path, "a Parquet file, not text", f"pandas.read_parquet({path!r})")
 
@@ -84,35 +82,18 @@ def refuse_totals(table: Table) -> None:
                 )
 
 
-def header_error(table: Table, role: str) -> InputError | None:
+def header_error(table: Table) -> InputError | None:
     """Why a table lacks a column of sizes or of times, if its header shows it."""
-    titles = [name.partition(" (column")[0] for name in table.columns]
-    is_number = list(map(numbers.is_number, titles))
+    is_number = [numbers.is_number(name.partition(" (column")[0]) for name in table.columns]
     first_row = [numbers.is_number(cells[0]) for cells in table.columns.values() if cells]
     wide = _wide_error(table)
-    if any(is_number) and is_number == first_row and table.header_line:
-        message = (
-            f"The data file {table.source} has no header: its first row has numbers where the "
-            "next one has. Add a first row such as n,time, as numpy.savetxt does with "
-            "header='n time'."
-        )
-        return InputError(f"{message} Unless that row is the header: {wide}" if wide else message)
-    if wide:
+    if not (any(is_number) and is_number == first_row and table.header_line):
         return wide
-    blank = list(filter(names.is_blank, table.columns))
-    if blank and table.header_line:
-        return InputError(
-            f"The header of {table.source} has no {role} column, and has blank cells above "
-            f"{', '.join(blank[:10])}. Write their names in, or give `{role}={blank[-1]!r}` or "
-            "the like. Each row must be one run."
-        )
-    if "column 1" in blank and role == "size":
-        return InputError(
-            f"The data in {table.source} have no size column among "
-            f"{', '.join(map(values.shown, titles[1:20]))}. Name one with `size`. If the index "
-            "holds the sizes, name it with rename_axis('n')."
-        )
-    return None
+    message = (
+        f"The data file {table.source} has no header: its first row has numbers where the next "
+        "one has. Add a first row such as n,time, as numpy.savetxt does with header='n time'."
+    )
+    return InputError(f"{message} Unless that row is the header: {wide}" if wide else message)
 
 
 def _wide_error(table: Table) -> InputError | None:
@@ -146,18 +127,12 @@ def _wide_error(table: Table) -> InputError | None:
 
 
 def _coco(path: str, folder: Path) -> InputError:
-    remedy = "Choose the precision that counts as success, here 1e-8"
-    return _advice(path, "COCO's data", _COCO.format(path=str(folder)), remedy, "and")
+    code = _COCO.format(path=str(folder))
+    return _advice(path, "COCO's data, where you choose a precision such as 1e-8", code)
 
 
-def _advice(
-    path: str,
-    shape: str,
-    code: str,
-    remedy: str = "Save it as CSV with one run in each row",
-    link: str = "or",
-) -> InputError:
+def _advice(path: str, shape: str, code: str) -> InputError:
     return InputError(
-        f"The data in {path} cannot be read as they are: this is {shape}. "
-        f"{remedy}, {link} pass this as the data in Python: {code}"
+        f"The data in {path} cannot be read as they are: this is {shape}. Save it as CSV with one "
+        f"run in each row, or pass this as the data in Python: {code}"
     )

@@ -26,7 +26,7 @@ DataLike = Source | Sequence[Source]
 
 
 _EXPORT_ROLES = {
-    "operator": Role.EXACT_LABEL,
+    "operator": Role.LABEL,
     "r": Role.SIZE,
     "run": Role.DETAIL,
     "time": Role.TIME,
@@ -97,7 +97,7 @@ def _export_roles(found: Table) -> dict[str, Role]:
 
 
 def _logs(logs: dict[Path, list[Path]], choices: Choices) -> Table:
-    if choices.size or choices.time or choices.finished or choices.censored:
+    if choices.size or choices.time or choices.marks:
         raise InputError(
             "`size`, `time`, `finished` and `censored` do not apply to an IOH folder, where "
             "`target` says which runs finished. Drop them."

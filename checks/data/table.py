@@ -33,7 +33,6 @@ class Role(Enum):
     TIME = auto()
     CENSORED = auto()
     LABEL = auto()  # the name of an experiment
-    EXACT_LABEL = auto()  # the same, written by a program, so that letter case matters
     FILE = auto()
     DETAIL = auto()  # of a run, such as its number or its final state
 
@@ -93,12 +92,18 @@ class _Header(NamedTuple):
     delimiter: str
     row: _Row
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it names the size and the time, and has their numbers below it."""
+        return self.named == 2 and self.is_above_numbers
+
 
 def read(text: str, source: str, choices: Choices) -> Table:
     start = text[:_HEADER_WITHIN_CHARACTERS]
-    headers = [
-        header for delimiter in _DELIMITERS for header in _headers(start, delimiter, choices)
-    ]
+    headers: list[_Header] = []
+    for delimiter in _DELIMITERS:
+        if not any(header.is_plain for header in headers):
+            headers += _headers(start, delimiter, choices)
     if not headers:
         raise InputError(f"The data file {source} is empty. Give a header, and one run per row.")
     header = max(headers)
@@ -126,8 +131,9 @@ def _rows(text: str, delimiter: str, source: str = "the data") -> Iterator[_Row]
         ) from None
 
 
-def _headers(text: str, delimiter: str, choices: Choices) -> Iterator[_Header]:
-    """Each row that could be the header, if this is the delimiter."""
+def _headers(text: str, delimiter: str, choices: Choices) -> list[_Header]:
+    """The rows that could be the header if this is the delimiter, up to the first plain data."""
+    headers: list[_Header] = []
     rows = list(islice(_rows(text, delimiter), _HEADER_WITHIN_ROWS))
     for line, cells in _with_stacked_rows_joined(rows):
         later = (row.cells for row in rows if row.line > line and not _COMMENT.match(row.cells[0]))
@@ -135,11 +141,13 @@ def _headers(text: str, delimiter: str, choices: Choices) -> Iterator[_Header]:
         is_comment = bool(_COMMENT.match(cells[0]))
         if is_comment:
             cells = _names_in_comment(cells, below)
+        elif any(header.is_plain for header in headers):
+            break
         found = [names.sizes_among(cells, choices.size), names.times_among(cells, choices.time)]
         places = [cells.index(fitting[0]) for fitting in found if fitting]
         is_above_numbers = all(i < len(below) and _NUMBER.match(below[i]) for i in places)
         if cells and (is_above_numbers or not is_comment):
-            yield _Header(
+            header = _Header(
                 named=len(places),
                 is_above_numbers=is_above_numbers,
                 is_delimited=len(cells) > 1 and delimiter != " ",
@@ -149,6 +157,8 @@ def _headers(text: str, delimiter: str, choices: Choices) -> Iterator[_Header]:
                 delimiter=delimiter,
                 row=_Row(line, cells),
             )
+            headers.append(header)
+    return headers
 
 
 def _with_stacked_rows_joined(rows: list[_Row]) -> Iterator[_Row]:
@@ -183,7 +193,7 @@ def _names_in_comment(cells: list[str], below: list[str]) -> list[str]:
 
 def _is_a_log(text: str, header: _Header) -> bool:
     """Whether most lines are sentences with numbers, under nothing that looks like a header."""
-    if header.named == 2 and header.is_above_numbers:
+    if header.is_plain:
         return False
     rows = [row.cells for row in _rows(text, header.delimiter) if row.line >= header.row.line]
     is_regular = header.has_several_cells and len(set(map(len, rows[:-1]))) <= 1

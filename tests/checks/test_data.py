@@ -81,8 +81,8 @@ def test_a_size_keeps_all_its_digits(read):
         ("size 8 time 23\nsize 8 time 25\n", "no table.*log"),
         ("[10:00:01] n: 8, time: 23\n[10:00:02] n: 8, time: 25\n", "no table.*log"),
         ("algorithm,bits,steps\nEA with rate 1 and mu 2,8,23\n", "no size column among"),
-        ("n,,\n8,1,23\n8,2,25\n", "no time column, and has blank cells above column 2, column 3"),
-        (",,time\n8,1,23\n8,2,25\n", "no size column, and has blank cells"),
+        ("n,,\n8,1,23\n8,2,25\n", "no time column.* has blank cells above column 2, column 3"),
+        (",,time\n8,1,23\n8,2,25\n", "no size column.* has blank cells"),
         ("EA,8,23\nRLS,8,25\n", "has no header"),
         ("8,23,true\n8,25,false\n", "has no header"),
         ("8,23,25,27\n16,53,54,56\n", "has no header"),
@@ -103,7 +103,7 @@ def test_a_total_is_seen_in_any_column(read):
 
 
 def test_labels_group_runs_but_a_total_is_no_group(read):
-    table = "algorithm,n,time\nEA,4,1\nea ,4,3\nRLS,4,7\n"
+    table = "algorithm,n,time\nEA,4,1\nEA ,4,3\nRLS,4,7\n"
     assert read(table) == [(4, 2, 2, 0), (4, 1, 7, 0)]
     with pytest.raises(InputError, match=r"Row 5 .* summary"):
         read(table + "Total,12,11\n")

@@ -151,10 +151,11 @@ def test_a_verdict_that_no_budget_could_change_stands():
     "data",
     [
         runs().assign(evals=5000),
+        runs().assign(evals=lambda d: 100 * np.ceil(np.log10(d.n))),
         runs().assign(evals=lambda d: d.evals.clip(upper=200 * d.n)).groupby("n").describe(),
         runs(max_evals=lambda d: d.groupby("n").evals.transform("max")),
     ],
-    ids=["every run", "means", "column"],
+    ids=["every run", "last step", "means", "column"],
 )
 def test_other_signs_of_a_budget(data):
     assert verdict(data, "n^3") == "withheld"
@@ -180,11 +181,11 @@ def test_the_command_line_names_the_flag(run):
     "time",
     [
         lambda n, rng: n**2,
-        lambda n, rng: 100 * np.ceil(np.log10(n)),
+        lambda n, rng: np.ceil(np.log10(n)),
         lambda n, rng: n**2 + rng.integers(0, 50, len(n)),
         lambda n, rng: rng.binomial(n**2, 0.5),
         lambda n, rng: rng.integers(1, 100 * n),
-        lambda n, rng: rng.integers(1, 200, len(n)),
+        lambda n, rng: rng.integers(1, 20, len(n)),
         lambda n, rng: 7 + n * (3 + (rng.random(len(n)) < 20 / n)),
     ],
 )

@@ -135,20 +135,23 @@ def test_pooling_over_one_column_hides_no_other():
         groups(both(x=["a", "b"]).assign(token=range(200)), by="not token")
 
 
-def test_spellings_of_a_label_are_not_merged_if_their_times_differ():
-    with pytest.raises(InputError, match="differ only in letter case"):
-        groups(both(algorithm=["cGA", "CGA"]))
+def test_labels_that_differ_in_letter_case_are_never_merged():
+    assert list(groups(both(algorithm=["cGA", "CGA"]))) == ["cGA", "CGA"]
+    with pytest.raises(InputError, match="`by='x'`"):
+        groups(both(x=["cGA", "CGA"]))
 
 
 def test_a_value_with_too_few_runs_withholds_only_what_it_could_change():
     sizes = [40, 60, 80, 100, 120, 140, 160]
-    data = pandas.concat([runs(count=200, sizes=sizes, x="a"), runs(1, 1, 1, sizes, x="b")])
+    rare = runs(count=1, sizes=sizes, x="b", time=lambda d: 4 * d.n**2)
+    data = pandas.concat([runs(count=200, sizes=sizes, x="a"), rare])
     withheld = check_bound(data, "n^2.5").growth
     assert (withheld.verdict, "`by='x'`" in withheld.reason) == ("inconclusive", True)
     assert check_bound(data, "n^2.5", by="not x").growth.verdict == "consistent"
     assert check_bound(data.rename(columns={"x": "host"}), "n^2.5").growth.verdict == "consistent"
-    verdicts = [check_bound(data, bound).growth.verdict for bound in ("n^4", "1")]
-    assert verdicts == ["consistent", "contradicted"]
+    bounds = ("n^4", "n", "Omega(n^1.5)", "Omega(n^0.5)")
+    verdicts = [check_bound(data, bound).growth.verdict for bound in bounds]
+    assert verdicts == ["consistent", "contradicted", "inconclusive", "consistent"]
 
 
 def test_replicates_are_seldom_refused():
@@ -177,7 +180,7 @@ def test_files_pool_only_if_their_times_agree():
     with pytest.raises(InputError, match="`by='file'`"):
         groups([runs(), runs(2, 1)])
     assert list(groups([runs(), runs(2, 1)], by="file")) == ["DataFrame 1", "DataFrame 2"]
-    labelled = [runs(algorithm="EA"), runs(2, Algorithm="RLS"), runs(seed=1, ALGORITHM="ea")]
+    labelled = [runs(algorithm="EA"), runs(2, Algorithm="RLS"), runs(seed=1, ALGORITHM="EA")]
     assert groups(labelled) == {"EA": [40] * 5, "RLS": [20] * 5}
 
 

@@ -131,7 +131,7 @@ def test_several_rows_a_size_are_runs_unless_they_are_a_whole_summary(data, time
         ({16: 91.5, 32: 240.0}, {}, "'91.5', which is no list of runtimes"),
         ({16: []}, {}, "no list of runtimes"),
         ({"EA": TIMES}, {}, "no list of runtimes"),
-        ({16: [1, None]}, {}, "'None' is no time. If the run failed"),
+        ({16: [1, None]}, {}, "'None' is not a number.*A run that failed"),
         ({}, {}, "no runs"),
         ([], {}, "empty"),
         (np.ones((3, 2)), {}, "of the type ndarray"),
@@ -208,6 +208,12 @@ def test_what_numpy_saves(options):
     assert moments("runs.dat") == MOMENTS
 
 
+@pytest.mark.parametrize("first", ["# n time", "n time"])
+def test_a_later_comment_that_repeats_the_header_drops_no_run(first):
+    rows = check_bound(saved(f"{first}\n8 1\n8 3\n# n time\n16 2\n"), "n").rows
+    assert [(row.r, row.runs) for row in rows] == [(8, 2), (16, 1)]
+
+
 @pytest.mark.parametrize("comment", ["# n,time", "# time,n", "# time against n", "# runs, n, time"])
 def test_a_comment_above_the_header_is_not_the_header(comment):
     name = saved(f"{comment}\n" + RUNS.to_csv(index=False, header=["bits1", "t2"]))
@@ -218,7 +224,7 @@ def test_a_comment_above_the_header_is_not_the_header(comment):
 
 @pytest.mark.parametrize("cell", ["", "NA", "inf", "-1"])
 def test_a_failed_run_needs_the_time_of_its_end(cell):
-    with pytest.raises(InputError, match=r"Row 3.*censored at an unknown time.*enter the time"):
+    with pytest.raises(InputError, match=r"Row 3.*failed needs a time too.*enter the time"):
         check_bound(saved(f"n,time,solved\n8,5,true\n8,{cell},false\n"), "n")
 
 

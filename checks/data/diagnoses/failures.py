@@ -14,7 +14,6 @@ from neurodrift.checks.data.diagnoses.signs import option
 from neurodrift.checks.data.groups import Column
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.model.text import values
 
 _FINISHED = re.compile(
     r"converged|convergence|finished|completed?|done|reached|hit|found|optimal|ok|solved"
@@ -37,27 +36,21 @@ def require_explained(data: Dataset) -> None:
         rows = np.flatnonzero(is_open & column.is_present)
         if column.role is not None or not len(rows):
             continue
-        if _may_be_a_flag(data, column, rows) or _may_count_failures(data, column, rows):
+        unmarked = rows[~data.runs.is_marked[rows]]
+        if _may_be_a_flag(data, column, rows) or _may_count_failures(data, column, unmarked):
             mark = _as_mark(column) if data.runs.are_single else column.name
-            raise InputError(
-                f"Column {column.examples(rows)} of {data.source} may say which runs finished, "
-                f"and a run that did not would pass for a fast one. If it marks the runs that "
-                f"finished, give {option('finished', mark)}, and if those that were cut off, "
-                f"{option('censored', mark)}. {_otherwise(column.name)}"
+            remedy = (
+                f"Say what marks the runs that finished, as in {option('finished', mark)}, or "
+                f"those that were cut off, as in {option('censored', mark)}."
             )
-        if _may_be_a_status(data, column, rows):
-            raise InputError(
-                f"Column {column.examples(rows)} of {data.source} may say how each run ended, "
-                "and a run that did not finish would pass for a fast one. Name the values of "
-                f"the runs that finished, as in {option('finished', column.name + '=A,B')}. "
-                f"{_otherwise(column.name)}"
-            )
-        if size := _size_with_missed_target(data, column, rows):
-            raise InputError(
-                f"At size {size} of {data.source}, most runs end at one value of column "
-                f"{values.shown(column.name)} and some do not, so some may have missed the "
-                f"target. Mark those in a column 'censored'. {_otherwise(column.name)}"
-            )
+        elif _shows_missed_targets(data, column, unmarked):
+            remedy = "Mark the runs that missed the target in a column 'censored'."
+        else:
+            continue
+        raise InputError(
+            f"Column {column.examples(rows)} of {data.source} may say which runs finished, and a "
+            f"run that did not would pass for a fast one. {remedy} {signs.apart_or_pooled(column)}"
+        )
 
 
 def _as_mark(column: Column) -> str:
@@ -65,83 +58,70 @@ def _as_mark(column: Column) -> str:
     cells = column.values_in(np.flatnonzero(column.is_present))
     if all(numbers.truth(cell) is not None for cell in cells):
         return column.name
-    answers = [cell for cell in cells if cell.strip().casefold() not in _MISSING]
-    return f"{column.name}={max(answers, key=lambda cell: bool(numbers.truth(cell)))}"
-
-
-def _otherwise(name: str) -> str:
-    return (
-        f"If it tells experiments apart, give {option('by', name)}, and if it does not matter, "
-        f"{option('by', 'not ' + name)}."
-    )
+    likeliest = max(cells, key=lambda cell: (bool(numbers.truth(cell)), _is_an_answer(cell)))
+    return f"{column.name}={likeliest}"
 
 
 def _may_be_a_flag(data: Dataset, column: Column, rows: Ints) -> bool:
-    """Whether it is a yes/no column that differs among these rows, or says that all failed."""
+    """Whether it has answers that differ among these rows, or one that may mean "failed"."""
     if not column.has_at_most(_MOST_WORDS):
         return False
     cells = column.values_in(rows)
-    answers = [cell for cell in cells if cell.strip().casefold() not in _MISSING]
-    if not answers or not all(map(_is_yes_or_no, answers)):
-        return False
-    if len(cells) > 1:
-        repeats = groups.divides(rows, groups.crossed(data.cell_codes[rows], column.codes[rows]))
-        return repeats or not signs.numbers_the_runs(column)
-    means_finished = _means_finished(column.name)
-    if means_finished is not None:
-        return numbers.truth(answers[0]) != means_finished
-    # A budget that every run reaches leaves no spread, and no other trace than this column.
-    has_spread = groups.divides(groups.ranked(data.runs.times), data.cell_codes)
-    return data.runs.are_single and not has_spread and not numbers.is_number(answers[0])
+    answers = list(filter(_is_an_answer, cells))
+    is_yes_or_no = bool(answers) and all(map(_is_yes_or_no, answers))
+    is_status = names.role(column.name) == "status" or "exit" in names.words(column.name)
+    if len(cells) == 1 and is_yes_or_no:
+        if (means_finished := _means_finished(column.name)) is not None:
+            return numbers.truth(cells[0]) != means_finished
+        # A budget that every run reaches leaves no spread, and no other trace than this column.
+        return data.runs.are_single and not data.has_spread and not numbers.is_number(cells[0])
+    if len(cells) == 1:
+        return is_status and _means_finished(cells[0]) is False
+    if is_yes_or_no:
+        return not (signs.numbers_the_runs(column) and data.is_unique_at_each_size(column))
+    if all(map(numbers.is_number, cells)):  # such as an exit code, or else a result of n
+        return is_status and groups.divides(column.codes[rows], data.cell_codes[rows])
+    return is_status or any(_means_finished(cell) is not None for cell in cells)
+
+
+def _is_an_answer(cell: str) -> bool:
+    return cell.strip().casefold() not in _MISSING
 
 
 def _is_yes_or_no(cell: str) -> bool:
-    return numbers.truth(cell) is not None or numbers.meaning(cell) in _ALSO_YES_OR_NO
+    return numbers.truth(cell) is not None or numbers.meaning(cell.casefold()) in _ALSO_YES_OR_NO
 
 
 def _means_finished(text: str) -> bool | None:
     """Whether these words suggest that a run finished, or that it did not. None if neither."""
     words = names.words(text)
     is_negated = "not" in words or "no" in words
-    if any(map(_STOPPED.fullmatch, words)):
+    if any(map(_STOPPED.fullmatch, words)) or names.says_stopped(text):
         return is_negated
     if any(map(_FINISHED.fullmatch, words)):
-        return is_negated == any(map(signs.is_a_limit, words))  # as in `hit_budget`
+        return is_negated == any(map(signs.LIMIT.fullmatch, words))  # as in `hit_budget`
     return None
 
 
 def _may_count_failures(data: Dataset, column: Column, rows: Ints) -> bool:
     """Whether a table of means has a number or a share such as `converged`, short of perfect."""
-    rows = rows[(data.runs.counts[rows] > 1) & ~data.runs.is_marked[rows]]
+    rows = rows[data.runs.counts[rows] > 1]
     means_finished = _means_finished(column.name)
-    if means_finished is None or not len(rows) or (found := column.numbers_in(rows)) is None:
+    if means_finished is None or (found := column.numbers_in(rows)) is None:
         return False
     if not means_finished:
-        return bool(found.any()) and not signs.is_a_limit(column.name)
+        return bool(found.any()) and not column.is_called(signs.LIMIT)
     return not any((found == perfect).all() for perfect in (data.runs.counts[rows], 1, 100))
 
 
-def _may_be_a_status(data: Dataset, column: Column, rows: Ints) -> bool:
-    if not column.has_at_most(_MOST_WORDS):
+def _shows_missed_targets(data: Dataset, column: Column, rows: Ints) -> bool:
+    """Whether at some size most runs share the highest or the lowest fitness, but not all."""
+    if not (column.is_called(signs.FITNESS) and data.runs.are_single and len(rows)):
         return False
-    cells = column.values_in(rows)
-    is_status = names.role(column.name) == "status" or "exit" in names.words(column.name)
-    if any(names.says_stopped(cell) or _means_finished(cell) is False for cell in cells):
-        return is_status or len(cells) > 1
-    if column.numbers_in(rows) is not None:  # such as an exit code, or else a result of n
-        return is_status and groups.divides(column.codes[rows], data.cell_codes[rows])
-    return len(cells) > 1 and (is_status or any(map(_means_finished, cells)))
-
-
-def _size_with_missed_target(data: Dataset, column: Column, rows: Ints) -> int | None:
-    """A size at which most runs share the highest or the lowest fitness, though not all do."""
-    rows = rows[~data.runs.is_marked[rows]]
-    if not (signs.is_a_fitness(column.name) and data.runs.are_single and len(rows)):
-        return None
     for cell in groups.split(rows, data.cell_codes[rows]):
         if (fitness := column.numbers_in(cell)) is None:
-            return None
+            return False
         shared = max((fitness == fitness.max()).sum(), (fitness == fitness.min()).sum())
         if max(_FEWEST_AT_THE_TARGET, len(cell) / 2) <= shared < len(cell):
-            return int(data.runs.sizes[cell[0]])
-    return None
+            return True
+    return False

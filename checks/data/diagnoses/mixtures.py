@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from neurodrift.checks.data import groups, names
+from neurodrift.checks.data import groups
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import signs
 from neurodrift.checks.data.diagnoses.signs import option
@@ -34,7 +34,8 @@ def possible_settings(data: Dataset) -> list[Column]:
 
 
 def require_alike(data: Dataset, suspects: Sequence[Column]) -> None:
-    experiments = data.group_codes
+    lengths = [len(group.cells) for group in data.groups]
+    experiments = np.repeat(np.arange(len(lengths)), lengths)[data.cell_codes]
     if not data.runs.are_single:
         for column in data.pooled:  # rows of means that differ in it differ in all else too
             experiments = crossed(experiments, column.codes)
@@ -48,8 +49,6 @@ def require_alike(data: Dataset, suspects: Sequence[Column]) -> None:
     for column in suspects:
         if any(_keeps_to_its_sizes(data, column, group.cells) for group in data.groups):
             raise _refusal(data, [column], "too few sizes are shared by the values of")
-    for column in data.keys:
-        _require_like_spellings(data, column)
     _require_like_means(data, experiments)
 
 
@@ -67,20 +66,13 @@ def _refusal(data: Dataset, columns: Sequence[Column], sign: str) -> InputError:
 def _could_be_a_setting(data: Dataset, column: Column) -> bool:
     if column.role == Role.FILE:
         return True
-    is_a_mark = any(mark.column == column.name for layout in data.layouts for mark in layout.marks)
-    if is_a_mark or not column.has_at_most(_MOST_VALUES) or not column.codes.any():
-        return False
-    if any(_are_alike(column.codes, pooled.codes) for pooled in data.pooled):
+    if not column.has_at_most(_MOST_VALUES) or not column.codes.any():
         return False
     return not (
         _is_named_as_an_outcome(data, column)
         or _has_rare_values(data, column)
         or _is_about_censored_runs(data, column)
     )
-
-
-def _are_alike(first: Ints, second: Ints) -> bool:
-    return not divides(first, second) and not divides(second, first)
 
 
 def _distinct_numbers(column: Column) -> Floats | None:
@@ -94,13 +86,11 @@ def _is_named_as_an_outcome(data: Dataset, column: Column) -> bool:
     if _MOMENT.match(column.cells[0]):
         return True
     if signs.numbers_the_runs(column):
-        is_unique = crossed(data.cell_codes, column.codes).max() + 1 == len(column.cells)
-        return bool(is_unique) or "seed" in names.plain(column.name)
-    if (found := _distinct_numbers(column)) is None:
+        return "seed" in column.name.casefold() or data.is_unique_at_each_size(column)
+    if not (column.is_called(signs.MEASURED) or column.is_called(signs.STEPS)):
         return False
-    if signs.counts_events(column.name):  # a setting would rather be 0, 5 or 10
-        return bool((np.diff(found) == 1).any())
-    return signs.is_a_clock(column.name) or signs.counts_steps(column.name)
+    found = _distinct_numbers(column)
+    return found is not None and bool((np.diff(found) <= 1).any())  # no setting like 0, 5 and 10
 
 
 def _has_rare_values(data: Dataset, column: Column) -> bool:
@@ -196,26 +186,10 @@ def _keeps_to_its_sizes(data: Dataset, column: Column, cells: Sequence[Ints]) ->
     has_own_sizes = any(count > max(1, sizes_with[code] / 2) for code, count in sizes_alone.items())
     if len(sizes_with) < 2 or not has_own_sizes:
         return False
-    if column.role != Role.FILE:
-        if signs.is_a_limit(column.name) or names.statistic(column.name).kind:
-            return False
-        if len(sizes_with) == 2 or _distinct_numbers(column) is None:
-            return True
+    if column.role != Role.FILE and (len(sizes_with) == 2 or _distinct_numbers(column) is None):
+        return True
     changes = np.count_nonzero(np.diff(alone))
     return bool(len(sizes_with) <= len(cells) / 2 and changes >= len(sizes_alone))
-
-
-def _require_like_spellings(data: Dataset, column: Column) -> None:
-    """`EA` and `ea` are one label, unless their times differ."""
-    exact = Column(column.name, Role.EXACT_LABEL, column.tables)
-    if len(exact.spellings) == len(np.unique(column.codes)):
-        return
-    if _do_differ(data.runs, data.group_codes, exact.codes, _ERROR_RATE):
-        raise InputError(
-            f"Some values of column {exact.examples(np.arange(len(exact.cells)))} differ only in "
-            "letter case or spacing, yet their times differ. Give them clearly different names, "
-            "or the same one."
-        )
 
 
 def _require_like_means(data: Dataset, experiments: Ints) -> None:

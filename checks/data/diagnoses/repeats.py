@@ -23,7 +23,7 @@ def require_distinct_runs(data: Dataset) -> None:
             _refuse_numbered_log(data, column)
     if data.runs.are_single and not any(map(signs.numbers_the_runs, data.pooled)):
         for column in data.unexplained:
-            if signs.is_a_fitness(column.name):
+            if column.is_called(signs.FITNESS):
                 _refuse_plain_log(data, column)
 
 
@@ -54,20 +54,12 @@ def _refuse_numbered_log(data: Dataset, numbering: Column) -> None:
     if (rises > 0).sum() < _FEWEST_RISES or (rises < 0).any() or count == len(data.cells):
         return
     # Two experiments with the same seeds rise too, but mostly come one after the other.
-    are_adjacent = (np.diff(order)[is_within] == 1).all()
-    if not are_adjacent and len(order) < 3 * count:
-        return
-    settings = [
-        f"{option('by', column.name)} or "
-        for column in data.unexplained
-        if not signs.is_a_fitness(column.name) and groups.divides(column.codes, run_codes)
-    ]
-    keys = [*(key.name for key in data.keys), data.layouts[0].size, numbering.name]
-    raise InputError(
-        f"{_log_cause(data, run_codes)} If the lines are separate runs after all, give "
-        f"{''.join(settings[:3])}{option('by', 'not ' + numbering.name)}. If each run's last "
-        f"line met the target, pass this as the data in Python: frame.groupby({keys!r}).last()"
-    )
+    if (np.diff(order)[is_within] == 1).all() or len(order) >= 3 * count:
+        keys = [*(key.name for key in data.keys), data.layouts[0].size, numbering.name]
+        raise InputError(
+            f"{_about_log(data, numbering, run_codes)} If each run's last line met the target, "
+            f"pass this as the data in Python: frame.groupby({keys!r}).last()"
+        )
 
 
 def _refuse_plain_log(data: Dataset, fitness: Column) -> None:
@@ -82,17 +74,15 @@ def _refuse_plain_log(data: Dataset, fitness: Column) -> None:
     if abs(changes.sum()) == np.abs(changes).sum() >= max(_FEWEST_RISES, len(changes) / 2):
         run_codes = np.zeros_like(order)
         run_codes[order[1:]] = np.cumsum(~goes_on)
-        raise InputError(
-            f"{_log_cause(data, run_codes)} If the lines are separate runs after all, give "
-            f"{option('by', 'not ' + fitness.name)}."
-        )
+        raise InputError(_about_log(data, fitness, run_codes))
 
 
-def _log_cause(data: Dataset, run_codes: Ints) -> str:
+def _about_log(data: Dataset, sign: Column, run_codes: Ints) -> str:
     cell = data.cells[0]
     return (
         f"The data in {data.source} look like a log with a line for every improvement: at size "
         f"{data.runs.sizes[cell[0]]}, {len(cell)} lines belong to {len(set(run_codes[cell]))} "
-        "runs. Keep one line for each run: the first that meets the target, or else the time at "
-        "which it was stopped, marked in a column 'censored'."
+        f"runs. If the lines are separate runs after all, give {option('by', 'not ' + sign.name)}. "
+        "If not, keep one line for each run: the first that meets the target, or else the time "
+        "at which it was stopped, marked in a column 'censored'."
     )
