@@ -7,18 +7,13 @@ from random_tables import outcomes
 SEEDS = range(12_000, 12_200)
 
 
-def test_clean_tables(figure):
-    found = outcomes(random_tables.clean, SEEDS)
-    figure("clean", dict(found))
+@pytest.mark.parametrize(
+    "kind", [random_tables.clean, random_tables.clean_lab], ids=lambda kind: kind.__name__
+)
+def test_clean_tables(figure, kind):
+    found = outcomes(kind, SEEDS)
+    figure(kind.__name__, dict(found))
     assert found["refused"] + found["withheld"] <= 2
-
-
-def test_small_clean_tables_with_labels_that_could_be_settings(figure):
-    """Some have too few runs to tell them from `mixed_lab`, and must be withheld as those are."""
-    found = outcomes(random_tables.clean_lab, SEEDS)
-    figure("clean_lab", dict(found))
-    assert found["refused"] <= 2
-    assert found["withheld"] <= 10
 
 
 @pytest.mark.parametrize("kind", random_tables.TRAPS, ids=lambda kind: kind.__name__)

@@ -14,8 +14,7 @@ from neurodrift.impl.arrays import Bools
 
 _MOST_VALUES = 6
 _FEWEST_SIZES = 3  # at which a value can have a growth of its own
-_TO_RULE_OUT = 3  # standard errors by which the exponents must differ by less than 1
-_TO_SHOW = 3.5  # standard errors by which they may differ
+_DEVIATIONS = 3  # standard errors by which the runs must rule a difference out
 
 
 def doubts(data: Dataset, group: Group, suspects: Sequence[Column]) -> Iterator[Doubt]:
@@ -43,6 +42,7 @@ def doubts(data: Dataset, group: Group, suspects: Sequence[Column]) -> Iterator[
 def _faster_shares(runs: Runs, has_value: Bools) -> list[float]:
     """The share of the runs with a value if these may grow faster, and of the rest if they may.
 
+    They may if their exponent seems larger by 1/2, or if the runs do not rule out that it is by 1.
     This is a regression on the value times log n, within each size. It takes relative cube roots
     for logarithms, whose long lower tail would waste a quarter of the runs of an exponential law.
     """
@@ -58,9 +58,8 @@ def _faster_shares(runs: Runs, has_value: Bools) -> list[float]:
     information = regressor @ regressor
     pooled = residuals @ residuals / (len(sizes) - sizes.max() - 1)
     variance = max(pooled, np.mean(residuals[has_value] ** 2))  # its runs may scatter more
-    difference = regressor @ residuals / information  # of the two exponents
-    error = np.sqrt(variance / information)
-    suspect = min(1 - _TO_RULE_OUT * error, _TO_SHOW * error)
+    difference = regressor @ residuals / information
+    suspect = min(1 / 2, 1 - _DEVIATIONS * np.sqrt(variance / information))
     sides = [(has_value, difference), (~has_value, -difference)]
     return [side.mean() for side, lead in sides if lead > suspect]
 
