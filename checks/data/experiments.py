@@ -115,6 +115,12 @@ def _notes(data: Dataset, is_about_t: bool) -> list[str]:
     if unused := [values.shown(column.name) for column in data.unexplained]:
         unused[_MOST_NAMED:] = ["…"] if len(unused) > _MOST_NAMED else []
         notes.append(f"The runs are pooled over {', '.join(unused)}.")
+    for column in data.keys:
+        if twins := column.spellings_that_look_alike():
+            notes.append(
+                f"{' and '.join(map(values.shown, twins))} in column {values.shown(column.name)} "
+                "are checked apart. If they mean the same, spell them in one way."
+            )
     if censored := data.runs.censored.sum():
         notes.append(f"{censored} runs are censored: their rows' means are lower bounds.")
     return list(dict.fromkeys(notes))

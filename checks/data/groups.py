@@ -1,6 +1,7 @@
 """Which runs belong to one experiment, as the labels, `by` and the bound's variables say."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -51,6 +52,13 @@ class Column:
         """For each row, whether its table has this column."""
         has_it = [self.name in table.columns for table in self.tables]
         return np.repeat(has_it, [len(table.lines) for table in self.tables])
+
+    def spellings_that_look_alike(self) -> list[str]:
+        """Two or more values that differ only in letter case or spacing, if there are any."""
+        by_look: dict[str, list[str]] = defaultdict(list)
+        for spelling in dict.fromkeys(map(str.strip, self.spellings)):
+            by_look["".join(spelling.casefold().split())].append(spelling)
+        return next((twins for twins in by_look.values() if len(twins) > 1), [])
 
     def is_called(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.fullmatch(names.plain(self.name)))

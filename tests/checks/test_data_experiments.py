@@ -137,6 +137,8 @@ def test_pooling_over_one_column_hides_no_other():
 
 def test_labels_that_differ_in_letter_case_are_never_merged():
     assert list(groups(both(algorithm=["cGA", "CGA"]))) == ["cGA", "CGA"]
+    assert "'cGA' and 'CGA' in column 'algorithm'" in notes(both(algorithm=["cGA", "CGA"]))
+    assert "checked apart" not in notes(both(algorithm=["cGA", "RLS"]))
     with pytest.raises(InputError, match="`by='x'`"):
         groups(both(x=["cGA", "CGA"]))
 

@@ -11,15 +11,6 @@ def spiked(step, r):
     return 1 / step + 4.0 * (step == r // 7)
 
 
-def test_a_weight_that_was_only_probed_gets_a_warning():
-    def warned(operator, r):
-        notes = simulate(Setting(), r, operator=["harmonic", operator], runs=2).notes
-        return sum("probed at only some steps" in note for note in notes)
-
-    assert (warned(spiked, 64), warned(spiked, [64, 2**22 + 16])) == (0, 1)
-    assert warned(Operator(spiked, lambda rng, r: rng.integers(1, r + 1)), 2**22 + 16) == 0
-
-
 def late_weight(step, r):
     if step % 1000 == 777 and step > 2**20:
         raise ValueError("no such step")

@@ -364,11 +364,13 @@ def _is_odd(k):
     return 0 if k == 0 else _is_even(k - 1)
 
 
-def test_helpers_that_call_each_other_are_compiled():
+def test_helpers_that_call_each_other_run_in_python():
     coin = Process(
         lambda draw, n: 0, lambda x, draw, n: x + _is_even(draw.below(4)), lambda x, n: x == n
     )
-    assert agree(coin, 5, 10)
+    result = neurodrift.exact(coin, 5)
+    assert result.rows[0].mean == pytest.approx(10)
+    assert "is recursive (use a loop)" in result.notes[0]
 
 
 @pytest.mark.parametrize("option", ["potential", "find"])
