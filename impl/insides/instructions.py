@@ -15,7 +15,8 @@ def _wide_product(_: Any, left: Any, right: Any) -> Any:
     """The high and the low word of a product of two uint64."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        wide, word = ir.IntType(128), ir.IntType(64)
+        wide = ir.IntType(128)
+        word = ir.IntType(64)
         product = builder.mul(*(builder.zext(arg, wide) for arg in args))
         words = (builder.lshr(product, wide(64)), product)
         halves = [builder.trunc(value, word) for value in words]
@@ -96,7 +97,8 @@ def _reshaped(_: Any, flat: Any, width: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         source = context.make_array(flat)(context, builder, args[0])
         array = context.make_array(signature.return_type)(context, builder)
-        shape, size = [builder.udiv(source.nitems, args[1]), args[1]], source.itemsize
+        shape = [builder.udiv(source.nitems, args[1]), args[1]]
+        size = source.itemsize
         populate_array(array, source.data, shape, [builder.mul(args[1], size), size], size, None)
         return array._getvalue()
 

@@ -25,7 +25,9 @@ require_members(lowering.Lower, "lower_inst", "lower_assign")
 require_members(typed_passes.NativeLowering, "lowering_class")
 
 _WORD = IntType(64)
-_RULES, _UNLOWERED = "neurodrift_rules", "neurodrift_unlowered"  # keys of numba's metadata
+# Keys of numba's metadata.
+_RULES = "neurodrift_rules"
+_UNLOWERED = "neurodrift_unlowered"
 # An exception's message does not reach Python, so a guard leaves the index of its cause here.
 _CAUSES: list[str | None] = [None]
 _LAST_CAUSE = np.zeros(1, np.int64)
