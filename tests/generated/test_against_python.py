@@ -32,3 +32,9 @@ def test_random_steps_agree_with_python(first, figure):
 def test_every_function_of_an_entry_agrees_with_python(entry):
     for function in entry.functions:
         entry_samples.assert_agrees(entry, function, random.Random(0), samples=3)
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=entry_samples.name_of)
+def test_every_mix_of_types_agrees_with_python(entry):
+    for function in entry.functions:
+        entry_samples.assert_each_mix_of_types_agrees(entry, function, random.Random(0), most=12)

@@ -51,6 +51,9 @@ def late_value(step):
         ("value = ~(k > 0)", "write not x"),
         ("a = np.full(2, k)\nvalue = ((a[0] > 0) + (a[1] < 0)) + (a[0] > 1)", "with int()"),
         ("x = k**2 if k else 0.5\nvalue = int(x * x * 4001 + 1) % 1009", "may be integers"),
+        ("a = np.arange(1, 3) < k\nvalue = int((a / a)[0] / 3 * 10**9)", "not compiled"),
+        ("value = np.bincount(np.array([k % 7, 3]))[2] + (3 ** np.arange(40, 42))[1] % 7", None),
+        ("value = np.searchsorted(np.array([k, 1, 2, 2 * k]), 3)", "not sorted"),
         ("value = int(k * 10**15 + 1 > 5e18)", "beyond 2^53 is compared"),
     ],
 )

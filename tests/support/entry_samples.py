@@ -3,6 +3,7 @@
 import itertools
 import operator
 import random
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -180,6 +181,13 @@ class Sample(NamedTuple):
     kinds: tuple
 
     @property
+    def item_types(self):
+        """The kinds, without what numba's types of their items do not tell apart."""
+        return tuple(
+            re.sub("PYTHON_|NUMPY_|EITHER_|_MATRIX|_VECTOR", "", k.name) for k in self.kinds
+        )
+
+    @property
     def source(self):
         count = len(self.kinds)
         lines = [f"def tried({', '.join(f'a{index}' for index in range(count))}):"]
@@ -321,3 +329,13 @@ def assert_agrees(entry, function, rng, samples):
         if confirmed == samples:
             return
     assert confirmed, f"No sample tests this entry. The last one gave: {verdict}"
+
+
+def assert_each_mix_of_types_agrees(entry, function, rng, most):
+    """numba and numpy each choose their own loop, and so their result's type, by these."""
+    candidates = [sample for sample in samples_of(entry) if sample.function == function]
+    rng.shuffle(candidates)
+    candidates.sort(key=is_likely_to_compile)
+    mixes = list({sample.item_types: sample for sample in candidates}.values())
+    for sample in rng.sample(mixes, min(most, len(mixes))):
+        assert verdict_on(sample).difference is None, sample.source

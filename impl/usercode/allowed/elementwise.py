@@ -143,7 +143,10 @@ _DOUBTFUL = Kind.FLOAT_OR_INT
 _ARITHMETIC = [
     *_either_way([*_RING, *_EXTREMES], INT_ARRAY, WHOLE_ARRAY, WHOLE),
     *_either_way([*_RING, *_EXTREMES], FLOAT_ARRAY, NUMBER_ARRAY, NUMBER, _FINITE),
-    *_either_way([operator.truediv], NUMBER_ARRAY, NUMBER_ARRAY, NUMBER, _FINITE),
+    # Not truth values by truth values, where numba would give floats of 32 bits.
+    *_either_way([operator.truediv], INT_ARRAY | FLOAT_ARRAY, NUMBER_ARRAY, NUMBER, _FINITE),
+    Entry([operator.truediv], [BOOL_ARRAY, REAL], [], _FINITE),
+    Entry([operator.truediv], [REAL, BOOL_ARRAY], [], _FINITE),
     Entry(_RING, [BOOL_ARRAY, INT]),
     Entry(_RING, [INT, BOOL_ARRAY]),
     Entry(_RING, [WHOLE_ARRAY, Kind.SURE_FLOAT], [], _FINITE),

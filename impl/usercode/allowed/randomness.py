@@ -50,10 +50,11 @@ _DRAWS = [
 ]
 
 _RANGE = [is_empty_range.on(1, 2), limits.is_extreme.on(1), limits.is_extreme.on(2)]
+_EXACT_ENDS = [limits.is_beyond_floats.on(1), limits.is_beyond_floats.on(2)]
 _GENERATOR = [
     Entry([Method("random")], [Kind.GENERATOR]),
     Entry([Method("integers")], [Kind.GENERATOR, INT, INT], [*_RANGE, is_wide_range.on(1, 2)]),
-    Entry([Method("uniform")], [Kind.GENERATOR, REAL, REAL], _RANGE),
+    Entry([Method("uniform")], [Kind.GENERATOR, REAL, REAL], [*_RANGE, *_EXACT_ENDS]),
     Entry([Method("geometric")], [Kind.GENERATOR, REAL], [_is_no_usual_probability.on(1)]),
 ]
 
