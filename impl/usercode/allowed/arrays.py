@@ -122,9 +122,26 @@ def _has_only_whole_items(array: Any) -> bool:
     return bool(np.all(array == np.floor(array)))
 
 
-@guard("an array of no items is reshaped")
-def _has_no_items(array: Any) -> bool:
-    return bool(array.size == 0)
+_BAD_SHAPE = "an array is given a length of 0, or one that it cannot have"
+
+
+@compiled
+def _can_be_length_of(array: Any, length: int) -> bool:
+    """numba multiplies the lengths without a check, and takes any negative one for −1."""
+    return bool(array.size > 0 and (length == -1 or 1 <= length <= array.size))
+
+
+@guard(_BAD_SHAPE)
+def _is_no_length_of(array: Any, length: int) -> bool:
+    return not _can_be_length_of(array, length)
+
+
+@guard(_BAD_SHAPE)
+def _is_no_shape_of(array: Any, shape: Any) -> bool:
+    for length in shape:  # noqa: SIM110
+        if not _can_be_length_of(array, length):
+            return True
+    return False
 
 
 @guard(_MAY_BE_INTEGERS)
@@ -227,8 +244,16 @@ _MAKING = [
     Entry([Method("astype")], [FLOAT_ARRAY, Kind.BOOL_DTYPE | Kind.FLOAT_DTYPE]),
     Entry([Method("astype")], [FLOAT_ARRAY, Kind.INT_DTYPE], [_some_item_is_beyond_integers.on(0)]),
     Entry(_both_ways("ravel"), [ARRAY], provided=_is_contiguous),
-    Entry(_both_ways("reshape"), [ARRAY, _SHAPE], [_has_no_items.on(0)], provided=_is_contiguous),
-    Entry([Method("reshape")], [ARRAY, INT, INT], [_has_no_items.on(0)], provided=_is_contiguous),
+    Entry(_both_ways("reshape"), [ARRAY, INT], [_is_no_length_of], provided=_is_contiguous),
+    Entry(
+        _both_ways("reshape"), [ARRAY, Kind.INT_TUPLE], [_is_no_shape_of], provided=_is_contiguous
+    ),
+    Entry(
+        [Method("reshape")],
+        [ARRAY, INT, INT],
+        [_is_no_length_of.on(0, 1), _is_no_length_of.on(0, 2)],
+        provided=_is_contiguous,
+    ),
     Entry([np.append], [NUMBER_VECTOR, WHOLE | Kind.SURE_FLOAT | NUMBER_VECTOR | Kind.INT_TUPLE]),
     Entry([np.append], [Kind.FLOAT_VECTOR, Kind.FLOAT_OR_INT]),
     Entry([np.concatenate, np.hstack], [Kind.VECTOR_TUPLE]),
