@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from neurodrift import output
 from neurodrift.checks.conform import question
-from neurodrift.checks.data import experiments
+from neurodrift.checks.data import experiments, sources
 from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
@@ -58,6 +58,7 @@ def conform(
     True
     """
     folder = output.results_folder(out, "conform")
+    output.require_apart(sources.paths_among(data), folder)
     choices = Choices(
         size=size,
         time=time,

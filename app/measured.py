@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from neurodrift import output
 from neurodrift.checks.bound import BoundCheck, check
-from neurodrift.checks.data import experiments
+from neurodrift.checks.data import experiments, sources
 from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.experiments import DataLike
 from neurodrift.checks.growth.question import GrowthQuestion
@@ -63,6 +63,7 @@ def check_bound(
     if bound is None and not fit:
         raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
     folder = output.results_folder(out, "bound")
+    output.require_apart(sources.paths_among(data), folder)
     question = GrowthQuestion(bound, quantile, fit, strict)
     choices = Choices(
         size=size,

@@ -1,6 +1,7 @@
 """What a command writes: its results with their report, an export, or one picture."""
 
 import json
+import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -46,6 +47,18 @@ def results_folder(
         for id in claims:
             writing.writable_folder(folder.path / "proofs" / slug(id))
     return folder
+
+
+def require_apart(inputs: Sequence[Path], folder: Folder | None) -> None:
+    """Refuse to read a table that the new report in this folder would replace."""
+    if folder is None:
+        return
+    for path in inputs:
+        if Path(os.path.realpath(path)).parent == (folder.path / "tables").resolve():
+            raise InputError(
+                f"The report in {folder.path} would replace {path}, which holds the data. Choose "
+                "another folder for `out`."
+            )
 
 
 def export_folder(given: PathLike | None, paths: Sequence[str]) -> Folder | None:

@@ -21,6 +21,7 @@ class Mark(NamedTuple):
     column: str
     means_finished: bool  # if not, a yes means that the run was cut off
     words: tuple[str, ...] = ()  # the cells that count as a yes, in a column of words
+    is_complete: bool = True  # unlike a `timeout`, which is only one way to be cut off
 
 
 class Layout(NamedTuple):
@@ -42,7 +43,7 @@ class Layout(NamedTuple):
                 taken[SPREADS.get(kind, "numbers of runs")] = name
         parts = [f"{what} {values.shown(name)}" for what, name in taken.items()]
         text = f"Sizes are column {values.shown(self.size)}, and {' and '.join(parts)}."
-        for column, means_finished, words in self.marks:
+        for column, means_finished, words, _ in self.marks:
             which = "finished" if means_finished else "were cut off"
             how = f", by {' or '.join(map(values.shown, words))}" if words else ""
             text += f" Column {values.shown(column)} marks the runs that {which}{how}."
@@ -182,7 +183,7 @@ def _usual_marks(table: Table, is_summary: bool, settings: Collection[str]) -> l
         return [Mark(defined[0], means_finished=False)]
     free = {name: cells for name, cells in table.columns.items() if name not in settings}
     marks = [
-        Mark(name, means_finished=role == "finished")
+        Mark(name, means_finished=role == "finished", is_complete=_is_complete(name, cells))
         for name, cells in free.items()
         if (role := _role_as_mark(name, cells, is_summary)) in ("censored", "finished")
     ]
@@ -190,8 +191,18 @@ def _usual_marks(table: Table, is_summary: bool, settings: Collection[str]) -> l
         return marks
     for name in (name for name in free if names.role(name) == "status"):
         if stopped := tuple(filter(names.says_stopped, dict.fromkeys(free[name]))):
-            marks.append(Mark(name, means_finished=False, words=stopped))
+            marks.append(Mark(name, means_finished=False, words=stopped, is_complete=False))
     return marks
+
+
+def _is_complete(name: str, cells: list[str]) -> bool:
+    """Whether a column with a usual name surely marks every run that was cut off.
+
+    A `success` that is always true may only say that the program did not crash.
+    """
+    if names.role(name) == "finished":
+        return not all(map(numbers.truth, set(cells)))
+    return names.plain(name) == "censored"
 
 
 def _role_as_mark(name: str, cells: list[str], is_summary: bool) -> str | None:

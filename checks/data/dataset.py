@@ -50,6 +50,12 @@ class Dataset:
         return codes
 
     @cached_property
+    def group_codes(self) -> Ints:
+        """For each row, the place of its experiment among the `groups`."""
+        lengths = [len(group.cells) for group in self.groups]
+        return np.repeat(np.arange(len(lengths)), lengths)[self.cell_codes]
+
+    @cached_property
     def has_spread(self) -> bool:
         """Whether the times of some cell differ."""
         return any(np.ptp(self.runs.times[cell]) for cell in self.cells)
@@ -136,6 +142,11 @@ def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> d
         roles[name] = Role.FILE
         for table in tables:
             table.columns[name] = [table.source] * len(table.lines)
+    if any(table.has_blocks for table in tables):
+        name = "data block" if "block" in roles else "block"
+        roles[name] = Role.FILE
+        for table in tables:
+            table.columns[name] = table.block_names()
     return {name: Column(name, role, tables) for name, role in roles.items()}
 
 

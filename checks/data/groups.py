@@ -54,10 +54,10 @@ class Column:
         return np.repeat(has_it, [len(table.lines) for table in self.tables])
 
     def spellings_that_look_alike(self) -> list[str]:
-        """Two or more values that differ only in letter case or spacing, if there are any."""
-        by_look: dict[str, list[str]] = defaultdict(list)
-        for spelling in dict.fromkeys(map(str.strip, self.spellings)):
-            by_look["".join(spelling.casefold().split())].append(spelling)
+        """Two or more values that differ only as `EA` and `ea` or `0.5` and `0.50` do, if any."""
+        by_look: dict[object, list[str]] = defaultdict(list)
+        for code in np.unique(self.codes):
+            by_look[numbers.look(self.spellings[code])].append(self.spellings[code])
         return next((twins for twins in by_look.values() if len(twins) > 1), [])
 
     def is_called(self, pattern: re.Pattern[str]) -> bool:

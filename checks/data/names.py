@@ -28,7 +28,9 @@ _STATISTICS = {
 }
 _ROLE_OF = {name: role for role, names in _USUAL.items() for name in names.split()}
 _KIND_OF = {name: kind for kind, names in _STATISTICS.items() for name in names.split()}
-_UNIT = re.compile(r"[(\[].*[)\]]\s*$")
+# Brackets that hold a unit, and no transform as in `evals (log10)` or `evals [per n]`.
+_TRANSFORM = r"\b(log\d*|ln|lg|sqrt|normali[sz]ed|relative)\b|(\bper|/) *[nr]\b"
+_UNIT = re.compile(rf"[(\[](?!.*({_TRANSFORM})).*[)\]]\s*$", re.IGNORECASE)
 _LONGEST = 200  # characters of a name that are looked at
 _STOPPED = re.compile(
     r"timed?out|censored|capped|fail(ed|ure)?|unsolved"

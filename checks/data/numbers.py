@@ -33,16 +33,22 @@ def truth(cell: str) -> bool | None:
 
 
 def meaning(cell: str) -> object:
-    """What cells are compared by: `2` is `2.0`, and spaces around them do not matter."""
+    """What cells are compared by. `2` is `2.0`, but `1.1` and `1.10` may be two versions."""
+    found = look(cell)
+    return found if isinstance(found, float) and found.is_integer() else cell.strip()
+
+
+def look(cell: str) -> object:
+    """What cells share that may be meant as the same: their number, or else their letters."""
     with suppress(ValueError):
         if abs(number := float(cell)) < 2**53 and "_" not in cell:
             return number
-    return cell.strip()
+    return "".join(cell.casefold().split())
 
 
 def are_alike(word: str, cell: str) -> bool:
     """Whether a word that a user gives means this cell, in any letter case."""
-    return meaning(word.casefold()) == meaning(cell.casefold())
+    return look(word) == look(cell)
 
 
 def read_truths(cells: Collection[str]) -> dict[str, bool]:

@@ -32,7 +32,7 @@ class Runs(NamedTuple):
     quartiles: Floats  # three for each row, NaN where no table has them
     censored: Ints  # how many of its runs were cut off
     budgets: Floats  # the time from which runs count as cut off, or infinity
-    is_marked: Bools  # whether its table says which runs were cut off
+    is_marked: Bools  # whether its table settles which of its runs were cut off
     counts_start: Bools  # whether its time counts the first evaluation, and so is T + 1
     is_exact: Bools  # whether it is a mean with no sampling error to go with it
 
@@ -116,7 +116,9 @@ def read(table: Table, layout: Layout, allows_bare_means: bool) -> Runs:
         return _as_means(runs, table, layout, layout.statistics, allows_bare_means)
     for mark in layout.marks:
         runs.censored[_says_yes(table, mark) != mark.means_finished] = 1
-    return runs
+    if any(mark.is_complete for mark in layout.marks):
+        return runs
+    return runs._replace(is_marked=runs.censored > 0)
 
 
 def _says_yes(table: Table, mark: Mark) -> Any:

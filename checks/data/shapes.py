@@ -13,7 +13,10 @@ _COCO = (
     "time=t if t > 0 else stop) for s in cocopp.load({path!r}) "
     "for t, stop in zip(s.detEvals([1e-8])[0], s.maxevals)])"
 )
-_TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "mean", "average", "summe"}
+_TOTALS = {
+    "total", "totals", "grandtotal", "subtotal", "sum", "summe", "mean", "average", "avg", "median",
+    "sd", "std",
+}  # fmt: skip
 _MELTED = "melt(var_name='n', value_name='time').dropna()"
 
 
@@ -69,13 +72,15 @@ def folder_error(path: Path) -> InputError:
 
 
 def refuse_totals(table: Table) -> None:
-    """In a column other than a label, such a word may be a setting, unless it comes last alone."""
+    """Among other words, such a word may be a setting, unless it comes last alone."""
     for name, cells in table.columns.items():
         if name in table.roles:
             continue
-        is_label = names.role(name) == "label"
-        for cell in dict.fromkeys(cells) if is_label else cells[-1:]:
-            if names.plain(cell) in _TOTALS and (is_label or cells.count(cell) == 1):
+        has_digits = any(map(str.isdigit, "".join(cells[:1])))  # as the numbers of runs have
+        is_no_setting = has_digits or names.role(name) == "label"
+        for cell in dict.fromkeys(cells) if is_no_setting else cells[-1:]:
+            is_total = not cell[-1:].isdigit() and names.plain(cell) in _TOTALS
+            if is_total and (is_no_setting or cells.count(cell) == 1):
                 raise InputError(
                     f"Row {table.lines[cells.index(cell)]} of {table.source} is called "
                     f"{values.shown(cell)}, so it looks like a summary of others. Remove it."

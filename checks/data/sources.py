@@ -83,6 +83,12 @@ def read(data: DataLike, choices: Choices) -> tuple[str, list[Table]]:
     return name, tables
 
 
+def paths_among(data: DataLike) -> list[Path]:
+    sources = data if isinstance(data, list | tuple) else [data]
+    paths = [source for source in sources if isinstance(source, str | os.PathLike)]
+    return [values.path(path, "The data") for path in paths]
+
+
 def _export_roles(found: Table) -> dict[str, Role]:
     """If `simulate` wrote this table, what its columns hold, whatever users call their own."""
     header = [name for name in found.columns if not names.is_blank(name)]

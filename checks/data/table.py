@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from neurodrift.model.text import values
 
 # A spreadsheet's #N/A or #DIV/0! is no comment.
 _COMMENT = re.compile(r"#(?!(N/?[AVB]|[A-Z/0]+[!?])\s*$)")
+_RULE = re.compile(r"[-=:+ ]{3,}")  # under a header, as in Markdown
 _NUMBER = re.compile(r"\s*['+]?[.,]?\d")
 _NAMED_NUMBER = re.compile(r"[^\W\d_]\s*[ =:]\s*\d")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[:,.]?(?!\S)")
@@ -33,7 +34,7 @@ class Role(Enum):
     TIME = auto()
     CENSORED = auto()
     LABEL = auto()  # the name of an experiment
-    FILE = auto()
+    FILE = auto()  # or a block of rows in a file
     DETAIL = auto()  # of a run, such as its number or its final state
 
 
@@ -48,6 +49,19 @@ class Table:
     roles: dict[str, Role] = field(default_factory=dict)  # those that its format defines
     counts_start: bool = False  # whether its format counts the first evaluation, and so T + 1
     is_export: bool = False  # whether `simulate` wrote it
+
+    @property
+    def has_blocks(self) -> bool:
+        """Whether blank lines, comments or repeated headers stand between some of its rows."""
+        gaps = np.count_nonzero(np.diff(self.lines) > 1)
+        return bool(0 < gaps < len(self.lines) / 2)
+
+    def block_names(self) -> list[str]:
+        """For each row, where the block of adjacent rows begins that it is in."""
+        found: list[str] = []
+        for before, line in pairwise([-2, *self.lines]):
+            found.append(found[-1] if line == before + 1 else f"{self.source} from row {line}")
+        return found
 
     def numbers(self, name: str, whole: bool = False) -> Any:
         """The column as an array of floats, or of whole numbers from 1 on."""
@@ -217,15 +231,17 @@ def _table(text: str, source: str, header: _Header) -> Table:
         if line <= header.row.line:
             continue
         is_comment = _COMMENT.match(row[0]) and not (begins_with_label and len(row) >= width)
-        if is_comment or (row[0].strip() == titles[0] and list(map(str.strip, row)) == titles):
+        is_header = row[0].strip() == titles[0] and list(map(str.strip, row)) == titles
+        is_rule = not lines and _RULE.fullmatch("".join(row))
+        if is_comment or is_header or is_rule:
             skipped.append(line)
             continue
         if len(row) != width:
             if "".join(row[width:]).strip():
                 raise InputError(
                     f"Row {line} of {source} has {len(row)} cells, and the header has {width}. "
-                    "Give each column a name. If commas are decimal marks too, save the file "
-                    "with semicolons."
+                    "Give each column a name, as R does with row.names = FALSE. If commas are "
+                    "decimal marks too, save the file with semicolons."
                 )
             row = (row + [""] * width)[:width]
         lines.append(line)

@@ -22,7 +22,7 @@ from neurodrift.reports.parts import statistic
 # The second Ω is the ohm sign, which keyboards give for it.
 _RELATIONS = {"O": "O", "Omega": "Ω", "Ω": "Ω", "\u2126": "Ω", "Theta": "Θ", "theta": "Θ", "Θ": "Θ"}
 _LITTLE = ("o", "omega", "ω")
-_DIVIDED_POWER = re.compile(r"(\^|\*\*)(-?\w+)/(\d+)(?![\w.])")
+_DIVIDED_POWER = re.compile(r"(\^|\*\*) *(-?\w+)/(\d+)(?![\w.])")
 _VERDICTS = ("contradicted", "inconclusive", "consistent")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from numba import boolean, int64
 
 from neurodrift.impl.insides.instructions import is_raised, record, to_fixed_tuple, view
@@ -49,7 +50,9 @@ def kernel(function: Function, done: Function | None, shape: Shape, starts: bool
 def _c_function(act: Any, is_done: Any, is_off: int, kind: str, length: int, starts: bool) -> Any:
     """`is_off` is the address of `Compiled.is_off`."""
     load = _loader(kind, length)
-    single, (least, most) = kind == INTEGER, (0, 1) if kind == FLAGS else (-LARGEST, LARGEST)
+    single = kind == INTEGER
+    can_change = kind not in (INTEGER, TUPLE)
+    least, most = (0, 1) if kind == FLAGS else (-LARGEST, LARGEST)
 
     def first(tape: int, own: Any) -> Any:
         return act(Draw(tape), own["size"])
@@ -74,7 +77,10 @@ def _c_function(act: Any, is_done: Any, is_off: int, kind: str, length: int, sta
                 fits &= least <= result[index] <= most
             if not fits:
                 return math.nan
-            finished = (is_done(load(own, own["result"]), own["size"]) | 0) != 0  # but no float
+            tested = load(own, own["result"])
+            finished = (is_done(tested, own["size"]) | 0) != 0  # but no float
+            if can_change and _differs(as_sequence(tested), result):
+                return math.nan
             for index in range(size):
                 current[index] = result[index]
             own["taken"] += 1
@@ -117,6 +123,16 @@ def _loader(kind: str, length: int) -> Function:
         return copy
 
     return _counted(load)
+
+
+@_counted
+def _differs(state: Any, row: Any) -> bool:
+    if len(state) != len(row):
+        return True
+    differences = 0
+    for index in range(len(row)):
+        differences |= state[np.uint64(index)] ^ row[np.uint64(index)]
+    return differences != 0
 
 
 @inlined

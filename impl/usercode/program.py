@@ -15,7 +15,7 @@ from neurodrift.impl.usercode import kernels, references, trial
 from neurodrift.impl.usercode.callbacks import interpreted
 from neurodrift.impl.usercode.compiler import Compiled
 from neurodrift.impl.usercode.draw import DRAWS, BadDrawError, Draw
-from neurodrift.impl.usercode.shapes import ARRAY, BadStateError, Shape
+from neurodrift.impl.usercode.shapes import ARRAY, BadStateError, Shape, brief
 from neurodrift.impl.usercode.tape import (
     DEEPEST,
     EndlessError,
@@ -57,19 +57,26 @@ class Program:
         """In Python: the state after one step from `row`, or else the start. It is not wrapped."""
         shape = self.shape
         with self.explaining("step" if row is not None else "start", row):
-            if row is not None:
-                return self._checked(shape.row, self.step(shape.value(row), draw, self.r))  # type: ignore[no-any-return]
-            if self.start is None:
-                return [draw.below(modulus) for modulus in self.moduli]
-            return self._checked(shape.row, self.start(draw, self.r))  # type: ignore[no-any-return]
+            return self._checked(shape.row, self.next_state(row, draw))  # type: ignore[no-any-return]
+
+    def next_state(self, row: Ints | None, draw: Any) -> Any:
+        """The same, as the user's function returns it."""
+        if row is not None:
+            return self.step(self.shape.value(row), draw, self.r)
+        if self.start is None:
+            return [draw.below(modulus) for modulus in self.moduli]
+        return self.start(draw, self.r)
 
     def is_done(self, row: Ints) -> bool:
         if self.done is None:
             return False
         with self.explaining("done", row):
-            answer = self.done(self.shape.value(row), self.r)
+            state = self.shape.value(row)
+            answer = self.done(state, self.r)
+            if isinstance(state, list | np.ndarray) and not np.array_equal(state, row):
+                raise BadStateError("it changes the state. Let it work on a copy")
             if not isinstance(answer, int | np.bool_ | np.integer):
-                raise BadStateError(f"it returned {_brief(answer)}. Return True or False")
+                raise BadStateError(f"it returned {brief(answer)}. Return True or False")
             return bool(answer)
 
     def interpret(self, tape: Tape, row: Ints | None) -> tuple[list[int], bool]:
@@ -126,7 +133,7 @@ class Program:
                 yield
         except (Exception, SystemExit) as error:
             where = references.where_raised(error, *self.functions)
-            state = "" if row is None else f" from the state {_brief(self.shape.key(row))}"
+            state = "" if row is None else f" from the state {brief(self.shape.key(row))}"
             head = f"The {self.subject} fails in its {role}{state} at r = {self.r}{where}"
             raise self._explained(error, head, where) from error
 
@@ -153,7 +160,7 @@ class Program:
         try:
             return read(state)
         except BadStateError as error:
-            raise BadStateError(f"it returned {_brief(state)}, which {error}") from None
+            raise BadStateError(f"it returned {brief(state)}, which {error}") from None
 
     @shared_property
     def _first_steps(self) -> list[trial.Step]:
@@ -206,8 +213,3 @@ class Machine(Tape):
             )
         if self._failure:
             raise self._failure
-
-
-def _brief(value: Any) -> str:
-    text = " ".join(repr(value.item() if isinstance(value, np.generic) else value).split())
-    return text if len(text) <= 80 else text[:77] + "..."

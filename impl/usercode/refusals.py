@@ -26,11 +26,13 @@ _ADVICE = {
     round: "write round(x * 10) / 10 for round(x, 1)",
     negative_power: "write the exponent as a float, as in n ** -2.0",
     operator.invert: "write not x for a truth value",
-    operator.is_: "write ==",
+    operator.is_: "write == for numbers",
     operator.matmul: "write (a * b).sum()",
     np.dot: "write (a * b).sum()",
-    np.exp: "apply it to one number at a time",
-    np.log: "apply it to one number at a time",
+    np.exp: "apply it to a number, or to a flat array of floats",
+    np.log: "apply it to a number, or to a flat array of floats",
+    np.array: "write x.copy() for a copy of an array",
+    np.clip: "write min(max(x, low), high) for a number",
     all: "use a loop, or np.all of an array",
     any: "use a loop, or np.any of an array",
     math.comb: "multiply in a loop",
@@ -58,6 +60,7 @@ _WORDS = {  # the first that has room for the kind
     kinds.TUPLE | Kind.SLICE_TUPLE: "a tuple",
     kinds.LIST: "a list",
     Kind.INT_SET: "a set",
+    kinds.MATRIX & kinds.NUMBER_ARRAY: "a two-dimensional array",
     kinds.BOOL_ARRAY: "an array of truth values",
     kinds.INT_ARRAY: "an array of integers",
     kinds.SMALL_ARRAY: "an array of integers of fewer than 64 bits",
@@ -71,6 +74,7 @@ _WORDS = {  # the first that has room for the kind
     Kind.GENERATOR: "the generator",
 }
 _NUMBAS_PLACE = re.compile(r'([^\s"\\/]+?)(?:", line | \()(\d+)')
+_NO_IMPLEMENTATION = re.compile(r"No implementation of function Function\(<[\w -]*?function (\w+)")
 
 
 def of_constant(constant: Any, where: str) -> str:
@@ -110,6 +114,9 @@ def of_numba(error: Exception, codes: Sequence[CodeType]) -> str:
     files = {Path(code.co_filename).name for code in codes}
     places = [place(name, int(line)) for name, line in _NUMBAS_PLACE.findall(text) if name in files]
     where = places[0] if places else place_of(codes[0])
+    if unknown := _NO_IMPLEMENTATION.search(text):
+        advice = _ADVICE.get(getattr(np, unknown[1], None), _USUAL_ADVICE)
+        return f"{where} calls {unknown[1]} with arguments that are not compiled ({advice})"
     lines = [line.strip() for line in text.splitlines() if line.strip() and "pipeline" not in line]
     cause = lines[0][:120].rstrip(".:") if lines else type(error).__name__
     return f"numba cannot compile {where}: {cause} ({_USUAL_ADVICE})"

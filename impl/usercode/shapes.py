@@ -40,6 +40,14 @@ class Shape(NamedTuple):
             return row.astype(bool if self.kind == FLAGS else np.int64)
         return row.tolist() if self.kind == LIST else self.key(row)
 
+    def changes_classes_of(self, state: Any) -> bool:
+        """Whether it has truth values or small integers, which `value` gives back as others."""
+        if isinstance(state, np.ndarray) and state.ndim:
+            given = {ARRAY: np.int64, FLAGS: np.bool_}.get(self.kind)
+            return state.dtype.type not in (given, np.int64)
+        items = state if _is_sequence(state) else [state]
+        return any(type(item) not in (int, np.int64) for item in items)
+
     def key(self, row: Ints) -> Any:
         """The state as an integer or a tuple."""
         return int(row[0]) if self.kind == INTEGER else tuple(row.tolist())
@@ -54,6 +62,12 @@ class Shape(NamedTuple):
         if max(map(abs, integers)) > LARGEST:
             raise BadStateError("overflows. Keep its integers within ±2^62")
         return integers
+
+
+def brief(value: Any) -> str:
+    """A state or a result as a message shows it."""
+    text = " ".join(repr(value.item() if isinstance(value, np.generic) else value).split())
+    return text if len(text) <= 80 else text[:77] + "..."
 
 
 def _is_sequence(state: Any) -> bool:

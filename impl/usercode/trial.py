@@ -5,16 +5,19 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.errors import OperatorError
+from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.usercode import references
 from neurodrift.impl.usercode.callbacks import Callback
 from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.draw import Draw
 from neurodrift.impl.usercode.fingerprints import HiddenInputError, fingerprint
+from neurodrift.impl.usercode.shapes import brief
 from neurodrift.impl.usercode.tape import Tape
 
 if TYPE_CHECKING:
@@ -50,7 +53,10 @@ class Step(NamedTuple):
 def along_runs(program: "Program") -> list[Step]:
     if source := references.impurity(*program.functions):
         raise ImpureError.of(program, source)
-    return _taken(program, [None], _ALONG_RUNS)
+    steps = _taken(program, [None], _ALONG_RUNS)
+    if program.start:  # a mutation is always given genes
+        _require_integer_meaning(program, steps)
+    return steps
 
 
 def among(program: "Program", states: Ints) -> list[Step]:
@@ -68,8 +74,7 @@ def confirm(program: "Program", role: str, compiled: Compiled, steps: list[Step]
     for row, stream, outcome in steps:
         if (row is None) != (role == "start"):
             continue
-        tape.begin_step()
-        tape.header["stream"] = stream
+        _rewind(tape, stream)
         tape.state[:] = 0 if row is None else row
         status = call(tape.address, 1.0, 0.0)
         if math.isnan(status):
@@ -115,6 +120,45 @@ def _taken(program: "Program", rows: list[Ints | None], count: int) -> list[Step
             if all(_moves_a_generator(program, tape, step) for _ in range(_REPEATS)):
                 raise ImpureError.of(program, "uses a global generator")
     return steps
+
+
+def _require_integer_meaning(program: "Program", steps: list[Step]) -> None:
+    """Raise if the run would go on differently from a state as it was returned.
+
+    A state is kept as integers. So an `np.bool_` in a tuple comes back as 0 or 1, and an `np.uint8`
+    as an integer that does not wrap around.
+    """
+    tape = _trial_tape(program)
+    for step, following in pairwise(steps):
+        if following.row is None:
+            continue
+        _rewind(tape, step.stream)
+        with program.explaining("step", step.row):
+            state = program.next_state(step.row, Draw(tape.address))
+        if program.shape.changes_classes_of(state):
+            described = brief(state)
+            if _goes_on_differently(program, tape, state, following):
+                raise OperatorError(
+                    f"The {program.subject} has the state {described}, which its step treats "
+                    "otherwise than the same integers. A state is kept as integers. For truth "
+                    "values, start with an array of bool, and otherwise convert them with int()."
+                )
+
+
+def _goes_on_differently(program: "Program", tape: Tape, state: Any, step: Step) -> bool:
+    """Whether this step has another result if it is given `state` in place of its integers."""
+    _rewind(tape, step.stream)
+    try:
+        with program.explaining("step"):
+            result = program.shape.row(program.step(state, Draw(tape.address), program.r))
+    except InputError:  # then only the integers give it a meaning
+        return False
+    return result != step.outcome.state
+
+
+def _rewind(tape: Tape, stream: int) -> None:
+    tape.begin_step()
+    tape.header["stream"] = stream
 
 
 def _trial_tape(program: "Program") -> Tape:

@@ -247,3 +247,41 @@ def test_ctrl_c_ends_a_python_script(run, question, work):
         assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
     finally:
         process.kill()
+
+
+@pytest.mark.parametrize("kind", [list, np.array])
+@pytest.mark.parametrize("first_change", [0, 3000])
+def test_done_may_not_change_the_state(kind, first_change):
+    def step(state, draw, n):
+        state[0] += 1
+        return state
+
+    def done(state, n):
+        if state[0] >= first_change:
+            state[1] += 1
+        return state[0] + state[1] >= n
+
+    process = Process(lambda draw, n: kind([0, 0]), step, done)
+    with pytest.raises(InputError, match=r"in its done .* it changes the state"):
+        simulate(process, 4000, runs=1)
+
+
+@pytest.mark.parametrize(
+    "start", [lambda draw, n: list(np.zeros(n, bool)), lambda draw, n: np.zeros(n, np.uint8)]
+)
+def test_a_step_may_not_need_the_classes_that_a_stored_state_loses(start):
+    def inverting(bits, draw, n):
+        place = draw.below(n)
+        bits[place] = ~bits[place]
+        return bits
+
+    def setting(bits, draw, n):
+        bits[draw.below(n)] = 1
+        return bits
+
+    def done(bits, n):
+        return min(bits) > 0
+
+    with pytest.raises(InputError, match="treats otherwise than the same integers"):
+        exact(Process(start, inverting, done), 3)
+    assert exact(Process(start, setting, done), 3).rows[0].mean == pytest.approx(5.5)

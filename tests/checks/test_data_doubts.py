@@ -88,6 +88,57 @@ def test_the_advice_on_an_unusual_yes_works(words):
     assert censored(data, censored=f"left={words[0]}") == LAST_SIZE
 
 
+GAVE_UP = np.arange(200) % 3 == 0
+SCATTER = np.random.default_rng(1).integers(1, 30, 200)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        np.where(GAVE_UP, SCATTER, 0),
+        np.where(GAVE_UP, -1, SCATTER),
+        np.where(GAVE_UP, 50 - SCATTER / 7, 50),
+        np.where(GAVE_UP, "out of memory", ""),
+        np.where(GAVE_UP, np.nan, SCATTER),
+    ],
+)
+def test_a_column_that_sets_some_runs_apart_is_suspect_under_any_name(cells):
+    with pytest.raises(InputError, match=r"'w' .* may say which runs finished"):
+        censored(runs(w=cells))
+    assert censored(runs(w=cells), by="not w") == [0] * 5
+
+
+def test_a_blank_can_mark_the_runs():
+    data = runs(remark=np.where(GAVE_UP, [f"error {code}" for code in SCATTER], ""))
+    with pytest.raises(InputError, match="`finished='remark='`"):
+        censored(data)
+    assert sum(censored(data, finished="remark=")) == GAVE_UP.sum()
+
+
+def test_an_ordinary_count_or_a_setting_of_one_algorithm_is_no_flag():
+    assert censored(runs(w=np.random.default_rng(2).poisson(2, 200))) == [0] * 5
+    data = pandas.concat([runs(algorithm="RLS"), runs(algorithm="GA", mu=8)])
+    assert censored(data) == [0] * 10
+
+
+@pytest.mark.parametrize("cells", [[1, 1, 0.9, 0.5, 0.2], [40, 40, 31, 9, 3], [0, 0, 1, 8, 30]])
+def test_a_table_of_means_may_show_failures_under_any_name(cells):
+    means = runs().groupby("n").evals.agg(["mean", "std", "count"])
+    with pytest.raises(InputError, match="may say which runs finished"):
+        censored(means.assign(w=cells))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"timeout": False}, {"timeout": np.arange(200) == 0}, {"success": True}],
+)
+def test_a_column_for_one_cause_of_failure_does_not_rule_out_a_budget(columns):
+    data = runs(evals=lambda data: np.minimum(data.evals, 200 * data.n), **columns)
+    assert verdict(data, "n^1.5") != "consistent"
+    assert "as if a budget" in " ".join(check_bound(data, "n").notes)
+    assert "as if a budget" not in " ".join(check_bound(data, "n", budget="none").notes)
+
+
 def test_words_can_mark_the_runs():
     data = runs(end=np.where(IS_LARGE, "oom", np.resize(["ok", "Optimal"], 200)))
     assert censored(data, finished="end=ok,optimal") == LAST_SIZE
@@ -211,6 +262,25 @@ def test_a_second_count_withholds_only_if_it_grows_otherwise():
     assert verdict(runs(generations=lambda d: d.evals // d.n), "n^1.5") == "withheld"
     assert verdict(runs(generations=lambda d: d.evals // 8), "n^1.5") == "contradicted"
     assert verdict(runs(seconds=lambda d: d.evals / d.n), "n^1.5") == "contradicted"
+
+
+@pytest.mark.parametrize("name", ["evals.1", "evals_GA", "GA iterations"])
+def test_a_column_that_is_named_like_the_time_could_be_it(name):
+    data = runs(**{name: lambda data: data.evals[::-1].to_numpy() % 1000 * data.n**3})
+    assert verdict(data, "n^2.5") == "withheld"
+    assert verdict(data, "n^2.5", time="evals") == "consistent"
+
+
+@pytest.mark.parametrize("name", ["evals (log2)", "evals [per n]", "time (normalised)"])
+def test_a_transform_in_brackets_is_no_unit(name):
+    with pytest.raises(InputError, match="no time column"):
+        censored(runs().rename(columns={"evals": name}))
+
+
+def test_summaries_among_the_runs_are_refused():
+    data = runs(run=[*range(39), "std"] * 5)
+    with pytest.raises(InputError, match="'std', so it looks like a summary"):
+        censored(data)
 
 
 def test_a_log_of_improvements_is_refused_with_advice_that_works():

@@ -1,6 +1,7 @@
 """Which runs belong together."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas
@@ -141,6 +142,39 @@ def test_labels_that_differ_in_letter_case_are_never_merged():
     assert "checked apart" not in notes(both(algorithm=["cGA", "RLS"]))
     with pytest.raises(InputError, match="`by='x'`"):
         groups(both(x=["cGA", "CGA"]))
+
+
+def test_versions_with_the_same_number_are_told_apart():
+    data = both(version=["3.1", "3.10"])
+    assert list(groups(data, by="version")) == ["version=3.1", "version=3.10"]
+    assert "'3.1' and '3.10'" in notes(data, by="version")
+
+
+@pytest.mark.parametrize("between", ["\n", "# the other variant\n", "n,time\n"])
+def test_blocks_of_a_file_pool_only_if_their_times_agree(tmp_path, between):
+    def file_with(second):
+        path = tmp_path / "blocks.csv"
+        rest = second.to_csv(index=False, header=False)
+        path.write_text(runs().to_csv(index=False) + between + rest)
+        return path
+
+    assert groups(file_with(runs(seed=1))) == {None: [40] * 5}
+    with pytest.raises(InputError, match="`by='block'`"):
+        groups(file_with(runs(3, seed=1)))
+    assert list(groups(file_with(runs(3, seed=1)), by="block").values()) == [[20] * 5] * 2
+
+
+def test_a_markdown_table_is_read(tmp_path):
+    (tmp_path / "table.md").write_text(runs().to_markdown(index=False))
+    assert groups(tmp_path / "table.md") == groups(runs())
+
+
+def test_a_report_does_not_replace_the_table_that_it_is_about(run):
+    assert run("exact -r 8..64 --out results").status == 0
+    before = Path("results/tables/runtimes.csv").read_bytes()
+    answer = run("bound results/tables/runtimes.csv --fit --out results")
+    assert (answer.status, "which holds the data" in answer.err) == (2, True)
+    assert Path("results/tables/runtimes.csv").read_bytes() == before
 
 
 def test_a_value_with_too_few_runs_withholds_only_what_it_could_change():

@@ -109,7 +109,13 @@ def test_harmonic_numbers_in_floats_and_precisely(count):
 
 @pytest.mark.parametrize(
     ("text", "parameters"),
-    [("n^3/2", {}), ("Omega(2**n/2)", {}), ("theta(n + 1)", {"theta": 2}), ("n", {"r": 1, "n": 2})],
+    [
+        ("n^3/2", {}),
+        ("n ^ 3/2", {}),
+        ("Omega(2**n/2)", {}),
+        ("theta(n + 1)", {"theta": 2}),
+        ("n", {"r": 1, "n": 2}),
+    ],
 )
 def test_bounds_with_two_readings(text, parameters):
     with pytest.raises(InputError, match=r"ambiguous|yours"):

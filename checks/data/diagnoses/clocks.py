@@ -38,7 +38,7 @@ def could_be_the_time(data: Dataset, column: Column) -> bool:
     if not data.runs.are_single:
         kind, subject = names.statistic(column.name)
         return kind == "mean" and bool(signs.STEPS.fullmatch(subject))
-    if column.is_called(signs.STEPS):
+    if _is_named_like_a_time(column, data.layouts[0].time):
         # With one value where the times have several, it is a setting or a limit.
         varies = groups.divides(column.codes, data.cell_codes)
         return (varies or not data.has_spread) and _has_times(column)
@@ -47,6 +47,16 @@ def could_be_the_time(data: Dataset, column: Column) -> bool:
         return False
     may_be_seconds = names.plain(data.layouts[0].time).endswith("time")
     return may_be_seconds and _counts_along(data, column) and _has_times(column)
+
+
+def _is_named_like_a_time(column: Column, time: str) -> bool:
+    """Whether it is called `generations`, or `evals_EA` or `evals.1` beside the time `evals`."""
+    words = names.words(column.name)
+    if column.is_called(signs.LIMIT) or "per" in words:
+        return False
+    if column.is_called(signs.STEPS) or any(map(signs.STEPS.fullmatch, words)):
+        return True
+    return words[:-1] == names.words(time)
 
 
 def _has_times(column: Column) -> bool:

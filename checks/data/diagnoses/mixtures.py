@@ -34,8 +34,7 @@ def possible_settings(data: Dataset) -> list[Column]:
 
 
 def require_alike(data: Dataset, suspects: Sequence[Column]) -> None:
-    lengths = [len(group.cells) for group in data.groups]
-    experiments = np.repeat(np.arange(len(lengths)), lengths)[data.cell_codes]
+    experiments = data.group_codes
     if not data.runs.are_single:
         for column in data.pooled:  # rows of means that differ in it differ in all else too
             experiments = crossed(experiments, column.codes)
