@@ -41,7 +41,7 @@ class Column:
     @cached_property
     def codes(self) -> Ints:
         """For each row, the place of the first of the `spellings` that means the same."""
-        meaning = str.strip if self.role in (Role.LABEL, Role.FILE) else numbers.meaning
+        meaning = numbers.wording if self.role in (Role.LABEL, Role.FILE) else numbers.meaning
         first: dict[object, int] = {}
         spellings = enumerate(self.spellings)
         code_of = {cell: first.setdefault(meaning(cell), code) for code, cell in spellings}
@@ -95,7 +95,7 @@ class Column:
 
     def label(self, row: int) -> str:
         """What this column adds to the name of the row's experiment."""
-        text = self.spellings[self.codes[row]].strip()
+        text = self.spellings[int(self.codes[row])].strip()
         if self.role in (Role.LABEL, Role.FILE):
             return text
         return self.name + "=" + re.sub(r"^(\d+)\.0+$", r"\1", text)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -35,7 +36,12 @@ def truth(cell: str) -> bool | None:
 def meaning(cell: str) -> object:
     """What cells are compared by. `2` is `2.0`, but `1.1` and `1.10` may be two versions."""
     found = look(cell)
-    return found if isinstance(found, float) and found.is_integer() else cell.strip()
+    return found if isinstance(found, float) and found.is_integer() else wording(cell)
+
+
+def wording(cell: str) -> str:
+    """Its text, without spaces around it, however the accents are encoded."""
+    return unicodedata.normalize("NFC", cell.strip())
 
 
 def look(cell: str) -> object:
@@ -43,7 +49,7 @@ def look(cell: str) -> object:
     with suppress(ValueError):
         if abs(number := float(cell)) < 2**53 and "_" not in cell:
             return number
-    return "".join(cell.casefold().split())
+    return "".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
 
 
 def are_alike(word: str, cell: str) -> bool:

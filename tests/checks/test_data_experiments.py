@@ -144,6 +144,11 @@ def test_labels_that_differ_in_letter_case_are_never_merged():
         groups(both(x=["cGA", "CGA"]))
 
 
+def test_the_encoding_of_an_accent_splits_no_label():
+    data = [runs(algorithm="Lévy"), runs(seed=1, algorithm="Le\u0301vy")]
+    assert groups(data) == {"Lévy": [40] * 5}
+
+
 def test_versions_with_the_same_number_are_told_apart():
     data = both(version=["3.1", "3.10"])
     assert list(groups(data, by="version")) == ["version=3.1", "version=3.10"]
