@@ -73,7 +73,10 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             operands = [self._load(operand) for operand in operation.operands]
             register = self._cast(self._call(plan.instead, operands), target_type).register
         else:
+            earlier_blocks = len(self.function.blocks)
             register = super().lower_assign(target_type, statement)
+            if isinstance(target_type, types.Array):
+                _allow_wrapping(self.function.blocks[earlier_blocks:])
         if plan.result_guard:
             self._guard(plan.result_guard, [_Value(register, target_type)], operation.place)
         return register
@@ -137,6 +140,13 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             cell = self.builder.inttoptr(_WORD(_LAST_CAUSE.ctypes.data), _WORD.as_pointer())
             self.builder.store(_WORD(len(_CAUSES) - 1), cell)
             self.return_exception(ArithmeticError)
+
+
+def _allow_wrapping(blocks: Sequence[Any]) -> None:
+    """Withdraw numba's promise to LLVM that no signed integer overflows. An array's items may."""
+    for block in blocks:
+        for instruction in block.instructions:
+            instruction.flags = [flag for flag in instruction.flags if flag != "nsw"]
 
 
 class _Preparing(compiler_machinery.FunctionPass):  # type: ignore[misc]

@@ -54,6 +54,7 @@ def late_value(step):
         ("a = np.arange(1, 3) < k\nvalue = int((a / a)[0] / 3 * 10**9)", "not compiled"),
         ("value = np.bincount(np.array([k % 7, 3]))[2] + (3 ** np.arange(40, 42))[1] % 7", None),
         ("value = np.searchsorted(np.array([k, 1, 2, 2 * k]), 3)", "not sorted"),
+        ("a = np.arange(4) + k * 800_001\ni, j = (a**2)[:2]\nvalue = i % 1009 + j % 1013", None),
         ("value = int(k * 10**15 + 1 > 5e18)", "beyond 2^53 is compared"),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 from numba.extending import overload
 
 from neurodrift.impl.insides.operations import Attribute, Method, filled_part
-from neurodrift.impl.usercode.allowed import limits, numpy_loops
+from neurodrift.impl.usercode.allowed import limits, numpy_loops, wrapping
 from neurodrift.impl.usercode.allowed.entry import Entry, compiled, guard
 from neurodrift.impl.usercode.allowed.kinds import (
     ARRAY,
@@ -18,7 +18,6 @@ from neurodrift.impl.usercode.allowed.kinds import (
     FLOAT_ARRAY,
     INT,
     INT_ARRAY,
-    MATRIX,
     NUMBER,
     NUMBER_ARRAY,
     NUMBER_VECTOR,
@@ -307,9 +306,13 @@ _FINITE = limits.is_not_finite
 _REDUCING = [
     Entry([*_both_ways("any", "all"), np.count_nonzero], [ARRAY]),
     Entry(_both_ways("min", "max", "argmin", "argmax"), [NUMBER_ARRAY]),
-    Entry(_both_ways("sum", "cumsum", "prod"), [WHOLE_ARRAY]),
+    Entry(_both_ways("sum", "cumsum", "prod"), [BOOL_ARRAY]),
+    Entry(_both_ways("sum"), [INT_ARRAY], instead=wrapping.total),
+    Entry(_both_ways("cumsum"), [INT_ARRAY], instead=wrapping.running_totals),
+    Entry(_both_ways("prod"), [INT_ARRAY], instead=wrapping.product),
     Entry(_both_ways("cumsum"), [Kind.FLOAT_VECTOR], [], limits.has_item_that_is_not_finite),
-    Entry(_both_ways("sum"), [WHOLE_ARRAY & MATRIX, INT], keyword="axis"),
+    Entry(_both_ways("sum"), [Kind.BOOL_MATRIX, INT], keyword="axis"),
+    Entry(_both_ways("sum"), [Kind.INT_MATRIX, INT], instead=wrapping.totals_along, keyword="axis"),
     Entry(
         _both_ways("sum"),
         [Kind.FLOAT_VECTOR],

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurodrift.impl.insides.operations import Guard
-from neurodrift.impl.usercode.allowed import limits, numpy_loops
+from neurodrift.impl.usercode.allowed import limits, numpy_loops, wrapping
 from neurodrift.impl.usercode.allowed.arrays import OVERLAP, overlap_partly
 from neurodrift.impl.usercode.allowed.entry import Entry, compiled, guard
 from neurodrift.impl.usercode.allowed.kinds import (
@@ -67,20 +67,6 @@ def _square(array: Any, exponent: int) -> Any:
 @guard("an integer has a negative power (write 2.0 ** -k for 2 ** -k)")
 def _has_negative_item(exponents: Any) -> bool:
     return bool(np.any(exponents < 0))
-
-
-@compiled
-def _integer_powers(base: int, exponents: Any) -> Any:
-    """numba would go through floats where an exponent is large."""
-    powers = np.ones(len(exponents), np.int64)
-    for index, exponent in enumerate(exponents):
-        square = base
-        while exponent:
-            if exponent & 1:
-                powers[index] *= square
-            square *= square
-            exponent >>= 1
-    return powers
 
 
 @compiled
@@ -158,10 +144,10 @@ _ARITHMETIC = [
         [INT_ARRAY, INT],
         [_is_not_positive.on(1)],
     ),
-    Entry([operator.pow], [INT_ARRAY, INT], [_is_not_two.on(1)], instead=_square),
+    Entry([operator.pow], [INT_ARRAY, INT], [_is_not_two.on(1)], instead=wrapping.squares),
     Entry([operator.pow], [FLOAT_ARRAY, INT], [_is_not_two.on(1)], _FINITE, _square),
     Entry(
-        [operator.pow], [INT, Kind.INT_VECTOR], [_has_negative_item.on(1)], instead=_integer_powers
+        [operator.pow], [INT, Kind.INT_VECTOR], [_has_negative_item.on(1)], instead=wrapping.powers
     ),
     Entry([np.clip], [INT_ARRAY, INT, INT], instead=_clip),
     Entry([np.clip], [FLOAT_ARRAY, REAL, REAL], instead=_clip),
