@@ -25,6 +25,7 @@ from neurodrift.impl.usercode.shapes import (
     is_single,
 )
 from neurodrift.impl.usercode.tape import TAPE
+from neurodrift.impl.usercode.writes import may_write
 
 Function = Callable[..., Any]
 _LONGEST_TUPLE = 64
@@ -41,17 +42,20 @@ def kernel(function: Function, done: Function | None, shape: Shape, starts: bool
             )
         is_done = compiled.twin(done) if done else _never
         is_off = constant(compiled.is_off.ctypes.data)
-        return _c_function(compiled.twin(function), is_done, is_off, shape.kind, length, starts)
+        act = compiled.twin(function)
+        can_change = shape.kind not in (INTEGER, TUPLE) and done is not None and may_write(done)
+        return _c_function(act, is_done, is_off, shape.kind, length, starts, can_change)
 
     functions = [function, done] if done else [function]
     return compiler.compiled(functions, build, shape.kind, length, starts)
 
 
-def _c_function(act: Any, is_done: Any, is_off: int, kind: str, length: int, starts: bool) -> Any:
-    """`is_off` is the address of `Compiled.is_off`."""
+def _c_function(
+    act: Any, is_done: Any, is_off: int, kind: str, length: int, starts: bool, can_change: bool
+) -> Any:
+    """`is_off` is the address of `Compiled.is_off`. With `can_change`, `is_done` is watched."""
     load = _loader(kind, length)
     single = kind == INTEGER
-    can_change = kind not in (INTEGER, TUPLE)
     least, most = (0, 1) if kind == FLAGS else (-LARGEST, LARGEST)
 
     def first(tape: int, own: Any) -> Any:

@@ -131,6 +131,7 @@ def own_functions(*roots: Any) -> list[FunctionType]:
         elif isinstance(value, FunctionType) and is_own(value) and value not in found:
             found.append(value)
             waiting += [reference.value for reference in references(value)]
+            waiting += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
         elif inspect.ismethod(value):
             waiting += [value.__func__, value.__self__]
         elif is_own(type(value)):

@@ -1,5 +1,6 @@
 """A program that is wrong gets one message, and one that only numba dislikes still runs."""
 
+import operator
 import random
 import signal
 import subprocess
@@ -264,6 +265,25 @@ def test_done_may_not_change_the_state(kind, first_change):
     process = Process(lambda draw, n: kind([0, 0]), step, done)
     with pytest.raises(InputError, match=r"in its done .* it changes the state"):
         simulate(process, 4000, runs=1)
+
+
+def _raise_the_last(bits):
+    operator.setitem(bits, -1, True)
+
+
+@pytest.mark.parametrize("change", [_raise_the_last, lambda bits: bits.fill(True)])
+def test_done_may_not_change_truth_values_late(change):
+    def step(bits, draw, n):
+        bits[np.argmin(bits)] = True
+        return bits
+
+    def done(bits, n, change=change):
+        if bits[n - 5]:
+            change(bits)
+        return bits.all()
+
+    with pytest.raises(InputError, match="it changes the state"):
+        simulate(Process(lambda draw, n: np.zeros(n, bool), step, done), 900, runs=1)
 
 
 @pytest.mark.parametrize(
