@@ -100,7 +100,7 @@ def test_one_stall_beside_a_sampled_law_is_pointed_out():
 
 def test_a_cap_that_is_not_marked_withholds_the_mismatch():
     (row,) = simulate(Setting(), 16, runs=500, cap=90).rows
-    with pytest.raises(InputError, match=r"withheld.*from 90 on.*`budget=none`"):
+    with pytest.raises(InputError, match=r"withheld.*longest time, 90,.*`budget=none`"):
         conform({16: row.times}, Setting())
     assert conform({16: row.times}, Setting(), budget=90).passed
     (cause,) = conform({16: row.times}, Setting(), budget="none").experiments[0].causes

@@ -101,7 +101,8 @@ def _piles(cells: Sequence[Runs]) -> Iterator[_Sign]:
                 chances[cell.sizes[0]] = chance
     # One pile among many sizes may be chance. Several are not.
     if math.prod(min(chance * len(cells), 1) for chance in chances.values()) <= _BY_CHANCE:
-        yield _Sign(min(chances), "runs pile up at the longest time")
+        first = next(cell for cell in cells if cell.sizes[0] in chances)
+        yield _Sign(first.sizes[0], f"runs pile up at the longest time, {first.times.max():.15g}")
 
 
 def _chance_of_pile(times: Floats, step: float) -> float:
