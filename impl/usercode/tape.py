@@ -181,8 +181,9 @@ def turn(tape: int) -> bool:
         if wheel["at"] == wheel["end"]:
             own["opened"] -= 1
         elif weights[wheel["at"]] > 0:
-            chance = before["chance"] * (weights[wheel["at"]] / wheel["total"])
-            wheel["chance"] = chance if chance > TINY else TINY
+            share = weights[wheel["at"]] / wheel["total"]
+            least_share = TINY / before["chance"]  # a product that underflows would be slow
+            wheel["chance"] = before["chance"] * max(share, least_share)
             return True
     return False
 
