@@ -133,7 +133,7 @@ def test_the_recipe_listens_only_on_the_address_that_it_names(cluster):
 
 def test_threads_of_a_worker_share_an_interpreted_weight(cluster):
     def weight(step, r):
-        return 1 / float(repr(step))  # which numba cannot compile
+        return {"weight": 1 / step}["weight"]  # a dictionary is not compiled
 
     sizes, setting = "2^23..2^30", Setting(operator=weight)
     assert times(setting, sizes, runs=8, cluster=cluster[0]) == times(setting, sizes, runs=8)
