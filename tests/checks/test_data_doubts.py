@@ -126,6 +126,14 @@ def test_a_table_of_means_may_show_failures_under_any_name(cells):
     means = runs().groupby("n").evals.agg(["mean", "std", "count"])
     with pytest.raises(InputError, match="may say which runs finished"):
         censored(means.assign(w=cells))
+    with pytest.raises(InputError, match="may say which runs finished"):
+        censored(means.assign(w=cells)[::-1])
+
+
+def test_failures_at_the_end_of_many_runs_are_seen():
+    fitness = np.tile(np.where(np.arange(3000) < 2500, 50, 50 - np.arange(3000) / 100), 5)
+    with pytest.raises(InputError, match="may say which runs finished"):
+        censored(runs(3000, best_fitness=fitness))
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,6 @@ _MOST_WORDS = 20
 _FEWEST_AT_THE_TARGET = 5
 _PEAK = 4  # how many times as common as any other value the target is
 _VALUES_OF_A_SETTING = 3
-_MOST_RUNS = 2000  # of a size that are looked at
 
 
 def require_explained(data: Dataset) -> None:
@@ -123,6 +122,7 @@ def _means_finished(text: str) -> bool | None:
 def _may_count_failures(data: Dataset, column: Column, rows: Ints) -> bool:
     """Whether a table of means has a number or a share such as `converged`, short of perfect."""
     rows = rows[data.runs.counts[rows] > 1]
+    rows = rows[np.argsort(data.runs.sizes[rows], kind="stable")]
     if not len(rows) or (found := column.numbers_in(rows)) is None:
         return False
     counts = data.runs.counts[rows]
@@ -152,7 +152,7 @@ def _shows_missed_targets(data: Dataset, column: Column, rows: Ints) -> bool:
         return False
     sizes_with_peak = 0
     for cell in groups.split(rows, data.cell_codes[rows]):
-        if (found := column.numbers_in(cell[:_MOST_RUNS])) is None:
+        if (found := column.numbers_in(cell)) is None:
             return False
         tally = np.unique(found, return_counts=True)[1]
         at_an_end = max(tally[0], tally[-1])
