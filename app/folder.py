@@ -13,8 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from neurodrift import writing
+from neurodrift.checks.options.shared import PathLike
 from neurodrift.impl.errors import StorageError
-from neurodrift.writing import Content, PathLike
+from neurodrift.writing import Content
 
 LEDGER_NAME = ".neurodrift-files"
 FORMAT = 1

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from neurodrift import writing
-from neurodrift.checks import export
+from neurodrift.checks.options.shared import PathLike
 from neurodrift.checks.results import FORMAT, Result
-from neurodrift.checks.simulate import Simulation
+from neurodrift.checks.runtimes.run_table import run_rows
+from neurodrift.checks.runtimes.simulate import Simulation
 from neurodrift.checks.unfinished import UnfinishedError
 from neurodrift.folder import Folder
 from neurodrift.impl.errors import InputError, StorageError
@@ -21,7 +22,6 @@ from neurodrift.model.runs.runner import cores
 from neurodrift.model.text import files, values
 from neurodrift.reports import manuscript
 from neurodrift.reports.document import slug
-from neurodrift.writing import PathLike
 
 RESULTS_NAME, RUNS_NAME = "results.json", "runs.csv"
 _PAGES, _DRAWN, _QUERIES = ("report.html", "report.md"), ("tables", "figures"), "proofs/*/*.smt2"
@@ -105,7 +105,7 @@ def save(
     if folder is None:
         return
     if isinstance(result, Simulation):  # the run store may lack the runs of an earlier file
-        folder.write([(RUNS_NAME, manuscript.csv_text(export.run_rows(result)))], keep_earlier=True)
+        folder.write([(RUNS_NAME, manuscript.csv_text(run_rows(result)))], keep_earlier=True)
     data = result.to_dict()
     text = json.dumps(data, allow_nan=False) + "\n"
     folder.write([(RESULTS_NAME, text)], keep_earlier=keep_earlier)

@@ -1,16 +1,15 @@
 """Writes a file whole or not at all, and tells before the work whether that will be possible."""
 
-import os
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from neurodrift.checks.options.shared import PathLike
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.model.text import values
 
-PathLike = str | os.PathLike[str]
 Content = str | bytes | Iterable[str]
 
 

@@ -40,16 +40,19 @@ def check(measured: Measurements, question: GrowthQuestion) -> BoundCheck:
             kind = MeanRow if isinstance(row, Mean) else DataRow
             rows.append(kind(**vars(row), operator=experiment.series.name))
     answer = question.answer([experiment.series for experiment in measured.experiments])
+    growths = list(answer["growths"])
+    fits = list(answer["fits"])
     notes = list(measured.notes)
     for place, experiment in enumerate(measured.experiments):
         for doubt, series, spares_contradictions in experiment.alternatives:
             other = question.answer([series])
-            growths = answer["growths"]
             if growths and not (spares_contradictions and growths[place].verdict == "contradicted"):
                 growths[place] = _safe_growth(growths[place], other["growths"][0], doubt)
             if other["fits"]:
-                answer["fits"][place] = _safe_fit(answer["fits"][place], other["fits"][0], doubt)
+                fits[place] = _safe_fit(fits[place], other["fits"][0], doubt)
             notes.append(_about(experiment, doubt) if len(measured.experiments) > 1 else doubt)
+    answer["growths"] = tuple(growths)
+    answer["fits"] = tuple(fits)
     notes += few_runs_notes([row for row in rows if isinstance(row, DataRow)])
     return BoundCheck(
         data=measured.label, rows=tuple(rows), **answer, notes=tuple(dict.fromkeys(notes))

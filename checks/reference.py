@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurodrift.checks import exact
-from neurodrift.checks.exact import ExactRow
+from neurodrift.checks.runtimes import exact
+from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.operators import AdaptiveOperator
@@ -31,7 +31,7 @@ def quickly(instance: Instance) -> Solved | None:
         return None
     try:
         chain = instance.chain(QUICK)
-        return Solved(instance, chain, exact.row_of(instance, chain))
+        return Solved(instance, chain, exact.solve_chain(instance, chain))
     except NoChainError:
         return None
 

@@ -1,4 +1,8 @@
-"""A refusal that comes after some rows were computed, and that carries them."""
+"""Keeps the rows that were computed before a command was refused.
+
+A refusal is an `InputError`. It can come late, as when only the largest size turns out to have too
+many states. The earlier rows then travel with the error, to be printed and saved.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -30,21 +34,24 @@ class UnfinishedError(InputError):
 
 
 def until_refused(rows: Iterable[_Row]) -> tuple[tuple[_Row, ...], InputError | None]:
-    """The rows, and the refusal that cut them short, if any. One before any row is raised."""
-    done: list[_Row] = []
+    """Compute the rows, and return them with the refusal that cut them short, if there was one.
+
+    A refusal before the first row is raised, since there is nothing to keep.
+    """
+    computed_rows: list[_Row] = []
     try:
         with memory_explained():
             for row in rows:
-                done.append(row)
+                computed_rows.append(row)
     except InputError as refusal:
-        if not done:
+        if not computed_rows:
             raise
-        return tuple(done), refusal
-    return tuple(done), None
+        return tuple(computed_rows), refusal
+    return tuple(computed_rows), None
 
 
 def finished(result: _Result, refusal: InputError | None) -> _Result:
-    """The result. If a refusal cut it short, an error that carries it is raised."""
+    """Return the result. If a refusal cut it short, raise an `UnfinishedError` that carries it."""
     if refusal:
         raise UnfinishedError(refusal, result) from refusal
     return result
@@ -52,7 +59,7 @@ def finished(result: _Result, refusal: InputError | None) -> _Result:
 
 @contextmanager
 def memory_explained() -> Iterator[None]:
-    """Turn a lack of memory into a refusal."""
+    """Turn a lack of memory in the block into a refusal that says what to do."""
     try:
         yield
     except MemoryError as error:

@@ -6,9 +6,9 @@ Its two kinds are `SettingInstance` and `ProcessInstance`. States are rows of in
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,10 +27,12 @@ if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
     from neurodrift.theory import chain as reference
     from neurodrift.theory.draws import Walk
+    from neurodrift.theory.geometry import Arc, Neuron
 
 Algorithm = Setting | Process
 State = tuple[int, ...]
 StateLike = str | int | Iterable[Any]
+Value = TypeVar("Value")
 PATH_COST = 4  # a path in Python takes as long as this many offspring of a setting
 
 
@@ -71,6 +73,11 @@ class Instance(ABC):
     @abstractmethod
     def slow_because(self) -> str | None:
         """Why some of a user's code runs interpreted, if any does."""
+
+    @property
+    @abstractmethod
+    def target_loss(self) -> float | None:
+        """The loss at which a run ends, or None if runs end by another rule."""
 
     # Runs
 
@@ -122,6 +129,19 @@ class Instance(ABC):
     @abstractmethod
     def observed(self, states: Ints) -> dict[str, Floats]:
         """What a trace shows of these states: the loss, or a process's variables."""
+
+    @property
+    @abstractmethod
+    def observed_names(self) -> tuple[str, ...]:
+        """The keys of what `observed` returns."""
+
+    @abstractmethod
+    def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value] | None:
+        """Return the entries for a user's own variables, or None if this kind has no such thing."""
+
+    @abstractmethod
+    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+        """Return the problem's arcs and a state's network, or None if they lie in no plane."""
 
     @abstractmethod
     def on_target(self, states: Ints) -> Bools: ...

@@ -19,7 +19,7 @@ from neurodrift.impl.usercode.program import Program
 from neurodrift.impl.usercode.sampler import ProcessJob
 from neurodrift.impl.usercode.shapes import FLAGS, BadStateError
 from neurodrift.model import instance, progress
-from neurodrift.model.instance import ExactMoves, Instance, State, StateLike
+from neurodrift.model.instance import ExactMoves, Instance, State, StateLike, Value
 from neurodrift.model.process import Process
 from neurodrift.model.text import values
 
@@ -49,6 +49,10 @@ class ProcessInstance(Instance):
     def slow_because(self) -> str | None:
         return self.program.slow_because
 
+    @property
+    def target_loss(self) -> None:
+        return None
+
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> ProcessJob:
         key = instance.random_key(seed, {"process": self.name}, self.r, purpose)
         return ProcessJob(
@@ -61,6 +65,16 @@ class ProcessInstance(Instance):
             name: np.array([self._or_nan(name, state) for state in distinct], float)[index.ravel()]
             for name in self.algorithm.variables
         }
+
+    @property
+    def observed_names(self) -> tuple[str, ...]:
+        return tuple(self.algorithm.variables)
+
+    def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value]:
+        return observed
+
+    def on_the_circle(self, state: Iterable[int]) -> None:
+        return None
 
     def require_chain(self) -> None:
         """Nothing is refused here, since only the search for the states can tell."""

@@ -1,7 +1,7 @@
 """A setting at one resolution. It hands the same plain values to `impl` and to `theory`."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial
@@ -26,7 +26,7 @@ from neurodrift.impl.usercode.explorer import FULL, Limits
 from neurodrift.impl.usercode.faults import called
 from neurodrift.impl.usercode.program import Program
 from neurodrift.model import instance, progress
-from neurodrift.model.instance import ExactMoves, Instance, State, StateLike
+from neurodrift.model.instance import ExactMoves, Instance, State, StateLike, Value
 from neurodrift.model.landscape import Landscape
 from neurodrift.model.setting import Setting, frozen_options, rate_of
 from neurodrift.model.text import values
@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
     from neurodrift.theory import chain as reference
     from neurodrift.theory.draws import Walk
-    from neurodrift.theory.geometry import Neuron
+    from neurodrift.theory.geometry import Arc, Neuron
 
 _LARGEST_R = {1: 2**14, 2: 512, 3: 40}  # for an exact chain, by the number of free genes
 _MOST_STATES = 70_000  # with more genes
@@ -91,6 +91,12 @@ class SettingInstance(Instance):
     @property
     def slow_because(self) -> str | None:
         return self.source.slow_because
+
+    @property
+    def target_loss(self) -> float | None:
+        if self.evaluation.rounds:
+            return None
+        return float(self.space.to_loss(*self.landscape.target))
 
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> LoopJob:
         setting, r = self.algorithm, self.r
@@ -249,6 +255,18 @@ class SettingInstance(Instance):
 
     def observed(self, states: Ints) -> dict[str, Floats]:
         return {"loss": self.space.to_floats(losses(self.space, states))}
+
+    @property
+    def observed_names(self) -> tuple[str, ...]:
+        return ("loss",)
+
+    def user_variables_among(self, observed: dict[str, Value]) -> None:
+        return None
+
+    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+        if self.space.dimension > 2:
+            return None
+        return self.space.arcs, self.network(state)
 
     def on_target(self, states: Ints) -> Bools:
         return meets(self.space, losses(self.space, states), self.landscape.target)

@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -38,6 +39,19 @@ def run(capsys, tmp_path, monkeypatch):
         return Answer(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def quick_results(tmp_path_factory):
+    """The folder of one `verify --profile quick --strict`, which tests read and do not change.
+
+    tox has just run that command, and names its folder in QUICK_RESULTS.
+    """
+    if "QUICK_RESULTS" in os.environ:
+        return Path(os.environ["QUICK_RESULTS"])
+    folder = tmp_path_factory.mktemp("quick")
+    assert cli.run(["verify", "--profile", "quick", "--strict", "--out", str(folder)]) == 0
+    return folder
 
 
 @pytest.fixture

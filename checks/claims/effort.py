@@ -9,24 +9,24 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurodrift.checks import simulate
 from neurodrift.checks.claims import measuring, proving
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift import answer
-from neurodrift.checks.drift.question import FormulaLike
+from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.growth.bound import Bound, Growth
 from neurodrift.checks.growth.points import ExactMean, Measured
-from neurodrift.checks.growth.question import GrowthQuestion
-from neurodrift.checks.moments import TimesLike
+from neurodrift.checks.options.algorithms import DriftOptions, FormulaLike, SimulateOptions
+from neurodrift.checks.options.shared import TimesLike
+from neurodrift.checks.runtimes.request import SimulationRequest
+from neurodrift.checks.runtimes.simulate import Simulation, run_simulation
 from neurodrift.checks.stats.summary import Summary, summarise
-from neurodrift.model import algorithms, sweeps
 from neurodrift.model.algorithms import AlgorithmLike, Compared
 from neurodrift.model.instance import StateLike
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.sweeps import SweepLike
-from neurodrift.model.text.values import Number, Sizes, r_or_n
+from neurodrift.model.text.values import Number, Sizes
 from neurodrift.theory.kernel.rules import Theorem
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused
@@ -87,11 +87,13 @@ class Effort:
         operator: Sequence[OperatorLike] = (),
         sweep: SweepLike | None = None,
         at: TimesLike | None = None,
-    ) -> simulate.Simulation:
+    ) -> Simulation:
         """Measure runtimes. The arguments mean what they do in `neurodrift.simulate`."""
-        groups = sweeps.groups(setting, r_or_n(r, n), operator, sweep)
-        question = GrowthQuestion(bound, quantile, fit)
-        return simulate.simulate(self._runner, groups, runs or self.runs, cap, start, question, at)
+        options = SimulateOptions(
+            setting, r, n=n, bound=bound, quantile=quantile, fit=fit, runs=runs or self.runs,
+            cap=cap, start=start, operator=operator, sweep=sweep, at=at,
+        )  # fmt: skip
+        return run_simulation(self._runner, SimulationRequest.parse(options))
 
     def drift(
         self,
@@ -100,18 +102,18 @@ class Effort:
         potential: FormulaLike | None = None,
         *,
         n: Sizes | None = None,
-        find: answer.TermsLike | None = None,
+        find: str | Sequence[str] | None = None,
         where: FormulaLike | None = None,
         at_least: str | None = None,
         samples: Number | None = None,
         points: Number | None = None,
     ) -> Drift:
         """Find a potential's drift. The arguments mean what they do in `neurodrift.drift`."""
-        instances = algorithms.at_sizes(setting, r_or_n(r, n))
-        return answer.drift(
-            self._runner, instances, potential,
-            terms=find, where=where, at_least=at_least, samples=samples, points=points, at=(),
+        options = DriftOptions(
+            setting, r, potential, n=n, find=find, where=where, at_least=at_least, samples=samples,
+            points=points, at=(),
         )  # fmt: skip
+        return answer.find_drift(self._runner, DriftRequest.parse(options))
 
     def judge(self, first: Any, *others: Any, control: str | Sequence[str] = ()) -> Finding:
         """The finding for a result that a claim could return, backed by those for the others.

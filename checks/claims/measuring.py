@@ -8,8 +8,8 @@ from neurodrift.checks import replay
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift.rows import Drift, DriftRow
 from neurodrift.checks.growth.bound import Growth
-from neurodrift.checks.growth.question import Bounded, GrowthQuestion
-from neurodrift.checks.series import series_of
+from neurodrift.checks.growth.question import Bounded, GrowthAnswer, GrowthQuestion
+from neurodrift.checks.runtimes.series import as_series
 from neurodrift.checks.stats.summary import Summary, ratio_interval
 from neurodrift.model.process import Process
 from neurodrift.model.text.values import power_of_two
@@ -51,11 +51,11 @@ def _false_bounds(result: Any, controls: Sequence[str]) -> dict[str, Growth]:
     return checked
 
 
-def _asked_again(result: Any, **question: Any) -> dict[str, Any]:
+def _asked_again(result: Any, **question: Any) -> GrowthAnswer:
     again = GrowthQuestion(quantile=result.quantile, **question)
     named = [(series_name(vars(row)), row) for row in result.rows]
     tables = [[row for name, row in named if name == each.operator] for each in result.growths]
-    return again.answer([series_of(rows) for rows in tables])
+    return again.answer([as_series(rows) for rows in tables])
 
 
 def of_growth(result: Bounded) -> Finding:

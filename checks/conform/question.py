@@ -12,7 +12,8 @@ from neurodrift.checks.conform.law import law_for
 from neurodrift.checks.data.experiments import Alternative, Measurements
 from neurodrift.checks.growth.question import Series
 from neurodrift.checks.results import Record, Result
-from neurodrift.checks.simulate import cap_of, planned
+from neurodrift.checks.runtimes.request import parse_cap
+from neurodrift.checks.runtimes.simulate import plan_job
 from neurodrift.checks.stats import runtimes
 from neurodrift.checks.stats.runtimes import Law, Sample
 from neurodrift.checks.stats.summary import Summary
@@ -96,9 +97,9 @@ def conform(
     sizes = sorted({row.r for rows in experiments.values() for row in rows})
     instances = {each.r: each for each in algorithms.at_sizes(algorithm, sizes)}
     first = instances[sizes[0]]
-    limit, level = cap_of(first, cap), FALSE_ALARM_RATE / count
+    limit, level = parse_cap(cap, first), FALSE_ALARM_RATE / count
     for instance in instances.values():
-        planned(runner, instance, limit, None)
+        plan_job(runner, instance, limit)
     tested, refusal = until_refused(
         _tested(runner, name, instances[summary.r], summary, limit, level)
         for name, summaries in experiments.items()

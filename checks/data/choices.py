@@ -1,8 +1,10 @@
 """What a user says about the data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
+from neurodrift.checks.options.data import DataOptions
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
@@ -18,6 +20,10 @@ class Choices:
     budget: values.Number | None = None
     by: str | Sequence[str] | None = None
     target: values.Number | None = None
+
+    @classmethod
+    def parse(cls, options: DataOptions) -> Self:
+        return cls(**{field.name: getattr(options, field.name) for field in fields(cls)})
 
     def __post_init__(self) -> None:
         for name in (self.size, self.time, self.finished, self.censored, *self.by_texts):

@@ -3,17 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from neurodrift.checks import exact
 from neurodrift.checks.drift import exhaustive, find, sampled
 from neurodrift.checks.drift.question import FormulaLike, Question
+from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import Drift
-from neurodrift.checks.moments import TimesLike
+from neurodrift.checks.options.shared import TimesLike
+from neurodrift.checks.runtimes import exact
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Instance, notes_on
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text.values import Number
 
 TermsLike = str | Sequence[str]
+
+
+def find_drift(runner: Runner, request: DriftRequest) -> Drift:
+    options = request.options
+    return drift(
+        runner, request.instances, options.potential, terms=options.find, where=options.where,
+        at_least=options.at_least, samples=options.samples, points=options.points, at=options.at,
+    )  # fmt: skip
 
 
 def drift(
@@ -39,7 +48,7 @@ def drift(
         option = "at" if terms is None else "find"
         raise InputError(f"`{option}` needs the exact drift in every state. Drop `samples`.")
     if potential is None:
-        with exact.remedy(
+        with exact.advice_without_chain(
             "`find` needs the exact chain: use smaller sizes, or sample a `potential`"
         ):
             return _of_the_best(instances, terms, where, at_least, at)
@@ -47,7 +56,7 @@ def drift(
     if samples is not None:
         result = sampled.drift(runner, instances, question, samples, points)
     else:
-        with exact.remedy("Estimate the drift with `samples`, or use `simulate`"):
+        with exact.advice_without_chain("Estimate the drift with `samples`, or use `simulate`"):
             chains = exhaustive.chains(instances, [question], at)
             result = exhaustive.drift(instances, chains, question, at)
     if at_least is not None and not any(row.states for row in result.rows):

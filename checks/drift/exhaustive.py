@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from neurodrift.checks import moments, pictures, replay
+from neurodrift.checks import pictures, replay
 from neurodrift.checks.drift import theorems
 from neurodrift.checks.drift.question import Evaluator, Question
 from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
+from neurodrift.checks.options.shared import TimesLike
+from neurodrift.checks.runtimes import fixed_times
+from neurodrift.checks.runtimes.request import parse_times
 from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
@@ -28,17 +31,17 @@ _ROUGH = 1e-4  # a relative error
 
 
 def chains(
-    instances: list[Instance], questions: Sequence[Question], at: moments.TimesLike | None
+    instances: list[Instance], questions: Sequence[Question], at: TimesLike | None
 ) -> Iterator[Chain]:
     """What can be seen to be wrong with any size is refused before the first chain is found."""
     for instance in instances:
         instance.require_chain()
-        moments.times(at, instance)
+        parse_times(at, instance)
         for question in questions:
             question.require_variables(instance)
     for instance in instances:
         chain = instance.chain()
-        moments.require_affordable(instance, chain, moments.times(at, instance))
+        fixed_times.require_affordable(instance, chain, parse_times(at, instance))
         yield chain
 
 
@@ -46,10 +49,10 @@ def drift(
     instances: list[Instance],
     found: Iterable[Chain],
     question: Question,
-    at: moments.TimesLike | None,
+    at: TimesLike | None,
 ) -> Drift:
     rows, refusal = until_refused(
-        ExactDrift(each, chain, question).row(None if at is None else moments.times(at, each))
+        ExactDrift(each, chain, question).row(None if at is None else parse_times(at, each))
         for each, chain in zip(instances, found, strict=True)
     )
     notes = notes_on(instances)

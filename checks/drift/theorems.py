@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neurodrift.checks import moments
 from neurodrift.checks.drift.rows import RuntimeBound, TailBound
+from neurodrift.checks.runtimes import fixed_times
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.model import progress
@@ -42,11 +42,11 @@ def applied(
     decay = -math.log1p(-min(delta, 1 - 2**-53))
     usual = {min(math.ceil((span - math.log(tail)) / decay), 2**60) for tail in _USUAL_TAILS}
     times = sorted(usual) if at is None else list(at)
-    followed = [t for t in times if at or moments.can_follow(chain, [t], _UNASKED_WORK)]
+    followed = [t for t in times if at or fixed_times.can_follow(chain, [t], _UNASKED_WORK)]
     worst = np.zeros(len(means))
     worst[means.argmax()] = 1
-    laws = moments.laws(instance, chain, followed, worst)
-    tails = {t: moments.exact_tail(chain, law) for t, law in zip(followed, laws, strict=True)}
+    laws = fixed_times.laws_at(instance, chain, followed, worst)
+    tails = {t: fixed_times.exact_tail(chain, law) for t, law in zip(followed, laws, strict=True)}
     return on_means, tuple(
         TailBound(t=t, bound=math.exp(min(span - decay * t, 0)), tail=tails.get(t)) for t in times
     )

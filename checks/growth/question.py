@@ -3,13 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self, TypedDict
 
 from neurodrift.checks.growth import wording
 from neurodrift.checks.growth.bound import Bound, Growth, worst
 from neurodrift.checks.growth.fit import Fit, fit
 from neurodrift.checks.growth.points import Measured, mean_point
 from neurodrift.checks.growth.quantiles import QuantileRow, quantile_of
+from neurodrift.checks.options.shared import GrowthOptions
 from neurodrift.checks.results import HIDDEN, FrozenDict, Result, plain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
@@ -57,7 +58,21 @@ class Bounded(Result):
         return super().to_dict() | {key: plain(each) for key, each in answers.items() if each}
 
 
+class GrowthAnswer(TypedDict, total=False):
+    """The fields of a `Bounded`."""
+
+    growths: tuple[Growth, ...]
+    fits: tuple[Fit, ...]
+    quantile: float | None
+    quantiles: tuple[QuantileRow, ...]
+    strict: bool
+
+
 class GrowthQuestion:
+    @classmethod
+    def parse(cls, options: GrowthOptions) -> Self:
+        return cls(options.bound, options.quantile, options.fit, options.strict)
+
     def __init__(
         self,
         bound: str | None = None,
@@ -85,8 +100,7 @@ class GrowthQuestion:
         for r in sizes if self.bound is not None else ():
             Bound(self.bound, names=names).at(r)
 
-    def answer(self, experiments: Sequence[Series]) -> dict[str, Any]:
-        """The fields of a `Bounded`."""
+    def answer(self, experiments: Sequence[Series]) -> GrowthAnswer:
         level = None if self.quantile is None else float(self.quantile)
         growths, fits, shown = [], [], []
         for name, rows, columns, names in experiments:
@@ -101,5 +115,10 @@ class GrowthQuestion:
                 growths.append(bound.check_points(points, name, level))
             if self.fit:
                 fits.append(fit(points, name, level, wording.size_name(names)))
-        answers = {"growths": growths, "fits": fits, "quantiles": shown}
-        return answers | {"quantile": level, "strict": self.strict}
+        return GrowthAnswer(
+            growths=tuple(growths),
+            fits=tuple(fits),
+            quantile=level,
+            quantiles=tuple(shown),
+            strict=self.strict,
+        )

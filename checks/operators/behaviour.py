@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neurodrift.checks.exact import ExactRow
 from neurodrift.checks.operators.lengths import FALSE_ALARM_RATE
 from neurodrift.checks.reference import (
     INTERPRETED_STEPS,
@@ -15,6 +14,7 @@ from neurodrift.checks.reference import (
     is_small,
     quickly,
 )
+from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value, widest_gap
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.impl.errors import InputError, OperatorError

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from neurodrift.checks.exact import ExactRow
 from neurodrift.checks.growth.bound import Bound, Growth
 from neurodrift.checks.growth.points import Measured, ratio_of
 from neurodrift.checks.growth.question import Bounded
@@ -17,6 +16,7 @@ from neurodrift.checks.operators.baseline import Timing
 from neurodrift.checks.operators.behaviour import CAP
 from neurodrift.checks.reference import Solved
 from neurodrift.checks.results import HIDDEN, Record
+from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.checks.stats.summary import Interval, Summary
 from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Operator

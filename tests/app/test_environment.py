@@ -129,7 +129,7 @@ def test_too_many_runs_for_the_memory_are_refused(run, monkeypatch):
 
 
 def test_memory_that_runs_out_is_explained(monkeypatch):
-    monkeypatch.setattr("neurodrift.checks.exact.solve", lambda *_: np.empty(2**58))
+    monkeypatch.setattr("neurodrift.api.exact.solve", lambda *_: np.empty(2**58))
     with pytest.raises(InputError, match="The memory ran out"):
         neurodrift.exact(Setting(), 8)
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neurodrift import InputError, Operator, Setting, exact, simulate, trace
-from neurodrift.checks.exact import row_of
+from neurodrift.checks.runtimes.exact import solve_chain
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
 from neurodrift.impl.chain import chain
 from neurodrift.model.algorithms import of_setting
@@ -75,7 +75,10 @@ def test_three_routes_agree(instance, slack):
         instance = of_setting(
             dataclasses.replace(instance.algorithm, tolerance=tolerance), instance.r
         )
-    plain, fast = instance.reference_chain(Walk()).runtime(), row_of(instance, instance.chain())
+    plain, fast = (
+        instance.reference_chain(Walk()).runtime(),
+        solve_chain(instance, instance.chain()),
+    )
     assert fast.success == pytest.approx(float(plain.success), rel=1e-11)
     assert fast.mean == pytest.approx(
         math.inf if plain.mean is None else float(plain.mean), rel=1e-11

@@ -1,0 +1,108 @@
+"""Makes a public function from a command's options and its body, and sets up what it runs in."""
+
+import functools
+import inspect
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import ParamSpec, TypeVar, get_args
+
+from neurodrift.checks.options.kinds import declarations
+from neurodrift.checks.unfinished import memory_explained
+from neurodrift.impl.arrays import usual_errors
+from neurodrift.model import progress
+
+_Arguments = ParamSpec("_Arguments")
+_Options = TypeVar("_Options")
+_Result = TypeVar("_Result")
+
+
+def command(
+    options_class: Callable[_Arguments, _Options],
+) -> Callable[[Callable[[_Options], _Result]], Callable[_Arguments, _Result]]:
+    """Return a decorator that lets users call a function with the fields of `options_class`.
+
+    The decorated function is written to take one object of that class. Users see the class's fields
+    as its parameters, and each field's help in its docstring.
+    """
+
+    def decorate(body: Callable[[_Options], _Result]) -> Callable[_Arguments, _Result]:
+        @functools.wraps(body)
+        def public(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+            options = options_class(*args, **kwargs)
+            with surroundings():
+                return body(options)
+
+        vars(public)["__signature__"] = _public_signature(options_class, body)
+        public.__doc__ = f"{inspect.getdoc(body)}\n\n{_describe_arguments(options_class)}"
+        return public
+
+    return decorate
+
+
+@contextmanager
+def surroundings() -> Iterator[None]:
+    """Run a block as every command runs, whatever its caller has set up.
+
+    A lack of memory becomes an `InputError`, numpy treats floating-point errors in its default way,
+    and long tasks show their progress.
+    """
+    with memory_explained(), usual_errors(), _progress_bars():
+        yield
+
+
+def _public_signature(
+    options_class: Callable[..., object], body: Callable[..., object]
+) -> inspect.Signature:
+    """Return the options as parameters, with their plain types, and the body's return type."""
+    parameters = []
+    for parameter in inspect.signature(options_class).parameters.values():
+        plain_type, _declaration = get_args(parameter.annotation)
+        parameters.append(parameter.replace(annotation=plain_type))
+    return inspect.signature(body).replace(parameters=parameters)
+
+
+def _describe_arguments(options_class: Callable[..., object]) -> str:
+    """Return the section of a docstring that explains each option."""
+    lines = ["Args:"]
+    for name, declaration in declarations(options_class).items():
+        entry = f"{name}: {declaration.help} {declaration.in_python}"
+        lines += textwrap.wrap(entry, width=96, initial_indent=" " * 4, subsequent_indent=" " * 8)
+    return "\n".join(lines)
+
+
+@contextmanager
+def _progress_bars() -> Iterator[None]:
+    """Show a bar for each task on standard error, if that is a terminal and nobody listens yet."""
+    is_terminal = hasattr(sys.stderr, "isatty") and sys.stderr.isatty()
+    if not is_terminal or progress.is_heard():
+        yield
+        return
+    from rich.console import Console  # slow to import
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    bars = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+
+    @contextmanager
+    def show_bar(description: str, total: int | None) -> Iterator[progress.Advance]:
+        task = bars.add_task(description, total=total)
+        try:
+            yield functools.partial(bars.advance, task)
+        finally:
+            bars.remove_task(task)
+
+    with bars:
+        token = progress.listener.set(show_bar)
+        try:
+            yield
+        finally:
+            progress.listener.reset(token)

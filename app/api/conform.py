@@ -1,0 +1,32 @@
+"""`conform`: hold another implementation's runtimes against an algorithm's own law."""
+
+from neurodrift import output
+from neurodrift.api.command import command
+from neurodrift.checks.conform import question
+from neurodrift.checks.data import experiments, sources
+from neurodrift.checks.data.choices import Choices
+from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.options.data import ConformOptions
+from neurodrift.checks.run_request import RunRequest
+
+
+@command(ConformOptions)
+def conform(options: ConformOptions) -> question.Conformance:
+    """Test whether runtimes that another implementation measured follow the law of T.
+
+    A table has one run in each row. Each experiment in it is tested alone.
+
+    >>> import neurodrift
+    >>> (row,) = neurodrift.simulate(neurodrift.Setting(), 16, runs=1000).rows
+    >>> conform({16: row.times}, neurodrift.Setting()).passed
+    True
+    """
+    folder = output.results_folder(options.out, "conform")
+    output.require_apart(sources.paths_among(options.data), folder)
+    choices = Choices.parse(options)
+    run_request = RunRequest.parse(options.seed, options.workers)
+    with output.saving_unfinished(folder), run_request.runner() as runner:
+        measured = experiments.read(options.data, choices, GrowthQuestion(), for_law=True)
+        result = question.conform(runner, options.setting, measured, options.cap)
+    output.save(result, folder)
+    return result

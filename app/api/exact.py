@@ -1,0 +1,24 @@
+"""`exact`: compute runtimes from an algorithm's Markov chain."""
+
+from neurodrift import output
+from neurodrift.api.command import command
+from neurodrift.checks.options.algorithms import ExactOptions
+from neurodrift.checks.runtimes.exact import Exact, solve
+from neurodrift.checks.runtimes.request import ExactRequest
+
+
+@command(ExactOptions)
+def exact(options: ExactOptions) -> Exact:
+    """Solve the Markov chain. Each row also has `times` by state, and `distribution(steps)`.
+
+    If a later size is refused, the `result` of the `InputError` has the rows before it.
+
+    >>> print(exact(Setting(algorithm="na", problem="half"), 4, rational=True).rows[0].exact)
+    225/44
+    """
+    folder = output.results_folder(options.out, "exact")
+    request = ExactRequest.parse(options)
+    with output.saving_unfinished(folder):
+        result = solve(request)
+    output.save(result, folder)
+    return result

@@ -1,0 +1,21 @@
+"""`fitness`: evaluate one network exactly."""
+
+from neurodrift import output
+from neurodrift.api.command import command
+from neurodrift.checks.fitness.evaluation import Fitness, evaluate
+from neurodrift.checks.fitness.request import FitnessRequest
+from neurodrift.checks.options.algorithms import FitnessOptions
+
+
+@command(FitnessOptions)
+def fitness(options: FitnessOptions) -> Fitness:
+    """Return the exact fitness of a network, given by its genes or by real neurons.
+
+    >>> fitness(Setting(problem="half"), neuron="pi/4,0,pi/4").exact
+    '3/4'
+    """
+    plot_path = output.plot_file(options.plot)
+    result = evaluate(FitnessRequest.parse(options))
+    if plot_path and result.picture:
+        output.plot(result.picture, plot_path)
+    return result

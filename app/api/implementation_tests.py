@@ -1,0 +1,98 @@
+"""`implementation_tests`: the test of `conform` as pytest cases."""
+
+import math
+import numbers
+import random
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from neurodrift.api.callers_files import callers_folder, locate_files_of
+from neurodrift.api.command import surroundings
+from neurodrift.checks.conform import question
+from neurodrift.checks.data.experiments import Experiment, Measurements
+from neurodrift.checks.growth.question import Series
+from neurodrift.checks.run_request import RunRequest
+from neurodrift.checks.runtimes.request import MOST_RUNS
+from neurodrift.checks.stats.summary import Summary, summarise
+from neurodrift.impl.errors import InputError
+from neurodrift.model import algorithms
+from neurodrift.model.algorithms import AlgorithmLike
+from neurodrift.model.text import values
+from neurodrift.model.text.values import Number, Sizes, r_or_n
+
+
+def implementation_tests(
+    run: Callable[[int, int], float],
+    setting: AlgorithmLike,
+    r: Sizes | None = None,
+    *,
+    n: Sizes | None = None,
+    runs: Number = 1000,
+    cap: Number | None = None,
+    seed: Number = 0,
+) -> Callable[..., None]:
+    """A test function that does as `conform`, with a case for each size. Let pytest collect it.
+
+    A case whose runs are too few to show a factor of 2 is skipped, and does not pass.
+
+    Args:
+        run: `run(r, seed)` makes one run of your implementation, and returns its runtime. Each
+            call gets another seed below 2^31.
+        setting: what it implements: a `Setting`, a `Process` or its "FILE.py:NAME".
+        r: the sizes.
+        n: another name for r.
+        runs: how many to make at each size.
+        cap: the time at which `run` gives up, if it does. A time of at least this is censored.
+        seed: it settles every run.
+
+    >>> def my_bina(r, seed): ...
+    >>> test_my_bina = implementation_tests(my_bina, Setting(), r="4,16,64")
+    """
+    import pytest
+
+    if not callable(run):
+        raise InputError(f"{values.shown(run)} cannot be called. Pass a function run(r, seed).")
+    setting = locate_files_of(setting, callers_folder())
+    sizes = [instance.r for instance in algorithms.at_sizes(setting, r_or_n(r, n))]
+    count, first = (
+        values.whole(runs, "`runs`", 1, MOST_RUNS),
+        values.whole(seed, "`seed`", 0, 2**64),
+    )
+    limit = math.inf if cap is None else values.whole(cap, "`cap`", 1, 2**60)
+
+    def measured(size: int) -> Summary:
+        seeds = random.Random(f"{first} {size}").sample(range(2**31), count)
+        times = np.array([_runtime(run, size, each) for each in seeds])
+        # A run that returns the cap may have ended just then. Only T > cap − 1 is known.
+        return summarise(size, np.minimum(times, limit - 1), times >= limit)
+
+    @cache
+    @surroundings()
+    def result() -> question.Conformance:
+        rows = [measured(size) for size in sizes]
+        data = Measurements("the runs", [], [Experiment(rows, Series(None, rows))])
+        with RunRequest.parse(seed).runner() as runner:
+            return question.conform(runner, setting, data, None)
+
+    @pytest.mark.parametrize("r", sizes, ids="r={}".format)
+    def test_implementation(r: int) -> None:
+        (row,) = (row for row in result().rows if row.r == r)
+        if not row.passed:
+            pytest.fail(f"{row.mismatch}\n\n{result()}", pytrace=False)
+        if not row.is_telling:
+            pytest.skip(f"These {row.runs} runs could miss a factor of 2. More must finish.")
+
+    return test_implementation
+
+
+def _runtime(run: Callable[[int, int], float], r: int, seed: int) -> float:
+    time = run(r, seed)
+    is_number = isinstance(time, numbers.Real) and not isinstance(time, bool)
+    if not (is_number and 0 <= time < math.inf and time % 1 == 0):
+        raise InputError(
+            f"run({r}, {seed}) returned {values.shown(time)}, which is no runtime. Return the "
+            "number of iterations, and give `cap` if a run can give up."
+        )
+    return float(time)

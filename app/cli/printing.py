@@ -1,0 +1,106 @@
+"""Shows a command's result on standard output, and its notes on standard error."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Never
+
+import typer
+
+from neurodrift.cli.flags import CommandLine, known_flags
+from neurodrift.impl.errors import InputError
+
+if TYPE_CHECKING:
+    from neurodrift.checks.results import Result
+
+_PIPE_CLOSED = 141  # the exit status of any program that SIGPIPE ends
+_OPTION_IN_BACKTICKS = re.compile(r"`(?P<name>\w+)(?:=(?P<value>[^`]*))?`")
+
+
+def run_and_show(
+    line: CommandLine, function: Callable[..., "Result"], **arguments: object
+) -> Never:
+    """Call an API function with the typed options and these further ones, and print its result.
+
+    The command then exits, with status 1 if a check failed. If it is refused after some rows, they
+    are printed before the error goes on.
+    """
+    from neurodrift.checks.unfinished import UnfinishedError  # --help does without numpy
+
+    try:
+        with redirect_stdout(sys.stderr):  # what a user's code prints is not the result
+            result = function(**line.options, **arguments)
+    except UnfinishedError as error:
+        _print_result(error.result, line.as_json)
+        _print_notes(error.so_far.notes)
+        raise
+    _print_result(result, line.as_json)
+    _print_notes(result.notes)
+    folder = line.options.get("out")
+    if folder:
+        print(f"Report: {os.path.join(folder, 'report.html')}", file=sys.stderr)
+    raise typer.Exit(int(result.failed))
+
+
+def print_output(text: str) -> None:
+    """Print on standard output, with a fitting exit status if that cannot be written."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # typer would exit with 1, which says that a check failed
+        raise typer.Exit(_PIPE_CLOSED) from None
+    except OSError as error:
+        raise InputError(
+            f"Standard output cannot be written: {error.strerror}. Send it to another place."
+        ) from None
+
+
+def name_options_as_flags(message: str) -> str:
+    """Return the message with `rate` as --rate, and `evaluation=online` as --evaluation online.
+
+    Messages from below the command line name an option as Python does, in backticks.
+    """
+
+    def as_flag(match: re.Match[str]) -> str:
+        if match["name"] not in known_flags:
+            return match[0]
+        flag = f"--{match['name'].replace('_', '-')}"
+        return f"{flag} {match['value'] or ''}".strip()
+
+    return _OPTION_IN_BACKTICKS.sub(as_flag, message)
+
+
+def _print_result(result: "Result", as_json: bool) -> None:
+    """Print a result as JSON, or as tables without its notes.
+
+    In the tables, only `bound` and `operator check` give advice that names options. Backticks
+    anywhere else are a user's own, and stay.
+    """
+    if as_json:
+        print_output(json.dumps(result.to_dict(), allow_nan=False))
+        return
+    if result.command == "bound":
+        result = _name_flags_in_reasons(result)
+    text = str(replace(result, notes=()))
+    if result.command == "operator check":
+        text = name_options_as_flags(text)
+    print_output(text)
+
+
+def _name_flags_in_reasons(bound_check: Any) -> Any:
+    """Return the result of `bound` with flags in the reasons for its verdicts and its fits."""
+
+    def reword(answer: Any) -> Any:
+        return replace(answer, reason=name_options_as_flags(answer.reason))
+
+    growths = [reword(growth) for growth in bound_check.growths]
+    fits = [reword(fit) for fit in bound_check.fits]
+    return replace(bound_check, growths=growths, fits=fits)
+
+
+def _print_notes(notes: tuple[str, ...]) -> None:
+    for note in notes:
+        print(f"Note: {name_options_as_flags(note)}", file=sys.stderr)

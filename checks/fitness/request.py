@@ -1,0 +1,156 @@
+"""Reads the network whose fitness is asked for: from genes on a grid, or from real neurons.
+
+A neuron has an angle, a bias and a bend. In more than two dimensions it has further angles, called
+tilts, which turn it out of the problem's plane. Users give angles in radians, and here they become
+multiples of π.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import sympy
+
+from neurodrift.checks import replay
+from neurodrift.checks.options.algorithms import FitnessOptions, NeuronLike
+from neurodrift.impl.errors import InputError
+from neurodrift.model import algorithms
+from neurodrift.model.instance import StateLike
+from neurodrift.model.setting import Setting
+from neurodrift.model.text import values
+from neurodrift.model.text.expressions import Expression
+from neurodrift.model.text.grammar import Node
+from neurodrift.theory import reals
+from neurodrift.theory.geometry import Neuron
+
+_SYMPY_OPERATIONS: dict[str, Callable[..., sympy.Expr]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
+    "^": operator.pow, "log": sympy.log, "ln": sympy.log, "log2": lambda x: sympy.log(x, 2),
+    "sqrt": sympy.sqrt, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max,
+    "pi": lambda: sympy.pi, "e": lambda: sympy.E, "H": sympy.harmonic,
+}  # fmt: skip
+_OPTIONS_ABOUT_RUNS = ("operator", "rate", "tolerance", "evaluation", "batch", "errors")
+
+
+class TiltedNeuron(NamedTuple):
+    """A neuron in any dimension."""
+
+    in_plane: Neuron
+    tilts: list[reals.Real]  # one for each dimension above two
+
+
+@dataclass(frozen=True)
+class FitnessRequest:
+    """A network in exact numbers, and the problem on which to evaluate it."""
+
+    problem: str
+    neurons: list[TiltedNeuron]
+    notes: tuple[str, ...]  # on what looked odd in the input
+
+    @classmethod
+    def parse(cls, options: FitnessOptions) -> Self:
+        """Return the request for these options, or raise `InputError` if one is bad."""
+        setting = algorithms.required_setting(options.setting or Setting())
+        if setting.dimension > 2 and options.plot is not None:
+            raise InputError("`plot` draws the plane only. Drop it, or use `dimension=2`.")
+        if options.neuron is None and options.r is not None and options.genes is not None:
+            neurons = _neurons_from_genes(setting, options.r, options.genes)
+            return cls(setting.problem, neurons, _idle_option_notes(setting))
+        if options.neuron is not None and options.r is None and options.genes is None:
+            neurons = _parse_neurons(setting, options.neuron)
+            return cls(setting.problem, neurons, _degree_notes(neurons))
+        raise InputError("Give the network in one way: `neuron`, or a size with `genes`.")
+
+
+def _neurons_from_genes(setting: Setting, r: values.Number, genes: StateLike) -> list[TiltedNeuron]:
+    """Return the neurons that these free genes stand for at the resolution r."""
+    instance = algorithms.of_setting(setting, r)
+    state = instance.state(genes)
+    genes_by_neuron = instance.described(state)["genes"]
+    right_angle = instance.r / 2  # a tilt that has no gene keeps the neuron in the plane
+    neurons = []
+    for in_plane, named_genes in zip(instance.network(state), genes_by_neuron, strict=True):
+        tilt_genes = [
+            named_genes.get(f"angle{axis}", right_angle) for axis in range(1, setting.dimension - 1)
+        ]
+        neurons.append(TiltedNeuron(in_plane, [Fraction(gene) / instance.r for gene in tilt_genes]))
+    return neurons
+
+
+def _idle_option_notes(setting: Setting) -> tuple[str, ...]:
+    """Return a note for each option that was set and does not bear on a fitness."""
+    return tuple(
+        f"`{name}` is about runs, and has no effect on a fitness."
+        for name in replay.changed_options(setting)
+        if name in _OPTIONS_ABOUT_RUNS
+    )
+
+
+def _degree_notes(neurons: list[TiltedNeuron]) -> tuple[str, ...]:
+    """Return a note if some angle is so large that it was probably meant in degrees."""
+    if any(abs(float(neuron.in_plane.angle)) > 2 for neuron in neurons):
+        return ("An angle exceeds 2π. Neurons are in radians: 45° is pi/4.",)
+    return ()
+
+
+def _parse_neurons(setting: Setting, network: str | Iterable[NeuronLike]) -> list[TiltedNeuron]:
+    """Return the neurons of a list. One neuron may stand alone, as text or as its numbers."""
+    entries: list[Any] = [network] if isinstance(network, str) else list(network)
+    has_whole_neuron = any(np.ndim(entry) or "," in str(entry) for entry in entries)
+    if len(entries) > 1 and not has_whole_neuron:
+        entries = [entries]
+    neurons = [_parse_neuron(entry, setting.dimension) for entry in entries]
+    idle_options = replay.changed_options(replace(setting, problem="quarter", dimension=2))
+    if idle_options:
+        raise InputError(
+            f"`{min(idle_options)}` does not apply with `neuron`, which has all it needs. Drop it."
+        )
+    if not neurons:
+        raise InputError("No neuron was given. Give one like pi/4,0,pi/4.")
+    return neurons
+
+
+def _parse_neuron(neuron: NeuronLike, dimension: int) -> TiltedNeuron:
+    """Return the neuron that is written as its tilts, its angle, its bias and its bend."""
+    if isinstance(neuron, str):
+        parts = neuron.split(",")
+    else:
+        parts = np.array(neuron, object).ravel().tolist()
+    if len(parts) != dimension + 1:
+        raise InputError(
+            f"The neuron {values.shown(neuron)} has {len(parts)} values, not {dimension + 1}. "
+            f"Write {'ANGLE,' * (dimension - 1)}BIAS,BEND in radians, "
+            f"such as {'pi/4,' * (dimension - 1)}0,pi/4."
+        )
+    *tilts, angle, bias, bend = map(_parse_real, parts)
+    in_plane = Neuron(_in_units_of_pi(angle), reals.simplest(bias), _in_units_of_pi(bend))
+    is_negative = reals.compare(in_plane.bend, Fraction(0)) < 0
+    if is_negative or reals.compare(in_plane.bend, Fraction(1)) > 0:
+        raise InputError(
+            f"The bend {values.shown(parts[-1])} is out of range. Give radians from 0 to pi."
+        )
+    return TiltedNeuron(in_plane, [_in_units_of_pi(tilt) for tilt in tilts])
+
+
+def _in_units_of_pi(radians: sympy.Expr) -> reals.Real:
+    return reals.simplest(sympy.expand(radians / sympy.pi))
+
+
+def _parse_real(number: values.Number) -> sympy.Expr:
+    """Return a number, or an expression such as sqrt(2)/2, as an exact sympy value."""
+    expression = Expression(number, "The neuron's value", [])
+    if abs(expression.value()) > 10**15:
+        raise InputError(
+            f"The neuron's value {values.shown(number)} is too large. Stay below 1e15."
+        )
+    return _to_sympy(expression.tree)
+
+
+def _to_sympy(node: Node) -> sympy.Expr:
+    if node.value is not None:
+        return reals.symbolic(node.value)
+    operation = _SYMPY_OPERATIONS[node.operation]
+    return operation(*map(_to_sympy, node.arguments))

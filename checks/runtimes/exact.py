@@ -1,0 +1,174 @@
+"""Computes runtimes from the Markov chain of each algorithm at each size.
+
+The chain is solved in floats. On request it is solved in fractions too, by the slow reference in
+`theory`, and the two answers must agree.
+"""
+
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from neurodrift.checks.runtimes import fixed_times, series
+from neurodrift.checks.runtimes.request import ExactRequest, RowRequest
+from neurodrift.checks.runtimes.rows import ExactRow
+from neurodrift.checks.runtimes.series import Runtimes
+from neurodrift.checks.unfinished import UnfinishedError, finished
+from neurodrift.impl.chain.chain import Chain
+from neurodrift.impl.errors import InputError, NoChainError
+from neurodrift.impl.usercode.explorer import Limits
+from neurodrift.model import progress
+from neurodrift.model.instance import Instance, notes_on
+
+if TYPE_CHECKING:  # sympy is slow to import
+    from neurodrift.theory.chain import Chain as RationalChain
+
+_RATIONAL_LIMITS = Limits(states=300, moves=10**6, work=3 * 10**7)
+_MOST_RATIONAL_BITS = 30_000  # about the length of the answer: beyond it, solving takes minutes
+_MOST_ELIMINATION = 4 * 10**10  # a component's size to the fourth power, times its moves' bits
+_AGREEMENT = 1e-6  # relative: the solver in floats guarantees seven digits
+_LARGEST_FLOAT = Fraction(sys.float_info.max)
+_USE_SIMULATE = "Use `simulate` instead"
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Exact(Runtimes[ExactRow]):
+    """What `exact` returns."""
+
+    command = "exact"
+
+
+def solve(request: ExactRequest) -> Exact:
+    """Solve each row's chain, and return the runtimes.
+
+    If a later row is refused, an `UnfinishedError` carries the rows before it.
+    """
+    runtimes = request.runtimes
+    rational_chains: list[RationalChain | None] = []
+    with advice_without_chain(_USE_SIMULATE):
+        for row_request in runtimes.rows:  # before any is solved, so bad input costs no wait
+            _require_solvable(row_request)
+            if request.rational:
+                rational_chains.append(_rational_chain(row_request.instance))
+            else:
+                rational_chains.append(None)
+
+    table = series.tabulate(runtimes, map(_solve_row, runtimes.rows, rational_chains))
+    notes = notes_on(runtimes.instances) + series.moving_target_notes(runtimes)
+    if any(math.isinf(row.mean) for row in table.rows):
+        notes.append("Where the target can be missed for good, the expected time is infinite.")
+    least_tails = [row.least_tail for row in table.rows if _has_vanishing_tail(row)]
+    if least_tails:
+        notes.append(f"A tail of 0 stands for anything below {max(least_tails):.0e}.")
+    result = Exact(
+        setting=runtimes.instances[0].algorithm, rows=table.rows, notes=tuple(notes), **table.growth
+    )
+    return finished(result, table.refusal)
+
+
+def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
+    """Return the runtime of an instance's chain, from the algorithm's own random start."""
+    with progress.task(instance.label, len(chain.states)) as advance:
+        times = chain.times(advance)
+    (starts,) = chain.start.nonzero()  # the other states are left out, as 0 · ∞ would be NaN
+    start_law = chain.start[starts]
+    success = float(start_law @ times.success[starts])
+    mean = float(start_law @ times.mean[starts])
+    mean_square = float(start_law @ times.mean_square[starts])
+    is_sure_to_end = math.isfinite(mean)
+    return ExactRow(
+        operator=instance.name,
+        r=instance.r,
+        states=len(chain.states),
+        success=1.0 if is_sure_to_end else min(success, 1.0),
+        mean=mean,
+        sd=math.sqrt(max(mean_square - mean * mean, 0)) if is_sure_to_end else math.inf,
+        times=instance.by_state(chain, times.mean),
+        _chain=chain,
+    )
+
+
+@contextmanager
+def advice_without_chain(advice: str) -> Iterator[None]:
+    """If the block finds that there is no exact chain, end its error's message with this advice."""
+    try:
+        yield
+    except NoChainError as error:
+        raise InputError(f"{error}. {advice}.") from None
+    except UnfinishedError as error:
+        if not isinstance(error.refusal, NoChainError):
+            raise
+        raise UnfinishedError(InputError(f"{error.refusal}. {advice}."), error.so_far) from None
+
+
+def _require_solvable(row_request: RowRequest) -> None:
+    """Raise if it can be seen cheaply that there is no chain, or that its times are too late."""
+    instance = row_request.instance
+    instance.require_chain()
+    if row_request.times and not instance.runs_a_program:
+        fixed_times.require_affordable(instance, instance.chain(), row_request.times)
+
+
+@advice_without_chain(_USE_SIMULATE)
+def _solve_row(row_request: RowRequest, rational_chain: "RationalChain | None") -> ExactRow:
+    """Return one row, with the tails that were asked for, and the mean as a fraction if wanted."""
+    instance = row_request.instance
+    chain = instance.chain()
+    fixed_times.require_affordable(instance, chain, row_request.times)
+    row = solve_chain(instance, chain)
+    if rational_chain:
+        runtime = rational_chain.runtime()
+        _require_agreement(row, runtime.success, runtime.mean)
+        row = replace(row, exact=runtime.mean)
+    snapshots, curves = fixed_times.exact_progress(instance, chain, row_request.times)
+    return replace(row, at=snapshots, curves=curves)
+
+
+def _has_vanishing_tail(row: ExactRow) -> bool:
+    return any(snapshot.tail == 0 for snapshot in row.at)
+
+
+def _require_agreement(row: ExactRow, success: Fraction, mean: Fraction | None) -> None:
+    """Raise unless the solution in fractions is the row's. A mean of None is an infinite one."""
+    rational_mean = math.inf if mean is None else float(min(mean, _LARGEST_FLOAT))
+    comparisons = {
+        "expected time": (row.mean, rational_mean),
+        "chance of success": (row.success, float(success)),
+    }
+    for quantity, (in_floats, in_fractions) in comparisons.items():
+        if not math.isclose(in_floats, in_fractions, rel_tol=_AGREEMENT):
+            raise InputError(
+                f"For {row.operator} at r = {row.r}, the {quantity} is {in_floats:.9g} in floats "
+                f"and {in_fractions:.9g} in fractions, so neither can be trusted. Make your code "
+                "independent of rounding: compare integers, and do not subtract nearly equal "
+                "chances."
+            )
+
+
+def _rational_chain(instance: Instance) -> "RationalChain":
+    """Return the chain in fractions. Raise if it is not rational, or too large to solve so."""
+    from neurodrift.theory.draws import Walk  # sympy is slow to import
+
+    advice = "Use a smaller r, or drop `rational`"
+    with advice_without_chain(f"That is too much for fractions. {advice}"):
+        instance.chain(_RATIONAL_LIMITS)
+    walk = Walk()  # it lists the outcomes of each step, and notes any chance that is a float
+    chain = instance.reference_chain(walk)
+    laws = chain.laws.values()
+    if walk.inexact:
+        raise InputError(
+            f"The probabilities of {instance.name} are not rational, as far as Python tells: one "
+            f"rests on {min(walk.inexact)!r}. Drop `rational`, or compute them in Fractions."
+        )
+    denominators = [math.lcm(*(chance.denominator for chance in law.values())) for law in laws]
+    bits = max(denominators).bit_length()
+    largest_component = max(map(len, chain.components))
+    if bits * len(laws) > _MOST_RATIONAL_BITS or bits * largest_component**4 > _MOST_ELIMINATION:
+        raise InputError(
+            f"At r = {instance.r} the exact fraction would have tens of thousands of digits. "
+            f"{advice}."
+        )
+    return chain

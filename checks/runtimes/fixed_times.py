@@ -1,0 +1,200 @@
+"""How runs stand at fixed times t: the tail P(T > t), and the expected loss or variables.
+
+These come from the law of a Markov chain at time t, or from runs that kept their states. A run
+that has ended counts with its last state. Besides the times that were asked for, some more are
+taken, so that figures can draw curves.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from neurodrift.checks.results import Record
+from neurodrift.checks.stats.summary import Interval, mean_interval
+from neurodrift.impl.arrays import Floats
+from neurodrift.impl.chain.chain import Chain
+from neurodrift.impl.errors import InputError
+from neurodrift.impl.runs import Runs
+from neurodrift.model import progress
+from neurodrift.model.instance import Instance
+
+TIMES_FOR_FIGURES = 40
+_MOST_WORK = 5e11  # arithmetic operations for following one chain
+_FEW_RUNS = 10  # with fewer that differ from the commonest value, the spread is not trusted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot(Record):
+    """How runs stand at the time t. Each `_ci` is a 95% interval, if the value is sampled."""
+
+    t: int
+    tail: float  # P(T > t)
+    tail_ci: Interval | None = None
+    loss: float | None = None  # its expected value
+    loss_ci: Interval | None = None
+    variables: dict[str, float] | None = None  # the expected values of a process's variables
+    variables_ci: dict[str, Interval] | None = None
+
+
+class Curves(TypedDict):
+    """The tail and the expected values at each of the times `t`, for figures."""
+
+    t: list[int]
+    tail: list[float]
+    means: dict[str, list[float]]  # of the loss, or of each variable of a process
+
+
+class Progress(NamedTuple):
+    """A snapshot for each time that was asked for, and the curves if there is any such time."""
+
+    snapshots: tuple[Snapshot, ...] = ()
+    curves: Curves | None = None
+
+
+def add_times_for_figures(times: Sequence[int], count: int = TIMES_FOR_FIGURES) -> tuple[int, ...]:
+    """Return these ordered times with 0 and up to `count` earlier ones, or nothing if none.
+
+    Half of the added times are evenly spaced, and half are denser early on.
+    """
+    if not times:
+        return ()
+    even_shares = np.linspace(0, 1, count // 2 + 1)
+    shares = [*even_shares, *even_shares**3]
+    added = [math.floor(times[-1] * share) for share in shares if share < 1]
+    return tuple(sorted({*times, *added}))
+
+
+def can_follow(chain: Chain, times: Sequence[int], most_work: float = _MOST_WORK) -> bool:
+    """Return whether the chain's law at these times takes at most so much work to compute."""
+    return chain.work_to_follow(add_times_for_figures(times)) <= most_work
+
+
+def require_affordable(instance: Instance, chain: Chain, times: Sequence[int]) -> None:
+    """Raise if it would take too long to follow the chain up to these times."""
+    if not can_follow(chain, times):
+        raise InputError(
+            f"At r = {instance.r}, following {len(chain.states)} states up to t = {times[-1]} "
+            f"would take too long. Give `at` times up to about {_MOST_WORK / chain.step_work:.1g}, "
+            "use smaller sizes, or use `simulate`."
+        )
+
+
+def laws_at(
+    instance: Instance, chain: Chain, times: Sequence[int], start: Floats | None = None
+) -> Iterator[Floats]:
+    """Yield the chance of each state at each of these times, and show the progress meanwhile.
+
+    `start` is the law at time 0, if that is not the algorithm's own.
+    """
+    gaps = np.diff(times, prepend=0)
+    with progress.task(f"Following {instance.label}", max(times, default=0)) as advance:
+        for gap, law in zip(gaps, chain.laws(times, start), strict=True):
+            advance(int(gap))
+            yield law
+
+
+def exact_tail(chain: Chain, law: Floats) -> float:
+    """Return the chance of being off the target, or 0 if that is below the floats' accuracy."""
+    tail = float(law[~chain.on_target].sum())
+    return min(tail, 1.0) if tail >= chain.least_chance else 0.0
+
+
+def exact_progress(instance: Instance, chain: Chain, asked_times: Sequence[int]) -> Progress:
+    """Return how runs stand at these times, from the chain."""
+    if not asked_times:
+        return Progress()
+    times = add_times_for_figures(asked_times)
+    values_by_name = instance.observed(chain.states)
+    snapshots = []
+    for time, law in zip(times, laws_at(instance, chain, times), strict=True):
+        (possible,) = law.nonzero()  # a variable need not be defined on the target
+        means = {}
+        for name, value_by_state in values_by_name.items():
+            mean = float(law[possible] @ value_by_state[possible])
+            means[name] = 0.0 if abs(mean) < chain.least_chance else mean
+        snapshots.append(_snapshot(instance, time, exact_tail(chain, law), means))
+    return _collect(snapshots, asked_times)
+
+
+def sampled_progress(
+    instance: Instance, runs: Runs, kept_times: Sequence[int], asked_times: Sequence[int]
+) -> Progress:
+    """Return how runs stand at the asked times, which are among those at which they kept states."""
+    if not asked_times:
+        return Progress()
+    run_count = len(runs.table)
+    samples_by_time = [instance.observed(runs.states_at[:, i]) for i in range(len(kept_times))]
+    ranges = {
+        name: _range_of([samples[name] for samples in samples_by_time])
+        for name in samples_by_time[0]
+    }
+    snapshots = []
+    for time, samples in zip(kept_times, samples_by_time, strict=True):
+        still_running = int(((runs.times > time) | runs.censored).sum())
+        means = {name: float(sample.mean()) for name, sample in samples.items()}
+        snapshot = _snapshot(instance, time, still_running / run_count, means)
+        if time in asked_times:  # the others are only drawn, and need no intervals
+            intervals = {name: _mean_interval(samples[name], *ranges[name]) for name in samples}
+            snapshot = replace(
+                snapshot,
+                tail_ci=_share_interval(still_running, run_count),
+                loss_ci=intervals.get("loss"),
+                variables_ci=instance.user_variables_among(intervals),
+            )
+        snapshots.append(snapshot)
+    return _collect(snapshots, asked_times)
+
+
+def _snapshot(instance: Instance, time: int, tail: float, means: dict[str, float]) -> Snapshot:
+    variables = instance.user_variables_among(means)
+    return Snapshot(t=time, tail=tail, loss=means.get("loss"), variables=variables)
+
+
+def _collect(snapshots: Sequence[Snapshot], asked_times: Sequence[int]) -> Progress:
+    """Return the snapshots at the asked times, and curves through all of them."""
+    curves = Curves(t=[], tail=[], means={})
+    for snapshot in snapshots:
+        curves["t"].append(snapshot.t)
+        curves["tail"].append(snapshot.tail)
+        means = snapshot.variables
+        if means is None:
+            assert snapshot.loss is not None
+            means = {"loss": snapshot.loss}
+        for name, mean in means.items():
+            curves["means"].setdefault(name, []).append(mean)
+    asked = set(asked_times)
+    return Progress(tuple(snapshot for snapshot in snapshots if snapshot.t in asked), curves)
+
+
+def _share_interval(hits: int, trials: int) -> Interval:
+    """Return Clopper and Pearson's 95% interval for a probability."""
+    from scipy import stats  # slow to import
+
+    low, high = stats.binomtest(hits, trials).proportion_ci()
+    return float(low), float(high)
+
+
+def _range_of(samples: list[Floats]) -> Interval:
+    """Return the least and the greatest value in these samples, ignoring NaN."""
+    return float(np.fmin.reduce(samples, axis=None)), float(np.fmax.reduce(samples, axis=None))
+
+
+def _mean_interval(sample: Floats, least: float, most: float) -> Interval:
+    """Return a 95% interval for the mean of a quantity that was seen from `least` to `most`.
+
+    Once nearly all runs agree, their spread says nothing about the rare others. So the share of
+    runs that could have been missed then counts as lying at either end of that range.
+    """
+    mean = float(sample.mean())
+    if math.isnan(mean) or least == most:  # then nothing shows how far another run could lie
+        return -math.inf, math.inf
+    low, high = mean_interval(sample)
+    _, counts = np.unique(sample, return_counts=True)
+    if len(sample) - counts.max() < _FEW_RUNS:
+        missed_share = 1 - 0.025 ** (1 / len(sample))
+        low -= missed_share * (mean - least)
+        high += missed_share * (most - mean)
+    return max(low, least), min(high, most)

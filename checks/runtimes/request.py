@@ -1,0 +1,175 @@
+"""Parses the options of `simulate`, `exact` and `trace` into typed requests.
+
+An instance is one algorithm at one size. A group has the instances of one algorithm, at one point
+of a sweep, for all sizes. The result has one row for each instance.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.options.algorithms import (
+    ExactOptions,
+    RuntimeOptions,
+    SimulateOptions,
+    TraceOptions,
+)
+from neurodrift.checks.options.shared import TimesLike
+from neurodrift.impl.errors import InputError
+from neurodrift.model import algorithms, sweeps
+from neurodrift.model.instance import Instance, State, StateLike
+from neurodrift.model.parameters import names_at_a_size
+from neurodrift.model.sweeps import Group
+from neurodrift.model.text import values
+from neurodrift.model.text.expressions import Expression
+
+MOST_RUNS = 10**7
+_DEFAULT_CAP = 10**7
+_LEAST_DEFAULT_CAP = 10**5
+_MOST_ONLINE_POINTS = 10**8  # that a run sees under the default cap
+_MOST_TIMES = 1000
+
+
+@dataclass(frozen=True)
+class RowRequest:
+    """What is asked about one instance."""
+
+    instance: Instance
+    group: Group
+    times: list[int]  # at which to give P(T > t), in order
+    start: State  # empty for the algorithm's own random start
+    compared_with: int | None  # the index of the first algorithm's row, at this size and point
+
+
+@dataclass(frozen=True)
+class RuntimesRequest:
+    """What `simulate` and `exact` are both asked."""
+
+    groups: Sequence[Sequence[Group]]  # for each point of the sweep, one for each algorithm
+    rows: list[RowRequest]  # by point, then by algorithm, then by size
+    growth: GrowthQuestion
+
+    @classmethod
+    def parse(cls, options: RuntimeOptions, start: StateLike | None = None) -> Self:
+        """Return the request for these options, or raise `InputError` if one is bad."""
+        sizes = values.r_or_n(options.r, options.n)
+        groups = sweeps.groups(options.setting, sizes, options.operator, options.sweep)
+        growth = GrowthQuestion.parse(options)
+        rows: list[RowRequest] = []
+        for groups_at_point in groups:
+            first_row_at_point = len(rows)
+            for group in groups_at_point:
+                growth.require_defined([instance.r for instance in group.instances], group.names)
+                for size_index, instance in enumerate(group.instances):
+                    is_first = group is groups_at_point[0]
+                    row = RowRequest(
+                        instance=instance,
+                        group=group,
+                        times=parse_times(options.at, instance),
+                        start=_parse_start(start, instance),
+                        compared_with=None if is_first else first_row_at_point + size_index,
+                    )
+                    rows.append(row)
+        return cls(groups, rows, growth)
+
+    @property
+    def instances(self) -> list[Instance]:
+        """The instance of each row."""
+        return [row.instance for row in self.rows]
+
+
+@dataclass(frozen=True)
+class SimulationRequest:
+    """What `simulate` is asked."""
+
+    runtimes: RuntimesRequest
+    runs: int  # for each row
+    cap: int  # the most iterations of a run
+
+    @classmethod
+    def parse(cls, options: SimulateOptions) -> Self:
+        """Return the request for these options, or raise `InputError` if one is bad."""
+        runs = values.whole(options.runs, "`runs`", 1, MOST_RUNS)
+        runtimes = RuntimesRequest.parse(options, options.start)
+        return cls(runtimes, runs, parse_cap(options.cap, runtimes.instances[0]))
+
+
+@dataclass(frozen=True)
+class ExactRequest:
+    """What `exact` is asked."""
+
+    runtimes: RuntimesRequest
+    rational: bool  # whether to solve the chain in fractions too
+
+    @classmethod
+    def parse(cls, options: ExactOptions) -> Self:
+        """Return the request for these options, or raise `InputError` if one is bad."""
+        return cls(RuntimesRequest.parse(options), options.rational)
+
+
+@dataclass(frozen=True)
+class TraceRequest:
+    """What `trace` is asked."""
+
+    instance: Instance
+    run: int  # its number, from 0
+    cap: int  # the most iterations of the run
+    start: State  # empty for the algorithm's own random start
+
+    @classmethod
+    def parse(cls, options: TraceOptions) -> Self:
+        """Return the request for these options, or raise `InputError` if one is bad."""
+        instance = algorithms.at_size(options.setting, values.r_or_n(options.r, options.n))
+        return cls(
+            instance=instance,
+            run=values.whole(options.run, "`run`", 0, MOST_RUNS),
+            cap=parse_cap(options.cap, instance),
+            start=_parse_start(options.start, instance),
+        )
+
+
+def parse_cap(cap: values.Number | None, instance: Instance) -> int:
+    """Return the most iterations of a run.
+
+    Under online evaluation, a large batch lowers the default, so that a run's points fit in memory.
+    """
+    if cap is not None:
+        return values.whole(cap, "`cap`", 1, 2**60)
+    points_per_iteration = max(instance.evaluation.batch, 1)
+    fitting_cap = _MOST_ONLINE_POINTS // points_per_iteration
+    return max(_LEAST_DEFAULT_CAP, min(_DEFAULT_CAP, fitting_cap))
+
+
+def parse_times(at: TimesLike | None, instance: Instance) -> list[int]:
+    """Return the distinct times that the option `at` names at this instance's size, in order."""
+    if at is None:
+        return []
+    times: set[int] = set()
+    for entry in values.items(at):
+        for item in values.items(entry):  # an entry of a list may itself list several times
+            for number in _numbers_in(item, instance):
+                times.add(values.whole(number, "In `at`, the time", 0, 2**60))
+            if len(times) > _MOST_TIMES:
+                raise InputError(f"`at` has too many times. Give at most {_MOST_TIMES}.")
+    return sorted(times)
+
+
+def _numbers_in(item: values.Number, instance: Instance) -> Sequence[values.Number]:
+    """Return the numbers in one item of `at`: a number, a range, or an expression in the size.
+
+    Those of a range or an expression are rounded down. A plain number must be whole already.
+    """
+    if not isinstance(item, str):
+        return [item]
+    if ".." in item:
+        return [math.floor(number) for number in values.spaced(item, "`at`", _MOST_TIMES)]
+    expression = Expression(item, "`at`", ["r", "n"], user=names_at_a_size(instance))
+    number: Fraction = expression.value(instance.r)
+    return [number if values.is_number(item) else math.floor(number)]
+
+
+def _parse_start(start: StateLike | None, instance: Instance) -> State:
+    return () if start is None else instance.state(start)

@@ -1,0 +1,111 @@
+"""The rows of `simulate` and `exact`: what is known about one algorithm at one size.
+
+T is the number of iterations until the target is hit. The fields are the keys of the JSON, but for
+those that are marked as hidden.
+"""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+
+from neurodrift.checks.growth.points import ExactMean
+from neurodrift.checks.results import HIDDEN, Record
+from neurodrift.checks.runtimes.fixed_times import Curves, Snapshot
+from neurodrift.checks.stats.summary import Interval, Summary
+from neurodrift.impl.arrays import Floats, usual_errors
+from neurodrift.impl.chain.chain import Chain
+from neurodrift.impl.errors import InputError
+from neurodrift.model.sweeps import Point
+from neurodrift.model.text import values
+from neurodrift.model.text.names import NO_USER_NAMES, UserNames
+
+_MOST_QUANTILE_WORK = 10**9  # steps times states
+_ROUNDING = 1e-12  # the relative error that a tail may have when it meets a quantile exactly
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuntimeRow(Record):
+    """What a simulated row and an exact one both have."""
+
+    operator: str  # the name of the operator, or of the process
+    ratio: float | None = None  # of the mean, to the first operator's mean
+    sweep: Point | None = None  # the swept values, by name
+    label: str | None = None  # the operator with its swept values
+    # These two are set in a sweep's best rows only.
+    rivals: tuple[Point, ...] | None = None  # the points that may be as good
+    at_edge: tuple[str, ...] | None = None  # the names whose best value ends their range
+    at: tuple[Snapshot, ...] = ()  # how runs stand at the times that were asked for
+    curves: Curves | None = field(default=None, repr=False)  # the same at more times, for figures
+    # What a bound on this row may name besides the size, such as the user's parameters.
+    names: UserNames = field(default=NO_USER_NAMES, metadata=HIDDEN, repr=False, compare=False)
+
+    @property
+    def series(self) -> str:
+        """The name that the rows of one algorithm, at one point of a sweep, have in common."""
+        return self.label or self.operator
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulationRow(RuntimeRow, Summary):
+    """A summary of the runs of one algorithm at one size."""
+
+    seconds: float  # that the runs took to compute
+    ratio_ci: Interval | None = None  # a 95% interval for `ratio`
+    # These three are set under evaluation in rounds only.
+    correct: float | None = None  # the mean number of points that are classified correctly
+    true_fitness: float | None = None  # the mean fitness on the whole circle
+    stalled_rounds: int | None = None  # how many rounds ended at their limit of iterations
+    # By name, an array with each run's last genes and loss, or a process's variables.
+    final: dict[str, Any] = field(metadata=HIDDEN, repr=False, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExactRow(RuntimeRow, ExactMean):
+    """The runtime of one algorithm at one size, from its Markov chain."""
+
+    r: int
+    states: int  # how many the chain has
+    success: float  # P(T < ∞)
+    mean: float
+    sd: float
+    # The mean as a fraction, if that was asked for. It may have thousands of digits.
+    exact: Fraction | None = field(default=None, repr=False)
+    # The expected time from each state: `times[angle, bend]`, or for a process `times[state]`.
+    times: Any = field(metadata=HIDDEN, repr=False, compare=False)
+    _chain: Chain = field(metadata=HIDDEN, repr=False, compare=False)
+
+    @property
+    def least_tail(self) -> float:
+        """The least P(T > t) that the floats can vouch for. A smaller one is given as 0."""
+        return self._chain.least_chance
+
+    @usual_errors()
+    def distribution(self, steps: int) -> Floats:
+        """Return P(T = t) for t = 0..steps."""
+        tails = self._chain.survival(values.whole(steps, "The number of steps", 0, 10**7))
+        return np.maximum(-np.diff(tails, prepend=1), 0)
+
+    @usual_errors()
+    def quantile(self, level: values.Number) -> float:
+        """Return the least t with P(T ≤ t) ≥ level, which is infinite if there is none."""
+        probability = float(values.number(level, "The quantile"))
+        if self.success < 1 and self.success <= probability:
+            return math.inf
+        most_steps = _MOST_QUANTILE_WORK // max(self.states, 1000)
+        steps = int(self.mean) + 1 if math.isfinite(self.mean) else 1000
+        while steps <= most_steps:
+            tails = self._chain.survival(steps)
+            is_reached = tails <= (1 - probability) * (1 + _ROUNDING)
+            if is_reached[-1]:
+                return float(is_reached.argmax())
+            steps *= 2
+        raise InputError(
+            f"At r = {self.r}, an exact quantile would mean following the chain for more than "
+            f"{most_steps} steps. Use smaller sizes, or `simulate`."
+        )
+
+
+Row = TypeVar("Row", SimulationRow, ExactRow)

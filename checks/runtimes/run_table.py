@@ -1,0 +1,34 @@
+"""Every run of a simulation as a row of a table, for the file runs.csv."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from neurodrift.checks.runtimes.simulate import Simulation
+
+_FIXED_COLUMNS = ("operator", "r", "run", "time", "censored")
+_RUNS_AT_ONCE = 1 << 14  # that are turned into Python numbers, which take far more memory
+
+
+def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
+    """Yield a header, and then a row for each run.
+
+    After the fixed columns come the run's final values, and then the swept values.
+    """
+    final_names = list(dict.fromkeys(name for row in simulation.rows for name in row.final))
+    swept_names = [name for name in simulation.rows[0].sweep or () if name not in _FIXED_COLUMNS]
+    # In a bound, a name that is both swept and a variable means the swept value.
+    final_headings = [f"final {name}" if name in swept_names else name for name in final_names]
+    yield [*_FIXED_COLUMNS, *final_headings, *swept_names]
+
+    for row, batch in zip(simulation.rows, simulation.batches, strict=True):
+        blank = np.full(row.runs, None)  # for a variable that only another process has
+        columns = [row.times, batch.runs.censored.astype(int)]
+        columns += [row.final.get(name, blank) for name in final_names]
+        if row.sweep:
+            columns += [np.full(row.runs, row.sweep[name]) for name in swept_names]
+        for first_run in range(0, row.runs, _RUNS_AT_ONCE):
+            pieces = [column[first_run : first_run + _RUNS_AT_ONCE].tolist() for column in columns]
+            for run, cells in enumerate(zip(*pieces, strict=True), first_run):
+                yield [row.series, row.r, run, *cells]

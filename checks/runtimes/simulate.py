@@ -1,0 +1,173 @@
+"""Measures runtimes by Monte Carlo: many seeded runs of each algorithm at each size.
+
+A job describes the runs of one instance, which is one algorithm at one size. A run that reaches
+the cap on iterations is censored: its time is only a lower bound.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from neurodrift.checks.results import HIDDEN
+from neurodrift.checks.runtimes import fixed_times, series
+from neurodrift.checks.runtimes.request import RowRequest, SimulationRequest
+from neurodrift.checks.runtimes.rows import SimulationRow
+from neurodrift.checks.runtimes.series import Runtimes
+from neurodrift.checks.stats.summary import few_runs_notes, summarise
+from neurodrift.checks.unfinished import finished
+from neurodrift.impl.errors import InputError
+from neurodrift.impl.runs import Job, Runs
+from neurodrift.model.instance import Instance, State, notes_on
+from neurodrift.model.runs.runner import Runner, require_room_for
+from neurodrift.model.text import values
+
+_MOST_ENTRIES_FOR_FIGURES = 10**7  # of the states that one job keeps only to be drawn
+
+
+class Batch(NamedTuple):
+    """The runs behind one row, and the job that made them."""
+
+    job: Job
+    runs: Runs
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Simulation(Runtimes[SimulationRow]):
+    """What `simulate` returns."""
+
+    command = "simulate"
+    seed: int
+    cap: int
+    start: State | None
+    batches: tuple[Batch, ...] = field(metadata=HIDDEN, compare=False)  # one for each row
+
+
+def run_simulation(runner: Runner, request: SimulationRequest) -> Simulation:
+    """Make the runs, and return their summaries.
+
+    If a later row is refused, an `UnfinishedError` carries the rows before it.
+    """
+    runtimes = request.runtimes
+    earlier_note_count = len(runner.notes)
+    jobs = _plan_jobs(runner, request)
+    batches: list[Batch] = []
+
+    def measure_rows() -> Iterator[SimulationRow]:
+        for row_request, job in zip(runtimes.rows, jobs, strict=True):
+            batch = Batch(job, runner.run(job, request.runs))
+            row = _summarise_batch(row_request, batch)
+            batches.append(batch)
+            yield row
+
+    table = series.tabulate(runtimes, measure_rows())
+    instances_run = [
+        instance
+        for instance, batch in zip(runtimes.instances, batches, strict=False)
+        if batch.runs.reused < request.runs
+    ]
+    notes = notes_on(runtimes.instances, instances_run)
+    notes += _censoring_notes(table.rows, runtimes.instances, request.cap)
+    notes += _stalling_notes(table.rows)
+    notes += _reuse_notes(batches)
+    notes += few_runs_notes(table.rows)
+    notes += series.moving_target_notes(runtimes)
+    notes += dict.fromkeys(runner.notes[earlier_note_count:])
+    result = Simulation(
+        setting=runtimes.instances[0].algorithm,
+        seed=runner.seed,
+        cap=request.cap,
+        start=batches[-1].job.start or None,
+        rows=table.rows,
+        batches=tuple(batches),
+        notes=tuple(notes),
+        **table.growth,
+    )
+    return finished(result, table.refusal)
+
+
+def plan_job(runner: Runner, instance: Instance, cap: int, start: State = ()) -> Job:
+    """Return the job for an instance's runs, or raise if it can be seen that they would fail."""
+    job = instance.job(runner.seed, cap, start)
+    runner.require_room(job)
+    job.require_valid()
+    return job
+
+
+def _plan_jobs(runner: Runner, request: SimulationRequest) -> list[Job]:
+    """Return a job for each row. All are planned before any runs, so bad input costs no wait."""
+    jobs = []
+    for row_request in request.runtimes.rows:
+        job = plan_job(runner, row_request.instance, request.cap, row_request.start)
+        jobs.append(_keep_states_at(job, row_request.times, request.runs))
+        require_room_for(jobs, request.runs)  # every row's runs stay in the result
+    return jobs
+
+
+def _keep_states_at(job: Job, times: list[int], runs: int) -> Job:
+    """Return the job, set to keep each run's state at these times and at some more for figures."""
+    if times and times[-1] > job.cap:
+        raise InputError(
+            f"`at` asks for t = {times[-1]}, but runs are cut off at {job.cap}. Raise `cap`."
+        )
+    times_that_fit = _MOST_ENTRIES_FOR_FIGURES // (runs * job.state_length)
+    count = min(fixed_times.TIMES_FOR_FIGURES, times_that_fit)
+    return replace(job, at=fixed_times.add_times_for_figures(times, count))
+
+
+def _summarise_batch(row_request: RowRequest, batch: Batch) -> SimulationRow:
+    instance = row_request.instance
+    runs = batch.runs
+    final = instance.final_columns(runs)
+    progress = fixed_times.sampled_progress(instance, runs, batch.job.at, row_request.times)
+    row = SimulationRow(
+        **vars(summarise(instance.r, runs.times, runs.censored)),
+        operator=instance.name,
+        seconds=runs.seconds,
+        final=final,
+        at=progress.snapshots,
+        curves=progress.curves,
+    )
+    if not instance.evaluation.rounds:
+        return row
+    return replace(
+        row,
+        correct=float(final["correct"].mean()),
+        true_fitness=1 - float(final["loss"].mean()),
+        stalled_rounds=int(runs.stalled.sum()),
+    )
+
+
+def _censoring_notes(
+    rows: Sequence[SimulationRow], instances: Sequence[Instance], cap: int
+) -> list[str]:
+    """Return notes on the runs that reached the cap, and on what that does to their rows."""
+    censored = sum(row.censored for row in rows)
+    if not censored:
+        return []
+    notes = [f"{censored} runs reached the cap of {cap}: their rows' mean times are lower bounds."]
+    for row, instance in zip(rows, instances, strict=False):
+        place = f"For {row.series} at r = {values.power_of_two(row.r)}"
+        if row.censored and row.correct is not None:
+            notes.append(
+                f"{place}, `correct` and `true_fitness` include runs that missed some rounds."
+            )
+        elif row.censored == row.runs and instance.target_loss is not None:
+            notes.append(
+                f"{place}, the least final loss is {row.final['loss'].min():.4g}, and the target "
+                f"{instance.target_loss:.4g}."
+            )
+    return notes
+
+
+def _stalling_notes(rows: Sequence[SimulationRow]) -> list[str]:
+    stalled = sum(row.stalled_rounds or 0 for row in rows)
+    if not stalled:
+        return []
+    return [f"{stalled} rounds ended at their limit, which can swamp a mean: see the median."]
+
+
+def _reuse_notes(batches: Sequence[Batch]) -> list[str]:
+    reused = sum(batch.runs.reused for batch in batches)
+    if not reused:
+        return []
+    return [f"{reused} runs came from the run store. Seconds count the others only."]

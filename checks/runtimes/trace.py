@@ -1,0 +1,92 @@
+"""Replays one run of a simulation, and lists its moves.
+
+A move is an accepted offspring of the paper's algorithms, or a change of state of a process.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from neurodrift.checks import pictures
+from neurodrift.checks.results import Record, Result
+from neurodrift.checks.runtimes.request import TraceRequest
+from neurodrift.checks.runtimes.simulate import plan_job
+from neurodrift.impl.arrays import Ints
+from neurodrift.impl.threads import interruptibly
+from neurodrift.model.instance import Algorithm, Instance, notes_on
+from neurodrift.model.runs.runner import Runner
+
+_MOST_MOVES = 10_000
+_MOST_ENTRIES = 10**7  # in all the moves' states together
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(Record):
+    """Where a run stands after some iterations.
+
+    A setting has `genes` and `loss`, and a process has `state` and `variables`.
+    """
+
+    time: int
+    genes: list[dict[str, int]] | None = None  # by name, for each neuron
+    loss: float | None = None
+    state: Any = None
+    variables: dict[str, float] | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Trace(Result):
+    """What `trace` returns."""
+
+    command = "trace"
+    setting: Algorithm
+    seed: int
+    r: int
+    run: int
+    time: int  # at which the run ended
+    censored: bool  # whether it ended at the cap, and not on the target
+    moves: tuple[Move, ...]  # beginning with the start
+    final: Move
+    picture: pictures.Picture | None  # of the final network
+
+
+def replay_run(runner: Runner, request: TraceRequest) -> Trace:
+    """Return the moves of one run, as far as there is room for them, and its end."""
+    instance = request.instance
+    job = plan_job(runner, instance, request.cap, request.start)
+    room = min(_MOST_MOVES, _MOST_ENTRIES // job.state_length)
+    log = interruptibly(lambda stop: job.log(request.run, room, stop=stop))
+    times = np.append(log.times, log.run.times)
+    states = np.vstack([log.states, log.run.states])
+    *moves, final = _describe_moves(instance, times, states)
+
+    notes = notes_on([instance])
+    if log.total > room:
+        notes.append(f"These are the first {room} of {log.total} moves.")
+    circle = instance.on_the_circle(states[-1])
+    return Trace(
+        setting=instance.algorithm,
+        seed=runner.seed,
+        r=instance.r,
+        run=request.run,
+        time=final.time,
+        censored=bool(log.run.censored[0]),
+        moves=tuple(moves),
+        final=final,
+        picture=pictures.circle(*circle) if circle else None,
+        notes=tuple(notes),
+    )
+
+
+def _describe_moves(instance: Instance, times: Ints, states: Ints) -> list[Move]:
+    """Return a move for each time and the state in that row of `states`."""
+    columns = {name: column.tolist() for name, column in instance.observed(states).items()}
+    moves = []
+    for index, time in enumerate(times.tolist()):
+        observed = {name: column[index] for name, column in columns.items()}
+        variables = instance.user_variables_among(observed)
+        loss = observed["loss"] if variables is None else None
+        state_fields = instance.described(states[index])
+        moves.append(Move(time=time, loss=loss, variables=variables, **state_fields))
+    return moves

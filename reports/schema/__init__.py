@@ -1,0 +1,1 @@
+"""The format of results as JSON, which `checks` writes and `reports` reads."""
