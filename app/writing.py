@@ -1,4 +1,7 @@
-"""Writes a file whole or not at all, and tells before the work whether that will be possible."""
+"""Writes a file whole or not at all, and tells before the work whether that will be possible.
+
+A file is first written as a hidden draft beside its place, and then renamed, which is atomic.
+"""
 
 import tempfile
 import uuid
@@ -10,24 +13,29 @@ from neurodrift.checks.options.shared import PathLike
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.model.text import values
 
-Content = str | bytes | Iterable[str]
+Content = str | bytes | Iterable[str]  # a large text may come in pieces
 
 
-def writable_folder(given: PathLike) -> Path:
-    """Nothing is made yet, in case other input turns out bad."""
-    path = values.path(given, "The output folder")
-    with explained(path):
-        existing = next(parent for parent in (path, *path.absolute().parents) if parent.exists())
-        if not existing.is_dir():
+def writable_folder(folder: PathLike) -> Path:
+    """Return the folder's path, or raise if files cannot be written there.
+
+    The folder is not made yet, in case other input turns out bad.
+    """
+    path = values.path(folder, "The output folder")
+    with explain_write_errors(path):
+        candidates = (path, *path.absolute().parents)
+        nearest_existing = next(candidate for candidate in candidates if candidate.exists())
+        if not nearest_existing.is_dir():
             raise InputError(
-                f"{existing} is a file, so nothing can be written into it. Give a folder."
+                f"{nearest_existing} is a file, so nothing can be written into it. Give a folder."
             )
-        tempfile.TemporaryFile(dir=existing).close()
+        tempfile.TemporaryFile(dir=nearest_existing).close()
     return path
 
 
-def writable_file(given: PathLike) -> Path:
-    path = values.path(given, "The output file")
+def writable_file(file: PathLike) -> Path:
+    """Return the file's path, or raise if it cannot be written."""
+    path = values.path(file, "The output file")
     writable_folder(path.parent)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give a file's name.")
@@ -35,23 +43,23 @@ def writable_file(given: PathLike) -> Path:
 
 
 def write(path: Path, content: Content) -> None:
-    with drafted(path, content):
+    """Write the file, replacing any that is there."""
+    with draft_of(path, content):
         pass
 
 
 @contextmanager
-def drafted(path: Path, content: Content) -> Iterator[Path]:
-    """A file with this content, which takes the path's place when the block ends."""
+def draft_of(path: Path, content: Content) -> Iterator[Path]:
+    """Write the content to a draft and yield its path. When the block ends, it becomes `path`."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     pieces = [content] if isinstance(content, str | bytes) else content
-    with explained(path):
+    with explain_write_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as stream:
                 for piece in pieces:
-                    stream.write(
-                        piece if isinstance(piece, bytes) else piece.encode(errors="replace")
-                    )
+                    encoded = piece if isinstance(piece, bytes) else piece.encode(errors="replace")
+                    stream.write(encoded)
             yield draft
             draft.replace(path)
         finally:
@@ -76,7 +84,8 @@ def move_aside(path: Path) -> Path:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def explain_write_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` in the block into a `StorageError` that names this path."""
     try:
         yield
     except OSError as error:
