@@ -1,3 +1,5 @@
+"""The commands as users meet them: their JSON, their exit status and their messages."""
+
 import dataclasses
 import pickle
 import re
@@ -25,7 +27,7 @@ RUN_KEYS = {"operator", "r", "runs", "censored", "mean", "sd", "median", "ci", "
         ),
     ],
 )
-def test_json_keys(run, command, keys):
+def test_the_json_has_the_documented_keys(run, command, keys):
     answer = run(f"{command} --json")
     assert (answer.status, answer.json["format"]) == (0, 1)
     assert keys <= answer.json["rows"][0].keys()
@@ -47,7 +49,7 @@ def test_json_keys(run, command, keys):
         ("--problem half --dimension 3 --neuron pi/2,pi/2,0,pi/2", None),
     ],
 )
-def test_fitness(run, arguments, exact):
+def test_fitness_gives_the_exact_value(run, arguments, exact):
     assert run(f"fitness {arguments} --json").json["exact"] == exact
 
 
@@ -62,7 +64,7 @@ def test_fitness(run, arguments, exact):
         ("claims 'lemma-3.2*'", 0),
     ],
 )
-def test_exit_status(run, command, status):
+def test_the_exit_status_is_1_only_if_a_check_fails(run, command, status):
     answer = run(command)
     assert answer.status == status
     assert answer.out

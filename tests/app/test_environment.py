@@ -25,7 +25,7 @@ def command(line, stdout=subprocess.PIPE, **environment):
     return subprocess.run(arguments, env=os.environ | environment, **pipes)
 
 
-def test_a_notebooks_backend_and_a_switch_of_numba(tmp_path, monkeypatch):
+def test_a_notebooks_backend_and_numbas_off_switch_do_no_harm(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = command("simulate -r 8 --out out", MPLBACKEND="missing_inline", NUMBA_DISABLE_JIT="1")
     assert (done.returncode, "NUMBA_DISABLE_JIT is ignored" in done.stderr) == (0, True)
@@ -84,12 +84,12 @@ def test_numpys_error_state_changes_nothing(ask):
     assert strict == ask()
 
 
-def test_a_standard_error_that_can_only_write(monkeypatch):
+def test_a_standard_error_that_can_only_write_is_enough(monkeypatch):
     monkeypatch.setattr(sys, "stderr", SimpleNamespace(write=len))
     assert neurodrift.fitness(neuron="pi/4,0,pi/4").exact == "1"
 
 
-def test_verify_from_two_threads():
+def test_verify_gives_the_same_verdicts_from_two_threads():
     def verdicts(_):
         result = neurodrift.verify(["lemma-3.2-corrected", "gap-law"], profile="quick", out=None)
         return [claim.verdict for claim in result.claims]
@@ -113,7 +113,7 @@ def test_threads_share_one_value_of_a_property():
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 @pytest.mark.parametrize("line", ["--help", "exact -r 4", "exact -r 4 --json"])
-def test_a_full_standard_output(line):
+def test_a_full_standard_output_gets_one_message(line):
     with open("/dev/full", "w") as full:
         done = command(line, stdout=full)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

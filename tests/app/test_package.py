@@ -1,3 +1,5 @@
+"""What an install of the package holds."""
+
 from importlib import metadata
 from pathlib import Path
 
@@ -7,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_installed_package_has_exactly_the_source_files():
-    """setuptools drops an unlisted folder in silence, and a stale build/ brings old files back."""
+    """setuptools drops unlisted kinds of file in silence, and a stale build/ brings old files back."""
 
     def files(folder):
         found = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)

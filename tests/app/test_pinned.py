@@ -72,11 +72,11 @@ def others():
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_runtimes(name):
+def test_seeded_runtimes_are_those_of_the_first_release(name):
     assert times(name) == PINNED["times"][name]
 
 
-def test_other_commands():
+def test_the_other_commands_give_the_first_releases_numbers():
     assert others() == PINNED["others"]
 
 

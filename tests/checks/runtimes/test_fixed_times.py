@@ -19,7 +19,7 @@ LOSSES = {10: 0.27586372, 100: 0.0297779447}
 
 
 def by_time(result):
-    return {moment.t: moment for moment in result.rows[0].at}
+    return {snapshot.t: snapshot for snapshot in result.rows[0].at}
 
 
 @pytest.mark.parametrize("algorithm", [Setting(), examples.as_a_mutation], ids=["lengths", "code"])
@@ -29,18 +29,18 @@ def test_the_exact_values_keep_their_digits(algorithm):
     assert {t: exact[t].loss for t in LOSSES} == pytest.approx(LOSSES, rel=1e-8, abs=0)
 
 
-def test_the_sampled_intervals_cover_them(run):
+def test_the_sampled_intervals_cover_the_exact_values(run):
     (row,) = run("simulate -r 32 --at 10,100 --at 500,2000 --json").json["rows"]
     exact = by_time(neurodrift.exact(Setting(), 32, at="10,100,500,2000"))
-    assert [moment["t"] for moment in row["at"]] == list(exact)
-    for moment in row["at"]:
+    assert [snapshot["t"] for snapshot in row["at"]] == list(exact)
+    for snapshot in row["at"]:
         for key in ("tail", "loss"):
-            low, high = moment[f"{key}_ci"]
-            assert low <= getattr(exact[moment["t"]], key) <= high < low + 0.12
+            low, high = snapshot[f"{key}_ci"]
+            assert low <= getattr(exact[snapshot["t"]], key) <= high < low + 0.12
 
 
 @given(cases.small_instances(40, bias=cases.st.just(0), rate=cases.st.sampled_from([None, 1])))
-def test_the_law_against_the_reference_in_fractions(instance):
+def test_the_law_at_each_time_equals_the_reference_in_fractions(instance):
     chain, reference = instance.chain(), instance.reference_chain(Walk())
     law = dict(reference.start)
     for found in chain.laws(range(4)):
@@ -64,8 +64,8 @@ def waiting(chance, stages=1):
 
 
 def test_a_very_long_time_is_reached_by_squaring():
-    (moment,) = neurodrift.exact(waiting(1e-12), 2, at=10**14).rows[0].at
-    assert moment.tail == pytest.approx(math.exp(10**14 * math.log1p(-1e-12)), rel=1e-9, abs=0)
+    (snapshot,) = neurodrift.exact(waiting(1e-12), 2, at=10**14).rows[0].at
+    assert snapshot.tail == pytest.approx(math.exp(10**14 * math.log1p(-1e-12)), rel=1e-9, abs=0)
 
 
 def test_rounding_does_not_push_a_bound_below_the_truth():
@@ -75,8 +75,8 @@ def test_rounding_does_not_push_a_bound_below_the_truth():
 
 
 def test_a_variable_that_never_changed_has_no_interval():
-    (moment,) = neurodrift.simulate(waiting(1e-12), 2, runs=30, cap=5, at=5).rows[0].at
-    assert moment.variables_ci == {"stage": (-math.inf, math.inf)}
+    (snapshot,) = neurodrift.simulate(waiting(1e-12), 2, runs=30, cap=5, at=5).rows[0].at
+    assert snapshot.variables_ci == {"stage": (-math.inf, math.inf)}
 
 
 def test_a_run_that_must_have_ended_has_no_tail_left_by_rounding():
@@ -85,7 +85,7 @@ def test_a_run_that_must_have_ended_has_no_tail_left_by_rounding():
 
     process = Process(lambda draw, n: 0, step, lambda stage, n: stage >= 3)
     result = neurodrift.exact(process, 2, at="2,3")
-    assert [moment.tail for moment in result.rows[0].at] == [pytest.approx(0.01), 0]
+    assert [snapshot.tail for snapshot in result.rows[0].at] == [pytest.approx(0.01), 0]
     assert "A tail of 0 stands for anything below 1e-270." in result.notes
 
 
@@ -99,11 +99,15 @@ def test_the_kept_states_are_those_of_the_runs(algorithm):
     row = neurodrift.simulate(algorithm, 16, runs=4, cap=60, at=range(61)).rows[0]
     assert row.times.tolist() == plain.times.tolist()
     traces = [neurodrift.trace(algorithm, 16, run=run, cap=60) for run in range(4)]
-    for moment in row.at:
-        moves = [[m for m in trace.moves if m.time <= moment.t][-1] for trace in traces]
+    for snapshot in row.at:
+        moves = [[m for m in trace.moves if m.time <= snapshot.t][-1] for trace in traces]
         seen = [move.variables["zeros"] if move.variables else move.loss for move in moves]
-        assert (moment.variables or {"zeros": moment.loss})["zeros"] == pytest.approx(np.mean(seen))
-        assert moment.tail == np.mean([each.censored or each.time > moment.t for each in traces])
+        assert (snapshot.variables or {"zeros": snapshot.loss})["zeros"] == pytest.approx(
+            np.mean(seen)
+        )
+        assert snapshot.tail == np.mean(
+            [trace.censored or trace.time > snapshot.t for trace in traces]
+        )
 
 
 def test_stored_runs_are_not_taken_for_those_at_other_times(tmp_path, monkeypatch):
@@ -116,7 +120,7 @@ def test_stored_runs_are_not_taken_for_those_at_other_times(tmp_path, monkeypatc
 
 def test_times_may_depend_on_the_size():
     rows = neurodrift.exact(Setting(), "4,8", at="max(r, 5), 0..5:3, r ln r").rows
-    assert [[moment.t for moment in row.at] for row in rows] == [[0, 2, 5], [0, 2, 5, 8, 16]]
+    assert [[snapshot.t for snapshot in row.at] for row in rows] == [[0, 2, 5], [0, 2, 5, 8, 16]]
 
 
 def test_the_drift_theorems_tail_stands_beside_the_exact_one():
@@ -143,11 +147,11 @@ def test_the_drift_theorems_tail_stands_beside_the_exact_one():
         ("drift -r 8 --potential X --samples 10 --at 5", "Drop --samples"),
     ],
 )
-def test_bad_times(run, line, words):
+def test_bad_times_are_refused_with_their_cause(run, line, words):
     answer = run(line)
     assert (answer.status, words in answer.err) == (2, True), answer.err
 
 
-def test_no_frame_of_times_without_any():
+def test_a_frame_of_times_is_refused_if_none_were_asked_for():
     with pytest.raises(InputError, match="no fixed times"):
         neurodrift.exact(Setting(), 4).to_frame("at")

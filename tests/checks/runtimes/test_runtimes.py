@@ -46,7 +46,7 @@ def assert_runs_fit_the_chain(setting, r, runs=4000, horizon=400):
 
 
 @pytest.mark.parametrize(("options", "r", "mean", "sd"), REFERENCES)
-def test_reference_values(options, r, mean, sd):
+def test_exact_and_sampled_means_equal_the_reference_values(options, r, mean, sd):
     (solved,) = exact(Setting(**options), r).rows
     assert (solved.success, solved.mean) == (1, pytest.approx(mean, abs=1e-8))
     assert sd is None or solved.sd == pytest.approx(sd, abs=5e-5)
@@ -56,7 +56,7 @@ def test_reference_values(options, r, mean, sd):
 
 
 @pytest.mark.parametrize(("r", "mean"), [(2**20, 1230), (2**40, 4593), (2**60, 10074)])
-def test_sampled_reference_values(r, mean):
+def test_sampled_means_at_huge_sizes_are_near_the_reference_values(r, mean):
     (row,) = simulate(Setting(), r, runs=3000).rows
     assert abs(row.mean - mean) <= cases.Z * row.error + 0.01 * mean  # they are good to 1%
 
@@ -75,10 +75,8 @@ def test_three_routes_agree(instance, slack):
         instance = of_setting(
             dataclasses.replace(instance.algorithm, tolerance=tolerance), instance.r
         )
-    plain, fast = (
-        instance.reference_chain(Walk()).runtime(),
-        solve_chain(instance, instance.chain()),
-    )
+    plain = instance.reference_chain(Walk()).runtime()
+    fast = solve_chain(instance, instance.chain())
     assert fast.success == pytest.approx(float(plain.success), rel=1e-11)
     assert fast.mean == pytest.approx(
         math.inf if plain.mean is None else float(plain.mean), rel=1e-11
@@ -111,7 +109,7 @@ def test_the_distribution_has_the_solvers_moments():
     assert chances @ (times - row.mean) ** 2 == pytest.approx(row.sd**2)
 
 
-def test_rational_mean():
+def test_the_mean_is_a_fraction_only_if_the_weights_are_rational():
     setting = Setting(**NA, problem="half")
     assert exact(setting, 4, rational=True).rows[0].exact == F(225, 44)
     assert exact(setting, 4, rational=True, operator=[lambda step, r: 1 / step]).rows[0].exact == F(

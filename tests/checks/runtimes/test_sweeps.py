@@ -24,7 +24,7 @@ ea = neurodrift.Process(lambda draw, n: riders(0, draw, n), step, lambda k, n: k
 """
 
 
-def test_the_best_rate_on_quarter(run):
+def test_the_best_rate_on_quarter_is_found_without_rivals(run):
     result = run("exact -r 64 --sweep rate=0.55..0.75:5 --json").json
     assert [row["sweep"]["rate"] for row in result["rows"]] == [0.55, 0.6, 0.65, 0.7, 0.75]
     (best,) = result["best"]
@@ -33,7 +33,7 @@ def test_the_best_rate_on_quarter(run):
     assert best["mean"] == neurodrift.exact(Setting(rate="0.65"), 64).rows[0].mean
 
 
-def test_the_best_rate_on_leading_ones(run):
+def test_the_best_rate_on_leading_ones_is_the_published_one(run):
     Path("my.py").write_text(LEADING_ONES)
     result = run("exact --process my.py:ea -n 200 --sweep chi=1.57,1.59,1.61 --json").json
     assert [(row["operator"], row["sweep"]) for row in result["best"]] == [("ea", {"chi": 1.59})]
@@ -127,7 +127,7 @@ def test_the_runs_of_each_value_stay_apart_in_the_files(run):
         ("--sweep chi=1,2 --sweep psi=1,2 --process my.py:ea", "no parameter 'psi'"),
     ],
 )
-def test_bad_sweeps(run, options, words):
+def test_a_bad_sweep_is_refused_with_its_cause(run, options, words):
     Path("my.py").write_text(LEADING_ONES)
     answer = run(f"exact -r 8 {options}")
     assert (answer.status, words in answer.err) == (2, True), answer.err
