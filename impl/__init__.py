@@ -1,1 +1,13 @@
-"""What is fast: the tuned loop, users' compiled programs, the chain solvers and the run store."""
+"""The fast implementations. Their exact counterparts are in `theory`, which shares no code.
+
+- `space/`: the grid of genes, and the loss of each of its points.
+- `simulator/`: the compiled (1+1) loop of the paper's algorithms.
+- `chain/`: exact runtimes, from the algorithm's Markov chain.
+- `usercode/`: checks, compiles and runs the functions that users write.
+- `insides/`: the only code that touches numba's private classes.
+
+The files beside this one serve those packages. `runs.py` says what a simulator is asked and how it
+answers, and `store.py` keeps the answers on disk. `operators.py` has the kinds of mutation
+operators, and `geometry.py` the loss of neurons off the grid. `jit.py`, `streams.py` and
+`threads.py` are about compiling, random numbers and threads.
+"""

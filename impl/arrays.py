@@ -1,4 +1,4 @@
-"""Names for the array types and for a problem's arcs, and the error state that arrays need."""
+"""Short names for numpy's array types and for a problem's arcs, and numpy's default error state."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,12 +11,18 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
-# Disjoint and in order, in units of π. Each starts in [0, 2); the last may end past 2.
-Arcs = Sequence[tuple[Fraction, Fraction]]
+# An arc of the unit circle, as its start and its end in units of π.
+Arc = tuple[Fraction, Fraction]
+# The positive points of a classification problem. The arcs are disjoint and in order. Each starts
+# in [0, 2), and the last may end past 2.
+Arcs = Sequence[Arc]
 
 
 @contextmanager
 def usual_errors() -> Iterator[None]:
-    """numpy's default error state. Under a caller's own, each harmless underflow might raise."""
+    """Put numpy into its default error state for the length of a `with` block.
+
+    The caller may have told numpy to raise on underflow, which is common and harmless here.
+    """
     with np.errstate(all="warn", under="ignore"):
         yield

@@ -17,11 +17,14 @@ class InputError(ValueError):
 
 
 class OperatorError(InputError):
-    """An operator or a process raised, or gave a value that it may not give."""
+    """A user's operator or process raised an exception, or returned a value that it may not."""
 
 
 class NoChainError(InputError):
-    """There is no exact chain, or it is too large. Whoever asked for it adds the remedy."""
+    """The algorithm has no exact Markov chain, or one that is too large or too slow to solve.
+
+    The message gives only the cause. The code that asked for the chain adds the remedy.
+    """
 
 
 class StorageError(InputError):

@@ -1,4 +1,8 @@
-"""How this package compiles: numba's options, and its cache."""
+"""The decorators by which this package compiles its functions with numba.
+
+They differ in who calls the function: Python, other compiled functions, or a user's code. What
+Python calls is cached on disk, under a digest of all source files of `impl/`.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -19,24 +23,39 @@ if numba.config.DISABLE_JIT:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Machines of a cluster compare the digest, so neither line ends nor a system's order may change it.
-_SOURCES = sorted(Path(__file__).parent.rglob("*.py"), key=Path.as_posix)
-SOURCE_DIGEST = hashlib.sha256(
-    "".join(path.read_text("utf-8") for path in _SOURCES).encode()
-).hexdigest()[:16]
 
+def _source_digest() -> str:
+    """Return a digest of the text of all Python files under `impl/`.
+
+    Machines of a cluster compare it, so neither line ends nor a system's order may change it.
+    """
+    paths = sorted(Path(__file__).parent.rglob("*.py"), key=Path.as_posix)
+    source = "".join(path.read_text("utf-8") for path in paths)
+    return hashlib.sha256(source.encode()).hexdigest()[:16]
+
+
+SOURCE_DIGEST = _source_digest()
+
+# The one signature of all functions that compiled code calls through a pointer.
 C_SIGNATURE = "float64(int64, float64, float64)"
-# Indices on the hot path are unsigned, which spares numba its test for negative ones.
-ZERO, ONE = np.uint64(0), np.uint64(1)
+# Indices on the hot path are unsigned, which spares numba its test for negative ones. A plain 0 or
+# 1 is signed, and would make such an index signed again.
+ZERO = np.uint64(0)
+ONE = np.uint64(1)
 
-# Python allocates every buffer, so compiled code can do without reference counts, which are slow.
+# Python allocates every buffer, so compiled code can do without reference counts (`_nrt`), which
+# are slow. Under numpy's error model a division is not preceded by a test for zero.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-# For a function that only other compiled functions call.
+# numba's options for a function that only other compiled functions call. It needs no wrapper for
+# Python, and is optimised only as part of its caller.
 INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": linking.Pipeline}
 
 
 def constant(value: int) -> int:
-    """For an argument. numba would compile a version of the function for each plain integer."""
+    """Return the value as a numpy integer, for compiled code to pass as an argument.
+
+    For a plain integer, numba would compile one version of the called function for each value.
+    """
     return cast(int, np.int64(value))
 
 
@@ -46,30 +65,44 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper on the hot path."""
+    """Compile a function on the hot path, which is inlined into its compiled callers."""
     return cast(Function, numba.njit(function, forceinline=True, **(_OPTIONS | INNER)))
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    return cast(Function, _cached(numba.njit(function, nogil=True, **_OPTIONS), function))
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    _cache_on_disk(dispatcher, function)
+    return cast(Function, dispatcher)
 
 
 def primitive(function: Function) -> Function:
-    """A short function that users' code calls, compiled or not. It is inlined, and cached."""
-    return cast(Function, _cached(numba.njit(function, forceinline=True, **_OPTIONS), function))
+    """Compile a short function that users' code calls, whether that code is compiled or not.
+
+    It is inlined into compiled callers, and cached on disk for calls from Python.
+    """
+    dispatcher = numba.njit(function, forceinline=True, **_OPTIONS)
+    _cache_on_disk(dispatcher, function)
+    return cast(Function, dispatcher)
 
 
 def c_function(function: Callable[[int, float, float], float]) -> Any:
-    """Compile it now, or load it, for `call`. It must stay alive while its `address` is in use."""
+    """Compile a function now, or load it, so that compiled code can call it through a pointer.
+
+    The pointer is the result's `address`, and is valid only while the result is alive.
+    """
     options = _OPTIONS | {"no_cfunc_wrapper": False}
-    compiled = _cached(cache.c_function(function, C_SIGNATURE, options), function)
+    compiled = cache.c_function(function, C_SIGNATURE, options)
+    _cache_on_disk(compiled, function)
     compiled.compile()
     return compiled
 
 
-def _cached(compilable: Any, function: Callable[..., Any]) -> Any:
-    # numba notices edits to the function's own file only. It names cache files by __qualname__.
+def _cache_on_disk(compilable: Any, function: Callable[..., Any]) -> None:
+    """Make numba's object for `function` keep its machine code until any file of `impl/` changes.
+
+    numba itself notices edits only to the function's own file, and not to those of its helpers. It
+    names cache files by `__qualname__`, so the digest of all the files goes there.
+    """
     function.__qualname__ += f"_{SOURCE_DIGEST}"
     cache.enable(compilable, function)
-    return compilable

@@ -1,4 +1,12 @@
-"""Mutation operators: the three kinds that users write, and the built-in ones."""
+"""Mutation operators: the three kinds that users write, and the built-in ones.
+
+A gene is an integer from 0 to about r, where r is the resolution of the grid. An `Operator` or an
+`AdaptiveOperator` only chooses by how much a gene moves, which is its step length. A `Mutation`
+makes the whole offspring.
+
+Stored runs of a user's operator are filed under a digest, which holds the names of the classes and
+functions of this file that the operator uses. Renaming one makes those runs be computed again.
+"""
 
 import math
 from collections.abc import Callable
@@ -62,7 +70,9 @@ class PowerLaw(Operator):
 class Mutation:
     """An operator that makes the whole offspring. `neurodrift.mutation` makes one."""
 
-    py_func: Callable[..., Any]  # under numba's name for it, so that a process can call it too
+    # The user's function. It has numba's name for a wrapped function, so that a compiled process
+    # can call a mutation as it calls a `numba.njit` function.
+    py_func: Callable[..., Any]
     name: str = field(default="", kw_only=True)
     source: str = field(default="", kw_only=True)  # FILE.py:NAME, if it was given so
 
@@ -74,23 +84,32 @@ AnyOperator = Operator | AdaptiveOperator | Mutation
 
 
 def power_law(exponent: Fraction | float, name: str) -> PowerLaw:
-    return PowerLaw(partial(_power, exponent=float(exponent)), name=name, exponent=exponent)
+    """Return the operator whose step length ℓ has the weight ℓ^−exponent."""
+    weight = partial(_power, exponent=float(exponent))
+    return PowerLaw(weight, name=name, exponent=exponent)
 
 
 def _power(step: Any, r: float, exponent: float) -> Any:
+    """Return a power law's weight for one step length, or for an array of them."""
     return np.power(step, -exponent)
 
 
 def _first_size(r: float) -> float:
+    """Return the step size with which the self-adjusting operator begins a run."""
     return max(1.0, r / 4)
 
 
 def step_within_size(size: float, u: float, r: float) -> float:
+    """Return a step length that is uniform on [1, 1 + size), for u uniform on [0, 1)."""
     return 1 + u * size
 
 
 def next_size(size: float, outcome: float, r: float) -> float:
-    """A tie counts as a success. Otherwise the size collapses on a plateau, and runs stall."""
+    """Return the self-adjusting step size after a step: larger on success, smaller on failure.
+
+    `outcome` is 1, 0 or −1 for a better, an equal or a worse offspring. A tie counts as a success.
+    Otherwise the size collapses on a plateau, and runs stall.
+    """
     factor = 2.0 if outcome >= 0 else 0.8
     return min(max(size * factor, 2.0), max(2.0, r / 2))
 
@@ -110,6 +129,7 @@ def is_built_in(operator: AnyOperator) -> bool:
     return isinstance(operator, PowerLaw) or operator in BUILT_IN.values()
 
 
-def functions_of(operator: AnyOperator) -> dict[str, Any]:
+def functions_of(operator: AnyOperator) -> dict[str, Callable[..., Any]]:
+    """Return the functions that make up the operator, by the names of its fields."""
     roles = ("weight", "sample", "start", "step", "update", "py_func")
     return {role: getattr(operator, role) for role in roles if getattr(operator, role, None)}

@@ -1,5 +1,11 @@
-"""What every simulator is asked for, and the tables in which it answers."""
+"""What every simulator is asked for, and the integer tables in which it answers.
 
+A `Job` describes a simulation. Its runs are numbered, and each is determined by the job and its
+number. `Runs` holds how they ended, and a `Log` the course of one of them. A state is a row of
+integers: the genes of one of the paper's algorithms, or the flattened state of a user's process.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,102 +15,159 @@ from neurodrift.impl.jit import helper
 # Runs are stored under this name. It must change whenever a seed comes to give other numbers.
 STREAM_VERSION = "687e0e5f0231a923"
 
-# The columns of a run's result. Its final state follows, and then its state at each time of
-# `Job.at`. A process has only the first two.
-TIME, CENSORED, WHOLE, PART, POINTS, WRONG, STALLED, STATE = range(8)
-# The columns of a logged proposal, which its state follows.
-LOG_TIME, LOG_OUTCOME, LOG_POINTS, LOG_STATE = range(4)
-WORSE, EQUAL, BETTER = -1, 0, 1
+# The columns of a run's row, which the properties of `Runs` explain. A process fills only TIME,
+# CENSORED and the states.
+TIME = 0
+CENSORED = 1
+LOSS_WHOLE = 2
+LOSS_PART = 3
+POINTS = 4
+WRONG = 5
+STALLED = 6
+STATE = 7  # the final state begins here, and is followed by the state at each time of `Job.at`
 
+# The columns of a row of a `Log`.
+LOG_TIME = 0
+LOG_OUTCOME = 1
+LOG_POINTS = 2
+LOG_STATE = 3  # the offspring's state begins here
 
-def _column(index: int | slice) -> Any:
-    return property(lambda self: self.table[:, index])
+# The outcome of an iteration: how the offspring compares with its parent.
+WORSE = -1
+EQUAL = 0
+BETTER = 1
 
 
 @dataclass(frozen=True)
 class Runs:
-    """One row for each run."""
+    """The results of a job, with one row of `table` for each run."""
 
     table: Ints
-    seconds: float = 0.0
-    reused: int = 0  # how many came from the store
-    moments: int = 0  # how many times `Job.at` has
+    seconds: float = 0.0  # how long computing them took
+    reused: int = 0  # how many runs came from the store
+    moments: int = 0  # at how many times the state was recorded: the length of `Job.at`
 
-    times = _column(TIME)
-    losses = _column(slice(WHOLE, PART + 1))
-    points = _column(POINTS)
-    wrong = _column(WRONG)
-    stalled = _column(STALLED)
+    @property
+    def times(self) -> Ints:
+        """How many iterations each run took, which is the cap for a censored run."""
+        return self.table[:, TIME]
+
+    @property
+    def censored(self) -> Bools:
+        """Whether each run was cut off at the cap before it had finished."""
+        return self.table[:, CENSORED] > 0
+
+    @property
+    def losses(self) -> Ints:
+        """Each run's final loss, as a row of whole units of the circle and a part of one."""
+        return self.table[:, LOSS_WHOLE : LOSS_PART + 1]
+
+    @property
+    def points(self) -> Ints:
+        """How many random points each run drew to evaluate on. 0 under standard evaluation."""
+        return self.table[:, POINTS]
+
+    @property
+    def wrong(self) -> Ints:
+        """How many of its random points each run's final network misclassifies."""
+        return self.table[:, WRONG]
+
+    @property
+    def stalled(self) -> Ints:
+        """How many of each run's rounds ended at their limit of iterations."""
+        return self.table[:, STALLED]
 
     @property
     def states(self) -> Ints:
+        """The final states, of shape (runs, state length)."""
         return self._all_states[:, 0]
 
     @property
     def states_at(self) -> Ints:
-        """By run, time and entry."""
+        """The states at the times of `Job.at`, of shape (runs, times, state length)."""
         return self._all_states[:, 1:]
 
     @property
     def _all_states(self) -> Ints:
-        length = (self.table.shape[1] - STATE) // (1 + self.moments)
-        return self.table[:, STATE:].reshape(len(self.table), 1 + self.moments, length)
-
-    @property
-    def censored(self) -> Bools:
-        return self.table[:, CENSORED] > 0
+        states_per_run = 1 + self.moments
+        state_length = (self.table.shape[1] - STATE) // states_per_run
+        return self.table[:, STATE:].reshape(len(self.table), states_per_run, state_length)
 
 
 @dataclass(frozen=True)
 class Log:
-    """One run: a row for its start, and one for each proposal that was kept."""
+    """The course of one run: a row for its start, and one for each offspring that was logged."""
 
     table: Ints
     total: int  # how many rows there were, of which `table` has those that fitted
-    run: Runs  # empty if the work was stopped
-    positions: Ints | None = None  # of the points drawn online, in order
+    run: Runs  # how the run ended. It has no row if the work was stopped.
+    positions: Ints | None = None  # of the random points on the circle, in the order of drawing
 
-    times = _column(LOG_TIME)
-    outcomes = _column(LOG_OUTCOME)
-    points = _column(LOG_POINTS)
-    states = _column(slice(LOG_STATE, None))
+    @property
+    def times(self) -> Ints:
+        """The iteration of each row, which is 0 for the start."""
+        return self.table[:, LOG_TIME]
+
+    @property
+    def outcomes(self) -> Ints:
+        """`WORSE`, `EQUAL` or `BETTER`, for each row."""
+        return self.table[:, LOG_OUTCOME]
+
+    @property
+    def points(self) -> Ints:
+        """On how many random points each offspring was evaluated. 0 under standard evaluation."""
+        return self.table[:, LOG_POINTS]
+
+    @property
+    def states(self) -> Ints:
+        """The start and the offspring, of shape (rows, state length)."""
+        return self.table[:, LOG_STATE:]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    """A simulation in plain values, which can be run in any thread or sent to another machine."""
+    """A simulation in plain values, which can be run in any thread or sent to another machine.
 
-    name: str
-    r: int
-    cap: int
-    key: int  # of its random numbers
-    start: tuple[int, ...] = ()  # empty for the algorithm's own start
-    at: tuple[int, ...] = ()  # rising times, at which each run's state is kept
+    There is one subclass for the paper's algorithms, and one for users' processes. The `stop` of
+    `run` and `log` is an array of one flag, which another thread sets to end the work early.
+    """
+
+    name: str  # of the operator or the process, for messages
+    r: int  # the problem size
+    cap: int  # the most iterations that a run may take
+    key: int  # the seed of the job's random numbers
+    start: tuple[int, ...] = ()  # the first state, or empty for the algorithm's own start
+    at: tuple[int, ...] = ()  # rising times, at which each run's state is recorded
 
     @property
     def columns(self) -> int:
+        """How many integers a run's row has."""
         return STATE + self.state_length * (1 + len(self.at))
 
     @property
     def state_length(self) -> int:
+        """How many integers a state has."""
         raise NotImplementedError
 
     @property
     def most_points(self) -> int:
-        """How many points one run could draw, and keep in memory."""
+        """How many random points one run could draw to evaluate on, and keep in memory."""
         return 0
 
     @property
-    def user_code(self) -> tuple[Any, ...]:
-        """The functions that a user wrote."""
+    def user_code(self) -> tuple[Callable[..., Any], ...]:
+        """The functions of this job that a user wrote."""
         raise NotImplementedError
 
     def experiment(self) -> str:
-        """A digest of all that a run depends on but its index, or else `HiddenInputError`."""
+        """Return a digest of all that a run depends on but its number, to store runs under.
+
+        Raises `HiddenInputError` if the user's code depends on something that no digest holds.
+        """
         raise NotImplementedError
 
     def can_use_runs_of_0_2(self) -> bool:
-        """Whether release 0.2.0 is known to have run the user's code as Python does."""
+        """Return whether release 0.2.0 is known to have run the user's code as Python does."""
         raise NotImplementedError
 
     def require_valid(self) -> None:
@@ -112,19 +175,25 @@ class Job:
         raise NotImplementedError
 
     def run(self, first: int, count: int, stop: Ints | None = None) -> Ints:
-        """The table of these runs. It has fewer rows if stop[0] is set meanwhile."""
+        """Return the table of `count` runs from number `first` on, or of fewer if stopped."""
         raise NotImplementedError
 
     def log(self, run: int, room: int, log_from: int = EQUAL, stop: Ints | None = None) -> Log:
-        """Replay one run, and keep its first `room` proposals with an outcome of `log_from` up."""
+        """Replay one run, and log each offspring whose outcome is at least `log_from`.
+
+        The log's table holds the first `room` rows.
+        """
         raise NotImplementedError
 
 
 @helper
-def keep_state(result: Ints, state: Ints, at: Ints, kept: int, before: int) -> int:
-    """Write the state for the further times of `at` below `before`. Returns how many have one."""
-    while kept < len(at) and at[kept] < before:
-        kept += 1
+def keep_state(row: Ints, state: Ints, times: Ints, recorded: int, before: int) -> int:
+    """Write `state` into a run's row, for each of the `times` below `before` that lacks one.
+
+    The first `recorded` of the times have their state already. Returns how many have one now.
+    """
+    while recorded < len(times) and times[recorded] < before:
+        recorded += 1
         for index in range(len(state)):
-            result[STATE + kept * len(state) + index] = state[index]
-    return kept
+            row[STATE + recorded * len(state) + index] = state[index]
+    return recorded

@@ -1,7 +1,8 @@
 """Random numbers inside compiled code: Wang Yi's wyrand, seeded through SplitMix64.
 
-A stream is a pointer to one word. It depends on a key and the run's index alone, so any split of
-the runs over workers gives the same numbers.
+A word is a uint64, and a stream is a pointer to the one word that is the generator's state. A run's
+stream depends on a key and the run's number alone, so any split of the runs over workers gives the
+same numbers. Every operand is a uint64, since numba mixes signed and unsigned integers as floats.
 """
 
 from typing import Any, TypeAlias
@@ -11,51 +12,61 @@ import numpy as np
 from neurodrift.impl.insides.instructions import wide_product
 from neurodrift.impl.jit import inlined
 
-Stream: TypeAlias = Any
+Stream: TypeAlias = Any  # a pointer to one uint64, for which Python has no type
 Word: TypeAlias = Any  # uint64
 
-_INCREMENT, _MASK = np.uint64(0x2D358DCCAA6C78A5), np.uint64(0x8BB84B93962EACC9)
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+_WYRAND_INCREMENT = np.uint64(0x2D358DCCAA6C78A5)
+_WYRAND_MASK = np.uint64(0x8BB84B93962EACC9)
+_SPLITMIX_INCREMENT = np.uint64(0x9E3779B97F4A7C15)  # 2^64 divided by the golden ratio
+_SPLITMIX_FIRST_FACTOR = np.uint64(0xBF58476D1CE4E5B9)
+_SPLITMIX_SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
 
 
 @inlined
 def seeded(key: int, index: int) -> Word:
-    mixed = np.uint64(key) + np.uint64(index) * _GOLDEN
-    mixed = (mixed ^ (mixed >> np.uint64(30))) * _FIRST
-    mixed = (mixed ^ (mixed >> np.uint64(27))) * _SECOND
+    """Return the first state of stream number `index`: that output of SplitMix64 for the key."""
+    mixed = np.uint64(key) + np.uint64(index) * _SPLITMIX_INCREMENT
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * _SPLITMIX_FIRST_FACTOR
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * _SPLITMIX_SECOND_FACTOR
     return mixed ^ (mixed >> np.uint64(31))
 
 
 @inlined
 def word(stream: Stream) -> Word:
-    stream[0] += _INCREMENT
-    high, low = wide_product(stream[0], stream[0] ^ _MASK)
+    """Advance the stream, and return 64 random bits."""
+    stream[0] += _WYRAND_INCREMENT
+    high, low = wide_product(stream[0], stream[0] ^ _WYRAND_MASK)
     return high ^ low
 
 
 @inlined
-def mantissa(bits: Word) -> int:
-    """The first 53 bits, which a float holds exactly."""
+def top_53_bits(bits: Word) -> int:
+    """Return the highest 53 bits of a word, which is as many as a float holds exactly."""
     return int(np.int64(bits >> np.uint64(11)))
 
 
 @inlined
-def fraction(bits: Word) -> float:
-    return mantissa(bits) * 2.0**-53
+def to_uniform(bits: Word) -> float:
+    """Turn a random word into a number that is uniform on [0, 1)."""
+    return top_53_bits(bits) * 2.0**-53
 
 
 @inlined
 def uniform(stream: Stream) -> float:
-    """Uniform on [0, 1)."""
-    return fraction(word(stream))
+    """Draw a number that is uniform on [0, 1)."""
+    return to_uniform(word(stream))
 
 
 @inlined
 def below(stream: Stream, count: int) -> int:
-    """Exactly uniform on 0..count − 1, by Lemire's multiply and reject."""
+    """Draw an integer that is exactly uniform on 0..count − 1, by Lemire's multiply and reject.
+
+    The high word of (random word · count) is nearly uniform. Rejecting the products whose low word
+    is below 2^64 mod count makes it exactly so.
+    """
     size = np.uint64(count)
     while True:
         high, low = wide_product(word(stream), size)
+        # The first test nearly always succeeds, and spares the division.
         if low >= size or low >= (np.uint64(0) - size) % size:
             return int(np.int64(high))

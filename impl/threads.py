@@ -1,4 +1,4 @@
-"""What it takes to work in several threads."""
+"""Two tools for threads: work that Ctrl-C can stop, and a cached property with a lock."""
 
 import threading
 from collections.abc import Callable
@@ -15,11 +15,13 @@ _Value = TypeVar("_Value")
 
 
 def interruptibly(work: Callable[[Ints], _Value]) -> _Value:
-    """Call `work(stop)` in another thread, so that this one can answer Ctrl-C.
+    """Return `work(stop)`, computed in another thread so that this one can answer Ctrl-C.
 
-    After an interruption stop[0] is set, and the work should end.
+    Compiled code does not see signals. So it is given `stop`, an array of one flag. After an
+    interruption stop[0] is set, and the work should end.
     """
-    stop, thread = np.zeros(1, np.int64), ThreadPoolExecutor(1)
+    stop = np.zeros(1, np.int64)
+    thread = ThreadPoolExecutor(max_workers=1)
     try:
         return thread.submit(copy_context().run, work, stop).result()
     finally:
@@ -28,6 +30,8 @@ def interruptibly(work: Callable[[Ints], _Value]) -> _Value:
 
 
 class _LockedProperty(cached_property[_Value]):
+    """A `cached_property` that is computed only once, however many threads ask for it."""
+
     def __init__(self, function: Callable[[Any], _Value]) -> None:
         super().__init__(function)
         self._lock = threading.RLock()
@@ -38,7 +42,8 @@ class _LockedProperty(cached_property[_Value]):
 
 
 # From Python 3.12 on, two threads may each compute a `cached_property`. The second value then
-# frees the first, while compiled code still holds addresses inside it.
+# frees the first, while compiled code still holds addresses inside it. Type checkers are shown the
+# standard class, which they know as a property.
 if TYPE_CHECKING:
     shared_property = cached_property
 else:

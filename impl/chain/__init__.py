@@ -1,1 +1,7 @@
-"""Exact runtimes and drift from a Markov chain."""
+"""Exact runtimes and drift, from an algorithm's Markov chain, in floating point.
+
+`chain.py` has what every chain answers, and solves it block by block from the target outwards.
+`blocks.py` solves the linear system of one block. There are two kinds of chain. `levels.py` serves
+the paper's algorithms, and stores no matrix, by the sums of `proposals.py`. `sparse.py` serves any
+chain whose moves have been listed.
+"""

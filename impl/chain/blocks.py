@@ -1,57 +1,91 @@
-"""Solves (leak + row sums − moves) x = right, for the moves within a block of states.
+"""Solves the linear system of one block of states of a Markov chain.
 
-`leak` is each state's chance to leave the block. States that cannot reach a leak are trapped; the
-caller finds them with `reaching`, and gives them a leak of their own before it calls `solver`.
+Let M hold the chances of the moves within the block, and let `leak` be each state's chance to leave
+it. The system is (D − M) x = b, where the diagonal matrix D holds the leak plus the row sums of M.
+That is (I − P) x = b for the block's transition matrix P, but 1 − P[i, i] is found by adding, so a
+tiny chance keeps its digits. With b = 1, x is the expected time until the block is left.
+
+States that cannot reach a leak are trapped, and would make the system singular. The caller finds
+them with `can_reach`, and gives them a leak of their own before it calls `solver`.
 """
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.jit import entry, inlined
 
-Solver = Callable[[Floats], Floats]
-_PANEL = 96
-_RESIDUAL = 1e-8
-_WIDEST_BAND, _LARGEST_BAND = 5000, 4 * 10**7  # in states, and in entries
+if TYPE_CHECKING:  # scipy.sparse is slow to import
+    from scipy.sparse import csr_array
+
+Solver = Callable[[Floats], Floats]  # gives x for a right-hand side b
+
+_PANEL = 96  # how many states are eliminated at once, so that most work is in matrix products
+_LARGEST_RESIDUAL = 1e-8  # relative to b, for an iterative solution
+_WIDEST_BAND = 5000  # in states
+_LARGEST_BAND = 4 * 10**7  # in entries
 
 
 class Block(Protocol):
-    def reaching(self, goal: Bools) -> Bools: ...
-    def solver(self, leak: Floats) -> Solver: ...
+    """The moves within a set of states, in whichever form suits their number and shape."""
+
+    def can_reach(self, goal: Bools) -> Bools:
+        """Return whether each state is a goal, or can get to one by moves within the block."""
+
+    def solver(self, leak: Floats) -> Solver:
+        """Return a function that solves the block's system, for any number of right-hand sides."""
+
+
+def closure(states: Bools, neighbours: Callable[[Bools], Bools]) -> Bools:
+    """Return these states with their neighbours, the neighbours of those, and so on."""
+    reached = states
+    frontier = states
+    while frontier.any() and not reached.all():
+        frontier = neighbours(frontier) & ~reached
+        reached = reached | frontier
+    return reached
 
 
 class DenseBlock:
+    """A block that is small enough for its moves to be a full matrix."""
+
     def __init__(self, moves: Floats) -> None:
         self.moves = moves
 
-    def reaching(self, goal: Bools) -> Bools:
-        reached = frontier = goal
-        while frontier.any() and not reached.all():
-            frontier = (self.moves[:, frontier] > 0).any(axis=1) & ~reached
-            reached = reached | frontier
-        return reached
+    def can_reach(self, goal: Bools) -> Bools:
+        def predecessors(states: Bools) -> Bools:
+            return np.asarray((self.moves[:, states] > 0).any(axis=1))
+
+        return closure(goal, predecessors)
 
     def solver(self, leak: Floats) -> Solver:
-        return _eliminated(leak, lambda front, first: front if first else self.moves)
+        def widen(front: Floats, first: int) -> Floats:
+            return self.moves if first == 0 else front  # the first front has all states already
+
+        return _eliminate(leak, widen)
 
 
 class Band:
-    """One large component, ordered so that its moves lie near the diagonal of a sparse matrix."""
+    """One large strongly connected component, ordered so that its moves lie near the diagonal.
 
-    def __init__(self, moves: Any) -> None:
+    Raises `NoChainError` if the band around the diagonal is too wide to be solved.
+    """
+
+    def __init__(self, moves: "csr_array") -> None:
         from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-        either_way = (moves + moves.T).astype(bool).tocsr()
-        self.order = reverse_cuthill_mckee(either_way, symmetric_mode=True)
-        places = np.argsort(self.order).astype(np.int32)
-        farthest = np.maximum.reduceat(places[either_way.indices], either_way.indptr[:-1])
-        # Eliminating the states up to i touches only those before reach[i].
-        self.reach = np.maximum.accumulate(np.maximum(farthest, places)[self.order]) + 1
+        linked = (moves + moves.T).astype(bool).tocsr()  # by a move in either direction
+        self.order = reverse_cuthill_mckee(linked, symmetric_mode=True)
+        places = np.argsort(self.order).astype(np.int32)  # of each state, in that order
+        last_linked = np.maximum.reduceat(places[linked.indices], linked.indptr[:-1])
+        last_touched = np.maximum(last_linked, places)[self.order]
+        # In that order, eliminating the states up to i touches only those before reach[i].
+        self.reach = np.maximum.accumulate(last_touched) + 1
         widths = self.reach - np.arange(len(places)) + _PANEL
         if widths.max() > _WIDEST_BAND or widths.sum() > _LARGEST_BAND:
             raise NoChainError(
@@ -59,83 +93,65 @@ class Band:
             )
         self.moves = moves[self.order][:, self.order]
 
-    def reaching(self, goal: Bools) -> Bools:
-        return np.full(len(goal), goal.any())
+    def can_reach(self, goal: Bools) -> Bools:
+        return np.full(len(goal), goal.any())  # every state can reach every other
 
     def solver(self, leak: Floats) -> Solver:
-        def widened(front: Floats, first: int) -> Floats:
-            end = self.reach[min(first + _PANEL, len(leak)) - 1]
+        def widen(front: Floats, first: int) -> Floats:
+            last_of_panel = min(first + _PANEL, len(leak)) - 1
+            end = self.reach[last_of_panel]
             if end == first + len(front):
                 return front
             wider: Floats = self.moves[first:end, first:end].toarray()
             wider[: len(front), : len(front)] = front
             return wider
 
-        solve, places = _eliminated(leak[self.order], widened), np.argsort(self.order)
-        return lambda right: solve(right[self.order])[places]
-
-
-def _eliminated(leak: Floats, widened: Callable[[Floats, int], Floats]) -> Solver:
-    """Elimination after Grassmann, Taksar and Heyman, which never subtracts.
-
-    So a plateau that is left with chance 1e-20 still gets its time to nearly full precision. The
-    front holds the moves among the next states, and `widened` adds all that a panel touches.
-    """
-    front, leak, panels = np.empty((0, 0)), leak.copy(), []
-    top, bottom = slice(_PANEL), slice(_PANEL, None)
-    for first in range(0, len(leak), _PANEL):
-        front = widened(front, first)
-        head, rest = slice(first, first + _PANEL), slice(first + _PANEL, first + len(front))
-        visits = np.eye(len(leak[head]))
-        _invert(front[top, top].copy(), leak[head] + front[top, bottom].sum(axis=1), visits)
-        onward, inward = visits @ front[top, bottom], front[bottom, top].copy()
-        leak[rest] += inward @ (visits @ leak[head])
-        through = inward @ onward
-        front = np.add(through, front[bottom, bottom], out=through)
-        panels.append((head, rest, visits, onward, inward))
-
-    def solve(right: Floats) -> Floats:
-        solution = right.copy()
-        for head, rest, visits, _, inward in panels:
-            solution[head] = visits @ solution[head]
-            solution[rest] += inward @ solution[head]
-        for head, rest, _, onward, _ in reversed(panels):
-            solution[head] += onward @ solution[rest]
-        return solution
-
-    return solve
+        solve_in_order = _eliminate(leak[self.order], widen)
+        places = np.argsort(self.order)
+        return lambda right_side: solve_in_order(right_side[self.order])[places]
 
 
 class Plateau:
-    """One level too large for a matrix. Its moves are a symmetric convolution, applied by FFT."""
+    """States of equal loss on the grid of genes, which are too many for a matrix.
 
-    def __init__(self, shifts: Sequence[Floats], states: Ints) -> None:
+    Every move among them is accepted, and its chance depends only on how far each gene is shifted.
+    So M is a symmetric convolution on the grid's torus, which the FFT applies.
+    """
+
+    def __init__(self, shift_laws: Sequence[Floats], states: Ints) -> None:
+        """Take each gene's chances of a shift by 0, 1, 2, ..., and the states' flat indices."""
         self.states = states
-        kernel = reduce(np.multiply.outer, shifts).copy()
-        kernel.flat[0] = 0
+        kernel = reduce(np.multiply.outer, shift_laws).copy()
+        kernel.flat[0] = 0  # staying is no move
         self.shape = kernel.shape
-        self.chances, self.possible = np.fft.rfftn(kernel), np.fft.rfftn(kernel > 0)
+        self.chance_spectrum = np.fft.rfftn(kernel)
+        self.support_spectrum = np.fft.rfftn(kernel > 0)
 
-    def reaching(self, goal: Bools) -> Bools:
-        reached = frontier = goal
-        while frontier.any() and not reached.all():
-            frontier = (self._convolve(self.possible, frontier.astype(float)) > 0.5) & ~reached
-            reached = reached | frontier
-        return reached
+    def can_reach(self, goal: Bools) -> Bools:
+        def neighbours(states: Bools) -> Bools:
+            counts = self._convolve(self.support_spectrum, states.astype(float))
+            return counts > 0.5  # they are whole numbers, up to rounding
+
+        return closure(goal, neighbours)
 
     def solver(self, leak: Floats) -> Solver:
+        """Return a solver by conjugate gradients, which raises `NoChainError` if it is inexact."""
         from scipy.sparse.linalg import LinearOperator, cg
 
-        diagonal = leak + self._convolve(self.chances, np.ones(len(leak)))
-        shape = (len(leak), len(leak))
-        system = LinearOperator(shape, lambda x: diagonal * x - self._convolve(self.chances, x))
-        scaling = LinearOperator(shape, lambda x: x / diagonal)
+        def moves_times(x: Floats) -> Floats:
+            return self._convolve(self.chance_spectrum, x)
 
-        def solve(right: Floats) -> Floats:
-            solution, _ = cg(system, right, rtol=1e-13, M=scaling, maxiter=10_000)
+        diagonal = leak + moves_times(np.ones(len(leak)))
+        shape = (len(leak), len(leak))
+        system = LinearOperator(shape, lambda x: diagonal * x - moves_times(x))
+        preconditioner = LinearOperator(shape, lambda x: x / diagonal)
+
+        def solve(right_side: Floats) -> Floats:
+            solution, _ = cg(system, right_side, rtol=1e-13, M=preconditioner, maxiter=10_000)
             # The inverse has no negative entry, so this residual bounds the relative error.
-            scale = right if right.min() > 0 else right.max()
-            if not (np.abs(system @ solution - right) <= _RESIDUAL * scale).all():
+            residual = np.abs(system @ solution - right_side)
+            scale = right_side if right_side.min() > 0 else right_side.max()
+            if not (residual <= _LARGEST_RESIDUAL * scale).all():
                 raise NoChainError(
                     f"A plateau of {len(leak)} states is left too rarely for its time to be "
                     "computed to seven digits"
@@ -144,33 +160,90 @@ class Plateau:
 
         return solve
 
-    def _convolve(self, spectrum: np.ndarray, values: Floats) -> Floats:
+    def _convolve(self, spectrum: NDArray[np.complex128], values: Floats) -> Floats:
+        """Convolve the plateau's values with a kernel, of which this is the Fourier transform."""
         torus = np.zeros(self.shape)
         torus.flat[self.states] = values
         axes = range(len(self.shape))
-        return np.fft.irfftn(np.fft.rfftn(torus) * spectrum, self.shape, axes).ravel()[self.states]
+        convolution = np.fft.irfftn(np.fft.rfftn(torus) * spectrum, self.shape, axes)
+        return convolution.ravel()[self.states]
+
+
+class _Panel(NamedTuple):
+    """What the elimination of some consecutive states leaves behind, for solving."""
+
+    states: slice
+    later: slice  # the states after the panel that it is linked with
+    visits: Floats  # from i, the expected steps spent in j until a leak or a later state is reached
+    onward: Floats  # from i, the chance that the later state j is the first one reached
+    inward: Floats  # from the later state i, the chance of a move to j
+
+
+def _eliminate(leak: Floats, widen: Callable[[Floats, int], Floats]) -> Solver:
+    """Return a solver by the elimination of Grassmann, Taksar and Heyman, which never subtracts.
+
+    So a plateau that is left with chance 1e-20 still gets its time to nearly full precision.
+
+    States are eliminated a panel at a time: each path through the panel becomes a direct move
+    between later states, or a part of their leak. The front is the dense matrix of the moves among
+    the next states. `widen(front, first)` adds to it all that the panel from `first` on touches.
+    """
+    leak = leak.copy()
+    front = np.empty((0, 0))
+    panels = []
+    top = slice(_PANEL)  # the panel's part of the front
+    bottom = slice(_PANEL, None)
+    for first in range(0, len(leak), _PANEL):
+        front = widen(front, first)
+        states = slice(first, first + _PANEL)
+        later = slice(first + _PANEL, first + len(front))
+        leaves_panel = leak[states] + front[top, bottom].sum(axis=1)
+        visits = np.eye(len(leaves_panel))
+        _invert(front[top, top].copy(), leaves_panel, visits)
+        onward = visits @ front[top, bottom]
+        inward = front[bottom, top].copy()
+        leak[later] += inward @ (visits @ leak[states])
+        through_panel = inward @ onward
+        front = np.add(through_panel, front[bottom, bottom], out=through_panel)
+        panels.append(_Panel(states, later, visits, onward, inward))
+
+    def solve(right_side: Floats) -> Floats:
+        solution = right_side.copy()
+        for panel in panels:
+            solution[panel.states] = panel.visits @ solution[panel.states]
+            solution[panel.later] += panel.inward @ solution[panel.states]
+        for panel in reversed(panels):
+            solution[panel.states] += panel.onward @ solution[panel.later]
+        return solution
+
+    return solve
 
 
 @entry
 def _invert(moves: Floats, leak: Floats, out: Floats) -> None:
-    """Turn the identity `out` into the inverse. Overwrites `moves` and `leak`."""
+    """Turn the identity matrix `out` into the inverse of D − M. Overwrites `moves` and `leak`.
+
+    It is Gaussian elimination, in which each pivot is the sum of what is left of its row.
+    """
     size = len(leak)
-    for i in range(size):
-        moves[i, i] = leak[i] + moves[i, i + 1 :].sum()
-        for row in range(i + 1, size):
-            if moves[row, i]:
-                factor = moves[row, i] / moves[i, i]
-                leak[row] += factor * leak[i]
-                _add(moves[row, i + 1 :], factor, moves[i, i + 1 :])
-                _add(out[row, : i + 1], factor, out[i, : i + 1])
-    for i in range(size - 1, -1, -1):
-        for j in range(i + 1, size):
-            _add(out[i], moves[i, j], out[j])
-        for j in range(size):
-            out[i, j] /= moves[i, i]
+    for pivot in range(size):
+        after = pivot + 1
+        moves[pivot, pivot] = leak[pivot] + moves[pivot, after:].sum()
+        for row in range(after, size):
+            if moves[row, pivot]:
+                factor = moves[row, pivot] / moves[pivot, pivot]
+                leak[row] += factor * leak[pivot]
+                _add_multiple(moves[row, after:], factor, moves[pivot, after:])
+                _add_multiple(out[row, :after], factor, out[pivot, :after])
+    for row in range(size - 1, -1, -1):  # back substitution
+        for later_row in range(row + 1, size):
+            _add_multiple(out[row], moves[row, later_row], out[later_row])
+        for column in range(size):
+            out[row, column] /= moves[row, row]
 
 
 @inlined
-def _add(target: Floats, factor: float, source: Floats) -> None:
+def _add_multiple(target: Floats, factor: float, source: Floats) -> None:
+    """Do target += factor * source, without the temporary array."""
     for index in range(len(target)):
         target[index] += factor * source[index]

@@ -1,4 +1,10 @@
-"""What every chain answers. It is solved block by block, those nearest to the target first."""
+"""What every Markov chain answers: its hitting times, and the law of its state at given times.
+
+T is the number of steps until the state is first on the target. A move is a step that the chain
+lists, and whatever chance is left over is that of staying. For the moments of T, the states are cut
+into blocks such that no move leads to a later block. The blocks are then solved one at a time,
+those nearest to the target first.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -8,150 +14,214 @@ from typing import NamedTuple
 import numpy as np
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
-from neurodrift.impl.chain.blocks import Block
+from neurodrift.impl.chain.blocks import Block, closure
 from neurodrift.impl.errors import NoChainError
 
-SMALL_BLOCK = 96  # smaller groups are solved together, to spare Python's overhead
-LARGEST_DENSE = 3000
-_LONGEST = 1e120  # beyond it, T² comes near the end of the floats
-_FLUSHED = 1e-300  # smaller floats lose digits, and are slow
-_STEP_OVERHEAD, _MOST_SQUARED_TIMES = 20_000, 2000
+SMALL_BLOCK = 96  # smaller groups of states are solved together, to spare Python's overhead
+LARGEST_DENSE = 3000  # the most states for which a full matrix is made
+_LONGEST_MEAN = 1e120  # beyond it, T² comes near the end of the floats
+_LEAST_KEPT_CHANCE = 1e-300  # smaller floats lose digits and are slow, so they become 0
+_STEP_OVERHEAD = 20_000  # Python's nanoseconds for one call of `next_law`
+_MOST_SQUARED_TIMES = 2000  # squaring holds the laws at all times at once
+
+# While a chain is solved, each state has a row of five values: 1 once it is solved, whether it can
+# miss the target, its chance of success, E[T] and E[T²].
+_VALUES_ON_TARGET = (1, 0, 1, 0, 0)
 
 
 class Times(NamedTuple):
-    """For each state. The moments are infinite where the target can be missed."""
+    """The hitting time T from each state. Its moments are infinite if the target can be missed."""
 
-    success: Floats
-    mean: Floats
-    mean_square: Floats
+    success: Floats  # P(T < ∞)
+    mean: Floats  # E[T]
+    mean_square: Floats  # E[T²]
+
+
+class BlockSystem(NamedTuple):
+    """One block of states off the target, ready to be solved."""
+
+    states: Ints  # their indices in the chain
+    outside_sums: Floats  # a row for each: Σ chance · values, over its moves out of the block
+    moves: Block  # the moves within the block
+
+
+class _Costs(NamedTuple):
+    """About how many nanoseconds each of the two ways to find laws takes."""
+
+    squaring: float
+    stepping: float
 
 
 class Chain:
+    """A finite Markov chain with a target. A law is an array with the chance of each state."""
+
     states: Ints  # one row each
     on_target: Bools
-    start: Floats  # each state's chance
+    start: Floats  # the law at time 0
     rank: Ints  # no move leads to a higher one. Under selection it is the level of loss.
-    rounding: float  # a bound on the relative error of `moved_sums`
-    least_chance: float  # below it, what `laws` gives may have lost digits
-    step_work: float  # about how many nanoseconds `stepped` takes
+    rounding: float  # a bound on the relative error of a sum over a state's moves
+    least_chance: float  # below it, a chance that `laws` gives may have lost digits
+    step_work: float  # about how many nanoseconds `next_law` takes
 
     @cached_property
     def index(self) -> dict[tuple[int, ...], int]:
+        """The row of `states` at which each state is found."""
         return {tuple(state): index for index, state in enumerate(self.states.tolist())}
 
     def moved_sums(self, *channels: Floats | Bools) -> Floats:
-        """For each channel and state: Σ chance · value over its moves. Otherwise it stays."""
+        """Return Σ chance · value over each state's moves, with the value where the move leads.
+
+        A channel has a value for each state. The result has the shape (channels, states).
+        """
         raise NotImplementedError
 
     def reached_from(self, states: Bools) -> Bools:
-        """Where one step can lead from these states."""
+        """Return the states to which one move can lead from any of these."""
         raise NotImplementedError
 
-    def _blocks(self, values: Floats) -> Iterator[tuple[Ints, Floats, Block]]:
-        """States off the target, Σ chance · `values` over their moves out of the block, and the
-        moves within it. The caller fills in their `values`, which are 0 until then."""
-        raise NotImplementedError
-
-    def stepped(self, law: Floats) -> Floats:
-        """The law of the state one step later. A run that has met the target stays where it is.
+    def next_law(self, law: Floats) -> Floats:
+        """Return the law of the state one step later. A run that has met the target stays there.
 
         Nothing is subtracted, so a tiny chance keeps its digits.
         """
         raise NotImplementedError
 
+    def _block_systems(self, values: Floats) -> Iterator[BlockSystem]:
+        """Yield the blocks of the states off the target, each after all that it can move to.
+
+        `values` has a row for each state. The caller fills in a block's rows, which are 0 until
+        then, before it asks for the next block.
+        """
+        raise NotImplementedError
+
+    def times(self, advance: Callable[[int], None] = lambda _: None) -> Times:
+        """Solve the chain. `advance` is told how many further states are solved, now and then.
+
+        Raises `NoChainError` if floats cannot hold the answer.
+        """
+        values = np.zeros((len(self.states), len(_VALUES_ON_TARGET)))
+        values[self.on_target] = _VALUES_ON_TARGET
+        advance(int(self.on_target.sum()))
+        with np.errstate(all="ignore"):
+            for system in self._block_systems(values):
+                values[system.states] = _solve(system.moves, system.outside_sums)
+                advance(len(system.states))
+        _, can_miss, success, mean, mean_square = values.T
+        self._require_trusted_success(success, longest_mean=float(mean.max()))
+        return Times(
+            success=success,
+            mean=np.where(can_miss, np.inf, mean),
+            mean_square=np.where(can_miss, np.inf, mean_square),
+        )
+
     def laws(self, times: Sequence[int], start: Floats | None = None) -> Iterator[Floats]:
-        """The law of the state at each of these rising times."""
-        law, gaps = self.start if start is None else start, np.diff(times, prepend=0).tolist()
-        squaring, stepping = self._costs(gaps)
-        if squaring < stepping:
+        """Yield the law of the state at each of these rising times, from `start` or the chain's.
+
+        The law is pushed on step by step, or by squaring the matrix if that is cheaper.
+        """
+        law = self.start if start is None else start
+        gaps = _gaps(times)
+        costs = self._costs(gaps)
+        if costs.squaring < costs.stepping:
             yield from self._laws_by_squaring(times, law)
             return
         for gap in gaps:
             for _ in range(gap):
-                law = self.stepped(law)
-                law[law < _FLUSHED] = 0
+                law = self.next_law(law)
+                law[law < _LEAST_KEPT_CHANCE] = 0
             yield law
 
     def work_to_follow(self, times: Sequence[int]) -> float:
-        """About how many nanoseconds `laws` takes."""
-        return min(self._costs(np.diff(times, prepend=0).tolist()))
+        """Return about how many nanoseconds `laws` takes for these times."""
+        return min(self._costs(_gaps(times)))
 
     def survival(self, steps: int) -> Floats:
-        """P(T > t) for t = 0..steps."""
+        """Return P(T > t) for t = 0..steps."""
         off_target = (~self.on_target).astype(float)
         return np.array([law @ off_target for law in self.laws(range(steps + 1))])
 
-    def _costs(self, gaps: list[int]) -> tuple[float, float]:
-        size, step = len(self.states), self.step_work + _STEP_OVERHEAD
-        squaring = size * step + sum(gaps).bit_length() * size**2 * (size / 10 + len(gaps) + 10)
-        is_fit = size <= LARGEST_DENSE and len(gaps) <= _MOST_SQUARED_TIMES
-        return squaring if is_fit else math.inf, sum(gaps) * step
+    def _costs(self, gaps: list[int]) -> _Costs:
+        """Estimate the work of finding the laws at times that are `gaps` apart."""
+        size = len(self.states)
+        one_step = self.step_work + _STEP_OVERHEAD
+        stepping = sum(gaps) * one_step
+        if size > LARGEST_DENSE or len(gaps) > _MOST_SQUARED_TIMES:
+            return _Costs(math.inf, stepping)
+        # The matrix takes a step for each row. Each bit of the last time then takes a square, a
+        # product with each law, and a few passes over the matrix.
+        bits = sum(gaps).bit_length()
+        squaring = size * one_step + bits * size**2 * (size / 10 + len(gaps) + 10)
+        return _Costs(squaring, stepping)
 
     def _laws_by_squaring(self, times: Sequence[int], start: Floats) -> Floats:
+        """Return a row start · P^t for each time t, from the powers P, P², P⁴, ... of its bits."""
         laws = np.tile(start, (len(times), 1))
-        power = np.array([self.stepped(row) for row in np.eye(len(start))])
+        power = np.array([self.next_law(row) for row in np.eye(len(start))])
         for bit in range(max(times).bit_length()):
-            power = power @ power if bit else power
-            power[power < _FLUSHED] = 0
+            if bit > 0:
+                power = power @ power
+            power[power < _LEAST_KEPT_CHANCE] = 0
             power /= power.sum(axis=1, keepdims=True)  # else the rounding doubles each time
-            chosen = [bool(time >> bit & 1) for time in times]
-            laws[chosen] = laws[chosen] @ power
+            has_bit = [bool((time >> bit) & 1) for time in times]
+            laws[has_bit] = laws[has_bit] @ power
         return laws
 
-    def times(self, advance: Callable[[int], None] = lambda _: None) -> Times:
-        # Channels: one, whether the target can be missed, success, mean and mean square.
-        values = np.zeros((len(self.states), 5))
-        values[self.on_target] = 1, 0, 1, 0, 0
-        advance(int(self.on_target.sum()))
-        with np.errstate(all="ignore"):
-            for states, inflow, block in self._blocks(values):
-                values[states] = _solve(block, inflow)
-                advance(len(states))
-        _, can_miss, success, mean, mean_square = values.T
-        self._require_trusted_success(success, float(mean.max()))
-        return Times(success, *(np.where(can_miss, np.inf, x) for x in (mean, mean_square)))
-
-    def _require_trusted_success(self, success: Floats, longest: float) -> None:
+    def _require_trusted_success(self, success: Floats, longest_mean: float) -> None:
         """Raise if the start's chance of success is too small for floats to hold, but is not 0.
 
-        Each step can add an error of `least_chance`, and a run ends within `longest` on average.
+        Each step can add an error of `least_chance`, and on average a run meets or loses the target
+        within `longest_mean` steps.
         """
-        least = self.least_chance * max(longest, 1)
+        least = self.least_chance * max(longest_mean, 1)
         if self.start @ success >= least:
             return
-        reached = self.start > 0
-        frontier = reached
-        while frontier.any():
-            frontier = self.reached_from(frontier) & ~reached
-            reached = reached | frontier
-        if (reached & self.on_target).any():
+        reachable = closure(self.start > 0, self.reached_from)
+        if (reachable & self.on_target).any():
             raise NoChainError(f"The probability of success is above 0 but below {least:.0e}")
 
 
-def grouped(ends: Ints, first: int) -> Iterator[tuple[int, int]]:
-    """Ranges from `first` on: each is one large group, or several small ones."""
-    previous = first
-    for end in ends[ends > first].tolist():
-        if end - first > SMALL_BLOCK and previous > first:
-            yield first, previous
-            first = previous
-        previous = end
-    if previous > first:
-        yield first, previous
+def block_ranges(group_ends: Ints, first: int) -> Iterator[tuple[int, int]]:
+    """Cut the places from `first` on into blocks (start, end): one large group, or several small.
+
+    The states are in order of their groups, such as levels of loss, which end at `group_ends`.
+    """
+    start = first
+    previous_end = first
+    for end in group_ends[group_ends > first].tolist():
+        if end - start > SMALL_BLOCK and previous_end > start:
+            yield start, previous_end
+            start = previous_end
+        previous_end = end
+    if previous_end > start:
+        yield start, previous_end
 
 
-def _solve(block: Block, inflow: Floats) -> Floats:
-    leak, to_missing, to_success, to_mean, to_square = inflow.T
-    trapped = ~block.reaching(leak > 0)
-    can_miss, ones = block.reaching(trapped | (to_missing > 0)), np.ones(len(leak))
-    if trapped.all():
+def _gaps(times: Sequence[int]) -> list[int]:
+    """Return how many steps lie before each of the rising times, since the one before or 0."""
+    gaps: list[int] = np.diff(times, prepend=0).tolist()
+    return gaps
+
+
+def _solve(block: Block, outside_sums: Floats) -> Floats:
+    """Return the five values of each state of a block, from their sums over the moves out of it.
+
+    With T′ for the time that is left after one step, E[T] = 1 + E[T′], and therefore
+    E[T²] = 2·E[T] − 1 + E[T′²]. Where the target can be missed, the two moments are only finite
+    stand-ins, for the time until it is met or lost.
+    """
+    leak, outside_can_miss, outside_success, outside_mean, outside_square = outside_sums.T
+    is_trapped = ~block.can_reach(leak > 0)
+    can_miss = block.can_reach(is_trapped | (outside_can_miss > 0))
+    ones = np.ones(len(leak))
+    if is_trapped.all():
         return np.column_stack([ones, can_miss, np.zeros((len(leak), 3))])
-    solve = block.solver(leak + trapped)
-    success = np.where(can_miss, solve(to_success), 1) if can_miss.any() else ones
-    mean = solve(1 + to_mean)  # until the target is met or lost
-    if not mean.max() < _LONGEST:
+
+    solve = block.solver(leak + is_trapped)  # a trapped state leaks to nowhere at once
+    success = np.where(can_miss, solve(outside_success), 1) if can_miss.any() else ones
+    mean = solve(1 + outside_mean)
+    if not mean.max() < _LONGEST_MEAN:
         raise NoChainError(
-            f"From some state the expected time is above {_LONGEST:.0e}, or lost to rounding"
+            f"From some state the expected time is above {_LONGEST_MEAN:.0e}, or lost to rounding"
         )
-    mean_square = solve(np.maximum(2 * mean - 1, 1) + to_square)
+    mean_square = solve(np.maximum(2 * mean - 1, 1) + outside_square)
     return np.column_stack([ones, can_miss, success, mean, mean_square])

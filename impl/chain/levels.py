@@ -1,11 +1,13 @@
-"""The chain of the paper's algorithms, without its matrix.
+"""The Markov chain of the paper's (1+1) algorithms, without its matrix.
 
-It needs elitism, so that the states can be solved by levels of loss, and it needs genes that mutate
-independently by symmetric steps, so that sums over offspring factor.
+A level is a set of states whose losses tie, and a move is an offspring that selection accepts. This
+needs elitism, so that the states can be solved level by level. It also needs genes that mutate
+independently by symmetric steps, so that sums over offspring factor: see `proposals.py`.
 """
 
 from collections.abc import Iterator
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,86 +18,127 @@ from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, losses, meets
 
 
-def ranked(space: Space, states: Ints, target: Loss) -> tuple[Ints, Bools]:
-    """Each state's level, from 0 for the best, and whether it meets the target."""
-    measured, slack = losses(space, states), space.grid.slack
-    whole, part = measured.T
-    order, level = np.lexsort((part, whole)), np.empty(len(states), np.int64)
-    rises = (np.diff(whole[order]) > slack) | (np.diff(part[order]) != 0) & (not slack)
-    level[order] = np.append(0, np.cumsum(rises))
-    return level, meets(space, measured, target)
+def levels_and_target(space: Space, states: Ints, target: Loss) -> tuple[Ints, Bools]:
+    """Return each state's level of loss, from 0 for the best, and whether it meets the target."""
+    state_losses = losses(space, states)
+    whole, part = state_losses.T
+    order = np.lexsort((part, whole))
+    slack = space.grid.slack
+    begins_level = np.diff(whole[order]) > slack
+    if not slack:  # losses are exact, so even a part of a unit tells them apart
+        begins_level |= np.diff(part[order]) != 0
+    levels = np.empty(len(states), np.int64)
+    levels[order] = np.append(0, np.cumsum(begins_level))
+    return levels, meets(space, state_losses, target)
 
 
 def uniform_start(space: Space) -> Floats:
-    r = space.r
-    laws = [np.bincount(np.arange(r + 1) % modulus) / (r + 1) for modulus in space.moduli]
-    return np.asarray(reduce(np.multiply.outer, laws)).ravel()
+    """Return each state's chance if every gene is uniform on 0..r, where the angle r is 0."""
+    values = np.arange(space.r + 1)
+    gene_laws = [np.bincount(values % modulus) / len(values) for modulus in space.moduli]
+    return np.asarray(reduce(np.multiply.outer, gene_laws)).ravel()
+
+
+class _Ordering(NamedTuple):
+    """The states, level after level."""
+
+    states: Ints  # their indices
+    level_ends: Ints  # the place in `states` at which each level ends
 
 
 class LevelChain(chain.Chain):
-    """States are numbered as `Space.all_states` lists them."""
+    """The chain on all states of a space, numbered as `Space.all_states` lists them."""
 
     def __init__(self, space: Space, weights: Floats, rate: float, target: Loss) -> None:
-        self.shifts = [proposals.shift_law(weights, rate, modulus) for modulus in space.moduli]
-        self.proposals = proposals.Proposals.of(self.shifts)
-        self.states, self.start = space.all_states(), uniform_start(space)
-        self.rank, self.on_target = ranked(space, self.states, target)
-        self.order = np.lexsort((~self.on_target, self.rank))
-        self.ends = np.cumsum(np.bincount(self.rank))
+        """Take the weights of the step lengths 1..r, and the chance that a gene mutates."""
+        self._shift_laws = [proposals.shift_law(weights, rate, modulus) for modulus in space.moduli]
+        self._proposals = proposals.factor_proposals(self._shift_laws)
+        self.states = space.all_states()
+        self.start = uniform_start(space)
+        self.rank, self.on_target = levels_and_target(space, self.states, target)
+        self._best_first = _Ordering(
+            states=np.lexsort((~self.on_target, self.rank)),
+            level_ends=np.cumsum(np.bincount(self.rank)),
+        )
         # Twice the longest sum's rounding, and the weights' own.
         self.rounding = 2.0**-49 * (space.r + sum(space.moduli) + 64)
         self.least_chance = 1e-280
-        self.step_work = 1.5 * len(self.states) * sum(len(half.starts) for half in self.proposals)
+        terms_per_state = self._proposals.first.size + self._proposals.second.size
+        self.step_work = 1.5 * len(self.states) * terms_per_state
 
     def moved_sums(self, *channels: Floats | Bools) -> Floats:
-        return self._sweep(np.column_stack(channels).astype(float), self.order, self.ends)
+        """Return Σ chance · value over each state's accepted offspring, for each channel."""
+        return self._sweep(np.column_stack(channels).astype(float), self._best_first)
 
     def reached_from(self, states: Bools) -> Bools:
-        return np.asarray(self._sweep(states[:, None], *self._from_the_worst)[0] > 0)
+        """Return the states that are an accepted offspring of any of these."""
+        return self._sum_over_parents(states) > 0
 
-    def stepped(self, law: Floats) -> Floats:
-        going = np.where(self.on_target, 0, law)
-        return np.asarray(self._stays * law + self._sweep(going[:, None], *self._from_the_worst)[0])
+    def next_law(self, law: Floats) -> Floats:
+        """Return the law one iteration later. A run that has met the target stays there."""
+        still_running = np.where(self.on_target, 0, law)
+        return np.asarray(self._stay_chances * law + self._sum_over_parents(still_running))
+
+    def _sum_over_parents(self, values: Floats | Bools) -> Floats:
+        """Return, for each state, Σ chance · value over the parents that would accept it.
+
+        Steps are symmetric, so this is a sum over its offspring of the same level or a worse one.
+        """
+        return np.asarray(self._sweep(values[:, None], self._worst_first)[0])
 
     @cached_property
-    def _from_the_worst(self) -> tuple[Ints, Ints]:
-        """As steps are symmetric, a sweep in this order sums over the parents of each state."""
-        return self.order[::-1].copy(), len(self.order) - np.append(0, self.ends[:-1])[::-1]
+    def _worst_first(self) -> _Ordering:
+        states, level_ends = self._best_first
+        level_starts = np.append(0, level_ends[:-1])
+        return _Ordering(states[::-1].copy(), len(states) - level_starts[::-1])
 
     @cached_property
-    def _stays(self) -> Floats:
-        """The chance of a worse offspring, which is 1 − that of any other, without subtracting."""
-        sums, stays = self.proposals.empty_sums(1), np.ones(len(self.states))
-        order, ends = self._from_the_worst
-        for level in np.split(order, ends[:-1]):
-            worse = np.empty((len(level), 1))
-            proposals.pull(self.proposals, sums, level, worse)
-            proposals.push(self.proposals, sums, level, np.ones((len(level), 1)))
-            stays[level] = worse[:, 0]
-        return np.where(self.on_target, 1, stays)
+    def _stay_chances(self) -> Floats:
+        """Each state's chance of a rejected offspring, or 1 on the target.
 
-    def _sweep(self, columns: Floats | Bools, order: Ints, ends: Ints) -> Floats:
-        values = np.ascontiguousarray(columns[order], float)
-        ordered, out = np.empty_like(values), np.empty_like(values)
-        sums = self.proposals.empty_sums(values.shape[1])
-        proposals.sweep(self.proposals, sums, order, ends, values, ordered)
-        out[order] = ordered
-        return out.T
+        It is summed over the worse states, since 1 less the chance of the others would lose digits.
+        """
+        sums = self._proposals.zero_sums(channels=1)
+        rejected = np.ones(len(self.states))
+        states, level_ends = self._worst_first
+        for level in np.split(states, level_ends[:-1]):
+            to_worse = np.empty((len(level), 1))
+            proposals.pull(self._proposals, sums, level, to_worse)
+            proposals.push(self._proposals, sums, level, np.ones((len(level), 1)))
+            rejected[level] = to_worse[:, 0]
+        return np.where(self.on_target, 1, rejected)
 
-    def _blocks(self, values: Floats) -> Iterator[tuple[Ints, Floats, Block]]:
-        sums, solved = self.proposals.empty_sums(values.shape[1]), np.flatnonzero(self.on_target)
-        for first, end in chain.grouped(self.ends, len(solved)):
-            proposals.push(self.proposals, sums, solved, values[solved])
-            states = self.order[first:end]
-            inflow = np.empty((len(states), values.shape[1]))
-            proposals.pull(self.proposals, sums, states, inflow)
-            yield states, inflow, self._block(states)
-            solved = states
+    def _sweep(self, values: Floats | Bools, ordering: _Ordering) -> Floats:
+        """Return Σ chance · value over each state's offspring in its own level or an earlier one.
 
-    def _block(self, states: Ints) -> Block:
-        if len(states) > chain.LARGEST_DENSE:
-            return Plateau(self.shifts, states)
+        `values` has the shape (states, channels), and the result (channels, states).
+        """
+        states, level_ends = ordering
+        ordered_values = np.ascontiguousarray(values[states], float)
+        ordered_totals = np.empty_like(ordered_values)
+        sums = self._proposals.zero_sums(channels=values.shape[1])
+        proposals.sweep(self._proposals, sums, states, level_ends, ordered_values, ordered_totals)
+        totals = np.empty_like(ordered_values)
+        totals[states] = ordered_totals
+        return totals.T
+
+    def _block_systems(self, values: Floats) -> Iterator[chain.BlockSystem]:
+        """Yield the levels off the target from the best on, with small ones joined."""
+        channels = values.shape[1]
+        sums = self._proposals.zero_sums(channels)
+        just_solved = np.flatnonzero(self.on_target)
+        for start, end in chain.block_ranges(self._best_first.level_ends, len(just_solved)):
+            proposals.push(self._proposals, sums, just_solved, values[just_solved])
+            states = self._best_first.states[start:end]
+            outside_sums = np.empty((len(states), channels))
+            proposals.pull(self._proposals, sums, states, outside_sums)
+            yield chain.BlockSystem(states, outside_sums, self._moves_among(states))
+            just_solved = states
+
+    def _moves_among(self, states: Ints) -> Block:
+        if len(states) > chain.LARGEST_DENSE:  # such a block is a single level
+            return Plateau(self._shift_laws, states)
         moves = np.empty((len(states), len(states)))
-        halves = np.divmod(states, len(self.proposals.second.starts))
-        proposals.moves_among(self.proposals, *halves, self.rank[states], moves)
+        firsts, seconds = np.divmod(states, self._proposals.second.size)
+        proposals.fill_moves(self._proposals, firsts, seconds, self.rank[states], moves)
         return DenseBlock(moves)

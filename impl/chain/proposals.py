@@ -1,9 +1,14 @@
 """Sums over a state's offspring, without the matrix of all pairs of states.
 
-Genes mutate independently, so with the genes split in two halves, the chance to go from (a, b) to
-(a′, b′) is A[a, a′]·B[b, b′]. `push` spreads a state's values along the first half, and `pull`
-gathers them along the second. Each takes about √n operations for n states, and neither subtracts,
-so an impossible move stays exactly impossible.
+Genes mutate independently, so with the genes split in two halves, the chance that (a, b) proposes
+the offspring (a′, b′) is A[a, a′]·B[b, b′]. A state's index is a·len(B) + b. `push` spreads a
+state's values along the first half, and `pull` gathers them along the second:
+
+    sums[a, b′] = Σ A[a, a′]·values[a′, b′], over the states (a′, b′) pushed so far,
+    total[a, b] = Σ B[b, b′]·sums[a, b′].
+
+Each takes about √n operations for one of n states, and neither subtracts, so an impossible move
+stays exactly impossible. Several sums are taken at once, one for each channel of the values.
 """
 
 import math
@@ -17,88 +22,115 @@ from neurodrift.impl.jit import entry
 
 
 class Half(NamedTuple):
-    """A symmetric matrix, whose row i is values[starts[i]:][:len(starts)]."""
+    """The symmetric matrix A or B. Its row i begins at entries[row_starts[i]]."""
 
-    values: Floats
-    starts: Ints
+    entries: Floats
+    row_starts: Ints
+
+    @property
+    def size(self) -> int:
+        """How many rows and columns it has."""
+        return len(self.row_starts)
 
 
 class Proposals(NamedTuple):
+    """The chances of all offspring of all states, as the two factors A and B."""
+
     first: Half
     second: Half
 
-    @staticmethod
-    def of(shifts: Sequence[Floats]) -> "Proposals":
-        middle = (len(shifts) + 1) // 2
-        return Proposals(_half(shifts[:middle]), _half(shifts[middle:]))
-
-    def empty_sums(self, channels: int) -> Floats:
-        return np.zeros((len(self.first.starts), len(self.second.starts), channels))
+    def zero_sums(self, channels: int) -> Floats:
+        """Return the array `sums` as it is before any state has been pushed."""
+        return np.zeros((self.first.size, self.second.size, channels))
 
 
 def shift_law(weights: Floats, rate: float, modulus: int) -> Floats:
-    """The chance that an iteration shifts a gene by 0, 1, 2, ..."""
+    """Return the chances that an iteration shifts a gene by 0, 1, ..., modulus − 1.
+
+    The gene mutates with the chance `rate`, by ±ℓ with a fair sign. ℓ = 1, 2, ... has `weights`.
+    """
     lengths = np.arange(1, len(weights) + 1)
-    each_way = rate / 2 * weights / weights.sum()
-    law = sum(np.bincount(sign * lengths % modulus, each_way, modulus) for sign in (1, -1))
-    return np.asarray(law + (1 - rate) * (np.arange(modulus) == 0))
+    per_sign = rate / 2 * weights / weights.sum()
+    upwards = np.bincount(lengths % modulus, per_sign, minlength=modulus)
+    downwards = np.bincount(-lengths % modulus, per_sign, minlength=modulus)
+    law: Floats = np.add(upwards, downwards, dtype=float)
+    law[0] += 1 - rate
+    return law
 
 
-def _half(shifts: Sequence[Floats]) -> Half:
-    size = math.prod(map(len, shifts))
-    if len(shifts) == 1:  # the rows of a circulant matrix overlap
-        return Half(np.tile(shifts[0], 2), size - np.arange(size))
-    circulants = [np.array([np.roll(law, row) for row in range(len(law))]) for law in shifts]
+def factor_proposals(shift_laws: Sequence[Floats]) -> Proposals:
+    """Return A and B for genes with these laws of shifts."""
+    middle = (len(shift_laws) + 1) // 2
+    return Proposals(_half(shift_laws[:middle]), _half(shift_laws[middle:]))
+
+
+def _half(shift_laws: Sequence[Floats]) -> Half:
+    """Return the Kronecker product of the genes' circulant matrices of shifts."""
+    size = math.prod(map(len, shift_laws))
+    if len(shift_laws) == 1:  # all rows of a circulant matrix are found in its first row, doubled
+        return Half(np.tile(shift_laws[0], 2), row_starts=size - np.arange(size))
     matrix: Floats = np.ones((1, 1))
-    for circulant in circulants:
+    for law in shift_laws:
+        circulant = np.array([np.roll(law, row) for row in range(len(law))])
         matrix = np.kron(matrix, circulant).astype(float)
-    return Half(matrix.ravel(), size * np.arange(size))
+    return Half(matrix.ravel(), row_starts=size * np.arange(size))
 
 
 @entry
 def push(proposals: Proposals, sums: Floats, states: Ints, values: Floats) -> None:
+    """Add these states to `sums`, each with its row of `values`."""
     for index in range(len(states)):
         a, b = divmod(states[index], sums.shape[1])
-        row = proposals.first.values[proposals.first.starts[a] :]
-        for other in range(sums.shape[0]):
-            if row[other]:
+        chances = proposals.first.entries[proposals.first.row_starts[a] :]
+        for other_a in range(sums.shape[0]):
+            if chances[other_a]:
                 for channel in range(sums.shape[2]):
-                    sums[other, b, channel] += row[other] * values[index, channel]
+                    sums[other_a, b, channel] += chances[other_a] * values[index, channel]
 
 
 @entry
 def pull(proposals: Proposals, sums: Floats, states: Ints, out: Floats) -> None:
-    """For each state: Σ chance · values, over the states pushed so far."""
+    """Fill each state's row of `out` with Σ chance · values, over the offspring pushed so far."""
     for index in range(len(states)):
         a, b = divmod(states[index], sums.shape[1])
-        row = proposals.second.values[proposals.second.starts[b] :]
+        chances = proposals.second.entries[proposals.second.row_starts[b] :]
         for channel in range(sums.shape[2]):
             total = 0.0
-            for other in range(sums.shape[1]):
-                total += row[other] * sums[a, other, channel]
+            for other_b in range(sums.shape[1]):
+                total += chances[other_b] * sums[a, other_b, channel]
             out[index, channel] = total
 
 
 @entry
 def sweep(
-    proposals: Proposals, sums: Floats, states: Ints, ends: Ints, values: Floats, out: Floats
+    proposals: Proposals, sums: Floats, states: Ints, level_ends: Ints, values: Floats, out: Floats
 ) -> None:
-    """For states in order of level: Σ chance · values, over the offspring that are accepted."""
+    """Fill `out` with Σ chance · values, over each state's offspring up to its own level.
+
+    `states`, `values` and `out` are in order of level. With the best level first, those offspring
+    are the ones that selection accepts.
+    """
     start = 0
-    for end in ends:
+    for end in level_ends:
         push(proposals, sums, states[start:end], values[start:end])
         pull(proposals, sums, states[start:end], out[start:end])
         start = end
 
 
 @entry
-def moves_among(
-    proposals: Proposals, firsts: Ints, seconds: Ints, level: Ints, out: Floats
+def fill_moves(
+    proposals: Proposals, firsts: Ints, seconds: Ints, levels: Ints, out: Floats
 ) -> None:
-    """The matrix of accepted moves among a few states, with a zero diagonal."""
-    for i in range(len(level)):
-        first = proposals.first.values[proposals.first.starts[firsts[i]] :]
-        second = proposals.second.values[proposals.second.starts[seconds[i]] :]
-        for j in range(len(level)):
-            out[i, j] = first[firsts[j]] * second[seconds[j]] if level[j] <= level[i] else 0.0
-        out[i, i] = 0
+    """Fill `out` with the chances of the accepted moves among a few states, and a zero diagonal.
+
+    State i has the halves (firsts[i], seconds[i]), and accepts the offspring of no higher level.
+    """
+    for parent in range(len(levels)):
+        first_row = proposals.first.entries[proposals.first.row_starts[firsts[parent]] :]
+        second_row = proposals.second.entries[proposals.second.row_starts[seconds[parent]] :]
+        for child in range(len(levels)):
+            if levels[child] <= levels[parent]:
+                out[parent, child] = first_row[firsts[child]] * second_row[seconds[child]]
+            else:
+                out[parent, child] = 0.0
+        out[parent, parent] = 0

@@ -1,12 +1,15 @@
-"""Any chain, from the list of its moves. It is solved by strongly connected components."""
+"""Any Markov chain, from the list of its moves. It is solved by strongly connected components.
+
+The list is a `Graph`, which comes from running a user's process or mutation on every outcome of its
+random draws.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
+from numpy.typing import NDArray
+from scipy.sparse import csgraph, csr_array
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain import chain, levels
@@ -16,72 +19,106 @@ from neurodrift.impl.space.loss import Loss
 from neurodrift.impl.usercode.explorer import Graph
 from neurodrift.impl.usercode.tape import TINY
 
-_WIDEST_DENSE = 1000  # a larger component may be a narrow band
+_WIDEST_DENSE = 1000  # in states. A larger component may be a narrow band.
 
 
 class SparseChain(chain.Chain):
-    def __init__(self, states: Ints, on_target: Bools, start: Floats, moves: Any, rounding: float):
-        self.states, self.on_target, self.start = states, on_target, start
-        self.moves, self.rounding, self.step_work = moves, rounding, 1.5 * moves.nnz
-        self.least_chance = 1e30 * TINY  # what a rarer path is counted as, and there can be many
-        self.stays = on_target.astype(float)
+    """A chain in which moves[i, j] is the chance of a move from state i to state j."""
+
+    def __init__(
+        self, states: Ints, on_target: Bools, start: Floats, moves: csr_array, rounding: float
+    ) -> None:
+        self.states = states
+        self.on_target = on_target
+        self.start = start
+        self.moves = moves
+        self.rounding = rounding
+        self.step_work = 1.5 * moves.nnz
+        # The graph counts any rarer path of draws as TINY, and there can be many such paths.
+        self.least_chance = 1e30 * TINY
+        self._stay_chances = on_target.astype(float)  # what each row of `moves` lacks to 1
         # scipy numbers a component only after all those that it leads to.
-        self.rank = self._component = csgraph.connected_components(moves, connection="strong")[1]
+        _, self._components = csgraph.connected_components(moves, connection="strong")
+        self.rank = self._components
 
     @staticmethod
     def of_process(graph: Graph) -> "SparseChain":
-        first = slice(graph.ends[0])
-        start = np.bincount(graph.targets[first], graph.chances[first], len(graph.states))
-        return SparseChain(
-            graph.states, graph.is_done, start.astype(float), _matrix(graph), graph.rounding
-        )
+        """Return the chain of a process, whose graph has its start, its steps and its target."""
+        to_start = slice(graph.ends[0])  # the graph's first moves are those of the start
+        start = np.bincount(graph.targets[to_start], graph.chances[to_start], len(graph.states))
+        moves = _move_matrix(graph)
+        return SparseChain(graph.states, graph.is_done, start.astype(float), moves, graph.rounding)
 
     @staticmethod
     def of_mutation(graph: Graph, space: Space, target: Loss) -> "SparseChain":
-        """The graph's moves are the offspring, of which selection keeps those that are no worse."""
-        moves, (level, on_target) = _matrix(graph), levels.ranked(space, graph.states, target)
-        worst_kept = np.where(on_target, -1, level).astype(np.int32)
-        offspring = level.astype(np.int32)[moves.indices]
-        is_rejected = offspring > np.repeat(worst_kept, np.diff(moves.indptr))
-        rejected = np.add.reduceat(moves.data * is_rejected, moves.indptr[:-1])
+        """Return the chain of a (1+1) algorithm from a uniform start.
+
+        The graph's moves are the offspring, of which selection keeps those that are no worse.
+        """
+        moves = _move_matrix(graph)
+        level, on_target = levels.levels_and_target(space, graph.states, target)
+        worst_accepted = np.where(on_target, -1, level).astype(np.int32)  # none on the target
+        offspring_counts = np.diff(moves.indptr)
+        offspring_levels = level.astype(np.int32)[moves.indices]
+        is_rejected = offspring_levels > np.repeat(worst_accepted, offspring_counts)
+        rejected_chances = np.add.reduceat(moves.data * is_rejected, moves.indptr[:-1])
         moves.data[is_rejected] = 0
         moves.eliminate_zeros()
+
         start = levels.uniform_start(space)
-        result = SparseChain(graph.states, on_target, start, moves, graph.rounding)
-        result.rank, result.stays = level, np.where(on_target, 1, rejected)
-        return result
+        elitist = SparseChain(graph.states, on_target, start, moves, graph.rounding)
+        elitist.rank = level
+        elitist._stay_chances = np.where(on_target, 1, rejected_chances)
+        return elitist
 
     def moved_sums(self, *channels: Floats | Bools) -> Floats:
+        """Return Σ chance · value over each state's moves, for each channel of values."""
         return np.array([self.moves @ channel.astype(float) for channel in channels])
 
     def reached_from(self, states: Bools) -> Bools:
+        """Return the states to which one move can lead from any of these."""
         return np.asarray(states.astype(float) @ self.moves > 0)
 
-    def stepped(self, law: Floats) -> Floats:
-        return np.asarray(self.stays * law + self._inward @ law)
+    def next_law(self, law: Floats) -> Floats:
+        """Return the law one step later. A run that has met the target stays there."""
+        return np.asarray(self._stay_chances * law + self._transposed_moves @ law)
 
     @cached_property
-    def _inward(self) -> Any:
+    def _transposed_moves(self) -> csr_array:
         return self.moves.T
 
-    def _blocks(self, values: Floats) -> Iterator[tuple[Ints, Floats, Block]]:
-        order = np.lexsort((self._component, ~self.on_target))
-        ends = np.append(np.flatnonzero(np.diff(self._component[order])) + 1, len(order))
-        places = np.argsort(order).astype(np.int32)
-        for first, end in chain.grouped(ends, int(self.on_target.sum())):
-            rows = self.moves[order[first:end]]
-            inflow = rows @ values
-            # Moves out of the block go into one last column, which is then cut off.
-            columns = places[rows.indices] - np.int32(first)
-            columns[columns < 0] = size = end - first
-            within = sparse.csr_array((rows.data, columns, rows.indptr), (size, size + 1))
-            if size > _WIDEST_DENSE:
-                yield order[first:end], inflow, Band(within[:, :size])
-            else:
-                yield order[first:end], inflow, DenseBlock(within.toarray()[:, :size])
+    def _block_systems(self, values: Floats) -> Iterator[chain.BlockSystem]:
+        """Yield the components off the target, small ones joined, each after those it leads to."""
+        order = np.lexsort((self._components, ~self.on_target))
+        component_changes = np.flatnonzero(np.diff(self._components[order])) + 1
+        component_ends = np.append(component_changes, len(order))
+        places = np.argsort(order).astype(np.int32)  # of each state in `order`
+        for start, end in chain.block_ranges(component_ends, int(self.on_target.sum())):
+            states = order[start:end]
+            rows = self.moves[states]
+            outside_sums = rows @ values  # the block's own values are still 0
+            yield chain.BlockSystem(states, outside_sums, _moves_within(rows, places, start))
 
 
-def _matrix(graph: Graph) -> Any:
-    rest, size = slice(graph.ends[0], None), len(graph.states)
-    arrays = graph.chances[rest], graph.targets[rest], graph.ends - graph.ends[0]
-    return sparse.csr_array(arrays, (size, size))
+def _move_matrix(graph: Graph) -> csr_array:
+    """Return the graph's moves between states as a matrix, without those of the start."""
+    first_move = graph.ends[0]
+    chances = graph.chances[first_move:]
+    columns = graph.targets[first_move:]
+    row_starts = graph.ends - first_move
+    size = len(graph.states)
+    return csr_array((chances, columns, row_starts), (size, size))
+
+
+def _moves_within(rows: csr_array, places: NDArray[np.int32], start: int) -> Block:
+    """Return the moves that stay within a block, given its `rows` of the whole matrix.
+
+    `places` has each state's place in the order of solving, in which the block begins at `start`.
+    """
+    size = rows.shape[0]
+    columns = places[rows.indices] - np.int32(start)
+    columns[columns < 0] = size  # moves out of the block go into one last column, to be cut off
+    moves = csr_array((rows.data, columns, rows.indptr), (size, size + 1))
+    if size > _WIDEST_DENSE:
+        return Band(moves[:, :size])
+    return DenseBlock(moves.toarray()[:, :size])

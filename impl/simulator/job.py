@@ -1,6 +1,7 @@
-"""Runs of the paper's algorithms: what the loop is given, and what is read from it."""
+"""Runs of the paper's algorithms: prepares the arguments of the compiled loop, and calls it."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -11,30 +12,34 @@ from neurodrift.impl import operators, runs
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.runs import BETTER, EQUAL, LOG_STATE, Job, Log, Runs
 from neurodrift.impl.simulator import cells, lengths, loop, skipping
-from neurodrift.impl.simulator.mutations import ROWS, Block
-from neurodrift.impl.simulator.seen import SeenPoints
+from neurodrift.impl.simulator.mutations import BLOCK_ROWS, Block
+from neurodrift.impl.simulator.seen import SeenPoints, make_seen_points
 from neurodrift.impl.simulator.steps import BY_WEIGHT, Steps
 from neurodrift.impl.space.grid import Space
-from neurodrift.impl.space.loss import Loss, Scratch
+from neurodrift.impl.space.loss import Loss, make_scratch
 from neurodrift.impl.threads import shared_property
 from neurodrift.impl.usercode import faults, migration
 from neurodrift.impl.usercode.fingerprints import complete_fingerprint
 from neurodrift.impl.usercode.program import Machine, Program
 
 NEVER: Loss = (-(1 << 61), 0)  # a target that no run meets
+# Words left free around what the loop writes, so that two threads never share a cache line.
+_PADDING = 16
 
 
 @dataclass(frozen=True, kw_only=True)
 class LoopJob(Job):
+    """A simulation of a (1+1) algorithm on a grid of genes. `Job` explains the public methods."""
+
     space: Space
     operator: operators.AnyOperator
-    rate: Fraction
-    target: Loss
+    rate: Fraction  # the chance that a gene mutates in an iteration
+    target: Loss  # a run ends at a loss of at most this
     evaluation: loop.Evaluation = loop.Evaluation()  # noqa: RUF009
 
     @property
     def source(self) -> lengths.Lengths | Program:
-        """Where offspring come from."""
+        """Where offspring come from: a law of step lengths, or a user's whole mutation."""
         return lengths.prepare(self.operator, self.r, self.space.moduli)
 
     @property
@@ -43,101 +48,154 @@ class LoopJob(Job):
 
     @property
     def most_points(self) -> int:
-        return self.evaluation.rounds or self.evaluation.batch * self.cap
+        if self.evaluation.rounds:
+            return self.evaluation.rounds  # each round draws one point
+        return self.evaluation.batch * self.cap
 
     @property
-    def user_code(self) -> tuple[Any, ...]:
-        is_ours = operators.is_built_in(self.operator)
-        return () if is_ours else tuple(operators.functions_of(self.operator).values())
+    def user_code(self) -> tuple[Callable[..., Any], ...]:
+        if operators.is_built_in(self.operator):
+            return ()
+        return tuple(operators.functions_of(self.operator).values())
 
     def experiment(self) -> str:
-        if not self.user_code:
-            return str(self._digest().hexdigest())
-        return complete_fingerprint(self._digest().hexdigest(), self.user_code)
+        """Return the digest under which the runs are stored."""
+        digest = self._digest_of_options()
+        return complete_fingerprint(digest, self.user_code) if self.user_code else digest
 
     def can_use_runs_of_0_2(self) -> bool:
-        if isinstance(self.source, Program):
-            return migration.ran_as_in_python(self.source.compiled.values())
-        was_only_probed = type(self.source) is lengths.ByWeight and self.r > cells.TABLE_LIMIT
-        return not was_only_probed and migration.ran_as_in_python(self.source.compiled)
-
-    def _digest(self) -> Any:
-        """Stored runs are found by this text, so it is spelt out and must stay as it is."""
-        keys = ("r", "arcs", "neurons", "dimension", "angles", "bias", "free_bend")
-        space = ", ".join(f"{key}={getattr(self.space, key)!r}" for key in keys)
-        rest = ", ".join(map(repr, (self.rate, self.target, self.cap, self.key, self.start)))
-        rest += f", {self.at}" if self.at else ""
-        return hashlib.sha256(f"{runs.STREAM_VERSION}(Space({space}), {rest})".encode())
+        """Return whether release 0.2.0 is known to have run the user's operator rightly."""
+        source = self.source
+        if isinstance(source, Program):
+            return migration.ran_as_in_python(source.compiled.values())
+        if type(source) is lengths.ByWeight and self.r > cells.TABLE_LIMIT:
+            return False  # that release only probed such weights, and could miss a spike
+        return migration.ran_as_in_python(source.compiled)
 
     def require_valid(self) -> None:
         self.source.require_valid()
 
     def run(self, first: int, count: int, stop: Ints | None = None) -> Ints:
-        return self._run(first, count, self._memory(0, stop), self._sample(), BETTER)
+        """Return the table of `count` runs from number `first` on, or of fewer if stopped."""
+        memory = self._make_memory(log_rows=0, stop=stop)
+        return self._simulate(first, count, memory, self._make_seen_points(), log_from=BETTER)
 
     def log(self, run: int, room: int, log_from: int = EQUAL, stop: Ints | None = None) -> Log:
-        memory, sample = self._memory(room, stop), self._sample()
-        done = Runs(self._run(run, 1, memory, sample, log_from), moments=len(self.at))
-        total = int(memory.logged[0])
-        positions = None if sample is None else sample.nodes["position"][1 : done.points.sum() + 1]
-        return Log(memory.log[:total], total, done, positions)
+        """Replay one run, and log up to `room` offspring whose outcome is at least `log_from`."""
+        memory = self._make_memory(log_rows=room, stop=stop)
+        seen_points = self._make_seen_points()
+        table = self._simulate(run, 1, memory, seen_points, log_from)
+        result = Runs(table, moments=len(self.at))
+        total = int(memory.log_count[0])
+        positions = None if seen_points is None else seen_points.positions(result.points.sum())
+        return Log(memory.log[:total], total, result, positions)
 
-    def _run(
-        self, first: int, count: int, memory: loop.Memory, sample: SeenPoints | None, log_from: int
+    def _digest_of_options(self) -> str:
+        """Return a digest of the job's plain values. `key` stands for the rest of the setting.
+
+        Stored runs are found by the text that is hashed, so it is spelt out and must stay as it is.
+        """
+        fields = ("r", "arcs", "neurons", "dimension", "angles", "bias", "free_bend")
+        space = ", ".join(f"{field}={getattr(self.space, field)!r}" for field in fields)
+        options = ", ".join(map(repr, (self.rate, self.target, self.cap, self.key, self.start)))
+        if self.at:
+            options += f", {self.at}"
+        text = f"{runs.STREAM_VERSION}(Space({space}), {options})"
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def _simulate(
+        self,
+        first: int,
+        count: int,
+        memory: loop.Memory,
+        seen_points: SeenPoints | None,
+        log_from: int,
     ) -> Ints:
-        grid, scratch, moduli = self.space.grid, Scratch.of(self.space.grid), self.space.moduli
-        is_unrolled = scratch is None and sample is None
-        rules = loop.Rules(
+        """Return the table of the runs that the loop finished, or raise the operator's fault."""
+        grid = self.space.grid
+        scratch = make_scratch(grid)
+        rules = self._rules(log_from, unroll=scratch is None and seen_points is None)
+        table = np.empty((count, self.columns), np.int64)
+
+        def run_loop(steps: Steps, mutator: loop.Mutator | None) -> int:
+            return loop.run_many(
+                grid,
+                steps,
+                self._levels,
+                rules,
+                memory,
+                scratch,
+                seen_points,
+                mutator,
+                first,
+                table,
+            )
+
+        source = self.source
+        if isinstance(source, Program):
+            machine = Machine(source, memory.stop)
+            mutator = loop.Mutator(machine.kernel("step"), machine.address)
+            unused_steps = Steps(BY_WEIGHT, self.r)
+            with machine.program.watched():
+                finished = run_loop(unused_steps, mutator)
+                machine.raise_failure()
+            return table[:finished]
+
+        steps, _keep_alive = source.steps_for_one_thread(self.key)
+        faults.forget()
+        finished = run_loop(steps, mutator=None)
+        if finished < count and not memory.stop[0]:
+            raise source.explain_bad_step(self.key, first + finished)
+        return table[:finished]
+
+    def _rules(self, log_from: int, unroll: bool) -> loop.Rules:
+        """Return the job's values for the loop.
+
+        With `unroll`, numba compiles a loop for just this number of genes, which is faster.
+        """
+        moduli = self.space.moduli
+        return loop.Rules(
             key=self.key,
             cap=self.cap,
             target=self.target,
             start=np.array(self.start, np.int64),
-            at=np.array(self.at, np.int64),
-            moduli=moduli if is_unrolled else np.array(moduli, np.int64),
+            record_times=np.array(self.at, np.int64),
+            moduli=moduli if unroll else np.array(moduli, np.int64),
             evaluation=self.evaluation,
             log_from=log_from,
         )
-        out = np.empty((count, self.columns), np.int64)
-
-        def run(steps: Steps, mutator: loop.Mutator | None) -> int:
-            arguments = grid, steps, self._levels, rules, memory, scratch, sample, mutator
-            return loop.run_many(*arguments, first, out)
-
-        if isinstance(self.source, Program):
-            machine = Machine(self.source, memory.stop)
-            mutator = loop.Mutator(machine.kernel("step"), machine.address)
-            with machine.program.watched():
-                done = run(Steps(BY_WEIGHT, self.r), mutator)
-                machine.raise_failure()
-            return out[:done]
-        steps, _alive = self.source.for_one_thread(self.key)
-        faults.forget()
-        if (done := run(steps, None)) < count and not memory.stop[0]:
-            raise self.source.explain_bad_step(self.key, first + done)
-        return out[:done]
 
     @shared_property
     def _levels(self) -> skipping.Levels:
-        # On a sample, a step of any length can be accepted.
+        """The table by which the loop skips iterations that cannot change anything."""
         source = self.source
-        law = None if self.most_points or isinstance(source, Program) else source.skippable
-        return skipping.levels(self.space, float(self.rate), law)
+        # On random points, a step of any length can be accepted.
+        law = None if self.most_points or isinstance(source, Program) else source.skippable_cells
+        return skipping.make_levels(self.space, float(self.rate), law)
 
-    def _sample(self) -> SeenPoints | None:
-        return SeenPoints.with_room(self.most_points, self.space.grid) if self.most_points else None
+    def _make_seen_points(self) -> SeenPoints | None:
+        """Return room for a run's random points, or None if it evaluates on the whole circle."""
+        if not self.most_points:
+            return None
+        return make_seen_points(self.most_points, self.space.grid)
 
-    def _memory(self, room: int, stop: Ints | None) -> loop.Memory:
-        size = self.state_length
-        numbers = len(self.source.first_state) if isinstance(self.source, lengths.ByState) else 0
-        # The padding keeps two threads' numbers out of one cache line.
-        genes, offspring, logged = np.zeros((5, size + 16), np.int64)[1:4, :size]
-        skipped, moves, places = np.zeros((3, ROWS * size + 32), np.int64)[:, 16:-16]
+    def _make_memory(self, log_rows: int, stop: Ints | None) -> loop.Memory:
+        """Allocate what one thread's loop writes to."""
+        gene_count = self.state_length
+        source = self.source
+        floats_per_gene = len(source.first_state) if isinstance(source, lengths.ByState) else 0
+        inner = slice(_PADDING, -_PADDING)
+
+        padded_rows = np.zeros((5, gene_count + _PADDING), np.int64)  # the outer two stay free
+        genes, offspring, counters = padded_rows[1:4, :gene_count]
+        padded_block = np.zeros((3, BLOCK_ROWS * gene_count + 2 * _PADDING), np.int64)
+        skipped, moves, mutated = padded_block[:, inner]
         return loop.Memory(
             genes=genes,
             offspring=offspring,
-            block=Block(skipped, moves.reshape(ROWS, size), places),
-            states=np.empty((size + 32, numbers))[16:-16],
-            log=np.empty((room, LOG_STATE + size), np.int64),
-            logged=logged[:1],
+            block=Block(skipped, moves.reshape(BLOCK_ROWS, gene_count), mutated),
+            operator_states=np.empty((gene_count + 2 * _PADDING, floats_per_gene))[inner],
+            log=np.empty((log_rows, LOG_STATE + gene_count), np.int64),
+            log_count=counters[:1],
             stop=np.zeros(1, np.int64) if stop is None else stop,
         )

@@ -1,4 +1,9 @@
-"""An operator at one resolution, in the form in which the loop draws step lengths from it."""
+"""A mutation operator at one resolution r, in the form in which the loop draws step lengths.
+
+There is one class for each way to give the lengths 1..r: by their weights, by a sampler, or by an
+operator with state. Each compiles the user's functions, builds the `Steps` that the compiled loop
+reads, and explains a fault, of which the loop itself can only say that it happened.
+"""
 
 import math
 from functools import lru_cache
@@ -12,15 +17,18 @@ from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.operators import AdaptiveOperator, Mutation, Operator, PowerLaw
 from neurodrift.impl.simulator import cells, steps
 from neurodrift.impl.simulator.cells import Cells
-from neurodrift.impl.simulator.steps import BY_SAMPLER, BY_STATE, BY_WEIGHT, Steps
+from neurodrift.impl.simulator.probes import probe_operator
+from neurodrift.impl.simulator.steps import BY_SAMPLER, BY_STATE, Steps
 from neurodrift.impl.threads import shared_property
 from neurodrift.impl.usercode import callbacks, faults, intervals
-from neurodrift.impl.usercode.callbacks import OperatorFunction, Probes, Sampler
+from neurodrift.impl.usercode.callbacks import OperatorFunction, Sampler
 from neurodrift.impl.usercode.compiler import Compiled
-from neurodrift.impl.usercode.faults import called
 from neurodrift.impl.usercode.program import Program
 
-_DRAWS_AT_ONCE = 1024
+_WEIGHTS_AT_ONCE = 1 << 16  # returning to Python in between lets Ctrl-C through
+_DRAWS_AT_ONCE = 1024  # of a sampler
+_FIRST_DRAWS = 64  # fewer at the start of a run, which may be short
+_MOST_REPLAYED_DRAWS = 1_000_000
 
 
 class Lengths:
@@ -35,36 +43,45 @@ class Lengths:
 
     @property
     def compiled(self) -> list[Compiled]:
+        """What the compiler made of each of the user's functions."""
         return [function.compiled for function in self.functions]
 
     @property
     def slow_because(self) -> str | None:
-        causes = [function.slow_because for function in self.functions]
-        return next(filter(None, causes), None)
+        """Why one of the user's functions runs in Python, or None if all are compiled."""
+        for function in self.functions:
+            if function.slow_because:
+                return function.slow_because
+        return None
 
     @property
-    def skippable(self) -> Cells | None:
+    def skippable_cells(self) -> Cells | None:
         """The law by cells, if the loop draws from those. Only then can it skip long steps."""
         return None
 
-    def for_one_thread(self, key: int) -> tuple[Steps, Any]:
-        """The loop's view of the operator, and what must stay alive while that is in use."""
+    def steps_for_one_thread(self, key: int) -> tuple[Steps, object]:
+        """Return the loop's view of the operator, for runs with the seed `key`.
+
+        It holds raw addresses, which are valid only while the second result is alive.
+        """
         raise NotImplementedError
 
     def draw(self, count: int, key: int) -> Ints:
-        """Lengths as the loop would draw them, with 0 in place of an invalid one."""
-        out = np.empty(count, np.int64)
-        law, _alive = self.for_one_thread(key)
+        """Return `count` lengths as the loop would draw them, with 0 in place of an invalid one."""
+        moves = np.empty(count, np.int64)
+        law, _keep_alive = self.steps_for_one_thread(key)
         faults.forget()
-        steps.draw_many(law, key, out, np.empty((1, len(law.first_state))))
-        return np.abs(out)
+        operator_states = np.empty((1, len(law.first_state)))
+        steps.draw_many(law, key, moves, operator_states)
+        return np.abs(moves)
 
     def require_valid(self) -> None:
+        """Draw a few lengths, and raise `OperatorError` if any of them fails."""
         if not self.draw(100, key=0).all():
-            raise self.explain_bad_step(0, 0)
+            raise self.explain_bad_step(key=0, run=0)
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
-        """In the thread that met it."""
+        """Return the error for a step that failed. Call it in the thread that drew the step."""
         return faults.taken() or OperatorError(
             f"In run {run} at r = {self.r} the operator gave a step outside 1..r, or a state of "
             "another form than its first. Keep both as they must be in every state."
@@ -72,71 +89,81 @@ class Lengths:
 
 
 class ByWeight(Lengths):
+    """Lengths whose chances are proportional to weights: a power law's, or a user's function's."""
+
     def __init__(self, operator: Operator, r: int) -> None:
-        self.operator, self.r = operator, r
+        self.operator = operator
+        self.r = r
         self._exponent = float(operator.exponent) if isinstance(operator, PowerLaw) else None
 
     @property
     def functions(self) -> list[OperatorFunction | Sampler]:
-        return [self._weight] if self._weight else []
+        return [self._weight_function] if self._weight_function else []
 
     @property
-    def skippable(self) -> Cells | None:
+    def skippable_cells(self) -> Cells | None:
         return None if self.operator.sample else self.cells
 
     def weights(self, lengths: Ints) -> Floats:
+        """Return the weight of each length. Raises `OperatorError` for an invalid weight."""
         if self._exponent is not None:
             return np.asarray(self.operator.weight(lengths.astype(float), self.r))
-        assert self._weight
-        values = np.empty(len(lengths))
-        address = self._weight.address
+        assert self._weight_function
+        weights = np.empty(len(lengths))
+        address = self._weight_function.address
         faults.forget()
-        for start in range(0, len(lengths), 1 << 16):  # returning to Python lets Ctrl-C through
-            part = slice(start, start + (1 << 16))
-            steps.tabulate(address, lengths[part].astype(float), float(self.r), values[part])
+        for start in range(0, len(lengths), _WEIGHTS_AT_ONCE):
+            part = slice(start, start + _WEIGHTS_AT_ONCE)
+            steps.tabulate(address, lengths[part].astype(float), float(self.r), weights[part])
             if fault := faults.taken():
                 raise fault
-        return values
+        return weights
 
     def all_weights(self) -> Floats:
+        """Return the weights of the lengths 1..r, whose sum is checked to be usable."""
         weights = self.weights(np.arange(1, self.r + 1))
         with np.errstate(over="ignore"):
             self.require_mass(float(weights.sum()))
         return weights
 
     def require_mass(self, total: float) -> None:
-        if not 0 < total < math.inf:
+        """Raise unless this sum of the weights is positive and finite."""
+        if total == 0:
             raise OperatorError(
                 f"The weights at r = {self.r} are all zero. Give some step a positive weight."
-                if total == 0
-                else f"The weights at r = {self.r} overflow when added. Scale them down."
+            )
+        if not 0 < total < math.inf:
+            raise OperatorError(
+                f"The weights at r = {self.r} overflow when added. Scale them down."
             )
 
     @shared_property
     def cells(self) -> Cells:
+        """The law as ranges of lengths with bounds on their weights, to draw by rejection."""
         if self._exponent is not None:
-            return cells.of_power_law(self._exponent, self.r)
+            return cells.power_law_cells(self._exponent, self.r)
         with np.errstate(over="ignore"):
             if self.r <= cells.TABLE_LIMIT:
-                found = cells.of_weights(self.weights, self.r)
+                law = cells.tabulated_cells(self.weights, self.r)
             else:
-                found = self._bounded_cells()
-            self.require_mass(float(2 * found.ceiling @ found.width))
-        return found
+                law = self._bounded_cells()
+            # Twice the envelope's mass, so that no other order of adding can overflow.
+            self.require_mass(float(2 * law.ceiling @ law.width))
+        return law
 
     def _bounded_cells(self) -> Cells:
-        """Cells without a table, where the weight can be bounded on intervals of steps."""
+        """Return cells without a table, by calling the weight on whole intervals of lengths."""
         self.weights(cells.probe_lengths(self.r))  # a weight that fails is explained first
-        weight = intervals.on_intervals(self.operator.weight)
+        interval_weight = intervals.on_intervals(self.operator.weight)
 
         def bounds(first: int, last: int) -> tuple[float, float] | None:
-            if float(first) == float(last):
-                (value,) = self.weights(np.array([first]))
-                return value, value
-            return intervals.bounds(weight, first, last, self.r)
+            if float(first) == float(last):  # the weight gets floats, and cannot tell them apart
+                (weight,) = self.weights(np.array([first]))
+                return weight, weight
+            return intervals.bounds(interval_weight, first, last, self.r)
 
         try:
-            return cells.of_bounds(bounds, self.r)
+            return cells.bounded_cells(bounds, self.r)
         except (cells.ShapelessError, intervals.NoIntervalError) as cause:
             raise OperatorError(
                 f"Above r = 2^22 not every weight can be looked at, and the shape of "
@@ -145,8 +172,8 @@ class ByWeight(Lengths):
                 "sampler: Operator(weight=..., sample=...)."
             ) from None
 
-    def for_one_thread(self, key: int) -> tuple[Steps, Any]:
-        return self._steps, self
+    def steps_for_one_thread(self, key: int) -> tuple[Steps, object]:
+        return self._steps, self  # drawing by weights changes nothing, so threads share them
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
         return faults.taken() or OperatorError(
@@ -156,61 +183,60 @@ class ByWeight(Lengths):
 
     @shared_property
     def _steps(self) -> Steps:
-        low, width, ceiling, floor, _, _ = self.cells
-        sure = np.floor(floor / ceiling * steps.SLICES)
-        table = np.rec.fromarrays([low, width - 1, ceiling, sure], steps.CELL)
-        size = max(1 << 11, 1 << len(low).bit_length())  # of the guide, which should stay in cache
-        cumulative = self.cells.envelope * size
-        return Steps(
-            BY_WEIGHT,
+        return steps.weighted_steps(
+            self.cells,
             self.r,
-            cells=np.asarray(table).view(steps.CELL),
-            cumulative=cumulative,
-            guide=np.searchsorted(cumulative, np.arange(size), "right").astype(np.uint32),
             exponent=self._exponent or 0.0,
-            weight=self._weight.address if self._weight else 0,
+            weight_address=self._weight_function.address if self._weight_function else 0,
         )
 
     @shared_property
-    def _weight(self) -> OperatorFunction | None:
+    def _weight_function(self) -> OperatorFunction | None:
+        """The user's weight as compiled code calls it, or None for a power law."""
         if self._exponent is not None:
             return None
         lengths = cells.probe_lengths(self.r).astype(float).tolist()
-        probes = [(0.0, length, float(self.r)) for length in lengths]
+        probes = [(0.0, length, float(self.r)) for length in lengths]  # 0.0 for a missing state
         return OperatorFunction("weight", self.operator.weight, probes)
 
 
 class BySampler(ByWeight):
-    """The weights serve the exact chain, and the sampler the loop."""
+    """Lengths that the loop takes from a user's sampler. The weights serve the exact chain."""
 
     @property
     def functions(self) -> list[OperatorFunction | Sampler]:
         return [self._sampler]
 
     def sampled(self, rng: np.random.Generator) -> Any:
-        return called("sample", self.operator.sample, rng, self.r)  # type: ignore[arg-type]
+        """Call the sampler once in Python, and return whatever it gives, unchecked."""
+        assert self.operator.sample
+        return faults.called("sample", self.operator.sample, rng, self.r)
 
-    def for_one_thread(self, key: int) -> tuple[Steps, Any]:
-        drawn = np.zeros(_DRAWS_AT_ONCE + 2, np.int64)
-        generators: list[np.random.Generator] = []
+    def steps_for_one_thread(self, key: int) -> tuple[Steps, object]:
+        """Return steps that come from a buffer, which the loop asks Python to refill."""
+        buffer = np.zeros(_DRAWS_AT_ONCE + 2, np.int64)  # the last two entries are the loop's
+        rng: np.random.Generator | None = None
 
-        def refill(run: int, is_first: float, _: float) -> int:
-            if is_first:
-                generators[:] = [np.random.default_rng([key, run])]
-            count = _DRAWS_AT_ONCE // 16 if is_first else _DRAWS_AT_ONCE
-            self._sampler.fill(generators[0], self.r, drawn[:count])
+        def refill(run: int, is_new_run: float, _: float) -> int:
+            nonlocal rng
+            if is_new_run:
+                rng = np.random.default_rng([key, run])
+            assert rng is not None
+            count = _FIRST_DRAWS if is_new_run else _DRAWS_AT_ONCE
+            self._sampler.fill(rng, self.r, buffer[:count])
             return count
 
         callback = callbacks.interpreted(refill)
-        return Steps(BY_SAMPLER, self.r, refill=callback.address, drawn=drawn), callback
+        return Steps(BY_SAMPLER, self.r, refill_address=callback.address, buffer=buffer), callback
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
-        """A compiled sampler is replayed in Python, to name the value or exception it gave."""
+        """Replay a compiled sampler in Python, to name the value or the exception that it gave."""
         if fault := faults.taken():
             return fault
         rng = np.random.default_rng([key, run])
-        for _ in range(1_000_000):
-            if not faults.is_allowed("sample", length := self.sampled(rng), self.r):
+        for _ in range(_MOST_REPLAYED_DRAWS):
+            length = self.sampled(rng)
+            if not faults.is_allowed("sample", length, self.r):
                 return faults.refused("sample", (rng, self.r), length)
         return Lengths.explain_bad_step(self, key, run)
 
@@ -221,8 +247,11 @@ class BySampler(ByWeight):
 
 
 class ByState(Lengths):
+    """Lengths from an operator that keeps a state for each gene, such as a step size."""
+
     def __init__(self, operator: AdaptiveOperator, r: int) -> None:
-        self.operator, self.r = operator, r
+        self.operator = operator
+        self.r = r
 
     @property
     def functions(self) -> list[OperatorFunction | Sampler]:
@@ -230,64 +259,56 @@ class ByState(Lengths):
 
     @shared_property
     def first_state(self) -> Floats:
-        return np.array(self._probes()[0][0][0], float).reshape(-1)
+        """The state in which each gene begins a run, as a flat array."""
+        return np.array(probe_operator(self.operator, self.r).first_state, float).reshape(-1)
 
-    def for_one_thread(self, key: int) -> tuple[Steps, Any]:
-        step, update = [function.address for function in self._step_and_update] or (0, 0)
-        return Steps(BY_STATE, self.r, step=step, update=update, first_state=self.first_state), self
+    def steps_for_one_thread(self, key: int) -> tuple[Steps, object]:
+        addresses = [function.address for function in self._step_and_update]
+        step_address, update_address = addresses or (0, 0)
+        law = Steps(
+            BY_STATE,
+            self.r,
+            step_address=step_address,
+            update_address=update_address,
+            first_state=self.first_state,
+        )
+        return law, self
 
     def behaviour(self) -> bytes:
-        """A sample of what the operator does."""
-        return repr([(probe, self.operator.step(*probe)) for probe in self._probes()[0]]).encode()
+        """Return a record of the operator's states and steps on fixed random numbers.
+
+        Two records differ only if the operator has randomness or memory of its own.
+        """
+        probes = probe_operator(self.operator, self.r).step
+        return repr([(probe, self.operator.step(*probe)) for probe in probes]).encode()
 
     @shared_property
     def _step_and_update(self) -> list[OperatorFunction]:
-        """Empty for the built-in operator, which is part of the loop."""
-        step, update = self.operator.step, self.operator.update
+        """The two functions as compiled code calls them. The built-in ones are part of the loop."""
+        step = self.operator.step
+        update = self.operator.update
         if (step, update) == (operators.step_within_size, operators.next_size):
             return []
-        of_step, of_update = self._probes()
+        probes = probe_operator(self.operator, self.r)
         return [
-            OperatorFunction("step", step, of_step),
-            OperatorFunction("update", update, of_update),
+            OperatorFunction("step", step, probes.step),
+            OperatorFunction("update", update, probes.update),
         ]
-
-    def _probes(self) -> tuple[Probes, Probes]:
-        """Arguments of `step` and of `update` along streaks of failure, of success, and of both."""
-        rng, operator, size = np.random.default_rng(0), self.operator, float(self.r)
-        state = first = _state("start", called("start", operator.start, size), None)
-        of_step, of_update = [], []
-        mixed = rng.integers(-1, 2, 300).astype(float).tolist()
-        for outcome in (*[-1.0] * 300, *[1.0] * 150, *mixed):
-            u = rng.random()
-            of_step.append((state, u, size))
-            of_update.append((state, outcome, size))
-            length = called("step", operator.step, *of_step[-1])
-            if not faults.is_allowed("step", length, self.r):
-                raise faults.refused("step", (state, u, self.r), length)
-            state = _state("update", called("update", operator.update, *of_update[-1]), first)
-        return of_step, of_update
 
 
 @lru_cache(maxsize=64)
 def prepare(
     operator: operators.AnyOperator, r: int, moduli: tuple[int, ...] = ()
 ) -> Lengths | Program:
+    """Return what makes offspring for this operator at r: its `Lengths`, or a mutation's program.
+
+    `moduli` says how many values each gene has, which only a mutation needs. The result is cached,
+    so that an operator is compiled and tabulated once.
+    """
     if isinstance(operator, Mutation):
         return Program(f"mutation {operator.name}", r, operator.py_func, moduli=moduli)
     if isinstance(operator, AdaptiveOperator):
         return ByState(operator, r)
-    return (BySampler if operator.sample else ByWeight)(operator, r)
-
-
-def _state(role: str, value: Any, like: Any) -> Any:
-    try:
-        state = tuple(map(float, value)) if isinstance(value, tuple) else float(value)
-        if np.size(state) and (like is None or np.shape(state) == np.shape(like)):
-            return state
-    except (TypeError, ValueError):
-        pass
-    raise OperatorError(
-        f"The operator's {role} returned {value!r}. Return a float, or a tuple of floats "
-        "that always has the same length."
-    )
+    if operator.sample:
+        return BySampler(operator, r)
+    return ByWeight(operator, r)

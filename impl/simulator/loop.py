@@ -1,4 +1,9 @@
-"""The (1+1) loop: Algorithms 1 and 2, under every evaluation and with every operator."""
+"""The (1+1) loop: the paper's Algorithms 1 and 2, under every evaluation and with every operator.
+
+An iteration mutates the parent's genes, and keeps the offspring if it is no worse. Iterations that
+cannot change anything are only counted: see `skipping.py`. Everything here is compiled, and nearly
+all of a simulation's time is spent in it. `rarely(x)` is x, with a hint that it is seldom true.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -9,34 +14,47 @@ from numba import int64
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.insides.instructions import is_raised, local_words, rarely, record, view
-from neurodrift.impl.jit import ONE, ZERO, entry, helper, inlined  # fmt: skip
+from neurodrift.impl.jit import ONE, ZERO, entry, helper, inlined
 from neurodrift.impl.runs import BETTER, LOG_OUTCOME, LOG_POINTS, LOG_STATE, LOG_TIME, WORSE
-from neurodrift.impl.simulator import mutations, seen
-from neurodrift.impl.simulator.mutations import ROWS, Block
+from neurodrift.impl.simulator import seen
+from neurodrift.impl.simulator.mutations import BLOCK_ROWS, Block, fill_block
 from neurodrift.impl.simulator.seen import SeenPoints
 from neurodrift.impl.simulator.skipping import Levels
-from neurodrift.impl.simulator.steps import BY_STATE, Steps, begin_run, learn, resolve_tickets
+from neurodrift.impl.simulator.steps import (
+    BY_STATE,
+    Steps,
+    reset_operator,
+    resolve_tickets,
+    update_operator,
+)
 from neurodrift.impl.space.grid import Grid
 from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
 from neurodrift.impl.usercode.tape import TAPE, Kernel, take, wrap
 
 
 class Evaluation(NamedTuple):
-    """On which points parent and offspring are compared. By default, on the whole circle."""
+    """On which points parent and offspring are compared. By default, on the whole circle.
 
-    batch: int = 0  # points that each iteration draws first
-    rounds: int = 0  # or else: this many rounds of one point each,
-    errors: int = 0  # that last while more points than this are wrong,
-    round_limit: int = 0  # for at most this many iterations
+    Otherwise they are compared on all random points so far. Online, each iteration first draws
+    `batch` more. In rounds, each round draws one more, and iterates until the network fits them.
+    """
+
+    batch: int = 0
+    rounds: int = 0  # how many rounds a run has
+    errors: int = 0  # a round lasts while more points than this are misclassified
+    round_limit: int = 0  # a round that has taken this many iterations ends as stalled
 
 
 class Rules(NamedTuple):
-    key: int
-    cap: int
-    target: Loss
-    start: Ints  # empty for a uniform start
-    at: Ints  # the times at which the genes are kept
-    moduli: Ints | tuple[int, ...]  # numba compiles for a tuple's length, and unrolls the loops
+    """How the runs begin and end, and what is recorded of them."""
+
+    key: int  # the seed of the random numbers
+    cap: int  # the most iterations that a run may take
+    target: Loss  # a run ends at a loss of at most this
+    start: Ints  # the first genes, or empty for a uniform start
+    record_times: Ints  # rising times, at which the genes are written into the run's row
+    # How many values each gene has. For a tuple, numba unrolls the loops over the genes.
+    moduli: Ints | tuple[int, ...]
     evaluation: Evaluation
     log_from: int  # the worst outcome that is logged
 
@@ -44,17 +62,19 @@ class Rules(NamedTuple):
 class Mutator(NamedTuple):
     """A user's mutation, which takes the place of `Steps` and `Levels`."""
 
-    kernel: Kernel
-    tape: int
+    kernel: Kernel  # the address of the code that mutates
+    tape: int  # the address of the record in which it finds the genes and its random stream
 
 
 class Memory(NamedTuple):
+    """The arrays that one thread's loop works in, since compiled code allocates nothing."""
+
     genes: Ints
     offspring: Ints
-    block: Block
-    states: Floats
-    log: Ints
-    logged: Ints  # one counter, which goes on when `log` is full
+    block: Block  # the mutations that are drawn ahead
+    operator_states: Floats  # a row for each gene, which is empty unless the operator has state
+    log: Ints  # no rows, unless a run is being replayed
+    log_count: Ints  # one counter of the log's rows, which goes on when `log` is full
     stop: Ints  # one flag, by which another thread ends the work
 
 
@@ -66,65 +86,83 @@ def run_many(
     rules: Rules,
     memory: Memory,
     scratch: Scratch | None,
-    sample: SeenPoints | None,
+    seen_points: SeenPoints | None,
     mutator: Mutator | None,
     first: int,
     out: Ints,
 ) -> int:
-    """Fill `out` with runs first, first + 1, ... and return how many were finished.
+    """Fill the rows of `out` with runs first, first + 1, ... and return how many were finished.
 
-    `scratch` is None for one neuron in the plane, `sample` under standard evaluation, and
+    That is fewer than all if the work was stopped, or if the operator failed.
+
+    `scratch` is None for one neuron in the plane, `seen_points` under standard evaluation, and
     `mutator` for step lengths. numba then compiles a version without the code that needs them.
+    The phases of an iteration stay in one function, since they share a dozen local variables that
+    have to remain in registers.
     """
-    stream, point_stream = local_words(1), local_words(1)
-    genes, offspring, block, states = memory.genes, memory.offspring, memory.block, memory.states
-    size, evaluation = np.uint64(len(rules.moduli)), rules.evaluation
+    stream = local_words(1)  # random numbers for the start and the mutations
+    point_stream = local_words(1)  # and for the points
+    genes = memory.genes
+    offspring = memory.offspring
+    block = memory.block
+    operator_states = memory.operator_states
+    gene_count = np.uint64(len(rules.moduli))
+    evaluation = rules.evaluation
+
     for run in range(first, first + len(out)):
+        # Begin the run. A uniform gene is drawn from 0..r, and the angle r is the angle 0.
         stream[0] = streams.seeded(rules.key, 2 * run)
         point_stream[0] = streams.seeded(rules.key, 2 * run + 1)
-        begin_run(steps, states)
-        for gene in range(size):
+        reset_operator(steps, operator_states)
+        for gene in range(gene_count):
             value = rules.start[gene] if len(rules.start) else streams.below(stream, grid.r + 1)
             genes[gene] = value if value < rules.moduli[gene] else 0
         if mutator is not None:
             record(mutator.tape, TAPE)["stream"] = stream[0]
-        current = loss(grid, genes, scratch)
-        rank, row = ZERO, np.uint64(ROWS)
-        time = wrong = stalled = 0
-        kept: Any = np.int64(0)
-        deadline = rules.cap
-        finished = at_most(current, rules.target, grid.slack)
+        parent_loss = loss(grid, genes, scratch)
+        level = ZERO  # the index into `levels`, which rises as the loss falls
+        row = np.uint64(BLOCK_ROWS)  # the block's next row. There is none yet.
+        time = 0
+        mistakes = 0  # of the parent, on the points seen
+        stalled_rounds = 0
+        recorded: Any = np.int64(0)  # how many of the `record_times` have their genes
+        deadline = rules.cap  # the time at which the run, or the round, is cut off
+        is_finished = at_most(parent_loss, rules.target, grid.slack)
         if len(memory.log):
-            _log(memory, genes, 0, BETTER, 0)
-        if sample is not None:
-            seen.clear(sample)
+            _append_to_log(memory, genes, 0, BETTER, 0)
+        if seen_points is not None:
+            seen.clear(seen_points)
 
-        while not finished:
-            if sample is not None and evaluation.rounds:
+        while not is_finished:
+            # In rounds: once the parent fits or the round has stalled, begin the next round.
+            if seen_points is not None and evaluation.rounds:
                 if is_raised(memory.stop):
                     return run - first
-                fits = wrong <= evaluation.errors
+                fits = mistakes <= evaluation.errors
                 if fits or time == deadline < rules.cap:
-                    stalled += not fits
-                    finished = seen.count(sample) == evaluation.rounds
-                    if not finished:
-                        seen.add(sample, grid, point_stream)
-                        wrong = seen.mistakes(sample, grid, genes)
+                    stalled_rounds += not fits
+                    is_finished = seen.count_points(seen_points) == evaluation.rounds
+                    if not is_finished:
+                        seen.draw_point(seen_points, grid, point_stream)
+                        mistakes = seen.count_mistakes(seen_points, grid, genes)
                         deadline = min(rules.cap, time + evaluation.round_limit)
                     continue
 
+            # Move the time on to the next iteration that can change anything.
             if mutator is not None:
-                skipped, moves = 0, block.moves[ZERO]
+                skipped = 0
+                moves = block.moves[ZERO]  # unused, but numba needs a value
             else:
-                if row == ROWS:
+                if row == BLOCK_ROWS:
                     if is_raised(memory.stop):
                         return run - first
-                    while current[0] < levels[rank + ONE]["most_loss"]:
-                        rank += ONE
+                    while parent_loss[0] < levels[level + ONE]["loss_limit"]:
+                        level += ONE
                     row = ZERO
-                    if not mutations.draw(block, size, levels[rank], steps, stream, run):
+                    if not fill_block(block, gene_count, levels[level], steps, stream, run):
                         return run - first
-                skipped, moves = block.skipped[row], block.moves[row]
+                skipped = block.skipped[row]
+                moves = block.moves[row]
                 row += ONE
             if skipped >= deadline - time:
                 time = deadline
@@ -133,69 +171,89 @@ def run_many(
                 continue
             time += skipped + 1
 
+            # Make the offspring.
             if mutator is not None:
-                if is_raised(memory.stop) or not _mutated(mutator, genes, offspring, rules.moduli):
+                if is_raised(memory.stop):
+                    return run - first
+                if not _apply_mutator(mutator, genes, offspring, rules.moduli):
                     return run - first
             else:
-                if steps.kind == BY_STATE and not resolve_tickets(steps, states, moves, size):
+                has_tickets = steps.kind == BY_STATE
+                if has_tickets and not resolve_tickets(steps, operator_states, moves, gene_count):
                     return run - first
-                for gene in range(size):
-                    offspring[gene] = _moved(genes[gene], moves[gene], rules.moduli[gene])
+                for gene in range(gene_count):
+                    offspring[gene] = _wrapped_sum(genes[gene], moves[gene], rules.moduli[gene])
 
-            if sample is None:
-                proposed = loss(grid, offspring, scratch)
-                accepted = at_most(proposed, current, grid.slack)
-                tied = at_most(current, proposed, grid.slack)
-                points = 0
+            # Compare it with the parent: by the true loss, or by the mistakes on the points seen.
+            if seen_points is None:
+                offspring_loss = loss(grid, offspring, scratch)
+                is_accepted = at_most(offspring_loss, parent_loss, grid.slack)
+                is_tie = at_most(parent_loss, offspring_loss, grid.slack)  # if it is accepted
+                point_count = 0
             else:
-                while seen.count(sample) < time * evaluation.batch and not is_raised(memory.stop):
-                    seen.add(sample, grid, point_stream)
-                wrong = seen.mistakes(sample, grid, genes)
-                wrong_after = seen.mistakes(sample, grid, offspring)
-                accepted, tied = wrong_after <= wrong, wrong_after == wrong
-                wrong, points = min(wrong, wrong_after), seen.count(sample)
-                proposed = loss(grid, offspring, scratch) if accepted else current
+                points_due = time * evaluation.batch  # skipped iterations draw theirs too
+                while seen.count_points(seen_points) < points_due and not is_raised(memory.stop):
+                    seen.draw_point(seen_points, grid, point_stream)
+                mistakes = seen.count_mistakes(seen_points, grid, genes)
+                offspring_mistakes = seen.count_mistakes(seen_points, grid, offspring)
+                is_accepted = offspring_mistakes <= mistakes
+                is_tie = offspring_mistakes == mistakes
+                mistakes = min(mistakes, offspring_mistakes)
+                point_count = seen.count_points(seen_points)
+                offspring_loss = loss(grid, offspring, scratch) if is_accepted else parent_loss
 
-            # As a branch, this lets the processor start on the next offspring of the same parent.
-            outcome = BETTER - tied if rarely(accepted) else WORSE
+            # Report the outcome, and select. BETTER − 1 is EQUAL. `rarely` keeps the choice a
+            # branch, which lets the processor start on the next offspring of the same parent.
+            outcome = BETTER - is_tie if rarely(is_accepted) else WORSE
             if rarely(len(memory.log) > 0) and outcome >= rules.log_from:
-                _log(memory, offspring, time, outcome, points)
-            if steps.kind == BY_STATE and not learn(steps, states, moves, size, outcome):
+                _append_to_log(memory, offspring, time, outcome, point_count)
+            adapts = steps.kind == BY_STATE
+            if adapts and not update_operator(steps, operator_states, moves, gene_count, outcome):
                 return run - first
-            if accepted:
-                if rarely(kept < len(rules.at)):
-                    kept = runs.keep_state(out[run - first], genes, rules.at, kept, time)
-                genes, offspring, current = offspring, genes, proposed
-                finished = at_most(current, rules.target, grid.slack)
+            if is_accepted:
+                if rarely(recorded < len(rules.record_times)):
+                    result = out[run - first]
+                    recorded = runs.keep_state(result, genes, rules.record_times, recorded, time)
+                genes, offspring = offspring, genes
+                parent_loss = offspring_loss
+                is_finished = at_most(parent_loss, rules.target, grid.slack)
 
+        # Write the run's row.
         if is_raised(memory.stop):
             return run - first
         result = out[run - first]
-        result[runs.TIME], result[runs.CENSORED] = time, not finished
-        result[runs.WHOLE], result[runs.PART] = current
-        result[runs.POINTS], result[runs.WRONG], result[runs.STALLED] = 0, wrong, stalled
-        if sample is not None:
-            result[runs.POINTS] = seen.count(sample)
-        for gene in range(size):
+        result[runs.TIME] = time
+        result[runs.CENSORED] = not is_finished
+        result[runs.LOSS_WHOLE], result[runs.LOSS_PART] = parent_loss
+        result[runs.POINTS] = 0
+        result[runs.WRONG] = mistakes
+        result[runs.STALLED] = stalled_rounds
+        if seen_points is not None:
+            result[runs.POINTS] = seen.count_points(seen_points)
+        for gene in range(gene_count):
             result[runs.STATE + np.int64(gene)] = genes[gene]
-        runs.keep_state(result, genes, rules.at, kept, rules.cap + 1)
+        runs.keep_state(result, genes, rules.record_times, recorded, rules.cap + 1)
     return len(out)
 
 
 @inlined
-def _moved(value: int, move: int, modulus: int) -> int:
-    """(value + move) % modulus, with no division and no branch."""
+def _wrapped_sum(value: int, move: int, modulus: int) -> int:
+    """Return (value + move) % modulus for |move| ≤ modulus, with no division and no branch.
+
+    `x >> 63` is all ones if x is negative, and 0 otherwise. The first line makes a move that is not
+    negative into one, by taking the modulus off. The second adds the modulus to a negative sum.
+    """
     value += move - (modulus & ~(move >> 63))
     return value + (modulus & (value >> 63))
 
 
 @inlined
-def _mutated(mutator: Mutator, genes: Ints, offspring: Ints, moduli: Any) -> bool:
-    """False if the mutation failed."""
+def _apply_mutator(mutator: Mutator, genes: Ints, offspring: Ints, moduli: Any) -> bool:
+    """Let a user's mutation make `offspring` from `genes`. Returns False if it failed."""
     state = view(record(mutator.tape, TAPE)["current"], int64, len(moduli))
     for gene in range(len(moduli)):
         state[gene] = genes[gene]
-    status = take(mutator.kernel, mutator.tape, 1.0)
+    status = take(mutator.kernel, mutator.tape, 1.0)  # one step, which changes `state` in place
     wrap(state, moduli)
     for gene in range(len(moduli)):
         offspring[gene] = state[gene]
@@ -203,10 +261,13 @@ def _mutated(mutator: Mutator, genes: Ints, offspring: Ints, moduli: Any) -> boo
 
 
 @helper
-def _log(memory: Memory, genes: Ints, time: int, outcome: int, points: int) -> None:
-    if memory.logged[0] < len(memory.log):
-        row = memory.log[memory.logged[0]]
-        row[LOG_TIME], row[LOG_OUTCOME], row[LOG_POINTS] = time, outcome, points
+def _append_to_log(memory: Memory, genes: Ints, time: int, outcome: int, point_count: int) -> None:
+    """Add a row to the log. If the log is full, the row is only counted."""
+    if memory.log_count[0] < len(memory.log):
+        row = memory.log[memory.log_count[0]]
+        row[LOG_TIME] = time
+        row[LOG_OUTCOME] = outcome
+        row[LOG_POINTS] = point_count
         for gene in range(len(genes)):
             row[LOG_STATE + gene] = genes[gene]
-    memory.logged[0] += 1
+    memory.log_count[0] += 1

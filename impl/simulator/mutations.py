@@ -1,7 +1,8 @@
-"""Mutations, drawn a block of iterations ahead.
+"""Draws the mutations of the (1+1) loop, a block of iterations ahead.
 
-They do not depend on the search point, so they are drawn in short loops of their own, which keep
-their values in registers and have no branch that a coin toss decides.
+Mutations do not depend on the search point, so they are drawn in short loops of their own, which
+keep their values in registers and have no branch that a coin toss decides. Only iterations that can
+change something are drawn. A level, which is a record of `skipping.LEVEL`, holds their law.
 """
 
 import math
@@ -13,47 +14,70 @@ from neurodrift.impl import streams
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.insides.instructions import rarely
 from neurodrift.impl.jit import ONE, ZERO, inlined
-from neurodrift.impl.simulator.skipping import TABLE_BITS
-from neurodrift.impl.simulator.steps import Steps, move
+from neurodrift.impl.simulator.skipping import SKIP_TABLE_BITS
+from neurodrift.impl.simulator.steps import Steps, draw_move
 
-ROWS = 16  # with more, the level lags behind the loss, and more is wasted at a run's end
+BLOCK_ROWS = 16  # with more, the level lags behind the loss, and more is wasted at a run's end
 
 
 class Block(NamedTuple):
-    """One row for each iteration that is not skipped."""
+    """The mutations of the next `BLOCK_ROWS` iterations that are not skipped."""
 
-    skipped: Ints  # how many are skipped before it
-    moves: Ints  # for each gene: what `steps.move` gave, or 0 if it stays
-    places: Ints  # begins with the flat indices of the moves that are not 0
+    skipped: Ints  # for each row: how many iterations are skipped before it
+    moves: Ints  # by row and gene: what `draw_move` gave, or 0 if the gene stays
+    mutated: Ints  # working memory, which begins with the flat indices of the moves that are not 0
 
 
 @inlined
-def draw(
-    block: Block, size: streams.Word, level: np.void, steps: Steps, stream: streams.Stream, run: int
+def fill_block(
+    block: Block,
+    gene_count: streams.Word,
+    level: np.void,
+    steps: Steps,
+    stream: streams.Stream,
+    run: int,
 ) -> bool:
-    """Fill the block. False if the operator failed."""
-    for row in range(ROWS):
-        block.skipped[row] = _skipped(level, streams.word(stream))
-    flat, share, later = block.moves.flat, level["share"], level["later"]
-    place = count = ZERO
-    for _ in range(ROWS):
-        is_first = True
-        for gene in range(size):
+    """Draw a new block, in which each row mutates some gene. Returns False if the operator failed.
+
+    The three passes draw the numbers of skipped iterations, the genes that mutate, and their moves.
+    """
+    for row in range(BLOCK_ROWS):
+        block.skipped[row] = _iterations_to_skip(level, streams.word(stream))
+
+    flat_moves = block.moves.flat
+    envelope_share = level["envelope_share"]
+    later_threshold = level["later_threshold"]
+    place = ZERO  # in `flat_moves`
+    mutated_count = ZERO
+    for _ in range(BLOCK_ROWS):
+        none_mutated = True
+        for gene in range(gene_count):
+            # To spare all branches, every place is written down, and counted only if it mutates.
             bits = streams.word(stream)
-            mutates = (bits <= later) | (is_first & (bits <= level["first"][gene]))
-            flat[place], block.places[count] = 0, place
-            place, count, is_first = place + ONE, count + np.uint64(mutates), is_first & ~mutates
-    for index in range(count):
-        step = move(steps, stream, share, run)
-        if not step:
+            mutates_anyway = bits <= later_threshold
+            mutates_as_first = none_mutated & (bits <= level["first_threshold"][gene])
+            mutates = mutates_anyway | mutates_as_first
+            flat_moves[place] = 0
+            block.mutated[mutated_count] = place
+            place = place + ONE
+            mutated_count = mutated_count + np.uint64(mutates)
+            none_mutated = none_mutated & ~mutates
+
+    for index in range(mutated_count):
+        move = draw_move(steps, stream, envelope_share, run)
+        if not move:
             return False
-        flat[np.uint64(block.places[index])] = step
+        flat_moves[np.uint64(block.mutated[index])] = move
     return True
 
 
 @inlined
-def _skipped(level: np.void, bits: streams.Word) -> int:
-    tabulated = level["skips"][bits >> np.uint64(64 - TABLE_BITS)]
+def _iterations_to_skip(level: np.void, bits: streams.Word) -> int:
+    """Turn a random word into the geometric number ⌊wait_scale · ln(1 − u)⌋, for a uniform u.
+
+    The word's first bits usually settle the number, and then a table spares the logarithm.
+    """
+    tabulated = level["skip_table"][bits >> np.uint64(64 - SKIP_TABLE_BITS)]
     if rarely(tabulated < 0):
-        return int(min(level["wait"] * math.log(1 - streams.fraction(bits)), 2.0**62))
+        return int(min(level["wait_scale"] * math.log(1 - streams.to_uniform(bits)), 2.0**62))
     return int(np.int64(tabulated))

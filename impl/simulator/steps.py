@@ -1,4 +1,13 @@
-"""Drawing one signed step, compiled. A step of 0 reports a fault of the operator."""
+"""Draws the move of one gene, in compiled code: a step length with a fair sign.
+
+The length comes from one of three kinds of operator. By weight, it is drawn by rejection from the
+cells of `cells.py`. By sampler, it is read from a buffer that a user's sampler fills. By state, it
+depends on how the gene's earlier steps went, so it cannot be drawn ahead. The gene gets a ticket
+instead: a signed random number, which becomes a move when its iteration is due.
+
+A user's function is called through its address. Compiled code cannot raise, so a move of 0 or a
+result of False reports a fault of the operator.
+"""
 
 import math
 from typing import NamedTuple
@@ -10,83 +19,133 @@ from neurodrift.impl import operators, streams
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.insides.instructions import call, local_words, rarely
 from neurodrift.impl.jit import ONE, entry, helper, inlined
+from neurodrift.impl.simulator.cells import Cells
 
-BY_WEIGHT, BY_SAMPLER, BY_STATE = range(3)
-# A height's first bits put it in one of these slices of `ceiling`. In the lowest `sure` of them it
-# is accepted without computing the weight.
-SLICES = 1 << 10
-CELL = np.dtype([("low", "i8"), ("mask", "i8"), ("ceiling", "f8"), ("sure", "i8")])
+# The kinds of operator.
+BY_WEIGHT = 0
+BY_SAMPLER = 1
+BY_STATE = 2
+
+# A length is accepted if a uniform height up to its cell's ceiling is below its weight. The height
+# is drawn in two stages: first one of this many slices, and the place in the slice only if needed.
+_SLICES = 1 << 10
+_CELL = np.dtype(
+    [
+        ("low", "i8"),  # its first length
+        ("mask", "i8"),  # its width less 1, which picks a length from a random word
+        ("ceiling", "f8"),  # no weight in it is larger
+        ("sure_slices", "i8"),  # how many of the lowest slices are below all of its weights
+    ]
+)
+_LEAST_GUIDE_SIZE = 1 << 11  # small enough to stay in the processor's cache
+
+# The last two entries of a sampler's buffer.
+_NEXT = -2  # the index of the next length to use
+_FILLED = -1  # how many lengths the buffer has, which is 0 when a run begins
+
 # The self-adjusting operator is compiled in, since numba cannot cache what `callbacks` makes.
-_step_within_size, _next_size = inlined(operators.step_within_size), inlined(operators.next_size)
+_step_within_size = inlined(operators.step_within_size)
+_next_size = inlined(operators.next_size)
 
 
 class Steps(NamedTuple):
+    """An operator as compiled code reads it. One type serves all kinds, so one loop does too."""
+
     kind: int
-    r: int
+    r: int  # the longest step
+
     # BY_WEIGHT
-    cells: NDArray[np.void] = np.empty(0, CELL)
-    cumulative: Floats = np.ones(1)  # ends at the guide's length
-    guide: NDArray[np.uint32] = np.empty(0, np.uint32)  # where to start looking in `cumulative`
-    exponent: float = 0.0
-    weight: int = 0  # an address, or 0 for a power law
-    # BY_SAMPLER: `refill(run, is_first)` renews `drawn`, and returns how many it drew.
-    refill: int = 0
-    drawn: Ints = np.zeros(2, np.int64)  # ends with the next index to use, and the count
-    # BY_STATE: addresses, or 0 for the self-adjusting operator
-    step: int = 0
-    update: int = 0
+    cells: NDArray[np.void] = np.empty(0, _CELL)
+    cumulative: Floats = np.ones(1)  # the cells' cumulative chances, times the guide's length
+    guide: NDArray[np.uint32] = np.empty(0, np.uint32)  # at i: the first cell that ends above i
+    exponent: float = 0.0  # of a power law
+    weight_address: int = 0  # of the user's weight, or 0 for a power law
+
+    # BY_SAMPLER
+    refill_address: int = 0  # of `refill(run, is_new_run)`, which returns how many lengths it drew
+    buffer: Ints = np.zeros(2, np.int64)  # those lengths, and the entries _NEXT and _FILLED
+
+    # BY_STATE. The addresses are 0 for the built-in self-adjusting operator.
+    step_address: int = 0
+    update_address: int = 0
     first_state: Floats = np.empty(0)
 
 
+def weighted_steps(law: Cells, r: int, exponent: float, weight_address: int) -> Steps:
+    """Return the tables from which `draw_move` draws lengths with the law of these cells."""
+    sure_slices = np.floor(law.floor / law.ceiling * _SLICES)
+    records = np.rec.fromarrays([law.low, law.width - 1, law.ceiling, sure_slices], _CELL)
+    guide_size = max(_LEAST_GUIDE_SIZE, 1 << len(records).bit_length())
+    cumulative = law.envelope * guide_size
+    return Steps(
+        BY_WEIGHT,
+        r,
+        cells=np.asarray(records).view(_CELL),
+        cumulative=cumulative,
+        guide=np.searchsorted(cumulative, np.arange(guide_size), "right").astype(np.uint32),
+        exponent=exponent,
+        weight_address=weight_address,
+    )
+
+
 @inlined
-def begin_run(steps: Steps, states: Floats) -> None:
+def reset_operator(steps: Steps, states: Floats) -> None:
+    """Begin a run: empty a sampler's buffer, and give each gene's row of `states` its start."""
     if steps.kind == BY_SAMPLER:
-        steps.drawn[-2] = steps.drawn[-1] = 0
+        steps.buffer[_NEXT] = 0
+        steps.buffer[_FILLED] = 0
     for gene in range(len(states)):
         for slot in range(len(steps.first_state)):
             states[gene, slot] = steps.first_state[slot]
 
 
 @inlined
-def move(steps: Steps, stream: streams.Stream, share: float, run: int) -> int:
-    """A step from the cells that make up the first `share` of `cumulative`.
+def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: int) -> int:
+    """Return a signed step, or a ticket for an operator with state, or 0 if the operator failed.
 
-    An operator with state gets a ticket instead, which becomes a step when it is due.
+    By weight, the step comes from the first cells only, which make up `envelope_share` of all.
     """
-    bits = streams.word(stream)  # 53 for the cell or the ticket, 10 for the height, 1 for the sign
+    # The word's top 53 bits give the cell or the ticket, 10 the slice, and the last one the sign.
+    bits = streams.word(stream)
     if rarely(steps.kind == BY_SAMPLER):
-        return _signed(_next_drawn(steps.refill, steps.drawn, run), bits)
+        return _apply_sign(_next_from_buffer(steps.refill_address, steps.buffer, run), bits)
     if steps.kind == BY_STATE:
-        return _signed(streams.mantissa(bits) + 1, bits)
+        return _apply_sign(streams.top_53_bits(bits) + 1, bits)  # + 1, since a ticket is never 0
     while True:
-        u = streams.mantissa(bits) * (share * len(steps.guide) * 2.0**-53)
+        # Pick a cell by inversion. The guide nearly always points at it, or at the one before.
+        u = streams.top_53_bits(bits) * (envelope_share * len(steps.guide) * 2.0**-53)
         index = np.uint64(steps.guide[np.uint64(np.int64(u))])
         index += np.uint64(steps.cumulative[index] <= u)  # spares a badly predicted branch
         while rarely(steps.cumulative[index] <= u):
             index += ONE
         cell = steps.cells[index]
+
+        # Pick a length in the cell, and accept it with the chance weight/ceiling.
         length = cell["low"] + (np.int64(streams.word(stream)) & cell["mask"])
-        height = np.int64(bits >> ONE) & (SLICES - 1)
-        if not rarely(height >= cell["sure"]):
-            return _signed(length, bits)
-        chance = _weight(steps.weight, steps.exponent, length, steps.r) / cell["ceiling"]
+        height = np.int64(bits >> ONE) & (_SLICES - 1)  # in slices, rounded down
+        if not rarely(height >= cell["sure_slices"]):
+            return _apply_sign(length, bits)
+        chance = _weight(steps.weight_address, steps.exponent, length, steps.r) / cell["ceiling"]
         if not 0 <= chance <= 1 + 1e-9:
             return 0
-        if height + streams.uniform(stream) < chance * SLICES:
-            return _signed(length, bits)
+        if height + streams.uniform(stream) < chance * _SLICES:
+            return _apply_sign(length, bits)
         bits = streams.word(stream)
 
 
 @inlined
-def resolve_tickets(steps: Steps, states: Floats, moves: Ints, size: streams.Word) -> bool:
-    """Turn each gene's ticket, if it has one, into a step. False if the operator failed."""
+def resolve_tickets(steps: Steps, states: Floats, moves: Ints, gene_count: streams.Word) -> bool:
+    """Turn each ticket in `moves` into a signed step, by its gene's row of `states`.
+
+    A gene that does not mutate has a 0, which stays. Returns False if the operator failed.
+    """
     r = float(steps.r)
-    for gene in range(size):
+    for gene in range(gene_count):
         ticket = moves[gene]
         u = (abs(ticket) - 1) * 2.0**-53
-        if rarely(steps.step != 0):
-            length = call(steps.step, _address(states, gene), u, r) if ticket else 1.0
-            if not (length >= 1 and length - r < 1):
+        if rarely(steps.step_address != 0):
+            length = call(steps.step_address, _row_address(states, gene), u, r) if ticket else 1.0
+            if not (length >= 1 and length - r < 1):  # NaN fails too, and r + 1 could round to r
                 return False
         else:
             length = _step_within_size(states[gene, 0], u, r)
@@ -95,65 +154,76 @@ def resolve_tickets(steps: Steps, states: Floats, moves: Ints, size: streams.Wor
 
 
 @inlined
-def learn(steps: Steps, states: Floats, moves: Ints, size: streams.Word, outcome: int) -> bool:
-    """Tell an operator with state how its steps went. False if it raised."""
+def update_operator(
+    steps: Steps, states: Floats, moves: Ints, gene_count: streams.Word, outcome: int
+) -> bool:
+    """Update the state of each gene that moved, by how the offspring compared with its parent.
+
+    Returns False if the operator failed.
+    """
     r = float(steps.r)
-    for gene in range(size):
-        if rarely(steps.update != 0):
-            address = _address(states, gene)
-            if moves[gene] and math.isnan(call(steps.update, address, float(outcome), r)):
+    for gene in range(gene_count):
+        if rarely(steps.update_address != 0):
+            state = _row_address(states, gene)  # which the user's function overwrites
+            if moves[gene] and math.isnan(call(steps.update_address, state, float(outcome), r)):
                 return False
         else:
-            sizes = states[gene, 0], _next_size(states[gene, 0], float(outcome), r)
-            states[gene, 0] = sizes[np.uint64(moves[gene] != 0)]  # a branch would be a coin toss
+            # Both sizes are computed and one is picked, since a branch would be a coin toss.
+            old_and_new = (states[gene, 0], _next_size(states[gene, 0], float(outcome), r))
+            states[gene, 0] = old_and_new[np.uint64(moves[gene] != 0)]
     return True
 
 
 @entry
 def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
-    """Moves of one gene, whose state stays as it begins."""
+    """Fill `out` with moves of one gene whose state stays as it begins, and 0 for each fault."""
     stream = local_words(1)
     stream[0] = streams.seeded(key, 0)
-    begin_run(steps, states)
+    reset_operator(steps, states)
     for index in range(len(out)):
-        out[index] = move(steps, stream, 1.0, 0)
-        if steps.kind == BY_STATE and not resolve_tickets(
-            steps, states, out[index : index + 1], ONE
-        ):
+        out[index] = draw_move(steps, stream, 1.0, 0)
+        has_ticket = steps.kind == BY_STATE
+        if has_ticket and not resolve_tickets(steps, states, out[index : index + 1], ONE):
             out[index] = 0
 
 
 @entry
-def tabulate(weight: int, lengths: Floats, r: float, out: Floats) -> None:
+def tabulate(weight_address: int, lengths: Floats, r: float, out: Floats) -> None:
+    """Fill `out` with the user's weight of each of the lengths."""
     for index in range(len(out)):
-        out[index] = call(weight, 0, lengths[index], r)
+        out[index] = call(weight_address, 0, lengths[index], r)
 
 
 @inlined
-def _signed(length: int, bits: streams.Word) -> int:
-    """Negative if the last bit is set, without a branch."""
-    sign = -(np.int64(bits) & 1)
-    return int((length ^ sign) - sign)
+def _apply_sign(length: int, bits: streams.Word) -> int:
+    """Return −length if the word's last bit is set, and else the length, without a branch."""
+    mask = -(np.int64(bits) & 1)  # all ones or 0. In two's complement, −x is ~x + 1.
+    return int((length ^ mask) - mask)
 
 
 @inlined
-def _address(states: Floats, gene: streams.Word) -> int:
+def _row_address(states: Floats, gene: streams.Word) -> int:
+    """Return the address in memory of a gene's row of `states`."""
     return int(np.int64(states.ctypes.data) + np.int64(gene) * states.strides[0])
 
 
 @helper
-def _weight(address: int, exponent: float, step: int, r: int) -> float:
+def _weight(address: int, exponent: float, length: int, r: int) -> float:
+    """Return the user's weight of a length, or the power law's if the address is 0."""
     if address:
-        return float(call(address, 0, float(step), float(r)))
-    return 1 / step if exponent == 1 else float(float(step) ** -exponent)
+        return float(call(address, 0, float(length), float(r)))
+    return 1 / length if exponent == 1 else float(float(length) ** -exponent)
 
 
 @helper
-def _next_drawn(refill: int, drawn: Ints, run: int) -> int:
-    if drawn[-2] == drawn[-1]:
-        count = call(refill, run, 1.0 if drawn[-1] == 0 else 0.0, 0.0)
+def _next_from_buffer(refill_address: int, buffer: Ints, run: int) -> int:
+    """Return the sampler's next length, or 0 if it failed. An exhausted buffer is refilled."""
+    if buffer[_NEXT] == buffer[_FILLED]:
+        is_new_run = 1.0 if buffer[_FILLED] == 0 else 0.0
+        count = call(refill_address, run, is_new_run, 0.0)
         if math.isnan(count):
             return 0
-        drawn[-2], drawn[-1] = 0, int(count)
-    drawn[-2] += 1
-    return int(drawn[drawn[-2] - 1])
+        buffer[_NEXT] = 0
+        buffer[_FILLED] = int(count)
+    buffer[_NEXT] += 1
+    return int(buffer[buffer[_NEXT] - 1])

@@ -1,5 +1,8 @@
 """A search space in plain values, and its translation to whole numbers for compiled code.
 
+A network is the OR of its neurons, and each neuron covers an arc of the circle around its angle.
+The problem is a set of arcs too, and the loss is the share of the circle on which the two disagree.
+
 The circle is cut into nearly 2^62 units, so that every gene is a whole number of them. Without
 bias all arithmetic is then exact. A problem's ends may fall between units, so a loss is a pair:
 whole units, and a part of one, in multiples of 1/`denominator`. With bias the half-width is
@@ -19,170 +22,256 @@ from neurodrift.impl.errors import InputError
 from neurodrift.impl.space import sphere
 from neurodrift.impl.threads import shared_property
 
-FIXED = -1  # the position of a parameter that is not a gene
+FIXED = -1  # in place of a gene's index, for a parameter that does not evolve
+SECTOR_BITS = 54  # the circle is indexed by sectors of 2^54 units, of which it has at most 256
 _MOST_UNITS = 1 << 62
-SECTOR_BITS = 54  # a sector has 2^54 units
-_FINEST_PART = 1 << 54
-# Shares of the circle, for each neuron: a few times the rounding error of a loss.
-_BIAS_SLACK, _QUADRATURE_SLACK = 2.0**-49, 2.0**-42
-# A piece's first whole unit, its slope (+1 outside the problem, −1 inside), and ∫ slope up to it.
-_PIECE = np.dtype([("start", "i8"), ("slope", "i8"), ("whole", "i8"), ("part", "i8")])
+_LARGEST_DENOMINATOR = 1 << 54
+# The slack as a share of the circle, for each neuron: a few times the rounding error of a loss.
+_BIAS_SLACK = 2.0**-49
+_QUADRATURE_SLACK = 2.0**-42
+
+# The problem's ends cut the circle into pieces, which lie alternately inside and outside it.
+_PIECE = np.dtype(
+    [
+        ("start", "i8"),  # its first whole unit
+        ("slope", "i8"),  # what covering a unit of it adds to the loss: +1 outside, −1 inside
+        ("whole", "i8"),  # ∫ slope from 0 to `start`, in whole units
+        ("part", "i8"),  # and in parts of one
+    ]
+)
 
 
 class Grid(NamedTuple):
-    r: int
-    circle: int
-    bend_unit: int  # the angle's unit is twice this
-    slack: int
-    denominator: int
+    """A `Space` in the form that compiled code reads. Positions and lengths are in units."""
+
+    r: int  # the resolution
+    circle: int  # how many units the circle has
+    bend_unit: int  # the units in one step of the bend, π/r. A step of the angle has twice as many.
+    slack: int  # losses that differ by at most this many units tie
+    denominator: int  # how many parts a unit has
+
+    # The genes, neuron after neuron. A neuron has its tilts, and then its angle, bias and bend.
     neurons: int
-    width: int  # free genes of one neuron: its tilts first, then these three
-    angle_at: int
-    bias_at: int
-    bend_at: int
+    genes_per_neuron: int
+    angle_index: int  # among a neuron's genes, or FIXED
+    bias_index: int
+    bend_index: int
+
+    # The parameters that are FIXED.
     bias: float
     bias_margin: float  # 1 − |b|, which the float b would give badly near ±1
-    straight_width: int  # the half-width at that bias and the bend π/2, arccos b
-    fixed_angles: Ints
-    # One neuron in the plane on one arc with whole ends has a closed form.
-    closed_form: bool
-    centre: int
-    half: int
-    pieces: NDArray[np.void]  # of the problem, and a last one beyond the circle
+    straight_width: int  # the half-width at that bias and the bend π/2, which is arccos b
+    fixed_angles: Ints  # one for each neuron, or none
+
+    # The loss has a closed form for one neuron in the plane, on one arc with whole ends.
+    has_closed_form: bool
+    arc_centre: int  # of the problem's first arc
+    arc_half_width: int
+
+    # Any problem in the plane.
+    pieces: NDArray[np.void]  # in order, with a last one that begins beyond the circle
     is_crowded: bool  # whether two pieces begin inside one sector
-    inside: tuple[int, int]  # the problem's size
-    outside: tuple[int, int]  # and that of the rest
-    first_pieces: Ints  # the index of the piece in which each sector begins
+    inside_size: tuple[int, int]  # of the problem's arcs, as (whole, part)
+    outside_size: tuple[int, int]  # of the rest of the circle
+    first_pieces: Ints  # for each sector: the index of the piece in which it begins
+
+    # The sphere, in three or more dimensions.
     dimension: int
-    arcs: Floats  # radians
-    cloud: Floats  # labelled points that stand for the sphere, for several neurons
+    arcs: Floats  # the problem's, as rows (start, end) in radians
+    cloud: Floats  # labelled points that stand for the sphere, or none for a single neuron
 
 
 @dataclass(frozen=True)
 class Space:
+    """The networks that an algorithm can reach at the resolution r, and their problem.
+
+    A state is the row of all free genes, which are integers. An angle gene g stands for 2πg/r, a
+    bias gene for 2g/r − 1, and a bend gene for πg/r. In D dimensions a neuron with a free angle
+    also has D − 2 tilts, the other spherical coordinates of its axis, which stand for πg/r.
+    """
+
     r: int
-    arcs: Arcs
+    arcs: Arcs  # the problem's positive points, in units of π
     neurons: int = 1
     dimension: int = 2
-    angles: tuple[Fraction, ...] | None = None  # each neuron's fixed angle, or None if free
+    angles: tuple[Fraction, ...] | None = None  # each neuron's, in units of π, or None if free
     bias: Fraction | None = Fraction(0)  # None if free
-    free_bend: bool = True
+    free_bend: bool = True  # otherwise the bend is π/2, and the neurons are perceptrons
 
     @shared_property
     def gene_names(self) -> tuple[str, ...]:
-        """One neuron's free genes."""
-        tilts = [f"angle{index}" for index in range(1, self.dimension - 1)]
-        angles = [*tilts, "angle"] if self.angles is None else []
-        return (*angles, *["bias"] * (self.bias is None), *["bend"] * self.free_bend)
+        """The names of one neuron's free genes, in their order."""
+        names = []
+        if self.angles is None:
+            names += [f"angle{tilt}" for tilt in range(1, self.dimension - 1)]
+            names.append("angle")
+        if self.bias is None:
+            names.append("bias")
+        if self.free_bend:
+            names.append("bend")
+        return tuple(names)
 
     @shared_property
     def moduli(self) -> tuple[int, ...]:
-        return tuple(self.r + (name != "angle") for name in self.gene_names) * self.neurons
+        """How many values each gene of a state has. Its steps wrap around modulo that number."""
+        one_neuron = tuple(self.r if name == "angle" else self.r + 1 for name in self.gene_names)
+        return one_neuron * self.neurons
 
     @property
     def states(self) -> int:
+        """How many states there are."""
         return math.prod(self.moduli)
 
     def all_states(self, start: int = 0, stop: int | None = None) -> Ints:
-        indices = np.arange(start, self.states if stop is None else min(stop, self.states))
-        return np.stack(np.unravel_index(indices, self.moduli), axis=1)
+        """Return the states as rows in lexicographic order, or the slice start:stop of those."""
+        end = self.states if stop is None else min(stop, self.states)
+        genes = np.unravel_index(np.arange(start, end), self.moduli)
+        return np.stack(genes, axis=1)
 
     @property
     def turn(self) -> Fraction:
-        """Units are counted from here, which makes the first fixed angle a whole number."""
+        """The angle of unit 0, in units of π. It makes the first fixed angle a whole number."""
         return self.angles[0] if self.angles else Fraction(0)
-
-    @shared_property
-    def grid(self) -> Grid:
-        arcs = [((start - self.turn) % 2, end - start) for start, end in self.arcs]
-        angles = [(angle - self.turn) % 2 / 2 for angle in self.angles or ()]
-        centre, half = (arcs[0][0] + arcs[0][1] / 2) % 2 / 2, arcs[0][1] / 4
-        ends = [end % 2 / 2 for start, length in arcs for end in (start, start + length)]
-        circle = _circle(self.r, needed=angles, wanted=[*ends, centre, half])
-        denominator = math.lcm(*((end * circle).denominator for end in ends))
-        if denominator > _FINEST_PART:
-            raise _too_fine(self.r)
-        simple = self.neurons == len(arcs) == 1 and self.dimension == 2
-        slack = _QUADRATURE_SLACK if self.dimension > 2 else _BIAS_SLACK * (self.bias != 0)
-        radians = np.pi * np.array([(start, start + length) for start, length in arcs], float)
-        positions = {name: index for index, name in enumerate(self.gene_names)}
-        bias = self.bias or Fraction(0)
-        arccos = math.atan2(math.sqrt(1 - bias**2), bias)
-        pieces = _pieces([end * circle for end in ends], circle, denominator)
-        size = sum(length for _, length in arcs) / 2
-        sectors = np.arange((circle >> SECTOR_BITS) + 1) << SECTOR_BITS
-        return Grid(
-            r=self.r,
-            circle=circle,
-            bend_unit=circle // (2 * self.r),
-            slack=int(slack * circle) * self.neurons,
-            denominator=denominator,
-            neurons=self.neurons,
-            width=len(self.gene_names),
-            angle_at=positions.get("angle", FIXED),
-            bias_at=positions.get("bias", FIXED),
-            bend_at=positions.get("bend", FIXED),
-            bias=float(bias),
-            bias_margin=float(1 - abs(bias)),
-            straight_width=int(Fraction(arccos / math.tau) * circle),
-            fixed_angles=np.array([int(angle * circle) for angle in angles], np.int64),
-            closed_form=simple
-            and (centre * circle).denominator == (half * circle).denominator == 1,
-            centre=int(centre * circle),
-            half=int(half * circle),
-            pieces=pieces,
-            is_crowded=bool((np.diff(pieces["start"][1:-1] >> SECTOR_BITS) == 0).any()),
-            inside=divmod(int(size * circle * denominator), denominator),
-            outside=divmod(int((1 - size) * circle * denominator), denominator),
-            first_pieces=np.searchsorted(pieces["start"], sectors, "right") - 1,
-            dimension=self.dimension,
-            arcs=radians,
-            cloud=sphere.cloud(self.dimension, radians) if self.is_sampled else np.empty((0, 0)),
-        )
 
     @property
     def is_sampled(self) -> bool:
         """Whether loss is counted on a fixed sample of the sphere."""
         return self.dimension > 2 and self.neurons > 1
 
+    @shared_property
+    def grid(self) -> Grid:
+        """The same space in whole units. Raises `InputError` if the problem's ends are too fine."""
+        # Up to the choice of `circle`, positions and lengths are shares of the circle.
+        fixed_angles = [self._position(angle) for angle in self.angles or ()]
+        ends = [self._position(end) for arc in self.arcs for end in arc]
+        first_start, first_end = self.arcs[0]
+        centre = self._position((first_start + first_end) / 2)
+        half_width = (first_end - first_start) / 4
+        size = sum(end - start for start, end in self.arcs) / 2
+
+        circle = _units_in_circle(self.r, needed=fixed_angles, wanted=[*ends, centre, half_width])
+        denominator = math.lcm(*((end * circle).denominator for end in ends))
+        if denominator > _LARGEST_DENOMINATOR:
+            raise _too_fine_error(self.r)
+        pieces = _pieces([end * circle for end in ends], circle, denominator)
+        sectors_of_ends = pieces["start"][1:-1] >> SECTOR_BITS
+        sector_starts = np.arange((circle >> SECTOR_BITS) + 1) << SECTOR_BITS
+
+        is_one_on_one = self.neurons == len(self.arcs) == 1 and self.dimension == 2
+        is_arc_whole = (centre * circle).denominator == (half_width * circle).denominator == 1
+        bias = self.bias or Fraction(0)
+        arccos_bias = math.atan2(math.sqrt(1 - bias**2), bias)
+        radians = self._arcs_in_radians()
+        return Grid(
+            r=self.r,
+            circle=circle,
+            bend_unit=circle // (2 * self.r),
+            slack=int(self._slack_per_neuron() * circle) * self.neurons,
+            denominator=denominator,
+            neurons=self.neurons,
+            genes_per_neuron=len(self.gene_names),
+            angle_index=self._gene_index("angle"),
+            bias_index=self._gene_index("bias"),
+            bend_index=self._gene_index("bend"),
+            bias=float(bias),
+            bias_margin=float(1 - abs(bias)),
+            straight_width=int(Fraction(arccos_bias / math.tau) * circle),
+            fixed_angles=np.array([int(angle * circle) for angle in fixed_angles], np.int64),
+            has_closed_form=is_one_on_one and is_arc_whole,
+            arc_centre=int(centre * circle),
+            arc_half_width=int(half_width * circle),
+            pieces=pieces,
+            is_crowded=bool((np.diff(sectors_of_ends) == 0).any()),
+            inside_size=divmod(int(size * circle * denominator), denominator),
+            outside_size=divmod(int((1 - size) * circle * denominator), denominator),
+            first_pieces=np.searchsorted(pieces["start"], sector_starts, "right") - 1,
+            dimension=self.dimension,
+            arcs=radians,
+            cloud=self._cloud(radians),
+        )
+
     def to_units(self, loss: Fraction) -> tuple[int, int]:
-        """The largest (whole, part) that is at most this loss."""
+        """Return the largest (whole, part) that is at most this share of the circle."""
         grid = self.grid
         return divmod(math.floor(loss * grid.circle * grid.denominator), grid.denominator)
 
     def to_loss(self, whole: int, part: int) -> Fraction:
-        return (int(whole) + Fraction(int(part), self.grid.denominator)) / self.grid.circle
+        """Return a loss in units as an exact share of the circle."""
+        units = int(whole) + Fraction(int(part), self.grid.denominator)
+        return units / self.grid.circle
 
     def to_floats(self, losses: Ints) -> Floats:
-        """A loss that ties with 0 is 0."""
+        """Return losses of shape (..., 2) as shares of the circle. One that ties with 0 is 0."""
         units = losses[..., 0] + losses[..., 1] / self.grid.denominator
         return np.where(units <= self.grid.slack, 0, units / self.grid.circle)
 
+    def _position(self, angle: Fraction) -> Fraction:
+        """Return the share of the circle from unit 0 to an angle, which is in units of π."""
+        return (angle - self.turn) % 2 / 2
 
-def _circle(r: int, needed: list[Fraction], wanted: list[Fraction]) -> int:
+    def _gene_index(self, name: str) -> int:
+        return self.gene_names.index(name) if name in self.gene_names else FIXED
+
+    def _slack_per_neuron(self) -> float:
+        """Return by what share of the circle two losses may differ and still tie."""
+        if self.dimension > 2:
+            return _QUADRATURE_SLACK
+        return 0.0 if self.bias == 0 else _BIAS_SLACK
+
+    def _arcs_in_radians(self) -> Floats:
+        """Return the problem's arcs as rows (start, end), measured from unit 0."""
+        arcs = []
+        for start, end in self.arcs:
+            from_origin = 2 * self._position(start)
+            arcs.append((from_origin, from_origin + (end - start)))
+        return np.asarray(np.pi * np.array(arcs, float))
+
+    def _cloud(self, arcs_in_radians: Floats) -> Floats:
+        if not self.is_sampled:
+            return np.empty((0, 0))
+        return sphere.labelled_cloud(self.dimension, arcs_in_radians)
+
+
+def _units_in_circle(r: int, needed: list[Fraction], wanted: list[Fraction]) -> int:
+    """Return into how many units to cut the circle: more than 2^61, and at most 2^62.
+
+    A step of any gene, a right angle and the `needed` shares of the circle become whole numbers of
+    units. So do the `wanted` shares, if there is room for all of them.
+    """
     units = math.lcm(4 * r, *(share.denominator for share in needed))
     if units > _MOST_UNITS:
-        raise _too_fine(r)
+        raise _too_fine_error(r)
     finer = math.lcm(units, *(share.denominator for share in wanted))
-    units = finer if finer <= _MOST_UNITS else units
-    return units << ((_MOST_UNITS // units).bit_length() - 1)
+    if finer <= _MOST_UNITS:
+        units = finer
+    doublings = (_MOST_UNITS // units).bit_length() - 1
+    return units << doublings
 
 
 def _pieces(ends: list[Fraction], circle: int, denominator: int) -> NDArray[np.void]:
-    """`ends` alternates between the starts and the ends of the problem's arcs."""
-    slope = -1 if any(a > b for a, b in zip(ends[::2], ends[1::2], strict=True)) else 1
-    rows: list[tuple[int, int, Fraction]] = [(0, slope, Fraction(0))]
-    position = integral = Fraction(0)
+    """Return the table of `_PIECE`s into which the problem's ends cut the circle.
+
+    `ends` is in units, and alternates between the starts and the ends of the problem's arcs.
+    """
+    arcs = zip(ends[::2], ends[1::2], strict=True)
+    is_origin_inside = any(start > end for start, end in arcs)
+    slope = -1 if is_origin_inside else 1
+    rows = [(0, slope, 0, 0)]
+    position = Fraction(0)
+    integral = Fraction(0)  # of the slope, up to `position`
     for end in sorted(ends):
         integral += slope * (end - position)
-        position, slope = end, -slope
-        rows.append((math.ceil(end), slope, integral + slope * (math.ceil(end) - end)))
-    rows.append((circle + 1, 0, Fraction(0)))
-    table = [(*head, *divmod(int(value * denominator), denominator)) for *head, value in rows]
-    return np.array(table, _PIECE)
+        position = end
+        slope = -slope
+        first_unit = math.ceil(end)
+        integral_to_unit = integral + slope * (first_unit - end)
+        whole, part = divmod(int(integral_to_unit * denominator), denominator)
+        rows.append((first_unit, slope, whole, part))
+    rows.append((circle + 1, 0, 0, 0))  # which ends every search for a position's piece
+    return np.array(rows, _PIECE)
 
 
-def _too_fine(r: int) -> InputError:
+def _too_fine_error(r: int) -> InputError:
     return InputError(
         f"The problem's ends have too many digits to be held exactly at r = {r}. "
         "Give them with at most 12 digits, or as a short fraction such as 1/3."

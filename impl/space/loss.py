@@ -1,4 +1,9 @@
-"""The loss of a grid point, compiled. The simulator and the chain solver share it."""
+"""The loss of a grid point, compiled. The simulator and the chain solver share it.
+
+In the plane, a neuron covers the arc of some half-width around its angle, and a network covers the
+union of these arcs. The loss is the size of the set on which that union and the problem disagree.
+All positions and sizes are in the grid's units, of which the circle has `grid.circle`.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -10,48 +15,53 @@ from neurodrift.impl.insides.instructions import rarely
 from neurodrift.impl.jit import ONE, entry, helper, inlined
 from neurodrift.impl.space.grid import FIXED, SECTOR_BITS, Grid, Space
 from neurodrift.impl.space.sphere import cap_loss
-from neurodrift.impl.space.widths import biased_width
+from neurodrift.impl.space.widths import biased_half_width
 
-Loss = tuple[int, int]  # whole units, and a part of one
+Loss = tuple[int, int]  # whole units, and a part of one in multiples of 1/`grid.denominator`
 
 
 class Scratch(NamedTuple):
-    spans: Ints  # what the network covers: disjoint (start, end) in order
-    heights: Floats  # for each point of the cloud: its height along a normal, and whether covered
+    """Working memory for the loss of several neurons, or of one off the plane."""
 
-    @staticmethod
-    def of(grid: Grid) -> "Scratch | None":
-        """None for one neuron in the plane, for which numba then compiles a faster version."""
-        if grid.neurons == 1 and grid.dimension == 2:
-            return None
-        spans = np.empty((2 * grid.neurons, 2), np.int64)
-        return Scratch(spans, np.empty((2, grid.cloud.shape[1])))
+    spans: Ints  # what the network covers in the plane: disjoint rows (start, end), in order
+    # A column for each point of the sphere's cloud. Row 0 is its height along the axis of the
+    # neuron at hand, and row 1 counts the neurons that cover it.
+    heights: Floats
+
+
+def make_scratch(grid: Grid) -> Scratch | None:
+    """Return None for one neuron in the plane, for which numba then compiles a faster loss."""
+    if grid.neurons == 1 and grid.dimension == 2:
+        return None
+    spans = np.empty((2 * grid.neurons, 2), np.int64)  # an arc through 0 makes two spans
+    return Scratch(spans, heights=np.empty((2, grid.cloud.shape[1])))
 
 
 def losses(space: Space, states: Ints) -> Ints:
-    """(whole, part) for each row of genes."""
-    return _measured(space, states)[:, :2]
+    """Return a row (whole, part) for each row of genes."""
+    return _losses_and_half_widths(space, states)[:, :2]
 
 
 def meets(space: Space, measured: Ints, target: Loss) -> Bools:
-    """`at_most`, for many losses at once."""
+    """Return whether each row (whole, part) is at most the target, or ties with it."""
     whole, part = measured.T
     return np.asarray(whole - space.grid.slack < target[0] + (part <= target[1]))
 
 
 def half_widths(space: Space, states: Ints) -> Ints:
-    """The first neuron's half-width in units, for each row of genes."""
-    return _measured(space, states)[:, 2]
+    """Return the first neuron's half-width in units, for each row of genes."""
+    return _losses_and_half_widths(space, states)[:, 2]
 
 
-def _measured(space: Space, states: Ints) -> Ints:
+def _losses_and_half_widths(space: Space, states: Ints) -> Ints:
     out = np.empty((len(states), 3), np.int64)
-    _measure(space.grid, np.ascontiguousarray(states, np.int64), Scratch.of(space.grid), out)
+    _measure(space.grid, np.ascontiguousarray(states, np.int64), make_scratch(space.grid), out)
     return out
 
 
 @entry
 def _measure(grid: Grid, states: Ints, scratch: Scratch | None, out: Ints) -> None:
+    """Fill each row of `out` with a state's whole loss, its part, and its first half-width."""
     for row in range(len(states)):
         out[row, 0], out[row, 1] = loss(grid, states[row], scratch)
         out[row, 2] = _half_width(grid, states[row], 0)
@@ -59,46 +69,72 @@ def _measure(grid: Grid, states: Ints, scratch: Scratch | None, out: Ints) -> No
 
 @inlined
 def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
+    """Return the loss of a network. `scratch` is None for one neuron in the plane.
+
+    Take a neuron of half-width w, and a problem of one arc of half-width h whose centre is d away.
+    If the arcs overlap in one piece, they disagree on 2·max(d, |w − h|), which is the paper's
+    Lemma 3.2. They disagree on 2(w + h) if they are disjoint, and on 2(circle − w − h) if they
+    cover the circle together. The least of these three is always the one that applies.
+    """
     if scratch is not None:
         return _general_loss(grid, genes, scratch)
-    if not grid.closed_form:
-        start, end = _ends(grid, genes, 0)
-        total = grid.inside
-        if end > grid.circle:  # an arc through 0 is another's complement
-            total, end = grid.outside, end - grid.circle
-        return _plus_span(grid, total, start, end)
+    if not grid.has_closed_form:
+        start, end = _covered_arc(grid, genes, 0)
+        total = grid.inside_size  # the loss of covering nothing
+        if end > grid.circle:
+            # An arc through 0 is the whole circle, less the span from its end to its start.
+            total = grid.outside_size
+            end = end - grid.circle
+        return _add_span(grid, total, start, end)
     width = _half_width(grid, genes, 0)
-    offset = abs(_centre(grid, genes, 0) - grid.centre)
-    overlapping = max(min(offset, grid.circle - offset), abs(width - grid.half))
-    return 2 * min(overlapping, width + grid.half, grid.circle - width - grid.half), 0
+    offset = abs(_centre(grid, genes, 0) - grid.arc_centre)
+    distance = min(offset, grid.circle - offset)
+    if_overlapping = max(distance, abs(width - grid.arc_half_width))
+    if_disjoint = width + grid.arc_half_width
+    if_covering = grid.circle - width - grid.arc_half_width
+    return 2 * min(if_overlapping, if_disjoint, if_covering), 0
 
 
 @inlined
 def at_most(left: Loss, right: Loss, slack: int) -> bool:
+    """Return whether left ≤ right + slack, where the slack is in whole units.
+
+    Adding the comparison of the parts turns < into ≤ where it has to, and needs no branch.
+    """
     return left[0] - slack < right[0] + (left[1] <= right[1])
 
 
 @helper
-def cover(grid: Grid, genes: Ints, spans: Ints) -> int:
-    """Write what the network covers into `spans`, and return how many there are."""
+def find_covered_spans(grid: Grid, genes: Ints, spans: Ints) -> int:
+    """Write what the network covers into `spans`, and return how many rows that takes.
+
+    The rows (start, end) are disjoint and in order, and none passes through 0.
+    """
     count = 0
     for neuron in range(grid.neurons):
-        start, end = _ends(grid, genes, neuron)
-        count = _insert(spans, count, start, min(end, grid.circle))
+        start, end = _covered_arc(grid, genes, neuron)
+        count = _insert_span(spans, count, start, min(end, grid.circle))
         if end > grid.circle:
-            count = _insert(spans, count, 0, end - grid.circle)
-    last = 0
+            count = _insert_span(spans, count, 0, end - grid.circle)
+    last = 0  # of the spans that are merged so far
     for index in range(1, count):
         if spans[index, 0] > spans[last, 1]:
             last += 1
-            spans[last, 0], spans[last, 1] = spans[index, 0], spans[index, 1]
+            spans[last, 0] = spans[index, 0]
+            spans[last, 1] = spans[index, 1]
         spans[last, 1] = max(spans[last, 1], spans[index, 1])
     return last + 1
 
 
 @inlined
-def piece_at(grid: Grid, position: int) -> Any:
-    pieces, index = grid.pieces, np.uint64(grid.first_pieces[np.uint64(position >> SECTOR_BITS)])
+def find_piece(grid: Grid, position: int) -> Any:
+    """Return the record of `grid.pieces` that holds a position.
+
+    A piece is a stretch between two of the problem's ends. The search begins with the first piece
+    of the position's sector, and nearly always ends there or at the next.
+    """
+    pieces = grid.pieces
+    index = np.uint64(grid.first_pieces[np.uint64(position >> SECTOR_BITS)])
     index += np.uint64(pieces[index + ONE]["start"] <= position)  # spares a badly predicted branch
     while rarely(grid.is_crowded) and pieces[index + ONE]["start"] <= position:
         index += ONE
@@ -106,18 +142,21 @@ def piece_at(grid: Grid, position: int) -> Any:
 
 
 @inlined
-def _insert(spans: Ints, count: int, start: int, end: int) -> int:
+def _insert_span(spans: Ints, count: int, start: int, end: int) -> int:
+    """Insert a span among the first `count`, which are sorted by start. Returns the new count."""
     index = count
     while index and spans[index - 1, 0] > start:
-        spans[index, 0], spans[index, 1] = spans[index - 1, 0], spans[index - 1, 1]
+        spans[index, 0] = spans[index - 1, 0]
+        spans[index, 1] = spans[index - 1, 1]
         index -= 1
-    spans[index, 0], spans[index, 1] = start, end
+    spans[index, 0] = start
+    spans[index, 1] = end
     return count + 1
 
 
 @inlined
-def _ends(grid: Grid, genes: Ints, neuron: int) -> tuple[int, int]:
-    """The arc starts on the circle, and may end beyond it."""
+def _covered_arc(grid: Grid, genes: Ints, neuron: int) -> tuple[int, int]:
+    """Return where a neuron's arc starts, within the circle, and ends, perhaps beyond it."""
     width = _half_width(grid, genes, neuron)
     start = _centre(grid, genes, neuron) - width
     start += grid.circle if start < 0 else 0
@@ -126,79 +165,108 @@ def _ends(grid: Grid, genes: Ints, neuron: int) -> tuple[int, int]:
 
 @inlined
 def _centre(grid: Grid, genes: Ints, neuron: int) -> int:
-    if grid.angle_at == FIXED:
+    """Return a neuron's angle in units."""
+    if grid.angle_index == FIXED:
         return int(grid.fixed_angles[neuron])
-    return int(genes[np.uint64(neuron * grid.width + grid.angle_at)] * 2 * grid.bend_unit)
+    angle_gene = genes[np.uint64(neuron * grid.genes_per_neuron + grid.angle_index)]
+    return int(angle_gene * 2 * grid.bend_unit)
 
 
 @inlined
 def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
-    first, bend = neuron * grid.width, grid.circle >> 2
-    if grid.bend_at != FIXED:
-        bend = genes[np.uint64(first + grid.bend_at)] * grid.bend_unit
-    elif grid.bias_at == FIXED:
+    """Return a neuron's half-width θ − arcsin(b sin θ) in units, for its bend θ and bias b."""
+    first_gene = neuron * grid.genes_per_neuron
+    bend = grid.circle >> 2  # a fixed bend is a right angle
+    if grid.bend_index != FIXED:
+        bend = genes[np.uint64(first_gene + grid.bend_index)] * grid.bend_unit
+    elif grid.bias_index == FIXED:
         return grid.straight_width
-    bias, margin = grid.bias, grid.bias_margin
-    if grid.bias_at != FIXED:
-        steps = 2 * genes[np.uint64(first + grid.bias_at)] - grid.r
-        bias, margin = steps * (1 / grid.r), (grid.r - abs(steps)) * (1 / grid.r)
+    bias = grid.bias
+    margin = grid.bias_margin  # 1 − |b|
+    if grid.bias_index != FIXED:
+        numerator = 2 * genes[np.uint64(first_gene + grid.bias_index)] - grid.r
+        bias = numerator * (1 / grid.r)
+        margin = (grid.r - abs(numerator)) * (1 / grid.r)
     elif not bias:
         return bend
-    return biased_width(grid.circle, bend, bias, margin)
+    return biased_half_width(grid.circle, bend, bias, margin)
 
 
 @helper
 def _general_loss(grid: Grid, genes: Ints, scratch: Scratch) -> Loss:
-    """The problem's size, plus what the network covers outside it, less what it covers inside."""
+    """Return the loss of any network.
+
+    In the plane it is the problem's size, plus what the network covers outside the problem, less
+    what it covers inside.
+    """
     if grid.dimension > 2:
         return int(_sphere_loss(grid, genes, scratch.heights) * grid.circle), 0
-    total, spans = grid.inside, scratch.spans
-    for span in range(cover(grid, genes, spans)):
-        total = _plus_span(grid, total, spans[span, 0], spans[span, 1])
+    total = grid.inside_size
+    spans = scratch.spans
+    for span in range(find_covered_spans(grid, genes, spans)):
+        total = _add_span(grid, total, spans[span, 0], spans[span, 1])
     return total
 
 
 @inlined
-def _plus_span(grid: Grid, total: Loss, start: int, end: int) -> Loss:
-    low, high = piece_at(grid, start), piece_at(grid, end)
-    to_start = low["whole"] + low["slope"] * (start - low["start"])
-    to_end = high["whole"] + high["slope"] * (end - high["start"])
+def _add_span(grid: Grid, total: Loss, start: int, end: int) -> Loss:
+    """Return the loss `total` after the span from `start` to `end` has been covered too.
+
+    That adds the integral over the span of a slope, which is +1 outside the problem and −1 inside.
+    With `end` before `start`, the span between them is uncovered instead.
+    """
+    start_piece = find_piece(grid, start)
+    end_piece = find_piece(grid, end)
+    to_start = start_piece["whole"] + start_piece["slope"] * (start - start_piece["start"])
+    to_end = end_piece["whole"] + end_piece["slope"] * (end - end_piece["start"])
     whole = total[0] + (to_end - to_start)
     if grid.denominator == 1:
         return whole, 0
-    part = total[1] + high["part"] - low["part"]
-    carry = (part >= grid.denominator) - (part < 0)
+    part = total[1] + end_piece["part"] - start_piece["part"]
+    carry = (part >= grid.denominator) - (part < 0)  # 1, 0 or −1, without a branch
     return whole + carry, part - carry * grid.denominator
 
 
 @helper
 def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
-    radians, cloud = 2 * math.pi / grid.circle, grid.cloud
+    """Return the loss as a share of the sphere, in three or more dimensions.
+
+    A neuron covers the cap of points whose height along its axis is at least cos(half-width). One
+    neuron's loss is integrated. That of several is counted on the cloud, whose last row has the
+    labels. `heights` is working memory, as in `Scratch`.
+    """
+    radians_per_unit = 2 * math.pi / grid.circle
+    cloud = grid.cloud
     for point in range(cloud.shape[1]):
-        heights[0, point] = heights[1, point] = 0
+        heights[0, point] = 0
+        heights[1, point] = 0
     for neuron in range(grid.neurons):
-        angle = _centre(grid, genes, neuron) * radians
-        width = _half_width(grid, genes, neuron) * radians
-        spread = 1.0
-        for axis in range(grid.dimension - 2 if grid.angle_at != FIXED else 0):
-            tilt = genes[neuron * grid.width + axis] * math.pi / grid.r
-            _raise(heights, cloud, axis, spread * math.cos(tilt))
+        angle = _centre(grid, genes, neuron) * radians_per_unit
+        width = _half_width(grid, genes, neuron) * radians_per_unit
+        spread = 1.0  # the product of the tilts' sines: what is left of the axis's length
+        tilts = grid.dimension - 2 if grid.angle_index != FIXED else 0
+        for coordinate in range(tilts):
+            tilt = genes[neuron * grid.genes_per_neuron + coordinate] * math.pi / grid.r
+            _add_to_heights(heights, cloud, coordinate, spread * math.cos(tilt))
             spread *= math.sin(tilt)
         if grid.neurons == 1:
             return cap_loss(grid.dimension, grid.arcs, abs(spread), angle, width)
-        _raise(heights, cloud, grid.dimension - 2, spread * math.cos(angle))
-        _raise(heights, cloud, grid.dimension - 1, spread * math.sin(angle))
-        lowest = math.cos(width)
+        _add_to_heights(heights, cloud, grid.dimension - 2, spread * math.cos(angle))
+        _add_to_heights(heights, cloud, grid.dimension - 1, spread * math.sin(angle))
+        lowest_covered = math.cos(width)
         for point in range(cloud.shape[1]):
-            heights[1, point] += heights[0, point] >= lowest
+            heights[1, point] += heights[0, point] >= lowest_covered
             heights[0, point] = 0
-    wrong = 0
+    mistakes = 0
     for point in range(cloud.shape[1]):
-        wrong += (heights[1, point] > 0) != (cloud[grid.dimension, point] > 0)
-    return float(wrong / cloud.shape[1])
+        is_covered = heights[1, point] > 0
+        is_positive = cloud[grid.dimension, point] > 0
+        mistakes += is_covered != is_positive
+    return float(mistakes / cloud.shape[1])
 
 
 @inlined
-def _raise(heights: Floats, cloud: Floats, axis: int, component: float) -> None:
+def _add_to_heights(heights: Floats, cloud: Floats, coordinate: int, component: float) -> None:
+    """Add one term to each point's dot product with an axis: that of this `component` of it."""
     for point in range(cloud.shape[1]):
-        heights[0, point] += component * cloud[axis, point]
+        heights[0, point] += component * cloud[coordinate, point]

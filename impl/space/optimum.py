@@ -1,5 +1,11 @@
-"""The best point of the grid."""
+"""Finds the point of the grid that has the least loss, which is what runs aim at by default.
 
+There are three ways. One neuron is tried only where the ends of its arc are near the problem's. A
+small grid is searched in full. For several neurons on a large grid, a perfect point, one without
+loss, is put together from neurons that each fit an arc. Arcs are in units of π.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle, islice, product
@@ -7,148 +13,204 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurodrift.impl.arrays import Ints
+from neurodrift.impl.arrays import Arc, Ints
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, half_widths, losses
 
-_Arc = tuple[Fraction, Fraction]
-_AT_ONCE = 1 << 18
-_NEARBY = range(-3, 5)
-# Evaluations that take about two seconds: in the plane, by quadrature, and on the cloud.
-_PLANE_BUDGET, _QUADRATURE_BUDGET, _CLOUD_BUDGET = 20_000_000, 300_000, 30_000
+_Neuron = tuple[int, ...]  # its free genes, or () where no neuron was found
+
+_STATES_AT_ONCE = 1 << 18
+_NEARBY = range(-3, 5)  # the steps of the angle gene that are tried around an ideal angle
+# How many losses can be computed in about two seconds.
+_PLANE_BUDGET = 20_000_000
+_QUADRATURE_BUDGET = 300_000
+_CLOUD_BUDGET = 30_000
 
 
 class Best(NamedTuple):
+    """A grid point with its loss. These compare by loss first, so `min` picks the better one."""
+
     loss: Loss
     genes: tuple[int, ...]
 
 
 def best_point(space: Space) -> Best | None:
-    """A point of least loss, or None if it is too costly to find."""
+    """Return a point of least loss, or None if it is too costly to find."""
     if space.neurons == 1:
-        middle = np.array([space.r // 2])
-        best = _near_corners(space, middle)
-        both_widen = space.bias is None and space.free_bend
-        if _is_perfect(space, best) or (space.dimension == 2 and not both_widen):
+        best = _best_single_neuron(space)
+        if best is not None:
             return best
-        searches = len(_angles(space)) * 2 * len(space.arcs) * (space.r.bit_length() + 4)
-        if space.dimension == 2 and searches * space.r <= _PLANE_BUDGET:
-            return _near_corners(space, np.arange(space.r + 1))
-    return best_of_all(space) if space.states <= _budget(space) else _built(space)
-
-
-def _built(space: Space) -> Best | None:
-    """A point without loss, put together from neurons that each fit an arc or a piece of one."""
-    if space.neurons == 1 or space.dimension > 2:
-        return None
-    if space.angles is not None:
-        centred = zip(cycle(space.arcs), space.angles)
-        neurons = [_fitting(replace(space, angles=(angle,)), arc) for arc, angle in centred]
-    else:
-        neurons = [neuron for arc in space.arcs for neuron in _covering(space, arc)]
-    if not all(neurons) or len(neurons) > space.neurons:
-        return None
-    genes = [gene for neuron in islice(cycle(neurons), space.neurons) for gene in neuron]
-    best = _least(space, np.array([genes]))
-    return best if _is_perfect(space, best) else None
-
-
-def _covering(space: Space, arc: _Arc) -> list[tuple[int, ...]]:
-    """One neuron for the arc, or else one from each of its ends."""
-    if whole := _fitting(space, arc):
-        return [whole]
-    start, end = arc
-    # Without bias, a V-neuron with a given end has every fourth length, and a perceptron just one.
-    lengths = [Fraction(1), *(end - start - Fraction(less, space.r) for less in (1, 2, 3))]
-    lengths = [length for length in lengths if 0 < length < end - start]
-    from_start = (_fitting(space, (start, start + length)) for length in lengths)
-    to_end = (
-        _fitting(space, ((end - length) % 2, (end - length) % 2 + length)) for length in lengths
-    )
-    return [next(filter(None, neurons), ()) for neurons in (from_start, to_end)]
-
-
-def _fitting(space: Space, arc: _Arc) -> tuple[int, ...]:
-    """The genes of a neuron that covers just this arc, or none."""
-    alone = replace(space, arcs=(arc,), neurons=1)
-    best = best_point(alone)
-    return best.genes if best and _is_perfect(alone, best) else ()
-
-
-def _is_perfect(space: Space, best: Best) -> bool:
-    return best.loss <= (space.grid.slack, 0)
+    if space.states <= _evaluation_budget(space):
+        return best_of_all(space)
+    return _build_perfect_point(space)
 
 
 def best_of_all(space: Space) -> Best:
-    starts = range(0, space.states, _AT_ONCE)
-    return min(_least(space, space.all_states(start, start + _AT_ONCE)) for start in starts)
+    """Return a point of least loss, by computing the loss of every point."""
+    starts = range(0, space.states, _STATES_AT_ONCE)
+    batches = (space.all_states(start, start + _STATES_AT_ONCE) for start in starts)
+    return min(_best_among(space, states) for states in batches)
 
 
-def _budget(space: Space) -> int:
+def _evaluation_budget(space: Space) -> int:
     if space.dimension == 2:
         return _PLANE_BUDGET
     return _CLOUD_BUDGET if space.is_sampled else _QUADRATURE_BUDGET
 
 
-def _least(space: Space, states: Ints) -> Best:
+def _best_among(space: Space, states: Ints) -> Best:
+    """Return the first of these states that has the least loss."""
     whole, part = losses(space, states).T
-    (least,) = np.nonzero(whole == whole.min())
-    index = least[part[least].argmin()]
+    least_in_whole = np.flatnonzero(whole == whole.min())
+    index = least_in_whole[part[least_in_whole].argmin()]
     return Best((int(whole[index]), int(part[index])), tuple(states[index].tolist()))
 
 
-def _near_corners(space: Space, biases: Ints) -> Best:
-    """The best neuron whose arc ends near the problem's ends.
+def _is_perfect(space: Space, best: Best) -> bool:
+    """Return whether the point's loss ties with 0."""
+    return best.loss <= (space.grid.slack, 0)
+
+
+def _best_single_neuron(space: Space) -> Best | None:
+    """Return the best neuron, if a search near the problem's ends is sure to find it in time."""
+    best = _best_near_corners(space, bias_genes=np.array([space.r // 2]))
+    if _is_perfect(space, best):
+        return best
+    if space.dimension > 2:
+        return None
+    if space.bias is not None or not space.free_bend:
+        return best
+    # Both the bias and the bend set the half-width, so every bias has to be tried.
+    corners = len(_promising_angles(space)) * 2 * len(space.arcs)
+    evaluations_per_bias = corners * (space.r.bit_length() + 4)
+    if evaluations_per_bias * space.r > _PLANE_BUDGET:
+        return None
+    return _best_near_corners(space, bias_genes=np.arange(space.r + 1))
+
+
+def _best_near_corners(space: Space, bias_genes: Ints) -> Best:
+    """Return the best neuron whose arc ends near the problem's ends.
 
     In the plane the loss is piecewise linear in the two ends of the neuron's arc, and bends only
-    where one passes an end of the problem, so the best grid point lies near such a corner.
+    where one passes an end of the problem, so the best grid point lies near such a corner. If both
+    the bias and the bend are free, only these `bias_genes` are tried.
     """
-    names, grid = space.gene_names, space.grid
-    template = np.full((len(biases), len(names)), space.r // 2)  # tilts stay on the equator
+    names = space.gene_names
+    states, ideal_widths = _corner_candidates(space, bias_genes)
+    if "bend" in names:
+        width_gene = names.index("bend")
+    elif "bias" in names:
+        width_gene = names.index("bias")
+    else:
+        return _best_among(space, states)
+    _bisect_to_widths(space, states, width_gene, ideal_widths)
+    one_before = states.copy()
+    one_before[:, width_gene] = np.maximum(one_before[:, width_gene] - 1, 0)
+    return min(_best_among(space, states), _best_among(space, one_before))
+
+
+def _corner_candidates(space: Space, bias_genes: Ints) -> tuple[Ints, Ints]:
+    """Return states at promising angles, and for each the half-width in units that it should get.
+
+    That half-width takes one end of the arc to an end of the problem, or covers nothing or all.
+    """
+    names = space.gene_names
+    grid = space.grid
+    template = np.full((len(bias_genes), len(names)), space.r // 2)  # tilts stay on the equator
     if space.bias is None:
-        template[:, names.index("bias")] = biases
-    widener = next((names.index(name) for name in ("bend", "bias") if name in names), None)
-    candidates = []
-    for angle in _angles(space):
-        states = template.copy()
+        template[:, names.index("bias")] = bias_genes
+    states = []
+    widths = []
+    for angle in _promising_angles(space):
+        at_angle = template.copy()
         if "angle" in names:
-            states[:, names.index("angle")] = angle
+            at_angle[:, names.index("angle")] = angle
         centre = 2 * angle * grid.bend_unit
         offsets = {abs(int(end) - centre) for end in grid.pieces["start"][1:-1]}
-        for width in {0, grid.circle // 2, *(min(o, grid.circle - o) for o in offsets)}:
-            candidates.append(np.column_stack([states, np.full(len(states), width)]))
-    table = np.concatenate(candidates)
-    states, widths = table[:, :-1].copy(), table[:, -1]
-    if widener is None:
-        return _least(space, states)
-    _bisect(space, states, widener, widths)
-    below = states.copy()
-    below[:, widener] = np.maximum(below[:, widener] - 1, 0)
-    return min(_least(space, states), _least(space, below))
+        distances = [min(offset, grid.circle - offset) for offset in offsets]
+        for width in {0, grid.circle // 2, *distances}:
+            states.append(at_angle)
+            widths.append(np.full(len(at_angle), width))
+    return np.concatenate(states), np.concatenate(widths)
 
 
-def _angles(space: Space) -> set[int]:
+def _promising_angles(space: Space) -> set[int]:
+    """Return the angle genes at which a neuron's arc can nearly end at the problem's ends."""
     if space.angles is not None:
-        return {0}
+        return {0}  # units are counted from the fixed angle
     ends = [end for arc in space.arcs for end in arc]
-    if space.gene_names[-1] == "angle":  # the width is fixed: one end of the arc can fit
-        state = np.zeros((1, len(space.moduli)), np.int64)
-        width = Fraction(2 * int(half_widths(space, state)[0]), space.grid.circle)
-        centres = {end + side * width for end in ends for side in (1, -1)}
-    else:
-        centres = {(a + b) / 2 + turn for a, b in product(ends, ends) for turn in (0, 1)}
-    return {(centre * space.r // 2 + shift) % space.r for centre in centres for shift in _NEARBY}
+    if space.gene_names[-1] == "angle":  # the width is fixed, so only one end of the arc can fit
+        any_state = np.zeros((1, len(space.moduli)), np.int64)
+        half_width = Fraction(2 * int(half_widths(space, any_state)[0]), space.grid.circle)
+        centres = {end + side * half_width for end, side in product(ends, (1, -1))}
+    else:  # both ends fit halfway between two of the problem's, on either side of the circle
+        centres = {(start + end) / 2 + side for start, end, side in product(ends, ends, (0, 1))}
+    nearest_genes = [centre * space.r // 2 for centre in centres]
+    return {(gene + shift) % space.r for gene, shift in product(nearest_genes, _NEARBY)}
 
 
-def _bisect(space: Space, states: Ints, gene: int, widths: Ints) -> None:
-    """Set `gene` to the first value at which the half-width has passed `widths`."""
+def _bisect_to_widths(space: Space, states: Ints, gene: int, widths: Ints) -> None:
+    """In each state, set `gene` to the first value at which the half-width has reached `widths`."""
     sign = 1 if space.free_bend else -1  # the bend widens the arc, and the bias narrows it
-    low, high = np.zeros(len(states), np.int64), np.full(len(states), space.r)
+    low = np.zeros(len(states), np.int64)
+    high = np.full(len(states), space.r)
     while (low < high).any():
-        states[:, gene] = middle = (low + high) // 2
-        passed = sign * (half_widths(space, states) - widths) >= 0
-        low, high = (
-            np.where(passed, low, np.minimum(middle + 1, high)),
-            np.where(passed, middle, high),
-        )
+        middle = (low + high) // 2
+        states[:, gene] = middle
+        has_reached = sign * (half_widths(space, states) - widths) >= 0
+        low = np.where(has_reached, low, np.minimum(middle + 1, high))
+        high = np.where(has_reached, middle, high)
     states[:, gene] = low
+
+
+def _build_perfect_point(space: Space) -> Best | None:
+    """Return a point without loss, made of neurons that each fit an arc or a piece of one.
+
+    Returns None if this fails, although such a point may exist.
+    """
+    if space.neurons == 1 or space.dimension > 2:
+        return None
+    neurons: list[_Neuron] = []
+    if space.angles is not None:
+        for arc, angle in zip(cycle(space.arcs), space.angles):
+            neurons.append(_fitting_neuron(replace(space, angles=(angle,)), arc))
+    else:
+        for arc in space.arcs:
+            neurons += _covering_neurons(space, arc)
+    if not all(neurons) or len(neurons) > space.neurons:
+        return None
+    network = islice(cycle(neurons), space.neurons)  # spare neurons repeat the first ones
+    genes = [gene for neuron in network for gene in neuron]
+    best = _best_among(space, np.array([genes]))
+    return best if _is_perfect(space, best) else None
+
+
+def _covering_neurons(space: Space, arc: Arc) -> list[_Neuron]:
+    """Return one neuron that fits the arc, or else two that cover it from its two ends."""
+    neuron = _fitting_neuron(space, arc)
+    if neuron:
+        return [neuron]
+    start, end = arc
+    # Without bias, a neuron with a free bend and a given end has every fourth length that is a
+    # multiple of π/r. A perceptron has just the length π.
+    nearly_all = [end - start - Fraction(less, space.r) for less in (1, 2, 3)]
+    lengths = [length for length in (Fraction(1), *nearly_all) if 0 < length < end - start]
+    from_start = [(start, start + length) for length in lengths]
+    to_end = [((end - length) % 2, (end - length) % 2 + length) for length in lengths]
+    return [_first_fitting_neuron(space, from_start), _first_fitting_neuron(space, to_end)]
+
+
+def _first_fitting_neuron(space: Space, arcs: Iterable[Arc]) -> _Neuron:
+    """Return a neuron for the first of the arcs that one fits, or ()."""
+    for arc in arcs:
+        neuron = _fitting_neuron(space, arc)
+        if neuron:
+            return neuron
+    return ()
+
+
+def _fitting_neuron(space: Space, arc: Arc) -> _Neuron:
+    """Return the genes of a neuron that covers just this arc, or ()."""
+    alone = replace(space, arcs=(arc,), neurons=1)
+    best = best_point(alone)
+    return best.genes if best and _is_perfect(alone, best) else ()

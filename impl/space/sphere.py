@@ -1,4 +1,9 @@
-"""Loss on the sphere in D ≥ 3 dimensions, where a neuron covers a cap and a problem is wedges."""
+"""Loss on the sphere in D ≥ 3 dimensions, where a neuron covers a cap and a problem is wedges.
+
+A point's polar angle is its angle in the plane of the last two coordinates, and the point is
+positive if that lies in one of the problem's arcs. The loss of one cap is found by quadrature. That
+of several is counted on the cloud, a fixed sample of uniform points. Angles are in radians.
+"""
 
 import math
 
@@ -14,26 +19,71 @@ QUADRATURE_ERROR = 1e-12
 
 # Tanh-sinh nodes on [0, 1]. They crowd the ends, where the integrand has a root singularity.
 _SPACING = 1 / 12
-_TIMES = np.arange(-38, 39) * _SPACING
-_NODES = 1 / (1 + np.exp(np.pi * np.sinh(_TIMES)))
-_WEIGHTS = _SPACING * np.pi * np.cosh(_TIMES) / (2 * np.cosh(np.pi / 2 * np.sinh(_TIMES))) ** 2
+_STEPS = np.arange(-38, 39) * _SPACING
+_NODES = 1 / (1 + np.exp(np.pi * np.sinh(_STEPS)))
+_WEIGHTS = _SPACING * np.pi * np.cosh(_STEPS) / (2 * np.cosh(np.pi / 2 * np.sinh(_STEPS))) ** 2
 
 
-def cloud(dimension: int, arcs: Floats) -> Floats:
-    """Uniform points, always the same, one to a column, with their labels as a last row."""
+def labelled_cloud(dimension: int, arcs: Floats) -> Floats:
+    """Return uniform points of the sphere, always the same, with their labels under the problem.
+
+    The shape is (D + 1, `CLOUD_POINTS`). The last row is 1 for a positive point, and 0 otherwise.
+    `arcs` has the problem's rows (start, end).
+    """
     points = np.random.default_rng(dimension).standard_normal((dimension, CLOUD_POINTS))
     points /= np.linalg.norm(points, axis=0)
-    offsets = (np.arctan2(points[-1], points[-2])[:, None] - arcs[:, 0]) % (2 * np.pi)
-    return np.vstack([points, (offsets <= arcs[:, 1] - arcs[:, 0]).any(axis=1)])
+    polar_angles = np.arctan2(points[-1], points[-2])
+    starts, ends = arcs.T
+    past_starts = (polar_angles[:, None] - starts) % (2 * np.pi)
+    is_positive = (past_starts <= ends - starts).any(axis=1)
+    return np.vstack([points, is_positive])
+
+
+@entry
+def cap_loss(dimension: int, arcs: Floats, spread: float, angle: float, radius: float) -> float:
+    """Return the share of the sphere on which one cap and the problem's wedges disagree.
+
+    Projected to the problem's plane, the cap's centre has the length `spread` and the polar angle
+    `angle`. `arcs` has the problem's rows (start, end). The loss is problem + cap − 2·overlap. The
+    overlap with a wedge is the part of the cap that is swept from its centre to the wedge's end,
+    less the part that is swept up to the wedge's start.
+    """
+    is_inverted = radius > math.pi / 2
+    if is_inverted:  # what the cap leaves out is a smaller cap, whose loss is 1 less this one's
+        radius = math.pi - radius
+        angle = angle + math.pi
+    cap = _cap_share(dimension, math.cos(radius), math.sin(radius))
+    problem = 0.0
+    overlap = 0.0
+    for arc in range(len(arcs)):
+        problem += (arcs[arc, 1] - arcs[arc, 0]) / (2 * math.pi)
+        for side in range(2):
+            turns, offset = divmod(arcs[arc, side] - angle, 2 * math.pi)
+            if offset <= math.pi:
+                swept = cap / 2 - _share_beyond(dimension, spread, radius, offset)
+            else:
+                swept = cap / 2 + _share_beyond(dimension, spread, radius, 2 * math.pi - offset)
+            sign = 2 * side - 1  # −1 at the start, and +1 at the end
+            overlap += sign * (turns * cap + swept)
+    loss = problem + cap - 2 * overlap
+    return min(max(1 - loss if is_inverted else loss, 0.0), 1.0)
 
 
 @helper
 def _cap_share(dimension: int, cosine: float, sine: float) -> float:
-    """The share of the sphere within an angle of a pole, by the recurrence for ∫ sin^k."""
+    """Return the share of the sphere within the angle α of a pole, given cos α and sin α.
+
+    It is ∫ sin^k from 0 to α, divided by the same up to π, for k = D − 2. Integration by parts
+    leads from k to k + 2 by subtracting `term`, so the recurrence begins at k = 0 or 1.
+    """
     if dimension % 2:
-        power, share, term = 1, (1 - cosine) / 2, cosine * sine * sine / 4
+        power = 1
+        share = (1 - cosine) / 2
+        term = cosine * sine * sine / 4
     else:
-        power, share, term = 0, math.atan2(sine, cosine) / math.pi, cosine * sine / math.pi
+        power = 0
+        share = math.atan2(sine, cosine) / math.pi
+        term = cosine * sine / math.pi
     while power < dimension - 2:
         share -= term
         power += 2
@@ -42,58 +92,46 @@ def _cap_share(dimension: int, cosine: float, sine: float) -> float:
 
 
 @helper
-def _beyond(dimension: int, spread: float, width: float, offset: float) -> float:
-    """The share of the sphere in a cap whose polar angle is between `offset` and π from its own.
+def _share_beyond(dimension: int, spread: float, radius: float, offset: float) -> float:
+    """Return the share of the sphere in a cap whose polar angle is `offset` to π past the centre's.
 
-    The cap's radius is `width` ≤ π/2, and its centre projects to length `spread` in the problem's
-    plane. A cap that does not reach the wall at `offset` gives exactly 0, so plateaus stay flat.
+    The cap's radius is at most π/2, and its centre projects to the length `spread` in the problem's
+    plane. The wall is the hyperplane at the polar angle `offset`. A cap that does not reach it
+    gives exactly 0, so plateaus stay flat. Otherwise the share is 1/2π times the integral of
+    `_integral_up_to`, from t = `first` to t = `last`.
     """
     wall = spread * math.sin(offset)  # the sine of the centre's distance from the wall
-    sine, cosine = math.sin(width), math.cos(width)
+    sine = math.sin(radius)
+    cosine = math.cos(radius)
     if sine <= wall:
         return 0.0
-    last = math.atan2(math.sqrt((sine - wall) * (sine + wall)), wall)
+    last = math.atan2(math.sqrt((sine - wall) * (sine + wall)), wall)  # arccos(wall/sine)
     first = max(-last, offset - math.pi / 2)
     if first >= last:
         return 0.0
     # The integrand is even, so both halves can be integrated from their singular end.
-    whole = _to_end(dimension, wall, sine, cosine, last, last)
-    rest = _to_end(dimension, wall, sine, cosine, last, last - abs(first))
-    return (rest if first > 0 else 2 * whole - rest) / (2 * math.pi)
+    from_zero = _integral_up_to(dimension, wall, sine, cosine, last, last)
+    tail = _integral_up_to(dimension, wall, sine, cosine, last, last - abs(first))
+    return (tail if first > 0 else 2 * from_zero - tail) / (2 * math.pi)
 
 
 @helper
-def _to_end(
+def _integral_up_to(
     dimension: int, wall: float, sine: float, cosine: float, last: float, length: float
 ) -> float:
+    """Return ∫ S(α(t)) dt from t = last − length to t = last, by tanh-sinh quadrature.
+
+    S(α) is the share of the sphere within α of a pole. `sine` and `cosine` are those of the cap's
+    radius, and tan α(t) = √(sine²·cos² t − wall²)/(cosine·cos t). The root vanishes at `last`.
+    """
     if length <= 0:
         return 0.0
     total = 0.0
     for node in range(len(_NODES)):
-        along = math.cos(last - length * _NODES[node])
-        across = math.sqrt(max((sine * along - wall) * (sine * along + wall), 0.0))
-        norm = math.hypot(across, cosine * along)
+        cos_t = math.cos(last - length * _NODES[node])
+        opposite = math.sqrt(max((sine * cos_t - wall) * (sine * cos_t + wall), 0.0))
+        adjacent = cosine * cos_t
+        norm = math.hypot(opposite, adjacent)
         if norm > 0:
-            total += _WEIGHTS[node] * _cap_share(dimension, cosine * along / norm, across / norm)
+            total += _WEIGHTS[node] * _cap_share(dimension, adjacent / norm, opposite / norm)
     return total * length
-
-
-@entry
-def cap_loss(dimension: int, arcs: Floats, spread: float, angle: float, width: float) -> float:
-    """The loss of one cap of radius `width`, centred at the polar angle `angle`."""
-    inverted = width > math.pi / 2
-    if inverted:  # what the cap leaves out is a smaller cap
-        width, angle = math.pi - width, angle + math.pi
-    cap = _cap_share(dimension, math.cos(width), math.sin(width))
-    size = shared = 0.0
-    for arc in range(len(arcs)):
-        size += (arcs[arc, 1] - arcs[arc, 0]) / (2 * math.pi)
-        for side in range(2):
-            turns, offset = divmod(arcs[arc, side] - angle, 2 * math.pi)
-            if offset <= math.pi:
-                below = cap / 2 - _beyond(dimension, spread, width, offset)
-            else:
-                below = cap / 2 + _beyond(dimension, spread, width, 2 * math.pi - offset)
-            shared += (2 * side - 1) * (turns * cap + below)
-    loss = size + cap - 2 * shared
-    return min(max(1 - loss if inverted else loss, 0.0), 1.0)

@@ -1,7 +1,10 @@
-"""The half-width θ − arcsin(b sin θ) in whole units, to a few last places of a float.
+"""The half-width θ − arcsin(b sin θ) of the arc that a neuron of bend θ and bias b covers.
 
-With bias this is most of an iteration's cost. A table and a few terms of a series are faster than
-libm's sine and arcsine, and keep their digits where the arcsine's argument nears ±1.
+With bias this is most of an iteration's cost. So the sine and the arcsine are each looked up at a
+nearby knot of a table, and corrected by a few terms of a series. That is faster than libm, right to
+a few last places of a float, and keeps its digits where the arcsine's argument nears ±1.
+
+`fused(a, b, c)` is a·b + c with a single rounding, which is the same on every machine.
 """
 
 import math
@@ -11,41 +14,67 @@ import numpy as np
 from neurodrift.impl.insides.instructions import fused
 from neurodrift.impl.jit import inlined
 
-_STEPS = 256  # knots to a radian, and to a unit of sine
-_ANGLES = np.arange(2 * _STEPS) / _STEPS
-_BY_ANGLE = np.column_stack([2 * np.sin(_ANGLES / 2) ** 2, np.sin(_ANGLES)])  # versine and sine
-_EDGES = np.arcsin(np.minimum(np.arange(_STEPS + 2) / _STEPS, 1))
-_MIDDLES = np.append(0, _EDGES[2:] + _EDGES[1:-1]) / 2  # from 0, so that no bias is exactly no turn
+_KNOTS = 256  # to a radian, and to a unit of sine
+
+# Row k has the versine 1 − cos and the sine of the angle k/256.
+_ANGLES = np.arange(2 * _KNOTS) / _KNOTS
+_BY_ANGLE = np.column_stack([2 * np.sin(_ANGLES / 2) ** 2, np.sin(_ANGLES)])
+
+# Row k serves the sines from k/256 to (k + 1)/256. It has the angle in the middle of theirs, with
+# its sine and cosine. The angle of row 0 is 0 instead, so that no bias gives exactly no change.
+_EDGES = np.arcsin(np.minimum(np.arange(_KNOTS + 2) / _KNOTS, 1))
+_MIDDLES = np.append(0, _EDGES[2:] + _EDGES[1:-1]) / 2
 _BY_SINE = np.column_stack([_MIDDLES, np.sin(_MIDDLES), np.cos(_MIDDLES)])
 
 
 @inlined
-def biased_width(circle: int, bend: int, bias: float, margin: float) -> int:
-    """`margin` is 1 − |bias|."""
-    versine = _versine(abs((circle >> 2) - bend) * (math.tau / circle))  # 1 − sin θ
-    below_one, sine = fused(abs(bias), versine, margin), fused(-abs(bias), versine, abs(bias))
-    angle = _arcsine(sine, math.sqrt(fused(below_one, sine, below_one)))
-    turn = int(angle * math.copysign(circle / math.tau, bias))
-    return min(max(bend - turn, 0), circle >> 1)
+def biased_half_width(circle: int, bend: int, bias: float, margin: float) -> int:
+    """Return θ − arcsin(b sin θ). The bend and the result are in units, `circle` to a full turn.
+
+    `margin` is 1 − |b|. With it, 1 − |b| sin θ is a sum of two positive terms, and loses no digits.
+    """
+    from_right_angle = abs((circle >> 2) - bend) * (math.tau / circle)
+    versine = _versine(from_right_angle)  # 1 − sin θ
+    below_one = fused(abs(bias), versine, margin)  # 1 − |b| sin θ
+    sine = fused(-abs(bias), versine, abs(bias))  # |b| sin θ
+    cosine = math.sqrt(fused(below_one, sine, below_one))  # √((1 − sine)(1 + sine))
+    narrowing = int(_arcsine(sine, cosine) * math.copysign(circle / math.tau, bias))
+    return min(max(bend - narrowing, 0), circle >> 1)
 
 
 @inlined
 def _versine(angle: float) -> float:
-    """1 − cos, for an angle from 0 to π/2."""
-    index = np.uint64(np.int64(angle * _STEPS))
-    rest = fused(np.floor(angle * _STEPS), -1 / _STEPS, angle)
+    """Return 1 − cos(angle), for an angle from 0 to π/2.
+
+    With the knot k just below the angle and the rest x, it is vers k + cos k·vers x + sin k·sin x.
+    """
+    index = np.uint64(np.int64(angle * _KNOTS))
+    rest = fused(np.floor(angle * _KNOTS), -1 / _KNOTS, angle)
     square = rest * rest
-    odd = fused(rest * square, fused(square, 1 / 120, -1 / 6), rest)
-    even = square * fused(square, fused(square, 1 / 720, -1 / 24), 1 / 2)
-    versine, sine = _BY_ANGLE[index, 0], _BY_ANGLE[index, 1]
-    return float(fused(sine, odd, fused(1 - versine, even, versine)))
+    rest_sine = fused(rest * square, fused(square, 1 / 120, -1 / 6), rest)  # x − x³/3! + x⁵/5!
+    # x²/2! − x⁴/4! + x⁶/6!
+    rest_versine = square * fused(square, fused(square, 1 / 720, -1 / 24), 1 / 2)
+    knot_versine = _BY_ANGLE[index, 0]
+    knot_sine = _BY_ANGLE[index, 1]
+    return float(fused(knot_sine, rest_sine, fused(1 - knot_versine, rest_versine, knot_versine)))
 
 
 @inlined
 def _arcsine(sine: float, cosine: float) -> float:
-    """The knot is found from the sine alone, while the processor still works on the cosine."""
-    index = np.uint64(np.int64(sine * _STEPS))
-    rest = fused(-cosine, _BY_SINE[index, 1], sine * _BY_SINE[index, 2])  # at most 0.045
+    """Return the angle from 0 to π/2 that has this sine and this cosine.
+
+    With a knot k near the angle and x = sin(angle − k), it is k + arcsin x, where
+    arcsin x = x + x³/6 + 3x⁵/40 + 5x⁷/112 + 35x⁹/1152 + ... The knot is found from the sine alone,
+    while the processor still works on the cosine.
+    """
+    index = np.uint64(np.int64(sine * _KNOTS))
+    knot_sine = _BY_SINE[index, 1]
+    knot_cosine = _BY_SINE[index, 2]
+    rest = fused(-cosine, knot_sine, sine * knot_cosine)  # x, which is at most 0.045
     square = rest * rest
-    low, high = fused(square, 3 / 40, 1 / 6), fused(square, 35 / 1152, 5 / 112)
-    return float(fused(rest * square, fused(square * square, high, low), _BY_SINE[index, 0] + rest))
+    low_terms = fused(square, 3 / 40, 1 / 6)
+    high_terms = fused(square, 35 / 1152, 5 / 112)
+    cube = rest * square
+    series = fused(square * square, high_terms, low_terms)  # (arcsin x − x)/x³
+    knot = _BY_SINE[index, 0]
+    return float(fused(cube, series, knot + rest))

@@ -1,4 +1,7 @@
-"""Skipping is held against every pair of states, since runs rarely take the steps at its edge."""
+"""The loop skips steps that are too long to be accepted, by a table with levels of loss.
+
+The table is held against every pair of states, since runs rarely take the steps at its edge.
+"""
 
 import numpy as np
 import pytest
@@ -23,14 +26,18 @@ from neurodrift.model.algorithms import of_setting
 )
 def test_no_step_that_a_level_leaves_out_could_be_accepted(options, r, problem):
     space = of_setting(Setting(**options, problem=problem), r).space
-    law = cells.of_power_law(1, r)
-    states, moduli = space.all_states(), np.array(space.moduli)
-    measured = losses(space, states)
-    narrowed = skipping.levels(space, 1 / 3, law)[1:-1]
-    assert len(narrowed) >= 4
-    for level in narrowed:
-        left_out = law.envelope > level["share"]
-        shortest = 2 ** (law.octave[left_out].min() - 1)
-        for parent in np.flatnonzero(measured[:, 0] < level["most_loss"]):
-            moved = abs(states[meets(space, measured, measured[parent])] - states[parent])
-            assert np.minimum(moved, moduli - moved).max() < shortest
+    law = cells.power_law_cells(exponent=1, r=r)
+    states = space.all_states()
+    moduli = np.array(space.moduli)
+    state_losses = losses(space, states)
+    levels = skipping.make_levels(space, rate=1 / 3, cells=law)
+    narrowed_levels = levels[1:-1]  # the first admits every step, and the last is never reached
+    assert len(narrowed_levels) >= 4
+    for level in narrowed_levels:
+        is_left_out = law.envelope > level["envelope_share"]
+        shortest_left_out = 2 ** (law.octave[is_left_out].min() - 1)
+        for parent in np.flatnonzero(state_losses[:, 0] < level["loss_limit"]):
+            accepted = states[meets(space, state_losses, state_losses[parent])]
+            shifts = abs(accepted - states[parent])
+            distances = np.minimum(shifts, moduli - shifts)
+            assert distances.max() < shortest_left_out

@@ -1,6 +1,9 @@
+"""Step lengths follow their operator's law at every size, and a faulty operator is explained."""
+
 import dataclasses
 import math
-from functools import partial
+from functools import cache, partial
+from itertools import pairwise, product
 
 import cases
 import numpy as np
@@ -20,38 +23,49 @@ DRAWS = 300_000
 
 
 def power_sum(beta, first, last):
+    """Return Σ ℓ^−β for ℓ from `first` to `last`, in mpmath's precision."""
+    if beta == 0:
+        return last - first + 1
     if beta == 1:
         return mp.harmonic(last) - mp.harmonic(first - 1)
-    return last - first + 1 if beta == 0 else mp.zeta(beta, first) - mp.zeta(beta, last + 1)
+    return mp.zeta(beta, first) - mp.zeta(beta, last + 1)
+
+
+@cache
+def power_law_bins(beta, r):
+    """Return the edges of bins of every scale that cover 1..r, and the weight of each bin."""
+    scales = {min(r + 1, odd << power) for odd, power in product((1, 3, 5, 7), range(61))}
+    edges = sorted(scales | {r, r + 1})
+    return edges, [float(power_sum(beta, start, end - 1)) for start, end in pairwise(edges)]
 
 
 def assert_follows_power_law(operator, beta, r):
-    edges = sorted({min(r + 1, k << e) for e in range(61) for k in (1, 3, 5, 7)} | {r, r + 1})
-    chances = [float(power_sum(beta, a, b - 1)) for a, b in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
+    edges, weights = power_law_bins(beta, r)
     drawn = prepare(resolve(operator), r).draw(DRAWS, key=1)
     assert 1 <= drawn.min() <= drawn.max() <= r
-    counts = np.bincount(np.searchsorted(edges, drawn, "right") - 1, minlength=len(chances))
-    assert misfit(counts, np.array(chances)).p_value > cases.ERROR_RATE
+    counts = np.bincount(np.searchsorted(edges, drawn, "right") - 1, minlength=len(weights))
+    assert misfit(counts, np.array(weights)).p_value > cases.ERROR_RATE
 
 
 @given(st.integers(2, 5000) | st.integers(2, 2**60))
 def test_cells_tile_1_to_r_in_order_of_distance(r):
     low, width, octave = cells.outline(r)
     order = np.argsort(low)
-    assert np.append(low[order], r + 1).tolist() == np.append(1, (low + width)[order]).tolist()
+    starts = low[order].tolist()
+    past_ends = (low + width)[order].tolist()
+    assert [*starts, r + 1] == [1, *past_ends]
     for ends in (low, low + width - 1):
         assert [min(end, r - end).bit_length() for end in ends.tolist()] == octave.tolist()
     assert (np.diff(octave) >= 0).all()
-    assert not (width & (width - 1)).any()
+    assert not (width & (width - 1)).any()  # each is a power of two
     assert len(low) < 18 * 60
 
 
 @pytest.mark.parametrize("beta", [0, 0.5, 1, 2, 16])
-def test_cell_masses_against_hurwitz_zeta(beta):
-    found = cells.of_power_law(beta, 2**60 - 5)
-    for low, width, mass in list(
-        zip(found.low.tolist(), found.width.tolist(), found.mass, strict=True)
-    )[::37]:
+def test_cell_masses_are_those_of_the_hurwitz_zeta_function(beta):
+    law = cells.power_law_cells(beta, 2**60 - 5)
+    all_cells = list(zip(law.low.tolist(), law.width.tolist(), law.mass, strict=True))
+    for low, width, mass in all_cells[::37]:
         with mp.workdps(400):
             expected = float(power_sum(beta, low, low + width - 1))
         assert mass == pytest.approx(expected, rel=1e-12, abs=0)
@@ -61,7 +75,7 @@ def test_cell_masses_against_hurwitz_zeta(beta):
 @pytest.mark.parametrize(
     ("name", "beta"), [("harmonic", 1), ("uniform", 0), ("power-law:1.5", 1.5)]
 )
-def test_built_in_samplers(name, beta, r):
+def test_built_in_operators_follow_their_laws(name, beta, r):
     assert_follows_power_law(name, beta, r)
 
 
@@ -76,16 +90,15 @@ def test_a_spiky_weight_is_drawn_exactly():
     def powers_of_two(step, r):
         return 1.0 if math.log2(step) % 1 == 0 else 0.0
 
-    lengths, counts = np.unique(
-        prepare(resolve(powers_of_two), 2**16).draw(DRAWS, 0), return_counts=True
-    )
+    drawn = prepare(resolve(powers_of_two), 2**16).draw(DRAWS, key=0)
+    lengths, counts = np.unique(drawn, return_counts=True)
     assert lengths.tolist() == [2**k for k in range(17)]
     assert misfit(counts, np.ones(17)).p_value > cases.ERROR_RATE
 
 
 def test_a_rising_weight_is_drawn_at_any_size():
     drawn = prepare(resolve(lambda step, r: step), 2**40).draw(DRAWS, key=0)
-    counts = np.bincount((drawn - 1) >> 37)
+    counts = np.bincount((drawn - 1) >> 37)  # in eight equal ranges
     assert misfit(counts, np.diff(np.arange(9.0) ** 2)).p_value > cases.ERROR_RATE
 
 
@@ -95,8 +108,8 @@ def test_a_spike_is_found_where_the_weights_cannot_be_tabulated(r):
         return step**-2 + (1.0 if 0 <= step - r // 7 < 3 else 0.0)
 
     drawn = prepare(resolve(spiked), r).draw(DRAWS, key=0)
-    counts = np.array([np.sum(drawn == r // 7 + k) for k in range(3)])
-    counts = np.append(counts, DRAWS - counts.sum())
+    on_spike = np.array([np.sum(drawn == r // 7 + offset) for offset in range(3)])
+    counts = np.append(on_spike, DRAWS - on_spike.sum())
     assert misfit(counts, np.array([1, 1, 1, math.pi**2 / 6])).p_value > cases.ERROR_RATE
 
 
@@ -127,7 +140,7 @@ def test_cells_without_a_table_bound_every_weight(weight):
         assert floor[cell] * (1 - 1e-12) <= inside.min()
         assert inside.max() <= ceiling[cell] * (1 + 1e-12)
         inside[:] = 0
-    assert not weights.any()
+    assert not weights.any()  # so every length with a weight is in some cell
 
 
 @pytest.mark.parametrize(
@@ -166,25 +179,26 @@ def test_a_tuple_state_behaves_the_same_compiled_and_interpreted():
     def step(state, u, r):
         return 1 + u * state[0]
 
+    def simulate_with(update):
+        operator = AdaptiveOperator(lambda r: (r / 4, 0.0), step, update)
+        return simulate(Setting(operator=operator), 64, runs=30)
+
     uncompilable = {"update": update}
-    results = [
-        simulate(
-            Setting(operator=AdaptiveOperator(lambda r: (r / 4, 0.0), step, each)), 64, runs=30
-        )
-        for each in (update, lambda *arguments: uncompilable["update"](*arguments))
-    ]
-    assert [len(result.notes) for result in results] == [0, 1]
-    assert results[0].rows[0].times.tolist() == results[1].rows[0].times.tolist()
+    compiled = simulate_with(update)
+    interpreted = simulate_with(lambda *arguments: uncompilable["update"](*arguments))
+    assert (len(compiled.notes), len(interpreted.notes)) == (0, 1)
+    assert compiled.rows[0].times.tolist() == interpreted.rows[0].times.tolist()
 
 
 @pytest.mark.parametrize("evaluation", ["standard", "online"])
 def test_self_adjusting_runs_as_it_would_for_a_user_who_copied_it(evaluation):
-    copied = dataclasses.replace(BUILT_IN["self-adjusting"], update=partial(next_size))
-    built_in, copy = (
-        simulate(Setting(operator=each, evaluation=evaluation), 256, runs=50).rows[0]
-        for each in ("self-adjusting", copied)
-    )
-    assert built_in.times.tolist() == copy.times.tolist()
+    def times(operator):
+        (row,) = simulate(Setting(operator=operator, evaluation=evaluation), 256, runs=50).rows
+        return row.times.tolist()
+
+    # The `partial` hides that the function is the built-in one, which is part of the loop.
+    copy = dataclasses.replace(BUILT_IN["self-adjusting"], update=partial(next_size))
+    assert times("self-adjusting") == times(copy)
 
 
 def test_a_sampler_that_fails_late_is_explained():

@@ -1,4 +1,4 @@
-"""The fast geometry against the exact one."""
+"""The fast losses, in floats and in whole units, agree with the exact geometry of `theory`."""
 
 import math
 from fractions import Fraction as F
@@ -18,30 +18,38 @@ from neurodrift.model.algorithms import of_setting
 from neurodrift.model.text.problems import arcs_of
 from neurodrift.theory import geometry, reals
 
-turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denominator=24)
+# An exact neuron has its angle and its bend in units of π.
+bends = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denominator=24)
+angles = bends.map(lambda bend: 2 * bend)
 any_bias = cases.biases.map(F) | st.fractions(-5, 5, max_denominator=10)
-neurons = st.builds(geometry.Neuron, turns.map(lambda x: 2 * x), any_bias, turns)
+neurons = st.builds(geometry.Neuron, angles, any_bias, bends)
 
 
 def exact_loss(instance, genes):
     return geometry.loss(instance.space.arcs, instance.network(genes))
 
 
+def fast_loss(instance, genes):
+    """Return the compiled loss as an exact fraction."""
+    (units,) = losses(instance.space, np.array([genes]))
+    return instance.space.to_loss(*units)
+
+
 @given(neurons)
 def test_covered_offsets_are_those_of_the_definition(neuron):
-    covered = np.diff(fast.covered_offsets(float(neuron.bias), np.pi * float(neuron.bend))).sum()
-    arcs = geometry.positive_arcs([neuron])
+    offsets = fast.covered_offsets(float(neuron.bias), np.pi * float(neuron.bend))
+    covered = 2 * np.diff(offsets).sum() / np.pi  # on both sides of the axis, in units of π
+    expected = sum(float(end - start) for start, end in geometry.positive_arcs([neuron]))
     # Where an edge only touches the circle, rounding moves its ends by √ε.
-    assert 2 * covered / np.pi == pytest.approx(sum(float(b - a) for a, b in arcs), abs=1e-7)
+    assert covered == pytest.approx(expected, abs=1e-7)
 
 
 @given(neurons, st.integers(0, 100))
-def test_a_cone_classifies_as_the_definition(neuron, k):
-    position = F(2 * k, 101) + F(1, 1009)  # on no edge
-    point, angle, bend = (
-        fast.direction(np.pi * float(position)),
-        *np.pi * np.array(neuron[::2], float),
-    )
+def test_a_cone_classifies_as_the_definition(neuron, index):
+    position = F(2 * index, 101) + F(1, 1009)  # on no edge
+    point = fast.direction(np.pi * float(position))
+    angle = np.pi * float(neuron.angle)
+    bend = np.pi * float(neuron.bend)
     expected = geometry.is_positive(neuron, position)
     assert fast.classify(point, angle, float(neuron.bias), bend) == expected
 
@@ -52,35 +60,33 @@ def test_without_bias_the_compiled_loss_is_exact(data, setting):
     r = data.draw(st.sampled_from([largest, largest - 1, 2, 3]) | st.integers(2, 50))
     instance = of_setting(setting, r)
     genes = data.draw(cases.states(instance))
-    (found,) = losses(instance.space, np.array([genes]))
-    assert instance.space.to_loss(*found) == exact_loss(instance, genes)
+    assert fast_loss(instance, genes) == exact_loss(instance, genes)
 
 
 @given(st.data(), cases.settings(neurons=(1, 1, 2)))
 def test_with_bias_the_error_is_within_half_the_slack(data, setting):
-    instance = of_setting(
-        setting, data.draw(st.sampled_from([2**32, 2**32 - 1]) | st.integers(2, 50))
-    )
-    genes, grid = data.draw(cases.states(instance)), instance.space.grid
-    found = instance.space.to_loss(*losses(instance.space, np.array([genes]))[0])
-    assert abs(found - reals.approximate(exact_loss(instance, genes))) <= F(
-        grid.slack, 2 * grid.circle
-    )
+    r = data.draw(st.sampled_from([2**32, 2**32 - 1]) | st.integers(2, 50))
+    instance = of_setting(setting, r)
+    genes = data.draw(cases.states(instance))
+    error = abs(fast_loss(instance, genes) - reals.approximate(exact_loss(instance, genes)))
+    grid = instance.space.grid
+    assert error <= F(grid.slack, 2 * grid.circle)
 
 
 def test_half_widths_are_within_a_quarter_of_the_slack_between_all_knots():
-    r, rng = 2**32, np.random.default_rng(0)
+    r = 2**32
+    rng = np.random.default_rng(0)
     space = of_setting(Setting(bias="free", angle="optimal"), r).space
-    scales = (2 ** rng.uniform(0, 31, (2, 4000))).astype(int) * rng.choice([-1, 1], (2, 4000))
-    steep = np.column_stack([scales[0] % r, r // 2 + scales[1]])  # b sin θ is close to ±1
+    magnitudes = (2 ** rng.uniform(0, 31, (2, 4000))).astype(int)
+    bias_offsets, bend_offsets = magnitudes * rng.choice([-1, 1], (2, 4000))
+    steep = np.column_stack([bias_offsets % r, r // 2 + bend_offsets])  # b sin θ is close to ±1
     states = np.vstack([rng.integers(0, r + 1, (4000, 2)), steep])
+    fast_widths = half_widths(space, states).tolist()
     mp = reals.mp
-    for (bias, bend), found in zip(
-        states.tolist(), half_widths(space, states).tolist(), strict=True
-    ):
+    for (bias, bend), fast_width in zip(states.tolist(), fast_widths, strict=True):
         theta = mp.pi * bend / r
         width = theta - mp.asin((mp.mpf(2 * bias) / r - 1) * mp.sin(theta))
-        assert abs(found - width / (2 * mp.pi) * space.grid.circle) <= space.grid.slack / 4
+        assert abs(fast_width - width / (2 * mp.pi) * space.grid.circle) <= space.grid.slack / 4
 
 
 @pytest.mark.parametrize(
@@ -95,11 +101,11 @@ def test_half_widths_are_within_a_quarter_of_the_slack_between_all_knots():
 def test_ties_are_exactly_those_of_exact_arithmetic(setting, r):
     instance = of_setting(setting, r)
     states = instance.space.all_states()
-    measured = losses(instance.space, states)
+    fast_losses = losses(instance.space, states)
     exact = np.array([reals.approximate(exact_loss(instance, genes)) for genes in states.tolist()])
-    for own, loss in zip(measured, exact, strict=True):
+    for units, loss in zip(fast_losses, exact, strict=True):
         expected = (exact <= loss + reals.TIE).tolist()
-        assert meets(instance.space, measured, tuple(own)).tolist() == expected
+        assert meets(instance.space, fast_losses, tuple(units)).tolist() == expected
 
 
 def test_one_step_is_no_tie_at_the_largest_size_with_bias():
@@ -109,49 +115,56 @@ def test_one_step_is_no_tie_at_the_largest_size_with_bias():
 
 
 @given(cases.small_instances(30_000))
-def test_best_point_against_all_points(instance):
-    found, everywhere = optimum.best_point(instance.space), optimum.best_of_all(instance.space)
-    assert meets(instance.space, np.array([found.loss]), everywhere.loss)
+def test_the_best_point_is_as_good_as_the_best_of_all(instance):
+    best = optimum.best_point(instance.space)
+    best_of_all = optimum.best_of_all(instance.space)
+    assert meets(instance.space, np.array([best.loss]), best_of_all.loss)
 
 
 @pytest.mark.parametrize(("r", "loss"), [(2**60, 0), (20, F(1, 20)), (2**60 - 2, F(1, 2**61 - 4))])
-def test_best_loss_on_quarter(r, loss):
+def test_the_target_on_quarter_is_the_least_loss_of_the_grid(r, loss):
     instance = of_setting(Setting(), r)
     assert instance.space.to_loss(*instance.landscape.target) == loss
 
 
 @pytest.mark.parametrize("dimension", [3, 4, 5, 8])
-@pytest.mark.parametrize("seed", range(4))
-def test_quadrature_against_sampling(dimension, seed):
-    rng, count = np.random.default_rng([dimension, seed]), 400_000
-    arcs = arcs_of(["quarter", "two-quarters", "fraction:4/5", "arcs:300-30,100-110"][seed])
-    cone = (
-        rng.uniform(0.8, 2.4, dimension - 1),
-        [0, 0.4, -0.7, -1.5][seed],
-        rng.uniform(0.5, 2.5) / (1 + seed // 3 * 3),
-    )
+@pytest.mark.parametrize(
+    ("seed", "problem", "bias", "bend_divisor"),
+    [
+        (0, "quarter", 0, 1),
+        (1, "two-quarters", 0.4, 1),
+        (2, "fraction:4/5", -0.7, 1),
+        (3, "arcs:300-30,100-110", -1.5, 4),  # narrow, or it would cover the whole sphere
+    ],
+)
+def test_quadrature_agrees_with_sampling(dimension, seed, problem, bias, bend_divisor):
+    rng = np.random.default_rng([dimension, seed])
+    count = 400_000
+    arcs = arcs_of(problem)
+    axis = rng.uniform(0.8, 2.4, dimension - 1)
+    cone = (axis, bias, rng.uniform(0.5, 2.5) / bend_divisor)
     points = rng.standard_normal((count, dimension))
     points /= np.linalg.norm(points, axis=1)[:, None]
     starts, ends = np.pi * np.array(arcs, float).T
-    offsets = (np.arctan2(points[:, -1], points[:, -2])[:, None] - starts) % (2 * np.pi)
-    wrong = fast.classify(points, *cone) != (offsets <= ends - starts).any(axis=1)
+    past_starts = (np.arctan2(points[:, -1], points[:, -2])[:, None] - starts) % (2 * np.pi)
+    is_positive = (past_starts <= ends - starts).any(axis=1)
+    is_wrong = fast.classify(points, *cone) != is_positive
     loss, _ = fast.sphere_loss(arcs, [cone])
-    assert abs(wrong.mean() - loss) <= cases.Z * math.sqrt(loss * (1 - loss) / count)
+    assert abs(is_wrong.mean() - loss) <= cases.Z * math.sqrt(loss * (1 - loss) / count)
 
 
 @given(st.floats(0.01, 1), st.floats(0, 2 * math.pi), st.integers(3, 16))
-def test_quadrature_against_the_angle_between_two_hemispheres(spread, angle, dimension):
+def test_quadrature_gives_the_angle_between_two_hemispheres(spread, angle, dimension):
     loss = sphere.cap_loss(dimension, np.array([[0, math.pi]]), spread, angle, math.pi / 2)
-    along, across = (
-        spread * math.sin(angle),
-        math.hypot(spread * math.cos(angle), math.sqrt(1 - spread**2)),
-    )
+    along = spread * math.sin(angle)  # the part of the cap's axis along that of Half
+    across = math.hypot(spread * math.cos(angle), math.sqrt(1 - spread**2))
     assert loss == pytest.approx(math.atan2(across, along) / math.pi, abs=sphere.QUADRATURE_ERROR)
 
 
 @given(st.floats(0.05, 1.5), st.floats(0.02, 0.98))
-def test_quadrature_against_the_area_of_a_spherical_segment(width, share):
-    distance = share * width  # from the cap's centre to Half's edge, by Gauss and Bonnet
+def test_quadrature_gives_the_area_of_a_spherical_segment(width, share):
+    distance = share * width  # from the cap's centre to Half's edge
+    # The share of the sphere in the cap and outside Half, by Gauss and Bonnet.
     inner = math.cos(width) * math.acos(math.tan(distance) / math.tan(width))
     outside = (math.acos(math.sin(distance) / math.sin(width)) - inner) / (2 * math.pi)
     expected = 1 / 2 - (1 - math.cos(width)) / 2 + 2 * outside
@@ -164,16 +177,16 @@ def test_the_loops_loss_on_the_sphere_is_that_of_fitness(data, dimension, count)
     setting = Setting(dimension=dimension, neurons=count, bias="free", problem="two-quarters")
     instance = of_setting(setting, 97)
     genes = data.draw(cases.states(instance))
-    (found,) = instance.space.to_floats(losses(instance.space, np.array([genes])))
-    assert found == pytest.approx(neurodrift.fitness(setting, 97, genes).loss, abs=1e-11)
+    (loss,) = instance.space.to_floats(losses(instance.space, np.array([genes])))
+    assert loss == pytest.approx(neurodrift.fitness(setting, 97, genes).loss, abs=1e-11)
 
 
 @pytest.mark.parametrize("problem", ["arcs:10-10.1,10.2-10.3,10.4-200", "arcs:10-12,14-200"])
-def test_ends_of_the_problem_that_lie_close_together(problem):
+def test_the_loss_is_exact_where_ends_of_the_problem_lie_close_together(problem):
     instance = of_setting(Setting(problem=problem, algorithm="na"), 7200)
     states = np.arange(1990, 2100)[:, None]  # the arc starts from 9.5° to 15°
-    found = [instance.space.to_loss(*row) for row in losses(instance.space, states)]
-    assert found == [exact_loss(instance, genes) for genes in states.tolist()]
+    fast_losses = [instance.space.to_loss(*row) for row in losses(instance.space, states)]
+    assert fast_losses == [exact_loss(instance, genes) for genes in states.tolist()]
 
 
 @pytest.mark.parametrize(
@@ -197,9 +210,11 @@ def test_no_point_is_called_the_best_unless_it_is_perfect():
 
 
 @pytest.mark.parametrize(
-    ("tolerance", "bias", "same"),
+    ("tolerance", "bias", "equivalent"),
     [("best_loss", 0, None), ("best_loss", "1/3", None), ("best_loss + 1/r", 0, "1/10")],
 )
-def test_a_tolerance_may_name_the_best_loss(tolerance, bias, same):
-    chains = [of_setting(Setting(tolerance=t, bias=bias), 20).chain() for t in (tolerance, same)]
-    assert chains[0].on_target.tolist() == chains[1].on_target.tolist()
+def test_a_tolerance_may_name_the_best_loss(tolerance, bias, equivalent):
+    def target_states(tolerance):
+        return of_setting(Setting(tolerance=tolerance, bias=bias), 20).chain().on_target.tolist()
+
+    assert target_states(tolerance) == target_states(equivalent)

@@ -1,0 +1,63 @@
+"""Tries a user's operator with state in Python, before the compiled loop gets it.
+
+This finds plain faults early. It also gives probes: typical arguments of the operator's functions,
+on which their compiled forms are then compared with Python.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neurodrift.impl.errors import OperatorError
+from neurodrift.impl.operators import AdaptiveOperator
+from neurodrift.impl.usercode import faults
+from neurodrift.impl.usercode.callbacks import Probes
+
+OperatorState = float | tuple[float, ...]
+
+
+class OperatorProbes(NamedTuple):
+    """What an operator with state was given during its trial."""
+
+    first_state: OperatorState
+    step: Probes  # the arguments (state, u, r) of each call of `step`
+    update: Probes  # the arguments (state, outcome, r) of each call of `update`
+
+
+def probe_operator(operator: AdaptiveOperator, r: int) -> OperatorProbes:
+    """Lead the operator through a streak of failures, one of successes, and random outcomes.
+
+    The probes are the same at every call. Raises `OperatorError` at the operator's first fault.
+    """
+    rng = np.random.default_rng(0)
+    float_r = float(r)
+    first_state = _as_state("start", faults.called("start", operator.start, float_r), like=None)
+    random_outcomes = rng.integers(-1, 2, 300).astype(float).tolist()
+    outcomes = [-1.0] * 300 + [1.0] * 150 + random_outcomes
+
+    probes = OperatorProbes(first_state, step=[], update=[])
+    state = first_state
+    for outcome in outcomes:
+        u = rng.random()
+        probes.step.append((state, u, float_r))
+        probes.update.append((state, outcome, float_r))
+        length = faults.called("step", operator.step, state, u, float_r)
+        if not faults.is_allowed("step", length, r):
+            raise faults.refused("step", (state, u, r), length)
+        next_state = faults.called("update", operator.update, state, outcome, float_r)
+        state = _as_state("update", next_state, like=first_state)
+    return probes
+
+
+def _as_state(role: str, value: Any, like: OperatorState | None) -> OperatorState:
+    """Return what the operator's function `role` gave as floats, in the same shape as `like`."""
+    try:
+        state = tuple(map(float, value)) if isinstance(value, tuple) else float(value)
+        if np.size(state) and (like is None or np.shape(state) == np.shape(like)):
+            return state
+    except (TypeError, ValueError):
+        pass
+    raise OperatorError(
+        f"The operator's {role} returned {value!r}. Return a float, or a tuple of floats "
+        "that always has the same length."
+    )
