@@ -1,28 +1,33 @@
-"""Sends chunks of runs to a Dask scheduler. Dask itself repeats those of a worker that dies."""
+"""Sends chunks of runs to a Dask scheduler. Dask itself repeats those of a worker that dies.
+
+A chunk is a range of consecutive runs of one job. The job travels pickled, with the user's code in
+it. Dask is an optional dependency, so it is imported only when it is needed.
+"""
 
 import pickle
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import lru_cache
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
-from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.impl.jit import SOURCE_DIGEST
 from neurodrift.impl.runs import Job
 from neurodrift.impl.usercode import references
-from neurodrift.model.runs.runner import timed_run
+from neurodrift.model.runs.chunks import Chunk, Submit, run_chunk
 
-_CONNECT_SECONDS, _POLL_SECONDS = 4, 0.2
-_PYTHON = "{}.{}".format(*sys.version_info)
-_UNPACKING = threading.Lock()
+_CONNECT_SECONDS = 4
+_POLL_SECONDS = 0.2  # how often a worker looks whether its chunk is still wanted
+_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+_UNPACKING = threading.Lock()  # so that a worker's threads share one compiled job
 
 
 class Cluster:
+    """A connection to the Dask scheduler at an address. Its failures are `StorageError`s."""
+
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
@@ -37,10 +42,14 @@ class Cluster:
                 f"No Dask scheduler answers at {address!r}: {error}. "
                 "Start one with `dask scheduler`, and give the address that it prints."
             ) from None
-        self._address, self._executor = address, self._client.get_executor(pure=False)
+        self._address = address
+        self._executor = self._client.get_executor(pure=False)
 
     def slots(self) -> int:
-        """Counted afresh, since workers come and go. With none yet, the chunks wait."""
+        """Return how many threads the workers have, counted afresh since workers come and go.
+
+        With no worker yet the result is 1, and the chunks wait.
+        """
         try:
             return max(1, sum(self._client.nthreads().values()))
         except (OSError, AttributeError, RuntimeError):
@@ -49,13 +58,15 @@ class Cluster:
                 "with `out`, the same command goes on where it stopped."
             ) from None
 
-    def submitter(self, job: Job) -> Callable[[int, int], Future[tuple[Ints, float]]]:
-        parcel = _packed(job)
+    def submitter(self, job: Job) -> Submit:
+        """Return a function that starts a chunk of this job, given its first run and its size."""
+        pickled_job = _pickle_job(job)
         return lambda first, count: self._executor.submit(
-            _work, parcel, SOURCE_DIGEST, _PYTHON, first, count
+            _run_on_worker, pickled_job, SOURCE_DIGEST, _PYTHON, first, count
         )
 
-    def result(self, future: Future[tuple[Ints, float]]) -> tuple[Ints, float]:
+    def result(self, future: Future[Chunk]) -> Chunk:
+        """Return a finished chunk. Bad input is raised as it is, and any other error explained."""
         from distributed import KilledWorker
 
         try:
@@ -68,8 +79,9 @@ class Cluster:
                 "up. See the workers' logs for a crash or a lack of memory"
             )
         except Exception as error:
+            one_line = " ".join(str(error).split())
             cause = (
-                f"it answered {type(error).__name__}: {' '.join(str(error).split())[:300]} "
+                f"it answered {type(error).__name__}: {one_line[:300]} "
                 f"Check that it is up, with this neurodrift and Python {_PYTHON} on every machine"
             )
         raise StorageError(
@@ -82,13 +94,12 @@ class Cluster:
         self._client.close()
 
 
-def _packed(job: Job) -> bytes:
-    """With the user's own modules by value, since the workers may not have those files."""
+def _pickle_job(job: Job) -> bytes:
+    """Pickle the job with the user's own modules by value, since workers may lack those files."""
     import cloudpickle
 
-    names = {function.__module__ or "" for function in references.own_functions(*job.user_code)}
-    own = [sys.modules[n] for n in names if n in sys.modules and not n.startswith("neurodrift")]
-    for module in own:
+    modules = _user_modules(job)
+    for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
         return bytes(cloudpickle.dumps(job))
@@ -98,27 +109,48 @@ def _packed(job: Job) -> bytes:
             "Keep open files and the like out of it."
         ) from None
     finally:
-        for module in own:
+        for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-@lru_cache(maxsize=8)
-def _prepared(parcel: bytes) -> Any:
-    """Cached, so that a worker compiles a user's code once and not for every chunk."""
-    try:
-        job = pickle.loads(parcel)
-    except ImportError as error:
-        raise StorageError(
-            f"A worker cannot load your code: {error}. Install that module on every worker."
-        ) from None
-    job.run(0, 0)
-    return job
+def _user_modules(job: Job) -> list[ModuleType]:
+    """Return the loaded modules that define the user's functions of the job, and their helpers."""
+    names = {function.__module__ or "" for function in references.own_functions(*job.user_code)}
+    not_ours = [name for name in names if not name.startswith("neurodrift")]
+    return [sys.modules[name] for name in not_ours if name in sys.modules]
 
 
-def _work(parcel: bytes, digest: str, python: str, first: int, count: int) -> tuple[Ints, float]:
+def _run_on_worker(pickled_job: bytes, digest: str, python: str, first: int, count: int) -> Chunk:
+    """Compute one chunk on a Dask worker. `digest` and `python` are the sender's versions."""
     from distributed import Reschedule, get_worker
 
-    if python != _PYTHON:  # the parcel has bytecode, on which another Python crashes
+    _require_same_versions(digest, python)
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    stop = np.zeros(1, np.int64)
+    is_over = threading.Event()
+
+    def stop_if_cancelled() -> None:
+        """Dask cannot end a task that runs. It only marks one whose client has gone."""
+        while not is_over.wait(_POLL_SECONDS):
+            if task.state == "cancelled":
+                stop[0] = 1
+
+    threading.Thread(target=stop_if_cancelled, daemon=True).start()
+    try:
+        with _UNPACKING:
+            job = _load_and_compile(pickled_job)
+        chunk = run_chunk(job, first, count, stop)
+    finally:
+        is_over.set()
+    if len(chunk.rows) < count:
+        raise Reschedule  # in case the runs are wanted after all
+    return chunk
+
+
+def _require_same_versions(digest: str, python: str) -> None:
+    """Raise unless this worker has the sender's Python, and the sender's source of `impl/`."""
+    if python != _PYTHON:  # the pickled job has bytecode, on which another Python crashes
         raise StorageError(
             f"A worker runs Python {_PYTHON}, and this command runs Python {python}. Use the same "
             "version on every machine."
@@ -127,21 +159,16 @@ def _work(parcel: bytes, digest: str, python: str, first: int, count: int) -> tu
         raise StorageError(
             "A worker has another version of neurodrift. Install the same one on every machine."
         )
-    worker, stop, is_over = get_worker(), np.zeros(1, np.int64), threading.Event()
-    task = worker.state.tasks[worker.get_current_task()]
 
-    def watch() -> None:
-        """Dask cannot end a task that runs. It only marks one whose client has gone."""
-        while not is_over.wait(_POLL_SECONDS):
-            stop[0] |= task.state == "cancelled"
 
-    threading.Thread(target=watch, daemon=True).start()
+@lru_cache(maxsize=8)
+def _load_and_compile(pickled_job: bytes) -> Job:
+    """Return the job, ready to run. A worker compiles it once, and not for every chunk."""
     try:
-        with _UNPACKING:
-            job = _prepared(parcel)
-        rows, seconds = timed_run(job, first, count, stop)
-    finally:
-        is_over.set()
-    if len(rows) < count:
-        raise Reschedule  # in case the runs are wanted after all
-    return rows, seconds
+        job: Job = pickle.loads(pickled_job)
+    except ImportError as error:
+        raise StorageError(
+            f"A worker cannot load your code: {error}. Install that module on every worker."
+        ) from None
+    job.run(first=0, count=0)
+    return job

@@ -1,7 +1,7 @@
 """Shares Python work out over worker processes, where threads would wait for the GIL.
 
 A worker is a fresh interpreter. A fork is not safe beside threads, and `multiprocessing` would run
-the user's script again. `worker.py` is the other end.
+the user's script again. `worker.py` is the other end, and pickles on pipes connect the two.
 """
 
 import os
@@ -14,15 +14,18 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from queue import SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import IO, Any, NamedTuple, Self, TypeVar
 
 from neurodrift.model import progress
-from neurodrift.model.runs import worker
+from neurodrift.model.runs import messages, worker
 
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
-# Ctrl-C is for the first process to answer. Its workers end with it.
-_PROGRAM = (
+# A worker's messages with their sender, and None in place of a message once it has ended.
+_Inbox = SimpleQueue[tuple["_Worker", messages.Message | None]]
+
+# Ctrl-C is for the pool's process to answer. Its workers end with it.
+_WORKER_PROGRAM = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     f"from {worker.__name__} import serve; serve()"
 )
@@ -31,18 +34,22 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # the other cores have their own wo
 
 @dataclass(frozen=True)
 class Death:
-    """In place of a value, if the worker's process ended before it had one."""
+    """What stands in place of a value, if the worker's process ended before it had one."""
 
-    status: int
+    status: int  # the process's exit status
 
 
 class Pool:
-    """A context manager. Workers start when there is work, and stay for the next `map`."""
+    """Up to `size` worker processes, which divide `cores` among them for their threads.
+
+    It is a context manager. Workers start when there is work, and stay for the next `map`.
+    """
 
     def __init__(self, size: int, cores: int) -> None:
-        self._size, self._cores = size, cores
+        self._size = size
+        self._cores = cores
         self._workers: list[_Worker] = []
-        self._inbox: SimpleQueue[tuple[_Worker, worker.Message]] = SimpleQueue()
+        self._inbox: _Inbox = SimpleQueue()
 
     def __enter__(self) -> Self:
         return self
@@ -54,86 +61,120 @@ class Pool:
     def map(
         self, function: Callable[[_Item], _Value], items: Sequence[_Item]
     ) -> Iterator[tuple[int, _Value | Death]]:
-        """(index, value), as they come. What the function prints, reports or raises comes too."""
-        waiting, busy = set(range(len(items))), set[_Worker]()
+        """Yield (index, function(items[index])) for all items, in the order in which they finish.
+
+        What the function prints, reports as progress or raises happens in this process too.
+        """
+        waiting = set(range(len(items)))
+        busy: set[_Worker] = set()
         while waiting or busy:
             while waiting and len(busy) < self._size:
-                if len(busy) == len(self._workers):
-                    self._workers.append(_Worker(self._inbox))
-                idle = next(each for each in self._workers if each not in busy)
-                idle.index = next_index(waiting, idle.index, len(items))
-                waiting.remove(idle.index)
+                idle = self._idle_worker(busy)
+                idle.item_index = next_index(waiting, idle.item_index, len(items))
+                waiting.remove(idle.item_index)
                 busy.add(idle)
-                idle.send("call", pickle.dumps((function, items[idle.index])))
-            for each in busy:
-                each.send("share", self._cores // len(busy))
-            sender, value = self._answer()
-            if sender in busy:
+                idle.send(messages.Call(pickle.dumps((function, items[idle.item_index]))))
+            for busy_worker in busy:
+                busy_worker.send(messages.Share(threads=self._cores // len(busy)))
+            sender, value = self._next_answer()
+            if sender in busy:  # an idle worker's death costs no item
                 busy.remove(sender)
-                yield sender.index, value
+                yield sender.item_index, value
 
-    def _answer(self) -> tuple["_Worker", Any]:
+    def _idle_worker(self, busy: set["_Worker"]) -> "_Worker":
+        """Return the first worker that is not busy, or start a new one."""
+        for candidate in self._workers:
+            if candidate not in busy:
+                return candidate
+        self._workers.append(_Worker(self._inbox))
+        return self._workers[-1]
+
+    def _next_answer(self) -> tuple["_Worker", Any]:
+        """Show the workers' reports until one returns or dies. Return it, with value or `Death`."""
         while True:
-            sender, (kind, *content) = self._inbox.get()
-            if kind == "returned":
-                return sender, content[0]
-            if kind == "raised":
-                raise content[0]
-            if kind == "ended":
+            sender, message = self._inbox.get()
+            if message is None:
                 self._workers.remove(sender)
                 return sender, Death(sender.end())
-            sender.show(kind, *content)
+            if isinstance(message, messages.Returned):
+                return sender, message.value
+            if isinstance(message, messages.Raised):
+                raise message.error
+            sender.show(message)
 
 
 def next_index(waiting: set[int], last: int, count: int) -> int:
-    """Neighbours tend to share caches. So a worker keeps to them, and starts far from others."""
+    """Choose a worker's next item among those of 0..count − 1 that wait, given its last one.
+
+    Neighbouring items tend to share caches. So a worker keeps to the neighbours of its last item.
+    Otherwise it starts far from the others: at an end, or amid the longest stretch that waits.
+    """
     for index in (last + 1, last - 1, 0, count - 1):
         if index in waiting:
             return index
-    stretches = (list(run) for is_in, run in groupby(range(count), waiting.__contains__) if is_in)
+    groups = groupby(range(count), key=lambda index: index in waiting)
+    stretches = [list(indices) for is_waiting, indices in groups if is_waiting]
     longest = max(stretches, key=len)
     return longest[len(longest) // 2]
 
 
+class _ProgressBar(NamedTuple):
+    """How this process shows one task of a worker."""
+
+    advance: progress.Advance
+    close: Callable[[], None]
+
+
 class _Worker:
-    def __init__(self, inbox: "SimpleQueue[tuple[_Worker, worker.Message]]") -> None:
-        self.index = -1  # of its latest item
-        self._bars: dict[int, tuple[ExitStack, progress.Advance]] = {}
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM],
+    """The pool's end of one worker process, whose messages a thread puts into `inbox`."""
+
+    def __init__(self, inbox: _Inbox) -> None:
+        self.item_index = -1  # of its latest item
+        self._bars: dict[int, _ProgressBar] = {}  # by the number of the task
+        # The worker finds its modules where this process does, and not in the current folder (-P).
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _WORKER_PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
+        assert self._process.stdin
+        self._requests = self._process.stdin
+        answers = self._process.stdout
+        threading.Thread(target=self._listen, args=(answers, inbox), daemon=True).start()
 
-        def listen() -> None:
-            with self._process.stdout as stream:
-                for message in worker.messages(stream):
-                    inbox.put((self, message))
-            inbox.put((self, ("ended",)))
+    def send(self, message: messages.Message) -> None:
+        with suppress(OSError):  # it has ended, and `_listen` says so
+            messages.send(self._requests, message)
 
-        threading.Thread(target=listen, daemon=True).start()
-
-    def send(self, *message: Any) -> None:
-        with suppress(OSError):  # it has ended, and `listen` says so
-            worker.send(self._process.stdin, message)
-
-    def show(self, kind: str, *content: Any) -> None:
-        if kind in ("stdout", "stderr"):
-            print(*content, end="", file=getattr(sys, kind))
-        elif kind == "task":
-            stack = ExitStack()
-            self._bars[content[0]] = stack, stack.enter_context(progress.task(*content[1:]))
-        elif kind == "advance":
-            self._bars[content[0]][1](content[1])
-        else:
-            self._bars.pop(content[0])[0].close()
+    def show(self, report: messages.Message) -> None:
+        """Print the worker's text, or move its progress bar, in this process."""
+        match report:
+            case messages.Printed(stream, text):
+                print(text, end="", file=getattr(sys, stream))
+            case messages.TaskBegun(task, description, total):
+                context = ExitStack()
+                advance = context.enter_context(progress.task(description, total))
+                self._bars[task] = _ProgressBar(advance, context.close)
+            case messages.TaskAdvanced(task, steps):
+                self._bars[task].advance(steps)
+            case messages.TaskFinished(task):
+                self._bars.pop(task).close()
 
     def end(self) -> int:
-        """Its exit status. Killing is safe, since the store and caches are written atomically."""
+        """Kill the process, and return its exit status.
+
+        Killing is safe, since the store and the caches are written atomically.
+        """
         self._process.kill()
-        for stack, _ in self._bars.values():
-            stack.close()
+        for bar in self._bars.values():
+            bar.close()
         with suppress(OSError):
-            self._process.stdin.close()
-        return int(self._process.wait())
+            self._requests.close()
+        return self._process.wait()
+
+    def _listen(self, answers: IO[bytes], inbox: _Inbox) -> None:
+        with answers:
+            for message in messages.receive(answers):
+                inbox.put((self, message))
+        inbox.put((self, None))

@@ -1,4 +1,8 @@
-"""A worker of `pool.py`. It reads calls from its standard input, and answers on its output."""
+"""The program of a worker process in `pool.py`.
+
+It reads calls from its standard input, and answers on its standard output. What a call prints and
+how far it has come are sent back too, so that the pool's process shows them.
+"""
 
 import gc
 import io
@@ -7,85 +11,103 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO
 
 from neurodrift.model import progress
+from neurodrift.model.runs import messages
 
-Message = tuple[Any, ...]  # a kind, and its content
-_share = 1
+# The file descriptors of the standard streams.
+_STDIN = 0
+_STDOUT = 1
+_STDERR = 2
+
+_thread_share = 1
 
 
 def share() -> int:
-    """How many threads this worker may keep busy now. It grows as the others run out of work."""
-    return _share
-
-
-def send(stream: IO[bytes], message: Message) -> None:
-    stream.write(pickle.dumps(message))
-    stream.flush()
-
-
-def messages(stream: IO[bytes]) -> Iterator[Message]:
-    with suppress(EOFError, pickle.UnpicklingError):  # the other end is gone
-        while True:
-            yield pickle.load(stream)
+    """Return how many threads this worker may keep busy. It grows as others run out of work."""
+    return _thread_share
 
 
 def serve() -> None:
+    """Answer the pool's calls one after another, until the pool is gone."""
     gc.set_threshold(200_000)  # the default spends a fifth of the time on imports' objects
-    # The pipes move out of the way of whatever else reads or prints.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    calls, lock, keys = SimpleQueue[bytes](), threading.RLock(), itertools.count()
-
-    def tell(*message: Any) -> None:
-        with lock, suppress(OSError):
-            send(answers, message)
-
-    @contextmanager
-    def task(description: str, total: int | None) -> Iterator[progress.Advance]:
-        tell("task", key := next(keys), description, total)
-        try:
-            yield lambda steps: tell("advance", key, steps)
-        finally:
-            tell("finished", key)
-
+    requests, answers = _take_over_pipes()
+    outbox = _Outbox(answers)
+    calls = SimpleQueue[messages.Call]()
     threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
-    sys.stdout, sys.stderr = _Relay("stdout", tell), _Relay("stderr", tell)
-    progress.listener.set(task)
+    sys.stdout = _Relay("stdout", outbox)
+    sys.stderr = _Relay("stderr", outbox)
+    progress.listener.set(outbox.report_task)
     while True:
         try:
-            function, item = pickle.loads(calls.get())
-            tell("returned", function(item))
+            function, item = pickle.loads(calls.get().pickled)
+            outbox.send(messages.Returned(function(item)))
         except BaseException as error:
-            tell("raised", error)
+            outbox.send(messages.Raised(error))
 
 
-def _listen(requests: IO[bytes], calls: SimpleQueue[bytes]) -> None:
-    global _share
-    for kind, content in messages(requests):
-        if kind == "share":
-            _share = content
-        else:
-            calls.put(content)
+def _take_over_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Return the pipes from and to the pool, moved out of the way of all else that reads or prints.
+
+    Standard input then is empty, and standard output goes where standard error does.
+    """
+    requests = os.fdopen(os.dup(_STDIN), "rb")
+    answers = os.fdopen(os.dup(_STDOUT), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
+    return requests, answers
+
+
+def _listen(requests: IO[bytes], calls: SimpleQueue[messages.Call]) -> None:
+    """Queue the pool's calls, and heed a new share at once, even while a call goes on."""
+    global _thread_share
+    for message in messages.receive(requests):
+        if isinstance(message, messages.Share):
+            _thread_share = message.threads
+        elif isinstance(message, messages.Call):
+            calls.put(message)
     os._exit(0)  # the pool's process is gone, even if by `kill -9`
 
 
+class _Outbox:
+    """The pipe to the pool, which any thread may write to."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self._lock = threading.RLock()
+        self._task_numbers = itertools.count()
+
+    def send(self, message: messages.Message) -> None:
+        with self._lock, suppress(OSError):  # if the pool is gone, `_listen` ends the process
+            messages.send(self._pipe, message)
+
+    @contextmanager
+    def report_task(self, description: str, total: int | None) -> Iterator[progress.Advance]:
+        """Pass the progress of a task on to the pool, for the length of a `with` block."""
+        task = next(self._task_numbers)
+        self.send(messages.TaskBegun(task, description, total))
+        try:
+            yield lambda steps: self.send(messages.TaskAdvanced(task, steps))
+        finally:
+            self.send(messages.TaskFinished(task))
+
+
 class _Relay(io.TextIOBase):
-    """Text goes to the first process's stream, which may be redirected or be a notebook's."""
+    """A stream whose text goes to that of the pool's process, which may be a notebook's."""
 
     encoding = "utf-8"
 
-    def __init__(self, name: str, tell: Callable[..., None]) -> None:
-        self._name, self._tell = name, tell
+    def __init__(self, name: messages.StreamName, outbox: _Outbox) -> None:
+        self._name = name
+        self._outbox = outbox
 
     def write(self, text: str) -> int:
-        self._tell(self._name, str(text))
+        self._outbox.send(messages.Printed(self._name, str(text)))
         return len(text)
 
     def fileno(self) -> int:
-        return 2
+        return _STDERR

@@ -2,49 +2,46 @@
 
 import json
 import random
+import shlex
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from neurodrift import InputError, Setting, simulate
-from neurodrift.checks.growth.question import GrowthQuestion
-from neurodrift.checks.simulate import simulate as simulate_with
 from neurodrift.impl import runs
-from neurodrift.model import sweeps
-from neurodrift.model.runs.runner import STORE_NAME, Runner
+from neurodrift.impl.store import Store
+from neurodrift.model.runs.runner import STORE_NAME
 
-SIZES, RUNS = "2^40,2^50,2^60", 20_000
-COMMAND = [
-    sys.executable,
-    "-m",
-    "neurodrift",
-    "simulate",
-    "-r",
-    SIZES,
-    "--runs",
-    str(RUNS),
-    "--json",
-]
+# A command that takes a few seconds, so that it can be disturbed on its way.
+SIZES = "2^40,2^50,2^60"
+RUNS = 20_000
+ARGUMENTS = f"simulate -r {SIZES} --runs {RUNS} --json"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
 
-def stored_run(out, setting=None, r=16, seed=0, runs=300, cap=None, start=None):
-    """(times, how many were reused), without drawing a report."""
-    with Runner(seed, out=out) as own:
-        result = simulate_with(
-            own, sweeps.groups(setting or Setting(), r), runs, cap, start, GrowthQuestion()
-        )
+class Outcome(NamedTuple):
+    times: list[int]
+    reused: int  # how many runs came from the store
+
+
+def stored_run(out, setting=None, r=16, runs=300, **options):
+    """Simulate with the run store in the folder `out`, or with none, and draw no report."""
+    with mock.patch("neurodrift.output.save"):
+        result = simulate(setting or Setting(), r, runs=runs, out=out, **options)
     times = np.concatenate([row.times for row in result.rows]).tolist()
-    return times, sum(done.reused for _, done in result.batches)
+    return Outcome(times, reused=sum(batch.reused for _, batch in result.batches))
 
 
 def stored_count(out):
+    """Return how many runs the folder's store holds, which is 0 while it is missing or busy."""
     try:
         with closing(sqlite3.connect(f"file:{out / STORE_NAME}?mode=rw", uri=True)) as connection:
             return connection.execute("SELECT total(count) FROM runs").fetchone()[0]
@@ -52,9 +49,10 @@ def stored_count(out):
         return 0
 
 
-def start(out, **options):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*COMMAND, "--out", out], **pipes, **options)
+def start_command(out, **options):
+    line = [sys.executable, "-m", "neurodrift", *ARGUMENTS.split(), "--out", out]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(line, stdout=pipe, stderr=pipe, text=True, **options)
 
 
 def wait_for_more_runs(out, process):
@@ -63,41 +61,49 @@ def wait_for_more_runs(out, process):
         time.sleep(0.01)
 
 
-def figures(rows):
-    return [(row["mean"], row["sd"], row["median"]) for row in rows]
+def statistics(result):
+    return [(row["mean"], row["sd"], row["median"]) for row in result["rows"]]
 
 
 @pytest.fixture(scope="module")
 def undisturbed():
-    return figures(simulate(Setting(), SIZES, runs=RUNS).to_dict()["rows"])
+    """The statistics of the command's runs, without any store."""
+    return statistics(simulate(Setting(), SIZES, runs=RUNS).to_dict())
 
 
-def assert_ends_undisturbed(process, undisturbed):
-    out, err = process.communicate()
-    assert process.returncode == 0, err
-    assert figures(json.loads(out)["rows"]) == undisturbed
+@pytest.fixture
+def assert_resumes(run, undisturbed):
+    """A function that repeats the command on a folder, in this process, and checks its numbers."""
+
+    def assert_resumes(out):
+        answer = run(f"{ARGUMENTS} --out {shlex.quote(str(out))}")
+        assert answer.status == 0, answer.err
+        assert statistics(answer.json) == undisturbed
+
+    return assert_resumes
 
 
 def test_workers_do_not_matter_and_seeds_do():
-    one, three, other = (
-        simulate(Setting(), 64, workers=n, seed=s).rows[0].times.tolist()
-        for n, s in ((1, 0), (3, 0), (1, 1))
-    )
-    assert one == three != other
+    def times(workers, seed):
+        return simulate(Setting(), 64, workers=workers, seed=seed).rows[0].times.tolist()
+
+    assert times(workers=1, seed=0) == times(workers=3, seed=0) != times(workers=1, seed=1)
 
 
 def test_only_new_runs_and_sizes_are_computed(tmp_path):
-    assert stored_run(tmp_path, runs=50)[1] == 0
-    assert stored_run(tmp_path, r="8,16", runs=80) == (stored_run(None, r="8,16", runs=80)[0], 50)
-    assert stored_run(tmp_path, runs=30) == (stored_run(None, runs=30)[0], 30)
+    assert stored_run(tmp_path, runs=50).reused == 0
+    more = stored_run(tmp_path, r="8,16", runs=80)
+    assert more == Outcome(stored_run(out=None, r="8,16", runs=80).times, reused=50)
+    fewer = stored_run(tmp_path, runs=30)
+    assert fewer == Outcome(stored_run(out=None, runs=30).times, reused=30)
 
 
 def test_other_experiments_are_never_mixed_in(tmp_path, monkeypatch):
     stored_run(tmp_path)
     for options in ({"seed": 1}, {"setting": Setting(rate="1/2")}, {"cap": 9}, {"start": "1,1"}):
-        assert stored_run(tmp_path, **options)[1] == 0
+        assert stored_run(tmp_path, **options).reused == 0
     monkeypatch.setattr(runs, "STREAM_VERSION", "another simulator")
-    assert stored_run(tmp_path)[1] == 0
+    assert stored_run(tmp_path).reused == 0
 
 
 def test_an_edited_operator_is_another_experiment(tmp_path):
@@ -105,71 +111,85 @@ def test_an_edited_operator_is_another_experiment(tmp_path):
     reused = []
     for beta in (1, 2, 1):
         (tmp_path / "helper.py").write_text(f"BETA = {beta}\n")
-        reused.append(stored_run(tmp_path, Setting(operator=f"{tmp_path}/my.py:w"), runs=9)[1])
+        setting = Setting(operator=f"{tmp_path}/my.py:w")
+        reused.append(stored_run(tmp_path, setting, runs=9).reused)
     assert reused == [0, 0, 9]
 
 
 @posix_only
-def test_killed_at_random_moments_and_resumed(tmp_path, undisturbed):
+def test_a_command_that_is_killed_at_random_moments_resumes(tmp_path, assert_resumes):
     rng = random.Random(0)
     for _ in range(4):
-        process = start(tmp_path)
+        process = start_command(tmp_path)
         wait_for_more_runs(tmp_path, process)
         time.sleep(rng.uniform(0, 0.3))
         process.kill()
         process.communicate()
     assert stored_count(tmp_path) > 0
-    assert_ends_undisturbed(start(tmp_path), undisturbed)
+    assert_resumes(tmp_path)
 
 
 @posix_only
-def test_ctrl_c_leaves_no_traceback(tmp_path, undisturbed):
-    process = start(tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+def test_ctrl_c_leaves_no_traceback(tmp_path, assert_resumes):
+    def heed_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    process = start_command(tmp_path, preexec_fn=heed_ctrl_c)
     wait_for_more_runs(tmp_path, process)
     process.send_signal(signal.SIGINT)
     _, err = process.communicate()
-    assert (process.returncode, "Traceback" in err, "Interrupted" in err) == (130, False, True)
-    assert_ends_undisturbed(start(tmp_path), undisturbed)
+    assert process.returncode == 130
+    assert "Traceback" not in err
+    assert "Interrupted" in err
+    assert_resumes(tmp_path)
 
 
 @posix_only
-def test_a_full_disk_loses_nothing(tmp_path, undisturbed):
+def test_a_full_disk_loses_nothing(tmp_path, assert_resumes):
     import resource
 
-    process = start(
-        tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**21,) * 2)
-    )
+    def limit_files_to_2_mib():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**21, 2**21))
+
+    process = start_command(tmp_path, preexec_fn=limit_files_to_2_mib)
     _, err = process.communicate()
-    assert (process.returncode, "Traceback" in err) == (2, False)
+    assert process.returncode == 2
+    assert "Traceback" not in err
     assert "stored so far are safe" in err
     assert stored_count(tmp_path) > 0
-    assert_ends_undisturbed(start(tmp_path), undisturbed)
+    assert_resumes(tmp_path)
 
 
 def test_two_commands_share_a_folder(tmp_path, undisturbed):
-    for process in [start(tmp_path), start(tmp_path)]:
-        assert_ends_undisturbed(process, undisturbed)
-    assert stored_run(tmp_path, r=SIZES, runs=RUNS)[1] == 3 * RUNS
+    for process in [start_command(tmp_path), start_command(tmp_path)]:
+        out, err = process.communicate()
+        assert process.returncode == 0, err
+        assert statistics(json.loads(out)) == undisturbed
+    assert stored_run(tmp_path, r=SIZES, runs=RUNS).reused == 3 * RUNS
+
+
+def overwrite(content, place, replacement):
+    return content[:place] + replacement + content[place + len(replacement) :]
 
 
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (lambda data: b"not a database" * 99, "damaged"),
-        (lambda data: b"x", "damaged"),
-        (lambda data: data[: len(data) // 2], "damaged"),
-        (lambda data: data[:-9000] + bytes([data[-9000] ^ 1]) + data[-8999:], "checksum"),
-        (lambda data: data[:63] + b"\x02" + data[64:], "format 2"),
-        (lambda data: data[:68] + bytes(4) + data[72:], "another program"),
+        (lambda content: b"not a database" * 99, "damaged"),
+        (lambda content: b"x", "damaged"),
+        (lambda content: content[: len(content) // 2], "damaged"),
+        (lambda content: overwrite(content, -9000, bytes([content[-9000] ^ 1])), "checksum"),
+        # SQLite's header has the user's version in bytes 60 to 63, and the application in 68 to 71.
+        (lambda content: overwrite(content, 63, b"\x02"), "format 2"),
+        (lambda content: overwrite(content, 68, bytes(4)), "another program"),
     ],
 )
 def test_a_bad_store_is_left_as_it_is(tmp_path, damage, words):
-    with Runner(workers=1, out=tmp_path) as own:
-        job = simulate(Setting(), 16, runs=1).batches[0][0]
-        own.open()
-        own._store.save(job.experiment(), 0, job.run(0, 3000), seconds=1)
     path = tmp_path / STORE_NAME
-    path.write_bytes(damaged := damage(path.read_bytes()))
+    job, _ = simulate(Setting(), 16, runs=1).batches[0]
+    Store(path).save(job.experiment(), first=0, table=job.run(first=0, count=3000), seconds=1)
+    damaged = damage(path.read_bytes())
+    path.write_bytes(damaged)
     with pytest.raises(InputError, match=words):
         stored_run(tmp_path, runs=3000)
     assert path.read_bytes() == damaged
