@@ -1,4 +1,9 @@
-"""A parsed expression, evaluated precisely at one point or in floats at many."""
+"""A formula that a user typed, such as a runtime bound or a potential, and its evaluation.
+
+There are two ways to evaluate one. Precisely, it is computed at one point, in fractions or narrow
+intervals. In floats, it is computed at many points at once, with a bound on the rounding error.
+A caller takes the fast way first, and the precise one where that bound leaves a doubt.
+"""
 
 import copy
 import numbers
@@ -14,31 +19,61 @@ import numpy as np
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import grammar, precise, values
 from neurodrift.model.text.grammar import Node
-from neurodrift.model.text.names import HARMONIC, NO_USER_NAMES, UserNames, Vocabulary
+from neurodrift.model.text.names import HARMONIC, LOGIC, NO_USER_NAMES, UserNames, Vocabulary
 from neurodrift.model.text.precise import Precise
 
-EPSILON = 2.0**-51
+EPSILON = 2.0**-51  # a bound on the relative error of one operation in floats
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "==": operator.eq, "!=": operator.ne,
-}  # fmt: skip
-_NUMPY: dict[str, Callable[..., Any]] = {
-    "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power,
-    "log": np.log, "ln": np.log, "log2": np.log2, "sqrt": np.sqrt, "abs": np.abs,
-    "min": np.minimum, "max": np.maximum, "pi": lambda: np.pi, "e": lambda: np.e,
-    "and": np.logical_and, "or": np.logical_or, "not": np.logical_not,
-}  # fmt: skip
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_NUMPY_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "log": np.log,
+    "ln": np.log,
+    "log2": np.log2,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "pi": lambda: np.pi,
+    "e": lambda: np.e,
+    "and": np.logical_and,
+    "or": np.logical_or,
+    "not": np.logical_not,
+}
 
 
 class Rounded(NamedTuple):
-    """Floats and how far off they may be. For a condition: truth values, and which are in doubt."""
+    """Floats and how far off they may be. For a condition: truth values, and which are in doubt.
+
+    Each field is an array, or one number that stands for all points.
+    """
 
     value: Any
     error: Any
 
 
 class Expression:
+    """A parsed formula or condition. Making one raises `InputError` if it cannot be read.
+
+    Args:
+        text: what the user gave, which is text or a number.
+        what: how messages name it, such as "The bound".
+        variables: the names of ours that it may use.
+        condition: whether it must be a comparison. Otherwise it must be a number.
+        user: the names that the user's code or data define, which come before ours.
+    """
+
     def __init__(
         self,
         text: object,
@@ -47,13 +82,14 @@ class Expression:
         condition: bool = False,
         user: UserNames = NO_USER_NAMES,
     ) -> None:
-        """`what` names it in messages. The `user`'s names come before these `variables`."""
         if not isinstance(text, str | numbers.Real):
             raise InputError(f"{what} is a {type(text).__name__}. Give it as text, such as '2/r'.")
-        text = values.number(text, what) if isinstance(text, float) else text
-        self.text, self.what = str(text).strip(), what
+        if isinstance(text, float):
+            text = values.number(text, what)
+        self.text = str(text).strip()
+        self.what = what
         self.tree = grammar.parse(self.text, what, Vocabulary(variables, user))
-        self.variables = sorted({node.name for node in _nodes(self.tree) if node.name})
+        self.variables = sorted({node.name for node in _all_nodes(self.tree) if node.name})
         if self.tree.is_condition != condition:
             wanted = (
                 "a comparison such as f > 1 - c" if condition else "a number, with no comparison"
@@ -61,82 +97,118 @@ class Expression:
             raise InputError(f"{what} {values.shown(text)} is of the wrong kind. Give {wanted}.")
 
     def precisely(self, variable: Callable[[str], Precise], place: str) -> Precise:
+        """Return the precise value, or the truth of a condition, at one point.
+
+        `variable` gives each variable's value there, and `place` names the point in a message.
+        """
         try:
-            return _precisely(self.tree, variable)
+            return _evaluate_precisely(self.tree, variable)
         except ArithmeticError as error:
             raise self.undefined(place, str(error)) from None
 
     def value(self, r: int | None = None, others: Mapping[str, Fraction] = {}) -> Fraction:
-        """Exact if rational, else to 80 digits. Any variable but the `others` is the size."""
+        """Return the value at the size r: exactly if it is rational, and else to 80 digits.
+
+        Every variable stands for the size, except those that have a value in `others`.
+        """
         place = "at all" if r is None else f"at r = {r}"
-        value = precise.middle(
-            self.precisely(lambda name: others.get(name, Fraction(r or 0)), place)
-        )
+        size = Fraction(r or 0)
+        value = precise.middle(self.precisely(lambda name: others.get(name, size), place))
         if value and not 1e-300 < abs(value) < 1e300:
             raise self.undefined(place, "it is too large or too small for a float")
         return value
 
+    def rounded(self, variable: Callable[[str], Rounded]) -> Rounded:
+        """Return the values in floats with their errors, given those of each variable.
+
+        Where the expression is undefined, the value is NaN or infinite.
+        """
+        with np.errstate(all="ignore"):
+            return _evaluate_in_floats(self.tree, variable)
+
     def part(self, tree: Node) -> "Expression":
-        """With this tree in place of its own. Messages still quote the whole text."""
+        """Return a copy that evaluates `tree` instead. Its messages still quote the whole text."""
         part = copy.copy(self)
         part.tree = tree
         return part
 
-    def rounded(self, variable: Callable[[str], Rounded]) -> Rounded:
-        with np.errstate(all="ignore"):
-            return _rounded(self.tree, variable)
-
     def undefined(self, place: str, cause: str) -> InputError:
+        """Return the error which says that the expression has no value at some place, and why."""
         return InputError(
             f"{self.what} {values.shown(self.text)} has no value {place}: {cause}. "
             "Change it so that it is a finite number."
         )
 
 
-def _nodes(node: Node) -> Iterator[Node]:
+def _all_nodes(node: Node) -> Iterator[Node]:
     yield node
     for argument in node.arguments:
-        yield from _nodes(argument)
+        yield from _all_nodes(argument)
 
 
-def _precisely(node: Node, variable: Callable[[str], Precise]) -> Precise:
-    operation = node.operation
+def _evaluate_precisely(node: Node, variable: Callable[[str], Precise]) -> Precise:
+    """Return a tree's value at one point. Raises `ArithmeticError` where it has none."""
     if node.value is not None:
         return node.value
     if node.name:
         return variable(node.name)
-    arguments = (_precisely(argument, variable) for argument in node.arguments)
-    if operation in grammar.LOGIC:  # lazily, so that `X > 0 and Y/X < 2` is fine
-        return any(arguments) if operation == "or" else all(arguments) == (operation == "and")
+    # The arguments are evaluated lazily, so that `X > 0 and Y/X < 2` is fine.
+    arguments = (_evaluate_precisely(argument, variable) for argument in node.arguments)
+    operation = node.operation
+    if operation == "or":
+        return any(arguments)
+    if operation == "and":
+        return all(arguments)
+    if operation == "not":
+        return not next(arguments)
     if operation in RELATIONS:
-        return RELATIONS[operation](precise.sign(precise.apply("-", *arguments)), 0)
+        difference = precise.apply("-", *arguments)
+        return RELATIONS[operation](precise.sign(difference), 0)
     return precise.apply(operation, *arguments)
 
 
-def _rounded(node: Node, variable: Callable[[str], Rounded]) -> Rounded:
-    operation = node.operation
+def _evaluate_in_floats(node: Node, variable: Callable[[str], Rounded]) -> Rounded:
+    """Return a tree's values at many points, with a bound on the error of each."""
     if node.value is not None:
         value = np.float64(node.value)
-        return Rounded(value, 0.0 if Fraction(value) == node.value else EPSILON * abs(value))
+        is_exact = Fraction(value) == node.value
+        return Rounded(value, 0.0 if is_exact else EPSILON * abs(value))
     if node.name:
         return variable(node.name)
-    arguments = [_rounded(argument, variable) for argument in node.arguments]
+    arguments = [_evaluate_in_floats(argument, variable) for argument in node.arguments]
+    operation = node.operation
     if operation in RELATIONS:
         left, right = arguments
         is_clear = np.abs(left.value - right.value) > left.error + right.error
         return Rounded(RELATIONS[operation](left.value, right.value), ~is_clear)
     if operation == HARMONIC:
-        return _harmonic(*arguments)
-    function = _NUMPY[operation]
+        return _harmonic_in_floats(*arguments)
+    function = _NUMPY_FUNCTIONS[operation]
+    if operation in LOGIC:
+        holds = function(*(argument.value for argument in arguments))
+        is_in_doubt = reduce(np.logical_or, (argument.error for argument in arguments))
+        return Rounded(holds, is_in_doubt)
+    return _apply_with_error(function, arguments)
+
+
+def _apply_with_error(function: Callable[..., Any], arguments: list[Rounded]) -> Rounded:
+    """Apply a function to uncertain arguments.
+
+    The error is twice the most that the result changes with each argument at either end of its
+    range, plus the function's own rounding.
+    """
     value = function(*(argument.value for argument in arguments))
-    if operation in grammar.LOGIC:
-        return Rounded(value, reduce(np.logical_or, (argument.error for argument in arguments)))
-    corners = product(*((a.value - a.error, a.value + a.error) for a in arguments))
-    spread = reduce(np.fmax, (np.abs(function(*corner) - value) for corner in corners))
-    return Rounded(value, 2 * spread + EPSILON * np.abs(value))
+    ranges = [(centre - error, centre + error) for centre, error in arguments]
+    changes = (np.abs(function(*corner) - value) for corner in product(*ranges))
+    largest_change = reduce(np.fmax, changes)
+    return Rounded(value, 2 * largest_change + EPSILON * np.abs(value))
 
 
-def _harmonic(argument: Rounded) -> Rounded:
+def _harmonic_in_floats(argument: Rounded) -> Rounded:
+    """Return the harmonic number H(x) = ψ(x + 1) + γ, or NaN where x may be negative.
+
+    Its slope is below 2/(1 + x), which bounds the effect of the error of x.
+    """
     from scipy import special  # which is slow to import
 
     value = special.digamma(argument.value + 1) + np.euler_gamma

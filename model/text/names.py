@@ -1,4 +1,8 @@
-"""What the words of an expression stand for. A user's names come before ours."""
+"""What the words of an expression stand for.
+
+A word may be several names run together, as `nlogn` is. Names that a user's code or data define
+come before ours: with a parameter `e`, that letter is not Euler's number.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -9,7 +13,7 @@ CONSTANTS = ("pi", "e")
 LOGIC = ("and", "or", "not")
 HARMONIC = "H"  # a function before a bracket, and else the size's harmonic number
 
-_SPELLINGS = {"π": "pi", "φ": "phi", "θ": "theta", "log_2": "log2", "log₂": "log2"}
+_OTHER_SPELLINGS = {"π": "pi", "φ": "phi", "θ": "theta", "log_2": "log2", "log₂": "log2"}
 _LONGEST_PRODUCT = 3  # of names that are run together. A longer one is more likely a typo.
 
 
@@ -18,10 +22,12 @@ class UserNames:
     """The names that a user's code or data define."""
 
     variables: Collection[str] = ()  # their values come with each evaluation
-    parameters: Mapping[str, Fraction] = field(default_factory=dict)
-    unusable: Mapping[str, str] = field(default_factory=dict)  # with the cause and the remedy
+    parameters: Mapping[str, Fraction] = field(default_factory=dict)  # with their fixed values
+    # Names without one value, each with the cause and the remedy for a message.
+    unusable: Mapping[str, str] = field(default_factory=dict)
 
     def __contains__(self, name: str) -> bool:
+        """Return whether a name has the user's meaning. An unusable one hides no function."""
         if name in self.variables or name in self.parameters:
             return True
         return name in self.unusable and name not in FUNCTIONS
@@ -31,45 +37,52 @@ NO_USER_NAMES = UserNames()
 
 
 class Vocabulary:
-    """All names that one expression may use."""
+    """All names that one expression may use: these variables of ours, and the user's names."""
 
     def __init__(self, variables: Collection[str], user: UserNames) -> None:
         self.user = user
         self.variables = list(dict.fromkeys([*variables, *user.variables]))
         usable = [*self.variables, *user.parameters, *FUNCTIONS, HARMONIC, *CONSTANTS]
-        self.usable = list(dict.fromkeys(usable))
-        spellings = [spelling for spelling, name in _SPELLINGS.items() if name in self.usable]
-        self._words = sorted({*self.usable, *user.unusable, *spellings})
+        self.usable = list(dict.fromkeys(usable))  # in the order in which a message lists them
+        spellings = [spelling for spelling, name in _OTHER_SPELLINGS.items() if name in self.usable]
+        self._known_words = sorted({*self.usable, *user.unusable, *spellings})
 
     def readings(self, word: str) -> list[list[str]]:
-        """Up to two ways to read a word as names: `nlogn` is `n log n`."""
+        """Return up to two ways to read a word as a list of names: `nlogn` is `n log n`."""
         if word in self.user:
             return [[word]]
         if word == "pi" and "p" in self.user and "i" in self.user:
             return [["π"], ["p", "i"]]
-        if word in self._words:
+        if word in self._known_words:
             return [[word]]
-        return [names for names in self._splits(word) if _is_plausible(names)]
+        return [names for names in self._shortest_splits(word) if _is_plausible(names)]
 
-    def plain(self, spelling: str) -> str:
-        """The name that a spelling such as π stands for."""
-        return spelling if spelling in self.user else _SPELLINGS.get(spelling, spelling)
+    def standard_name(self, spelling: str) -> str:
+        """Return the name that a spelling such as π stands for, unless it is the user's own."""
+        if spelling in self.user:
+            return spelling
+        return _OTHER_SPELLINGS.get(spelling, spelling)
 
-    def _splits(self, word: str) -> list[list[str]]:
+    def _shortest_splits(self, word: str) -> list[list[str]]:
+        """Return the two ways to cut a word into the fewest known words, or as many as there are.
+
+        Each ending of the word is solved in turn, from the shortest on.
+        """
         splits_from: dict[int, list[list[str]]] = {len(word): [[]]}
         for start in reversed(range(len(word))):
-            splits = [
-                [name, *rest]
-                for name in self._words
-                if word.startswith(name, start)
-                for rest in splits_from[start + len(name)]
-            ]
+            splits = []
+            for name in self._known_words:
+                if word.startswith(name, start):
+                    splits += [[name, *rest] for rest in splits_from[start + len(name)]]
             splits_from[start] = sorted(splits, key=len)[:2]
         return splits_from[0]
 
 
 def _is_plausible(names: list[str]) -> bool:
-    """False for `free`, which is no product of f, r, e and e."""
+    """Return whether so few factors are run together that the word is likely meant as a product.
+
+    `free` is no product of f, r, e and e. A function's name begins a new count.
+    """
     factors = 0
     for name in names:
         factors = 0 if name in FUNCTIONS else factors + 1

@@ -1,4 +1,8 @@
-"""Arithmetic that rounding cannot mislead: rationals while possible, then narrow intervals."""
+"""Arithmetic that rounding cannot mislead.
+
+A precise number is a `Fraction` for as long as that is possible. After a logarithm, a root or the
+like, it is an mpmath interval of 90 digits that holds the true value.
+"""
 
 import operator
 from collections.abc import Callable
@@ -10,93 +14,133 @@ from mpmath.ctx_iv import MPIntervalContext
 from mpmath.ctx_mp import MPContext
 from mpmath.libmp import to_rational
 
-Precise: TypeAlias = Any  # Fraction, or an interval of `iv`
+Interval: TypeAlias = Any  # of `_intervals`. mpmath has no types.
+Precise: TypeAlias = Any  # a Fraction or an Interval
 
-iv = MPIntervalContext()  # private, so that the caller's precision stays as it is
-iv.dps = 90
+# These contexts are our own, so that the caller's precision in mpmath stays as it is.
+_intervals = MPIntervalContext()
+_intervals.dps = 90
 _floats = MPContext()
 _floats.dps = 110
-_MOST_BITS = 20_000
-_MOST_TERMS = 256  # of a harmonic number that is given as a fraction
-_BASIC: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
-}  # fmt: skip
+
+_MOST_BITS = 20_000  # of a power
+_MOST_HARMONIC_TERMS = 256  # that are summed as fractions
+_ARITHMETIC: dict[str, Callable[[Precise, Precise], Precise]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+}
 
 
-def interval(value: Precise) -> Any:
-    return iv.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
-
-
-def around(value: Fraction) -> Any:
-    """An interval for a real number of modest size that is known to 100 digits."""
-    return interval(value) + iv.mpf([-1, 1]) / 10**85
+def around(value: Fraction) -> Interval:
+    """Return an interval that holds a real number of modest size, given 100 digits of it."""
+    return _to_interval(value) + _intervals.mpf([-1, 1]) / 10**85
 
 
 def middle(value: Precise) -> Fraction:
+    """Return a fraction as it is, and an interval's midpoint."""
     if isinstance(value, Fraction):
         return value
-    return Fraction(*map(int, to_rational(value.mid._mpi_[0])))
+    midpoint, _ = value.mid._mpi_  # the two ends, which are equal, in mpmath's raw form
+    numerator, denominator = to_rational(midpoint)
+    return Fraction(int(numerator), int(denominator))
 
 
 def sign(value: Precise) -> int:
-    """An interval that holds 0 counts as 0: the two sides then agree to some 80 digits."""
+    """Return 1, 0 or −1. An interval that holds 0 counts as 0, which it is to some 80 digits."""
     if isinstance(value, Fraction):
         return (value > 0) - (value < 0)
-    return 1 if value.a > 0 else -1 if value.b < 0 else 0
+    if value.a > 0:  # a and b are the interval's lower and upper end
+        return 1
+    return -1 if value.b < 0 else 0
 
 
 def apply(operation: str, left: Precise = None, right: Precise = None) -> Precise:
-    """Raises `ArithmeticError` where the result is undefined or absurdly large."""
+    """Return the result of a constant, a function or an arithmetic sign, such as "pi" or "+".
+
+    Raises `ArithmeticError` where it is undefined or absurdly large. The error's text is a clause
+    for a message.
+    """
     if operation in ("pi", "e"):
-        return +getattr(iv, operation)
-    if operation in _BASIC:
-        if operation == "/" and not sign(right):
-            raise ArithmeticError("it divides by zero")
-        if isinstance(left, Fraction) and isinstance(right, Fraction):
-            return _BASIC[operation](left, right)
-        return _BASIC[operation](interval(left), interval(right))
-    if operation in ("min", "max"):
-        return left if (sign(apply("-", left, right)) < 0) == (operation == "min") else right
+        return +getattr(_intervals, operation)  # the + turns mpmath's constant into an interval
+    if operation in _ARITHMETIC:
+        return _arithmetic(operation, left, right)
+    if operation == "min":
+        return left if _is_less(left, right) else right
+    if operation == "max":
+        return right if _is_less(left, right) else left
     if operation == "abs":
         return abs(left)
     if operation == "H":
         return _harmonic(left)
-    if operation in ("^", "sqrt"):
-        return _power(left, Fraction(1, 2) if right is None else right)
-    if sign(left) <= 0:
+    if operation == "^":
+        return _power(left, right)
+    if operation == "sqrt":
+        return _power(left, Fraction(1, 2))
+    return _logarithm(left, is_binary=operation == "log2")
+
+
+def _to_interval(value: Precise) -> Interval:
+    if isinstance(value, Fraction):
+        return _intervals.mpf(value.numerator) / value.denominator
+    return value
+
+
+def _arithmetic(operation: str, left: Precise, right: Precise) -> Precise:
+    """Return the result of +, -, * or /, which is a fraction if both operands are."""
+    if operation == "/" and sign(right) == 0:
+        raise ArithmeticError("it divides by zero")
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return _ARITHMETIC[operation](left, right)
+    return _ARITHMETIC[operation](_to_interval(left), _to_interval(right))
+
+
+def _is_less(left: Precise, right: Precise) -> bool:
+    return sign(_arithmetic("-", left, right)) < 0
+
+
+def _logarithm(value: Precise, is_binary: bool) -> Interval:
+    """Return the natural logarithm, or that to the base 2."""
+    if sign(value) <= 0:
         raise ArithmeticError("it takes the logarithm of a number that is not positive")
-    return iv.log(interval(left)) / (iv.log(2) if operation == "log2" else 1)
+    return _intervals.log(_to_interval(value)) / (_intervals.log(2) if is_binary else 1)
 
 
 @lru_cache(maxsize=1024)
 def _harmonic(count: Precise) -> Precise:
-    """1 + 1/2 + ... + 1/count. Between whole numbers it is ψ(count + 1) + γ."""
+    """Return 1 + 1/2 + ... + 1/count. Between whole numbers it is ψ(count + 1) + γ."""
     if sign(count) < 0:
         raise ArithmeticError("it takes the harmonic number of a negative number")
-    if not sign(count):
+    if sign(count) == 0:
         return Fraction(0)
-    if isinstance(count, Fraction) and count.denominator == 1 and count <= _MOST_TERMS:
+    if isinstance(count, Fraction) and count.denominator == 1 and count <= _MOST_HARMONIC_TERMS:
         return sum(Fraction(1, term) for term in range(1, count.numerator + 1))
+    # mpmath has no interval form of it. So take it at the centre, and bound the change from there
+    # by the mean value theorem: the slope is between 0 and 2/(1 + count).
     centre = middle(count)
-    value = _floats.harmonic(_floats.mpf(centre.numerator) / centre.denominator)
-    slope = iv.mpf([0, 2]) / (1 + interval(count))
-    return around(Fraction(str(value))) + slope * (interval(count) - interval(centre))
+    at_centre = _floats.harmonic(_floats.mpf(centre.numerator) / centre.denominator)
+    slope = _intervals.mpf([0, 2]) / (1 + _to_interval(count))
+    return around(Fraction(str(at_centre))) + slope * (_to_interval(count) - _to_interval(centre))
 
 
 def _power(base: Precise, exponent: Precise) -> Precise:
-    rational = middle(base)
-    bits = max(rational.numerator.bit_length(), rational.denominator.bit_length())
-    size = abs(middle(exponent))
-    if size * max(1, abs(rational.numerator.bit_length() - rational.denominator.bit_length())) > (
-        _MOST_BITS
-    ):
+    """Return base^exponent, with 0^0 = 1. A whole power of a fraction is one too, if not huge."""
+    numerator_bits = middle(base).numerator.bit_length()
+    denominator_bits = middle(base).denominator.bit_length()
+    exponent_size = abs(middle(exponent))
+    magnitude_bits = max(1, abs(numerator_bits - denominator_bits))  # about |log₂ base|
+    if exponent_size * magnitude_bits > _MOST_BITS:
         raise ArithmeticError("a power in it is too large")
-    if not sign(base):
+    if sign(base) == 0:
         if sign(exponent) < 0:
             raise ArithmeticError("it divides by zero")
-        return Fraction(not sign(exponent))
+        return Fraction(1 if sign(exponent) == 0 else 0)
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
-        return (base if size * bits <= _MOST_BITS else interval(base)) ** int(exponent)
+        fraction_bits = exponent_size * max(numerator_bits, denominator_bits)
+        if fraction_bits > _MOST_BITS:
+            base = _to_interval(base)
+        return base ** int(exponent)
     if sign(base) < 0:
         raise ArithmeticError("it takes a root of a negative number")
-    return iv.exp(iv.log(interval(base)) * interval(exponent))
+    return _intervals.exp(_intervals.log(_to_interval(base)) * _to_interval(exponent))

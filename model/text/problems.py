@@ -1,55 +1,75 @@
-"""A problem's name to its arcs, in units of π."""
+"""Reads a classification problem, such as `quarter`, `fraction:1/3` or `arcs:0-60,120-180`.
+
+A problem is a set of arcs of the unit circle, whose points are the positive ones. Users give
+degrees, and the result is in units of π, so the whole circle is 2.
+"""
 
 import re
 from fractions import Fraction
 
-from neurodrift.impl.arrays import Arcs
+from neurodrift.impl.arrays import Arc, Arcs
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
 _NAMED = {"half": "arcs:0-180", "quarter": "arcs:0-90", "two-quarters": "arcs:0-90,180-270"}
+_ARC = re.compile(r"\s*(?P<start>-?[^-]+)-(?P<end>-?[^-]+)")  # either end may be negative
+_FULL_TURN = 2
 _MOST_ARCS = 32
 
 
 def arcs_of(problem: str) -> Arcs:
-    """Disjoint arcs in order. Each starts in [0, 2), and the last may end past 2."""
+    """Return disjoint arcs in order. Each starts in [0, 2), and the last may end past 2."""
     kind, colon, detail = _NAMED.get(problem, problem).partition(":")
     if colon and kind == "fraction":
-        c = values.number(detail, "The fraction")
-        if not 0 < c < 1:
+        share = values.number(detail, "The fraction")
+        if not 0 < share < 1:
             raise InputError(f"The problem {problem!r} is no proper share. Give 0 < C < 1.")
-        return ((Fraction(0), 2 * c),)
+        return ((Fraction(0), _FULL_TURN * share),)
     if colon and kind == "arcs":
-        return _merged(problem, sorted(map(_arc, detail.split(","))))
+        arcs = _merge([_parse_arc(text) for text in detail.split(",")])
+        if any(end - start >= _FULL_TURN for start, end in arcs):
+            raise InputError(f"The problem {problem!r} is the whole circle. Leave some of it out.")
+        if len(arcs) > _MOST_ARCS:
+            raise InputError(f"The problem has {len(arcs)} arcs. Give at most {_MOST_ARCS}.")
+        return arcs
     raise values.unknown(problem, "problem", [*_NAMED, "fraction:C", "arcs:0-60,120-180"])
 
 
-def _arc(text: str) -> tuple[Fraction, Fraction]:
-    match = re.fullmatch(r"\s*(-?[^-]+)-(-?[^-]+)", text)
+def _parse_arc(text: str) -> Arc:
+    """Return the arc that text such as `120-180` gives in degrees. It starts in [0, 2)."""
+    match = _ARC.fullmatch(text)
     if not match:
         raise InputError(f"The arc {values.shown(text)} lacks an end. Write it like 120-180.")
-    start, end = (values.number(part, "The arc's end") / 180 for part in match.groups())
-    length = end - start if end >= start else end - start + 2  # 300-30 passes through 0
-    if length <= 0 or max(abs(start), abs(end)) > 4:
+    start = values.number(match["start"], "The arc's end") / 180
+    end = values.number(match["end"], "The arc's end") / 180
+    length = end - start
+    if length < 0:  # 300-30 passes through 0
+        length += _FULL_TURN
+    if length <= 0 or max(abs(start), abs(end)) > 2 * _FULL_TURN:
         raise InputError(
             f"The arc {values.shown(text)} is empty or out of range. "
             "Give two different angles in degrees, such as 120-180."
         )
-    return start % 2, start % 2 + length
+    start %= _FULL_TURN
+    return start, start + length
 
 
-def _merged(problem: str, arcs: list[tuple[Fraction, Fraction]]) -> Arcs:
-    merged = arcs[:1]
-    for start, end in arcs[1:]:
-        if start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+def _merge(arcs: list[Arc]) -> Arcs:
+    """Return the union of the arcs, in order. Those that touch or overlap become one."""
+    first_arc, *later_arcs = sorted(arcs)
+    merged = [first_arc]
+    for start, end in later_arcs:
+        last_start, last_end = merged[-1]
+        if start <= last_end:
+            merged[-1] = (last_start, max(end, last_end))
         else:
             merged.append((start, end))
-    while len(merged) > 1 and merged[-1][1] - 2 >= merged[0][0]:
-        first = merged.pop(0)
-        merged[-1] = (merged[-1][0], max(merged[-1][1], first[1] + 2))
-    if merged[-1][1] - merged[-1][0] >= 2:
-        raise InputError(f"The problem {problem!r} is the whole circle. Leave some of it out.")
-    if len(merged) > _MOST_ARCS:
-        raise InputError(f"The problem has {len(merged)} arcs. Give at most {_MOST_ARCS}.")
+    # The last arc may pass through 0, and reach into the first ones.
+    while len(merged) > 1:
+        first_start, first_end = merged[0]
+        last_start, last_end = merged[-1]
+        if last_end < first_start + _FULL_TURN:
+            break
+        merged[-1] = (last_start, max(last_end, first_end + _FULL_TURN))
+        del merged[0]
     return tuple(merged)

@@ -1,4 +1,8 @@
-"""Numbers, sizes and names, read exactly."""
+"""Reads the numbers, problem sizes, paths and names that users give, and writes them in messages.
+
+A value may come as text from the command line, or as a Python object. Numbers are read exactly, as
+fractions. Bad input raises `InputError`, whose message calls the value by the argument `what`.
+"""
 
 import difflib
 import math
@@ -12,33 +16,48 @@ from typing import Any
 
 from neurodrift.impl.errors import InputError
 
-Number = int | float | str | Fraction
-Sizes = int | str | Iterable[int | str]
+Number = int | float | str | Fraction  # a number as a user may give it
+Sizes = int | str | Iterable[int | str]  # problem sizes as a user may give them
+
+LOST_POWER_HINT = "cmd.exe drops a ^ outside double quotes: write ** in its place."
+
+_LARGEST_SIZE = 2**60
+_MOST_DOUBLINGS = 60
+_MOST_SIZES = 1000
+_LONGEST_TEXT = 80  # of a number, and of a value that a message quotes
+_MOST_LISTED_NAMES = 25
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?"
-_NUMBER = re.compile(rf"([+-]?)({_DECIMAL})(?:(?:\^|\*\*)([+-]?\d{{1,3}}))?(?:/({_DECIMAL}))?")
-_MOST_SIZES = 1000
+_NUMBER = re.compile(
+    r"(?P<sign>[+-]?)"
+    rf"(?P<base>{_DECIMAL})"
+    r"(?:(?:\^|\*\*)(?P<exponent>[+-]?\d{1,3}))?"
+    rf"(?:/(?P<divisor>{_DECIMAL}))?"
+)
+_SPACED_SIGN = re.compile(r"\s*([/^]|\*\*)\s*")  # as in 2 ^ 20
 _GROUPED_DIGITS = re.compile(r"(?<![\d.])\d{1,3},0\d\d(?![\d.])")  # as in 2,048
 _POWERS_WITHOUT_SIGNS = re.compile(r"(2|10)([1-9]\d?)\.\.\1([1-9]\d?)")  # as in 28..220
-LOST_POWER = "cmd.exe drops a ^ outside double quotes: write ** in its place."
 
 
 def number(value: Number, what: str) -> Fraction:
-    """`1/3`, `0.25`, `1e6` or `2^20`. A float means the simplest fraction that rounds to it."""
+    """Return the exact value of a number such as `1/3`, `0.25`, `1e6` or `2^20`.
+
+    A float means a simple fraction that rounds to it, so 0.1 is 1/10.
+    """
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, float) and math.isfinite(value):
-        near = (Fraction(value).limit_denominator(10**digits) for digits in range(19))
-        return next((simple for simple in near if float(simple) == value), Fraction(value))
-    text = re.sub(r"\s*([/^]|\*\*)\s*", r"\1", str(value).strip().replace("−", "-"))
-    if len(text) <= 80 and (match := _NUMBER.fullmatch(text)):
-        sign, base, exponent, divisor = match.groups()
+        return _simple_fraction(value)
+    text = _SPACED_SIGN.sub(r"\1", str(value).strip().replace("−", "-"))
+    match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_TEXT else None
+    if match:
         try:
-            magnitude = Fraction(base) ** int(exponent or 1) / Fraction(divisor or 1)
+            power = Fraction(match["base"]) ** int(match["exponent"] or 1)
+            magnitude = power / Fraction(match["divisor"] or 1)
         except ZeroDivisionError:
             raise InputError(f"{what} {shown(value)} divides by zero. Correct it.") from None
         if max(magnitude.numerator, magnitude.denominator) < 10**100:
-            return -magnitude if sign == "-" else magnitude
+            return -magnitude if match["sign"] == "-" else magnitude
     if text.startswith("'"):
         raise InputError(
             f"{what} {shown(value)} starts with a quote. In cmd.exe, use double quotes."
@@ -49,11 +68,23 @@ def number(value: Number, what: str) -> Fraction:
     )
 
 
+def _simple_fraction(value: float) -> Fraction:
+    """Return a fraction that rounds to the float, with the fewest digits in its denominator."""
+    exact = Fraction(value)
+    for digits in range(19):
+        nearest = exact.limit_denominator(10**digits)
+        if float(nearest) == value:
+            return nearest
+    return exact
+
+
 def is_number(text: str) -> bool:
+    """Return whether the text has the form of a single number, spaces aside."""
     return _NUMBER.fullmatch(text.replace(" ", "")) is not None
 
 
 def whole(value: Number, what: str, least: int, most: int) -> int:
+    """Return a number such as `1e6` as an integer, which must be from `least` to `most`."""
     exact = number(value, what)
     if exact.denominator != 1 or not least <= exact <= most:
         raise InputError(
@@ -63,18 +94,11 @@ def whole(value: Number, what: str, least: int, most: int) -> int:
     return int(exact)
 
 
-def sizes(value: Sizes) -> tuple[int, ...]:
-    """`64,100,2^20`, `2^8..2^20` (doubling) or `2^8..2^60:4` (every fourth power), in order."""
-    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    parts = (part for item in items for part in _ungrouped(str(item)).split(","))
-    found = {size for part in parts for size in _range(part)}
-    if not 0 < len(found) <= _MOST_SIZES:
-        raise InputError(f"{len(found)} sizes were given. Give from 1 to {_MOST_SIZES}.")
-    return tuple(sorted(found))
-
-
 def spaced(text: str, what: str, most: int) -> list[Fraction]:
-    """`0.1..0.9:9` is nine numbers at equal distances, with both ends. Other text is one number."""
+    """Return the numbers of a range: `0.1..0.9:9` is nine at equal distances, with both ends.
+
+    A range may have up to `most` numbers. Any other text is one number.
+    """
     if ".." not in text:
         return [number(text, what)]
     ends, colon, count = text.partition(":")
@@ -87,104 +111,150 @@ def spaced(text: str, what: str, most: int) -> list[Fraction]:
     return [low + (high - low) * index / gaps for index in range(gaps + 1)]
 
 
-def items(given: object) -> list[Any]:
-    """Those of a list, or of a text whose commas outside brackets part them."""
-    if not isinstance(given, str):
-        return list(given) if isinstance(given, Iterable) else [given]
-    found, depth = [""], 0
-    for character in _ungrouped(given):
-        depth += (character in "({") - (character in ")}")
-        if character == "," and not depth:
-            found.append("")
+def items(value: object) -> list[Any]:
+    """Return the items of a list, or of a text that is cut at its commas outside brackets.
+
+    Any other value is a single item.
+    """
+    if not isinstance(value, str):
+        return list(value) if isinstance(value, Iterable) else [value]
+    _require_no_grouped_digits(value)
+    pieces = [""]
+    depth = 0
+    for character in value:
+        if character in "({":
+            depth += 1
+        elif character in ")}":
+            depth -= 1
+        if character == "," and depth == 0:
+            pieces.append("")
         else:
-            found[-1] += character
-    return [item.strip() for item in found]
+            pieces[-1] += character
+    return [piece.strip() for piece in pieces]
 
 
-def r_or_n(r: Any, n: Any, required: bool = True) -> Any:
-    """The sizes, under whichever of their two names they came."""
-    if (r is None) == (n is None) and (required or r is not None):
-        raise InputError("Give the sizes once, as r or as n.")
-    return n if r is None else r
-
-
-def size(value: Number) -> int:
-    return whole(value, "The size r =", 2, 2**60)
-
-
-def _ungrouped(text: str) -> str:
-    """The same text, if each comma in it surely parts two items."""
+def _require_no_grouped_digits(text: str) -> None:
+    """Refuse a text such as `16,2,048`, in which a comma may not be meant to part two items."""
     if match := _GROUPED_DIGITS.search(text):
         raise InputError(
             f"In {shown(text)}, {match[0]} may be one number or two. "
             f"Write {match[0].replace(',', '')}, or drop the leading 0."
         )
-    return text
 
 
-def _require_no_lost_powers(ends: str) -> None:
-    match = _POWERS_WITHOUT_SIGNS.fullmatch(ends.strip())
-    if not match:
-        return
-    base, first, last = map(int, match.groups())
-    if first < last and base**last <= 2**60:
-        raise InputError(
-            f"The sizes {shown(ends)} look like {base}**{first}..{base}**{last}. {LOST_POWER} "
-            "If they are as you meant them, list them with commas."
-        )
+def r_or_n(r: Any, n: Any, required: bool = True) -> Any:
+    """Return the sizes, unread, from whichever of the two options r and n has them.
+
+    Both may be None only if the sizes are not `required`.
+    """
+    has_both = r is not None and n is not None
+    has_neither = r is None and n is None
+    if has_both or (has_neither and required):
+        raise InputError("Give the sizes once, as r or as n.")
+    return n if r is None else r
 
 
-def _range(text: str) -> list[int]:
-    if ".." not in text:
-        return [size(text)]
+def size(value: Number) -> int:
+    """Return one problem size, which is from 2 to 2^60."""
+    return whole(value, "The size r =", 2, _LARGEST_SIZE)
+
+
+def sizes(value: Sizes) -> tuple[int, ...]:
+    """Return the distinct problem sizes in rising order.
+
+    They may be a list such as `64,100,2^20`, and an item may be a range. `2^8..2^20` doubles, and
+    `2^8..2^60:4` takes every fourth doubling.
+    """
+    listed = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    distinct: set[int] = set()
+    for item in listed:
+        text = str(item)
+        _require_no_grouped_digits(text)
+        for part in text.split(","):
+            distinct.update(_size_range(part) if ".." in part else [size(part)])
+    if not 0 < len(distinct) <= _MOST_SIZES:
+        raise InputError(f"{len(distinct)} sizes were given. Give from 1 to {_MOST_SIZES}.")
+    return tuple(sorted(distinct))
+
+
+def _size_range(text: str) -> list[int]:
+    """Return the sizes of `LOW..HIGH` or `LOW..HIGH:K`, which are LOW·2^(K·i) up to HIGH."""
     ends, _, stride = text.partition(":")
     _require_no_lost_powers(ends)
     low, high = map(size, ends.split("..", 1))
     if low > high:
         raise InputError(f"The sizes {shown(text)} run downwards. Put the smaller one first.")
-    powers = range(0, 61, whole(stride or 1, "The stride", 1, 60))
-    found = [low << power for power in powers if low << power <= high]
-    if len(found) == 1 and low < high:
+    doublings_per_size = whole(stride or 1, "The stride", 1, _MOST_DOUBLINGS)
+    candidates = [low << power for power in range(0, _MOST_DOUBLINGS + 1, doublings_per_size)]
+    in_range = [candidate for candidate in candidates if candidate <= high]
+    if len(in_range) == 1 and low < high:
         raise InputError(
             f"The sizes {shown(text)} hold only {low}: a range doubles, and with :K it takes every "
             "K-th doubling. Widen it, or list the sizes with commas."
         )
-    return found
+    return in_range
+
+
+def _require_no_lost_powers(ends: str) -> None:
+    """Refuse a range such as `28..220`, which is what cmd.exe leaves of `2^8..2^20`."""
+    match = _POWERS_WITHOUT_SIGNS.fullmatch(ends.strip())
+    if not match:
+        return
+    base, first, last = map(int, match.groups())
+    if first < last and base**last <= _LARGEST_SIZE:
+        raise InputError(
+            f"The sizes {shown(ends)} look like {base}**{first}..{base}**{last}. {LOST_POWER_HINT} "
+            "If they are as you meant them, list them with commas."
+        )
 
 
 def path(value: object, what: str) -> Path:
+    """Return a text or a path as a path, with a leading ~ expanded."""
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"{what} is a {type(value).__name__}. Give the path of a file or folder.")
     return Path(value).expanduser()
 
 
 def choice(value: object, what: str, known: Iterable[str]) -> str:
-    names, name = list(known), str(value).strip().lower()
+    """Return the one of the `known` lower-case names that the value spells, in any letter case."""
+    names = list(known)
+    name = str(value).strip().lower()
     if name not in names:
         raise unknown(value, what, names)
     return name
 
 
 def unknown(value: object, what: str, known: Iterable[str]) -> InputError:
+    """Return the error for a name that is not `known`. It suggests the nearest, and lists a few."""
     names = list(known)
+    message = f"Unknown {what} {shown(value)}."
     by_lower_case = {name.lower(): name for name in names}
     nearest = difflib.get_close_matches(str(value).lower(), by_lower_case, n=1, cutoff=0.5)
-    hint = f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
-    listing = f" Choose from: {', '.join(names)}." if 0 < len(names) <= 25 else ""
-    return InputError(f"Unknown {what} {shown(value)}.{hint}{listing}")
+    if nearest:
+        message += f" Did you mean {by_lower_case[nearest[0]]!r}?"
+    if 0 < len(names) <= _MOST_LISTED_NAMES:
+        message += f" Choose from: {', '.join(names)}."
+    return InputError(message)
 
 
 def written(value: object) -> str:
-    """As a user would type it: 0.25, but 1/3."""
+    """Return the value as a user would type it. A long float may become a fraction, such as 1/3."""
     if isinstance(value, float) and len(repr(value)) > 14:
-        return min(repr(value), str(number(value, "A value")), key=len)
+        as_fraction = str(number(value, "A value"))
+        return min(repr(value), as_fraction, key=len)
     return str(value)
 
 
 def shown(value: object) -> str:
+    """Return the value's text in quotes for a message, cut short if it is long."""
     text = str(value)
-    return repr(text if len(text) <= 80 else text[:77] + "...")
+    if len(text) > _LONGEST_TEXT:
+        text = text[: _LONGEST_TEXT - 3] + "..."
+    return repr(text)
 
 
 def power_of_two(value: int) -> str:
-    return f"2^{value.bit_length() - 1}" if value > 4096 and value.bit_count() == 1 else str(value)
+    """Return an integer as text, in the form `2^20` if it is a power of two above 4096."""
+    if value > 4096 and value.bit_count() == 1:
+        return f"2^{value.bit_length() - 1}"
+    return str(value)

@@ -1,3 +1,5 @@
+"""Expressions, numbers, sizes and problems are read exactly, and bad ones are explained."""
+
 import math
 from fractions import Fraction as F
 
@@ -11,26 +13,33 @@ from neurodrift.model.text import precise, values
 from neurodrift.model.text.expressions import Expression, Rounded
 from neurodrift.model.text.problems import arcs_of
 
-L = math.log(16)
+LN_16 = math.log(16)  # the expressions are evaluated at r = 16
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        *((text, L**2) for text in ("log(r)^2", "log^2 r", "O(log² r)", "ln^2(r)", "log r log r")),
-        *((text, 16 * L) for text in ("r log r", "r·ln(r)", "rlogr", "log(r) r")),
-        ("log r^2", 2 * L),
+        ("log(r)^2", LN_16**2),
+        ("log^2 r", LN_16**2),
+        ("O(log² r)", LN_16**2),
+        ("ln^2(r)", LN_16**2),
+        ("log r log r", LN_16**2),
+        ("r log r", 16 * LN_16),
+        ("r·ln(r)", 16 * LN_16),
+        ("rlogr", 16 * LN_16),
+        ("log(r) r", 16 * LN_16),
+        ("log r^2", 2 * LN_16),
         ("log 2r", math.log(32)),
-        ("log log r", math.log(L)),
+        ("log log r", math.log(LN_16)),
         ("log2 r", 4),
-        ("r^2 log r", 256 * L),
+        ("r^2 log r", 256 * LN_16),
         ("2r + 1", 33),
         ("r**2", 256),
         ("-r^2", -256),
         ("2^-2", 0.25),
         ("2^3^2", 512),
         ("1e3/r", 62.5),
-        ("2/ln r", 2 / L),
+        ("2/ln r", 2 / LN_16),
         ("e r - 1.5", 16 * math.e - 1.5),
         ("π√r", 4 * math.pi),
         ("max(1, r, 3) - min(2, abs(-1))", 15),
@@ -63,7 +72,7 @@ def test_expressions_read_as_a_theorist_means_them(text, expected):
         ("1e999999999", "not a number"),
     ],
 )
-def test_bad_expressions(text, cause):
+def test_a_bad_expression_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         Expression(text, "x", ["r"]).value(2**60)
 
@@ -84,22 +93,28 @@ def test_any_text_gives_a_number_or_an_input_error(text):
 def test_rounding_errors_are_bounded(x):
     expression = Expression("(r + 1/3)^2 - r^2 - log(r)/sqrt(r) + max(r, pi)", "x", ["r"])
     value, error = expression.rounded(lambda _: Rounded(np.float64(x), float(x) * 2**-52))
-    assert abs(F(value) - precise.middle(expression.precisely(lambda _: x, ""))) <= error < 1e-9
+    true_value = precise.middle(expression.precisely(lambda _: x, place=""))
+    assert abs(F(value) - true_value) <= error < 1e-9
 
 
 def test_comparisons_chain_and_join():
     expression = Expression("1 < r <= 3 and not r = 2 or r ≥ 5", "x", ["r"], condition=True)
-    assert [r for r in range(7) if expression.precisely(lambda _, r=r: F(r), "")] == [3, 5, 6]
+
+    def holds_at(r):
+        return expression.precisely(lambda _: F(r), place="")
+
+    assert [r for r in range(7) if holds_at(r)] == [3, 5, 6]
 
 
-def test_numbers_and_sizes_are_exact():
-    assert [values.number(x, "") for x in ("1/3", "0.1", 0.1, "-0.5", "1e6")] == [
-        F(1, 3),
-        F(1, 10),
-        F(1, 10),
-        F(-1, 2),
-        10**6,
-    ]
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [("1/3", F(1, 3)), ("0.1", F(1, 10)), (0.1, F(1, 10)), ("-0.5", F(-1, 2)), ("1e6", 10**6)],
+)
+def test_numbers_are_exact(typed, expected):
+    assert values.number(typed, "The number") == expected
+
+
+def test_sizes_are_exact_distinct_and_in_order():
     assert values.sizes("100, 64,2^20,64") == (64, 100, 2**20)
     assert values.sizes("2^8..2^60:4") == tuple(2**k for k in range(8, 61, 4))
     assert values.sizes([np.int64(3), "5..20"]) == (3, 5, 10, 20)
@@ -117,6 +132,6 @@ def test_arcs_are_merged_across_0():
     [({}, "1/3"), ({"algorithm": "na"}, "1/2"), ({"neurons": 2}, "1/6"), ({"dimension": 3}, "1/4")],
 )
 def test_the_printed_rate_counts_fixed_genes(options, rate):
-    plain = Setting(**options).to_dict()
-    assert plain["rate"] == rate
-    assert Setting(**plain).to_dict() == plain
+    all_options = Setting(**options).to_dict()
+    assert all_options["rate"] == rate
+    assert Setting(**all_options).to_dict() == all_options

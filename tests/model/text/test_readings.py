@@ -17,10 +17,11 @@ from neurodrift.model.text import precise, values
 from neurodrift.model.text.expressions import Expression, Rounded
 from neurodrift.model.text.names import UserNames
 
-L = math.log(16)
+LN_16 = math.log(16)  # the expressions are evaluated at the size 16
 
 
 def read(text, **parameters):
+    """Return the expression's value at the size 16, for a user who defines these parameters."""
     user = UserNames(parameters={name: F(value) for name, value in parameters.items()})
     return float(Expression(text, "x", ["r", "n"], user=user).value(16))
 
@@ -33,24 +34,24 @@ def read(text, **parameters):
         ("e n", {"e": 5}, 80),
         ("pi + π", {"pi": 5}, 5 + math.pi),
         ("2 H n", {"H": 3}, 96),
-        ("ln(n) + 2log", {"log": 3}, L + 6),
+        ("ln(n) + 2log", {"log": 3}, LN_16 + 6),
         ("max(max, 2)", {"max": 7}, 7),
         ("exp + φ", {"exp": 3, "φ": 4}, 7),
         ("ab", {"a": 2, "b": 3, "ab": 7}, 7),
         ("n(n - k)", {"k": 1}, 240),
-        ("log^k(n)", {"k": 2}, L**2),
+        ("log^k(n)", {"k": 2}, LN_16**2),
         ("1e-1 + 5e-2 + 2e1", {}, 20.15),
         ("H(4) + 2H(n - 16)", {}, 25 / 12),
         ("H(1/2)", {}, 2 - 2 * math.log(2)),
-        ("n^2logn", {}, 256 * L),
+        ("n^2logn", {}, 256 * LN_16),
         ("n^2(n + 1)", {}, 256 * 17),
-        ("n log n / 2", {}, 8 * L),
-        ("log n/log log n", {}, L / math.log(L)),
+        ("n log n / 2", {}, 8 * LN_16),
+        ("log n/log log n", {}, LN_16 / math.log(LN_16)),
         ("2^-n", {}, 2**-16),
         ("n**2", {}, 256),
     ],
 )
-def test_the_one_reading(text, parameters, expected):
+def test_an_expression_has_its_one_reading(text, parameters, expected):
     assert read(text, **parameters) == pytest.approx(expected)
 
 
@@ -97,7 +98,7 @@ def test_the_harmonic_number_of_the_size_needs_a_sign_before_a_bracket(text):
 
 
 @pytest.mark.parametrize("count", [1, 7, 256, 257, 3000])
-def test_harmonic_numbers_in_floats_and_precisely(count):
+def test_harmonic_numbers_are_right_in_floats_and_precisely(count):
     expression = Expression("H(r)", "x", ["r"])
     true = sum(F(1, term) for term in range(1, count + 1))
     value, error = expression.rounded(lambda _: Rounded(np.float64(count), 0.0))
@@ -117,7 +118,7 @@ def test_harmonic_numbers_in_floats_and_precisely(count):
         ("n", {"r": 1, "n": 2}),
     ],
 )
-def test_bounds_with_two_readings(text, parameters):
+def test_a_bound_with_two_readings_is_refused(text, parameters):
     with pytest.raises(InputError, match=r"ambiguous|yours"):
         Bound(text, names=UserNames(parameters=parameters))
     assert Bound("n^2/2").at(4) == 8
@@ -127,18 +128,21 @@ def test_bounds_with_two_readings(text, parameters):
     ("text", "words"),
     [("26..214", r"like 2\*\*6..2\*\*14"), ("102..105", r"10\*\*2"), ("16,2,048", "Write 2048")],
 )
-def test_sizes_that_look_mangled(text, words):
+def test_sizes_that_look_mangled_are_refused(text, words):
     with pytest.raises(InputError, match=words):
         values.sizes(text)
 
 
-def test_sizes_that_survive_every_shell():
+def test_sizes_can_be_written_so_that_they_survive_every_shell():
     assert values.sizes("2**6..2 ** 8") == (64, 128, 256)
     assert values.sizes("20..200") == (20, 40, 80, 160)
 
 
 def collect(missing, draw, n, r=3):
-    """Each missing coupon comes with the chance 1/(r n), so the time is r n H(n)."""
+    """Take a step of a coupon collector, who gets each missing coupon with the chance 1/(r n).
+
+    The expected time is r n H(n). Here r is a parameter, and not the size.
+    """
     return missing - 1 if draw.chance(missing / (r * n)) else missing
 
 
@@ -165,7 +169,7 @@ def test_a_parameter_named_r_is_the_parameter():
     assert result.rows[0].at[0].t == 24
 
 
-def test_the_drift_of_a_harmonic_number():
+def test_a_harmonic_number_can_be_a_potential():
     (row,) = drift(COUPONS, 8, "H(missing)", at_least="1/(r n)").rows
     assert row.holds
     assert row.bounds[1].bound == pytest.approx(row.bounds[1].exact_time)
@@ -187,6 +191,7 @@ def test_a_bound_refuses_a_variable_of_the_state():
     assert exact(process, 8, bound="log n").growth.values == pytest.approx([math.log(8)])
 
 
+# Processes that have a value called r, each in another way.
 WAYS = """
 from functools import partial
 from neurodrift import Process
@@ -215,8 +220,10 @@ twice = process(plain, lambda x, n, r=3: x == 0)
 
 
 def bound_of(source, text):
+    """Read a bound with the names of one of the processes of `WAYS`, at the size 10."""
     Path("ways.py").write_text(WAYS)
-    return Bound(text, names=names_at_a_size(algorithms.at_size(f"ways.py:{source}", 10)))
+    instance = algorithms.at_size(f"ways.py:{source}", 10)
+    return Bound(text, names=names_at_a_size(instance))
 
 
 @pytest.mark.usefixtures("run")
@@ -231,7 +238,7 @@ def bound_of(source, text):
         ("made:r=8", 8),
     ],
 )
-def test_every_way_to_give_a_parameter(source, value):
+def test_a_bound_sees_a_parameter_however_it_is_given(source, value):
     assert bound_of(source, "r n log n").at(10) == pytest.approx(value * 10 * math.log(10))
 
 
@@ -253,9 +260,9 @@ def test_an_operators_parameter_cannot_hide_a_variable_of_the_setting():
 
 
 def test_a_sweep_and_a_partial_cannot_both_set_a_parameter():
-    bound = Process(all_missing, partial(collect, r=5), none_missing)
+    with_r_bound = Process(all_missing, partial(collect, r=5), none_missing)
     with pytest.raises(InputError, match="r = 5 bound in its step"):
-        exact(bound, 8, sweep="r=2,3")
+        exact(with_r_bound, 8, sweep="r=2,3")
 
     def weight(step, r, shift=0.0, bias=0.0):
         return 1 / (step + shift + bias)
@@ -272,8 +279,8 @@ def test_a_bound_names_a_swept_parameter_called_r():
     assert list(result.to_frame()["r"]) == [4, 8, 4, 8]
 
 
-def test_saved_runs_whose_label_has_an_r():
-    data = {"operator": ["ea:r=4"] * 2, "r": [8, 16], "time": [30, 70]}
+def test_r_is_ambiguous_if_the_label_of_saved_runs_sets_it():
+    runs = {"operator": ["ea:r=4"] * 2, "r": [8, 16], "time": [30, 70]}
     with pytest.raises(InputError, match="the size or the parameter"):
-        neurodrift.check_bound(data, "r n")
-    assert neurodrift.check_bound(data, "4 n").growth.values == (32, 64)
+        neurodrift.check_bound(runs, "r n")
+    assert neurodrift.check_bound(runs, "4 n").growth.values == (32, 64)
