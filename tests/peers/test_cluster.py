@@ -1,3 +1,5 @@
+"""Runs on a real Dask cluster on loopback give the same numbers, and its failures are explained."""
+
 import os
 import re
 import signal
@@ -8,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import examples
 import psutil
@@ -16,21 +19,29 @@ from distributed import Client
 
 from neurodrift import InputError, Operator, Process, Setting, simulate
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "long-runs.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "how-to" / "run-long-jobs.md").read_text("utf-8")
+# The manual's two command lines.
 SCHEDULER, WORKER = re.findall(r"^(dask .*--host 127.0.0.1 .*) &$", MANUAL, re.MULTILINE)
 
 
+class LocalCluster(NamedTuple):
+    address: str
+    client: Client
+    processes: list[psutil.Popen]  # the scheduler, and then the workers
+
+
 @contextmanager
-def started(place, workers, *options):
-    """The manual's recipe, on a free port: its address, a client, and its processes."""
+def start_cluster(folder, workers, *worker_options):
+    """Follow the manual's recipe on a free port, and end all of its processes afterwards."""
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = str(free.getsockname()[1])
-    lines = [SCHEDULER, *[" ".join([WORKER, *options])] * workers]
+    worker_line = " ".join([WORKER, *worker_options])
+    lines = [SCHEDULER] + [worker_line] * workers
     processes = [
         psutil.Popen(
             [sys.executable, "-m", *line.replace("8786", port).split()],
-            cwd=place,
+            cwd=folder,
             stderr=subprocess.DEVNULL,
         )
         for line in lines
@@ -38,7 +49,7 @@ def started(place, workers, *options):
     try:
         with Client(f"tcp://127.0.0.1:{port}", timeout=60, set_as_default=False) as client:
             client.wait_for_workers(workers, timeout=60)
-            yield client.scheduler.address, client, processes
+            yield LocalCluster(client.scheduler.address, client, processes)
     finally:
         for process in with_children(processes):
             process.kill()
@@ -47,22 +58,24 @@ def started(place, workers, *options):
 
 
 def with_children(processes):
+    """Return those of the processes that are alive, and all of their descendants."""
     alive = [process for process in processes if process.poll() is None]
-    return [*alive, *(child for process in alive for child in process.children(recursive=True))]
+    descendants = [child for process in alive for child in process.children(recursive=True)]
+    return alive + descendants
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with started(tmp_path_factory.mktemp("cluster"), 1) as parts:
-        yield parts
+    with start_cluster(tmp_path_factory.mktemp("cluster"), workers=1) as cluster:
+        yield cluster
 
 
 @pytest.fixture
 def mortal_cluster(tmp_path, monkeypatch):
     """Two workers that nothing restarts. Runs are given up once both have died on them."""
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
-    with started(tmp_path, 2, "--no-nanny", "--nthreads", "1") as parts:
-        yield parts
+    with start_cluster(tmp_path, 2, "--no-nanny", "--nthreads", "1") as cluster:
+        yield cluster
 
 
 def wait_until(condition, seconds=120):
@@ -73,28 +86,30 @@ def wait_until(condition, seconds=120):
 
 
 def times(*arguments, **options):
+    """Simulate, and return the runtimes of each row."""
     return [row.times.tolist() for row in simulate(*arguments, **options).rows]
 
 
 def flat(step, r):
+    """Give every step length the same weight."""
     return 1.0
 
 
-def test_the_same_numbers_with_operators_that_the_workers_do_not_have(cluster, tmp_path):
+def test_operators_that_the_workers_do_not_have_give_the_same_numbers(cluster, tmp_path):
     (tmp_path / "helper.py").write_text("def power(x): return x**-0.5\n")
     (tmp_path / "my.py").write_text(
         "from helper import power\ndef root(step, r): return power(step)\n"
     )
     sampler = Operator(flat, lambda rng, r: rng.integers(1, r + 1))
     operators = ["harmonic", "self-adjusting", f"{tmp_path}/my.py:root", sampler]
-    remote = times(Setting(), "16,64", operator=operators, cluster=cluster[0])
+    remote = times(Setting(), "16,64", operator=operators, cluster=cluster.address)
     assert remote == times(Setting(), "16,64", operator=operators)
     faulty = Operator(flat, lambda rng, r: int(rng.random() > 1e-4))
     with pytest.raises(InputError, match="sample returned 0"):
-        simulate(Setting(operator=faulty), 64, cluster=cluster[0])
+        simulate(Setting(operator=faulty), 64, cluster=cluster.address)
 
 
-def test_the_same_numbers_for_mutations_and_processes(cluster, tmp_path):
+def test_mutations_and_processes_give_the_same_numbers(cluster, tmp_path):
     (tmp_path / "helper.py").write_text("def gain(draw, n): return draw.chance(1 / n)\n")
     (tmp_path / "my.py").write_text(
         "import helper, neurodrift\n"
@@ -103,40 +118,48 @@ def test_the_same_numbers_for_mutations_and_processes(cluster, tmp_path):
     )
     mutated = Setting(operator=examples.one_gene)
     for algorithm in (f"{tmp_path}/my.py:count:by=2", examples.strict, mutated):
-        assert times(algorithm, "16,24", cluster=cluster[0]) == times(algorithm, "16,24")
-    late = Process(lambda draw, n: 0, lambda k, draw, n: k + 1 + 0 // (k - 500), lambda k, n: k < 0)
+        assert times(algorithm, "16,24", cluster=cluster.address) == times(algorithm, "16,24")
+    fails_late = Process(
+        start=lambda draw, n: 0,
+        step=lambda k, draw, n: k + 1 + 0 // (k - 500),
+        done=lambda k, n: k < 0,
+    )
     with pytest.raises(InputError, match="from the state 500"):
-        simulate(late, 8, cluster=cluster[0])
+        simulate(fails_late, 8, cluster=cluster.address)
 
 
-def test_a_worker_dies_in_mid_run(mortal_cluster, tmp_path):
+def test_a_worker_that_dies_in_mid_run_changes_no_number(mortal_cluster, tmp_path):
     address, client, (_, *workers) = mortal_cluster
+
+    def fewest_chunks_done():
+        return min(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
     with ThreadPoolExecutor() as pool:
         remote = pool.submit(
             times, Setting(), 2**60, runs=100_000, cluster=address, out=tmp_path / "out"
         )
-        finished = {0}
-        while min(finished) < 4 and not remote.done():
+        while fewest_chunks_done() < 4 and not remote.done():
             time.sleep(0.05)
-            finished = set(
-                client.run(lambda dask_worker: dask_worker.state.executed_count).values()
-            )
         assert not remote.done()
         workers[0].kill()
         assert remote.result(timeout=300) == times(Setting(), 2**60, runs=100_000)
 
 
 def test_the_recipe_listens_only_on_the_address_that_it_names(cluster):
-    sockets = [each for process in with_children(cluster[2]) for each in process.net_connections()]
-    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    connections = []
+    for process in with_children(cluster.processes):
+        connections += process.net_connections()
+    listening = [connection for connection in connections if connection.status == "LISTEN"]
+    assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
 
 
 def test_threads_of_a_worker_share_an_interpreted_weight(cluster):
     def weight(step, r):
         return {"weight": 1 / step}["weight"]  # a dictionary is not compiled
 
-    sizes, setting = "2^23..2^30", Setting(operator=weight)
-    assert times(setting, sizes, runs=8, cluster=cluster[0]) == times(setting, sizes, runs=8)
+    sizes = "2^23..2^30"
+    setting = Setting(operator=weight)
+    assert times(setting, sizes, runs=8, cluster=cluster.address) == times(setting, sizes, runs=8)
 
 
 def test_ctrl_c_frees_the_workers(cluster):
@@ -162,7 +185,7 @@ def test_ctrl_c_frees_the_workers(cluster):
 def test_another_python_is_named(cluster, monkeypatch):
     monkeypatch.setattr("neurodrift.model.runs.cluster._PYTHON", "3.9")
     with pytest.raises(InputError, match=r"A worker runs Python 3.1\d, and this command .* 3.9"):
-        simulate(Setting(operator=flat), 8, cluster=cluster[0])
+        simulate(Setting(operator=flat), 8, cluster=cluster.address)
 
 
 def test_workers_that_keep_dying_get_a_message(mortal_cluster):
@@ -172,7 +195,9 @@ def test_workers_that_keep_dying_get_a_message(mortal_cluster):
         return 1 if os.getpid() == here else os._exit(1)
 
     with pytest.raises(InputError, match="2 workers died on the same runs"):
-        simulate(Setting(operator=Operator(flat, deadly)), 8, runs=1, cluster=mortal_cluster[0])
+        simulate(
+            Setting(operator=Operator(flat, deadly)), 8, runs=1, cluster=mortal_cluster.address
+        )
 
 
 def test_no_scheduler_is_bad_input():

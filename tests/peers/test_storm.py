@@ -1,4 +1,4 @@
-"""The chain, written out from `theory` alone, in the Storm model checker."""
+"""The Storm model checker finds the same hitting times, on a chain written out from `theory`."""
 
 import math
 from functools import reduce
@@ -15,36 +15,53 @@ from neurodrift.model.setting import rate_of
 from neurodrift.theory import geometry, reals, steps
 
 
-def write_chain(instance, path):
-    """In Storm's DRN format. Returns the number of transitions."""
-    space, rate = instance.space, rate_of(instance.algorithm)
-    states = space.all_states()
-    losses = [geometry.loss(space.arcs, instance.network(genes)) for genes in states.tolist()]
-    rounded = np.array([float(round(reals.approximate(loss), 14)) for loss in losses])
-    on_target = rounded <= (
-        float(instance.landscape.tolerance) if instance.landscape.tolerance else rounded.min()
-    )
+def losses_and_target(instance):
+    """Return each state's loss, rounded so that ties are equal, and whether it is on the target."""
+    space = instance.space
+    networks = [instance.network(genes) for genes in space.all_states().tolist()]
+    exact_losses = [reals.approximate(geometry.loss(space.arcs, network)) for network in networks]
+    losses = np.array([float(round(loss, 14)) for loss in exact_losses])
+    tolerance = instance.landscape.tolerance
+    return losses, losses <= (float(tolerance) if tolerance else losses.min())
+
+
+def shift_laws(instance):
+    """Return, for each gene, the chances that an iteration shifts it by 0, 1, 2, ..."""
     weights = list(map(reals.approximate, instance.exact_weights()))
-    counts = [steps.shift_counts(weights, rate, modulus) for modulus in space.moduli]
-    shifts = [np.array([count / sum(own) for count in own]) for own in counts]
+    laws = []
+    for modulus in instance.space.moduli:
+        counts = steps.shift_counts(weights, rate_of(instance.algorithm), modulus)
+        laws.append(np.array([count / sum(counts) for count in counts]))
+    return laws
+
+
+def write_chain(instance, path):
+    """Write the instance's chain in Storm's DRN format, and return the number of transitions."""
+    states = instance.space.all_states()
+    losses, on_target = losses_and_target(instance)
+    laws = shift_laws(instance)
     transitions = 0
     with path.open("w") as file:
         file.write("@type: DTMC\n@value_type: double\n@parameters\n\n@reward_models\ntime\n")
         file.write(f"@nr_states\n{len(states)}\n@nr_choices\n{len(states)}\n@model\n")
         for index, genes in enumerate(states):
-            row = reduce(np.kron, map(np.roll, shifts, genes))
-            row = np.where((rounded <= rounded[index]) & ~on_target[index], row, 0)
+            offspring_chances = reduce(np.kron, map(np.roll, laws, genes))
+            is_accepted = (losses <= losses[index]) & ~on_target[index]
+            row = np.where(is_accepted, offspring_chances, 0)
             row[index] += 1 - row.sum()
-            file.write(
-                f"state {index} [1] init{' target' * int(on_target[index])}\n\taction 0 [0]\n"
-            )
-            (others,) = row.nonzero()
-            file.writelines(map("\t\t{} : {!r}\n".format, others.tolist(), row[others].tolist()))
-            transitions += len(others)
+            labels = "init target" if on_target[index] else "init"
+            file.write(f"state {index} [1] {labels}\n\taction 0 [0]\n")
+            successors = np.flatnonzero(row)
+            for successor, chance in zip(
+                successors.tolist(), row[successors].tolist(), strict=True
+            ):
+                file.write(f"\t\t{successor} : {chance!r}\n")
+            transitions += len(successors)
     return transitions
 
 
-def storm(path, question):
+def ask_storm(path, question):
+    """Return each state's expected time to the target for "R", or its chance of success for "P"."""
     model = stormpy.build_model_from_drn(str(path))
     (formula,) = stormpy.parse_properties(f'{question}=? [F "target"]')
     return np.array(stormpy.model_checking(model, formula).get_value_vector())
@@ -66,28 +83,28 @@ def storm(path, question):
     ],
 )
 def test_storm_agrees_in_every_state(tmp_path, setting, r):
-    instance, path = of_setting(setting, r), tmp_path / "chain.drn"
+    instance = of_setting(setting, r)
+    path = tmp_path / "chain.drn"
     write_chain(instance, path)
-    chain = instance.chain()
-    ours = chain.times()
+    times = instance.chain().times()
     # Storm iterates, by default to a relative change of 1e-6.
-    np.testing.assert_allclose(storm(path, "R"), ours.mean, rtol=1e-4)
-    np.testing.assert_allclose(storm(path, "P"), ours.success, atol=1e-4)
+    np.testing.assert_allclose(ask_storm(path, "R"), times.mean, rtol=1e-4)
+    np.testing.assert_allclose(ask_storm(path, "P"), times.success, atol=1e-4)
 
 
 def test_speed_against_storm(tmp_path, figure):
     path = tmp_path / "chain.drn"
     transitions = write_chain(of_setting(Setting(), 64), path)
     (row,) = exact(Setting(), 64).rows
-    np.testing.assert_allclose(storm(path, "R"), row.times.ravel(), rtol=1e-4)
-    theirs, ours = np.array(
-        [
-            [timing.seconds(lambda: storm(path, "R")), timing.seconds(lambda: exact(Setting(), 64))]
-            for _ in range(3)
-        ]
-    ).T
+    np.testing.assert_allclose(ask_storm(path, "R"), row.times.ravel(), rtol=1e-4)
+    storm_seconds = []
+    exact_seconds = []
+    for _ in range(3):
+        storm_seconds.append(timing.seconds(lambda: ask_storm(path, "R")))
+        exact_seconds.append(timing.seconds(lambda: exact(Setting(), 64)))
+    ratio = median(np.divide(storm_seconds, exact_seconds))
     figure(
         f"Storm's load and solve / exact, BINA at r = 64, {transitions} transitions",
-        f"{median(theirs / ours):.0f} ({median(theirs):.2f} s against {median(ours):.3f} s)",
+        f"{ratio:.0f} ({median(storm_seconds):.2f} s against {median(exact_seconds):.3f} s)",
     )
     assert math.isclose(transitions, 8.9e6, rel_tol=0.01)

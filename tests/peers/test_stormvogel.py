@@ -17,41 +17,52 @@ from neurodrift import exact
 R = 32
 
 
-def steps(r):
-    """Each outcome of one gene's draws, with the chance that a user of stormvogel works out."""
+def gene_moves(r):
+    """Return (change, chance) for each outcome of one gene's draws, as a user works them out."""
     total = sum(1 / length for length in range(1, r + 1))
-    lengths = [sign * length for length in range(1, r + 1) for sign in (1, -1)]
-    return [(0, 2 / 3), *((length, 1 / (6 * abs(length) * total)) for length in lengths)]
+    changes = [sign * length for length, sign in product(range(1, r + 1), (1, -1))]
+    return [(0, 2 / 3), *((change, 1 / (6 * abs(change) * total)) for change in changes)]
 
 
-def merged(outcomes, modulus):
+def merge_equal_moves(moves, modulus):
     law = defaultdict(float)
-    for change, chance in outcomes:
+    for change, chance in moves:
         law[change % modulus] += chance
     return law.items()
 
 
 def times_by_stormvogel(r, tuned):
-    """Plainly, it does what the process does. Tuned, it merges equal steps and caches losses."""
-    states = list(product(range(r), range(r + 1)))
-    angles, bends, error = steps(r), steps(r), partial(examples.error, r=r)
-    if tuned:
-        angles, bends, error = merged(angles, r), merged(bends, r + 1), cache(error)
+    """Return each state's expected time, by the state's text.
 
-    def moves(x):
-        if x == "start":
-            return [(1 / len(states), y) for y in states]
+    Untuned, it does what the process does. Tuned, it merges equal steps and caches losses.
+    """
+    states = list(product(range(r), range(r + 1)))
+    angle_moves = gene_moves(r)
+    bend_moves = gene_moves(r)
+    error = partial(examples.error, r=r)
+    if tuned:
+        angle_moves = merge_equal_moves(angle_moves, r)
+        bend_moves = merge_equal_moves(bend_moves, r + 1)
+        error = cache(error)
+
+    def transitions(parent):
+        if parent == "start":
+            return [(1 / len(states), state) for state in states]
         law = defaultdict(float)
-        for (turn, p), (change, q) in product(angles, bends):
-            y = (x[0] + turn) % r, (x[1] + change) % (r + 1)
-            law[y if error(y) <= error(x) else x] += p * q
-        return [(p, y) for y, p in law.items()]
+        for (turn, turn_chance), (bend, bend_chance) in product(angle_moves, bend_moves):
+            offspring = (parent[0] + turn) % r, (parent[1] + bend) % (r + 1)
+            survivor = offspring if error(offspring) <= error(parent) else parent
+            law[survivor] += turn_chance * bend_chance
+        return [(chance, state) for state, chance in law.items()]
+
+    def labels(state):
+        return ["target"] if state != "start" and error(state) == 0 else []
 
     model = bird.build_bird(
-        moves,
+        transitions,
         "start",
-        rewards=lambda x: {"time": 1},
-        labels=lambda x: ["target"] * (x != "start" and error(x) == 0),
+        rewards=lambda state: {"time": 1},
+        labels=labels,
         friendly_names=str,
         modeltype=stormvogel.ModelType.DTMC,
     )
@@ -62,15 +73,17 @@ def times_by_stormvogel(r, tuned):
 @pytest.mark.parametrize("tuned", [False, True])
 def test_speed_against_stormvogel(figure, tuned):
     (row,) = exact(examples.bina, R).rows  # which compiles
-    answers, pairs = [], []
+    answers = []
+    peer_seconds = []
+    exact_seconds = []
     for _ in range(3):
-        theirs = timing.seconds(lambda: answers.append(times_by_stormvogel(R, tuned)))
-        pairs.append((theirs, timing.seconds(lambda: exact(examples.bina, R))))
-    theirs, ours = np.array(pairs).T
+        peer_seconds.append(timing.seconds(lambda: answers.append(times_by_stormvogel(R, tuned))))
+        exact_seconds.append(timing.seconds(lambda: exact(examples.bina, R)))
+    ratio = median(np.divide(peer_seconds, exact_seconds))
     figure(
         f"{'tuned' if tuned else 'plain'} stormvogel / exact, BINA as a process at r = {R}",
-        f"{median(theirs / ours):.0f} ({median(theirs):.1f} s against {median(ours):.2f} s)",
+        f"{ratio:.0f} ({median(peer_seconds):.1f} s against {median(exact_seconds):.2f} s)",
     )
     # Storm iterates, by default to a relative change of 1e-6.
-    found = [answers[0][str(state)] for state in row.times]
-    np.testing.assert_allclose(found, list(row.times.values()), rtol=1e-4)
+    peer_times = [answers[0][str(state)] for state in row.times]
+    np.testing.assert_allclose(peer_times, list(row.times.values()), rtol=1e-4)

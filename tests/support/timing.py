@@ -5,22 +5,25 @@ import sys
 import time
 from typing import NamedTuple
 
+# Runs the command line, and then prints its peak memory in KiB as the last word of stderr.
 # Linux keeps ru_maxrss across exec, so a child would inherit pytest's peak. VmHWM starts afresh.
 # With worker processes, the figure is that of the largest.
-_MEASURED = """
+_COMMAND_WITH_PEAK_MEMORY = """
 import resource, sys
 from neurodrift import cli
 try:
     cli.main()
 finally:
-    own = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-    print(max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss), file=sys.stderr)
+    peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+    print(max(peak, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss), file=sys.stderr)
 """
 
 
 class Cost(NamedTuple):
+    """What a command took, and what it printed."""
+
     seconds: float
-    mebibytes: float
+    mebibytes: float  # of memory, at the peak
     out: str
 
     def __str__(self):
@@ -28,14 +31,17 @@ class Cost(NamedTuple):
 
 
 def seconds(work):
+    """Call `work`, and return how long it took."""
     begun = time.perf_counter()
     work()
     return time.perf_counter() - begun
 
 
 def command(*arguments, **options):
-    """One neurodrift command in a process of its own."""
+    """Run one neurodrift command in a process of its own. `options` go to `subprocess.run`."""
     begun = time.perf_counter()
-    line = [sys.executable, "-c", _MEASURED, *map(str, arguments)]
-    done = subprocess.run(line, capture_output=True, text=True, check=True, **options)
-    return Cost(time.perf_counter() - begun, int(done.stderr.split()[-1]) / 1024, done.stdout)
+    line = [sys.executable, "-c", _COMMAND_WITH_PEAK_MEMORY, *map(str, arguments)]
+    process = subprocess.run(line, capture_output=True, text=True, check=True, **options)
+    elapsed = time.perf_counter() - begun
+    peak_kibibytes = int(process.stderr.split()[-1])
+    return Cost(elapsed, peak_kibibytes / 1024, process.stdout)
