@@ -1,4 +1,19 @@
-"""All that relies on numba's private classes. No other package imports them.
+"""Everything that relies on numba's private classes. No other package imports those classes.
+
+Three files serve all of neurodrift's compiled code:
+
+- `instructions` has machine instructions that Python cannot express.
+- `cache` makes numba's cache on disk safe against damage.
+- `linking` spares LLVM from optimising a helper once for each of its callers.
+
+The other files compile a user's function under the checks of the allow-list. They work on numba's
+intermediate representation (IR) of the function, in this order:
+
+- `preparing`, with `array_literals` and `unset`, edits the IR before numba infers its types.
+- `reading` turns each typed statement into a plain `Operation`, which `operations` defines.
+- `lowering` asks the allow-list for a plan for each operation, and generates the code with its
+  guards. It also defines the pipeline that runs all these passes.
+- `statements` has the look-ups in the IR that the passes share.
 
 After a change here, or to admit a newer numba, run `tox -e oldest,newest,generated`.
 """

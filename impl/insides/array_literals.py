@@ -1,7 +1,12 @@
-"""`np.array([...])` without the list, which would take as long to build as the array."""
+"""An edit of numba's IR that compiles `np.array([...])` without building the list.
+
+The list would take as long to build as the array. So a literal list becomes a tuple, and the items
+of a comprehension over a range go straight into the array.
+"""
 
 import operator
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,12 +15,14 @@ from numba.np.unsafe.ndarray import empty_inferred
 
 from neurodrift.impl.insides.operations import filled_part
 from neurodrift.impl.insides.statements import (
+    assigned_expression,
     assignments,
-    call_of,
-    constant_of,
+    constant_value,
     definition,
-    expression_of,
-    refresh,
+    entry_block,
+    is_expression,
+    make_call,
+    refresh_definitions,
     statements,
     variables_read,
 )
@@ -24,71 +31,90 @@ from neurodrift.impl.insides.statements import (
 class _Comprehension(NamedTuple):
     """The statements of `np.array([item for ... in range(...)])`."""
 
-    start: Any  # makes the empty list
-    append: Any
-    finish: Any  # calls np.array
-    range_variable: Any
-    others: list[Any]  # that only pass the list on
+    start: ir.Assign  # makes the empty list
+    append: ir.Assign  # calls the list's `append`
+    finish: ir.Assign  # calls `np.array`
+    range_variable: ir.Var
+    plumbing: list[ir.Assign]  # the statements that copy the list, or look up its `append`
 
 
-def avoid_lists(function: Any) -> None:
+def avoid_lists(function: ir.FunctionIR) -> None:
     """Make a tuple of each literal that goes into `np.array`, and an array of a comprehension."""
     for statement in list(assignments(function)):
-        call = expression_of(statement, "call")
-        if not (call and call.args and constant_of(function, call.func) is np.array):
+        call = assigned_expression(statement, "call")
+        if not (call and call.args and constant_value(function, call.func) is np.array):
             continue
         if call.args[0].is_temp:  # so the user's code has no name for the list
             _make_literal_a_tuple(function, call.args[0])
-            if comprehension := _comprehension_in(function, statement):
+            if comprehension := _find_comprehension(function, statement):
                 _fill_directly(function, comprehension)
-            refresh(function)
+            refresh_definitions(function)
 
 
-def _make_literal_a_tuple(function: Any, variable: Any) -> None:
-    readings = Counter(v.name for s in statements(function) for v in variables_read(s))
+def _make_literal_a_tuple(function: ir.FunctionIR, variable: ir.Var) -> None:
+    """Assign a tuple to the variable in place of a literal list, if the list is read only once."""
+    readings: Counter[str] = Counter()
+    for statement in statements(function):
+        readings.update(read.name for read in variables_read(statement))
+    if readings[variable.name] != 1:
+        return
     for statement in assignments(function):
-        literal = expression_of(statement, "build_list")
-        is_passed = statement.target.name == variable.name and readings[variable.name] == 1
-        if literal and literal.items and is_passed:
+        literal = assigned_expression(statement, "build_list")
+        if literal and literal.items and statement.target.name == variable.name:
             statement.value = ir.Expr.build_tuple(literal.items, literal.loc)
 
 
-def _comprehension_in(function: Any, finish: Any) -> _Comprehension | None:
-    """None unless the list is only appended to, once in each turn of a loop over a range."""
+def _find_comprehension(function: ir.FunctionIR, finish: ir.Assign) -> _Comprehension | None:
+    """Return the comprehension whose list the statement `finish` gives to `np.array`.
+
+    The result is None unless the list is only appended to, at most once in each turn of a loop over
+    a range. Then the length of the range bounds the length of the array.
+    """
     call = finish.value
-    made = definition(function, call.args[0])
-    if len(call.args) > 1 or call.kws or getattr(made, "op", None) != "build_list" or made.items:
+    empty_list = definition(function, call.args[0])
+    if len(call.args) > 1 or call.kws:
         return None
-    (start,) = (statement for statement in assignments(function) if statement.value is made)
-    uses = [
-        statement
-        for statement in statements(function)
-        if any(definition(function, variable) is made for variable in variables_read(statement))
-    ]
+    if not is_expression(empty_list, "build_list") or empty_list.items:
+        return None
+    (start,) = (statement for statement in assignments(function) if statement.value is empty_list)
+
+    def holds_the_list(variable: ir.Var) -> bool:
+        return definition(function, variable) is empty_list
+
+    uses = [use for use in statements(function) if any(map(holds_the_list, variables_read(use)))]
     copies = [use for use in uses if isinstance(getattr(use, "value", None), ir.Var)]
-    lookups = [
-        use for use in uses if getattr(expression_of(use, "getattr"), "attr", "") == "append"
-    ]
-    is_passed_on = all(isinstance(copy, ir.Assign) for copy in copies) and all(
-        definition(function, copy.target) is made for copy in copies
-    )
-    if not is_passed_on or len(lookups) != 1 or len(uses) != len(copies) + 2:
+    lookups = [use for use in uses if _looks_up_append(use)]
+    if not all(isinstance(copy, ir.Assign) and holds_the_list(copy.target) for copy in copies):
         return None
-    appends = [s for s in statements(function) if lookups[0].target in variables_read(s)]
-    if len(appends) != 1 or not expression_of(appends[0], "call"):
+    if len(lookups) != 1 or len(uses) != len(copies) + 2:  # the look-up, and `finish`
         return None
-    range_variable = _range_between(function, start, appends[0], finish)
+
+    bound_append = lookups[0].target
+    appends = [use for use in statements(function) if bound_append in variables_read(use)]
+    if len(appends) != 1 or not assigned_expression(appends[0], "call"):
+        return None
+    range_variable = _looped_range(function, start, appends[0], finish)
     if range_variable is None:
         return None
     return _Comprehension(start, appends[0], finish, range_variable, [*copies, *lookups])
 
 
-def _range_between(function: Any, start: Any, append: Any, finish: Any) -> Any:
-    """The range of the one loop that is around `append` but not around the others, or None."""
+def _looks_up_append(statement: ir.Stmt) -> bool:
+    lookup = assigned_expression(statement, "getattr")
+    return lookup is not None and lookup.attr == "append"
+
+
+def _looped_range(
+    function: ir.FunctionIR, start: ir.Assign, append: ir.Assign, finish: ir.Assign
+) -> ir.Var | None:
+    """Return the range of the one loop that is around `append` but not around the other two.
+
+    The result is None if there is no such loop, or if it goes over something else than a range.
+    """
     graph = analysis.compute_cfg_from_blocks(function.blocks)
 
-    def loops_around(statement: Any) -> set[int]:
-        return {loop.header for loop in graph.in_loops(_label_of(function, statement))}
+    def loops_around(statement: ir.Stmt) -> set[int]:
+        return {loop.header for loop in graph.in_loops(_block_label(function, statement))}
 
     headers = loops_around(append) - loops_around(start)
     if len(headers) != 1 or loops_around(finish) != loops_around(start):
@@ -96,43 +122,60 @@ def _range_between(function: Any, start: Any, append: Any, finish: Any) -> Any:
     advances = list(function.blocks[headers.pop()].find_exprs("iternext"))
     if not advances:
         return None
-    source = advances[0].value
-    made = definition(function, source)
-    while getattr(made, "op", None) == "getiter":
-        source = made.value
-        made = definition(function, source)
-    is_range = getattr(made, "op", None) == "call" and constant_of(function, made.func) is range
-    return source if is_range else None
+    iterable = advances[0].value
+    origin = definition(function, iterable)
+    while is_expression(origin, "getiter"):
+        iterable = origin.value
+        origin = definition(function, iterable)
+    is_range = is_expression(origin, "call") and constant_value(function, origin.func) is range
+    return iterable if is_range else None
 
 
-def _label_of(function: Any, statement: Any) -> int:
-    blocks = function.blocks.items()
-    return int(next(label for label, block in blocks if any(s is statement for s in block.body)))
+def _block_label(function: ir.FunctionIR, statement: ir.Stmt) -> int:
+    """Return the label of the block that holds this very statement, and not only an equal one."""
+    for label, block in function.blocks.items():
+        if any(member is statement for member in block.body):
+            return int(label)
+    raise LookupError("the statement is not in the function")
 
 
-def _fill_directly(function: Any, comprehension: _Comprehension) -> None:
-    block = function.blocks[min(function.blocks)]
-    loc = comprehension.finish.loc
+def _fill_directly(function: ir.FunctionIR, comprehension: _Comprehension) -> None:
+    """Replace the statements of the comprehension by those of this code.
+
+    array = np.empty(len(range_variable))  # of the dtype that its items turn out to have
+    count = 0
+    for ... in range_variable:
+        array[count] = item
+        count += 1
+    result = filled_part(array, count)
+    """
+    start, append, finish, range_variable, plumbing = comprehension
+    block = entry_block(function)
+    loc = finish.loc
     array, count, length, shape, one = (block.scope.redefine("filling", loc) for _ in range(5))
 
-    def calling(target: Any, callee: Any, *arguments: Any) -> list[Any]:
-        loading, call = call_of(callee, list(arguments), block, loc)
-        return [loading, ir.Assign(call, target, loc)]
+    def assign_call(
+        target: ir.Var, callee: Callable[..., Any], *arguments: ir.Var
+    ) -> list[ir.Stmt]:
+        load, call = make_call(callee, list(arguments), block, loc)
+        return [load, ir.Assign(call, target, loc)]
 
-    replacements: dict[int, list[Any]] = {id(other): [] for other in comprehension.others}
-    replacements[id(comprehension.start)] = [
-        *calling(length, len, comprehension.range_variable),
+    replacements: dict[int, list[ir.Stmt]] = {id(statement): [] for statement in plumbing}
+    replacements[id(start)] = [
+        *assign_call(length, len, range_variable),
         ir.Assign(ir.Expr.build_tuple([length], loc), shape, loc),
-        *calling(array, empty_inferred, shape),
+        *assign_call(array, empty_inferred, shape),
         ir.Assign(ir.Const(0, loc), count, loc),
     ]
-    replacements[id(comprehension.append)] = [
-        ir.SetItem(array, count, comprehension.append.value.args[0], loc),
+    replacements[id(append)] = [
+        ir.SetItem(array, count, append.value.args[0], loc),
         ir.Assign(ir.Const(1, loc), one, loc),
         ir.Assign(ir.Expr.binop(operator.add, count, one, loc), count, loc),
-        ir.Assign(ir.Const(None, loc), comprehension.append.target, loc),
+        ir.Assign(ir.Const(None, loc), append.target, loc),
     ]
-    finish = comprehension.finish
-    replacements[id(finish)] = calling(finish.target, filled_part, array, count)
-    for edited in function.blocks.values():
-        edited.body = [new for old in edited.body for new in replacements.get(id(old), [old])]
+    replacements[id(finish)] = assign_call(finish.target, filled_part, array, count)
+    for edited_block in function.blocks.values():
+        body = []
+        for statement in edited_block.body:
+            body += replacements.get(id(statement), [statement])
+        edited_block.body = body

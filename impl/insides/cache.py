@@ -1,12 +1,14 @@
 """numba's cache on disk, made safe against damage and against processes that compile at once.
 
-numba numbers a function's data files, so two processes can give one number to different code, and
-a file that it cannot read is an error. Here a data file is named by the digest of its content, and
-whatever cannot be read or written is compiled again.
+numba keeps one index file for a function, and one data file for each compiled version. It numbers
+the data files, so two processes can give one number to different code, and a file that it cannot
+read is an error. Here a data file is named by the digest of its content, and whatever cannot be
+read or written is compiled again.
 """
 
 import hashlib
 import pickle
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,48 +21,60 @@ require_members(caching.IndexDataCacheFile, "save", "load", "_load_index")
 require_members(caching.FunctionCache, "save_overload")
 
 
-class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]
-    def save(self, key: Any, data: Any) -> None:
+class _CacheFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """The index and the data files of one function. A key stands for one compiled version."""
+
+    def save(self, key: Hashable, data: Any) -> None:
         content = self._dump(data)
-        name = self._name_of(content)
+        name = self._file_name(content)
         with self._open_for_write(self._data_path(name)) as stream:
             stream.write(content)
         self._save_index(self._load_index() | {key: name})
 
-    def load(self, key: Any) -> Any:
-        if name := self._load_index().get(key):
-            with suppress(OSError):
-                content = Path(self._data_path(name)).read_bytes()
-                if self._name_of(content) == name:
-                    return pickle.loads(content)
+    def load(self, key: Hashable) -> Any:
+        """Return the saved code, or None if its file is missing or does not match its name."""
+        name = self._load_index().get(key)
+        if not name:
+            return None
+        with suppress(OSError):
+            content = Path(self._data_path(name)).read_bytes()
+            if self._file_name(content) == name:
+                return pickle.loads(content)
         return None
 
-    def _load_index(self) -> dict[Any, str]:
+    def _load_index(self) -> dict[Hashable, str]:
+        """Return the name of each key's data file. A damaged index counts as empty."""
         with suppress(Exception):  # a damaged pickle can raise anything
             return dict(super()._load_index())
         return {}
 
-    def _name_of(self, content: bytes) -> str:
-        return str(self._data_name(int.from_bytes(hashlib.sha256(content).digest()[:8])))
+    def _file_name(self, content: bytes) -> str:
+        """Return numba's name for a data file, with the content's digest as the file's number."""
+        digest = int.from_bytes(hashlib.sha256(content).digest()[:8])
+        return str(self._data_name(digest))
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: Any) -> None:
+    """numba's cache of one function, on top of `_CacheFiles`."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         stamp = self._impl.locator.get_source_stamp()
-        self._cache_file = _Files(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = _CacheFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # such as a full disk
             super().save_overload(signature, compiled)
 
 
-def enable(compilable: Any, function: Any) -> None:
-    """For a numba dispatcher or C function that has not been compiled yet."""
+def enable(compilable: Any, function: Callable[..., Any]) -> None:
+    """Give this cache to the function's numba dispatcher or C function, before it is compiled."""
     with suppress(RuntimeError):  # no folder to cache in
         compilable._cache = _Cache(function)
 
 
-def c_function(function: Any, signature: str, options: dict[str, Any]) -> Any:
-    """What `numba.cfunc` gives, but not compiled yet, so that `enable` can come first."""
+def c_function(
+    function: Callable[..., Any], signature: str, options: dict[str, Any]
+) -> ccallback.CFunc:
+    """Return what `numba.cfunc` gives, but not compiled yet, so that `enable` can come first."""
     return ccallback.CFunc(function, sigutils.normalize_signature(signature), {}, options)

@@ -1,5 +1,11 @@
-"""Machine instructions for compiled code, which Python has no way to write."""
+"""Machine instructions for compiled code, which Python has no way to write.
 
+Each is a numba intrinsic. Compiled code calls it with values, and its docstring describes that
+call. Its definition runs at compile time instead: it gets the types of those values, and returns
+the call's signature together with a function `generate`, which emits the LLVM instructions.
+"""
+
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -10,177 +16,225 @@ from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 from numba.np.unsafe import ndarray
 
+# What the definition of an intrinsic returns: its signature, and the generator of its code.
+Definition = tuple[Any, Callable[..., Any]]
 
-def _wide_product(_: Any, left: Any, right: Any) -> Any:
-    """The high and the low word of a product of two uint64."""
+leading_zeros = numbers.leading_zeros
+to_fixed_tuple = ndarray.to_fixed_tuple
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+
+def instruction(define: Callable[..., Definition | None]) -> Any:
+    """Make an intrinsic of its definition, which returns None for types that it does not take."""
+    return intrinsic(define)
+
+
+def _instruction_of_literals(define: Callable[..., Definition]) -> Any:
+    """Make an intrinsic whose definition can read the value of a literal argument."""
+    return intrinsic(prefer_literal=True)(define)
+
+
+# Arithmetic
+
+
+@instruction
+def wide_product(_: Any, left: types.Type, right: types.Type) -> Definition:
+    """Return the high and the low word of a product of two uint64."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
         wide = ir.IntType(128)
         word = ir.IntType(64)
-        product = builder.mul(*(builder.zext(arg, wide) for arg in args))
-        words = (builder.lshr(product, wide(64)), product)
-        halves = [builder.trunc(value, word) for value in words]
-        return context.make_tuple(builder, signature.return_type, halves)
+        product = builder.mul(builder.zext(args[0], wide), builder.zext(args[1], wide))
+        high = builder.trunc(builder.lshr(product, wide(64)), word)
+        low = builder.trunc(product, word)
+        return context.make_tuple(builder, signature.return_type, [high, low])
 
     return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), generate
 
 
-def _fused(_: Any, left: Any, right: Any, addend: Any) -> Any:
-    """left · right + addend with one rounding, which is the same on every machine."""
+@instruction
+def fused(_: Any, left: types.Type, right: types.Type, addend: types.Type) -> Definition:
+    """Return left · right + addend with one rounding, which is the same on every machine."""
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
         return builder.fma(*args)
 
     return types.float64(types.float64, types.float64, types.float64), generate
 
 
-def _rarely(_: Any, condition: Any) -> Any:
-    """The condition, with a hint to LLVM that the registers are better spent on its opposite."""
+def _overflow_test(llvm_name: str) -> Any:
+    """Return `overflows(left, right)`, which says whether an operation on two int64 wraps."""
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(ir.VoidType(), [])
-        with builder.if_then(args[0], likely=False):  # an empty branch would be dropped
-            builder.call(
-                cgutils.get_or_insert_function(builder.module, kind, "llvm.sideeffect"), []
-            )
-        return args[0]
-
-    return types.boolean(types.boolean), generate
-
-
-def _local_words(_: Any, count: Any) -> Any:
-    """A pointer to a fixed number of uint64 on the caller's stack. LLVM keeps one in a register."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return cgutils.alloca_once(builder, ir.IntType(64), size=count.literal_value)
-
-    return types.CPointer(types.uint64)(count), generate
-
-
-def _is_raised(_: Any, flag: Any) -> Any:
-    """Read flag[0] afresh, since another thread sets it."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        value = builder.load_atomic(data, "monotonic", 8, typ=ir.IntType(64))
-        return builder.icmp_signed("!=", value, value.type(0))
-
-    return types.boolean(flag), generate
-
-
-def _pointer(_: Any, address: Any, kind: Any) -> Any:
-    """An address, as a pointer to values of this numba type."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
-
-    return types.CPointer(kind.instance_type)(types.int64, kind), generate
-
-
-def _view(_: Any, address: Any, kind: Any, length: Any) -> Any:
-    """The memory at an address or a pointer, as a flat array that does not own it."""
-    entry_type = kind.instance_type
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        array = context.make_array(signature.return_type)(context, builder)
-        convert = builder.inttoptr if isinstance(address, types.Integer) else builder.bitcast
-        size = ir.IntType(64)(context.get_abi_sizeof(context.get_data_type(entry_type)))
-        populate_array(array, convert(args[0], array.data.type), [args[2]], [size], size, None)
-        return array._getvalue()
-
-    return types.Array(entry_type, 1, "C")(address, kind, types.int64), generate
-
-
-def _reshaped(_: Any, flat: Any, width: Any) -> Any:
-    """A flat `view` as a matrix with rows of this width."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        source = context.make_array(flat)(context, builder, args[0])
-        array = context.make_array(signature.return_type)(context, builder)
-        shape = [builder.udiv(source.nitems, args[1]), args[1]]
-        size = source.itemsize
-        populate_array(array, source.data, shape, [builder.mul(args[1], size), size], size, None)
-        return array._getvalue()
-
-    return flat.copy(ndim=2)(flat, types.int64), generate
-
-
-def _record(_: Any, address: Any, kind: Any) -> Any:
-    """The record of this numba type that lies at an address."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
-
-    return kind.instance_type(types.int64, kind), generate
-
-
-def _call(_: Any, address: Any, word: Any, first: Any, second: Any) -> Any:
-    """Call `double f(int64, double, double)` at an address.
-
-    Users' functions reach the loop this way, as data, so that its cached code serves them all.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(ir.DoubleType(), [arg.type for arg in args[1:]])
-        return builder.call(builder.inttoptr(args[0], kind.as_pointer()), args[1:])
-
-    return types.float64(types.int64, types.int64, types.float64, types.float64), generate
-
-
-def _overflow_test(instruction: str) -> Any:
-    """`overflows(left, right)`, which says whether an instruction on two int64 wraps around."""
-
-    def overflows(_: Any, left: Any, right: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return builder.extract_value(getattr(builder, instruction)(*args), 1)
+    @instruction
+    def overflows(_: Any, left: types.Type, right: types.Type) -> Definition:
+        def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+            result_and_flag = getattr(builder, llvm_name)(*args)
+            return builder.extract_value(result_and_flag, 1)
 
         return types.boolean(types.int64, types.int64), generate
 
-    return intrinsic(overflows)
+    return overflows
 
 
-def _library_power(_: Any, base: Any, exponent: Any) -> Any:
-    """The C library's `pow`, which Python calls. LLVM would replace some powers by products."""
+sum_overflows = _overflow_test("sadd_with_overflow")
+difference_overflows = _overflow_test("ssub_with_overflow")
+product_overflows = _overflow_test("smul_with_overflow")
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType(), ir.DoubleType()])
-        power = cgutils.get_or_insert_function(builder.module, kind, "pow")
+
+@instruction
+def library_power(_: Any, base: types.Type, exponent: types.Type) -> Definition:
+    """Call the C library's `pow`, as Python does. LLVM would replace some powers by products."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        function_type = ir.FunctionType(ir.DoubleType(), [ir.DoubleType(), ir.DoubleType()])
+        power = cgutils.get_or_insert_function(builder.module, function_type, "pow")
         power.attributes.add("nobuiltin")
         return builder.call(power, args)
 
     return types.float64(types.float64, types.float64), generate
 
 
-def _call_loop(_: Any, address: Any, pointers: Any, count: Any, strides: Any) -> Any:
-    """Call the inner loop of a numpy ufunc, with tuples of its operands' addresses and strides."""
+# Branches
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        loop, *values = args
+
+@instruction
+def rarely(_: Any, condition: types.Type) -> Definition:
+    """Return the condition, and tell LLVM that the registers are better spent on its opposite."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        function_type = ir.FunctionType(ir.VoidType(), [])
+        effect = cgutils.get_or_insert_function(builder.module, function_type, "llvm.sideeffect")
+        with builder.if_then(args[0], likely=False):
+            builder.call(effect, [])  # an empty branch would be dropped
+        return args[0]
+
+    return types.boolean(types.boolean), generate
+
+
+@instruction
+def is_raised(_: Any, flag: types.Type) -> Definition:
+    """Return whether flag[0] is not 0. It is read afresh, since another thread sets it."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        first_item = context.make_array(signature.args[0])(context, builder, args[0]).data
+        value = builder.load_atomic(first_item, "monotonic", 8, typ=ir.IntType(64))
+        return builder.icmp_signed("!=", value, value.type(0))
+
+    return types.boolean(flag), generate
+
+
+# Memory
+
+
+@_instruction_of_literals
+def local_words(_: Any, count: types.Type) -> Definition:
+    """Return a pointer to a constant number of uint64 on the caller's stack.
+
+    LLVM keeps a single word in a register.
+    """
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        return cgutils.alloca_once(builder, ir.IntType(64), size=count.literal_value)
+
+    return types.CPointer(types.uint64)(count), generate
+
+
+def _generate_pointer(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+    return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+
+@instruction
+def pointer(_: Any, address: types.Type, item_type: types.Type) -> Definition:
+    """Return an address as a pointer to values of this numba type."""
+    return types.CPointer(item_type.instance_type)(types.int64, item_type), _generate_pointer
+
+
+@instruction
+def record(_: Any, address: types.Type, record_type: types.Type) -> Definition:
+    """Return the record of this numba type that lies at an address, without copying it."""
+    return record_type.instance_type(types.int64, record_type), _generate_pointer
+
+
+@instruction
+def view(_: Any, address: types.Type, item_type: types.Type, length: types.Type) -> Definition:
+    """Return the memory at an address or a pointer, as a flat array that does not own it."""
+    dtype = item_type.instance_type
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        array = context.make_array(signature.return_type)(context, builder)
+        convert = builder.inttoptr if isinstance(address, types.Integer) else builder.bitcast
+        itemsize = ir.IntType(64)(context.get_abi_sizeof(context.get_data_type(dtype)))
+        populate_array(
+            array,
+            data=convert(args[0], array.data.type),
+            shape=[args[2]],
+            strides=[itemsize],
+            itemsize=itemsize,
+            meminfo=None,
+        )
+        return array._getvalue()
+
+    return types.Array(dtype, 1, "C")(address, item_type, types.int64), generate
+
+
+@instruction
+def reshaped(_: Any, flat: types.Type, width: types.Type) -> Definition:
+    """Return a flat `view` as a matrix with rows of this width."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        source = context.make_array(flat)(context, builder, args[0])
+        columns = args[1]
+        matrix = context.make_array(signature.return_type)(context, builder)
+        populate_array(
+            matrix,
+            data=source.data,
+            shape=[builder.udiv(source.nitems, columns), columns],
+            strides=[builder.mul(columns, source.itemsize), source.itemsize],
+            itemsize=source.itemsize,
+            meminfo=None,
+        )
+        return matrix._getvalue()
+
+    return flat.copy(ndim=2)(flat, types.int64), generate
+
+
+# Calls through a pointer
+
+
+@instruction
+def call(
+    _: Any, address: types.Type, word: types.Type, first: types.Type, second: types.Type
+) -> Definition:
+    """Call the C function `double f(int64, double, double)` at an address.
+
+    Users' functions reach the simulator's loop this way, as data, so that its cached code serves
+    them all.
+    """
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        callee, *arguments = args
+        function_type = ir.FunctionType(ir.DoubleType(), [value.type for value in arguments])
+        return builder.call(builder.inttoptr(callee, function_type.as_pointer()), arguments)
+
+    return types.float64(types.int64, types.int64, types.float64, types.float64), generate
+
+
+@instruction
+def call_ufunc_loop(
+    _: Any, address: types.Type, operands: types.Type, count: types.Type, strides: types.Type
+) -> Definition:
+    """Call the inner loop of a numpy ufunc on `count` items.
+
+    `operands` is a tuple of addresses, and `strides` a tuple of steps in bytes. The loop's C
+    signature is `void loop(char **operands, intp *count, intp *strides, void *data)`.
+    """
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+        callee, *values = args
         in_memory = [cgutils.alloca_once_value(builder, value) for value in values]
         arguments = [builder.bitcast(value, cgutils.voidptr_t) for value in in_memory]
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] * 4)
-        builder.call(
-            builder.inttoptr(loop, kind.as_pointer()), [*arguments, cgutils.voidptr_t(None)]
-        )
+        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] * 4)
+        loop = builder.inttoptr(callee, function_type.as_pointer())
+        builder.call(loop, [*arguments, cgutils.voidptr_t(None)])
 
-    words = types.UniTuple(types.int64, len(pointers))
+    words = types.UniTuple(types.int64, len(operands))
     return types.none(types.int64, words, types.int64, words), generate
-
-
-sum_overflows = _overflow_test("sadd_with_overflow")
-difference_overflows = _overflow_test("ssub_with_overflow")
-product_overflows = _overflow_test("smul_with_overflow")
-library_power = intrinsic(_library_power)
-call_loop = intrinsic(_call_loop)
-leading_zeros = numbers.leading_zeros
-to_fixed_tuple = ndarray.to_fixed_tuple
-wide_product = intrinsic(_wide_product)
-fused = intrinsic(_fused)
-rarely = intrinsic(_rarely)
-local_words = intrinsic(prefer_literal=True)(_local_words)
-is_raised = intrinsic(_is_raised)
-pointer = intrinsic(_pointer)
-view = intrinsic(_view)
-reshaped = intrinsic(_reshaped)
-record = intrinsic(_record)
-call = intrinsic(_call)

@@ -1,10 +1,16 @@
-"""A numba pipeline that compiles each operation as its `Rules` plan it, guards included."""
+"""A numba pipeline that compiles each operation of a user's function as the allow-list plans it.
+
+Lowering is numba's word for turning typed statements into LLVM instructions. Here it also emits
+guards: tests at run time, which raise wherever compiled code might differ from Python. The caller
+then gives up its step, and Python repeats it.
+"""
 
 from collections.abc import Sequence
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite.ir import IntType
+from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, compiler_machinery, ir, lowering, typed_passes, untyped_passes
 
@@ -18,81 +24,91 @@ from neurodrift.impl.insides.operations import (
     Syntax,
     Variable,
 )
-from neurodrift.impl.insides.reading import Reader
+from neurodrift.impl.insides.reading import OperationReader
 from neurodrift.impl.insides.statements import statements
 
 require_members(lowering.Lower, "lower_inst", "lower_assign")
 require_members(typed_passes.NativeLowering, "lowering_class")
 
-_WORD = IntType(64)
-# Keys of numba's metadata.
+_WORD = llvm.IntType(64)
+
+# Keys of numba's metadata, which the passes over one function share.
 _RULES = "neurodrift_rules"
-_UNLOWERED = "neurodrift_unlowered"
+_UNLOWERED = "neurodrift_unlowered"  # the ids of the statements that `_GuardedLower` has yet to see
+
 # An exception's message does not reach Python, so a guard leaves the index of its cause here.
 _CAUSES: list[str | None] = [None]
 _LAST_CAUSE = np.zeros(1, np.int64)
 
 
-def last_cause() -> str | None:
-    """Where and why a guard made compiled code give up, if one has since this was last asked."""
+def pop_last_cause() -> str | None:
+    """Return where and why a guard made compiled code give up, if one has since the last call."""
     index = int(_LAST_CAUSE[0])
     _LAST_CAUSE[0] = 0
     return _CAUSES[index]
 
 
 class _Value(NamedTuple):
-    register: Any
-    type: Any
+    """A value in the generated code, with its numba type."""
+
+    register: llvm.Value
+    type: types.Type
 
 
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class _GuardedLower(lowering.Lower):  # type: ignore[misc]
+    """numba's code generator, which emits the guards of each statement around the statement."""
+
     def init(self) -> None:
+        """Read the function's operations, and get their plans, both by the id of the statement."""
         super().init()
         self._rules: Rules = self.metadata[_RULES]
-        reader = Reader(self.func_ir, self.fndesc.typemap)
-        operations = {}  # by the id of their statement
+        reader = OperationReader(self.func_ir, self.fndesc.typemap)
+        self._operations: dict[int, Operation] = {}
         for statement in statements(self.func_ir):
-            if operation := reader.operation(statement):
-                operations[id(statement)] = operation
-        plans = self._rules.plans(list(operations.values()))
-        self._operations = operations
-        self._plans = dict(zip(operations, plans, strict=True))
+            if operation := reader.read(statement):
+                self._operations[id(statement)] = operation
+        plans = self._rules.plans(list(self._operations.values()))
+        self._plans = dict(zip(self._operations, plans, strict=True))
         self.metadata[_UNLOWERED] = set(map(id, statements(self.func_ir)))
 
-    def lower_inst(self, statement: Any) -> None:
+    def lower_inst(self, statement: ir.Stmt) -> None:
+        """Emit the guards on the statement's operands, and then the statement."""
         self.metadata[_UNLOWERED].remove(id(statement))
         if id(statement) in self._plans:
             self._guard_operands(self._operations[id(statement)], self._plans[id(statement)])
         super().lower_inst(statement)
 
-    def lower_assign(self, target_type: Any, statement: Any) -> Any:
+    def lower_assign(self, target_type: types.Type, statement: ir.Assign) -> llvm.Value:
+        """Emit the right side of an assignment or its replacement, and guard the result."""
         operation = self._operations[id(statement)]
         plan = self._plans[id(statement)]
-        self._require_unconverted(statement, target_type, operation)
-        if plan.instead:
+        self._require_unconverted_result(statement, target_type, operation)
+        if plan.replacement:
             operands = [self._load(operand) for operand in operation.operands]
-            register = self._cast(self._call(plan.instead, operands), target_type).register
+            register = self._cast(self._call(plan.replacement, operands), target_type).register
         else:
             earlier_blocks = len(self.function.blocks)
             register = super().lower_assign(target_type, statement)
             if isinstance(target_type, types.Array):
                 _allow_wrapping(self.function.blocks[earlier_blocks:])
         if plan.result_guard:
-            self._guard(plan.result_guard, [_Value(register, target_type)], operation.place)
+            self._emit_guard(plan.result_guard, [_Value(register, target_type)], operation.place)
         return register
 
     def _guard_operands(self, operation: Operation, plan: Plan) -> None:
-        for position, target in plan.conversions:
-            source = operation.operands[position]
-            self._guard_conversion(self._load(source, plan.takes_none), target, operation.place)
+        for position, target_type in plan.conversions:
+            source = self._load(operation.operands[position], may_be_none=plan.takes_none)
+            self._guard_conversion(source, target_type, operation.place)
         if plan.takes_none:
             return
         operands = [self._load(operand) for operand in operation.operands]
         for guard in plan.guards:
             positions = range(len(operands)) if guard.positions is None else guard.positions
-            self._guard(guard, [operands[position] for position in positions], operation.place)
+            arguments = [operands[position] for position in positions]
+            self._emit_guard(guard, arguments, operation.place)
 
-    def _guard_conversion(self, source: _Value, target: Any, place: str) -> None:
+    def _guard_conversion(self, source: _Value, target: types.Type, place: str) -> None:
+        """Emit guards against a value that changes when numba stores it as the type `target`."""
         if isinstance(source.type, types.UndefVar):  # a saved variable that was never set
             return
         if isinstance(target, types.Optional) and not isinstance(source.type, types.Optional):
@@ -103,10 +119,12 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
                 self._guard_conversion(member, target[index], place)
             return
         for guard in self._rules.conversion_guards(source.type, target, place):
-            self._guard(guard, [source], place)
+            self._emit_guard(guard, [source], place)
 
-    def _require_unconverted(self, statement: Any, target_type: Any, operation: Operation) -> None:
-        """numba converts a result to the type of its variable, where no guard could see it."""
+    def _require_unconverted_result(
+        self, statement: ir.Assign, target_type: types.Type, operation: Operation
+    ) -> None:
+        """Raise if numba converts the result to its variable's type, where no guard can see it."""
         if not isinstance(statement.value, ir.Expr) or operation.function == Syntax.ADVANCE:
             return
         signature = self.fndesc.calltypes.get(statement.value)
@@ -115,57 +133,67 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             raise NotAllowedError(f"the result in {operation.place} changes its type")
 
     def _load(self, variable: Variable, may_be_none: bool = False) -> _Value:
-        """Unless it may be None, compiled code gives up on None."""
+        """Load a variable. Unless it `may_be_none`, the emitted code gives up if it holds None."""
         value = _Value(self.loadvar(variable.name), variable.type)
         if isinstance(variable.type, types.Optional) and not may_be_none:
             return self._cast(value, variable.type.type)
         return value
 
-    def _cast(self, value: _Value, target: Any) -> _Value:
+    def _cast(self, value: _Value, target: types.Type) -> _Value:
         return _Value(self.context.cast(self.builder, value.register, value.type, target), target)
 
     def _call(self, function: Any, arguments: Sequence[_Value]) -> _Value:
+        """Emit a call of a `numba.njit` function, which is compiled for these types if need be."""
         arguments = [self._cast(value, types.unliteral(value.type)) for value in arguments]
+        argument_types = [argument.type for argument in arguments]
         typing = self.context.typing_context
         function_type = typing.resolve_value_type(function)
-        signature = typing.resolve_function_type(function_type, [a.type for a in arguments], {})
+        signature = typing.resolve_function_type(function_type, argument_types, {})
         generate = self.context.get_function(function_type, signature)
         register = generate(self.builder, [argument.register for argument in arguments])
         return _Value(register, signature.return_type)
 
-    def _guard(self, guard: Guard, arguments: Sequence[_Value], place: str) -> None:
+    def _emit_guard(self, guard: Guard, arguments: Sequence[_Value], place: str) -> None:
+        """Emit the guard's test, and a branch that notes the cause and raises where it holds."""
         holds = self._cast(self._call(guard.test, arguments), types.boolean)
         _CAUSES.append(f"in {place}, {guard.cause}")
         with cgutils.if_unlikely(self.builder, holds.register):
-            cell = self.builder.inttoptr(_WORD(_LAST_CAUSE.ctypes.data), _WORD.as_pointer())
-            self.builder.store(_WORD(len(_CAUSES) - 1), cell)
+            last_cause = self.builder.inttoptr(_WORD(_LAST_CAUSE.ctypes.data), _WORD.as_pointer())
+            self.builder.store(_WORD(len(_CAUSES) - 1), last_cause)
             self.return_exception(ArithmeticError)
 
 
-def _allow_wrapping(blocks: Sequence[Any]) -> None:
-    """Withdraw numba's promise to LLVM that no signed integer overflows. An array's items may."""
+def _allow_wrapping(blocks: Sequence[llvm.Block]) -> None:
+    """Withdraw numba's promise to LLVM that no signed integer overflows. An array's items may.
+
+    The promise is the flag "nsw", for "no signed wrap".
+    """
     for block in blocks:
         for instruction in block.instructions:
             instruction.flags = [flag for flag in instruction.flags if flag != "nsw"]
 
 
-class _Preparing(compiler_machinery.FunctionPass):  # type: ignore[misc]
+class _PreparingPass(compiler_machinery.FunctionPass):  # type: ignore[misc]
+    """The compiler pass that edits the function before its types are inferred."""
+
     _name = "neurodrift_preparing"
 
-    def __init__(self) -> None:
+    def __init__(self) -> None:  # which is abstract in numba's class
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         preparing.prepare(state.func_ir, state.metadata[_RULES])
-        return True
+        return True  # the function has changed
 
 
-class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+class _LoweringPass(typed_passes.NativeLowering):  # type: ignore[misc]
+    """numba's pass that generates code, with guards."""
+
     _name = "neurodrift_lowering"
-    lowering_class = _Lower
+    lowering_class = _GuardedLower
 
 
-for _pass in (_Preparing, _Lowering):
+for _pass in (_PreparingPass, _LoweringPass):
     compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)(_pass)
 
 # The passes are listed, so that an optimisation which a later numba adds is not taken on trust.
@@ -173,26 +201,26 @@ _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
     untyped_passes.IRProcessing,
-    _Preparing,
+    _PreparingPass,
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
     typed_passes.IRLegalization,
     typed_passes.AnnotateTypes,
-    _Lowering,
+    _LoweringPass,
     typed_passes.NoPythonBackend,
 )
 
 
 def pipeline(rules: Rules) -> type:
-    """A `pipeline_class` for `numba.njit`, which compiles one function by these rules.
+    """Return a `pipeline_class` for `numba.njit`, which compiles one function by these rules.
 
-    It edits that function, which must be a copy.
+    The pipeline edits the function, which must therefore be a copy of the user's.
     """
 
     class Pipeline(linking.Pipeline):
-        def define_pipelines(self) -> list[Any]:
+        def define_pipelines(self) -> list[compiler_machinery.PassManager]:
             self.state.metadata[_RULES] = rules
             manager = compiler_machinery.PassManager("neurodrift")
             for compiler_pass in _PASSES:
@@ -200,10 +228,11 @@ def pipeline(rules: Rules) -> type:
             manager.finalize()
             return [manager]
 
-        def compile_extra(self, function: Any) -> Any:
-            function.__code__ = preparing.readable_code(function.__code__)
+        def compile_extra(self, function: FunctionType) -> Any:
+            function.__code__ = preparing.code_for_numba(function.__code__)
             result = super().compile_extra(function)
-            if self.state.metadata.get(_UNLOWERED, True):
+            metadata = self.state.metadata
+            if _UNLOWERED not in metadata or metadata[_UNLOWERED]:
                 raise InsidesChangedError("it compiled statements without our checks")
             return result
 

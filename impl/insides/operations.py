@@ -1,6 +1,8 @@
-"""A typed function as a list of operations, and what the compiler is told to do about each.
+"""A typed function as a list of operations, and the plans by which those are compiled.
 
-These plain values are all that passes between numba's private classes and the allow-list.
+These plain values are all that passes between numba's private classes and the allow-list, which is
+the list of constructs that may be compiled. The compiler describes each statement as an
+`Operation`, and the allow-list answers with a `Plan` or with `NotAllowedError`.
 """
 
 from collections.abc import Sequence
@@ -8,13 +10,15 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, Protocol
 
+from numba import types
+
 
 class NotAllowedError(Exception):
     """A construct is not on the allow-list. The text names its line, and what would compile."""
 
 
 class Syntax(Enum):
-    """The operations that Python has no function for."""
+    """The operations that Python has no function for. Each value is what a message calls it."""
 
     CONSTANT = "a constant"
     ARGUMENT = "an argument"
@@ -30,22 +34,28 @@ class Syntax(Enum):
 
 @dataclass(frozen=True)
 class Method:
-    """Its first operand is the object that it is called on."""
+    """The call of a method. The first operand is the object that it is called on."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class Attribute:
+    """The reading of an attribute, such as `shape`, of the only operand."""
+
     name: str
 
 
 class Variable(NamedTuple):
+    """A variable of the function, with the type that numba inferred for it."""
+
     name: str
-    type: Any  # one of `numba.types`
+    type: types.Type
 
 
 class Operation(NamedTuple):
+    """One statement of a typed function: `result = function(*operands)`."""
+
     function: Any  # a function such as `operator.add`, or a `Syntax`, `Method` or `Attribute`
     operands: tuple[Variable, ...]
     result: Variable | None
@@ -57,48 +67,55 @@ class Operation(NamedTuple):
 class Guard(NamedTuple):
     """A test at run time. Where it holds, compiled code gives up, and Python takes the step."""
 
-    cause: str
-    test: Any  # a compiled function
-    positions: tuple[int, ...] | None = None  # of the operands that it is given; None for all
+    cause: str  # what the user is told
+    test: Any  # a compiled function that returns a truth value
+    positions: tuple[int, ...] | None = None  # of the operands that the test gets; None for all
 
     def on(self, *positions: int) -> "Guard":
+        """Return the same guard for the operands at these positions."""
         return self._replace(positions=positions)
 
 
 class Plan(NamedTuple):
     """How to compile one operation."""
 
-    guards: Sequence[Guard] = ()
-    result_guard: Guard | None = None
-    instead: Any = None  # a compiled function of the operands, in place of numba's version
+    guards: Sequence[Guard] = ()  # tested on the operands, before the operation
+    result_guard: Guard | None = None  # tested on the result
+    replacement: Any = None  # a compiled function of the operands, in place of numba's version
     # Operands that numba converts without being asked: each one's position, and its new type.
-    conversions: Sequence[tuple[int, Any]] = ()
+    conversions: Sequence[tuple[int, types.Type]] = ()
     takes_none: bool = False  # otherwise Python takes the step if an operand is None
 
 
 class Rules(Protocol):
-    """What one function is compiled by. Each method may raise `NotAllowedError`."""
+    """What the compiler asks about one function. Each method may raise `NotAllowedError`."""
 
     def admit(self, constant: Any, place: str) -> None:
         """Check a global, a literal or a module's attribute, before any type is known."""
 
     def plans(self, operations: Sequence[Operation]) -> list[Plan]:
-        """One plan for each operation of the function."""
+        """Return one plan for each operation of the function."""
 
-    def conversion_guards(self, source: Any, target: Any, place: str) -> Sequence[Guard]:
-        """The guards under which a value stays the same when it is stored as another type."""
+    def conversion_guards(
+        self, source: types.Type, target: types.Type, place: str
+    ) -> Sequence[Guard]:
+        """Return the guards under which a value stays the same when it gets another type."""
+
+
+# The edits before type inference put calls of these placeholders into a function. The allow-list
+# has an entry for each, which gives it its meaning.
 
 
 def negative_power(base: Any, exponent: int) -> float:
-    """Stands for `base ** -2` and the like, of which numba would make an integer."""
+    """Stand for `base ** -2` and the like, of which numba would make an integer."""
     raise NotImplementedError("only compiled code calls this")
 
 
 def filled_part(array: Any, count: int) -> Any:
-    """Stands for `np.array` of a comprehension, whose `count` items went straight into an array."""
+    """Stand for `np.array` of a comprehension, whose `count` items went straight into an array."""
     raise NotImplementedError("only compiled code calls this")
 
 
 def require_set(is_set: bool) -> None:
-    """Stands before each reading of a local variable that may not have a value yet."""
+    """Stand before each reading of a local variable that may not have a value yet."""
     raise NotImplementedError("only compiled code calls this")

@@ -1,4 +1,7 @@
-"""numba's typed statements as `Operation`s."""
+"""Translates the typed statements of numba's IR into `Operation`s, which the allow-list judges.
+
+A statement that is not understood here becomes `Syntax.UNKNOWN`, which is never compiled.
+"""
 
 import operator
 from typing import Any
@@ -8,9 +11,15 @@ from numba.core import ir
 from numba.np.unsafe.ndarray import empty_inferred
 
 from neurodrift.impl.insides.operations import Attribute, Method, Operation, Syntax, Variable
-from neurodrift.impl.insides.statements import NOT_CONSTANT, constant_of, definition, place_of
+from neurodrift.impl.insides.statements import (
+    NOT_CONSTANT,
+    constant_value,
+    definition,
+    source_place,
+)
 
-_CONTROL = (ir.Jump, ir.Branch, ir.Return, ir.StaticRaise, ir.Del, ir.PopBlock)
+_CONTROL_FLOW = (ir.Jump, ir.Branch, ir.Return, ir.StaticRaise, ir.Del, ir.PopBlock)
+# By numba's name for an expression of one value: the function that it stands for.
 _OF_ONE_VALUE = {
     "cast": Syntax.RETURN,
     "getiter": iter,
@@ -19,103 +28,115 @@ _OF_ONE_VALUE = {
     "pair_second": Syntax.ADVANCE,
     "exhaust_iter": Syntax.UNPACK,
 }
+# The same for an expression of any number of items.
 _OF_ITEMS = {"build_tuple": Syntax.TUPLE, "build_list": Syntax.LIST}
 _CONTAINERS = (types.Array, types.List, types.Set)
 
 
-class Reader:
-    def __init__(self, function: Any, typemap: dict[str, Any]) -> None:
+class OperationReader:
+    """Reads the statements of one function, whose variables have the types in `typemap`.
+
+    Each statement starts as an `unknown` operation, with only its place and its result. The private
+    methods return that operation with its function and operands filled in, or else as it is.
+    """
+
+    def __init__(self, function: ir.FunctionIR, typemap: dict[str, types.Type]) -> None:
         self._function = function
         self._typemap = typemap
 
-    def operation(self, statement: Any) -> Operation | None:
-        """What the statement computes, or None if it only steers the flow."""
-        if isinstance(statement, _CONTROL):
+    def read(self, statement: ir.Stmt) -> Operation | None:
+        """Return what the statement computes, or None if it only steers the flow."""
+        if isinstance(statement, _CONTROL_FLOW):
             return None
-        blank = Operation(Syntax.UNKNOWN, (), None, place_of(statement))
+        unknown = Operation(Syntax.UNKNOWN, operands=(), result=None, place=source_place(statement))
         if isinstance(statement, ir.SetItem | ir.StaticSetItem):
             index = getattr(statement, "index_var", statement.index)
-            return self._applied(blank, operator.setitem, statement.target, index, statement.value)
-        if not isinstance(statement, ir.Assign):
-            return blank
-        return self._assignment(blank._replace(result=self._variable(statement.target)), statement)
+            return self._fill(unknown, operator.setitem, statement.target, index, statement.value)
+        if isinstance(statement, ir.Assign):
+            unknown = unknown._replace(result=self._variable(statement.target))
+            return self._read_assigned_value(unknown, statement.value)
+        return unknown
 
-    def _assignment(self, blank: Operation, statement: Any) -> Operation:
-        value = statement.value
+    def _read_assigned_value(self, unknown: Operation, value: Any) -> Operation:
         if isinstance(value, ir.Var):
-            return self._applied(blank, Syntax.COPY, value)
+            return self._fill(unknown, Syntax.COPY, value)
         if isinstance(value, ir.Arg):
             declared = self._typemap[f"arg.{value.name}"]
             default = declared.value if isinstance(declared, types.Omitted) else NOT_CONSTANT
-            return blank._replace(function=Syntax.ARGUMENT, value=default)
-        constant = constant_of(self._function, value)
+            return unknown._replace(function=Syntax.ARGUMENT, value=default)
+        constant = constant_value(self._function, value)
         if constant is not NOT_CONSTANT:
-            return blank._replace(function=Syntax.CONSTANT, value=constant)
-        return self._expression(blank, value) if isinstance(value, ir.Expr) else blank
+            return unknown._replace(function=Syntax.CONSTANT, value=constant)
+        if isinstance(value, ir.Expr):
+            return self._read_expression(unknown, value)
+        return unknown
 
-    def _expression(self, blank: Operation, expression: Any) -> Operation:
+    def _read_expression(self, unknown: Operation, expression: ir.Expr) -> Operation:
         match expression.op:
             case "binop":
-                return self._applied(blank, expression.fn, expression.lhs, expression.rhs)
+                return self._fill(unknown, expression.fn, expression.lhs, expression.rhs)
             case "inplace_binop":
                 function = self._in_place_function(expression)
-                return self._applied(blank, function, expression.lhs, expression.rhs)
+                return self._fill(unknown, function, expression.lhs, expression.rhs)
             case "unary":
-                return self._applied(blank, expression.fn, expression.value)
+                return self._fill(unknown, expression.fn, expression.value)
             case "getitem":
-                return self._applied(blank, operator.getitem, expression.value, expression.index)
+                return self._fill(unknown, operator.getitem, expression.value, expression.index)
             case "static_getitem" if expression.index_var is None:  # one item of what is unpacked
-                return self._applied(blank, Syntax.ADVANCE, expression.value)
+                return self._fill(unknown, Syntax.ADVANCE, expression.value)
             case "static_getitem":
-                index = expression.index_var
-                return self._applied(blank, operator.getitem, expression.value, index)
+                return self._fill(unknown, operator.getitem, expression.value, expression.index_var)
             case "getattr":
-                return self._attribute(blank, expression)
+                return self._read_attribute(unknown, expression)
             case "call":
-                return self._call(blank, expression)
+                return self._read_call(unknown, expression)
             case "null" | "undef":  # the value of a variable that is not set
-                return blank._replace(function=Syntax.CONSTANT)
-            case kind if kind in _OF_ONE_VALUE:
-                return self._applied(blank, _OF_ONE_VALUE[kind], expression.value)
-            case kind if kind in _OF_ITEMS:
-                return self._applied(blank, _OF_ITEMS[kind], *expression.items)
-        return blank
+                return unknown._replace(function=Syntax.CONSTANT)
+            case op if op in _OF_ONE_VALUE:
+                return self._fill(unknown, _OF_ONE_VALUE[op], expression.value)
+            case op if op in _OF_ITEMS:
+                return self._fill(unknown, _OF_ITEMS[op], *expression.items)
+        return unknown
 
-    def _in_place_function(self, expression: Any) -> Any:
-        """`iadd` where += changes its left side, and `add` where it makes a new value."""
-        left = self._typemap[expression.lhs.name]
-        if left.mutable:
+    def _in_place_function(self, expression: ir.Expr) -> Any:
+        """Return `iadd` where += changes its left side, `add` where it makes a value, and so on."""
+        left_type = self._typemap[expression.lhs.name]
+        if left_type.mutable:
             return expression.fn
-        held = left.type if isinstance(left, types.Optional) else left
-        is_only_copied_by_numba = isinstance(held, _CONTAINERS)
-        return Syntax.UNKNOWN if is_only_copied_by_numba else expression.immutable_fn
+        held_type = left_type.type if isinstance(left_type, types.Optional) else left_type
+        if isinstance(held_type, _CONTAINERS):  # Python would change it, where numba makes a copy
+            return Syntax.UNKNOWN
+        return expression.immutable_fn
 
-    def _attribute(self, blank: Operation, expression: Any) -> Operation:
-        assert blank.result
-        if isinstance(blank.result.type, types.BoundFunction):  # its call is the operation
-            return self._applied(blank, Syntax.ADVANCE, expression.value)
-        return self._applied(blank, Attribute(expression.attr), expression.value)
+    def _read_attribute(self, unknown: Operation, expression: ir.Expr) -> Operation:
+        assert unknown.result
+        if isinstance(unknown.result.type, types.BoundFunction):
+            # Looking up a method only passes the object on. Its call is the operation to judge.
+            return self._fill(unknown, Syntax.ADVANCE, expression.value)
+        return self._fill(unknown, Attribute(expression.attr), expression.value)
 
-    def _call(self, blank: Operation, call: Any) -> Operation:
+    def _read_call(self, unknown: Operation, call: ir.Expr) -> Operation:
         keywords = dict(call.kws)
         arguments = [*call.args, *keywords.values()]
-        callee = self._typemap[call.func.name]
-        function = constant_of(self._function, call.func)
-        if isinstance(callee, types.Dispatcher) or function is empty_inferred:
-            return self._applied(blank, Syntax.CALL, *arguments)
+        callee_type = self._typemap[call.func.name]
+        callee = constant_value(self._function, call.func)
+        if isinstance(callee_type, types.Dispatcher) or callee is empty_inferred:
+            return self._fill(unknown, Syntax.CALL, *arguments)
         if call.vararg or call.varkwarg:
-            return blank
-        blank = blank._replace(keywords=tuple(keywords))
-        source = definition(self._function, call.func)
-        if isinstance(callee, types.BoundFunction) and isinstance(source, ir.Expr):
+            return unknown
+        unknown = unknown._replace(keywords=tuple(keywords))
+        lookup = definition(self._function, call.func)
+        if isinstance(callee_type, types.BoundFunction) and isinstance(lookup, ir.Expr):
             # Compiled code keeps the object itself in the variable of its bound method.
-            receiver = Variable(call.func.name, callee.this)
+            receiver = Variable(call.func.name, callee_type.this)
             operands = (receiver, *map(self._variable, arguments))
-            return blank._replace(function=Method(source.attr), operands=operands)
-        return blank if function is NOT_CONSTANT else self._applied(blank, function, *arguments)
+            return unknown._replace(function=Method(lookup.attr), operands=operands)
+        if callee is NOT_CONSTANT:
+            return unknown
+        return self._fill(unknown, callee, *arguments)
 
-    def _applied(self, blank: Operation, function: Any, *operands: Any) -> Operation:
-        return blank._replace(function=function, operands=tuple(map(self._variable, operands)))
+    def _fill(self, unknown: Operation, function: Any, *operands: ir.Var) -> Operation:
+        return unknown._replace(function=function, operands=tuple(map(self._variable, operands)))
 
-    def _variable(self, variable: Any) -> Variable:
+    def _variable(self, variable: ir.Var) -> Variable:
         return Variable(variable.name, self._typemap[variable.name])

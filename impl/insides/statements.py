@@ -1,67 +1,95 @@
-"""Looking things up in numba's intermediate form of a function, and adding to it."""
+"""Look-ups in numba's intermediate representation (IR) of a function, and small additions to it.
 
-from collections.abc import Iterator
+The IR is a dictionary of basic blocks by label, and each block is a list of statements. Most
+statements assign a constant, a variable or one expression to a variable.
+"""
+
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from numba.core import ir, ir_utils
 
-NOT_CONSTANT = object()
+NOT_CONSTANT = object()  # stands for "no known value", since None can be a constant too
 
 
-def statements(function: Any) -> Iterator[Any]:
+def statements(function: ir.FunctionIR) -> Iterator[ir.Stmt]:
     for block in function.blocks.values():
         yield from block.body
 
 
-def assignments(function: Any) -> Iterator[Any]:
+def assignments(function: ir.FunctionIR) -> Iterator[ir.Assign]:
     return (statement for statement in statements(function) if isinstance(statement, ir.Assign))
 
 
-def expression_of(statement: Any, kind: str) -> Any:
-    """The expression that the statement assigns if it is of this kind, such as "call", or None."""
-    value = statement.value if isinstance(statement, ir.Assign) else None
-    return value if isinstance(value, ir.Expr) and value.op == kind else None
+def entry_block(function: ir.FunctionIR) -> ir.Block:
+    """Return the block in which the function begins, which has the lowest label."""
+    return function.blocks[min(function.blocks)]
 
 
-def definition(function: Any, variable: Any) -> Any:
-    """What the variable holds, followed through copies. None if it is assigned in two places."""
+def is_expression(value: Any, op: str) -> bool:
+    """Return whether the value is an expression of the kind `op`, such as "call" or "getattr"."""
+    return isinstance(value, ir.Expr) and value.op == op
+
+
+def assigned_expression(statement: ir.Stmt, op: str) -> ir.Expr | None:
+    """Return the expression that the statement assigns, if that is of the kind `op`."""
+    if isinstance(statement, ir.Assign) and is_expression(statement.value, op):
+        return statement.value
+    return None
+
+
+def definition(function: ir.FunctionIR, variable: ir.Var) -> Any:
+    """Return what is assigned to the variable, followed through copies.
+
+    The result is None if the variable is assigned in more than one place.
+    """
     return ir_utils.guard(ir_utils.get_definition, function, variable)
 
 
-def constant_of(function: Any, value: Any) -> Any:
-    """The Python object behind a literal, a global or a module's attribute, or `NOT_CONSTANT`."""
+def constant_value(function: ir.FunctionIR, value: Any) -> Any:
+    """Return the Python object behind a literal, a global or a module's attribute.
+
+    `value` is a variable or the right side of an assignment. If it is none of the three, the
+    result is `NOT_CONSTANT`.
+    """
     if isinstance(value, ir.Var):
         value = definition(function, value)
     if isinstance(value, ir.Const | ir.Global | ir.FreeVar):
         return value.value
-    if isinstance(value, ir.Expr) and value.op == "getattr":
-        owner = constant_of(function, value.value)
+    if is_expression(value, "getattr"):
+        owner = constant_value(function, value.value)
         if isinstance(owner, ModuleType):
             return getattr(owner, value.attr, NOT_CONSTANT)
     return NOT_CONSTANT
 
 
-def variables_read(statement: Any) -> list[Any]:
+def variables_read(statement: ir.Stmt) -> list[ir.Var]:
+    """Return the variables that the statement reads, without the target of an assignment."""
     if not isinstance(statement, ir.Assign):
         return list(statement.list_vars())
     if isinstance(statement.value, ir.Var):
         return [statement.value]
-    return list(statement.value.list_vars()) if isinstance(statement.value, ir.Inst) else []
+    if isinstance(statement.value, ir.Inst):
+        return list(statement.value.list_vars())
+    return []
 
 
-def call_of(function: Any, arguments: list[Any], block: Any, loc: Any) -> tuple[Any, Any]:
-    """A statement that loads the Python function, and the expression that then calls it."""
+def make_call(
+    callee: Callable[..., Any], arguments: list[ir.Var], block: ir.Block, loc: ir.Loc
+) -> tuple[ir.Assign, ir.Expr]:
+    """Return a statement that loads the Python function, and the expression that then calls it."""
     loaded = block.scope.make_temp(loc)
-    loading = ir.Assign(ir.Global(function.__name__, function, loc), loaded, loc)
-    return loading, ir.Expr.call(loaded, arguments, (), loc)
+    load = ir.Assign(ir.Global(callee.__name__, callee, loc), loaded, loc)
+    return load, ir.Expr.call(loaded, arguments, (), loc)
 
 
-def place_of(statement: Any) -> str:
-    return f"line {statement.loc.line} of {Path(statement.loc.filename).name}"
+def source_place(node: ir.Inst | ir.FunctionIR) -> str:
+    """Return where a statement, an expression or a function stands, as "line 7 of my.py"."""
+    return f"line {node.loc.line} of {Path(node.loc.filename).name}"
 
 
-def refresh(function: Any) -> None:
-    """Bring numba's table of definitions up to date after an edit."""
+def refresh_definitions(function: ir.FunctionIR) -> None:
+    """Bring the table that `definition` reads up to date after an edit."""
     function._definitions = ir_utils.build_definitions(function.blocks)

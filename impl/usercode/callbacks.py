@@ -1,7 +1,12 @@
-"""An operator's weight, sampler, step and update, in the form in which the loop calls them.
+"""An operator's weight, sampler, step and update, in the form in which the simulator calls them.
 
-All but the sampler become C functions `double f(int64 address, double, double)`, which give NaN if
-they fail. Python repeats a call on which compiled code gives up.
+All but the sampler become C functions `double f(int64 address, double argument, double r)`, which
+give NaN if they fail. `address` points to the state of an adaptive operator, and `argument` depends
+on the function's *role*: it is the length for a weight, a uniform number for a step, and the
+offspring's outcome for an update.
+
+Each function is compiled if the allow-list admits it, and if it then agrees with Python on some
+probes. Python repeats any call on which the compiled code gives up.
 """
 
 import ctypes
@@ -16,118 +21,133 @@ from numba import float64, int64
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.insides.instructions import call, is_raised, to_fixed_tuple, view
 from neurodrift.impl.jit import C_SIGNATURE, constant
-from neurodrift.impl.usercode import compiler, faults
-from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode import faults
+from neurodrift.impl.usercode.compiler import Compiled, compile_once
 
-C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_double, ctypes.c_double)
 Function = Callable[..., Any]
-Probes = list[tuple[Any, float, float]]  # a state, and the two other arguments
+# Calls on which compiled code is compared with Python. Each has a state, the argument and r.
+Probes = list[tuple[Any, float, float]]
+_Fill = Callable[[np.random.Generator, int, Ints], None]  # fill(rng, r, lengths)
+
+_C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_double, ctypes.c_double)
 _PROBED_DRAWS = 500
 
 
 class Callback(NamedTuple):
-    address: int
-    owner: Any  # keeps the code at `address` alive
+    """A C function `double f(int64, double, double)`, which Python can call too."""
 
-    def __call__(self, address: int, first: float, second: float) -> float:
-        return float(C_FUNCTION(self.address)(address, first, second))
+    address: int
+    owner: object  # keeps the code at `address` alive
+
+    def __call__(self, word: int, first: float, second: float) -> float:
+        return float(_C_FUNCTION(self.address)(word, first, second))
 
 
 def interpreted(function: Callable[[int, float, float], Any]) -> Callback:
-    def guarded(address: int, first: float, second: float) -> float:
+    """Return a C function that calls this Python function, and gives NaN where that raises."""
+
+    def call_or_nan(word: int, first: float, second: float) -> float:
         try:
-            return float(function(address, first, second))
+            return float(function(word, first, second))
         except (Exception, SystemExit):  # an exception cannot cross compiled code
             return math.nan
 
-    owner = C_FUNCTION(guarded)
-    return Callback(ctypes.cast(owner, ctypes.c_void_p).value or 0, owner)
-
-
-class _Code(NamedTuple):
-    """What is compiled of a weight, a step or an update."""
-
-    c_function: Any
-    fallback: Callback  # which the C function calls where it gives up
-    causes: dict[float, str]  # by r: why it gave up
+    c_function = _C_FUNCTION(call_or_nan)
+    address = ctypes.cast(c_function, ctypes.c_void_p).value
+    assert address is not None
+    return Callback(address, owner=c_function)
 
 
 class OperatorFunction:
-    """A weight, a step or an update at one r. Compiled code must match Python on the probes."""
+    """A weight, a step or an update at one r, as a C function."""
 
     def __init__(self, role: str, function: Function, probes: Probes) -> None:
+        """Compile the function, and retire the code if it differs from Python on a probe."""
         state, _, self._r = probes[0]
-        size = len(state) if isinstance(state, tuple) else 0
-        self._in_python = _in_python(role, function, size)
+        tuple_length = len(state) if isinstance(state, tuple) else 0
+        self._in_python = _call_in_python(role, function, tuple_length)
 
-        def build(compiled: Compiled) -> _Code:
-            return _code(compiled, role, function, size)
+        def build(compilation: Compiled) -> _CompiledCall:
+            return _compile_call(compilation, role, function, tuple_length)
 
-        self.compiled = compiler.compiled([function], build, role, size)
-        if self.compiled.refusal is None and not all(map(self._agrees_at, probes)):
-            self.compiled.retire()
+        self.compiled = compile_once([function], build, variant=(role, tuple_length))
+        if self.compiled.refusal is None:
+            agrees = all(self._agrees_with_python(*probe) for probe in probes)
+            if not agrees:
+                self.compiled.retire()
 
     @property
     def address(self) -> int:
+        """The address of the C function: the compiled one if there is one, or else Python's."""
         if self.compiled.refusal:
             return self._in_python.address
         return int(self.compiled.code.c_function.address)
 
     @property
     def slow_because(self) -> str | None:
-        return self.compiled.refusal or self.compiled.code.causes.get(self._r)
+        """Why Python runs the function, or has had to repeat calls of it at this r."""
+        return self.compiled.refusal or self.compiled.code.giving_up_causes.get(self._r)
 
-    def _agrees_at(self, probe: tuple[Any, float, float]) -> bool:
+    def _agrees_with_python(self, state: Any, argument: float, r: float) -> bool:
         with np.errstate(all="ignore"):
-            found = _result_and_state(Callback(self.address, self), *probe)
-            expected = _result_and_state(self._in_python, *probe)
-        return np.array_equal(found, expected, equal_nan=True)
+            actual = _state_and_result(Callback(self.address, owner=self), state, argument, r)
+            expected = _state_and_result(self._in_python, state, argument, r)
+        return np.array_equal(actual, expected, equal_nan=True)
 
 
 class Sampler:
-    """A sampler at one r, which draws many lengths at once."""
+    """An operator's `sample(rng, r)` at one r, which draws many lengths at once."""
 
     def __init__(self, sample: Function, r: int) -> None:
-        self._r = r
-        self._in_python = _filling(faults.watched("sample", sample))
-        self._gave_up: str | None = None
+        """Compile the sampler, and retire the code if its first draws differ from Python's."""
+        self._fill_in_python = _make_fill(faults.watch("sample", sample))
+        self._giving_up_cause: str | None = None
 
-        def build(compiled: Compiled) -> Any:
-            fill = numba.njit(_filling(compiled.twin(sample)), nogil=True)
-            fill(np.random.default_rng(0), r, np.zeros(0, np.int64))
+        def build(compilation: Compiled) -> Any:
+            fill = numba.njit(_make_fill(compilation.compiled_copy(sample)), nogil=True)
+            fill(np.random.default_rng(0), r, np.zeros(0, np.int64))  # the first call compiles
             return fill
 
-        self.compiled = compiler.compiled([sample], build, "sample")
-        if self.compiled.refusal is None and _draws(self.fill, r) != _draws(self._in_python, r):
-            self.compiled.retire()
+        self.compiled = compile_once([sample], build, variant="sample")
+        if self.compiled.refusal is None:
+            agrees = _first_lengths(self.fill, r) == _first_lengths(self._fill_in_python, r)
+            if not agrees:
+                self.compiled.retire()
 
     @property
     def slow_because(self) -> str | None:
-        return self.compiled.refusal or self._gave_up
+        """Why Python runs the sampler, or has had to repeat a batch of its draws."""
+        return self.compiled.refusal or self._giving_up_cause
 
     def fill(self, rng: np.random.Generator, r: int, lengths: Ints) -> None:
-        if self.compiled.refusal is None and not self.compiled.is_off[0]:
-            before = rng.bit_generator.state
+        """Fill `lengths` with draws, with 0 in place of any that is not an integer in 1..r."""
+        if self.compiled.refusal is None and not self.compiled.is_switched_off:
+            rng_state = rng.bit_generator.state
             try:
-                return self.compiled.code(rng, r, lengths)  # type: ignore[no-any-return]
+                self.compiled.code(rng, r, lengths)
+                return
             except Exception:
-                self._gave_up = self.compiled.note_giving_up() or self._gave_up
-                rng.bit_generator.state = before
-        return self._in_python(rng, r, lengths)
+                if cause := self.compiled.record_giving_up():
+                    self._giving_up_cause = cause
+                rng.bit_generator.state = rng_state
+        self._fill_in_python(rng, r, lengths)
 
 
-def _filling(sample: Function) -> Callable[[np.random.Generator, int, Ints], None]:
+def _make_fill(sample: Function) -> _Fill:
+    """Return the loop of `Sampler.fill` around a sampler. It runs in Python, or can be compiled."""
+
     def fill(rng: np.random.Generator, r: int, lengths: Ints) -> None:
         for index in range(len(lengths)):
             length = sample(rng, r)
+            # The bound is tested again in integers, since comparing with a float may round r up.
             is_valid = 1 <= length <= r and length == int(length) <= r
             lengths[index] = length if is_valid else 0
 
     return fill
 
 
-def _draws(fill: Function, r: int) -> list[int] | None:
-    """The first lengths from a fixed seed, or None if the sampler fails."""
+def _first_lengths(fill: _Fill, r: int) -> list[int] | None:
+    """Return the first lengths from a fixed seed, or None if the sampler fails."""
     lengths = np.zeros(_PROBED_DRAWS, np.int64)
     try:
         fill(np.random.default_rng(0), r, lengths)
@@ -136,94 +156,122 @@ def _draws(fill: Function, r: int) -> list[int] | None:
     return list(lengths)
 
 
-# An adapter gives a user's function the C signature. `load` reads the state at an address, and
-# `floats` turns an address into an array. `size` is the length of a tuple state, or 0 for a float.
+def _state_and_result(callback: Callback, state: Any, argument: float, r: float) -> Floats:
+    """Call a C function on a copy of the state, and return the state it leaves and its result."""
+    memory = np.array(state, float).reshape(-1)
+    result = callback(memory.ctypes.data, argument, r)
+    return np.append(memory, result)
 
 
-def _weighing(weight: Function, load: Function, floats: Function, size: int) -> Function:
-    return lambda address, step, r: weight(step, r)
+def _adapt_to_c(
+    role: str, function: Function, load_state: Function, view_floats: Function, tuple_length: int
+) -> Function:
+    """Return the user's function with the C signature. It runs in Python, or can be compiled.
 
+    `load_state(address)` reads the operator's state, and `view_floats(address, count)` gives its
+    memory. `tuple_length` is the length of a state that is a tuple, or 0 for a single float.
+    """
 
-def _stepping(step: Function, load: Function, floats: Function, size: int) -> Function:
-    return lambda address, u, r: step(load(address), u, r)
+    def weight(address: int, length: float, r: float) -> Any:
+        return function(length, r)
 
+    def step(address: int, u: float, r: float) -> Any:
+        return function(load_state(address), u, r)
 
-def _updating(update: Function, load: Function, floats: Function, size: int) -> Function:
-    def store_float(address: int, outcome: float, r: float) -> float:
-        floats(address, 1)[0] = update(load(address), outcome, r)
+    def update_float(address: int, outcome: float, r: float) -> float:
+        view_floats(address, 1)[0] = function(load_state(address), outcome, r)
         return 0.0
 
-    def store_tuple(address: int, outcome: float, r: float) -> float:
-        values = update(load(address), outcome, r)
-        for index in range(size):
-            floats(address, size)[index] = values[index]
+    def update_tuple(address: int, outcome: float, r: float) -> float:
+        new_state = function(load_state(address), outcome, r)
+        for index in range(tuple_length):
+            view_floats(address, tuple_length)[index] = new_state[index]
         return 0.0
 
-    return store_tuple if size else store_float
+    update = update_tuple if tuple_length else update_float
+    by_role: dict[str, Function] = {"weight": weight, "step": step, "update": update}
+    return by_role[role]
 
 
-_ADAPTERS = {"weight": _weighing, "step": _stepping, "update": _updating}
+def _call_in_python(role: str, function: Function, tuple_length: int) -> Callback:
+    """Return a C function that runs the user's function in Python, and keeps its first fault."""
 
-
-def _in_python(role: str, function: Function, size: int) -> Callback:
-    def floats(address: int, count: int) -> Any:
+    def view_floats(address: int, count: int) -> Any:
         return (ctypes.c_double * count).from_address(address)
 
-    def load(address: int) -> Any:
-        return tuple(floats(address, size)) if size else floats(address, 1)[0]
+    def load_state(address: int) -> Any:
+        if tuple_length:
+            return tuple(view_floats(address, tuple_length))
+        return view_floats(address, 1)[0]
 
-    return interpreted(_ADAPTERS[role](faults.watched(role, function), load, floats, size))
+    watched_function = faults.watch(role, function)
+    return interpreted(_adapt_to_c(role, watched_function, load_state, view_floats, tuple_length))
 
 
-def _code(compiled: Compiled, role: str, function: Function, size: int) -> _Code:
-    in_python = _in_python(role, function, size)
-    causes: dict[float, str] = {}
+class _CompiledCall(NamedTuple):
+    """The machine code of a weight, a step or an update, which serves every r."""
 
-    def repeat_in_python(address: int, first: float, r: float) -> float:
-        if cause := compiled.note_giving_up():
-            causes.setdefault(r, cause)
-        return in_python(address, first, r)
+    c_function: Any  # a `numba.cfunc`
+    fallback: Callback  # which the C function calls where it gives up
+    giving_up_causes: dict[float, str]  # by r: the first cause that a guard named
+
+
+def _compile_call(
+    compilation: Compiled, role: str, function: Function, tuple_length: int
+) -> _CompiledCall:
+    """Compile a C function that calls Python wherever the user's function fails or gives up."""
+    in_python = _call_in_python(role, function, tuple_length)
+    giving_up_causes: dict[float, str] = {}
+
+    def repeat_in_python(address: int, argument: float, r: float) -> float:
+        if cause := compilation.record_giving_up():
+            giving_up_causes.setdefault(r, cause)
+        return in_python(address, argument, r)
 
     fallback = interpreted(repeat_in_python)
     fallback_address = constant(fallback.address)
-    is_off = constant(compiled.is_off.ctypes.data)
+    off_flag_address = constant(compilation.off_flag.ctypes.data)
     is_step = role == "step"
-    adapted = numba.njit(_ADAPTERS[role](compiled.twin(function), _loader(size), _floats, size))
+    copy = compilation.compiled_copy(function)
+    load_state = _compiled_state_loader(tuple_length)
+    adapted = numba.njit(_adapt_to_c(role, copy, load_state, _view_floats, tuple_length))
 
-    def guarded(address: int, first: float, r: float) -> Any:
+    def call_or_fall_back(address: int, argument: float, r: float) -> Any:
         value = math.nan
-        if not is_raised(view(is_off, int64, 1)):
-            try:  # noqa: SIM105
-                value = 1.0 * adapted(address, first, r)  # None fails here
+        if not is_raised(view(off_flag_address, int64, 1)):
+            try:  # noqa: SIM105, since numba cannot compile `suppress`
+                value = 1.0 * adapted(address, argument, r)  # None fails here
             except Exception:
                 pass
+        # A step is rounded down into 1..r. An update returns 0, which passes as a weight.
         is_valid = (value >= 1 and value - r < 1) if is_step else 0 <= value < math.inf
-        return value if is_valid else call(fallback_address, address, first, r)
+        return value if is_valid else call(fallback_address, address, argument, r)
 
-    return _Code(numba.cfunc(C_SIGNATURE)(guarded), fallback, causes)
+    return _CompiledCall(numba.cfunc(C_SIGNATURE)(call_or_fall_back), fallback, giving_up_causes)
 
 
-def _loader(size: int) -> Any:
-    if size:
-        return numba.njit(lambda address: to_fixed_tuple(_state_at(address, size), size))
-    return numba.njit(lambda address: _state_at(address, 1)[0])
+def _compiled_state_loader(tuple_length: int) -> Any:
+    """Return a compiled function that reads the state at an address, as a tuple or a float."""
+
+    def load_tuple(address: int) -> Any:
+        return to_fixed_tuple(_view_state(address, tuple_length), tuple_length)
+
+    def load_float(address: int) -> Any:
+        return _view_state(address, 1)[0]
+
+    return numba.njit(load_tuple if tuple_length else load_float)
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def _floats(address: int, count: int) -> Any:
+def _view_floats(address: int, count: int) -> Any:
     return view(address, float64, count)
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def _state_at(address: int, count: int) -> Any:
+def _view_state(address: int, count: int) -> Any:
+    """Return the floats of a state, but give up on a NaN, which the allow-list rules out."""
     state = view(address, float64, count)
     for number in state:
         if math.isnan(number):  # only Python can have put it there, and only Python may see it
             raise ValueError
     return state
-
-
-def _result_and_state(callback: Callback, state: Any, first: float, second: float) -> Floats:
-    memory = np.array(state, float).reshape(-1)
-    result = callback(memory.ctypes.data, first, second)
-    return np.append(memory, result)

@@ -1,4 +1,8 @@
-"""`draw`, as users' code sees it. Compiled and interpreted code draw the same numbers."""
+"""The argument `draw` of a user's process or mutation, in Python and in compiled code.
+
+Both forms call the same compiled laws, and so draw the same numbers. Only the Python form explains
+a bad argument, since Python repeats every step on which compiled code fails.
+"""
 
 import functools
 import operator
@@ -13,12 +17,13 @@ from numba.extending import overload_method
 from neurodrift.impl.jit import INNER
 from neurodrift.impl.usercode import laws
 
-_PROBABILITY, _COUNT = "a probability from 0 to 1", "an integer from 1 to 2^62"
-_word: Any = np.int64
+# What a draw needs, in the words of its error message.
+_PROBABILITY = "a probability from 0 to 1"
+_COUNT = "an integer from 1 to 2^62"
 
 
 class BadDrawError(Exception):
-    """The message says what the draw needs."""
+    """A draw was given bad arguments. The message says what the draw needs."""
 
 
 class Draw(NamedTuple):
@@ -32,91 +37,137 @@ class Draw(NamedTuple):
     6.0
     """
 
-    tape: int
+    tape: int  # the address of the memory that holds this thread's source of draws
 
     def chance(self, p: float) -> bool:
-        """True with probability p."""
+        """Return True with probability p."""
         try:
             return laws.chance(self.tape, float(p))
         except (ValueError, TypeError):
-            raise _bad("chance", [p], _PROBABILITY) from None
+            raise _bad_draw("chance", [p], needs=_PROBABILITY) from None
 
     def below(self, n: int) -> int:
-        """One of 0..n − 1, uniformly."""
+        """Return one of 0..n − 1, uniformly."""
         try:
-            return laws.below(self.tape, _whole(n))
+            return laws.below(self.tape, _as_integer(n))
         except (ValueError, TypeError):
-            raise _bad("below", [n], _COUNT) from None
+            raise _bad_draw("below", [n], needs=_COUNT) from None
 
     def sign(self) -> int:
-        """−1 or 1."""
+        """Return −1 or 1, uniformly."""
         return laws.sign(self.tape)
 
     def binomial(self, n: int, p: float) -> int:
-        """The number of successes in n trials, each of which has the probability p."""
+        """Return the number of successes in n trials, each of which has the probability p."""
         try:
-            return laws.binomial(self.tape, _whole(n), float(p))
+            return laws.binomial(self.tape, _as_integer(n), float(p))
         except (ValueError, TypeError):
-            raise _bad("binomial", [n, p], f"an integer from 0 up, and {_PROBABILITY}") from None
+            needs = f"an integer from 0 up, and {_PROBABILITY}"
+            raise _bad_draw("binomial", [n, p], needs) from None
 
     def harmonic(self, r: int) -> int:
-        """A length ℓ in 1..r, with the weight 1/ℓ."""
+        """Return a length ℓ in 1..r, with the weight 1/ℓ."""
         try:
-            return laws.harmonic(self.tape, _whole(r))
+            return laws.harmonic(self.tape, _as_integer(r))
         except (ValueError, TypeError):
-            raise _bad("harmonic", [r], _COUNT) from None
+            raise _bad_draw("harmonic", [r], needs=_COUNT) from None
 
     def power_law(self, r: int, beta: float) -> int:
-        """A length ℓ in 1..r, with the weight ℓ^−beta."""
+        """Return a length ℓ in 1..r, with the weight ℓ^−beta."""
         try:
-            return laws.power_law(self.tape, _whole(r), float(beta))
+            return laws.power_law(self.tape, _as_integer(r), float(beta))
         except (ValueError, TypeError):
             needs = f"{_COUNT}, and an exponent from 0 to {laws.STEEPEST}"
-            raise _bad("power_law", [r, beta], needs) from None
+            raise _bad_draw("power_law", [r, beta], needs) from None
 
     def choice(self, weights: Sequence[float]) -> int:
-        """An index into `weights`, with a chance in proportion to its weight."""
+        """Return an index into `weights`, with a chance in proportion to its weight."""
         try:
             return laws.choice(self.tape, np.fromiter(weights, float))
         except (ValueError, TypeError):
             needs = "finite weights, none of them negative and not all 0"
-            raise _bad("choice", [weights], needs) from None
+            raise _bad_draw("choice", [weights], needs) from None
 
 
-DRAWS = [name for name, member in vars(Draw).items() if isfunction(member) and name[0] != "_"]
+DRAW_NAMES = [
+    name for name, member in vars(Draw).items() if isfunction(member) and not name.startswith("_")
+]
 
 
-def _whole(n: int) -> int:
-    if abs(n := operator.index(n)) > laws.LARGEST:
+def _as_integer(value: int) -> int:
+    """Return the value as an `int`. Raises for a float, and for an integer beyond ±2^62."""
+    integer = operator.index(value)
+    if abs(integer) > laws.LARGEST:
         raise ValueError
-    return n
+    return integer
 
 
-def _bad(name: str, arguments: list[Any], needs: str) -> BadDrawError:
-    return BadDrawError(f"draw.{name}({', '.join(map(str, arguments))[:80]}) needs {needs}")
+def _bad_draw(name: str, arguments: list[Any], needs: str) -> BadDrawError:
+    argument_list = ", ".join(map(str, arguments))
+    return BadDrawError(f"draw.{name}({argument_list[:80]}) needs {needs}")
 
 
-def _compiled(name: str, method: Callable[..., Any], takes_integer: bool = True) -> None:
-    """A float in place of an integer does not compile, so that Python gets to explain it."""
+# The methods of `Draw` in compiled code. Their parameters have the names of those above, since a
+# user may pass keywords. `1.0 * p` makes a float of any number, and `n | 0` compiles only for an
+# integer.
 
-    @functools.wraps(method)  # numba reads the signature
-    def typed(draw: Any, *arguments: Any, **keywords: Any) -> Any:
-        first = next(iter([*arguments, *keywords.values()]), None)
-        fits = not takes_integer or isinstance(first, types.Integer)
-        return method if draw.instance_class is Draw and fits else None
-
-    options = {"forceinline": True, **INNER}
-    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)(typed)
+_Method = Callable[..., Any]
+_int64: Any = np.int64  # which mypy would not take for an `int`
 
 
-_compiled("chance", lambda draw, p: laws.chance(draw.tape, 1.0 * p), takes_integer=False)
-_compiled("below", lambda draw, n: laws.below(draw.tape, _word(n | 0)))
-_compiled("sign", lambda draw: laws.sign(draw.tape), takes_integer=False)
-_compiled("binomial", lambda draw, n, p: laws.binomial(draw.tape, _word(n | 0), 1.0 * p))
-_compiled("harmonic", lambda draw, r: laws.harmonic(draw.tape, _word(r | 0)))
-_compiled("power_law", lambda draw, r, beta: laws.power_law(draw.tape, _word(r | 0), 1.0 * beta))
-_compiled(
-    "choice",
-    lambda draw, weights: laws.choice(draw.tape, np.asarray(weights).astype(np.float64)),
-    takes_integer=False,
-)
+def _compiled_method(name: str, *, takes_integer: bool) -> Callable[[_Method], None]:
+    """Return a decorator that makes a function the method `draw.<name>` of compiled code.
+
+    With `takes_integer`, the first argument must be an integer. A float in its place does not
+    compile, so that Python gets to explain it.
+    """
+
+    def register(method: _Method) -> None:
+        @functools.wraps(method)  # numba reads the signature
+        def choose_by_types(draw: Any, *arguments: Any, **keywords: Any) -> _Method | None:
+            if draw.instance_class is not Draw:  # another named tuple
+                return None
+            argument_types = [*arguments, *keywords.values()]
+            starts_with_integer = argument_types and isinstance(argument_types[0], types.Integer)
+            return method if starts_with_integer or not takes_integer else None
+
+        options = {"forceinline": True, **INNER}
+        overload = overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)
+        overload(choose_by_types)
+
+    return register
+
+
+@_compiled_method("chance", takes_integer=False)
+def _chance(draw: Draw, p: float) -> bool:
+    return laws.chance(draw.tape, 1.0 * p)
+
+
+@_compiled_method("below", takes_integer=True)
+def _below(draw: Draw, n: int) -> int:
+    return laws.below(draw.tape, _int64(n | 0))
+
+
+@_compiled_method("sign", takes_integer=False)
+def _sign(draw: Draw) -> int:
+    return laws.sign(draw.tape)
+
+
+@_compiled_method("binomial", takes_integer=True)
+def _binomial(draw: Draw, n: int, p: float) -> int:
+    return laws.binomial(draw.tape, _int64(n | 0), 1.0 * p)
+
+
+@_compiled_method("harmonic", takes_integer=True)
+def _harmonic(draw: Draw, r: int) -> int:
+    return laws.harmonic(draw.tape, _int64(r | 0))
+
+
+@_compiled_method("power_law", takes_integer=True)
+def _power_law(draw: Draw, r: int, beta: float) -> int:
+    return laws.power_law(draw.tape, _int64(r | 0), 1.0 * beta)
+
+
+@_compiled_method("choice", takes_integer=False)
+def _choice(draw: Draw, weights: Sequence[float]) -> int:
+    return laws.choice(draw.tape, np.asarray(weights).astype(np.float64))

@@ -1,7 +1,10 @@
 """Says what an operator's function did wrong: its arguments, and its value or exception and line.
 
-An exception cannot cross the compiled loop. So each thread keeps the first failed call, and raises
-it once the loop has returned.
+An exception cannot cross the simulator's compiled loop. So each thread keeps its first failed call,
+and the caller of the loop raises that once the loop has returned.
+
+A `role` is the function's name in the operator: "weight", "sample", "start", "step" or "update".
+The last argument of each is the size r.
 """
 
 import math
@@ -13,86 +16,106 @@ from typing import Any
 import numpy as np
 
 from neurodrift.impl.errors import OperatorError
-from neurodrift.impl.usercode import references
+from neurodrift.impl.usercode.references import raising_place_clause
 
-AnyFunction = Callable[..., Any]
-
-
-class _Kept(threading.local):
-    fault: Callable[[], OperatorError] | None = None  # put into words only if it is asked for
+Function = Callable[..., Any]
 
 
-_kept = _Kept()
+class _FirstFault(threading.local):
+    """One thread's first failed call, which is put into words only if it is asked for."""
+
+    make_error: Callable[[], OperatorError] | None = None
 
 
-def called(role: str, function: AnyFunction, *args: Any) -> Any:
-    """Call a user's function from Python, and explain a failure."""
+_first_fault = _FirstFault()
+
+
+def called(role: str, function: Function, *arguments: Any) -> Any:
+    """Call a user's function from Python, and turn whatever it raises into an `OperatorError`."""
     try:
         with np.errstate(all="ignore"):
-            return function(*args)
+            return function(*arguments)
     except (Exception, SystemExit) as error:
-        raise _raised(role, function, args, error) from error
+        raise _exception_error(role, function, arguments, error) from error
 
 
-def watched(role: str, function: AnyFunction) -> AnyFunction:
-    """The same function, for the loop to call. `taken` has its first failure."""
+def watch(role: str, function: Function) -> Function:
+    """Return the same function for the loop to call, which keeps this thread's first fault."""
 
-    def call(*args: Any) -> Any:
+    def call_and_watch(*arguments: Any) -> Any:
         try:
-            value = function(*args)
+            value = function(*arguments)
         except (Exception, SystemExit) as error:
-            _kept.fault = _kept.fault or partial(_raised, role, function, args, error)
+            if _first_fault.make_error is None:
+                _first_fault.make_error = partial(
+                    _exception_error, role, function, arguments, error
+                )
             raise
-        if not (_kept.fault or is_allowed(role, value, args[-1])):
-            _kept.fault = partial(refused, role, args, value)
+        if _first_fault.make_error is None and not is_allowed(role, value, r=arguments[-1]):
+            _first_fault.make_error = partial(refused, role, arguments, value)
         return value
 
-    return call
+    return call_and_watch
 
 
 def taken() -> OperatorError | None:
-    """This thread's first failure since this was last called."""
-    fault, _kept.fault = _kept.fault, None
-    return fault() if fault else None
+    """Return the error for this thread's first fault, if there was one, and forget that fault."""
+    make_error = _first_fault.make_error
+    forget()
+    return make_error() if make_error else None
 
 
 def forget() -> None:
-    _kept.fault = None
+    """Forget this thread's first fault, so that the next one is kept."""
+    _first_fault.make_error = None
 
 
 def is_allowed(role: str, value: Any, r: float) -> bool:
+    """Return whether a weight, a sampler, a step or an update may return this value."""
     try:
         if role == "weight":
             return 0 <= float(value) < math.inf
         if role == "update":  # the state's form is checked on its first steps
             return True
-        is_number = isinstance(value, int | float | np.integer | np.floating)
-        is_length = is_number and bool(value >= 1 and value - r < 1)  # a float may round r up
-        return is_length and (role == "step" or bool(value == int(value)))
+        if not isinstance(value, int | float | np.integer | np.floating):
+            return False
+        is_in_range = bool(value >= 1 and value - r < 1)  # a float may round r up
+        if role == "step":  # whose value is rounded down
+            return is_in_range
+        return is_in_range and bool(value == int(value))
     except (TypeError, ValueError, OverflowError):
         return False
 
 
-def refused(role: str, args: tuple[Any, ...], value: Any) -> OperatorError:
-    r = int(args[-1])
+def refused(role: str, arguments: tuple[Any, ...], value: Any) -> OperatorError:
+    """Return the error for a weight, a sampler or a step that gave a value which it may not."""
+    r = int(arguments[-1])
     if role == "weight":
         return OperatorError(
-            f"The weight of step {int(args[0])} at r = {r} is {value!r}. "
+            f"The weight of step {int(arguments[0])} at r = {r} is {value!r}. "
             "Return a finite number that is not negative for every step from 1 to r."
         )
-    call = "sample" if role == "sample" else f"step({args[0]}, {args[1]:.3f}, r)"
+    if role == "sample":
+        return OperatorError(
+            f"The operator's sample returned {value} at r = {r}. "
+            "Return a whole number from 1 to r, both included."
+        )
+    state, u, _ = arguments
     return OperatorError(
-        f"The operator's {call} returned {value} at r = {r}. "
-        + ("Return a whole number" if role == "sample" else "Keep it")
-        + " from 1 to r, both included."
+        f"The operator's step({state}, {u:.3f}, r) returned {value} at r = {r}. "
+        "Keep it from 1 to r, both included."
     )
 
 
-def _raised(
-    role: str, function: AnyFunction, args: tuple[Any, ...], error: BaseException
+def _exception_error(
+    role: str, function: Function, arguments: tuple[Any, ...], error: BaseException
 ) -> OperatorError:
-    shown = ", ".join("rng" if isinstance(a, np.random.Generator) else repr(a) for a in args)
+    """Return the error that shows a call, what it raised, and in which of the user's lines."""
+    argument_list = ", ".join(
+        "rng" if isinstance(argument, np.random.Generator) else repr(argument)
+        for argument in arguments
+    )
     return OperatorError(
-        f"The operator's {role}({shown}) raised {type(error).__name__}: {error}"
-        f"{references.where_raised(error, function)}. Make it return a value for these arguments."
+        f"The operator's {role}({argument_list}) raised {type(error).__name__}: {error}"
+        f"{raising_place_clause(error, function)}. Make it return a value for these arguments."
     )

@@ -1,14 +1,16 @@
 """Digests of a user's code, with the helpers, classes and values that it refers to.
 
-Stored runs are filed under such a digest. So nothing of neurodrift's own code goes into one: its
-classes and functions count by their names, and a setting's parts by the setting.
+A digest is the SHA-256 of a pickle in which each piece of the user's code is replaced by a
+*description*: a list of what it is made of. Stored runs are filed under such a digest, so a change
+to any description here, even a list for a tuple, makes users lose their stored runs.
+
+For the same reason none of neurodrift's own code goes into a digest. Its classes and functions
+count by their names, without their modules, and the methods of a setting count by the setting.
 """
 
 import copyreg
 import decimal
-import dis
 import hashlib
-import inspect
 import io
 import pickle
 import re
@@ -17,53 +19,68 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from neurodrift.impl.usercode.references import (
+from neurodrift.impl.usercode.inspection.authors import (
     LIBRARIES,
+    Code,
+    is_neurodrift_code,
+    is_users_code,
+    top_package,
+)
+from neurodrift.impl.usercode.inspection.bytecode import (
+    ATTRIBUTE_LOADS,
+    all_instructions,
+    definition_place,
+)
+from neurodrift.impl.usercode.references import (
     Toolbox,
-    codes,
-    is_ours,
-    is_own,
-    place_of,
-    plain,
-    references,
+    find_references,
+    is_toolbox_method,
+    python_function,
 )
 
 # Standard modules that read nothing from outside.
-_PURE = {
+_PURE_MODULES = {
     "abc", "array", "bisect", "builtins", "cmath", "collections", "contextlib", "copy", "copyreg",
     "dataclasses", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json",
     "logging", "math", "numbers", "operator", "re", "reprlib", "statistics", "string", "struct",
     "thread", "types", "typing", "warnings",
 }  # fmt: skip
 _READING_BUILTINS = {"open", "input", "eval", "exec", "globals", "__import__"}
-_READERS = {  # of numpy and scipy
+_FILE_READERS = {  # of numpy and scipy
     "load", "loadtxt", "genfromtxt", "fromfile", "fromregex", "memmap", "open_memmap", "loadmat",
     "load_npz", "mmread",
 }  # fmt: skip
 
 
 class HiddenInputError(Exception):
-    """The code depends on something that no digest of it holds. The text says what it does."""
+    """The code depends on something that no digest of it holds.
+
+    The text says what the code does, and continues a sentence: "uses os.getenv".
+    """
 
 
 def fingerprint(*values: Any) -> str:
-    """A digest of the code and of all that it refers to, for comparison within this process."""
+    """Return a digest of the code and of all that it refers to, to compare within this process."""
     return _LenientDescriber().digest(values)
 
 
 def complete_fingerprint(*values: Any) -> str:
-    """A digest that settles what the code computes, today and later, or `HiddenInputError`."""
-    return _WaryDescriber().digest(values)
+    """Return a digest that settles what the code computes, in this process and in later ones.
+
+    Raises `HiddenInputError` if the code can read a file, the clock or anything else from outside.
+    """
+    return _StrictDescriber().digest(values)
 
 
 class _Describer(pickle.Pickler):
-    """Pickles code by its content, where pickle would write only its name."""
+    """Pickles code by its content, where pickle would write only its name. It serves one digest."""
 
     def __init__(self) -> None:
-        self._written = io.BytesIO()
-        super().__init__(self._written)
+        self._pickle = io.BytesIO()
+        super().__init__(self._pickle)
         self.fast = True  # no memo, which would tell equal objects from identical ones
-        self._seen: dict[int, tuple[int, Any]] = {}  # by id: its number, and the object itself
+        self._numbers: dict[int, int] = {}  # by id: the order in which the objects were met
+        self._alive: list[Any] = []  # those objects, so that no id is given out again
 
     def digest(self, value: Any) -> str:
         try:
@@ -72,25 +89,25 @@ class _Describer(pickle.Pickler):
             raise
         except Exception as error:
             raise HiddenInputError("refers to an object that cannot be read") from error
-        return hashlib.sha256(self._written.getvalue()).hexdigest()
+        return hashlib.sha256(self._pickle.getvalue()).hexdigest()
 
-    def persistent_id(self, value: Any) -> Any:
+    def persistent_id(self, value: Any) -> list[str] | None:
+        """Have pickle write a set as the sorted digests of its members, since its order varies."""
         if not isinstance(value, set | frozenset):
             return None
-        return sorted(type(self)().digest(member) for member in value)  # their order varies
+        return sorted(type(self)().digest(member) for member in value)
 
     def reducer_override(self, value: Any) -> Any:
-        description: list[Any] | None
-        if inspect.ismethod(value) and isinstance(value.__self__, Toolbox):
-            description = [value.__name__, value.__self__]
-        else:
-            description = self._description(plain(value))
-        return NotImplemented if description is None else (list, (description,))
+        """Have pickle write the value's description in its place, if it has one."""
+        if is_toolbox_method(value):
+            return _reduce_to([value.__name__, value.__self__])
+        description = self._describe(python_function(value))
+        return NotImplemented if description is None else _reduce_to(description)
 
-    def _description(self, value: Any) -> list[Any] | None:
-        """What stands for the value in the digest, or None if its pickle does."""
+    def _describe(self, value: Any) -> list[Any] | None:
+        """Return what stands for the value in the digest, or None if its own pickle does."""
         if isinstance(value, CodeType):
-            instructions = value.co_code, value.co_exceptiontable
+            instructions = (value.co_code, value.co_exceptiontable)
             return [instructions, value.co_consts, value.co_names, value.co_varnames]
         if isinstance(value, Toolbox):
             return value._definition()
@@ -98,24 +115,27 @@ class _Describer(pickle.Pickler):
             return [value.fget, value.fset, value.fdel]
         if isinstance(value, staticmethod | classmethod):
             return [value.__wrapped__]
-        if callable(value) and hasattr(value, "cache_info"):
+        if callable(value) and hasattr(value, "cache_info"):  # `functools.cache`
             return [value.__wrapped__]
         if callable(value) and hasattr(value, "py_func"):  # numba pickles it with a random id
             return [value.py_func]
-        if is_ours(value) and not _is_nameless(value):
+        if is_neurodrift_code(value) and not _is_nameless(value):
             return ["neurodrift", value.__name__]
-        if is_own(value) or _is_nameless(value):
-            return self._earlier_mention(value) or _content(value)
+        if is_users_code(value) or _is_nameless(value):
+            return self._back_reference(value) or _content(value)
         if isinstance(value, ModuleType | FunctionType):
             return [getattr(value, "__module__", ""), value.__name__]
         return None
 
-    def _earlier_mention(self, value: Any) -> list[int] | None:
-        """The value's number if it was met before. Otherwise it gets one, which ends circles."""
-        if id(value) in self._seen:
-            number, _ = self._seen[id(value)]
-            return [number]
-        self._seen[id(value)] = (len(self._seen), value)
+    def _back_reference(self, value: Any) -> list[int] | None:
+        """Return the value's number if it was met before, or else give it one and return None.
+
+        This ends circles, such as that of a recursive function.
+        """
+        if id(value) in self._numbers:
+            return [self._numbers[id(value)]]
+        self._numbers[id(value)] = len(self._numbers)
+        self._alive.append(value)
         return None
 
 
@@ -123,77 +143,83 @@ class _LenientDescriber(_Describer):
     """Goes on past an object that pickle cannot read, which then counts by its `repr`."""
 
     def reducer_override(self, value: Any) -> Any:
-        reduced = super().reducer_override(value)
-        if reduced is not NotImplemented or value is list:
-            return reduced
+        reduction = super().reducer_override(value)
+        if reduction is not NotImplemented:
+            return reduction
+        if value is list:  # every description mentions this class, so it cannot have one
+            return NotImplemented
         if isinstance(value, type):
-            return list, ([value.__module__, value.__qualname__],)
-        if is_own(type(value)) and (mention := self._earlier_mention(value)):
-            return list, (mention,)
+            return _reduce_to([value.__module__, value.__qualname__])
+        if is_users_code(type(value)) and (back_reference := self._back_reference(value)):
+            return _reduce_to(back_reference)
         if type(value) in copyreg.dispatch_table:
             return NotImplemented
         try:
-            return value.__reduce_ex__(4)
+            return value.__reduce_ex__(4)  # the number is pickle's protocol
         except Exception:
-            return list, ([repr(value)],)
+            return _reduce_to([repr(value)])
 
 
-class _WaryDescriber(_Describer):
+class _StrictDescriber(_Describer):
     """Refuses code that can read from outside, and adds the precision that libraries are set to."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._packages: set[str] = set()
+        self._used_packages: set[str] = set()
 
     def digest(self, value: Any) -> str:
         digest = super().digest(value)
-        precisions = _precisions(self._packages)
+        precisions = _precisions(self._used_packages)
         return _Describer().digest([digest, precisions]) if precisions else digest
 
-    def _description(self, value: Any) -> list[Any] | None:
-        self._packages.add(_home(value).partition(".")[0])
-        if is_ours(value):
-            pass
-        elif isinstance(value, FunctionType) and is_own(value):
-            _require_closed(value)
-            self._packages.update(_imported_packages(value))
-        elif callable(value) and _is_a_foreign_extension(value):
-            raise HiddenInputError(f"uses the compiled module {value.__module__}")
-        elif not is_own(value) and (callable(value) or isinstance(value, ModuleType)):
-            home = _home(value)
-            name = str(getattr(value, "__name__", ""))
-            if _is_impure(home, name):
-                raise HiddenInputError(f"uses {name if home == name else f'{home}.{name}'}")
-        return super()._description(value)
+    def _describe(self, value: Any) -> list[Any] | None:
+        self._used_packages.add(top_package(_module_name(value)))
+        if not is_neurodrift_code(value):
+            if isinstance(value, FunctionType) and is_users_code(value):
+                _require_self_contained(value)
+                self._used_packages |= _imported_packages(value)
+            else:
+                _require_no_hidden_input(value)
+        return super()._describe(value)
 
 
-def _content(value: Any) -> list[Any]:
-    """What a function, a class or a module is made of."""
-    members = {name: member for name, member in vars(value).items() if _matters(name, member)}
-    if isinstance(value, FunctionType):
-        used = {path: target for path, target, _ in references(value)}
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, used, members]
-    metaclass = is_own(type(value)) and type(value)
-    return [members, getattr(value, "__bases__", ()), metaclass]
+def _reduce_to(description: list[Any]) -> tuple[type, tuple[list[Any]]]:
+    """Return the answer with which `reducer_override` makes pickle write `list(description)`."""
+    return list, (description,)
 
 
-def _matters(name: str, member: Any) -> bool:
-    """Whether a member can change what code computes, which Python's bookkeeping cannot."""
+def _content(code: Code) -> list[Any]:
+    """Return what a user's function, class or module is made of."""
+    members = {name: member for name, member in vars(code).items() if _can_matter(name, member)}
+    if isinstance(code, FunctionType):
+        referred = {reference.path: reference.value for reference in find_references(code)}
+        return [code.__code__, code.__defaults__, code.__kwdefaults__, referred, members]
+    metaclass = type(code) if is_users_code(type(code)) else False
+    return [members, getattr(code, "__bases__", ()), metaclass]
+
+
+def _can_matter(name: str, member: Any) -> bool:
+    """Return whether a member can change what code computes, which Python's bookkeeping cannot."""
     if name.startswith("__annotate"):  # from Python 3.14 on, annotations are kept as a function
         return False
     is_special = re.fullmatch("__.*__", name)
     return not is_special or callable(member) or hasattr(member, "__func__")
 
 
-def _home(value: Any) -> str:
-    """The name of the module that a value comes from."""
+def _is_nameless(value: Any) -> bool:
+    """Return whether the value is a lambda or a closure, whose name does not say what it does."""
+    return isinstance(value, FunctionType) and "<" in value.__qualname__
+
+
+def _module_name(value: Any) -> str:
+    """Return the name of the module that a value comes from, or that it is."""
     if isinstance(value, ModuleType):
         return value.__name__
     return str(getattr(value, "__module__", None) or "builtins")
 
 
 def _precisions(packages: set[str]) -> list[Any]:
-    """The global settings with which these packages compute."""
+    """Return the global settings with which these packages compute."""
     precisions: list[Any] = []
     if packages & {"mpmath", "sympy"}:
         import mpmath  # which is slow to import
@@ -206,50 +232,65 @@ def _precisions(packages: set[str]) -> list[Any]:
 
 
 def _imported_packages(function: FunctionType) -> set[str]:
-    """The packages that a function imports while it runs."""
-    modules = [step.argval for step in _instructions(function) if step.opname == "IMPORT_NAME"]
-    return {module.partition(".")[0] for module in modules}
+    """Return the packages that a function imports while it runs."""
+    return {
+        top_package(instruction.argval)
+        for instruction in all_instructions(function.__code__)
+        if instruction.opname == "IMPORT_NAME"
+    }
 
 
-def _instructions(function: FunctionType) -> list[dis.Instruction]:
-    return [step for code in codes(function.__code__) for step in dis.get_instructions(code)]
-
-
-def _require_closed(function: FunctionType) -> None:
-    """Raise if the function reaches for a file or a module while it runs."""
-    where = place_of(function.__code__)
-    for step in _instructions(function):
-        name = step.argval
-        is_built_in = step.opname == "LOAD_GLOBAL" and name not in function.__globals__
-        is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")  # perhaps of numpy by any name
-        if (is_built_in and name in _READING_BUILTINS) or (is_attribute and name in _READERS):
-            raise HiddenInputError(f"calls {name} in the function in {where}")
-    names_a_reader = _READERS.intersection(function.__code__.co_names)
-    for package in _imported_packages(function) - _PURE:
+def _require_self_contained(function: FunctionType) -> None:
+    """Raise if a user's function reaches for a file or a module while it runs."""
+    place = definition_place(function.__code__)
+    for instruction in all_instructions(function.__code__):
+        name = instruction.argval
+        is_built_in = instruction.opname == "LOAD_GLOBAL" and name not in function.__globals__
+        is_attribute = instruction.opname in ATTRIBUTE_LOADS  # perhaps of numpy, by any name
+        if (is_built_in and name in _READING_BUILTINS) or (is_attribute and name in _FILE_READERS):
+            raise HiddenInputError(f"calls {name} in the function in {place}")
+    names_a_reader = not _FILE_READERS.isdisjoint(function.__code__.co_names)
+    for package in _imported_packages(function) - _PURE_MODULES:
         if package not in LIBRARIES or names_a_reader:
-            raise HiddenInputError(f"imports a module inside the function in {where}")
-    for path, value, _ in references(function):
-        if is_ours(value):  # such as Setting, which can load an operator's file
-            raise HiddenInputError(f"uses {'.'.join(path)} inside the function in {where}")
+            raise HiddenInputError(f"imports a module inside the function in {place}")
+    for reference in find_references(function):
+        if is_neurodrift_code(
+            reference.value
+        ):  # such as Setting, which can load an operator's file
+            raise HiddenInputError(f"uses {reference.dotted_name} inside the function in {place}")
 
 
-def _is_impure(home: str, name: str) -> bool:
-    package = home.partition(".")[0]
+def _require_no_hidden_input(value: Any) -> None:
+    """Raise if the value is a callable or a module that may read from outside.
+
+    Any callable of an unknown compiled module may, since its code cannot be looked into.
+    """
+    if callable(value) and _is_from_unknown_extension(value):
+        raise HiddenInputError(f"uses the compiled module {value.__module__}")
+    if is_users_code(value) or not (callable(value) or isinstance(value, ModuleType)):
+        return
+    module_name = _module_name(value)
+    name = str(getattr(value, "__name__", ""))
+    if _may_read_from_outside(module_name, name):
+        full_name = name if module_name == name else f"{module_name}.{name}"
+        raise HiddenInputError(f"uses {full_name}")
+
+
+def _may_read_from_outside(module_name: str, member_name: str) -> bool:
+    package = top_package(module_name)
     if package in LIBRARIES:
-        return name in _READERS
+        return member_name in _FILE_READERS
     if package == "builtins":
-        return name in _READING_BUILTINS
-    return package in sys.stdlib_module_names and package.lstrip("_") not in _PURE
+        return member_name in _READING_BUILTINS
+    # The C part of a standard module has a leading underscore, as `_operator` has.
+    return package in sys.stdlib_module_names and package.lstrip("_") not in _PURE_MODULES
 
 
-def _is_a_foreign_extension(value: Any) -> bool:
-    home = _home(value)
-    if home.partition(".")[0] in {*LIBRARIES, *sys.stdlib_module_names}:
+def _is_from_unknown_extension(value: Any) -> bool:
+    """Return whether the value is from a compiled module of neither Python nor a known library."""
+    module_name = _module_name(value)
+    package = top_package(module_name)
+    if package in LIBRARIES or package in sys.stdlib_module_names:
         return False
-    file = getattr(sys.modules.get(home), "__file__", None) or ""
+    file = getattr(sys.modules.get(module_name), "__file__", None) or ""
     return isinstance(value, BuiltinFunctionType) or file.endswith(tuple(EXTENSION_SUFFIXES))
-
-
-def _is_nameless(value: Any) -> bool:
-    """Whether it is a lambda or a closure, whose name does not say what it computes."""
-    return isinstance(value, FunctionType) and "<" in value.__qualname__

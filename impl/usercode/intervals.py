@@ -1,26 +1,32 @@
-"""Bounds on a weight over a whole range of steps, by calling it on an interval.
+"""Bounds on an operator's weight over a whole range of step lengths, by interval arithmetic.
+
+Where r is too large for a table of all weights, the simulator draws lengths by rejection, and needs
+such bounds. They come from calling a copy of the user's weight on an `Interval` in place of a
+number.
 
 Rounding keeps the order of floats, so bounds that are computed in floats hold for the floats that
 the weight returns. The library's `pow`, `log` and `exp` keep it up to their last digit.
 """
 
 import builtins
+import itertools
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from types import FunctionType
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn
 
 import numpy as np
 
-from neurodrift.impl.usercode import copies
-from neurodrift.impl.usercode.references import is_own
+from neurodrift.impl.usercode.inspection import copies
+from neurodrift.impl.usercode.inspection.authors import is_users_code
 
 Function = Callable[..., Any]
 
 
-# Neither is an `Exception`, so that a weight's own `except` does not catch them.
-class TooWideError(BaseException):
+# Neither error is an `Exception`, so that a weight's own `except` does not catch them.
+class _TooWideError(BaseException):
     """The interval holds numbers that the weight treats differently. A part of it may do."""
 
 
@@ -29,19 +35,15 @@ class NoIntervalError(BaseException):
 
 
 class Interval:
-    """Stands for any one number from `low` to `high`."""
+    """Stands for any one number from `low` to `high`.
+
+    Arithmetic gives an interval that holds every possible result. A comparison gives a truth value
+    if that is the same for all the numbers, and otherwise raises `_TooWideError`.
+    """
 
     def __init__(self, low: Any, high: Any) -> None:
         self.low = low
         self.high = high
-
-    @classmethod
-    def of(cls, value: Any) -> Self:
-        if isinstance(value, cls):
-            return value
-        if not isinstance(value, int | float | np.integer | np.floating | np.bool_):
-            raise NoIntervalError(f"it uses a value of the class {type(value).__name__}")
-        return cls(value, value)
 
     def __neg__(self) -> "Interval":
         return Interval(-self.high, -self.low)
@@ -49,23 +51,60 @@ class Interval:
     def __abs__(self) -> "Interval":
         return -self if self < 0 else self
 
-    def __lt__(self, other: Any) -> bool:
-        other = Interval.of(other)
-        return _decided(self.high < other.low, self.low >= other.high)
+    def __add__(self, right: Any) -> Any:
+        return _apply_monotone(operator.add, self, right)
 
-    def __gt__(self, other: Any) -> bool:
-        return Interval.of(other) < self
+    def __radd__(self, left: Any) -> Any:
+        return _apply_monotone(operator.add, left, self)
 
-    def __le__(self, other: Any) -> bool:
-        return not self > other
+    def __sub__(self, right: Any) -> Any:
+        return _apply_monotone(operator.sub, self, right)
 
-    def __ge__(self, other: Any) -> bool:
-        return not self < other
+    def __rsub__(self, left: Any) -> Any:
+        return _apply_monotone(operator.sub, left, self)
 
-    def __eq__(self, other: object) -> bool:
-        other = Interval.of(other)
-        are_one_point = self.low == self.high == other.low == other.high
-        return _decided(are_one_point, self.high < other.low or other.high < self.low)
+    def __mul__(self, right: Any) -> Any:
+        return _apply_monotone(operator.mul, self, right)
+
+    def __rmul__(self, left: Any) -> Any:
+        return _apply_monotone(operator.mul, left, self)
+
+    def __truediv__(self, divisor: Any) -> Any:
+        return _quotient(operator.truediv, self, divisor)
+
+    def __rtruediv__(self, dividend: Any) -> Any:
+        return _quotient(operator.truediv, dividend, self)
+
+    def __floordiv__(self, divisor: Any) -> Any:
+        return _quotient(operator.floordiv, self, divisor)
+
+    def __rfloordiv__(self, dividend: Any) -> Any:
+        return _quotient(operator.floordiv, dividend, self)
+
+    def __pow__(self, exponent: Any) -> Any:
+        return _power(self, exponent)
+
+    def __rpow__(self, base: Any) -> Any:
+        return _power(base, self)
+
+    def __lt__(self, right: Any) -> bool:
+        right = _as_interval(right)
+        return _decide(is_always=self.high < right.low, is_never=self.low >= right.high)
+
+    def __gt__(self, right: Any) -> bool:
+        return _as_interval(right) < self
+
+    def __le__(self, right: Any) -> bool:
+        return not self > right
+
+    def __ge__(self, right: Any) -> bool:
+        return not self < right
+
+    def __eq__(self, right: object) -> bool:
+        right = _as_interval(right)
+        are_one_point = self.low == self.high == right.low == right.high
+        are_disjoint = self.high < right.low or right.high < self.low
+        return _decide(is_always=are_one_point, is_never=are_disjoint)
 
     def __bool__(self) -> bool:
         return self != 0
@@ -78,98 +117,94 @@ class Interval:
 
     __index__ = __float__
 
-    def __mod__(self, other: Any) -> NoReturn:
+    def __mod__(self, divisor: Any) -> NoReturn:
         raise NoIntervalError("it uses %")
 
     __rmod__ = __mod__
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any) -> Any:
-        if method != "__call__" or ufunc not in _ON_INTERVALS:
+        """Take over a function of numpy's that is called on an interval."""
+        if method != "__call__" or ufunc not in _INTERVAL_VERSIONS:
             raise NoIntervalError(f"it uses np.{ufunc.__name__}")
-        return _ON_INTERVALS[ufunc](*map(Interval.of, operands))
+        return _INTERVAL_VERSIONS[ufunc](*map(_as_interval, operands))
 
 
-def _decided(is_always: bool, is_never: bool) -> bool:
+def _as_interval(value: Any) -> Interval:
+    """Return an interval as it is, and a number as an interval of one point."""
+    if isinstance(value, Interval):
+        return value
+    if not isinstance(value, int | float | np.integer | np.floating | np.bool_):
+        raise NoIntervalError(f"it uses a value of the class {type(value).__name__}")
+    return Interval(value, value)
+
+
+def _decide(*, is_always: bool, is_never: bool) -> bool:
+    """Return the outcome of a comparison, or raise if it differs within the intervals."""
     if not (is_always or is_never):
-        raise TooWideError
+        raise _TooWideError
     return bool(is_always)
 
 
-def _hull(function: Function, *arguments: Any) -> Interval:
-    """The bounds of a function that is monotone in each argument, which it takes at corners."""
-    corners: list[tuple[float, ...]] = [()]
-    for interval in map(Interval.of, arguments):
-        corners = [(*corner, end) for corner in corners for end in (interval.low, interval.high)]
+def _apply_monotone(function: Function, *arguments: Any) -> Any:
+    """Apply a function that is monotone in each argument, to numbers or to intervals.
+
+    Such a function takes its extremes at the corners of the box that the intervals span.
+    """
+    if not any(isinstance(argument, Interval) for argument in arguments):
+        return function(*arguments)
+    ends = [(interval.low, interval.high) for interval in map(_as_interval, arguments)]
     try:
-        values = [function(*corner) for corner in corners]
+        values = [function(*corner) for corner in itertools.product(*ends)]
     except (ArithmeticError, ValueError):
-        raise TooWideError from None
+        raise _TooWideError from None
     if any(isinstance(value, complex) or math.isnan(value) for value in values):
-        raise TooWideError
+        raise _TooWideError
     return Interval(min(values), max(values))
 
 
-def _monotone(function: Function) -> Function:
-    """The same function, for intervals too."""
-
-    def extended(*arguments: Any) -> Any:
-        if any(isinstance(argument, Interval) for argument in arguments):
-            return _hull(function, *arguments)
-        return function(*arguments)
-
-    return extended
+def _require_one_sign(value: Any) -> None:
+    """Raise if the value is an interval that holds 0 among other numbers."""
+    interval = _as_interval(value)
+    if interval.low < interval.high and interval.low <= 0 <= interval.high:
+        raise _TooWideError
 
 
-def _away_from_zero(function: Function, position: int) -> Function:
-    """The same for a function that is monotone while one argument keeps its sign."""
-
-    def extended(*arguments: Any) -> Any:
-        signed = Interval.of(arguments[position])
-        if signed.low < signed.high and signed.low <= 0 <= signed.high:
-            raise TooWideError
-        return _monotone(function)(*arguments)
-
-    return extended
+def _quotient(divide: Function, dividend: Any, divisor: Any) -> Any:
+    """Divide numbers or intervals. A quotient is monotone while the divisor keeps its sign."""
+    _require_one_sign(divisor)
+    return _apply_monotone(divide, dividend, divisor)
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if isinstance(exponent, Interval) and Interval.of(base).low <= 0:
-        raise TooWideError
-    return _away_from_zero(operator.pow, 0)(base, exponent)
+    """Return a power of numbers or intervals.
+
+    It is monotone in a base that keeps its sign, and in the exponent if the base is positive.
+    """
+    if isinstance(exponent, Interval) and _as_interval(base).low <= 0:
+        raise _TooWideError
+    _require_one_sign(base)
+    return _apply_monotone(operator.pow, base, exponent)
 
 
 def _logarithm(number: Any, *base: Any) -> Any:
+    """Return `math.log` of numbers or intervals, with its optional base."""
     if base and isinstance(base[0], Interval):
         return _logarithm(number) / _logarithm(*base)
-    return _monotone(math.log)(number, *base)
+    return _apply_monotone(math.log, number, *base)
 
 
-def _refusing(name: str) -> Function:
-    def refuse(*_: Any) -> NoReturn:
-        raise NoIntervalError(f"it uses {name}")
+def _refuse(construct: str, *_: Any) -> NoReturn:
+    raise NoIntervalError(f"it uses {construct}")
 
-    return refuse
-
-
-_OPERATORS = {
-    "add": _monotone(operator.add),
-    "sub": _monotone(operator.sub),
-    "mul": _monotone(operator.mul),
-    "truediv": _away_from_zero(operator.truediv, 1),
-    "floordiv": _away_from_zero(operator.floordiv, 1),
-    "pow": _power,
-}
-for _name, _function in _OPERATORS.items():
-    setattr(Interval, f"__{_name}__", lambda left, right, f=_function: f(left, right))
-    setattr(Interval, f"__r{_name}__", lambda right, left, f=_function: f(left, right))
 
 _RISING = (
     math.sqrt, math.exp, math.expm1, math.log2, math.log10, math.log1p, math.atan, math.tanh,
     math.floor, math.ceil, np.sqrt, np.exp, np.log, np.log2, np.log10, np.log1p, np.floor, np.ceil,
     np.minimum, np.maximum, min, max, int, float, round,
 )  # fmt: skip
-_ON_INTERVALS: dict[Any, Function] = {
-    **{function: _monotone(function) for function in _RISING},
+# For each function that a weight may call: its version that takes intervals too.
+_INTERVAL_VERSIONS: dict[Any, Function] = {
+    **{function: partial(_apply_monotone, function) for function in _RISING},
     math.log: _logarithm,
     math.pow: _power,
     np.power: _power,
@@ -178,41 +213,53 @@ _ON_INTERVALS: dict[Any, Function] = {
     np.multiply: operator.mul,
     np.divide: operator.truediv,
     np.abs: abs,
-    isinstance: _refusing("isinstance"),
-    type: _refusing("type"),
+    # With these, a weight could treat an interval otherwise than a number.
+    isinstance: partial(_refuse, "isinstance"),
+    type: partial(_refuse, "type"),
 }
+_REPLACED_BUILTINS = ("min", "max", "int", "float", "round", "isinstance", "type")
 
 
 def on_intervals(weight: Function) -> Function:
-    """A copy of the weight whose helpers, and whose functions of `math`, take intervals."""
-    copied: dict[Any, Any] = {}
+    """Return a copy of the weight whose helpers, and whose functions of `math`, take intervals."""
+    interval_copies: dict[FunctionType, Function] = {}
 
     def replace(value: Any) -> Any:
-        function = copies.unwrapped(value)
-        if isinstance(function, FunctionType) and is_own(function):
-            return copy(function)
-        return next((new for old, new in _ON_INTERVALS.items() if old is value), value)
+        function = copies.unwrap(value)
+        if isinstance(function, FunctionType) and is_users_code(function):
+            return interval_copy(function)
+        for original, interval_version in _INTERVAL_VERSIONS.items():
+            if value is original:  # a user's value need not be hashable
+                return interval_version
+        return value
 
-    def copy(function: FunctionType) -> Any:
-        if function not in copied:
-            copied[function] = _refusing("recursion")
-            twin = copies.with_replacements(function, replace)
-            for name in ("min", "max", "int", "float", "round", "isinstance", "type"):
-                twin.__globals__.setdefault(name, _ON_INTERVALS[getattr(builtins, name)])
-            copied[function] = twin
-        return copied[function]
+    def interval_copy(function: FunctionType) -> Function:
+        if function not in interval_copies:
+            interval_copies[function] = partial(_refuse, "recursion")  # if it refers to itself
+            copy = copies.copy_function(function, replace)
+            for name in _REPLACED_BUILTINS:
+                copy.__globals__.setdefault(name, _INTERVAL_VERSIONS[getattr(builtins, name)])
+            interval_copies[function] = copy
+        return interval_copies[function]
 
-    return replace(weight)  # type: ignore[no-any-return]
+    interval_weight: Function = replace(weight)
+    return interval_weight
 
 
 def bounds(weight: Function, first: int, last: int, r: int) -> tuple[float, float] | None:
-    """The least and the largest value of `on_intervals`' weight, or None if they cannot be told."""
+    """Return a lower and an upper bound on the weights of the lengths from `first` to `last`.
+
+    `weight` must take intervals. The result is None if the range is too wide to give finite bounds
+    that are not negative. Raises `NoIntervalError` if a narrower range would not help.
+    """
+    lengths = Interval(float(first), float(last))
     try:
         with np.errstate(all="ignore"):
-            values = Interval.of(weight(Interval(float(first), float(last)), float(r)))
-    except TooWideError:
+            weights = _as_interval(weight(lengths, float(r)))
+    except _TooWideError:
         return None
     except Exception as error:
         raise NoIntervalError(f"on a range of steps it raises {type(error).__name__}") from None
-    is_valid = 0 <= values.low <= values.high < math.inf
-    return (float(values.low), float(values.high)) if is_valid else None
+    if not 0 <= weights.low <= weights.high < math.inf:
+        return None
+    return float(weights.low), float(weights.high)

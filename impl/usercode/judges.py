@@ -1,7 +1,10 @@
-"""A setting's loss and target at any size, for users' code that is compiled only once.
+"""Lets a user's process call a setting's loss and target at any size, with one compilation.
 
-Python puts each size's `Judge` into a table. Compiled code that misses one gives up its step, and
-Python, which repeats the step, then adds it.
+A `Judge` holds what those need at one size r. Compiled code gets its address from a hash table, by
+the setting and r. If the table has no such judge, compiled code gives up its step. Python then
+repeats the step, and adds the judge.
+
+A `Loss` is exact: a pair of integers, for the whole units of the circle and a part of one.
 """
 
 import hashlib
@@ -13,10 +16,17 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba import float64, int64, types
-from numba.extending import intrinsic
 
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.insides.instructions import call, local_words, pointer, reshaped, view
+from neurodrift.impl.insides.instructions import (
+    Definition,
+    call,
+    instruction,
+    local_words,
+    pointer,
+    reshaped,
+    view,
+)
 from neurodrift.impl.jit import c_function, constant, inlined, primitive
 from neurodrift.impl.simulator.skipping import MOST_GENES
 from neurodrift.impl.space.grid import Grid, Space
@@ -28,134 +38,179 @@ from neurodrift.impl.usercode.tape import wrap
 
 
 class Judge(NamedTuple):
+    """What it takes to compute a setting's loss at one size, and to compare it with the target."""
+
     grid: Grid
-    moduli: Ints
+    moduli: Ints  # of the genes
     target: Loss
-    measure: int = 0  # the address of `network_measure()`, if `any_networks_loss` is to be used
+    network_loss_address: int = 0  # of the C function for the loss, unless one neuron's is enough
 
 
-_JUDGE = numba.typeof(Judge(Space(2, ((Fraction(0), Fraction(1)),)).grid, np.ones(1, int), (0, 0)))
-_WORDS, _SLOTS = 256, 1 << 16  # an entry is a key, a size and a judge
-_SPAN_WORDS, _HEIGHT_WORDS, _CALL_WORDS = 4 * 32, 2 * CLOUD_POINTS, 2 + MOST_GENES
-_table = np.zeros(_SLOTS, np.int64)  # the address of an entry, by a hash of its key and size
+# numba's type of any judge is that of this smallest one.
+_ANY_GRID = Space(2, ((Fraction(0), Fraction(1)),)).grid
+_JUDGE_TYPE = numba.typeof(Judge(_ANY_GRID, moduli=np.ones(1, int), target=(0, 0)))
+
+# An entry of the table has two words for its key and its size, and then the judge.
+_ENTRY_WORDS = 256
+_TWO_WORDS = 16  # in bytes
+_SLOT_BITS = 16
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64/φ, a multiplier that mixes bits well
+
+# The sizes of buffers on the stack.
+_MOST_GENES_OF_ONE_NEURON = 3
+_SPAN_WORDS = 4 * 32  # the two ends of two arcs, for each of at most 32 neurons
+_HEIGHT_WORDS = 2 * CLOUD_POINTS  # two numbers for each point that stands for the sphere
+_CALL_WORDS = 2 + MOST_GENES  # the argument of the C function for the loss
+
+_table = np.zeros(1 << _SLOT_BITS, np.int64)  # the address of an entry, or 0
+# By key and size. An entry holds the addresses of its judge's arrays, so both are kept alive.
 _entries: dict[tuple[int, int], tuple[Ints, Judge]] = {}
 
 
-def _loading(_: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(builder.inttoptr(args[0], context.get_value_type(_JUDGE).as_pointer()))
-
-    return _JUDGE(types.int64), generate
-
-
-def _storing(_: Any, address: Any, judge: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[1], builder.inttoptr(args[0], args[1].type.as_pointer()))
-
-    return types.none(types.int64, _JUDGE), generate
-
-
-_judge_at, _store = intrinsic(_loading), intrinsic(_storing)
-
-
 class Judges(Native):
-    """Called with a size, it gives the address of that size's judge."""
+    """One setting's judges. Called with a size, this gives the address of that size's judge."""
 
-    def __init__(self, identity: str, make: Callable[[int], Judge]) -> None:
-        """`identity` says all that the judges depend on."""
-        self._make = make
+    def __init__(self, identity: str, make_judge: Callable[[int], Judge]) -> None:
+        """`identity` is a text that holds all that the judges depend on, besides their size."""
+        self._make_judge = make_judge
+        # Seven bytes leave room in an int64 to add a size.
         self._key = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:7])
 
     def __call__(self, r: int) -> int:
+        """Return the address of the judge, and put it into the table for compiled code."""
         if (self._key, r) not in _entries:
-            entry, judge = np.zeros(_WORDS, np.int64), self._make(r)
-            entry[:2] = self._key, r
-            _put(entry[2:].ctypes.data, judge)
-            _entries.setdefault((self._key, r), (entry, judge))
-        _table[_slot(self._key, r)] = address = _entries[self._key, r][0].ctypes.data
-        return int(address) + 16
+            judge = self._make_judge(r)
+            new_entry = np.zeros(_ENTRY_WORDS, np.int64)
+            new_entry[0] = self._key
+            new_entry[1] = r
+            _write_judge(new_entry.ctypes.data + _TWO_WORDS, judge)
+            _entries.setdefault((self._key, r), (new_entry, judge))  # another thread may be first
+        entry, _ = _entries[self._key, r]
+        _table[_slot(self._key, r)] = entry.ctypes.data
+        return int(entry.ctypes.data) + _TWO_WORDS
 
     @shared_property
-    def compiled_twin(self) -> Any:
-        table, key = constant(_table.ctypes.data), constant(self._key)
-        return inlined(lambda r: _found(table, key, r))
+    def compiled_version(self) -> Any:
+        """The same call for compiled code, which raises if the judge is not in the table."""
+        table = constant(_table.ctypes.data)
+        key = constant(self._key)
+        return inlined(lambda r: _look_up_judge(table, key, r))
 
 
 @primitive
-def one_neurons_loss(judge: int, genes: Ints) -> Loss:
-    own = _judge_at(judge)
-    wrapped = view(local_words(3), int64, len(own.moduli))
-    _copy(genes, own.moduli, wrapped)
-    return loss(own.grid, wrapped, None)
+def one_neurons_loss(judge_address: int, genes: Ints) -> Loss:
+    """Return the loss of a network that is a single neuron in the plane."""
+    judge = _load_judge(judge_address)
+    reduced = view(local_words(_MOST_GENES_OF_ONE_NEURON), int64, len(judge.moduli))
+    _reduce_genes(genes, judge.moduli, reduced)
+    return loss(judge.grid, reduced, None)
 
 
 @primitive
-def any_networks_loss(judge: int, genes: Ints) -> Loss:
-    """It calls through a pointer, or each function above it would compile the large loss anew."""
-    own, words = _judge_at(judge), view(local_words(_CALL_WORDS), int64, _CALL_WORDS)
-    words[0] = judge
-    _copy(genes, own.moduli, words[2:])
-    call(own.measure, np.int64(words.ctypes.data), 0.0, 0.0)
+def any_networks_loss(judge_address: int, genes: Ints) -> Loss:
+    """Return the loss of any network.
+
+    This calls through a pointer. Otherwise each caller would compile the large loss anew.
+    """
+    judge = _load_judge(judge_address)
+    words = view(local_words(_CALL_WORDS), int64, _CALL_WORDS)
+    words[0] = judge_address
+    _reduce_genes(genes, judge.moduli, words[2:])
+    call(judge.network_loss_address, np.int64(words.ctypes.data), 0.0, 0.0)
     return words[0], words[1]
 
 
 @cache
 def network_measure() -> Any:
-    def measure(address: int, _: float, __: float) -> float:
-        """The words at this address are a judge, a gap and the genes. The loss replaces two."""
+    """Return the C function that computes the loss of any network, compiled at its first use.
+
+    Its argument is the address of some words: the address of a judge, a spare word, and the genes.
+    It writes the loss over the first two.
+    """
+
+    def write_loss(address: int, _: float, __: float) -> float:
         words = view(address, int64, _CALL_WORDS)
-        own = _judge_at(words[0])
+        judge = _load_judge(words[0])
+        genes = view(address + _TWO_WORDS, int64, len(judge.moduli))
         spans = reshaped(view(local_words(_SPAN_WORDS), int64, _SPAN_WORDS), 2)
         heights = reshaped(view(local_words(_HEIGHT_WORDS), float64, _HEIGHT_WORDS), CLOUD_POINTS)
-        genes = view(address + 16, int64, len(own.moduli))
-        words[0], words[1] = loss(own.grid, genes, Scratch(spans, heights))
+        words[0], words[1] = loss(judge.grid, genes, Scratch(spans, heights))
         return 0.0
 
-    return c_function(measure)
+    return c_function(write_loss)
 
 
 @primitive
-def as_share(judge: int, measured: Loss) -> float:
-    """As `Space.to_floats`."""
-    grid = _judge_at(judge).grid
-    units = measured[0] + measured[1] / grid.denominator
+def as_share(judge_address: int, exact_loss: Loss) -> float:
+    """Return the loss as a share of the circle, and as 0 if it is within the grid's slack of 0."""
+    grid = _load_judge(judge_address).grid
+    whole, part = exact_loss
+    units = whole + part / grid.denominator
     return 0.0 if units <= grid.slack else float(units / grid.circle)
 
 
 @primitive
-def order(judge: int, left: Loss, right: Loss) -> int:
-    slack = _judge_at(judge).grid.slack
+def order(judge_address: int, left: Loss, right: Loss) -> int:
+    """Return −1 if the left loss is the smaller, 1 if it is the larger, and 0 for a tie."""
+    slack = _load_judge(judge_address).grid.slack
     return int(at_most(right, left, slack)) - int(at_most(left, right, slack))
 
 
 @primitive
-def meets_target(judge: int, measured: Loss) -> bool:
-    own = _judge_at(judge)
-    return at_most(measured, own.target, own.grid.slack)
+def meets_target(judge_address: int, exact_loss: Loss) -> bool:
+    judge = _load_judge(judge_address)
+    return at_most(exact_loss, judge.target, judge.grid.slack)
 
 
 @inlined
-def _copy(genes: Ints, moduli: Ints, wrapped: Ints) -> None:
+def _reduce_genes(genes: Ints, moduli: Ints, reduced: Ints) -> None:
+    """Write the user's genes into `reduced`, each modulo its modulus."""
     if len(genes) != len(moduli):
         raise ValueError("this is not one integer for each free gene of the setting")
     for gene in range(len(moduli)):
-        wrapped[gene] = genes[gene] | 0  # which a float does not survive
-    wrap(wrapped, moduli)
-
-
-@primitive
-def _put(address: int, judge: Judge) -> None:
-    _store(address, judge)
+        reduced[gene] = genes[gene] | 0  # which does not compile for a float
+    wrap(reduced, moduli)
 
 
 @primitive
 def _slot(key: int, r: int) -> int:
-    return int(np.int64((np.uint64(key + r) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(48)))
+    """Return the index into the table for a key and a size, by Fibonacci hashing."""
+    mixed = np.uint64(key + r) * _GOLDEN_RATIO
+    return int(np.int64(mixed >> np.uint64(64 - _SLOT_BITS)))
 
 
 @primitive
-def _found(table: int, key: int, r: int) -> int:
-    address = pointer(table, int64)[_slot(key, r)]
-    if not address or pointer(address, int64)[0] != key or pointer(address, int64)[1] != r:
+def _look_up_judge(table_address: int, key: int, r: int) -> int:
+    """Return the judge's address, or raise if its slot is empty or holds another judge."""
+    entry_address = pointer(table_address, int64)[_slot(key, r)]
+    entry = pointer(entry_address, int64)
+    if not entry_address or entry[0] != key or entry[1] != r:
         raise LookupError
-    return int(address + 16)
+    return int(entry_address + _TWO_WORDS)
+
+
+@primitive
+def _write_judge(address: int, judge: Judge) -> None:
+    """Let Python call `_store_judge`, which only compiled code can."""
+    _store_judge(address, judge)
+
+
+@instruction
+def _store_judge(_: Any, address: types.Type, judge: types.Type) -> Definition:
+    """Store a judge at an address, in the form in which compiled code holds it."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[1], builder.inttoptr(args[0], args[1].type.as_pointer()))
+
+    return types.none(types.int64, _JUDGE_TYPE), generate
+
+
+@instruction
+def _load_judge(_: Any, address: types.Type) -> Definition:
+    """Return the judge that `_store_judge` left at an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer_type = context.get_value_type(_JUDGE_TYPE).as_pointer()
+        return builder.load(builder.inttoptr(args[0], pointer_type))
+
+    return _JUDGE_TYPE(types.int64), generate

@@ -1,4 +1,9 @@
-"""The laws that a program can draw from, compiled. Each is sampled, or walked through."""
+"""The distributions behind a user's `draw`, compiled.
+
+Each function takes the address of a tape, which is the memory of the thread that runs the step. The
+tape decides whether the draw is sampled from its random stream, or read off the odometer that
+enumerates all outcomes. A bad argument raises `ValueError`, which `Draw` puts into words.
+"""
 
 import math
 
@@ -8,103 +13,119 @@ from numba import uint64
 from neurodrift.impl import streams
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.insides.instructions import leading_zeros, pointer
-from neurodrift.impl.jit import entry, helper, primitive
-from neurodrift.impl.usercode.tape import (
+from neurodrift.impl.jit import constant, entry, helper, inlined, primitive
+from neurodrift.impl.usercode.draws.odometer import (
     BINOMIAL,
-    NO_SOURCE,
+    NO_ADDRESS,
     POWER_LAW,
-    TWO,
     UNIFORM,
     WEIGHTS,
-    samples,
-    walk,
+    next_outcome,
 )
+from neurodrift.impl.usercode.tape import should_sample
 
-LARGEST = 1 << 62
-STEEPEST = 16  # beyond it, the weight of a step of 2^60 underflows
-_SMALL_MEAN = 30
+LARGEST = 1 << 62  # the bound on the integers in a draw or a state
+STEEPEST = 16  # the largest exponent. Beyond it, the weight of a step of 2^60 underflows.
+_SMALL_MEAN = 30  # up to which a binomial is drawn by inversion
+_TWO_OUTCOMES = constant(2)
 
 
 @primitive
 def chance(tape: int, p: float) -> bool:
+    """Return True with probability p. For p = 0 or 1 nothing is drawn."""
     if not 0 < p < 1:
         if p != 0 and p != 1:
             raise ValueError
         return p == 1
-    if samples(tape, BINOMIAL, TWO, p):
+    if should_sample(tape, BINOMIAL, _TWO_OUTCOMES, p):
         return streams.uniform(pointer(tape, uint64)) < p
-    return walk(tape, BINOMIAL, TWO, p, NO_SOURCE) == 1
+    return next_outcome(tape, BINOMIAL, _TWO_OUTCOMES, p, NO_ADDRESS) == 1
 
 
 @primitive
 def below(tape: int, n: int) -> int:
+    """Return one of 0..n − 1, uniformly."""
     if not 1 <= n <= LARGEST:
         raise ValueError
-    if samples(tape, UNIFORM, n, 0.0):
+    if should_sample(tape, UNIFORM, n, 0.0):
         return streams.below(pointer(tape, uint64), n)
-    return walk(tape, UNIFORM, n, 0.0, NO_SOURCE)
+    return next_outcome(tape, UNIFORM, n, 0.0, NO_ADDRESS)
 
 
 @primitive
 def sign(tape: int) -> int:
-    return 2 * below(tape, TWO) - 1
+    """Return −1 or 1, uniformly."""
+    return 2 * below(tape, _TWO_OUTCOMES) - 1
 
 
 @primitive
 def harmonic(tape: int, r: int) -> int:
-    """An octave, a length in it, and a rejection that bends the octave to 1/length."""
+    """Return a length ℓ in 1..r, with the weight 1/ℓ.
+
+    Sampling picks an octave [2^k, 2^(k+1)) uniformly, and a length in it uniformly. That proposes ℓ
+    with the weight 2^−k, so accepting it with the chance 2^k/ℓ leaves the weight 1/ℓ.
+    """
     if not 1 <= r <= LARGEST:
         raise ValueError
-    if not samples(tape, POWER_LAW, r, 1.0):
-        return 1 + walk(tape, POWER_LAW, r, 1.0, NO_SOURCE)
+    if not should_sample(tape, POWER_LAW, r, 1.0):
+        return 1 + next_outcome(tape, POWER_LAW, r, 1.0, NO_ADDRESS)
     stream = pointer(tape, uint64)
+    octaves = 64 - leading_zeros(r)
     while True:
-        first = 1 << streams.below(stream, 64 - leading_zeros(r))
-        length = first + (np.int64(streams.word(stream)) & (first - 1))
-        if (streams.uniform(stream) * length < first) & (length <= r):
+        octave_start = 1 << streams.below(stream, octaves)
+        length = _uniform_in_octave(stream, octave_start)
+        # With & in place of `and`, there is one unpredictable branch and not two.
+        if (streams.uniform(stream) * length < octave_start) & (length <= r):
             return int(length)
 
 
 @primitive
 def power_law(tape: int, r: int, beta: float) -> int:
-    """As `harmonic`, with the octaves in a geometric law."""
+    """Return a length ℓ in 1..r, with the weight ℓ^−β.
+
+    Sampling picks the octave [2^k, 2^(k+1)) with the weight 2^(k(1 − β)), by inverting that
+    truncated geometric law, and a length in it uniformly. It accepts with the chance (2^k/ℓ)^β.
+    """
     if not (1 <= r <= LARGEST and 0 <= beta <= STEEPEST):
         raise ValueError
-    if not samples(tape, POWER_LAW, r, beta):
-        return 1 + walk(tape, POWER_LAW, r, beta, NO_SOURCE)
+    if not should_sample(tape, POWER_LAW, r, beta):
+        return 1 + next_outcome(tape, POWER_LAW, r, beta, NO_ADDRESS)
     stream = pointer(tape, uint64)
-    octaves, growth = 64 - leading_zeros(r), (1 - beta) * math.log(2)
+    octaves = 64 - leading_zeros(r)
+    growth = (1 - beta) * math.log(2)  # of the logarithm of the weight, from octave to octave
     while True:
         u = streams.uniform(stream)
         octave = math.log1p(u * math.expm1(growth * octaves)) / growth if growth else u * octaves
-        first = 1 << min(int(octave), octaves - 1)
-        length = first + (np.int64(streams.word(stream)) & (first - 1))
-        if length <= r and streams.uniform(stream) < (first / length) ** beta:
+        octave_start = 1 << min(int(octave), octaves - 1)
+        length = _uniform_in_octave(stream, octave_start)
+        if length <= r and streams.uniform(stream) < (octave_start / length) ** beta:
             return int(length)
 
 
 @primitive
 def binomial(tape: int, n: int, p: float) -> int:
+    """Return the number of successes in n trials, each of which has the probability p."""
     if not (0 <= n <= LARGEST and 0 <= p <= 1):
         raise ValueError
     if p == 0 or p == 1:
         return n if p else 0
-    if samples(tape, BINOMIAL, n + 1, p):
-        return _successes(pointer(tape, uint64), n, p)
-    return walk(tape, BINOMIAL, n + 1, p, NO_SOURCE)
+    if should_sample(tape, BINOMIAL, n + 1, p):
+        return _sample_binomial(pointer(tape, uint64), n, p)
+    return next_outcome(tape, BINOMIAL, n + 1, p, NO_ADDRESS)
 
 
 @entry
 def choice(tape: int, weights: Floats) -> int:
+    """Return an index into `weights`, with a chance in proportion to its weight."""
     total = 0.0
-    moment = 0.0  # which tells the weights apart for a trial
+    checksum = 0.0  # stands for the weights where compiled code is compared with Python
     for weight in weights:
         total += weight if weight >= 0 else math.nan
-        moment += total
+        checksum += total
     if not 0 < total < math.inf:
         raise ValueError
-    if not samples(tape, WEIGHTS, len(weights), moment):
-        return walk(tape, WEIGHTS, len(weights), 0.0, int(np.int64(weights.ctypes.data)))
+    if not should_sample(tape, WEIGHTS, len(weights), checksum):
+        return next_outcome(tape, WEIGHTS, len(weights), 0.0, int(np.int64(weights.ctypes.data)))
     while True:  # again only if rounding left something over
         rest = streams.uniform(pointer(tape, uint64)) * total
         for index in range(len(weights)):
@@ -113,28 +134,48 @@ def choice(tape: int, weights: Floats) -> int:
                 return index
 
 
-@helper
-def _successes(stream: streams.Stream, n: int, p: float) -> int:
-    """How many of n uniform numbers lie below p.
+@inlined
+def _uniform_in_octave(stream: streams.Stream, start: int) -> np.int64:
+    """Return one of start..2·start − 1, uniformly, where `start` is a power of 2."""
+    return start + (np.int64(streams.word(stream)) & (start - 1))
 
-    While many are expected, their median settles half of them (Devroye 1986, X.4.3). It has a
-    symmetric beta law, which Ulrich's formula draws (1984). The rest is counted by inversion.
+
+@helper
+def _sample_binomial(stream: streams.Stream, n: int, p: float) -> int:
+    """Return how many of n uniform numbers lie below p.
+
+    While many are expected on both sides of p, their median settles half of them (Devroye 1986,
+    X.4.3). It has a symmetric beta law, which Ulrich's formula draws (1984). The rest is counted by
+    inversion.
     """
-    count = 0
+    successes = 0
     while n * p > _SMALL_MEAN and n * (1 - p) > _SMALL_MEAN:
-        if n % 2 == 0:
-            count, n = count + (streams.uniform(stream) < p), n - 1
+        if n % 2 == 0:  # only an odd count has a median, so one number is drawn by itself
+            successes += streams.uniform(stream) < p
+            n -= 1
         radius = math.sqrt(-math.expm1(2 / n * math.log1p(-streams.uniform(stream))))
         median = (1 + radius * math.cos(math.tau * streams.uniform(stream))) / 2
         n //= 2
-        if median < p:
-            count, p = count + n + 1, (p - median) / (1 - median)
-        else:
+        if median < p:  # the lower half succeeds, and the upper half is uniform above the median
+            successes += n + 1
+            p = (p - median) / (1 - median)
+        else:  # the upper half fails, and the lower half is uniform below the median
             p /= median
-    rare = p if p <= 0.5 else 1 - p
-    while True:
-        rest, weight, k = streams.uniform(stream), math.exp(n * math.log1p(-rare)), 0
-        while rest >= weight > 0:
-            rest, weight, k = rest - weight, weight * rare / (1 - rare) * (n - k) / (k + 1), k + 1
-        if weight > 0:
-            return count + (k if p <= 0.5 else n - k)
+    if p <= 0.5:
+        return successes + _invert_binomial(stream, n, p)
+    return successes + n - _invert_binomial(stream, n, 1 - p)
+
+
+@helper
+def _invert_binomial(stream: streams.Stream, n: int, p: float) -> int:
+    """Draw from Bin(n, p) by subtracting the chances of 0, 1, 2, ... from a uniform number."""
+    while True:  # again only if rounding left something over
+        rest = streams.uniform(stream)
+        k = 0
+        chance_of_k = math.exp(n * math.log1p(-p))
+        while rest >= chance_of_k > 0:
+            rest -= chance_of_k
+            chance_of_k = chance_of_k * p / (1 - p) * (n - k) / (k + 1)
+            k += 1
+        if chance_of_k > 0:
+            return k

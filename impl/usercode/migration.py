@@ -1,53 +1,59 @@
-"""Which runs of a user's code that release 0.2.0 stored can still be used.
+"""Decides which runs of a user's code that release 0.2.0 stored can still be used.
 
 That release compiled without an allow-list, so some of its runs are wrong. It filed them under the
-same digest as we do, without `KEY_PREFIX`.
+same digest as later releases do, but without `KEY_PREFIX`. The allow-list's guards mark the
+constructs whose compiled form can differ from Python, so they also tell which runs are in doubt.
 """
 
 from collections.abc import Iterable
 
-from neurodrift.impl.usercode.allowed import arrays, elementwise, limits, randomness
+from neurodrift.impl.usercode.allowed import array_guards, limits, randomness
 from neurodrift.impl.usercode.compiler import Compiled
-from neurodrift.impl.usercode.references import codes, user_codes
+from neurodrift.impl.usercode.inspection.bytecode import all_names
+from neurodrift.impl.usercode.references import user_codes
 
 KEY_PREFIX = "checked:"
 
 # The release had these guards too, or without them it could only miss a number's last digit, or
 # draw other numbers from the same law.
-_HARMLESS = (
+_HARMLESS_GUARDS = (
     limits.sum_overflows,
     limits.difference_overflows,
     limits.product_overflows,
-    limits.has_no_negative,
+    limits.negation_overflows,
     limits.shift_is_too_wide,
     limits.left_shift_overflows,
     limits.is_negative_exponent,
     limits.power_overflows,
-    limits.is_extreme,
-    limits.is_beyond_floats,
+    limits.is_extreme_bound,
+    limits.is_beyond_exact_floats,
     limits.comparison_rounds,
     limits.quotient_rounds_twice,
     limits.sum_may_round,
     limits.product_may_round,
     limits.power_may_be_of_integers,
-    elementwise.shapes_differ,
-    arrays.is_empty,
+    array_guards.shapes_differ,
+    array_guards.is_empty,
     randomness.is_empty_range,
     randomness.is_wide_range,
 )
 
 
-def ran_as_in_python(program: Iterable[Compiled]) -> bool:
-    """Whether the code uses only constructs that the release compiled to what they mean."""
-    harmless = {guard.test for guard in _HARMLESS}
-    for compiled in program:
-        guards = {guard.test for entry in compiled.usage.entries for guard in entry.guards}
-        if compiled.refusal or not guards <= harmless or _calls_pow(compiled):
+def ran_as_in_python(compilations: Iterable[Compiled]) -> bool:
+    """Return whether the code has only constructs that release 0.2.0 compiled to what they mean."""
+    for compilation in compilations:
+        if compilation.refusal or _needs_newer_guard(compilation) or _calls_pow(compilation):
             return False
     return True
 
 
-def _calls_pow(compiled: Compiled) -> bool:
-    """The release guarded `**`, and not `pow`."""
-    nested = [code for outer in user_codes(*compiled.functions) for code in codes(outer)]
-    return any("pow" in code.co_names for code in nested)
+def _needs_newer_guard(compilation: Compiled) -> bool:
+    # One guard appears with various positions of operands, so guards are compared by their tests.
+    harmless = {guard.test for guard in _HARMLESS_GUARDS}
+    needed = {guard.test for entry in compilation.usage.entries for guard in entry.guards}
+    return not needed <= harmless
+
+
+def _calls_pow(compilation: Compiled) -> bool:
+    """Return whether the code names `pow`. The release guarded only `**`."""
+    return any("pow" in all_names(code) for code in user_codes(*compilation.functions))

@@ -1,4 +1,9 @@
-"""Runs of a process. Every step is taken: nothing is assumed that would allow skipping one."""
+"""Samples runs of a user's process.
+
+Every step is taken, since nothing is assumed about a process that would allow skipping one. The
+steps are taken by a *kernel*, which is a pair of C functions: compiled code, and Python for the
+steps that compiled code gives up. A `tape` is the address of the memory on which they work.
+"""
 
 import math
 from dataclasses import dataclass
@@ -10,18 +15,20 @@ from numba import int64
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.insides.instructions import is_raised, record, view
-from neurodrift.impl.jit import entry
+from neurodrift.impl.jit import entry, inlined
 from neurodrift.impl.runs import CENSORED, LOG_STATE, LOG_TIME, STATE, TIME, Job, Log, Runs
 from neurodrift.impl.usercode import migration
 from neurodrift.impl.usercode.fingerprints import complete_fingerprint
 from neurodrift.impl.usercode.program import Machine, Program
 from neurodrift.impl.usercode.tape import TAPE, Kernel, take
 
-_MOST_AT_ONCE = 1 << 52  # a kernel is told its steps in a float
+_MOST_STEPS_AT_ONCE = 1 << 52  # a kernel is told its steps in a float
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProcessJob(Job):
+    """The simulation of a process at one size."""
+
     program: Program
 
     @property
@@ -33,88 +40,132 @@ class ProcessJob(Job):
         return self.program.functions
 
     def experiment(self) -> str:
+        """Return the key of the stored runs. These values and their order must stay as they are."""
         return complete_fingerprint(
             runs.STREAM_VERSION, self.r, self.cap, self.key, self.start, self.at, self.user_code
         )
 
     def can_use_runs_of_0_2(self) -> bool:
+        """Return whether release 0.2.0 is known to have run the process as Python does."""
         return migration.ran_as_in_python(self.program.compiled.values())
 
     def require_valid(self) -> None:
+        """Raise for what the first steps in Python show to be wrong with the process."""
         self.program.require_valid()
 
     def run(self, first: int, count: int, stop: Ints | None = None) -> Ints:
-        return self._run(first, count, 0, stop)[0]
+        """Return one row for each of `count` runs from the index `first`, or fewer after a stop."""
+        no_log = np.zeros((0, LOG_STATE + self.state_length), np.int64)
+        results, _ = self._simulate(first, count, no_log, stop)
+        return results
 
     def log(self, run: int, room: int, log_from: int = 0, stop: Ints | None = None) -> Log:
-        """The log has the start, and each step that changed the state."""
-        table, log, total = self._run(run, 1, room, stop)
-        return Log(log[:total], total, Runs(table, moments=len(self.at)))
+        """Replay one run, and keep its start and each step that changed the state, in `room` rows.
 
-    def _run(self, first: int, count: int, room: int, stop: Ints | None) -> tuple[Ints, Ints, int]:
-        machine, start = Machine(self.program, stop), np.array(self.start, np.int64)
-        out = np.zeros((count, self.columns), np.int64)
-        log = np.zeros((room and room + 1, LOG_STATE + self.state_length), np.int64)
-        is_done = bool(self.start) and self.program.is_done(start)
+        A process rejects no proposals, so `log_from` has no effect.
+        """
+        rows = room + 1 if room else 0  # a spare row holds the latest state once the rest are full
+        log = np.zeros((rows, LOG_STATE + self.state_length), np.int64)
+        results, logged = self._simulate(run, 1, log, stop)
+        return Log(log[: min(room, logged)], logged, Runs(results, moments=len(self.at)))
+
+    def _simulate(self, first: int, count: int, log: Ints, stop: Ints | None) -> tuple[Ints, int]:
+        """Return the rows of the runs that were finished, and how many states were logged."""
+        machine = Machine(self.program, stop)
+        fixed_start = np.array(self.start, np.int64)
+        starts_on_target = bool(self.start) and self.program.is_done(fixed_start)
+        results = np.zeros((count, self.columns), np.int64)
         with self.program.watched():
-            finished, total = _run_many(
-                machine.address, machine.kernel("start"), machine.kernel("step"),
-                self.key, self.cap, np.array(self.at, np.int64), start, is_done, machine.stop,
-                first, out, log,
-            )  # fmt: skip
+            finished, logged = _simulate_runs(
+                tape=machine.address,
+                start_kernel=machine.kernel("start"),
+                step_kernel=machine.kernel("step"),
+                key=self.key,
+                cap=self.cap,
+                snapshot_times=np.array(self.at, np.int64),
+                fixed_start=fixed_start,
+                starts_on_target=starts_on_target,
+                stop=machine.stop,
+                first_run=first,
+                results=results,
+                log=log,
+            )
             machine.raise_failure()
-        return out[:finished], log[:room], total
+        return results[:finished], logged
 
 
 @entry
-def _run_many(
+def _simulate_runs(
     tape: int,
-    start: Kernel,
-    step: Kernel,
+    start_kernel: Kernel,
+    step_kernel: Kernel,
     key: int,
     cap: int,
-    at: Ints,
-    given: Ints,
-    given_is_done: bool,
+    snapshot_times: Ints,
+    fixed_start: Ints,
+    starts_on_target: bool,
     stop: Ints,
-    first: int,
-    out: Ints,
+    first_run: int,
+    results: Ints,
     log: Ints,
 ) -> tuple[int, int]:
-    """How many runs were finished, and how many states were logged.
+    """Fill one row of `results` for each run, and return the counts of runs and of logged states.
 
-    The last row of `log` is overwritten once the others are full.
+    This ends early if a step fails or `stop` is set. `fixed_start` is empty if the process draws
+    its own start, and `log` has no rows if nothing is to be logged. Each run's state is kept at the
+    rising `snapshot_times`.
     """
-    own = record(tape, TAPE)
-    state, logged = view(own["current"], int64, own["length"]), 0
-    for run in range(len(out)):
-        own["stream"] = streams.seeded(key, first + run)
-        for index in range(len(given)):
-            state[index] = given[index]
-        status = 1.0 * given_is_done if len(given) else take(start, tape, 1.0)
-        own["taken"] = 0
-        kept: Any = np.int64(0)
+    header = record(tape, TAPE)
+    state = view(header["current"], int64, header["state_length"])
+    # For a plain 0, numba would compile a further version of each function that gets it.
+    zero: Any = np.int64(0)
+    logged = zero
+    for run in range(len(results)):
+        header["stream"] = streams.seeded(key, first_run + run)
+        for index in range(len(fixed_start)):
+            state[index] = fixed_start[index]
+        # The status is 1 on the target, 0 elsewhere, and NaN after a failure.
+        status = 1.0 * starts_on_target if len(fixed_start) else take(start_kernel, tape, 1.0)
+        header["steps_taken"] = 0
+        snapshots = zero
         while True:
             if math.isnan(status) or is_raised(stop):
                 return run, logged
+            time = header["steps_taken"]
             if len(log):
-                is_new, last = logged == 0, min(logged, len(log)) - 1
-                for index in range(len(state)):
-                    is_new |= state[index] != log[last, LOG_STATE + index]
-                if is_new:
-                    last, logged = min(logged, len(log) - 1), logged + 1
-                    log[last, LOG_TIME] = own["taken"]
-                    for index in range(len(state)):
-                        log[last, LOG_STATE + index] = state[index]
-            if status or own["taken"] == cap:
+                logged = _log_if_changed(log, logged, state, time)
+            if status or time == cap:
                 break
-            if kept < len(at):
-                kept = runs.keep_state(out[run], state, at, kept, own["taken"] + 1)
-            pause = at[kept] if kept < len(at) else cap
-            most = 1 if len(log) else min(pause - own["taken"], _MOST_AT_ONCE)
-            status = take(step, tape, float(most))
-        out[run, TIME], out[run, CENSORED] = own["taken"], not status
+            if snapshots < len(snapshot_times):
+                snapshots = runs.keep_state(
+                    results[run], state, snapshot_times, snapshots, time + 1
+                )
+            next_pause = snapshot_times[snapshots] if snapshots < len(snapshot_times) else cap
+            most_steps = 1 if len(log) else min(next_pause - time, _MOST_STEPS_AT_ONCE)
+            status = take(step_kernel, tape, float(most_steps))
+        results[run, TIME] = header["steps_taken"]
+        results[run, CENSORED] = not status
         for index in range(len(state)):
-            out[run, STATE + index] = state[index]
-        runs.keep_state(out[run], state, at, kept, cap + 1)
-    return len(out), logged
+            results[run, STATE + index] = state[index]
+        # The last state also stands for the snapshots after the run's end.
+        runs.keep_state(results[run], state, snapshot_times, snapshots, cap + 1)
+    return len(results), logged
+
+
+@inlined
+def _log_if_changed(log: Ints, logged: int, state: Ints, time: int) -> int:
+    """Log the state unless it equals the one before, and return the new count of logged states.
+
+    The last row of `log` is overwritten once the others are full.
+    """
+    previous_row = min(logged, len(log)) - 1
+    is_new = logged == 0
+    for index in range(len(state)):
+        is_new |= state[index] != log[previous_row, LOG_STATE + index]
+    if not is_new:
+        return logged
+    row = min(logged, len(log) - 1)
+    log[row, LOG_TIME] = time
+    for index in range(len(state)):
+        log[row, LOG_STATE + index] = state[index]
+    return logged + 1

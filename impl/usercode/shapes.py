@@ -1,116 +1,119 @@
-"""A state as its program sees it, and as a row of 64-bit integers."""
+"""Converts between a state as a user's functions see it, and its *row* of 64-bit integers.
+
+A state is an integer, or a tuple, list or flat array of integers. Its class and length are its
+`Shape`, which stays the same throughout a run.
+"""
 
 import operator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.usercode.laws import LARGEST
 
-INTEGER, TUPLE, LIST = "an integer", "a tuple", "a list"
-ARRAY, FLAGS = "an array", "an array of truth values"
-LONGEST = 1 << 20
-_RULE = "A state is an integer, or a tuple, list or flat array of integers"
+# The kinds of states. Each value is what a message calls the kind.
+INTEGER = "an integer"
+TUPLE = "a tuple"
+LIST = "a list"
+ARRAY = "an array"
+FLAGS = "an array of truth values"
+
+_LONGEST_STATE = 1 << 20
+_LONGEST_TEXT = 80  # characters of a state in a message
 
 
 class BadStateError(Exception):
-    """The message says what is wrong with the state."""
+    """A user's function gave a value that it may not give. The text is a clause for a message."""
 
 
 class Shape(NamedTuple):
-    kind: str
-    length: int
+    """The class and the length that all states of a program have at one size."""
+
+    kind: str  # one of the five kinds above
+    length: int  # 1 for an integer
 
     @staticmethod
-    def of(state: Any) -> "Shape":
-        kind = TUPLE if isinstance(state, tuple) else LIST if isinstance(state, list) else INTEGER
-        if isinstance(state, np.ndarray) and state.ndim:
-            kind = FLAGS if state.dtype == bool else ARRAY
-        shape = Shape(kind, len(_integers(state)))
-        if not 0 < shape.length <= LONGEST:
-            raise BadStateError(f"has {shape.length} entries. A state has from 1 to 2^20")
-        return shape
+    def from_state(state: Any) -> "Shape":
+        """Return the shape of a state, or raise `BadStateError` if the value is no state."""
+        length = len(_integers(state))
+        if not 0 < length <= _LONGEST_STATE:
+            raise BadStateError(f"has {length} entries. A state has from 1 to 2^20")
+        return Shape(_kind(state), length)
 
     def value(self, row: Ints) -> Any:
-        """What the program is given. It may change that."""
-        if self.kind in (ARRAY, FLAGS):
-            return row.astype(bool if self.kind == FLAGS else np.int64)
-        return row.tolist() if self.kind == LIST else self.key(row)
-
-    def changes_classes_of(self, state: Any) -> bool:
-        """Whether it has truth values or small integers, which `value` gives back as others."""
-        if isinstance(state, np.ndarray) and state.ndim:
-            given = {ARRAY: np.int64, FLAGS: np.bool_}.get(self.kind)
-            return state.dtype.type not in (given, np.int64)
-        items = state if _is_sequence(state) else [state]
-        return any(type(item) not in (int, np.int64) for item in items)
+        """Return the state as the user's functions get it. It is a copy, which they may change."""
+        if self.kind == ARRAY:
+            return row.astype(np.int64)
+        if self.kind == FLAGS:
+            return row.astype(bool)
+        if self.kind == LIST:
+            return row.tolist()
+        return self.key(row)
 
     def key(self, row: Ints) -> Any:
-        """The state as an integer or a tuple."""
+        """Return the state as an integer or a tuple, which can be a key of a dictionary."""
         return int(row[0]) if self.kind == INTEGER else tuple(row.tolist())
 
-    def row(self, state: Any) -> list[int]:
+    def to_row(self, state: Any) -> list[int]:
+        """Return the state's integers, or raise `BadStateError` if it does not fit the shape."""
         integers = _integers(state)
-        if _is_sequence(state) == (self.kind == INTEGER) or len(integers) != self.length:
-            wanted = self.kind + f" of length {self.length}" * (self.kind != INTEGER)
-            raise BadStateError(f"is not {wanted}. Keep the shape that a run starts with")
+        expects_sequence = self.kind != INTEGER
+        if _is_sequence(state) != expects_sequence or len(integers) != self.length:
+            expected = f"{self.kind} of length {self.length}" if expects_sequence else self.kind
+            raise BadStateError(f"is not {expected}. Keep the shape that a run starts with")
         if self.kind == FLAGS and not {0, 1}.issuperset(integers):
             raise BadStateError("has more than truth values. Start with an array of integers")
         if max(map(abs, integers)) > LARGEST:
             raise BadStateError("overflows. Keep its integers within ±2^62")
         return integers
 
+    def loses_item_classes(self, state: Any) -> bool:
+        """Return whether the state has truth values or small integers that its row forgets."""
+        if _is_array(state):
+            kept_classes = (np.int64, np.bool_) if self.kind == FLAGS else (np.int64,)
+            return state.dtype.type not in kept_classes
+        items = state if _is_sequence(state) else [state]
+        return any(type(item) not in (int, np.int64) for item in items)
 
-def brief(value: Any) -> str:
-    """A state or a result as a message shows it."""
-    text = " ".join(repr(value.item() if isinstance(value, np.generic) else value).split())
-    return text if len(text) <= 80 else text[:77] + "..."
+
+def abbreviate(value: Any) -> str:
+    """Return a state or a result as a message shows it: in one short line."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    text = " ".join(repr(value).split())
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    return text[: _LONGEST_TEXT - 3] + "..."
+
+
+def _is_array(state: Any) -> bool:
+    return isinstance(state, np.ndarray) and state.ndim > 0
 
 
 def _is_sequence(state: Any) -> bool:
-    return isinstance(state, tuple | list) or (isinstance(state, np.ndarray) and state.ndim > 0)
+    return isinstance(state, tuple | list) or _is_array(state)
+
+
+def _kind(state: Any) -> str:
+    if _is_array(state):
+        return FLAGS if state.dtype == bool else ARRAY
+    if isinstance(state, tuple):
+        return TUPLE
+    if isinstance(state, list):
+        return LIST
+    return INTEGER
 
 
 def _integers(state: Any) -> list[int]:
+    """Return the state's items as Python's integers, or raise `BadStateError` if they are none."""
     items = state if _is_sequence(state) else [state]
     if isinstance(items, np.ndarray) and items.ndim == 1 and items.dtype.kind in "iu":
-        return list(items.tolist())
+        return list(items.tolist())  # the fast way for an array of integers
     try:
-        return [int(x) if isinstance(x, np.bool_) else operator.index(x) for x in items]
+        return [int(item) if isinstance(item, np.bool_) else operator.index(item) for item in items]
     except TypeError:
-        hint = ": use //, int() or dtype=int where floats arise"
-        raise BadStateError(f"is no state. {_RULE}{hint * (state is not None)}") from None
-
-
-def _as_sequence(_: Any, state: Any) -> Any:
-    """An integer or a tuple as a tuple of int64, and a flat array or a list as it is."""
-    whole = types.Integer | types.Boolean
-    if isinstance(state, types.Array | types.List):
-        fits = isinstance(state.dtype, whole) and getattr(state, "ndim", 1) == 1
-        result = state
-    else:
-        members = list(state) if isinstance(state, types.BaseTuple) else [state]
-        fits = all(isinstance(member, whole) for member in members)
-        result = types.UniTuple(types.int64, len(members))
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if isinstance(state, whole):
-            word = context.cast(builder, args[0], state, types.int64)
-            return context.make_tuple(builder, result, [word])
-        context.nrt.incref(builder, state, args[0])
-        return context.cast(builder, args[0], state, result)
-
-    return (result(state), generate) if fits else None
-
-
-def _is_single(_: Any, state: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.get_constant(types.boolean, isinstance(state, types.Number | types.Boolean))
-
-    return types.boolean(state), generate
-
-
-as_sequence, is_single = intrinsic(_as_sequence), intrinsic(_is_single)
+        fault = "is no state. A state is an integer, or a tuple, list or flat array of integers"
+        if state is not None:
+            fault += ": use //, int() or dtype=int where floats arise"
+        raise BadStateError(fault) from None

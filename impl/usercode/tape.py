@@ -1,8 +1,14 @@
-"""The memory through which one thread runs a program: its state, and the source of its draws.
+"""The tape: the memory through which one thread runs a user's process or mutation.
 
-When sampling, draws come from a random stream. When walking, the same step is run again and again,
-while an odometer goes through the outcomes of its draws and multiplies their chances. Compiled code
-knows a tape by its address, so that passing it costs nothing.
+It holds the state, and the source of the draws. A tape is in one of three modes:
+
+- *Sampling*: the draws come from a random stream.
+- *On trial*: they are sampled too, and their arguments go into a digest, by which compiled code is
+  compared with Python.
+- *Walking*: the same step is run again and again, while an odometer goes through the outcomes of
+  its draws. Each sequence of outcomes is a *path*.
+
+Compiled code knows a tape by the address of its header, so that passing it costs nothing.
 """
 
 import math
@@ -10,209 +16,161 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
-from numba import float64
 
-from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.insides.instructions import call, pointer, rarely, record, view
-from neurodrift.impl.jit import constant, entry, helper, inlined, primitive
+from neurodrift.impl.arrays import Ints
+from neurodrift.impl.insides.instructions import call, rarely, record
+from neurodrift.impl.jit import inlined
 
-MOST_DRAWS = 1 << 22  # in one step; and when walking, the outcomes of the draws on one path
-DEEPEST = 10_000  # draws on one path
+MOST_DRAWS = 1 << 22  # in one sampled step
+MOST_OUTCOMES = 1 << 22  # of all the draws on one path together
+MOST_WHEELS = 10_000  # draws on one path
 TINY = 1e-300  # a rarer path counts as this likely, so that it stays possible
-UNIFORM, POWER_LAW, BINOMIAL, WEIGHTS = map(constant, range(4))
-NO_SOURCE, TWO = constant(0), constant(2)
 
 HEADER = np.dtype(
     [
         ("stream", "u8"),  # first, so that a pointer to the tape is one to its stream
-        ("saved", "u8"),  # the stream as the current step found it
-        ("allowance", "i8"),  # draws that a step samples directly: 0 when walking or on trial
-        ("left", "i8"),
-        ("on_trial", "i8"),  # set if draws are sampled, and their arguments are noted
-        ("noted", "u8"),  # a digest of those arguments, in this step
-        ("taken", "i8"),  # steps
-        ("interpreted", "i8"),  # set when Python takes a step
-        ("size", "i8"),
-        ("length", "i8"),  # of a state
-        ("depth", "i8"),  # draws made on this path
-        ("opened", "i8"),  # wheels of the odometer
+        ("saved_stream", "u8"),  # the stream as the current step found it
+        ("allowed_draws", "i8"),  # that a step samples directly: 0 when walking or on trial
+        ("draws_left", "i8"),  # of those, in this step
+        ("on_trial", "i8"),
+        ("draw_digest", "u8"),  # on trial: a digest of the arguments of this step's draws
+        ("steps_taken", "i8"),
+        ("was_interpreted", "i8"),  # set when Python takes a step
+        ("size", "i8"),  # the r or n that the user's functions are given
+        ("state_length", "i8"),
+        ("depth", "i8"),  # draws made on this path so far
+        ("open_wheels", "i8"),  # wheels of the odometer that are in use
         # The rest are addresses. A step works on a copy of the current state, and its result
         # counts only once `done` has seen it. So a step that fails can be repeated.
         ("current", "i8"),
         ("copy", "i8"),
         ("result", "i8"),
-        ("stop", "i8"),
+        ("stop", "i8"),  # a flag by which another thread asks this one to stop
         ("wheels", "i8"),
-        ("weights", "i8"),
+        ("weights", "i8"),  # of the outcomes of all open wheels, one wheel after the other
     ]
 )
-# A wheel's outcomes have the weights from `first` to `end`, and `at` is the one that it shows.
-# `chance` is that of the path up to here. Wheel 0 stands for the empty path.
-WHEEL = np.dtype([("first", "i8"), ("end", "i8"), ("at", "i8"), ("total", "f8"), ("chance", "f8")])
-TAPE, _WHEEL = numba.from_dtype(HEADER), numba.from_dtype(WHEEL)
-_WHEEL_BYTES = WHEEL.itemsize
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# The odometer has one wheel for each draw on the path. Wheel 0 stands for the empty path.
+WHEEL = np.dtype(
+    [
+        ("first", "i8"),  # the wheel's outcomes have the weights[first:end]
+        ("end", "i8"),
+        ("position", "i8"),  # the index into the weights of the outcome that the wheel shows
+        ("total", "f8"),  # of the wheel's weights
+        ("chance", "f8"),  # of the path up to and including this wheel
+    ]
+)
+TAPE = numba.from_dtype(HEADER)  # the header's type in compiled code
 
-
-class EndlessError(Exception):
-    """A step drew more often than it may."""
-
-
-class TooWideError(Exception):
-    """The draws on a path have more outcomes than can be listed."""
+_PADDING = 16  # words around the states
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64/φ, a multiplier that mixes bits well
 
 
 class Kernel(NamedTuple):
-    """The addresses of two C functions that do the same. `compiled` is 0 if there is none.
+    """The addresses of two C functions that take steps: one is compiled, and one calls Python.
 
-    Given a tape and a number, each takes that many steps, or fewer if the target is met. It returns
-    1 at the target, 0 elsewhere, and NaN if a step failed.
+    Given a tape and a count, the compiled one takes that many steps, or fewer if the target is met.
+    The interpreted one takes one step. Each returns 1 at the target, 0 elsewhere, and NaN if a step
+    failed.
     """
 
-    compiled: int
+    compiled: int  # 0 if the user's function could not be compiled
     interpreted: int
 
 
 class Tape:
-    def __init__(self, size: int, length: int, stop: Ints | None, walking: bool) -> None:
-        # The padding keeps two threads' numbers out of one cache line.
-        headers, words = np.zeros(3, HEADER), np.zeros(3 * length + 32, np.int64)
-        self.header, self.address = headers[1], headers[1:].ctypes.data
-        self.state, *_ = rows = words[16:-16].reshape(3, length)
-        self.stop = np.zeros(1, np.int64) if stop is None else stop
-        self._wheels = np.zeros(walking * DEEPEST + 1, WHEEL)
-        self._weights = np.empty(walking * MOST_DRAWS)
-        self._wheels["chance"][0] = 1
-        self.header["allowance"] = 0 if walking else MOST_DRAWS
-        self.header["size"], self.header["length"] = size, length
-        arrays = (*rows, self.stop, self._wheels, self._weights)
-        for name, array in zip(HEADER.names[-len(arrays) :], arrays, strict=True):  # type: ignore[index]
-            self.header[name] = array.ctypes.data
+    """Owns the memory of one tape, for states of `state_length` integers at this size."""
 
-    def begin_step(self) -> None:
-        self.header["left"] = self.header["allowance"]
+    def __init__(
+        self, size: int, state_length: int, stop: Ints | None = None, *, walking: bool = False
+    ) -> None:
+        # The spare headers and the padding keep two threads' numbers out of one cache line.
+        headers = np.zeros(3, HEADER)
+        words = np.zeros(3 * state_length + 2 * _PADDING, np.int64)
+        current, copy, result = words[_PADDING:-_PADDING].reshape(3, state_length)
+
+        self.header = headers[1]
+        self.address = headers[1:].ctypes.data
+        self.state = current
+        self.stop = np.zeros(1, np.int64) if stop is None else stop
+        self._wheels = np.zeros(1 + MOST_WHEELS if walking else 1, WHEEL)
+        self._wheels["chance"][0] = 1
+        self._weights = np.empty(MOST_OUTCOMES if walking else 0)
+
+        self.header["allowed_draws"] = 0 if walking else MOST_DRAWS
+        self.header["size"] = size
+        self.header["state_length"] = state_length
+        self.header["current"] = current.ctypes.data
+        self.header["copy"] = copy.ctypes.data
+        self.header["result"] = result.ctypes.data
+        self.header["stop"] = self.stop.ctypes.data
+        self.header["wheels"] = self._wheels.ctypes.data
+        self.header["weights"] = self._weights.ctypes.data
+
+    def begin_step(self, stream: int | None = None) -> None:
+        """Reset what is counted for each step, and set the random stream if one is given."""
+        self.header["draws_left"] = self.header["allowed_draws"]
         self.header["depth"] = 0
-        self.header["noted"] = 0
+        self.header["draw_digest"] = 0
+        if stream is not None:
+            self.header["stream"] = stream
 
     def put_on_trial(self) -> None:
-        self.header["allowance"] = 0
+        """Make a sampling tape digest the arguments of its draws from here on."""
+        self.header["allowed_draws"] = 0
         self.header["on_trial"] = 1
+
+    @property
+    def draw_digest(self) -> int:
+        """On trial: a digest of the arguments of the draws since the step began."""
+        return int(self.header["draw_digest"])
 
 
 @inlined
-def samples(tape: int, law: int, count: int, parameter: float) -> bool:
-    """Count a draw with these arguments, and say whether it is to be sampled."""
+def should_sample(tape: int, law: int, count: int, parameter: float) -> bool:
+    """Count a draw with these arguments, and return whether to sample it.
+
+    Otherwise the odometer is to be asked, which raises if the step has only drawn too often. One
+    test serves the usual case, since a tape that is walking or on trial allows no direct draws.
+    """
     header = record(tape, TAPE)
-    header["left"] -= 1
-    if not rarely(header["left"] < 0):
+    header["draws_left"] -= 1
+    if not rarely(header["draws_left"] < 0):
         return True
-    if not header["on_trial"] or header["left"] < -MOST_DRAWS:
+    if not header["on_trial"] or header["draws_left"] < -MOST_DRAWS:
         return False
-    note(tape, law)
-    note(tape, count)
-    note(tape, np.float64(parameter + 0.0).view(np.int64))  # −0.0 becomes 0.0
+    _add_to_digest(tape, law)
+    _add_to_digest(tape, count)
+    _add_to_digest(tape, np.float64(parameter + 0.0).view(np.int64))  # −0.0 becomes 0.0
     return True
 
 
 @inlined
-def note(tape: int, word: int | np.int64) -> None:
+def _add_to_digest(tape: int, word: int | np.int64) -> None:
     """Mix a draw's argument into the digest that a trial compares."""
     header = record(tape, TAPE)
-    mixed = (header["noted"] ^ np.uint64(word)) * _MIXER + _MIXER
-    header["noted"] = mixed ^ (mixed >> np.uint64(29))
+    mixed = (header["draw_digest"] ^ np.uint64(word)) * _GOLDEN_RATIO + _GOLDEN_RATIO
+    header["draw_digest"] = mixed ^ (mixed >> np.uint64(29))
 
 
 @inlined
-def take(kernel: Kernel, tape: int, most: float) -> float:
-    """Run a kernel. Python has the last word: it repeats a step on which compiled code gave up."""
+def take(kernel: Kernel, tape: int, most_steps: float) -> float:
+    """Take up to this many steps, and return 1 at the target, 0 elsewhere, and NaN on a failure.
+
+    Python has the last word: it repeats a step on which compiled code gave up, with the same draws.
+    """
     if kernel.compiled:
-        status = call(kernel.compiled, tape, most, 0.0)
+        status = call(kernel.compiled, tape, most_steps, 0.0)
         if not rarely(math.isnan(status)):
             return float(status)
-        own = record(tape, TAPE)
-        own["stream"] = own["saved"]
+        header = record(tape, TAPE)
+        header["stream"] = header["saved_stream"]
     return float(call(kernel.interpreted, tape, 1.0, 0.0))
 
 
 @inlined
 def wrap(genes: Ints, moduli: Ints) -> None:
+    """Reduce each gene modulo its modulus, in place. Only a gene out of range costs a division."""
     for gene in range(len(moduli)):
         if not 0 <= genes[gene] < moduli[gene]:
             genes[gene] %= moduli[gene]
-
-
-@primitive
-def walk(tape: int, law: int, count: int, parameter: float, source: int) -> int:
-    """The outcome, from 0 to count − 1, that the odometer shows for the next draw."""
-    own = record(tape, TAPE)
-    own["depth"] += 1
-    if own["depth"] > own["opened"]:
-        _open_wheel(tape, law, count, parameter, source)
-    wheel = record(own["wheels"] + own["depth"] * _WHEEL_BYTES, _WHEEL)
-    return int(wheel["at"] - wheel["first"])
-
-
-@entry
-def _open_wheel(tape: int, law: int, count: int, parameter: float, source: int) -> None:
-    own = record(tape, TAPE)
-    if own["allowance"] or own["on_trial"] or own["depth"] > DEEPEST:
-        raise EndlessError
-    place = own["wheels"] + own["opened"] * _WHEEL_BYTES
-    before, wheel = record(place, _WHEEL), record(place + _WHEEL_BYTES, _WHEEL)
-    if count > MOST_DRAWS - before["end"]:
-        raise TooWideError
-    weights = view(own["weights"] + 8 * before["end"], float64, count)
-    wheel["total"] = _fill(weights, law, parameter, source)
-    wheel["first"], wheel["end"] = before["end"], before["end"] + count
-    wheel["at"] = wheel["first"] - 1
-    own["opened"] += 1
-    turn(tape)
-
-
-@inlined
-def turn(tape: int) -> bool:
-    """Go on to the next path that is possible. False if there is none."""
-    own = record(tape, TAPE)
-    weights = pointer(own["weights"], float64)
-    while own["opened"]:
-        place = own["wheels"] + own["opened"] * _WHEEL_BYTES
-        wheel, before = record(place, _WHEEL), record(place - _WHEEL_BYTES, _WHEEL)
-        wheel["at"] += 1
-        if wheel["at"] == wheel["end"]:
-            own["opened"] -= 1
-        elif weights[wheel["at"]] > 0:
-            share = weights[wheel["at"]] / wheel["total"]
-            least_share = TINY / before["chance"]  # a product that underflows would be slow
-            wheel["chance"] = before["chance"] * max(share, least_share)
-            return True
-    return False
-
-
-@inlined
-def path_chance(tape: int) -> float:
-    own = record(tape, TAPE)
-    return float(record(own["wheels"] + own["opened"] * _WHEEL_BYTES, _WHEEL)["chance"])
-
-
-@helper
-def _fill(weights: Floats, law: int, parameter: float, source: int) -> float:
-    """Write a law's weights, and return their sum."""
-    last, total = len(weights) - 1, 0.0
-    if law == BINOMIAL:  # outwards from the mode, by the ratio of neighbours
-        mode, odds = int(parameter * last + 0.5), parameter / (1 - parameter)
-        weights[mode] = 1
-        for k in range(mode, last):
-            weight = weights[k] * odds * (last - k) / (k + 1)
-            weights[k + 1] = weight if weight > TINY else TINY
-        for k in range(mode, 0, -1):
-            weight = weights[k] / odds * k / (last - k + 1)
-            weights[k - 1] = weight if weight > TINY else TINY
-    for k in range(last + 1):
-        if law == UNIFORM:
-            weights[k] = 1
-        elif law == POWER_LAW:
-            weights[k] = 1 / (k + 1) if parameter == 1 else (k + 1.0) ** -parameter
-        elif law == WEIGHTS:
-            weights[k] = pointer(source, float64)[k]
-        total += weights[k]
-    return total

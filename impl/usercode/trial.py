@@ -1,190 +1,231 @@
-"""Steps taken in Python. They expose hidden randomness, and compiled code has to repeat them."""
+"""The trial of a user's process or mutation: some steps that Python takes before any run.
+
+They serve two ends. Each step is taken twice with the same draws, which exposes randomness or
+memory outside the state. And compiled code has to repeat the steps, with the same results and the
+same arguments to its draws.
+
+A state is passed as a *row*, which is a flat array of its integers. A *tape* is the memory that
+holds the random stream.
+"""
 
 import math
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError, OperatorError
-from neurodrift.impl.usercode import references
 from neurodrift.impl.usercode.callbacks import Callback
 from neurodrift.impl.usercode.compiler import Compiled
 from neurodrift.impl.usercode.draw import Draw
 from neurodrift.impl.usercode.fingerprints import HiddenInputError, fingerprint
-from neurodrift.impl.usercode.shapes import brief
+from neurodrift.impl.usercode.inspection.impurity import find_impurity
+from neurodrift.impl.usercode.programs.interpreter import InterpretedProgram
+from neurodrift.impl.usercode.shapes import abbreviate
 from neurodrift.impl.usercode.tape import Tape
 
-if TYPE_CHECKING:
-    from neurodrift.impl.usercode.program import Program
-
-_ALONG_RUNS, _AMONG_STATES, _REPEATS = 200, 1000, 20
-_SECONDS = 0.2  # after which slow steps are given up
+_STEPS_ALONG_RUNS = 200
+_STEPS_FROM_STATES = 1000
+_MOST_SECONDS = 0.2  # after which a trial of slow steps ends early
+_LEAST_STEPS = 2  # that are taken however slow they are
+_REPEATS = 20  # of a step that is suspected of using a global generator
 
 
 class ImpureError(OperatorError):
     """A program has randomness or memory besides its draws and its state."""
 
-    @staticmethod
-    def of(program: "Program", fault: str) -> "ImpureError":
-        return ImpureError(
-            f"The {program.subject} {fault}. Take all randomness from the argument draw, and keep "
-            "all memory in the state."
-        )
-
 
 class Outcome(NamedTuple):
-    state: list[int]
+    """All that is compared of a step."""
+
+    row: list[int]
     is_done: bool
-    draws: int  # a digest of their arguments
+    draw_digest: int  # of the arguments of the step's draws
 
 
 class Step(NamedTuple):
-    row: Ints | None  # None for a start
-    stream: int  # before the step
+    """A step that Python took, with what is needed to repeat it."""
+
+    row: Ints | None  # before the step. None for a start.
+    stream: int  # the random stream before the step
     outcome: Outcome
 
+    @property
+    def is_start(self) -> bool:
+        return self.row is None
 
-def along_runs(program: "Program") -> list[Step]:
-    if source := references.impurity(*program.functions):
-        raise ImpureError.of(program, source)
-    steps = _taken(program, [None], _ALONG_RUNS)
-    if program.start:  # a mutation is always given genes
-        _require_integer_meaning(program, steps)
+
+def steps_along_runs(program: InterpretedProgram) -> list[Step]:
+    """Return the first steps of some runs, and raise for anything that is wrong with them."""
+    if impurity := find_impurity(*program.functions):
+        raise _impure_error(program, impurity)
+    steps = _take_steps(program, first_rows=[None], count=_STEPS_ALONG_RUNS)
+    if program.start:  # a mutation is always given genes, and never its own result
+        _require_same_meaning_as_integers(program, steps)
     return steps
 
 
-def among(program: "Program", states: Ints) -> list[Step]:
-    """From states all over a chain, the last found first, since runs meet those late."""
-    places = np.linspace(len(states) - 1, 0, _AMONG_STATES).round().astype(int)
-    return _taken(program, list(states[places]), _AMONG_STATES) if len(states) else []
+def steps_from_states(program: InterpretedProgram, states: Ints) -> list[Step]:
+    """Return steps from states all over a chain, which has one row for each state.
+
+    The states that were found last come first, since runs meet those late.
+    """
+    if not len(states):
+        return []
+    indices = np.linspace(len(states) - 1, 0, _STEPS_FROM_STATES).round().astype(int)
+    return _take_steps(program, first_rows=list(states[indices]), count=_STEPS_FROM_STATES)
 
 
-def confirm(program: "Program", role: str, compiled: Compiled, steps: list[Step]) -> bool:
-    """Retire the compiled code if it takes one of these steps differently. False if it does."""
-    if compiled.refusal:
-        return True
+def agrees_with_python(
+    program: InterpretedProgram,
+    compilation: Compiled,
+    steps: list[Step],
+    on_giving_up: Callable[[], None],
+) -> bool:
+    """Return whether the compiled kernel takes each step as Python did, or gives it up."""
     tape = _trial_tape(program)
-    call = Callback(compiled.code.address, compiled)
-    for row, stream, outcome in steps:
-        if (row is None) != (role == "start"):
-            continue
-        _rewind(tape, stream)
-        tape.state[:] = 0 if row is None else row
-        status = call(tape.address, 1.0, 0.0)
+    kernel = Callback(compilation.code.address, owner=compilation)
+    for step in steps:
+        tape.begin_step(step.stream)
+        tape.state[:] = 0 if step.row is None else step.row
+        status = kernel(tape.address, 1.0, 0.0)  # one step
         if math.isnan(status):
-            program.note_giving_up(role, compiled)
-        elif Outcome(tape.state.tolist(), bool(status), int(tape.header["noted"])) != outcome:
-            compiled.retire()
+            on_giving_up()
+        elif Outcome(tape.state.tolist(), bool(status), tape.draw_digest) != step.outcome:
             return False
     return True
 
 
 @contextmanager
-def without_memory(program: "Program") -> Iterator[None]:
-    """Raise if anything that the program's functions refer to changes meanwhile."""
+def forbid_memory(program: InterpretedProgram) -> Iterator[None]:
+    """Raise if anything that the program's functions refer to changes inside the context."""
     try:
         before = fingerprint(program.functions)
     except HiddenInputError as cause:
-        raise ImpureError.of(program, f"{cause}, and so may have a memory") from cause
+        raise _impure_error(program, f"{cause}, and so may have a memory") from cause
     yield
     if fingerprint(program.functions) != before:
-        raise ImpureError.of(program, "changes a variable or an object outside its state")
+        raise _impure_error(program, "changes a variable or an object outside its state")
 
 
-def _taken(program: "Program", rows: list[Ints | None], count: int) -> list[Step]:
-    """From each of `rows`, and then onwards from the last. Each step is taken twice."""
+def _take_steps(
+    program: InterpretedProgram, first_rows: list[Ints | None], count: int
+) -> list[Step]:
+    """Take a step from each of `first_rows`, and then go on from the last, up to `count` in all.
+
+    Each step is taken twice, and must give the same outcome.
+    """
     tape = _trial_tape(program)
     steps: list[Step] = []
-    generators, spent = _global_generators(), 0.0
-    with without_memory(program):
-        while len(steps) < count and (spent < _SECONDS or len(steps) < 2):
-            row = rows[len(steps)] if len(steps) < len(rows) else _after(program, steps[-1])
+    generator_states = _global_generator_states()
+    seconds = 0.0
+    with forbid_memory(program):
+        while len(steps) < count and (seconds < _MOST_SECONDS or len(steps) < _LEAST_STEPS):
+            if len(steps) < len(first_rows):
+                row = first_rows[len(steps)]
+            else:
+                row = _row_after(program, steps[-1])
             stream = int(tape.header["stream"])
-            outcome = _outcome(program, tape, row)
-            tape.header["stream"] = stream
-            begun = time.perf_counter()  # only now, since a first draw loads compiled code
-            if _outcome(program, tape, row) != outcome:
+            outcome = _outcome(program, tape, row, stream)
+            # Only the second time counts, since a first draw loads compiled code.
+            start_time = time.perf_counter()
+            if _outcome(program, tape, row, stream) != outcome:
                 fault = f"gave two results at r = {program.r} for the same state and draws"
-                raise ImpureError.of(program, fault)
-            spent += time.perf_counter() - begun
+                raise _impure_error(program, fault)
+            seconds += time.perf_counter() - start_time
             steps.append(Step(row, stream, outcome))
-    if _global_generators() != generators:
-        # Another thread may have used one, as Dask's do, but not during every repeat of a step.
-        for step in steps:
-            if all(_moves_a_generator(program, tape, step) for _ in range(_REPEATS)):
-                raise ImpureError.of(program, "uses a global generator")
+    if _global_generator_states() != generator_states:
+        _require_no_global_generator(program, tape, steps)
     return steps
 
 
-def _require_integer_meaning(program: "Program", steps: list[Step]) -> None:
-    """Raise if the run would go on differently from a state as it was returned.
+def _outcome(program: InterpretedProgram, tape: Tape, row: Ints | None, stream: int) -> Outcome:
+    """Take one step in Python, with the draws that follow from this state of the stream."""
+    tape.header["stream"] = stream
+    new_row, is_done = program.take_step(tape, row)
+    return Outcome(new_row, is_done, tape.draw_digest)
+
+
+def _row_after(program: InterpretedProgram, step: Step) -> Ints | None:
+    """Return the row from which the run goes on, or None if a new run has to start."""
+    if step.outcome.is_done:
+        return None
+    row = np.array(step.outcome.row)
+    return row % program.moduli if program.moduli else row
+
+
+def _require_no_global_generator(
+    program: InterpretedProgram, tape: Tape, steps: list[Step]
+) -> None:
+    """Raise if one of the steps moves a global random generator each time that it is repeated.
+
+    Another thread may use such a generator, as Dask's do, but not during every repeat of a step.
+    """
+
+    def moves_a_generator(step: Step) -> bool:
+        before = _global_generator_states()
+        _outcome(program, tape, step.row, step.stream)
+        return _global_generator_states() != before
+
+    for step in steps:
+        if all(moves_a_generator(step) for _ in range(_REPEATS)):
+            raise _impure_error(program, "uses a global generator")
+
+
+def _global_generator_states() -> tuple[Any, ...]:
+    """Return the states of the generators behind `random` and `np.random`, in a comparable form."""
+    _, words, *rest = np.random.get_state()  # noqa: NPY002
+    return random.getstate(), np.asarray(words).tobytes(), rest
+
+
+def _require_same_meaning_as_integers(program: InterpretedProgram, steps: list[Step]) -> None:
+    """Raise if a run would go on differently from a state as it was returned than from its row.
 
     A state is kept as integers. So an `np.bool_` in a tuple comes back as 0 or 1, and an `np.uint8`
     as an integer that does not wrap around.
     """
     tape = _trial_tape(program)
-    for step, following in pairwise(steps):
-        if following.row is None:
+    for step, next_step in pairwise(steps):
+        if next_step.is_start:
             continue
-        _rewind(tape, step.stream)
+        tape.begin_step(step.stream)
         with program.explaining("step", step.row):
             state = program.next_state(step.row, Draw(tape.address))
-        if program.shape.changes_classes_of(state):
-            described = brief(state)
-            if _goes_on_differently(program, tape, state, following):
+        if program.shape.loses_item_classes(state):
+            state_text = abbreviate(state)  # before the next step changes the state
+            if _has_other_result(program, tape, next_step, state):
                 raise OperatorError(
-                    f"The {program.subject} has the state {described}, which its step treats "
+                    f"The {program.subject} has the state {state_text}, which its step treats "
                     "otherwise than the same integers. A state is kept as integers. For truth "
                     "values, start with an array of bool, and otherwise convert them with int()."
                 )
 
 
-def _goes_on_differently(program: "Program", tape: Tape, state: Any, step: Step) -> bool:
-    """Whether this step has another result if it is given `state` in place of its integers."""
-    _rewind(tape, step.stream)
+def _has_other_result(program: InterpretedProgram, tape: Tape, step: Step, state: Any) -> bool:
+    """Return whether the step has another result if it is given `state` in place of its row."""
+    tape.begin_step(step.stream)
     try:
         with program.explaining("step"):
-            result = program.shape.row(program.step(state, Draw(tape.address), program.r))
-    except InputError:  # then only the integers give it a meaning
+            new_row = program.shape.to_row(program.step(state, Draw(tape.address), program.r))
+    except InputError:  # then only the integers give the step a meaning
         return False
-    return result != step.outcome.state
+    return new_row != step.outcome.row
 
 
-def _rewind(tape: Tape, stream: int) -> None:
-    tape.begin_step()
-    tape.header["stream"] = stream
-
-
-def _trial_tape(program: "Program") -> Tape:
-    tape = Tape(program.r, program.shape.length, None, walking=False)
+def _trial_tape(program: InterpretedProgram) -> Tape:
+    """Return a tape that samples the draws, and keeps a digest of their arguments."""
+    tape = Tape(program.r, program.shape.length)
     tape.put_on_trial()
     return tape
 
 
-def _outcome(program: "Program", tape: Tape, row: Ints | None) -> Outcome:
-    state, is_done = program.interpret(tape, row)
-    return Outcome(state, is_done, int(tape.header["noted"]))
-
-
-def _moves_a_generator(program: "Program", tape: Tape, step: Step) -> bool:
-    before, tape.header["stream"] = _global_generators(), step.stream
-    program.interpret(tape, step.row)
-    return _global_generators() != before
-
-
-def _after(program: "Program", step: Step) -> Ints | None:
-    if step.outcome.is_done:
-        return None
-    state = np.array(step.outcome.state)
-    return state % program.moduli if program.moduli else state
-
-
-def _global_generators() -> tuple[Any, ...]:
-    _, words, *rest = np.random.get_state()  # noqa: NPY002
-    return random.getstate(), np.asarray(words).tobytes(), rest
+def _impure_error(program: InterpretedProgram, fault: str) -> ImpureError:
+    return ImpureError(
+        f"The {program.subject} {fault}. Take all randomness from the argument draw, and keep all "
+        "memory in the state."
+    )

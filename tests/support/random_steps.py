@@ -1,7 +1,8 @@
 """Seeded random step functions, and a run in which each compiled step is held against CPython.
 
-A step reads its inputs from tables, by the time in its state. Their first rows are tame, and the
-values at the edges come only after more steps than a trial takes.
+A step's body is drawn from a grammar, and the step returns a digest of all its variables. It reads
+its inputs from tables, by the time in its state. Their first rows are tame, and the values at the
+edges come only after more steps than the compiler's own trial takes.
 """
 
 import math
@@ -13,14 +14,17 @@ import against_python
 import numpy as np
 
 from neurodrift import InputError
-from neurodrift.impl.usercode import kernels
 from neurodrift.impl.usercode.callbacks import Callback
 from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.usercode.programs.kernels import compile_kernel
 from neurodrift.impl.usercode.tape import Tape
 
-TAME_STEPS, STEPS = 250, 700
-# I, F and B stand for an integer, a float and a truth value; V, M and W for arrays of these; L for
-# a list of integers. Each is replaced by a variable or by another of its forms.
+STEPS = 700
+TAME_STEPS = 250
+
+# The grammar. I, F and B stand for an integer, a float and a truth value; V, W and M for arrays of
+# these; L for a list of integers. Each letter is replaced by one of its leaves, or by one of its
+# forms. Alternatives in a text are separated by semicolons.
 LEAVES = {
     "I": ["i", "j", "k", "i", "j", "n", "0", "1", "2", "-3", "7", "2**31", "2**53", "v[0]"],
     "F": ["x", "y", "x", "y", "0.5", "2.0", "-1.5", "1e18", "w[1]", "1", "i"],
@@ -71,7 +75,7 @@ FORMS = {
         list(range(I % 3, 4)); [a + b for a, b in enumerate(L)]""",
 }
 # Most of these are not on the allow-list. If one is compiled, it must be right all the same.
-BEYOND = {
+RISKY_FORMS = {
     "I": """(~B); (-B); (B - B); (I if B else B); np.int8(I); V.astype(np.uint8)[0]; {I: I}[I];
         (V.astype(np.int8)[0] * I); list({I, I, I})[0]; int(round(F, 1)); (I @ I);
         sum(k for k in L); np.argsort(W)[1]; int(np.round(F)); (I ** I); pow(I, I % 9, I);
@@ -94,7 +98,9 @@ STATEMENTS = """i = I; j = I; i += I; j *= I; i -= B; x = F; y = F; x += F; y *=
     items += L; items[I] = I; items.sort(); i = items.pop(); items.insert(I, I);
     items.reverse(); i, j = V[:2]; change(V, I); i = late; late = I;
     best = I if best is None or best < I else best; i = best; x = nested(F); assert B"""
-BLOCKS = "if B:; if B:; if I:; for k in range(I % 4):; for k in V:; for k in L[:3]:; while spin():"
+BLOCKS = """if B:; if B:; if I:; for k in range(I % 4):; for k in V:; for k in L[:3]:;
+    while draw.chance(0.6):"""
+# `seen` passes a float to a draw, whose arguments are compared to the last bit.
 TEMPLATE = """from functools import cache
 INTS = np.array({ints})
 FLOATS = np.array({floats})
@@ -111,7 +117,7 @@ def seen(number, draw):
     return 1 if number < 0 else 0
 def tried(state, draw, n):
     t = state[0]
-    i, j, k = int(INTS[t, 0]), {numpys}(INTS[t, 1]), state[1] % 5
+    i, j, k = int(INTS[t, 0]), {conversion}(INTS[t, 1]), state[1] % 5
     x, y = float(FLOATS[t, 0]), FLOATS[t, 1]
     p, q = t % 2 == 0, INTS[t, 2] > 0
 {arrays}
@@ -123,109 +129,140 @@ def tried(state, draw, n):
 {digests}
     return t + 1, digest + (16 if q else 0)
 """
-CONTAINERS = {  # how each is made, and how it goes into the digest
-    "v": ("INTS[t, 2:6].copy()", "item % 1000003"),
-    "m": ("INTS[t, 2:6] % 2 == 0", "(1 if item else 0)"),
-    "w": ("FLOATS[t, 2:6].copy()", "seen(item, draw)"),
-    "items": ("[i, j, 2]", "item % 1000003"),
+DIGEST_LOOP = "    for item in {name}:\n        digest = (3 * digest + {term}) % 1000003"
+
+
+class Container(NamedTuple):
+    """The source code for one of a step's arrays, or for its list."""
+
+    first_value: str
+    digest_term: str  # what each item adds to the digest
+
+
+CONTAINERS = {
+    "v": Container("INTS[t, 2:6].copy()", "item % 1000003"),
+    "m": Container("INTS[t, 2:6] % 2 == 0", "(1 if item else 0)"),
+    "w": Container("FLOATS[t, 2:6].copy()", "seen(item, draw)"),
+    "items": Container("[i, j, 2]", "item % 1000003"),
 }
 
 
-def _split(text):
-    return [form.strip() for form in text.split(";")]
+def _indent(lines):
+    return [f"    {line}" for line in lines]
 
 
-class Writer:
+class StepWriter:
+    """Writes the source of one random step function."""
+
     def __init__(self, seed):
-        self.rng = random.Random(seed)
-        self.beyond = self.rng.choice([0, 0, 0, 0.15])  # the chance of a form from BEYOND
-
-    def filled(self, form, depth):
-        return re.sub(r"\b[IFBVMWL]\b", lambda letter: self.expression(letter[0], depth), form)
-
-    def expression(self, letter, depth):
-        if depth == 0 or self.rng.random() < 0.35:
-            return self.rng.choice(LEAVES[letter])
-        forms = BEYOND if self.rng.random() < self.beyond else FORMS
-        return self.filled(self.rng.choice(_split(forms[letter])), depth - 1)
-
-    def lines(self, count, depth):
-        lines = []
-        for _ in range(count):
-            if depth and self.rng.random() < 0.3:
-                lines += self.block(depth)
-            else:
-                lines.append(self.filled(self.rng.choice(_split(STATEMENTS)), 2))
-        return lines
-
-    def block(self, depth):
-        head = self.filled(self.rng.choice(_split(BLOCKS)), 1).replace("spin()", "draw.chance(0.6)")
-        inner = self.lines(self.rng.randint(1, 2), depth - 1)
-        if not head.startswith("if") and self.rng.random() < 0.4:
-            inner.insert(
-                0, f"if {self.expression('B', 1)}: {self.rng.choice(['break', 'continue'])}"
-            )
-        lines = [head, *(f"    {line}" for line in inner)]
-        if self.rng.random() < 0.4:
-            lines += ["else:", *(f"    {line}" for line in self.lines(1, depth - 1))]
-        return lines
-
-    def table(self, value):
-        wildness = [0] * TAME_STEPS + [0.15, 0.15, 0.5] * STEPS
-        return [[value(self.rng, wildness[t]) for _ in range(6)] for t in range(STEPS)]
+        self._rng = random.Random(seed)
+        self._risk = self._rng.choice([0, 0, 0, 0.15])  # the chance of one of the RISKY_FORMS
 
     def source(self):
-        lines = self.lines(self.rng.randint(2, 4), 2)
-        if re.search(r"= late", "\n".join(lines)):
-            lines.insert(0, f"if {self.expression('B', 1)}: late = 5")
-        body = "\n".join(f"    {line}" for line in lines)
-        used = [name for name in CONTAINERS if re.search(rf"\b{name}\b", body)]
-        digest = "    for item in {}:\n        digest = (3 * digest + {}) % 1000003"
+        lines = self._statements(count=self._rng.randint(2, 4), depth=2)
+        if any("= late" in line for line in lines):  # a variable that is not set on every path
+            lines.insert(0, f"if {self._expression('B', depth=1)}: late = 5")
+        body = "\n".join(_indent(lines))
+        definitions = []
+        digest_loops = []
+        for name, container in CONTAINERS.items():
+            if re.search(rf"\b{name}\b", body):
+                definitions.append(f"    {name} = {container.first_value}")
+                digest_loops.append(DIGEST_LOOP.format(name=name, term=container.digest_term))
         return TEMPLATE.format(
-            ints=self.table(against_python.any_int),
-            floats=str(self.table(against_python.any_float)).replace("inf", "math.inf"),
-            numpys=self.rng.choice(["int", ""]),
-            arrays="\n".join(f"    {name} = {CONTAINERS[name][0]}" for name in used),
+            ints=self._table(against_python.random_int),
+            floats=str(self._table(against_python.random_float)).replace("inf", "math.inf"),
+            conversion=self._rng.choice(["int", ""]),  # without one, j is numpy's integer
+            arrays="\n".join(definitions),
             body=body,
-            digests="\n".join(digest.format(name, CONTAINERS[name][1]) for name in used),
+            digests="\n".join(digest_loops),
         )
+
+    def _choose(self, alternatives):
+        return self._rng.choice(alternatives.split(";")).strip()
+
+    def _expand(self, form, depth):
+        """Replace each letter of the grammar in the form by an expression of at most this depth."""
+        return re.sub(r"\b[IFBVMWL]\b", lambda match: self._expression(match[0], depth), form)
+
+    def _expression(self, letter, depth):
+        if depth == 0 or self._rng.random() < 0.35:
+            return self._rng.choice(LEAVES[letter])
+        forms = RISKY_FORMS if self._rng.random() < self._risk else FORMS
+        return self._expand(self._choose(forms[letter]), depth - 1)
+
+    def _statements(self, count, depth):
+        """Return the lines of `count` statements, in which blocks nest at most `depth` deep."""
+        lines = []
+        for _ in range(count):
+            if depth and self._rng.random() < 0.3:
+                lines += self._block(depth)
+            else:
+                lines.append(self._expand(self._choose(STATEMENTS), depth=2))
+        return lines
+
+    def _block(self, depth):
+        """Return the lines of a branch or a loop, perhaps with an early exit or an `else`."""
+        head = self._expand(self._choose(BLOCKS), depth=1)
+        inner = self._statements(self._rng.randint(1, 2), depth - 1)
+        is_loop = not head.startswith("if")
+        if is_loop and self._rng.random() < 0.4:
+            condition = self._expression("B", depth=1)
+            inner.insert(0, f"if {condition}: {self._rng.choice(['break', 'continue'])}")
+        lines = [head, *_indent(inner)]
+        if self._rng.random() < 0.4:
+            lines += ["else:", *_indent(self._statements(1, depth - 1))]
+        return lines
+
+    def _table(self, random_value):
+        """Return six inputs for each step. After the tame steps, some lie at the edges."""
+        wildness = [0] * TAME_STEPS + [0.15, 0.15, 0.5] * STEPS
+        return [[random_value(self._rng, wildness[t]) for _ in range(6)] for t in range(STEPS)]
 
 
 class Comparison(NamedTuple):
-    refusal: str | None = None
-    early: int = 0  # steps that compiled code took as Python does, on tame values
-    late: int = 0  # and on those at the edges
+    """What came of running one random step function."""
+
+    refusal: str | None = None  # why it did not compile
+    late_steps: int = 0  # that compiled code took as Python does, after the tame ones
     difference: str | None = None
 
 
-def comparison(seed):
-    """Run the seed's program. Where compiled code gives up, the step is Python's by definition."""
-    source = Writer(seed).source()
-    step = against_python.function_of(source)
-    program = Program("generated", 10, step, lambda draw, n: (0, 0), None)
-    compiled = kernels.kernel(step, None, program.shape, starts=False)
-    if compiled.refusal:
-        return Comparison(compiled.refusal)
-    take_step = Callback(compiled.code.address, compiled)
-    tape = Tape(program.r, 2, None, walking=False)
+def compare_with_python(seed):
+    """Run the seed's step function, and compare each step that compiled code does not give up."""
+    source = StepWriter(seed).source()
+    step = against_python.define_function(source)
+    program = Program("generated", r=10, step=step, start=lambda draw, n: (0, 0))
+    compilation = compile_kernel(step, done=None, shape=program.shape, is_start=False)
+    if compilation.refusal:
+        return Comparison(refusal=compilation.refusal)
+    kernel = Callback(compilation.code.address, owner=compilation)
+    tape = Tape(program.r, state_length=2)
     tape.put_on_trial()
-    agreed, digest = [], 0
+    digest = 0
+    late_steps = 0
     for t in range(STEPS):
-        tape.begin_step()
-        tape.header["stream"], tape.state[:] = t, (t, digest)
-        if math.isnan(take_step(tape.address, 1.0, 0.0)):
-            continue
-        found = tape.state.tolist(), int(tape.header["noted"])
-        tape.header["stream"] = t
-        try:
-            state, _ = program.interpret(tape, np.array([t, digest]))
-            expected = state, int(tape.header["noted"])
-        except InputError as error:
-            expected = str(error)
-        if found != expected:
+        tape.begin_step(stream=t)
+        tape.state[:] = (t, digest)
+        if math.isnan(kernel(tape.address, 1.0, 0.0)):
+            continue  # then the step is Python's by definition
+        new_state = tape.state.tolist()
+        actual = (new_state, tape.draw_digest)
+        expected = _step_in_python(program, tape, t, digest)
+        if actual != expected:
             code = source[source.index("def tried") :]
-            return Comparison(difference=f"At t = {t}: {found}, but in Python {expected}.\n{code}")
-        agreed.append(t)
-        digest = found[0][1]
-    late = sum(t >= TAME_STEPS for t in agreed)
-    return Comparison(None, len(agreed) - late, late)
+            return Comparison(difference=f"At t = {t}: {actual}, but in Python {expected}.\n{code}")
+        _, digest = new_state
+        if t >= TAME_STEPS:
+            late_steps += 1
+    return Comparison(late_steps=late_steps)
+
+
+def _step_in_python(program, tape, t, digest):
+    """Return the next state and the digest of the draws' arguments, or else the error's message."""
+    tape.begin_step(stream=t)
+    try:
+        new_state, _ = program.take_step(tape, np.array([t, digest]))
+    except InputError as error:
+        return str(error)
+    return new_state, tape.draw_digest

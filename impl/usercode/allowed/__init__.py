@@ -5,6 +5,11 @@ the step to Python wherever it might not. The tests try each entry against CPyth
 
 Two facts hold in all compiled code, and the entries rely on them. No float is NaN. And an integer
 that is kept as a float lies within ±2^53, so that it is exact.
+
+- `kinds` and `entry` define what an entry is made of.
+- `scalars`, `containers`, `arrays`, `elementwise` and `randomness` list the entries.
+- `limits` has the guards on numbers, and `array_guards` those on arrays.
+- `wrapping` and `numpy_loops` replace functions whose version in numba differs from numpy's.
 """
 
 from collections import defaultdict
@@ -24,18 +29,21 @@ ENTRIES = [
     *randomness.ENTRIES,
 ]
 
-_BY_FUNCTION: dict[Any, list[Entry]] = defaultdict(list)
+_ENTRIES_BY_FUNCTION: dict[Any, list[Entry]] = defaultdict(list)
 for _entry in ENTRIES:
     for _function in _entry.functions:
-        _BY_FUNCTION[_function].append(_entry)
+        _ENTRIES_BY_FUNCTION[_function].append(_entry)
 
 
 def has_function(function: Any) -> bool:
-    """Whether the function is compiled for operands of any kind."""
-    return any(function is listed for listed in _BY_FUNCTION)
+    """Return whether the function has an entry, for operands of whatever kind."""
+    # A user's value need not be hashable, so it is not looked up.
+    return any(function is listed for listed in _ENTRIES_BY_FUNCTION)
 
 
-def entry_for(operation: Operation, kinds: Sequence[Kind]) -> Entry | None:
-    """The first entry that fits the operation, whose operands are of these kinds."""
-    candidates = _BY_FUNCTION.get(operation.function, [])
-    return next((entry for entry in candidates if entry.fits(operation, kinds)), None)
+def find_entry(operation: Operation, operand_kinds: Sequence[Kind]) -> Entry | None:
+    """Return the first entry that fits the operation, whose operands are of these kinds."""
+    for entry in _ENTRIES_BY_FUNCTION.get(operation.function, []):
+        if entry.fits(operation, operand_kinds):
+            return entry
+    return None

@@ -1,11 +1,14 @@
-"""One line of the allow-list."""
+"""One entry of the allow-list, and the decorators with which its guards are written.
+
+For example, `Entry([operator.add], [INT, INT], [sum_overflows])` says that the sum of two integers
+is compiled, and that Python takes the step whenever the guard `sum_overflows` holds for the two.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numba
-from numba import types
 
 from neurodrift.impl.insides.operations import Guard, Operation
 from neurodrift.impl.jit import INNER
@@ -14,39 +17,46 @@ from neurodrift.impl.usercode.allowed.kinds import Kind, held_type
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    functions: Sequence[Any]  # the same holds for each of them
-    kinds: Sequence[Kind]  # for each operand, the kinds that it may be of
-    guards: Sequence[Guard] = ()
-    result_guard: Guard | None = None
-    instead: Any = None  # a compiled function of the operands, where numba's own version differs
-    keyword: str | None = None  # the name under which the last operand may be given
-    stores: int | None = None  # the position of an operand that is put into the first one
-    provided: Callable[..., bool] | None = None  # a further condition on the operands' types
+    """Some functions that are compiled for operands of certain kinds, under the same guards."""
 
-    def fits(self, operation: Operation, kinds: Sequence[Kind]) -> bool:
-        if len(kinds) != len(self.kinds) or not self.takes_keywords(operation.keywords):
+    functions: Sequence[Any]  # such as `operator.add`, `np.sum` or `Method("sum")`
+    kinds: Sequence[Kind]  # for each operand, the kinds that it may be of
+    guards: Sequence[Guard] = ()  # on the operands
+    _: KW_ONLY
+    result_guard: Guard | None = None
+    replacement: Any = None  # a compiled function of the operands, where numba's version differs
+    keyword: str | None = None  # the name under which the last operand may be given
+    stored_operand: int | None = None  # the position of an operand that is put into the first one
+    condition: Callable[..., bool] | None = None  # a further test of the operands' numba types
+
+    def fits(self, operation: Operation, operand_kinds: Sequence[Kind]) -> bool:
+        """Return whether the entry covers this call of one of its functions."""
+        if len(operand_kinds) != len(self.kinds) or not self.takes_keywords(operation.keywords):
             return False
-        if not all(kind in allowed for kind, allowed in zip(kinds, self.kinds, strict=True)):
-            return False
+        for kind, allowed_kinds in zip(operand_kinds, self.kinds, strict=True):
+            if kind not in allowed_kinds:
+                return False
         operand_types = [held_type(operand.type) for operand in operation.operands]
-        return self.provided is None or self.provided(*operand_types)
+        return self.condition is None or self.condition(*operand_types)
 
     def takes_keywords(self, keywords: tuple[str, ...]) -> bool:
+        """Return whether the last operands may be given under these names."""
         return keywords in ((), (self.keyword,))
 
 
-def compiled(function: Callable[..., Any]) -> Any:
-    """A guard's test, or what an entry runs instead. It may allocate, and checks its indices."""
+def compile_inline(function: Callable[..., Any]) -> Any:
+    """Compile a guard's test or a replacement. It may allocate, and its indices are checked."""
     return numba.njit(function, forceinline=True, boundscheck=True, **INNER)
 
 
 def guard(cause: str) -> Callable[[Callable[..., Any]], Guard]:
-    """Make a guard of a test. `cause` tells the user what happened, and how to avoid it."""
-    return lambda test: Guard(cause, compiled(test))
+    """Return a decorator that makes a guard of a test, which holds where Python must take over.
+
+    `cause` tells the user what happened, and how to avoid it.
+    """
+    return lambda test: Guard(cause, compile_inline(test))
 
 
-def alike(first: Any, second: Any) -> bool:
-    """Whether two containers have items of the same types."""
-    if isinstance(first, types.BaseTuple):
-        return list(map(types.unliteral, first)) == list(map(types.unliteral, second))
-    return bool(first.dtype == second.dtype)
+def on_each_operand(single_guard: Guard, count: int) -> list[Guard]:
+    """Return a guard of one value once for each of `count` operands."""
+    return [single_guard.on(position) for position in range(count)]

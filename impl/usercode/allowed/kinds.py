@@ -1,11 +1,14 @@
-"""What an operand can be in Python. That is finer than its numba type.
+"""The kinds of operands: what a value can be in Python. That is finer than its numba type.
 
 numba has one type for `bool` and `np.bool_`, although True + True is 2 for one and True for the
 other. And a variable of its type float64 holds an integer in Python after `x = 0`.
+
+An operand has exactly one kind. An entry of the allow-list names a union of kinds, such as `INT`,
+and `kind in INT` tests for it.
 """
 
 from enum import Flag, auto
-from typing import Any
+from typing import NamedTuple
 
 from numba import types
 
@@ -13,14 +16,16 @@ from neurodrift.impl.usercode.draw import Draw
 
 
 class Kind(Flag):
+    """A kind of operand, or a union of kinds. A vector has one dimension, and a matrix has two."""
+
     PYTHON_BOOL = auto()
     NUMPY_BOOL = auto()
-    EITHER_BOOL = auto()
+    EITHER_BOOL = auto()  # `bool` or `np.bool_`
     PYTHON_INT = auto()
     EITHER_INT = auto()  # `int` or `np.int64`
-    SMALL_INT = auto()  # such as `np.int8`
+    SMALL_INT = auto()  # of fewer than 64 bits, such as `np.int8`
     SURE_FLOAT = auto()  # `float` or `np.float64`
-    FLOAT_OR_INT = auto()
+    FLOAT_OR_INT = auto()  # a float in compiled code, where Python may have an integer
 
     BOOL_TUPLE = auto()
     INT_TUPLE = auto()
@@ -56,17 +61,19 @@ class Kind(Flag):
     SLICE = auto()
     RANGE = auto()
     PAIRING = auto()  # what `enumerate` and `zip` give
-    DRAW = auto()
-    GENERATOR = auto()
-    OTHER = auto()
+    DRAW = auto()  # the argument `draw` of a process or a mutation
+    GENERATOR = auto()  # numpy's random generator, which an operator's sampler gets
+    OTHER = auto()  # which no entry takes
 
 
+# In the unions, WHOLE means a truth value or an integer, REAL an integer or a float, and NUMBER any
+# of the three. None of these includes the small integers.
 BOOL = Kind.PYTHON_BOOL | Kind.NUMPY_BOOL | Kind.EITHER_BOOL
 INT = Kind.PYTHON_INT | Kind.EITHER_INT
 FLOAT = Kind.SURE_FLOAT | Kind.FLOAT_OR_INT
 WHOLE = BOOL | INT
 REAL = INT | FLOAT
-NUMBER = BOOL | REAL
+NUMBER = BOOL | INT | FLOAT
 
 REAL_TUPLE = Kind.INT_TUPLE | Kind.FLOAT_TUPLE | Kind.MIXED_TUPLE
 NUMBER_TUPLE = Kind.BOOL_TUPLE | REAL_TUPLE
@@ -79,32 +86,46 @@ INT_ARRAY = Kind.INT_VECTOR | Kind.INT_MATRIX
 SMALL_ARRAY = Kind.SMALL_VECTOR | Kind.SMALL_MATRIX
 FLOAT_ARRAY = Kind.FLOAT_VECTOR | Kind.FLOAT_MATRIX
 WHOLE_ARRAY = BOOL_ARRAY | INT_ARRAY
-NUMBER_ARRAY = WHOLE_ARRAY | FLOAT_ARRAY
+NUMBER_ARRAY = BOOL_ARRAY | INT_ARRAY | FLOAT_ARRAY
 ARRAY = NUMBER_ARRAY | SMALL_ARRAY
 NUMBER_VECTOR = Kind.BOOL_VECTOR | Kind.INT_VECTOR | Kind.FLOAT_VECTOR
 VECTOR = NUMBER_VECTOR | Kind.SMALL_VECTOR
 MATRIX = ARRAY & ~VECTOR
 
-WIDE_DTYPE = Kind.BOOL_DTYPE | Kind.INT_DTYPE | Kind.FLOAT_DTYPE
-DTYPE = WIDE_DTYPE | Kind.SMALL_DTYPE
+NUMBER_DTYPE = Kind.BOOL_DTYPE | Kind.INT_DTYPE | Kind.FLOAT_DTYPE
+DTYPE = NUMBER_DTYPE | Kind.SMALL_DTYPE
+
+MUTABLE_TYPES = (types.Array, types.List, types.Set)
+
+
+class _Family(NamedTuple):
+    """The kinds that are built on one type of number."""
+
+    scalar: Kind
+    vector: Kind
+    matrix: Kind
+    dtype: Kind
+
 
 _SMALL_INTEGERS = (types.int8, types.int16, types.int32, types.uint8, types.uint16, types.uint32)
-# By the type of the items: the kinds of one item, a vector, a matrix and the dtype.
-_OF_ITEMS = {
-    types.boolean: (Kind.EITHER_BOOL, Kind.BOOL_VECTOR, Kind.BOOL_MATRIX, Kind.BOOL_DTYPE),
-    types.int64: (Kind.EITHER_INT, Kind.INT_VECTOR, Kind.INT_MATRIX, Kind.INT_DTYPE),
-    types.float64: (Kind.FLOAT_OR_INT, Kind.FLOAT_VECTOR, Kind.FLOAT_MATRIX, Kind.FLOAT_DTYPE),
-    **dict.fromkeys(
-        _SMALL_INTEGERS, (Kind.SMALL_INT, Kind.SMALL_VECTOR, Kind.SMALL_MATRIX, Kind.SMALL_DTYPE)
+_SMALL_FAMILY = _Family(Kind.SMALL_INT, Kind.SMALL_VECTOR, Kind.SMALL_MATRIX, Kind.SMALL_DTYPE)
+_FAMILIES = {
+    types.boolean: _Family(Kind.EITHER_BOOL, Kind.BOOL_VECTOR, Kind.BOOL_MATRIX, Kind.BOOL_DTYPE),
+    types.int64: _Family(Kind.EITHER_INT, Kind.INT_VECTOR, Kind.INT_MATRIX, Kind.INT_DTYPE),
+    types.float64: _Family(
+        Kind.FLOAT_OR_INT, Kind.FLOAT_VECTOR, Kind.FLOAT_MATRIX, Kind.FLOAT_DTYPE
     ),
+    **dict.fromkeys(_SMALL_INTEGERS, _SMALL_FAMILY),
 }
-_LISTS = {
+# The kind of a list, by the kind of its items.
+_LIST_KINDS = {
     Kind.EITHER_BOOL: Kind.BOOL_LIST,
     Kind.EITHER_INT: Kind.INT_LIST,
     Kind.FLOAT_OR_INT: Kind.FLOAT_LIST,
     **dict.fromkeys(REAL_TUPLE, Kind.TUPLE_LIST),
 }
-_TUPLES = {  # the first that has room for the kinds of all members
+# The kind of a tuple, by the first union that includes the kinds of all its members.
+_TUPLE_KINDS = {
     Kind.EITHER_BOOL: Kind.BOOL_TUPLE,
     Kind.EITHER_INT: Kind.INT_TUPLE,
     Kind.FLOAT_OR_INT: Kind.FLOAT_TUPLE,
@@ -112,7 +133,8 @@ _TUPLES = {  # the first that has room for the kinds of all members
     INT | Kind.SLICE: Kind.SLICE_TUPLE,
     NUMBER_VECTOR: Kind.VECTOR_TUPLE,
 }
-_BY_CLASS = {
+# The remaining kinds, by the class of the numba type.
+_KINDS_BY_CLASS = {
     types.NoneType: Kind.NONE,
     types.UnicodeType: Kind.TEXT,
     types.SliceType: Kind.SLICE,
@@ -123,40 +145,44 @@ _BY_CLASS = {
 }
 
 
-def held_type(numba_type: Any) -> Any:
-    """The type of the value itself, where the variable may also be None or is a literal."""
+def held_type(numba_type: types.Type) -> types.Type:
+    """Return the type of the value itself, where the variable may also be None or is a literal."""
     if isinstance(numba_type, types.Optional):
         numba_type = numba_type.type
     return types.unliteral(numba_type)
 
 
-def kind_of(numba_type: Any) -> Kind:
-    """The kind that the type alone shows. `Origins` can often tell more about a number."""
+def infer_kind(numba_type: types.Type) -> Kind:
+    """Return the kind that the type alone shows. A number's origin can often narrow it."""
     held = held_type(numba_type)
-    if held in _OF_ITEMS:
-        return _OF_ITEMS[held][0]
-    if isinstance(held, types.Array) and held.dtype in _OF_ITEMS and held.ndim in (1, 2):
-        return _OF_ITEMS[held.dtype][held.ndim]
-    if isinstance(held, types.DTypeSpec) and held.dtype in _OF_ITEMS:
-        return _OF_ITEMS[held.dtype][3]
+    if held in _FAMILIES:
+        return _FAMILIES[held].scalar
+    if isinstance(held, types.Array) and held.dtype in _FAMILIES and held.ndim in (1, 2):
+        family = _FAMILIES[held.dtype]
+        return family.vector if held.ndim == 1 else family.matrix
+    if isinstance(held, types.DTypeSpec) and held.dtype in _FAMILIES:
+        return _FAMILIES[held.dtype].dtype
     if isinstance(held, types.BaseNamedTuple):
         return Kind.DRAW if held.instance_class is Draw else Kind.OTHER
     if isinstance(held, types.BaseTuple):
-        return _kind_of_tuple([_kind_of_item(member) for member in held])
+        return _tuple_kind([_item_kind(member) for member in held])
     if isinstance(held, types.List):
-        return _LISTS.get(_kind_of_item(held.dtype), Kind.OTHER_LIST)
+        return _LIST_KINDS.get(_item_kind(held.dtype), Kind.OTHER_LIST)
     if isinstance(held, types.Set) and held.dtype == types.int64:
         return Kind.INT_SET
-    matching = (kind for cls, kind in _BY_CLASS.items() if isinstance(held, cls))
-    return next(matching, Kind.OTHER)
-
-
-def _kind_of_item(numba_type: Any) -> Kind:
-    return Kind.OTHER if isinstance(numba_type, types.Optional) else kind_of(numba_type)
-
-
-def _kind_of_tuple(members: list[Kind]) -> Kind:
-    for room, kind in _TUPLES.items():
-        if members and all(member in room for member in members):
+    for type_class, kind in _KINDS_BY_CLASS.items():
+        if isinstance(held, type_class):
             return kind
+    return Kind.OTHER
+
+
+def _item_kind(numba_type: types.Type) -> Kind:
+    """Return the kind of a container's item. One that may be None does not count as a number."""
+    return Kind.OTHER if isinstance(numba_type, types.Optional) else infer_kind(numba_type)
+
+
+def _tuple_kind(member_kinds: list[Kind]) -> Kind:
+    for union, tuple_kind in _TUPLE_KINDS.items():
+        if member_kinds and all(kind in union for kind in member_kinds):
+            return tuple_kind
     return Kind.OTHER_TUPLE

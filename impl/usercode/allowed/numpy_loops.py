@@ -1,7 +1,7 @@
-"""numpy's own inner loops, for compiled code.
+"""Lets compiled code call numpy's own inner loops.
 
 numpy brings its own `exp` and `log`, and adds floats in an order of its own. numba's versions
-differ from them in the last digit.
+differ from them in the last digit, so the allow-list puts the functions here in their place.
 """
 
 import ctypes
@@ -11,60 +11,76 @@ import numpy as np
 from numba import float64
 
 from neurodrift.impl.arrays import Floats
-from neurodrift.impl.insides.instructions import call_loop, local_words, view
-from neurodrift.impl.usercode.allowed.entry import compiled
+from neurodrift.impl.insides.instructions import call_ufunc_loop, local_words, view
+from neurodrift.impl.usercode.allowed.entry import compile_inline
+
+_FLOAT_BYTES = 8
+_SCRATCH_FLOATS = 32  # numpy wants room between a loop's input and its output
 
 
-class _Ufunc(ctypes.Structure):
-    """How `PyUFuncObject` of numpy's C API begins."""
+class _UfuncObject(ctypes.Structure):
+    """The first fields of `PyUFuncObject` in numpy's C API."""
 
     _fields_ = (
         ("python_object", ctypes.c_byte * object.__basicsize__),
-        ("counts", ctypes.c_int * 4),
-        ("loops", ctypes.POINTER(ctypes.c_int64)),
+        ("counts", ctypes.c_int * 4),  # nin, nout, nargs and identity
+        ("loops", ctypes.POINTER(ctypes.c_int64)),  # their addresses, in the order of `ufunc.types`
     )
 
 
-def _loop(ufunc: np.ufunc, dtypes: str) -> np.int64:
-    """The address of the ufunc's loop for these dtypes."""
-    return np.int64(_Ufunc.from_address(id(ufunc)).loops[ufunc.types.index(dtypes)])
+def _loop_address(ufunc: np.ufunc, dtypes: str) -> np.int64:
+    """Return the address of the ufunc's loop for these dtypes, such as "d->d" for one double."""
+    loops = _UfuncObject.from_address(id(ufunc)).loops
+    return np.int64(loops[ufunc.types.index(dtypes)])
 
 
-def of_one_number(ufunc: np.ufunc) -> Any:
-    """A compiled function that gives `ufunc(number)`."""
-    loop = _loop(ufunc, "d->d")
+def compile_for_number(ufunc: np.ufunc) -> Any:
+    """Return a compiled function that gives `ufunc(number)`."""
+    loop = _loop_address(ufunc, "d->d")
+    last = _SCRATCH_FLOATS - 1
 
-    def applied(number: float) -> float:
-        cells = view(local_words(32), float64, 32)  # numpy wants room between input and output
-        cells[0] = number
-        address = np.int64(cells.ctypes.data)
-        call_loop(loop, (address, address + 8 * 31), 1, (0, 0))
-        return float(cells[31])
+    def apply(number: float) -> float:
+        scratch = view(local_words(_SCRATCH_FLOATS), float64, _SCRATCH_FLOATS)
+        scratch[0] = number
+        input_address = np.int64(scratch.ctypes.data)
+        output_address = input_address + _FLOAT_BYTES * last
+        call_ufunc_loop(loop, (input_address, output_address), 1, (0, 0))
+        return float(scratch[last])
 
-    return compiled(applied)
+    return compile_inline(apply)
 
 
-def of_vector(ufunc: np.ufunc) -> Any:
-    """A compiled function that gives `ufunc(vector)`, for floats that lie side by side."""
-    loop = _loop(ufunc, "d->d")
+def compile_for_vector(ufunc: np.ufunc) -> Any:
+    """Return a compiled function that gives `ufunc(vector)`, for floats that lie side by side."""
+    loop = _loop_address(ufunc, "d->d")
 
-    def applied(vector: Floats) -> Floats:
+    def apply(vector: Floats) -> Floats:
         results = np.empty(len(vector))
         operands = (np.int64(vector.ctypes.data), np.int64(results.ctypes.data))
-        call_loop(loop, operands, len(vector), (8, 8))
+        call_ufunc_loop(loop, operands, len(vector), (_FLOAT_BYTES, _FLOAT_BYTES))
         return results
 
-    return compiled(applied)
+    return compile_inline(apply)
 
 
-_ADD = _loop(np.add, "dd->d")
+_ADDING_LOOP = _loop_address(np.add, "dd->d")
 
 
-@compiled
+@compile_inline
 def float_sum(vector: Floats) -> float:
+    """Return `vector.sum()`, added in numpy's order.
+
+    The loop reduces when its first input and its output are one cell with a stride of 0.
+    """
     total = view(local_words(1), float64, 1)
     total[0] = 0.0
-    address = np.int64(total.ctypes.data)
-    operands = (address, np.int64(vector.ctypes.data), address)
-    call_loop(_ADD, operands, len(vector), (0, vector.strides[0], 0))
+    total_address = np.int64(total.ctypes.data)
+    operands = (total_address, np.int64(vector.ctypes.data), total_address)
+    call_ufunc_loop(_ADDING_LOOP, operands, len(vector), (0, vector.strides[0], 0))
     return float(total[0])
+
+
+@compile_inline
+def float_mean(vector: Floats) -> float:
+    """Return `vector.mean()`, added in numpy's order."""
+    return float(float_sum(vector) / len(vector))

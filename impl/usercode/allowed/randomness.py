@@ -1,4 +1,8 @@
-"""The entries for `draw`, and for the numpy generator that a sampler is given."""
+"""The entries of the allow-list for `draw`, and for the numpy generator that a sampler is given.
+
+An entry gives some methods, the kinds of their operands, and the guards under which Python takes
+the step. Operand 0 is the object itself, so `guard.on(1, 2)` tests the first two arguments.
+"""
 
 from dataclasses import dataclass
 
@@ -18,7 +22,10 @@ from neurodrift.impl.usercode.allowed.kinds import (
 
 @dataclass(frozen=True, eq=False)
 class _DrawEntry(Entry):
-    """Python and compiled code call the same laws, which check their own arguments."""
+    """An entry for methods of `draw`, which take any keywords and need no guards.
+
+    Python and compiled code call the same laws, which check their own arguments.
+    """
 
     def takes_keywords(self, keywords: tuple[str, ...]) -> bool:
         return True
@@ -30,13 +37,13 @@ def is_empty_range(low: float, high: float) -> bool:
 
 
 @guard("the generator is given a probability outside 10^-9 to 1")
-def _is_no_usual_probability(p: float) -> bool:
+def _is_unusual_probability(p: float) -> bool:
     return not 1e-9 <= p <= 1
 
 
 @guard("the generator is asked for one of more than 2^32 integers, and that is no power of 2")
 def is_wide_range(low: int, high: int) -> bool:
-    """numba then rejects other random words than numpy does."""
+    """Return whether numba would reject other random words than numpy does for this range."""
     width = high - low
     return width >= 1 << 32 and width & (width - 1) != 0
 
@@ -49,13 +56,13 @@ _DRAWS = [
     _DrawEntry([Method("choice")], [Kind.DRAW, NUMBER_TUPLE | NUMBER_LIST | NUMBER_VECTOR]),
 ]
 
-_RANGE = [is_empty_range.on(1, 2), limits.is_extreme.on(1), limits.is_extreme.on(2)]
-_EXACT_ENDS = [limits.is_beyond_floats.on(1), limits.is_beyond_floats.on(2)]
+_BAD_RANGE = [is_empty_range.on(1, 2), limits.is_extreme_bound.on(1), limits.is_extreme_bound.on(2)]
+_INEXACT_ENDS = [limits.is_beyond_exact_floats.on(1), limits.is_beyond_exact_floats.on(2)]
 _GENERATOR = [
     Entry([Method("random")], [Kind.GENERATOR]),
-    Entry([Method("integers")], [Kind.GENERATOR, INT, INT], [*_RANGE, is_wide_range.on(1, 2)]),
-    Entry([Method("uniform")], [Kind.GENERATOR, REAL, REAL], [*_RANGE, *_EXACT_ENDS]),
-    Entry([Method("geometric")], [Kind.GENERATOR, REAL], [_is_no_usual_probability.on(1)]),
+    Entry([Method("integers")], [Kind.GENERATOR, INT, INT], [*_BAD_RANGE, is_wide_range.on(1, 2)]),
+    Entry([Method("uniform")], [Kind.GENERATOR, REAL, REAL], [*_BAD_RANGE, *_INEXACT_ENDS]),
+    Entry([Method("geometric")], [Kind.GENERATOR, REAL], [_is_unusual_probability.on(1)]),
 ]
 
 ENTRIES = [*_DRAWS, *_GENERATOR]

@@ -1,7 +1,14 @@
-"""The entries for single numbers and truth values."""
+"""The entries of the allow-list for single numbers and truth values.
+
+An entry gives some functions, the kinds of their operands, and the guards under which Python takes
+the step. `guard.on(1)` tests the second operand alone. The first entry that fits counts. Among the
+kinds, WHOLE is a truth value or an integer, REAL an integer or a float, and NUMBER any of these.
+"""
 
 import math
 import operator
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,31 +17,31 @@ from numba.extending import overload
 from neurodrift.impl.insides.instructions import library_power
 from neurodrift.impl.insides.operations import Guard, negative_power, require_set
 from neurodrift.impl.usercode.allowed import limits, numpy_loops
-from neurodrift.impl.usercode.allowed.entry import Entry, compiled
+from neurodrift.impl.usercode.allowed.entry import Entry, compile_inline, on_each_operand
 from neurodrift.impl.usercode.allowed.kinds import BOOL, FLOAT, INT, NUMBER, REAL, WHOLE, Kind
 
-ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
 EQUALITIES = (operator.eq, operator.ne)
-COMPARISONS = (*ORDERINGS, *EQUALITIES)
+COMPARISONS = (operator.lt, operator.le, operator.gt, operator.ge, *EQUALITIES)
 BITWISE = (operator.and_, operator.or_, operator.xor)
 _POWERS = (operator.pow, pow)
 _ROUNDINGS = (round, math.floor, math.ceil)
-_OF_THE_C_LIBRARY = (
+# For these, Python and compiled code call the same function of the C library.
+_FROM_THE_C_LIBRARY = (
     math.sqrt, math.exp, math.expm1, math.log, math.log2, math.log10, math.log1p, math.sin,
     math.cos, math.tan, math.atan, math.tanh, math.fabs, np.sqrt,
 )  # fmt: skip
 
 
-@compiled
-def _float_power(base: Any, exponent: Any) -> float:
-    """numba would multiply, which rounds at each product."""
+@compile_inline
+def _float_power(base: float, exponent: float) -> float:
+    """Return the power as Python does. numba would multiply, which rounds at each product."""
     return float(library_power(np.float64(base), np.float64(exponent)))
 
 
-@compiled
+@compile_inline
 def _integer_power(base: int, exponent: int) -> int:
-    """numba would go through floats where the exponent is large."""
-    if -1 <= base <= 1 and exponent > 2:
+    """Return the exact power. numba would go through floats where the exponent is large."""
+    if -1 <= base <= 1 and exponent > 2:  # only the exponent's parity matters
         exponent = 2 - exponent % 2
     power = 1
     for _ in range(exponent):
@@ -42,18 +49,28 @@ def _integer_power(base: int, exponent: int) -> int:
     return power
 
 
-@compiled
-def _nothing(is_set: bool) -> None:
-    pass
+@compile_inline
+def _to_int64(number: int) -> np.int64:
+    """Return the number with 64 bits. numba's `int` would leave a small integer small."""
+    return np.int64(number)
 
 
-# These two give numba the types of functions that stand only in compiled code.
+@compile_inline
+def _do_nothing(is_set: bool) -> None:
+    """Replace `require_set`, whose guard does all the work."""
+
+
+# Two placeholders stand only in compiled code. These overloads give numba the types of their
+# results, and the entries below replace their code.
 overload(negative_power)(lambda base, exponent: lambda base, exponent: 0.0)
 overload(require_set)(lambda is_set: lambda is_set: None)
 
 
 def _whole_arithmetic(function: Any, overflows: Guard) -> list[Entry]:
-    """Two truth values only where both are Python's, since numpy's True + True is True."""
+    """Return the entries for +, − or × of integers and truth values.
+
+    Two truth values are allowed only where both are Python's, since numpy's True + True is True.
+    """
     return [
         Entry([function], [INT, WHOLE], [overflows]),
         Entry([function], [BOOL, INT], [overflows]),
@@ -61,25 +78,29 @@ def _whole_arithmetic(function: Any, overflows: Guard) -> list[Entry]:
     ]
 
 
-def _float_arithmetic(functions: list[Any], of_integers: Guard, instead: Any = None) -> list[Entry]:
-    """`of_integers` holds where the result would differ if both operands were integers."""
-    finite = limits.is_not_finite
-    doubtful = Kind.FLOAT_OR_INT
+def _float_arithmetic(
+    functions: Sequence[Any], differs_for_integers: Guard, replacement: Any = None
+) -> list[Entry]:
+    """Return the entries for arithmetic of two numbers, at least one of which is kept as a float.
+
+    Unless one is surely a float, Python may have two integers. The guard must hold wherever that
+    would give another result.
+    """
+    entry = partial(Entry, functions, result_guard=limits.is_not_finite, replacement=replacement)
     return [
-        Entry(functions, [Kind.SURE_FLOAT, NUMBER], [], finite, instead),
-        Entry(functions, [WHOLE | doubtful, Kind.SURE_FLOAT], [], finite, instead),
-        Entry(functions, [doubtful, WHOLE | doubtful], [of_integers], finite, instead),
-        Entry(functions, [WHOLE, doubtful], [of_integers], finite, instead),
+        entry([Kind.SURE_FLOAT, NUMBER]),
+        entry([WHOLE | Kind.FLOAT_OR_INT, Kind.SURE_FLOAT]),
+        entry([Kind.FLOAT_OR_INT, WHOLE | Kind.FLOAT_OR_INT], [differs_for_integers]),
+        entry([WHOLE, Kind.FLOAT_OR_INT], [differs_for_integers]),
     ]
 
 
-def _extremes(count: int) -> list[Entry]:
-    """`min` and `max` of this many numbers."""
-    exact = [limits.is_beyond_floats.on(position) for position in range(count)]
+def _min_and_max(count: int) -> list[Entry]:
+    """Return the entries for `min` and `max` of this many numbers."""
     return [
         Entry([min, max], [BOOL] * count),
         Entry([min, max], [INT] * count),
-        Entry([min, max], [REAL] * count, exact),
+        Entry([min, max], [REAL] * count, on_each_operand(limits.is_beyond_exact_floats, count)),
     ]
 
 
@@ -87,15 +108,16 @@ _ARITHMETIC = [
     *_whole_arithmetic(operator.add, limits.sum_overflows),
     *_whole_arithmetic(operator.sub, limits.difference_overflows),
     *_whole_arithmetic(operator.mul, limits.product_overflows),
-    Entry([operator.floordiv, operator.mod, divmod], [INT, INT], [limits.has_no_negative.on(0)]),
+    # The only quotient that overflows is −2^63 // −1.
+    Entry([operator.floordiv, operator.mod, divmod], [INT, INT], [limits.negation_overflows.on(0)]),
     Entry([operator.truediv], [WHOLE, WHOLE], [limits.quotient_rounds_twice]),
     Entry(
         _POWERS,
         [INT, INT],
         [limits.is_negative_exponent.on(1), limits.power_overflows],
-        instead=_integer_power,
+        replacement=_integer_power,
     ),
-    Entry([operator.neg, abs, np.abs], [INT], [limits.has_no_negative]),
+    Entry([operator.neg, abs, np.abs], [INT], [limits.negation_overflows]),
     Entry([operator.neg, abs, np.abs], [FLOAT]),
     Entry([operator.pos, np.sign], [REAL]),
     *_float_arithmetic(
@@ -103,63 +125,69 @@ _ARITHMETIC = [
     ),
     *_float_arithmetic([operator.mul], limits.product_may_round),
     *_float_arithmetic([operator.truediv], limits.quotient_rounds_twice),
-    *_float_arithmetic([*_POWERS], limits.power_may_be_of_integers, _float_power),
+    *_float_arithmetic(_POWERS, limits.power_may_be_of_integers, replacement=_float_power),
+    # A power with a negative literal as its exponent. numpy refuses that for its own integers.
     Entry(
         [negative_power],
         [Kind.PYTHON_INT | Kind.SURE_FLOAT, INT],
         result_guard=limits.is_not_finite,
-        instead=_float_power,
+        replacement=_float_power,
     ),
     Entry(
         [negative_power],
         [Kind.FLOAT_OR_INT, INT],
         [limits.power_may_be_of_integers],
-        limits.is_not_finite,
-        _float_power,
+        result_guard=limits.is_not_finite,
+        replacement=_float_power,
     ),
 ]
 
 _BITS = [
     Entry(BITWISE, [WHOLE, WHOLE]),
-    Entry([operator.invert], [INT | Kind.NUMPY_BOOL]),
+    Entry([operator.invert], [INT | Kind.NUMPY_BOOL]),  # Python's ~True is −2
     Entry([operator.rshift], [INT, INT], [limits.shift_is_too_wide.on(1)]),
     Entry(
         [operator.lshift], [INT, INT], [limits.shift_is_too_wide.on(1), limits.left_shift_overflows]
     ),
 ]
 
-_COMPARISONS = [
+_COMPARING = [
     Entry(COMPARISONS, [WHOLE | Kind.SMALL_INT, WHOLE | Kind.SMALL_INT]),
     Entry(COMPARISONS, [FLOAT, FLOAT]),
     Entry(COMPARISONS, [REAL, REAL], [limits.comparison_rounds]),
     Entry(EQUALITIES, [Kind.TEXT, Kind.TEXT]),
-    *_extremes(2),
-    *_extremes(3),
-    *_extremes(4),
+    *_min_and_max(2),
+    *_min_and_max(3),
+    *_min_and_max(4),
     Entry([np.minimum, np.maximum], [INT, INT]),
     Entry([np.minimum, np.maximum], [FLOAT, FLOAT]),
 ]
 
 _CONVERSIONS = [
     Entry([bool, operator.not_], [NUMBER | Kind.SMALL_INT | Kind.NONE]),
-    Entry([int, np.int64], [WHOLE | Kind.SMALL_INT], instead=compiled(lambda x: np.int64(x))),
-    Entry([int, np.int64, *_ROUNDINGS], [FLOAT], [limits.is_beyond_integers]),
-    Entry(_ROUNDINGS, [INT], [limits.is_beyond_floats]),
+    Entry([int, np.int64], [WHOLE | Kind.SMALL_INT], replacement=_to_int64),
+    Entry([int, np.int64, *_ROUNDINGS], [FLOAT], [limits.is_beyond_int64]),
+    Entry(_ROUNDINGS, [INT], [limits.is_beyond_exact_floats]),
     Entry([float], [REAL | Kind.SMALL_INT]),
     Entry([np.float64], [NUMBER | Kind.SMALL_INT]),
     Entry([np.floor, np.ceil], [FLOAT]),
-    Entry([require_set], [BOOL], [limits.is_unset], instead=_nothing),
+    Entry([require_set], [BOOL], [limits.is_unset], replacement=_do_nothing),
 ]
 
 _FUNCTIONS = [
-    Entry(_OF_THE_C_LIBRARY, [REAL], result_guard=limits.is_not_finite),
-    Entry([math.pow], [REAL, REAL], result_guard=limits.is_not_finite, instead=_float_power),
+    Entry(_FROM_THE_C_LIBRARY, [REAL], result_guard=limits.is_not_finite),
+    Entry([math.pow], [REAL, REAL], result_guard=limits.is_not_finite, replacement=_float_power),
     Entry([math.isinf, math.isfinite, math.isnan], [REAL]),
-    Entry([math.gcd], [INT, INT], [limits.has_no_negative.on(0), limits.has_no_negative.on(1)]),
+    Entry([math.gcd], [INT, INT], on_each_operand(limits.negation_overflows, 2)),
     *(
-        Entry([ufunc], [REAL], [], limits.is_not_finite, numpy_loops.of_one_number(ufunc))
+        Entry(
+            [ufunc],
+            [REAL],
+            result_guard=limits.is_not_finite,
+            replacement=numpy_loops.compile_for_number(ufunc),
+        )
         for ufunc in (np.exp, np.log, np.log2, np.log10, np.log1p)
     ),
 ]
 
-ENTRIES = [*_ARITHMETIC, *_BITS, *_COMPARISONS, *_CONVERSIONS, *_FUNCTIONS]
+ENTRIES = [*_ARITHMETIC, *_BITS, *_COMPARING, *_CONVERSIONS, *_FUNCTIONS]

@@ -1,45 +1,50 @@
-"""Functions of arrays of integers that wrap around at 64 bits, as numpy's do.
+"""Compiled functions of arrays of integers that wrap around at 64 bits, as numpy's do.
 
 numba tells LLVM that signed integers never overflow, so LLVM takes a square for positive even after
-it has wrapped. These compute without a sign, where wrapping is defined.
+it has wrapped. These replacements compute without a sign, where wrapping is defined.
 """
-
-from typing import Any
 
 import numpy as np
 
-from neurodrift.impl.usercode.allowed.entry import compiled
+from neurodrift.impl.arrays import Ints
+from neurodrift.impl.usercode.allowed.entry import compile_inline
 
 
-@compiled
-def total(array: Any) -> Any:
+@compile_inline
+def total(array: Ints) -> np.int64:
+    """Return `array.sum()`."""
     return np.int64(array.view(np.uint64).sum())
 
 
-@compiled
-def totals_along(matrix: Any, axis: int) -> Any:
-    return matrix.view(np.uint64).sum(axis=axis).view(np.int64)
+@compile_inline
+def totals_along(matrix: Ints, axis: int) -> Ints:
+    """Return `matrix.sum(axis)`."""
+    totals: Ints = matrix.view(np.uint64).sum(axis=axis).view(np.int64)
+    return totals
 
 
-@compiled
-def running_totals(array: Any) -> Any:
+@compile_inline
+def running_totals(array: Ints) -> Ints:
+    """Return `array.cumsum()`."""
     return array.view(np.uint64).cumsum().view(np.int64)
 
 
-@compiled
-def product(array: Any) -> Any:
+@compile_inline
+def product(array: Ints) -> np.int64:
+    """Return `array.prod()`."""
     return np.int64(array.view(np.uint64).prod())
 
 
-@compiled
-def squares(array: Any, exponent: int) -> Any:
+@compile_inline
+def squares(array: Ints, exponent: int) -> Ints:
+    """Return `array ** exponent`, where a guard has made sure that the exponent is 2."""
     words = array.view(np.uint64)
     return (words * words).view(np.int64)
 
 
-@compiled
-def powers(base: int, exponents: Any) -> Any:
-    """By repeated squaring. No exponent may be negative."""
+@compile_inline
+def powers(base: int, exponents: Ints) -> Ints:
+    """Return `base ** exponents`, by repeated squaring. No exponent may be negative."""
     results = np.ones(len(exponents), np.uint64)
     for index, exponent in enumerate(exponents):
         square = np.uint64(base)

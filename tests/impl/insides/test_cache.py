@@ -1,3 +1,5 @@
+"""numba's cache on disk survives damaged files, and processes that write to it at once."""
+
 import importlib.util
 import sys
 
@@ -6,42 +8,52 @@ import pytest
 
 from neurodrift.impl.insides import cache
 
+INDEX_FILES = "*.nbi"
+DATA_FILES = "*.nbc"
+
 
 @pytest.fixture
-def loaded(tmp_path, monkeypatch):
-    """Gives a cached function as a new process would find it."""
+def load_half(tmp_path, monkeypatch):
+    """Return a function that gives the cached `half(x) = x // 2` as a new process would find it."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    (tmp_path / "halving.py").write_text("def half(x): return x // 2")
-    spec = importlib.util.spec_from_file_location("halving", tmp_path / "halving.py")
-    monkeypatch.setitem(sys.modules, "halving", module := importlib.util.module_from_spec(spec))
+    path = tmp_path / "halving.py"
+    path.write_text("def half(x): return x // 2")
+    spec = importlib.util.spec_from_file_location("halving", path)
+    module = importlib.util.module_from_spec(spec)
+    monkeypatch.setitem(sys.modules, "halving", module)
     spec.loader.exec_module(module)
 
-    def loaded():
-        cache.enable(compilable := numba.njit(module.half), module.half)
-        return compilable
+    def load_half():
+        half = numba.njit(module.half)
+        cache.enable(half, module.half)
+        return half
 
-    return loaded
-
-
-def result_and_hits(function, value):
-    return repr(function(value)), sum(function.stats.cache_hits.values())
+    return load_half
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-@pytest.mark.parametrize("kept", [0, 0.5], ids=["emptied", "cut"])
-def test_a_damaged_cache_is_made_again(loaded, tmp_path, pattern, kept):
-    loaded()(7)
+def result_and_cache_hits(function, value):
+    """Return the result as text, which tells 3 from 3.0, and how often the cache had the code."""
+    result = repr(function(value))
+    return result, sum(function.stats.cache_hits.values())
+
+
+@pytest.mark.parametrize("pattern", [INDEX_FILES, DATA_FILES])
+@pytest.mark.parametrize("share_left", [0, 0.5], ids=["emptied", "cut"])
+def test_a_damaged_cache_is_made_again(load_half, tmp_path, pattern, share_left):
+    load_half()(7)
     (path,) = tmp_path.rglob(pattern)
-    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
-    assert [result_and_hits(loaded(), 7) for _ in range(2)] == [("3", 0), ("3", 1)]
+    content = path.read_bytes()
+    path.write_bytes(content[: int(share_left * len(content))])
+    assert result_and_cache_hits(load_half(), 7) == ("3", 0)
+    assert result_and_cache_hits(load_half(), 7) == ("3", 1)
 
 
-def test_two_processes_that_compile_at_once_do_not_swap_their_code(loaded, tmp_path):
-    loaded()(7)
-    (index,) = tmp_path.rglob("*.nbi")
-    first = index.read_bytes()
+def test_two_processes_that_compile_at_once_do_not_swap_their_code(load_half, tmp_path):
+    load_half()(7)
+    (index,) = tmp_path.rglob(INDEX_FILES)
+    first_index = index.read_bytes()
     index.unlink()  # the second process looked before the first had written
-    loaded()(7.0)
-    index.write_bytes(first)  # and the first one's index landed last
-    assert result_and_hits(loaded(), 7) == ("3", 1)
-    assert repr(loaded()(7.0)) == "3.0"
+    load_half()(7.0)
+    index.write_bytes(first_index)  # and the first one's index landed last
+    assert result_and_cache_hits(load_half(), 7) == ("3", 1)
+    assert repr(load_half()(7.0)) == "3.0"

@@ -1,4 +1,7 @@
-"""No part of a law, no option and no exception goes missing in silence."""
+"""No exception of a user's operator and no option of a command goes missing in silence.
+
+The fixture `run` runs a command line in an empty folder.
+"""
 
 from pathlib import Path
 
@@ -7,8 +10,11 @@ import pytest
 from neurodrift import AdaptiveOperator, InputError, Operator, Setting, conform, simulate
 
 
-def spiked(step, r):
+def spiked_weight(step, r):
     return 1 / step + 4.0 * (step == r // 7)
+
+
+# Each of the next three raises in its third line, and only on a call that no early check makes.
 
 
 def late_weight(step, r):
@@ -33,14 +39,15 @@ def late_update(count, outcome, r):
     ("operator", "culprit"),
     [
         (late_weight, late_weight),
-        (Operator(spiked, late_sample), late_sample),
+        (Operator(spiked_weight, late_sample), late_sample),
         (AdaptiveOperator(lambda r: 0.0, lambda count, u, r: 1.0, late_update), late_update),
     ],
     ids=["weight", "sample", "update"],
 )
 def test_a_late_exception_is_shown_with_its_line(operator, culprit):
     line = culprit.__code__.co_firstlineno + 2
-    with pytest.raises(InputError, match=f"ValueError: no such step, in line {line} of test_noth"):
+    message = f"ValueError: no such step, in line {line} of test_nothing_dropped.py"
+    with pytest.raises(InputError, match=message):
         simulate(Setting(operator=operator), 2**30, runs=10_000)
 
 
@@ -55,11 +62,12 @@ def test_a_late_exception_is_shown_with_its_line(operator, culprit):
 )
 def test_a_repeated_option_gets_a_note(run, options, words):
     answer = run(f"simulate -r 8 --runs 2 {options} --json")
-    assert (answer.status, len(answer.json["rows"])) == (0, 1)
+    assert answer.status == 0
+    assert len(answer.json["rows"]) == 1
     assert words in answer.err
 
 
-def test_an_option_that_may_be_repeated_gets_none(run):
+def test_an_option_that_may_be_repeated_gets_no_note(run):
     assert run("exact -r 8 --operator local --operator uniform").err == ""
 
 
@@ -69,19 +77,23 @@ def test_a_parameter_with_two_values_is_refused(run):
 
 
 @pytest.mark.parametrize(
-    ("command", "idle"),
+    ("command", "idle_option"),
     [
         ("drift -r 8 --potential X", "--seed 3"),
         ("drift -r 8 --potential X", "--workers 2"),
         ("fitness -r 8 --genes 1,1", "--rate 1/4"),
     ],
 )
-def test_an_option_without_effect_gets_a_note(run, command, idle):
+def test_an_option_without_effect_gets_a_note(run, command, idle_option):
     assert "no effect" not in run(command).err
-    assert "no effect" in run(f"{command} {idle}").err
+    assert "no effect" in run(f"{command} {idle_option}").err
 
 
 def test_a_cap_on_runs_that_were_not_needed_gets_a_note():
-    data = {8: simulate(Setting(), 8).rows[0].times}
-    notes = [" ".join(conform(data, Setting(), cap=cap).notes) for cap in (None, 99)]
-    assert ["`cap` had no effect" in text for text in notes] == [False, True]
+    times_by_size = {8: simulate(Setting(), 8).rows[0].times}
+
+    def notes(cap):
+        return " ".join(conform(times_by_size, Setting(), cap=cap).notes)
+
+    assert "`cap` had no effect" not in notes(cap=None)
+    assert "`cap` had no effect" in notes(cap=99)

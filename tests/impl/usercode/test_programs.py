@@ -1,4 +1,7 @@
-"""The three routes from a program to its law: fractions, the compiled walk, and sampling."""
+"""The three routes from a process to its law agree, and each draw has the law that it claims.
+
+The routes are a reference chain in fractions, the compiled enumeration of all draws, and sampling.
+"""
 
 import math
 
@@ -9,14 +12,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from neurodrift import Process, Setting, exact, simulate
+from neurodrift import Process, exact, simulate
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
-from neurodrift.impl.usercode import fingerprints
 from neurodrift.model import algorithms
 from neurodrift.theory.draws import Walk
 from neurodrift.theory.reals import mp
 
+# The source code of random expressions, in which {x} and {y} stand for the entries of the state.
 draws = st.sampled_from(
     [
         *(f"draw.chance({p})" for p in ("0", "1", "1 / 3", "{x} / n", "1 - {x} / n")),
@@ -30,6 +33,7 @@ draws = st.sampled_from(
     ]
 )
 terms = draws | st.sampled_from(["{x}", "{y}", "1", "2"])
+# Each "+ 0" makes an integer of a truth value, so that both alternatives have one type.
 formulas = st.recursive(
     terms,
     lambda inner: st.one_of(
@@ -39,6 +43,7 @@ formulas = st.recursive(
     ),
     max_leaves=3,
 )
+# For each kind of state s: how one is made of two entries, and how those are read.
 STATES = {
     "integer": ("{}", "s", "s"),
     "tuple": ("({}, {})", "s[0]", "s[1]"),
@@ -47,96 +52,92 @@ STATES = {
 
 
 @st.composite
-def programs(draw):
-    shape, x, y = STATES[draw(st.sampled_from(list(STATES)))]
+def process_sources(draw):
+    """Return the source of a random `process`, which adds formulas to its entries modulo n."""
+    constructor, x, y = STATES[draw(st.sampled_from(list(STATES)))]
 
-    def state(x, y, more):
-        parts = [f"({own} + {draw(more)}) % n" for own in (x, y)]
-        return shape.format(*parts).format(x=x, y=y)
+    def next_state(x, y, increments):
+        entries = [f"({entry} + {draw(increments)}) % n" for entry in (x, y)]
+        return constructor.format(*entries).format(x=x, y=y)
 
     return (
-        f"def helper(s, draw, n): return {state(x, y, formulas)}\n"
-        f"process = Process(lambda draw, n: {state('1', '0', terms)},\n"
+        f"def helper(s, draw, n): return {next_state(x, y, formulas)}\n"
+        f"process = Process(lambda draw, n: {next_state('1', '0', terms)},\n"
         f"    lambda s, draw, n: helper(s, draw, n), lambda s, n: {x} == {y} == n - 1)"
     )
 
 
 @settings(max_examples=settings().max_examples // 4)  # each is compiled
-@given(programs())
+@given(process_sources())
 def test_three_routes_agree(source):
     scope = {"np": np, "Process": Process, "__name__": "generated"}
     exec(source, scope)
+    process = scope["process"]
     for n in (2, 3, 5):
-        instance = algorithms.at_size(scope["process"], n)
-        plain, fast = instance.reference_chain(Walk()), instance.chain()
-        assert set(fast.index) == set(plain.laws)
-        for state, law in plain.laws.items():
-            expected = [float(law.get(other, 0)) for other in fast.index]
-            assert fast.moves[[fast.index[state]]].toarray()[0] == pytest.approx(
-                expected, rel=1e-13
-            )
-        (success, mean), (row,) = plain.runtime(), exact(scope["process"], n).rows
+        instance = algorithms.at_size(process, n)
+        reference = instance.reference_chain(Walk())
+        chain = instance.chain()
+        assert set(chain.index) == set(reference.laws)
+        for state, law in reference.laws.items():
+            chances = chain.moves[[chain.index[state]]].toarray()[0]
+            expected = [float(law.get(target, 0)) for target in chain.index]
+            assert chances == pytest.approx(expected, rel=1e-13)
+
+        success, mean = reference.runtime()
+        (row,) = exact(process, n).rows
         assert row.success == pytest.approx(float(success), rel=1e-11)
         assert row.mean == pytest.approx(math.inf if mean is None else float(mean), rel=1e-11)
-        runs = simulate(scope["process"], n, runs=4000, cap=61)
+
+        runs = simulate(process, n, runs=4000, cap=61)
         sample = Sample(runs.rows[0].times, runs.rows[0].is_censored)
-        assert p_value(sample, Curve.of(fast.survival(60))) > cases.ERROR_RATE
+        assert p_value(sample, Curve.of(chain.survival(60))) > cases.ERROR_RATE
         assert not any("interpreted" in note for note in runs.notes)
 
 
-def sampled(law, n, runs=200_000):
-    """One draw for each run, whose size carries the law's parameters."""
-    process = Process(law, lambda k, draw, n: k, lambda k, n: True)
-    return simulate(process, n, runs=runs).batches[0][1].states[:, 0]
+def sample_draws(start, n):
+    """Return 200,000 values of `start(draw, n)`, as the last states of runs that end at once."""
+    process = Process(start, lambda k, draw, n: k, lambda k, n: True)
+    _, runs = simulate(process, n, runs=200_000).batches[0]
+    return runs.states[:, 0]
 
 
-def assert_fits(values, edges, chances):
-    counts = np.bincount(np.searchsorted(edges, values, "right") - 1, minlength=len(chances))
+def assert_fits(values, lower_edges, chances):
+    """Assert that the values fall into the bins with these lower edges as the chances predict."""
+    bins = np.searchsorted(lower_edges, values, "right") - 1
+    counts = np.bincount(bins, minlength=len(chances))
     assert misfit(counts, np.array(chances, float)).p_value > cases.ERROR_RATE
 
 
 @pytest.mark.parametrize("p", [1e-9, 0.01, 0.5, 0.97])
-def test_binomials_of_every_size(p):
+def test_binomial_draws_have_their_law_at_every_size(p):
     for n in (2, 61, 62, 1000, 3001, 10**7, 2**40):
         law = stats.binom(n, p)
         cuts = np.clip(np.round(n * p + law.std() * np.arange(-5, 5, 0.25)), 0, n)
         edges = np.unique([0, *cuts]).astype(np.int64)
-        values = sampled(lambda draw, n: draw.binomial(n, p), n)
+        values = sample_draws(lambda draw, n: draw.binomial(n, p), n)
         assert 0 <= values.min() <= values.max() <= n
         assert_fits(values, edges, np.diff(law.cdf(edges - 1), append=1))
 
 
 @pytest.mark.parametrize("beta", [None, 0, 0.5, 1, 1.5, 16])
-def test_lengths_of_every_size(beta):
-    def up_to(last):
+def test_drawn_lengths_have_their_law_at_every_size(beta):
+    """A `beta` of None stands for `draw.harmonic`, and any other for `draw.power_law`."""
+
+    def weight_up_to(last):
+        """Return the total weight of the lengths 1..last, up to a constant that is added."""
         if beta in (None, 1):
             return mp.harmonic(last)
         return last if beta == 0 else -mp.zeta(beta, last + 1)
 
-    law = (lambda d, r: d.harmonic(r)) if beta is None else lambda d, r: d.power_law(r, beta)
+    def harmonic(draw, r):
+        return draw.harmonic(r)
+
+    def power_law(draw, r):
+        return draw.power_law(r, beta)
+
+    quarter_octaves = {odd << shift for shift in range(61) for odd in (1, 3, 5, 7)}
     for r in (2, 7, 64, 1000, 2**60):
-        edges = sorted({min(r + 1, k << e) for e in range(61) for k in (1, 3, 5, 7)} | {r, r + 1})
-        values = sampled(law, r)
+        edges = sorted({edge for edge in quarter_octaves if edge < r} | {r, r + 1})
+        values = sample_draws(harmonic if beta is None else power_law, r)
         assert 1 <= values.min() <= values.max() <= r
-        assert_fits(values, edges[:-1], np.diff([up_to(edge - 1) for edge in edges]))
-
-
-def test_a_fingerprint_tells_our_own_closures_apart():
-    mutations = [Setting(rate=rate)._parts.mutate for rate in ("1/2", "1/3")]
-    assert fingerprints.fingerprint(mutations[0]) != fingerprints.fingerprint(mutations[1])
-
-
-def test_a_fingerprint_sees_what_code_refers_to():
-    def make(gain, table):
-        class Rule:
-            def apply(self, k):
-                return k + gain
-
-        rule = Rule()
-        return lambda k: rule.apply(k) + table[0]
-
-    variants = [(1, np.zeros(2)), (2, np.zeros(2)), (1, np.ones(2)), (1, np.zeros(2))]
-    prints = [fingerprints.fingerprint(make(*variant)) for variant in variants]
-    assert (len(set(prints)), prints[0]) == (3, prints[-1])
-    unreadable = (k for k in "ab")
-    assert len({fingerprints.fingerprint(make(gain, unreadable)) for gain in (1, 2, 1)}) == 2
+        assert_fits(values, edges[:-1], np.diff([weight_up_to(edge - 1) for edge in edges]))

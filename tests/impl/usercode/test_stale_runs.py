@@ -1,4 +1,7 @@
-"""Stored runs of a user's code are used only while all that it depends on is the same."""
+"""Stored runs of a user's code are used only while all that it depends on is the same.
+
+The runs are filed under a key, which is a digest of the code and of every value that it reaches.
+"""
 
 import decimal
 import subprocess
@@ -15,6 +18,7 @@ from neurodrift.impl.usercode.fingerprints import HiddenInputError, complete_fin
 from neurodrift.model import parts
 from neurodrift.model.text import files
 
+# For each kind of user's code: a file that defines one as `it`, with an imported LIMIT.
 KINDS = {
     "adaptive": """
 it = neurodrift.AdaptiveOperator(
@@ -37,6 +41,7 @@ it = neurodrift.Process(
 
 @pytest.fixture
 def simulate(tmp_path, monkeypatch):
+    """Return a function that simulates into a folder, and gives the runtimes and the notes."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("neurodrift.output.save", lambda *_: None)  # drawing reports is slow
 
@@ -51,15 +56,17 @@ def simulate(tmp_path, monkeypatch):
 def test_an_edit_to_an_imported_value_is_noticed(simulate, kind):
     Path("my.py").write_text(f"import neurodrift\nfrom knobs import LIMIT\n{KINDS[kind]}")
 
-    def with_limit(limit, out):
+    def simulate_with(limit):
         Path("knobs.py").write_text(f"LIMIT = {limit}")
-        return simulate("my.py:it" if kind == "process" else Setting(operator="my.py:it"), out)
+        return simulate("my.py:it" if kind == "process" else Setting(operator="my.py:it"))
 
-    first, edited = with_limit(1, "out"), with_limit(3, "out")
-    assert first[0] != edited[0]
-    assert "run store" not in edited[1]
-    times, notes = with_limit(1, "out")
-    assert (times, "20 runs came from the run store" in notes) == (first[0], True)
+    first_times, _ = simulate_with(limit=1)
+    edited_times, edited_notes = simulate_with(limit=3)
+    assert edited_times != first_times
+    assert "run store" not in edited_notes
+    restored_times, restored_notes = simulate_with(limit=1)
+    assert restored_times == first_times
+    assert "20 runs came from the run store" in restored_notes
 
 
 def test_a_process_from_a_settings_parts_has_one_key_in_every_command():
@@ -69,7 +76,9 @@ from neurodrift.impl.usercode.fingerprints import complete_fingerprint
 parts = "start", "mutate", "loss", "compare", "done"
 print(complete_fingerprint(*(getattr(Setting(), name) for name in parts)))
 """
-    assert len({subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}) == 1
+    first_key = subprocess.check_output([sys.executable, "-c", code])
+    second_key = subprocess.check_output([sys.executable, "-c", code])
+    assert first_key == second_key
 
 
 def test_a_key_holds_nothing_of_our_own_code(monkeypatch):
@@ -87,16 +96,17 @@ def test_a_key_holds_nothing_of_our_own_code(monkeypatch):
 
 def test_a_key_follows_the_setting_whose_parts_are_used():
     changes = [{}, {"rate": "1/2"}, {"operator": "local"}, {"problem": "half"}]
-    assert len({complete_fingerprint(Setting(**change).mutate) for change in changes}) == 4
+    keys = {complete_fingerprint(Setting(**change).mutate) for change in changes}
+    assert len(keys) == len(changes)
 
 
 def test_parts_notice_an_edit_to_their_operators_file(simulate):
     Path("law.py").write_text("def weight(step, r): return 1 / step")
     process = examples.variant(Setting(operator="law.py:weight"))
-    first, _ = simulate(process)
+    first_times, _ = simulate(process)
     Path("law.py").write_text("def weight(step, r): return 1.0")
     times, notes = simulate(process)
-    assert times != first
+    assert times != first_times
     assert "run store" not in notes
 
 
@@ -107,21 +117,36 @@ def test_a_key_follows_the_precision_of_mpmath_and_decimal():
     def with_decimal():
         return decimal.Decimal(1) / 3
 
-    before = [complete_fingerprint(with_mpmath), complete_fingerprint(with_decimal)]
+    mpmath_key = complete_fingerprint(with_mpmath)
+    decimal_key = complete_fingerprint(with_decimal)
     with mpmath.workdps(3), decimal.localcontext(prec=3):
-        assert complete_fingerprint(with_mpmath) != before[0]
-        assert complete_fingerprint(with_decimal) != before[1]
-    assert [complete_fingerprint(with_mpmath), complete_fingerprint(with_decimal)] == before
+        assert complete_fingerprint(with_mpmath) != mpmath_key
+        assert complete_fingerprint(with_decimal) != decimal_key
+    assert complete_fingerprint(with_mpmath) == mpmath_key
+    assert complete_fingerprint(with_decimal) == decimal_key
+
+
+def digest_of_file(folder, source, value):
+    """Return the key of the `f` that the source defines, where VALUE and each K equal `value`.
+
+    K is in the modules knobs, parts.inner and tabnanny, which are written beside the source.
+    """
+    (folder / "parts").mkdir(exist_ok=True)
+    (folder / "parts" / "inner.py").write_text(f"K = {value}")
+    for name in ("knobs", "tabnanny"):  # the second is a standard module's name too
+        (folder / f"{name}.py").write_text(f"K = {value}\nget = weight = lambda s=0, r=0: K")
+    (folder / "my.py").write_text(source.replace("VALUE", str(value)))
+    return complete_fingerprint(files.run_python(folder / "my.py", "file")[0].f)
 
 
 def test_a_function_may_import_from_a_package_beside_its_file(tmp_path):
     source = "import parts.inner\ndef f():\n    from parts.inner import K\n    return K"
     for value in (1, 2):
         with pytest.raises(HiddenInputError):
-            digest(tmp_path, source, value)
+            digest_of_file(tmp_path, source, value)
         function = files.run_python(tmp_path / "my.py", "file")[0].f
         (tmp_path / "other.py").touch()
-        files.run_python(tmp_path / "other.py", "file")
+        files.run_python(tmp_path / "other.py", "file")  # which must not disturb that import
         assert function() == value
 
 
@@ -131,20 +156,13 @@ def test_code_that_reads_a_file_is_run_anew_with_a_note(simulate):
             return step ** -float(file.read())
 
     Path("exponent.txt").write_text("1")
-    first, _ = simulate(Setting(operator=weight))
+    first_times, _ = simulate(Setting(operator=weight))
     Path("exponent.txt").write_text("2")
     times, notes = simulate(Setting(operator=weight))
-    assert first != times == simulate(Setting(operator=weight), out=None)[0]
+    times_without_store, _ = simulate(Setting(operator=weight), out=None)
+    assert times != first_times
+    assert times == times_without_store
     assert "not stored: its code calls open" in notes
-
-
-def digest(folder, source, value):
-    (folder / "parts").mkdir(exist_ok=True)
-    (folder / "parts" / "inner.py").write_text(f"K = {value}")
-    for name in ("knobs", "tabnanny"):  # the second is a standard module's name too
-        (folder / f"{name}.py").write_text(f"K = {value}\nget = weight = lambda s=0, r=0: K")
-    (folder / "my.py").write_text(source.replace("VALUE", str(value)))
-    return complete_fingerprint(files.run_python(folder / "my.py", "file")[0].f)
 
 
 @pytest.mark.parametrize(
@@ -174,8 +192,9 @@ def digest(folder, source, value):
     ],
 )
 def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
-    first, other, again = (digest(tmp_path, source, value) for value in (1, 2, 1))
-    assert other != first == again
+    first, edited, restored = (digest_of_file(tmp_path, source, value) for value in (1, 2, 1))
+    assert edited != first
+    assert restored == first
 
 
 @pytest.mark.parametrize(
@@ -196,4 +215,4 @@ def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
 )
 def test_what_no_digest_can_hold_is_named(tmp_path, source, words):
     with pytest.raises(HiddenInputError, match=words):
-        digest(tmp_path, source, 1)
+        digest_of_file(tmp_path, source, value=1)

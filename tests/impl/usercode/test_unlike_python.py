@@ -1,19 +1,21 @@
-"""Constructs that numba alone gets wrong, met only after more steps than a trial takes."""
+"""Constructs that numba alone gets wrong still mean what Python means.
+
+Most are met only late in a run. The trial, which compares the first steps with Python, cannot see
+them there, so the allow-list and its guards have to.
+"""
 
 import functools
 import math
 import re
-from pathlib import Path
 
 import against_python
 import numpy as np
 import pytest
 
 from neurodrift import AdaptiveOperator, InputError, Operator, Process, exact, simulate
-from neurodrift.impl import insides
-from neurodrift.impl.insides import lowering
 from neurodrift.impl.simulator.lengths import prepare
-from neurodrift.impl.usercode import compiler, rules
+from neurodrift.impl.usercode import compiler
+from neurodrift.impl.usercode.compiling.rules import AllowListRules
 from neurodrift.model.operators import resolve
 
 LATE = 5000
@@ -25,14 +27,18 @@ STEP = """def tried(state, draw, n):
 """
 
 
-def step_with(statements):
-    return against_python.function_of(STEP.format(statements.replace("\n", "\n        ")))
+def late_step(statements):
+    """Return a step that counts k up, and runs these statements when k is 5000."""
+    return against_python.define_function(STEP.format(statements.replace("\n", "\n        ")))
 
 
-def late_value(step):
+def final_value_and_notes(step):
+    """Run the step past k = 5000, and return the state's second entry and the result's notes."""
     process = Process(lambda draw, n: (0, 0), step, lambda state, n: state[0] > n)
     result = simulate(process, LATE, runs=1)
-    return result.batches[0][1].states[0, 1], " ".join(result.notes)
+    _, runs = result.batches[0]
+    _, value = runs.states[0]
+    return value, " ".join(result.notes)
 
 
 @pytest.mark.parametrize(
@@ -59,9 +65,10 @@ def late_value(step):
     ],
 )
 def test_a_late_step_means_what_python_means(statements, note):
-    step = step_with(statements)
-    value, notes = late_value(step)
-    assert value == step((LATE, 0), None, LATE)[1]
+    step = late_step(statements)
+    value, notes = final_value_and_notes(step)
+    _, value_in_python = step((LATE, 0), None, LATE)
+    assert value == value_in_python
     if note:
         assert re.search(rf"line \d of generated.py.*{re.escape(note)}", notes)
     else:
@@ -70,10 +77,12 @@ def test_a_late_step_means_what_python_means(statements, note):
 
 def test_a_variable_that_is_unset_in_a_late_step_is_an_error():
     with pytest.raises(InputError, match=r"line 6 of generated\.py: it raised UnboundLocalError"):
-        late_value(step_with("if k < 99:\n    gain = 1\nvalue = gain"))
+        final_value_and_notes(late_step("if k < 99:\n    gain = 1\nvalue = gain"))
 
 
 def test_a_weight_a_sampler_and_an_update_are_handed_to_python_too():
+    """Each of them converts a float beyond 2^63 to an integer, at least now and then."""
+
     def weight(step, r):
         return min(3, int(1e18 * step)) if step == 777 else 1 / step
 
@@ -97,7 +106,7 @@ def _rate(n):
 
 
 def _usual_ea(x, draw, n, offspring=3, rate=None, selection="plus"):
-    """The ways in which people write an EA, all in one step."""
+    """Take one step of a (1+λ) EA that is written in all the ways in which people write one."""
 
     def fitness(bits):
         return sum([(i + 1) * bit for i, bit in enumerate(bits)])
@@ -127,12 +136,17 @@ def _usual_ea(x, draw, n, offspring=3, rate=None, selection="plus"):
 
 
 def test_the_usual_ways_to_write_an_ea_compile_to_pythons_runs():
-    def runs(step):
+    def simulate_with(step):
         process = Process(lambda draw, n: np.zeros(n, int), step, lambda x, n: x.all(), name="ea")
         return simulate(process, 6, runs=30)
 
-    compiled, interpreted = runs(_usual_ea), runs(lambda *given: {0: _usual_ea}[0](*given))
-    assert (compiled.notes, "interpreted" in interpreted.notes[0]) == ((), True)
+    def behind_a_dictionary(*arguments):  # which does not compile
+        return {0: _usual_ea}[0](*arguments)
+
+    compiled = simulate_with(_usual_ea)
+    interpreted = simulate_with(behind_a_dictionary)
+    assert compiled.notes == ()
+    assert "interpreted" in interpreted.notes[0]
     assert compiled.rows[0].times.tolist() == interpreted.rows[0].times.tolist()
 
 
@@ -141,7 +155,8 @@ def test_a_cache_of_arrays_is_left_to_python():
     def table(n):
         return np.arange(n)
 
-    assert "drop the cache" in late_value(lambda state, draw, n: (state[0] + table(2)[1], 0))[1]
+    _, notes = final_value_and_notes(lambda state, draw, n: (state[0] + table(2)[1], 0))
+    assert "drop the cache" in notes
 
 
 def test_code_that_keeps_giving_up_is_switched_off_and_gives_the_same_runs(monkeypatch):
@@ -149,28 +164,29 @@ def test_code_that_keeps_giving_up_is_switched_off_and_gives_the_same_runs(monke
         scratch = np.full(3, draw.below(3))  # which numba does not free when the step gives up
         return k + scratch[0] + int(1e19) % 2
 
-    def times():
+    def times_and_is_switched_off():
         process = Process(lambda draw, n: 0, step, lambda k, n: k >= n)
         result = simulate(process, 300, runs=3)
-        return result.rows[0].times.tolist(), result.batches[0][0].program.compiled["step"].is_off[
-            0
-        ]
+        job, _ = result.batches[0]
+        return result.rows[0].times.tolist(), job.program.compiled["step"].is_switched_off
 
-    before, was_off = times()
-    monkeypatch.setattr(compiler, "_MOST_LEAKED", 3000)
-    assert (was_off, times()) == (0, (before, 1))
+    times, is_switched_off = times_and_is_switched_off()
+    assert not is_switched_off
+    monkeypatch.setattr(compiler, "_MOST_LEAKED_WORDS", 3000)
+    assert times_and_is_switched_off() == (times, True)
 
 
 def test_code_that_draws_with_another_probability_is_retired_at_every_size(monkeypatch):
     def step(k, draw, n):
+        # Without its guard, compiled code gets int(1e19) wrong, which matters only for n = 5.
         return k + draw.chance(1 - 1e-9 * (n == 5) * (int(1e19) % 7))
 
-    unguarded = rules.AllowList.plans
+    guarded_plans = AllowListRules.plans
 
-    def plans(self, operations):
-        return [plan._replace(guards=()) for plan in unguarded(self, operations)]
+    def unguarded_plans(self, operations):
+        return [plan._replace(guards=()) for plan in guarded_plans(self, operations)]
 
-    monkeypatch.setattr(rules.AllowList, "plans", plans)
+    monkeypatch.setattr(AllowListRules, "plans", unguarded_plans)
     process = Process(lambda draw, n: 0, step, lambda k, n: k == n)
     assert exact(process, 4).notes == ()
     differing = exact(process, 5)
@@ -187,30 +203,7 @@ def test_a_tiny_probability_of_success_is_right_or_refused():
         lottery = Process(lambda draw, n: start, gamble, lambda wins, n: wins == 2)
         return exact(lottery, n).rows[0].success
 
-    assert success(1, 220) == pytest.approx(1e-220, rel=1e-12, abs=0)
-    assert success(-1, 220) == 0
+    assert success(start=1, n=220) == pytest.approx(1e-220, rel=1e-12, abs=0)
+    assert success(start=-1, n=220) == 0
     with pytest.raises(InputError, match="probability of success is above 0 but below"):
-        success(0, 220)
-
-
-@pytest.mark.parametrize("change", ["a hook is no longer called", "a pass is gone"])
-def test_a_change_in_numbas_insides_stops_the_command(monkeypatch, change):
-    if change == "a pass is gone":
-        monkeypatch.setattr(lowering, "_PASSES", lowering._PASSES[1:])
-    else:
-        monkeypatch.delattr(lowering._Lowering, "lowering_class")
-    compiler._require_working_pipeline.cache_clear()
-    with pytest.raises(insides.InsidesChangedError, match="not built as neurodrift expects"):
-        late_value(step_with(f"value = {len(change)}"))
-
-
-def test_a_private_member_that_is_gone_is_noticed():
-    with pytest.raises(insides.InsidesChangedError, match="has no lower_everything"):
-        insides.require_members(lowering._Lower, "lower_inst", "lower_everything")
-
-
-def test_one_package_imports_numbas_private_modules():
-    private = re.compile(r"(from|import) numba\.(?!extending)")
-    top = Path(insides.__file__).parents[2]
-    importers = [path for path in top.rglob("*.py") if private.search(path.read_text("utf-8"))]
-    assert {path.parent.name for path in importers} == {"insides"}
+        success(start=0, n=220)

@@ -1,0 +1,9 @@
+"""Compiles a user's function if the allow-list admits it, and otherwise says why not.
+
+- `compiler` is the entrance. It compiles copies of a function and its helpers, once in a process.
+- `rules` holds each typed operation against the allow-list, and plans its guards.
+- `origins` tells which Python classes a number can have, where its numba type does not.
+- `refusals` words the note for a construct that is not compiled.
+
+The passes that call `rules` from inside numba are in `impl/insides`.
+"""

@@ -1,0 +1,194 @@
+"""Holds one function of a user's against the allow-list, while numba compiles it.
+
+The compiler asks three things: whether a constant may be used, how each typed operation is to be
+compiled (its plan), and whether a value may be stored as another type. A guard in an answer is a
+test at run time that hands the step to Python. `NotAllowedError` leaves the whole function to
+Python.
+"""
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import is_jitted
+
+from neurodrift.impl.insides.operations import Guard, NotAllowedError, Operation, Plan, Syntax
+from neurodrift.impl.insides.statements import NOT_CONSTANT
+from neurodrift.impl.usercode import allowed
+from neurodrift.impl.usercode.allowed import limits
+from neurodrift.impl.usercode.allowed.entry import Entry
+from neurodrift.impl.usercode.allowed.kinds import (
+    MUTABLE_TYPES,
+    NUMBER,
+    NUMBER_TUPLE,
+    Kind,
+    held_type,
+    infer_kind,
+)
+from neurodrift.impl.usercode.compiling import refusals
+from neurodrift.impl.usercode.compiling.origins import Origins
+from neurodrift.impl.usercode.inspection.authors import is_neurodrift_code
+
+CHECKED_MARK = "is_checked_copy"  # the attribute of a function that is compiled under these rules
+
+_PLAIN_CLASSES = (bool, str, type(None), type(...), np.bool_, np.int64)
+# These may be named as dtypes, although no entry calls them. np.int64 and np.float64 have entries.
+_DTYPES = (np.bool_, np.int8, np.int16, np.int32, np.uint8, np.uint16, np.uint32)
+# These operations hand a value on as it is, and so need no entry.
+_HANDING_ON = (Syntax.CONSTANT, Syntax.ARGUMENT, Syntax.ADVANCE, Syntax.CALL)
+
+
+@dataclass
+class Usage:
+    """What the functions that are compiled together were found to use."""
+
+    entries: set[Entry] = field(default_factory=set)
+    allocates: bool = False  # whether they may make an array, a list or a set
+
+
+@dataclass(frozen=True)
+class AllowListRules:
+    """The allow-list's answers for one function. It adds what the function uses to `usage`."""
+
+    usage: Usage
+    gets_python_numbers: bool = False  # never numpy's, as when only neurodrift calls the function
+    is_cached: bool = False  # by `functools.cache` in Python, which the compiled copy lacks
+
+    def admit(self, constant: Any, place: str) -> None:
+        """Raise unless compiled code may use this global, literal or attribute of a module."""
+        if not (_is_plain_value(constant) or _is_compilable(constant)):
+            raise NotAllowedError(refusals.explain_constant(constant, place))
+
+    def plans(self, operations: Sequence[Operation]) -> list[Plan]:
+        """Return one plan for each operation, or raise at the first that is not allowed."""
+        origins = Origins(operations, self.gets_python_numbers)
+        self.usage.allocates |= any(map(_may_allocate, operations))
+        return [self._plan(operation, origins) for operation in operations]
+
+    def conversion_guards(
+        self, source: types.Type, target: types.Type, place: str
+    ) -> Sequence[Guard]:
+        """Return the guards for storing a value as the type `target`.
+
+        The only change of type that is allowed is from an integer to a float that equals it.
+        """
+        if _is_same_type(held_type(source), held_type(target)):
+            return []
+        if types.unliteral(source) == types.int64 and target == types.float64:
+            return [limits.is_beyond_exact_floats]
+        raise NotAllowedError(refusals.explain_conversion(source, target, place))
+
+    def _plan(self, operation: Operation, origins: Origins) -> Plan:
+        if operation.function in (Syntax.ARGUMENT, Syntax.RETURN):
+            self._require_passable(operation)
+        if operation.function in _HANDING_ON or _is_test_for_none(operation):
+            return Plan(takes_none=True)
+        stored_types = _stored_types(operation)
+        if stored_types is not None:
+            return Plan(conversions=list(enumerate(stored_types)), takes_none=True)
+
+        kinds = [origins.kind(operand) for operand in operation.operands]
+        entry = allowed.find_entry(operation, kinds)
+        if entry is None:
+            raise NotAllowedError(refusals.explain_operation(operation, kinds))
+        self.usage.entries.add(entry)
+        conversions = []
+        if entry.stored_operand is not None:
+            container_type = held_type(operation.operands[0].type)
+            conversions.append((entry.stored_operand, container_type.dtype))
+        return Plan(entry.guards, entry.result_guard, entry.replacement, conversions)
+
+    def _require_passable(self, operation: Operation) -> None:
+        """Raise unless this argument or returned value may enter or leave the function."""
+        assert operation.result
+        if operation.function == Syntax.ARGUMENT and operation.value is not NOT_CONSTANT:
+            self.admit(operation.value, operation.place)  # the argument's default
+        kind = infer_kind(operation.result.type)
+        if kind == Kind.PAIRING:  # numba keeps it on the stack, and shares its position
+            raise NotAllowedError(f"{operation.place} passes on a zip or an enumerate")
+        if self.is_cached and kind not in NUMBER | NUMBER_TUPLE:
+            raise NotAllowedError(
+                f"the cached function in {operation.place} takes or gives more than numbers "
+                "(drop the cache)"
+            )
+
+
+def _is_plain_value(constant: Any) -> bool:
+    """Return whether the constant is a value that means the same in compiled code.
+
+    An instance of a subclass is not, since it can redefine its operators.
+    """
+    exact_class = type(constant)
+    if exact_class is int:
+        return bool(-(1 << 63) <= constant < 1 << 63)
+    if exact_class in (float, np.float64):
+        return not math.isnan(constant)
+    if exact_class is tuple:
+        return all(map(_is_plain_value, constant))
+    if exact_class is slice:  # a literal from Python 3.14 on
+        return all(map(_is_plain_bound, (constant.start, constant.stop, constant.step)))
+    if exact_class is np.ndarray:
+        holds_numbers = constant.dtype.kind in "biuf"  # truth values, integers or floats
+        return holds_numbers and not np.isnan(constant).any()
+    return exact_class in _PLAIN_CLASSES
+
+
+def _is_plain_bound(bound: Any) -> bool:
+    return bound is None or (type(bound) is int and abs(bound) < 2**62)
+
+
+def _is_compilable(constant: Any) -> bool:
+    """Return whether the constant is a module, a dtype, or a function that compiled code may call.
+
+    Those are the functions on the allow-list, neurodrift's own, and checked copies of the user's.
+    """
+    if isinstance(constant, ModuleType) or any(constant is dtype for dtype in _DTYPES):
+        return True
+    if is_jitted(constant):
+        return is_neurodrift_code(constant.py_func) or hasattr(constant.py_func, CHECKED_MARK)
+    return allowed.has_function(constant)
+
+
+def _is_same_type(source: types.Type, target: types.Type) -> bool:
+    """Return whether the types are equal, but for an array's layout and a member's literal."""
+    if isinstance(source, types.Array) and isinstance(target, types.Array):
+        return bool(source.dtype == target.dtype and source.ndim == target.ndim)
+    if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
+        return all(
+            _is_same_type(types.unliteral(source_member), types.unliteral(target_member))
+            for source_member, target_member in zip(source, target, strict=True)
+        )
+    return bool(source == target)
+
+
+def _is_test_for_none(operation: Operation) -> bool:
+    is_identity = operation.function in (operator.is_, operator.is_not)
+    return is_identity and any(operand.type == types.none for operand in operation.operands)
+
+
+def _stored_types(operation: Operation) -> list[types.Type] | None:
+    """Return the type that each operand gets, if the operation only puts its operands somewhere."""
+    result_type = operation.result.type if operation.result else None
+    if operation.function in (Syntax.COPY, Syntax.RETURN):
+        return [result_type]
+    if operation.function == Syntax.TUPLE and isinstance(result_type, types.BaseTuple):
+        return list(result_type)
+    if operation.function == Syntax.LIST and isinstance(result_type, types.List):
+        return [result_type.dtype] * len(operation.operands)
+    return None
+
+
+def _may_allocate(operation: Operation) -> bool:
+    """Return whether the result may be new memory, which is lost if the call then gives up."""
+    if operation.result is None:
+        return False
+    result_type = held_type(operation.result.type)
+    if operation.function == Syntax.ARGUMENT:  # a state that is a list is made for each call
+        return isinstance(result_type, types.List)
+    is_new = operation.function not in (Syntax.COPY, Syntax.RETURN, *_HANDING_ON)
+    return is_new and isinstance(result_type, MUTABLE_TYPES)

@@ -1,0 +1,9 @@
+"""The randomness of a user's process or mutation, which is either sampled or enumerated.
+
+- `draw` has the class `Draw`, which users call. It forwards each call to `laws`.
+- `laws` samples each distribution from a random stream, or else asks the odometer.
+- `odometer` goes through all outcomes of a step's draws, which gives the step's exact law.
+- `tape` is the memory of one thread, which holds the stream, the odometer and the state.
+
+Python and compiled code call the same compiled laws, so a seed gives the same runs in both.
+"""

@@ -1,0 +1,138 @@
+"""Enumerates the outcomes of a step's draws, as an odometer goes through its numbers.
+
+To find the exact law of a step, the step is run again and again. Its k-th draw reads the outcome
+that wheel k shows, and a draw that has no wheel yet opens one. After each run the last wheel turns,
+and a wheel that has shown all its outcomes is closed. So every *path*, or sequence of outcomes, is
+met once, even if later draws depend on earlier ones.
+
+The wheels lie in a thread's memory, the tape, whose address each function here takes.
+"""
+
+from typing import Any
+
+import numba
+from numba import float64
+
+from neurodrift.impl.arrays import Floats
+from neurodrift.impl.insides.instructions import pointer, record, view
+from neurodrift.impl.jit import constant, entry, helper, inlined, primitive
+from neurodrift.impl.usercode.tape import MOST_OUTCOMES, MOST_WHEELS, TAPE, TINY, WHEEL
+
+# The laws of a wheel, on the outcomes k = 0..count − 1.
+UNIFORM = constant(0)
+POWER_LAW = constant(1)  # with the weights (k + 1)^−parameter
+BINOMIAL = constant(2)  # of count − 1 trials, with the parameter as the chance of each
+WEIGHTS = constant(3)  # with the weights that lie at an address
+NO_ADDRESS = constant(0)  # what the other laws give for that address
+
+_WHEEL_TYPE = numba.from_dtype(WHEEL)
+_WHEEL_BYTES = WHEEL.itemsize
+_FLOAT_BYTES = 8
+
+
+class TooManyDrawsError(Exception):
+    """A step drew more often than it may."""
+
+
+class TooManyOutcomesError(Exception):
+    """The draws on a path have more outcomes than can be listed."""
+
+
+@primitive
+def next_outcome(tape: int, law: int, count: int, parameter: float, weights_address: int) -> int:
+    """Return the outcome, from 0 to count − 1, that the odometer shows for the next draw."""
+    header = record(tape, TAPE)
+    header["depth"] += 1
+    if header["depth"] > header["open_wheels"]:
+        _open_wheel(tape, law, count, parameter, weights_address)
+    wheel = _wheel(header, header["depth"])
+    return int(wheel["position"] - wheel["first"])
+
+
+@inlined
+def turn_to_next_path(tape: int) -> bool:
+    """Go on to the next path that has a positive chance, and return False if there is none."""
+    header = record(tape, TAPE)
+    weights = pointer(header["weights"], float64)
+    while header["open_wheels"]:
+        wheel = _wheel(header, header["open_wheels"])
+        previous = _wheel(header, header["open_wheels"] - 1)
+        wheel["position"] += 1
+        if wheel["position"] == wheel["end"]:
+            header["open_wheels"] -= 1
+        elif weights[wheel["position"]] > 0:
+            share = weights[wheel["position"]] / wheel["total"]
+            least_share = TINY / previous["chance"]  # a product that underflows would be slow
+            wheel["chance"] = previous["chance"] * max(share, least_share)
+            return True
+    return False
+
+
+@inlined
+def path_chance(tape: int) -> float:
+    """Return the chance of the path that the odometer shows."""
+    header = record(tape, TAPE)
+    return float(_wheel(header, header["open_wheels"])["chance"])
+
+
+@inlined
+def _wheel(header: Any, index: int) -> Any:
+    """Return the record of a wheel, through which that wheel can be changed."""
+    return record(header["wheels"] + index * _WHEEL_BYTES, _WHEEL_TYPE)
+
+
+@entry
+def _open_wheel(tape: int, law: int, count: int, parameter: float, weights_address: int) -> None:
+    """Add a wheel for a new draw, and turn it to its first possible outcome."""
+    header = record(tape, TAPE)
+    is_sampling = header["allowed_draws"] != 0 or header["on_trial"] != 0
+    if is_sampling or header["depth"] > MOST_WHEELS:  # sampling gets here once its draws run out
+        raise TooManyDrawsError
+    previous = _wheel(header, header["open_wheels"])
+    wheel = _wheel(header, header["open_wheels"] + 1)
+    first = previous["end"]
+    if count > MOST_OUTCOMES - first:
+        raise TooManyOutcomesError
+    weights = view(header["weights"] + _FLOAT_BYTES * first, float64, count)
+    wheel["total"] = _write_weights(weights, law, parameter, weights_address)
+    wheel["first"] = first
+    wheel["end"] = first + count
+    wheel["position"] = first - 1
+    header["open_wheels"] += 1
+    turn_to_next_path(tape)
+
+
+@helper
+def _write_weights(weights: Floats, law: int, parameter: float, weights_address: int) -> float:
+    """Write the weight of each of the law's outcomes, and return their sum."""
+    if law == BINOMIAL:
+        _write_binomial_weights(weights, parameter)
+    total = 0.0
+    for k in range(len(weights)):
+        if law == UNIFORM:
+            weights[k] = 1
+        elif law == POWER_LAW:
+            weights[k] = 1 / (k + 1) if parameter == 1 else (k + 1.0) ** -parameter
+        elif law == WEIGHTS:
+            weights[k] = pointer(weights_address, float64)[k]
+        total += weights[k]
+    return total
+
+
+@inlined
+def _write_binomial_weights(weights: Floats, p: float) -> None:
+    """Write weights in proportion to Bin(n, p), for n = len(weights) − 1.
+
+    They go outwards from 1 at the mean, by the ratio w(k + 1)/w(k) = p/(1 − p) · (n − k)/(k + 1).
+    None is allowed to underflow, so that every outcome stays possible.
+    """
+    n = len(weights) - 1
+    mean = int(p * n + 0.5)
+    odds = p / (1 - p)
+    weights[mean] = 1
+    for k in range(mean, n):
+        weight = weights[k] * odds * (n - k) / (k + 1)
+        weights[k + 1] = weight if weight > TINY else TINY
+    for k in range(mean, 0, -1):
+        weight = weights[k] / odds * k / (n - k + 1)
+        weights[k - 1] = weight if weight > TINY else TINY

@@ -1,0 +1,90 @@
+"""Copies of a user's function in which its helpers and other globals are replaced.
+
+The compiler replaces each helper by a compiled one, and interval arithmetic by one that takes
+intervals. The user's own objects stay as they are.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from neurodrift.impl.usercode.references import (
+    closed_values,
+    find_references,
+    python_function,
+    strip_cache,
+)
+
+
+def unwrap(value: Any) -> Any:
+    """Return the plain function behind a setting's method, a cache or a `partial` with keywords.
+
+    Any other value is returned as it is.
+    """
+    value = python_function(strip_cache(python_function(value)))
+    if not isinstance(value, partial) or value.args:
+        return value
+    function = unwrap(value.func)
+    if isinstance(function, FunctionType):
+        return _bind_as_defaults(function, value.keywords)
+    return value if value.keywords else function
+
+
+def _bind_as_defaults(function: FunctionType, keywords: dict[str, Any]) -> FunctionType:
+    """Return a copy with these keywords as defaults, and without keyword-only parameters.
+
+    numba understands defaults, but not a `partial`.
+    """
+    code = function.__code__
+    copy = FunctionType(code, function.__globals__, closure=function.__closure__)
+    copy.__defaults__ = function.__defaults__
+    copy.__kwdefaults__ = function.__kwdefaults__
+    # The original may have a `__wrapped__`, whose signature `inspect` would report instead.
+    parameters = inspect.signature(partial(copy, **keywords)).parameters.values()
+    count = code.co_argcount + code.co_kwonlyargcount
+    copy.__code__ = code.replace(co_argcount=count, co_kwonlyargcount=0)
+    copy.__defaults__ = tuple(
+        parameter.default for parameter in parameters if parameter.default is not parameter.empty
+    )
+    copy.__kwdefaults__ = None
+    return copy
+
+
+def copy_function(function: FunctionType, replace: Callable[[Any], Any]) -> FunctionType:
+    """Return a copy that sees `replace(value)` for each global, closed variable and default."""
+    closed = closed_values(function)
+    scope = dict(function.__globals__)
+    for name, replacement in _replacements_by_name(function, replace).items():
+        if name in closed:
+            closed[name] = replacement
+        else:
+            scope[name] = replacement
+    cells = tuple(CellType(value) for value in closed.values())
+    copy = FunctionType(function.__code__, scope, closure=cells)
+    if function.__defaults__:
+        copy.__defaults__ = tuple(map(replace, function.__defaults__))
+    if keyword_defaults := function.__kwdefaults__:
+        copy.__kwdefaults__ = {name: replace(value) for name, value in keyword_defaults.items()}
+    return copy
+
+
+def _replacements_by_name(function: FunctionType, replace: Callable[[Any], Any]) -> dict[str, Any]:
+    """Return what each name in the function is to stand for in its copy.
+
+    If the function only takes attributes of a module or a toolbox, as in `helpers.fitness`, that
+    name gets a new module which holds the replacements of just those attributes.
+    """
+    root = ModuleType("names")
+    references = find_references(function)
+    used_whole = {reference.path[0] for reference in references if len(reference.path) == 1}
+    for reference in references:
+        *owner_names, last_name = reference.path
+        if owner_names and owner_names[0] in used_whole:
+            continue
+        owner = root
+        for name in owner_names:
+            owner = vars(owner).setdefault(name, ModuleType(name))
+        vars(owner)[last_name] = replace(reference.value)
+    return {name: value for name, value in vars(root).items() if not name.startswith("__")}

@@ -1,0 +1,48 @@
+"""Finds randomness or memory in the text of a user's function.
+
+A step must depend on its state and its draws alone. A global that it sets, or a random generator
+that it names, is reported here with its line, since numba would compile either as it is.
+"""
+
+import dis
+import os
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from neurodrift.impl.usercode.inspection.bytecode import format_place, line_number
+from neurodrift.impl.usercode.references import find_references, own_functions
+
+_RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")
+
+
+def find_impurity(*roots: Any) -> str | None:
+    """Return the first impurity of these functions and their helpers, or None if there is none.
+
+    The text continues a sentence, as in "uses random.random in line 7 of my.py".
+    """
+    for function in own_functions(*roots):
+        filename = function.__code__.co_filename
+        if "site-packages" in Path(filename).parts:
+            continue  # a library has its reasons, and the trial steps still expose their effects
+        for instruction in dis.get_instructions(function):
+            if instruction.opname == "STORE_GLOBAL":
+                place = format_place(filename, line_number(instruction))
+                return f"sets the global {instruction.argval} in {place}"
+        for reference in find_references(function):
+            if _is_source_of_randomness(reference.value):
+                return f"uses {reference.dotted_name} in {format_place(filename, reference.line)}"
+    return None
+
+
+def _is_source_of_randomness(value: Any) -> bool:
+    """Return whether the value is a random module, anything from one, or a generator's method."""
+    owner = getattr(value, "__self__", None) or value
+    module_names = [type(owner).__module__, str(getattr(owner, "__module__", ""))]
+    if isinstance(owner, ModuleType):
+        module_names.append(owner.__name__)
+    return value is os.urandom or any(map(_is_random_module, module_names))
+
+
+def _is_random_module(name: str) -> bool:
+    return any(name == module or name.startswith(f"{module}.") for module in _RANDOM_MODULES)

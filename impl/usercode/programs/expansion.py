@@ -1,0 +1,141 @@
+"""The compiled part of the search for a program's Markov chain: it expands one state.
+
+To expand a state is to run the step from it once for every *path*, which is a sequence of outcomes
+of the step's draws. The paths that end in the same state add up to one *move*. A `tape` is the
+address of the thread's memory, whose odometer goes through the paths.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import int64
+from numpy.typing import NDArray
+
+from neurodrift.impl.arrays import Bools, Floats, Ints
+from neurodrift.impl.insides.instructions import is_raised, record, view
+from neurodrift.impl.jit import entry, inlined
+from neurodrift.impl.usercode.draws.odometer import path_chance, turn_to_next_path
+from neurodrift.impl.usercode.tape import TAPE, Kernel, take, wrap
+
+FROM_START = -1  # in place of a state's index: the moves are those of the start
+
+# A path counts as 1 of work, and as 1 more for each draw, and for this many integers of the state.
+INTEGERS_PER_WORK = 8
+_INTERPRETED_WORK = 1000  # more for a path that Python takes
+
+# The indices into `Tables.counts`.
+_STATES = 0
+_MOVES = 1
+
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64/φ, a multiplier that mixes bits well
+
+
+class Tables(NamedTuple):
+    """The states and moves that were found so far. Each array has one place beyond its limit."""
+
+    states: Ints  # one row of integers for each
+    is_done: Bools  # by state
+    slots: NDArray[np.int32]  # a hash table of states' indices plus 1, with 0 for a free slot
+    last_move: NDArray[np.int32]  # by state: the index of the latest move to it, plus 1
+    targets: NDArray[np.int32]  # by move: the index of the state that it leads to
+    chances: Floats  # by move
+    counts: Ints  # how many states and moves there are
+
+    @staticmethod
+    def allocate(most_states: int, state_length: int, most_moves: int) -> "Tables":
+        """Return empty tables. The system commits their memory only as they fill."""
+        return Tables(
+            states=np.empty((most_states + 1, state_length), np.int64),
+            is_done=np.zeros(most_states + 1, bool),
+            slots=np.zeros(2 << most_states.bit_length(), np.int32),  # at most half are taken
+            last_move=np.zeros(most_states + 1, np.int32),
+            targets=np.empty(most_moves + 1, np.int32),
+            chances=np.empty(most_moves + 1),
+            counts=np.zeros(2, np.int64),
+        )
+
+    @property
+    def state_count(self) -> int:
+        return int(self.counts[_STATES])
+
+    @property
+    def move_count(self) -> int:
+        return int(self.counts[_MOVES])
+
+
+@entry
+def add_moves(
+    tape: int, kernel: Kernel, tables: Tables, source: int, moduli: Ints, most_work: int, stop: Ints
+) -> int:
+    """Add the moves from the state with the index `source`, and return the work that it took.
+
+    This ends early if a step fails, `stop` is set, a table is full or the work passes `most_work`.
+    A mutation's genes are reduced by their `moduli`. For a process that array is empty.
+    """
+    header = record(tape, TAPE)
+    state = view(header["current"], int64, header["state_length"])
+    counts = tables.counts
+    first_move = counts[_MOVES]
+    work: int = 0
+    while True:
+        if source != FROM_START:
+            for index in range(len(state)):
+                state[index] = tables.states[source, index]
+        header["was_interpreted"] = 0
+        status = take(kernel, tape, 1.0)
+        if math.isnan(status) or is_raised(stop):
+            return work
+        wrap(state, moduli)
+
+        target = _find_or_add_state(tables, state)
+        tables.is_done[target] = status > 0
+        if tables.last_move[target] <= first_move:  # no path from this source has led there yet
+            tables.targets[counts[_MOVES]] = target
+            tables.chances[counts[_MOVES]] = 0.0
+            counts[_MOVES] += 1
+            tables.last_move[target] = counts[_MOVES]
+        tables.chances[tables.last_move[target] - 1] += path_chance(tape)
+
+        work += int(1 + header["depth"] + len(state) // INTEGERS_PER_WORK)
+        work += int(_INTERPRETED_WORK * header["was_interpreted"])
+        is_full = counts[_STATES] == len(tables.states) or counts[_MOVES] == len(tables.targets)
+        if is_full or work > most_work or not turn_to_next_path(tape):
+            return work
+
+
+@entry
+def add_states(tables: Tables, states: Ints) -> None:
+    """Give each of these rows an index, in their order."""
+    for index in range(len(states)):
+        _find_or_add_state(tables, states[index])
+
+
+@entry
+def finish_path(tape: int) -> tuple[float, bool]:
+    """Return the chance of the path just walked, and whether the tape has turned to another."""
+    chance = path_chance(tape)
+    return chance, turn_to_next_path(tape)
+
+
+@inlined
+def _find_or_add_state(tables: Tables, state: Ints) -> int:
+    """Return the state's index, by linear probing. A new state gets the next index."""
+    mixed = np.uint64(0)
+    for position in range(len(state)):
+        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ np.uint64(state[position])) * _GOLDEN_RATIO
+    slot = np.int64(mixed >> np.uint64(32))
+    while True:
+        slot = (slot + 1) & (len(tables.slots) - 1)
+        index = tables.slots[slot] - 1
+        if index < 0:  # the slot is free, so the state is new
+            index = tables.counts[_STATES]
+            tables.slots[slot] = index + 1
+            tables.counts[_STATES] = index + 1
+            for position in range(len(state)):
+                tables.states[index, position] = state[position]
+        is_same = True
+        for position in range(len(state)):  # without a branch in its body
+            is_same &= tables.states[index, position] == state[position]
+        if is_same:
+            return int(index)

@@ -1,0 +1,146 @@
+"""Takes the steps of a user's process or mutation in Python, and explains what goes wrong in them.
+
+Python defines what the user's code means, and compiled code is only a faster way to the same
+result. States are passed as *rows*, which are flat arrays of their integers. A row of None stands
+for the time before the start.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from neurodrift.impl.arrays import Ints
+from neurodrift.impl.errors import InputError, NoChainError, OperatorError
+from neurodrift.impl.threads import shared_property
+from neurodrift.impl.usercode.draw import DRAW_NAMES, BadDrawError, Draw
+from neurodrift.impl.usercode.draws.odometer import TooManyDrawsError, TooManyOutcomesError
+from neurodrift.impl.usercode.references import raising_place_clause
+from neurodrift.impl.usercode.shapes import ARRAY, BadStateError, Shape, abbreviate
+from neurodrift.impl.usercode.tape import Tape
+
+_Result = TypeVar("_Result")
+
+
+class EndlessDrawsError(OperatorError):
+    """A step drew so often that it may never end."""
+
+
+@dataclass(frozen=True, eq=False)
+class InterpretedProgram:
+    """The functions of a process or a mutation at the size r, run in Python.
+
+    A mutation has no `start` and no `done`. It has the moduli of its genes instead.
+    """
+
+    subject: str  # what messages call the program, such as "process onemax"
+    r: int
+    step: Callable[..., Any]  # step(state, draw, r)
+    start: Callable[..., Any] | None = None  # start(draw, r)
+    done: Callable[..., Any] | None = None  # done(state, r)
+    moduli: tuple[int, ...] = ()
+
+    @property
+    def functions(self) -> tuple[Callable[..., Any], ...]:
+        """Those of `start`, `step` and `done` that the program has."""
+        return tuple(function for function in (self.start, self.step, self.done) if function)
+
+    @shared_property
+    def shape(self) -> Shape:
+        """The class and length of the states. For a process, one call of `start` shows them."""
+        if self.start is None:
+            return Shape(ARRAY, len(self.moduli))
+        tape = Tape(self.r, state_length=0)
+        tape.begin_step()
+        with self.explaining("start"):
+            state = self.start(Draw(tape.address), self.r)
+            return _read_returned_state(Shape.from_state, state)
+
+    def next_state(self, row: Ints | None, draw: Any) -> Any:
+        """Return the state after one step from `row`, or the start, as the user's code gives it.
+
+        A mutation starts from uniform genes. `draw` is a `Draw`, or an object with its methods.
+        """
+        if row is not None:
+            return self.step(self.shape.value(row), draw, self.r)
+        if self.start is None:
+            return [draw.below(modulus) for modulus in self.moduli]
+        return self.start(draw, self.r)
+
+    def follow(self, row: Ints | None, draw: Any) -> list[int]:
+        """Return the checked integers of `next_state`. Genes are not reduced by their moduli."""
+        shape = self.shape  # outside the context, since a failing start is explained already
+        role = "start" if row is None else "step"
+        with self.explaining(role, row):
+            return _read_returned_state(shape.to_row, self.next_state(row, draw))
+
+    def is_done(self, row: Ints) -> bool:
+        """Return whether a run ends in this state, which it never does for a mutation."""
+        if self.done is None:
+            return False
+        with self.explaining("done", row):
+            state = self.shape.value(row)
+            answer = self.done(state, self.r)
+            if isinstance(state, list | np.ndarray) and not np.array_equal(state, row):
+                raise BadStateError("it changes the state. Let it work on a copy")
+            if not isinstance(answer, int | np.bool_ | np.integer):
+                raise BadStateError(f"it returned {abbreviate(answer)}. Return True or False")
+            return bool(answer)
+
+    def take_step(self, tape: Tape, row: Ints | None) -> tuple[list[int], bool]:
+        """Take one step with the tape's draws. Return the next row, and whether the run ends."""
+        tape.begin_step()
+        new_row = self.follow(row, Draw(tape.address))
+        return new_row, self.is_done(np.array(new_row))
+
+    @contextmanager
+    def explaining(self, role: str, row: Ints | None = None) -> Iterator[None]:
+        """Turn what a user's function raises into a message that names its line and state.
+
+        `role` is what the message calls the function, such as "step". Inside the context, an
+        overflow of one of numpy's numbers raises too.
+        """
+        try:
+            with np.errstate(all="ignore", over="raise"):
+                yield
+        except (Exception, SystemExit) as error:
+            raise self._explain(error, role, row) from error
+
+    def _explain(self, error: BaseException, role: str, row: Ints | None) -> InputError:
+        """Return the error that the user sees in place of the one that was raised."""
+        place = raising_place_clause(error, *self.functions)
+        origin = "" if row is None else f" from the state {abbreviate(self.shape.key(row))}"
+        head = f"The {self.subject} fails in its {role}{origin} at r = {self.r}{place}"
+        if isinstance(error, TooManyOutcomesError):
+            return NoChainError(
+                f"At r = {self.r} the draws of the {self.subject} have over 2^22 outcomes{place}"
+            )
+        if isinstance(error, TooManyDrawsError):
+            return EndlessDrawsError(f"{head}: it has drawn 2^22 times. Make sure that it ends.")
+        return OperatorError(f"{head}: {_cause_and_advice(error)}.")
+
+
+def _cause_and_advice(error: BaseException) -> str:
+    """Return the part of a message that says what happened in a user's function, and what to do."""
+    text = str(error).rstrip(".")
+    if isinstance(error, BadDrawError | BadStateError | InputError):
+        return text
+    if isinstance(error, OverflowError | FloatingPointError):
+        return f"a number overflows ({error}). Keep it within ±2^62"
+    if isinstance(error, AttributeError) and type(error.obj).__name__ == "Draw":
+        return f"there is no draw.{error.name}. The draws are {', '.join(DRAW_NAMES)}"
+    if isinstance(error, ImportError):
+        advice = "Import at the top of the file"
+    else:
+        advice = "Make it return a value there"
+    return f"it raised {type(error).__name__}: {text}. {advice}"
+
+
+def _read_returned_state(read: Callable[[Any], _Result], state: Any) -> _Result:
+    """Return `read(state)`, and add the state to the message if it is found to be bad."""
+    try:
+        return read(state)
+    except BadStateError as error:
+        raise BadStateError(f"it returned {abbreviate(state)}, which {error}") from None

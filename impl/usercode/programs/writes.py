@@ -1,0 +1,34 @@
+"""Tells from its bytecode whether a compiled function could change a list or an array that it gets.
+
+A process's `done` must not change the state. Compiled code checks that after each step, unless it
+is ruled out here. Only the constructs of the allow-list count, since no other is compiled.
+"""
+
+import dis
+from collections.abc import Callable
+from typing import Any
+
+from neurodrift.impl.usercode.inspection.bytecode import all_instructions, all_names
+from neurodrift.impl.usercode.references import find_references, own_functions
+
+# The methods on the allow-list that change their list or array. A test compares the two lists.
+WRITING_METHODS = {"append", "extend", "fill", "insert", "pop", "remove", "reverse", "sort"}
+
+
+def may_write(root: Callable[..., Any]) -> bool:
+    """Return False only if neither the function nor a helper has any construct that could write."""
+    for function in own_functions(root):
+        if any(map(_is_writing_instruction, all_instructions(function.__code__))):
+            return True
+        if not WRITING_METHODS.isdisjoint(all_names(function.__code__)):
+            return True
+        for reference in find_references(function):
+            if getattr(reference.value, "__module__", None) == "_operator":  # `operator.setitem`
+                return True
+    return False
+
+
+def _is_writing_instruction(instruction: dis.Instruction) -> bool:
+    """Return whether the instruction is that of `x[i] = y`, or of `x += y` and the like."""
+    is_in_place = instruction.opname == "BINARY_OP" and instruction.argrepr.endswith("=")
+    return is_in_place or instruction.opname in ("STORE_SUBSCR", "STORE_SLICE")
