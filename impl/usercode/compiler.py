@@ -25,7 +25,7 @@ from neurodrift.impl.usercode.compiling.rules import CHECKED_MARK, AllowListRule
 from neurodrift.impl.usercode.fingerprints import HiddenInputError, fingerprint
 from neurodrift.impl.usercode.inspection import copies
 from neurodrift.impl.usercode.inspection.authors import is_users_code
-from neurodrift.impl.usercode.inspection.bytecode import definition_place
+from neurodrift.impl.usercode.inspection.bytecode import definition_place, instruction_places
 from neurodrift.impl.usercode.references import Native, python_function, strip_cache, user_codes
 
 Function = Callable[..., Any]
@@ -36,7 +36,7 @@ _MOST_COMPILATIONS = 64  # that are kept for reuse
 _MOST_LEAKED_WORDS = 1 << 22
 _EXTRA_WORDS_PER_LEAK = 1 << 8
 
-_compilations: dict[str, "Compiled"] = {}  # by a digest of the functions, their lines and variant
+_compilations: dict[str, "Compiled"] = {}  # by a digest of the functions, their places and variant
 _retired: dict[str, str] = {}  # by the fingerprint of the functions: how their code was wrong
 
 
@@ -165,9 +165,9 @@ def compile_once(
         identity = fingerprint(*functions)
     except HiddenInputError as cause:
         return Compiled(functions, identity="", refusal=f"it {cause}")
-    # A fingerprint leaves out the lines, but the notes of compiled code name them.
-    lines = [(code.co_filename, code.co_firstlineno) for code in user_codes(*functions)]
-    key = fingerprint(identity, lines, variant)
+    # A fingerprint leaves out the places in the source, but the notes of compiled code name them.
+    places = [instruction_places(code) for code in user_codes(*functions)]
+    key = fingerprint(identity, places, variant)
     compilation = _compilations.get(key)
     if compilation is None or compilation.is_switched_off:
         compilation = Compiled(functions, identity)

@@ -41,3 +41,10 @@ def format_place(filename: str, line: int | None) -> str:
 def definition_place(code: CodeType) -> str:
     """Return where a function begins, as "line 7 of my.py"."""
     return format_place(code.co_filename, code.co_firstlineno)
+
+
+def instruction_places(code: CodeType) -> list[str]:
+    """Return the place of each instruction in the code and in the functions inside it."""
+    filename = Path(code.co_filename).name
+    lines = map(line_number, all_instructions(code))
+    return [f"{filename}:{line}" for line in lines]

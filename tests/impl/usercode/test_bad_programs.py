@@ -185,6 +185,14 @@ def test_python_takes_the_steps_that_compiled_code_cannot_with_a_note(run, step,
     assert sampled.notes == solved.notes
 
 
+def test_a_note_follows_an_edit_that_only_moves_a_line(run):
+    step = "return k + draw.chance(1 / math.comb(3, 1))"
+    Source(f"{step}\n# a remark").write()
+    assert "line 7 of my.py uses comb" in exact("my.py:p", 8).notes[0]
+    Source(f"# a remark\n{step}").write()
+    assert "line 8 of my.py uses comb" in exact("my.py:p", 8).notes[0]
+
+
 def test_another_threads_random_numbers_are_not_blamed_on_the_process(run):
     Source("return k + 1 + 0 * sum(range(9999))").write()
     finished = threading.Event()
