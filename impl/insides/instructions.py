@@ -177,7 +177,7 @@ def view(_: Any, address: types.Type, item_type: types.Type, length: types.Type)
 
 
 @instruction
-def reshaped(_: Any, flat: types.Type, width: types.Type) -> Definition:
+def as_matrix(_: Any, flat: types.Type, width: types.Type) -> Definition:
     """Return a flat `view` as a matrix with rows of this width."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:

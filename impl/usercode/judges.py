@@ -20,11 +20,11 @@ from numba import float64, int64, types
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.insides.instructions import (
     Definition,
+    as_matrix,
     call,
     instruction,
     local_words,
     pointer,
-    reshaped,
     view,
 )
 from neurodrift.impl.jit import c_function, constant, inlined, primitive
@@ -132,8 +132,8 @@ def network_measure() -> Any:
         words = view(address, int64, _CALL_WORDS)
         judge = _load_judge(words[0])
         genes = view(address + _TWO_WORDS, int64, len(judge.moduli))
-        spans = reshaped(view(local_words(_SPAN_WORDS), int64, _SPAN_WORDS), 2)
-        heights = reshaped(view(local_words(_HEIGHT_WORDS), float64, _HEIGHT_WORDS), CLOUD_POINTS)
+        spans = as_matrix(view(local_words(_SPAN_WORDS), int64, _SPAN_WORDS), 2)
+        heights = as_matrix(view(local_words(_HEIGHT_WORDS), float64, _HEIGHT_WORDS), CLOUD_POINTS)
         words[0], words[1] = loss(judge.grid, genes, Scratch(spans, heights))
         return 0.0
 

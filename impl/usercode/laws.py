@@ -161,12 +161,12 @@ def _sample_binomial(stream: streams.Stream, n: int, p: float) -> int:
             p = (p - median) / (1 - median)
         else:  # the upper half fails, and the lower half is uniform below the median
             p /= median
-    if p <= 0.5:
-        return successes + _invert_binomial(stream, n, p)
-    return successes + n - _invert_binomial(stream, n, 1 - p)
+    # Inversion counts the rarer of the two outcomes, which takes fewer turns.
+    rare_count = _invert_binomial(stream, n, p if p <= 0.5 else 1 - p)
+    return successes + (rare_count if p <= 0.5 else n - rare_count)
 
 
-@helper
+@inlined
 def _invert_binomial(stream: streams.Stream, n: int, p: float) -> int:
     """Draw from Bin(n, p) by subtracting the chances of 0, 1, 2, ... from a uniform number."""
     while True:  # again only if rounding left something over

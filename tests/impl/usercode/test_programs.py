@@ -15,6 +15,7 @@ from scipy import stats
 from neurodrift import Process, exact, simulate
 from neurodrift.checks.stats.laws import misfit
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
+from neurodrift.impl.runs import Runs
 from neurodrift.model import algorithms
 from neurodrift.theory.draws import Walk
 from neurodrift.theory.reals import mp
@@ -97,8 +98,8 @@ def test_three_routes_agree(source):
 def sample_draws(start, n):
     """Return 200,000 values of `start(draw, n)`, as the last states of runs that end at once."""
     process = Process(start, lambda k, draw, n: k, lambda k, n: True)
-    _, runs = simulate(process, n, runs=200_000).batches[0]
-    return runs.states[:, 0]
+    job = algorithms.at_size(process, n).job(seed=0, cap=1)
+    return Runs(job.run(0, 200_000)).states[:, 0]
 
 
 def assert_fits(values, lower_edges, chances):
