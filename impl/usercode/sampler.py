@@ -124,7 +124,7 @@ def _simulate_runs(
         header["stream"] = streams.seeded(key, first_run + run)
         for index in range(len(fixed_start)):
             state[index] = fixed_start[index]
-        # The status is 1 on the target, 0 elsewhere, and NaN after a failure.
+        # The status is a float: 1 on the target, 0 elsewhere, and NaN after a failure.
         status = 1.0 * starts_on_target if len(fixed_start) else take(start_kernel, tape, 1.0)
         header["steps_taken"] = 0
         snapshots = zero

@@ -130,8 +130,9 @@ class Tape:
 def should_sample(tape: int, law: int, count: int, parameter: float) -> bool:
     """Count a draw with these arguments, and return whether to sample it.
 
-    Otherwise the odometer is to be asked, which raises if the step has only drawn too often. One
-    test serves the usual case, since a tape that is walking or on trial allows no direct draws.
+    The result is False when the tape is walking, and when a sampled step has drawn too often. The
+    caller then asks the odometer, which raises in the second case. A tape that is walking or on
+    trial has no draws left from the outset, so that plain sampling costs a single test.
     """
     header = record(tape, TAPE)
     header["draws_left"] -= 1

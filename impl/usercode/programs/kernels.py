@@ -2,8 +2,8 @@
 
 `kernel(tape, count, 0.0)` takes up to `count` steps on the state in a tape, which is the memory of
 one thread. It returns 1 at the target and 0 elsewhere. It returns NaN if it gives up a step, and
-then the tape still has the state and the stream from before that step, so that Python can repeat
-it.
+then the tape still has the state and the saved stream from before that step, with which Python
+repeats it.
 
 The nested functions here are compiled with the variables around them as constants, so a test of
 such a variable costs nothing.
