@@ -13,6 +13,7 @@ import numpy as np
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Algorithm
 from neurodrift.model.text import values
+from neurodrift.reports.schema.verdict import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -99,6 +100,8 @@ def plain(value: Any) -> Any:
         return value.to_dict()
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
+    if isinstance(value, Verdict):
+        return value.value
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, tuple) and hasattr(value, "_asdict"):

@@ -1,0 +1,140 @@
+"""The result of `drift`.
+
+The *drift* of a potential Z in a state is the expected fall of Z in one step. It is computed
+exactly or from samples, in the *admitted* states: those of the region `where` that are not on the
+target. δ is the least drift/Z among them, and H is the harmonic number of the size r.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+from neurodrift.reports.schema.common import (
+    AlgorithmJson,
+    Envelope,
+    Genes,
+    Interval,
+    Pair,
+    Size,
+    State,
+)
+from neurodrift.reports.schema.pictures import DriftsPicture, ValueGridPicture
+from neurodrift.reports.schema.proofs import DerivationJson, StatementJson
+from neurodrift.reports.schema.verdict import Verdict
+
+
+class NamedStateJson(TypedDict):
+    """A state, with all that it takes to look at it again."""
+
+    setting: AlgorithmJson
+    r: Size
+    genes: NotRequired[Genes]  # for a setting
+    state: NotRequired[State]  # for a process
+    replay: NotRequired[str]  # a command that shows the state, unless only Python knows the process
+
+
+class DriftWitnessJson(NamedStateJson):
+    """A state with its drift."""
+
+    drift: float | None
+    potential: float | None
+    ci: NotRequired[Interval | None]  # a 95% interval, if the drift is sampled
+    at_least: NotRequired[float | None]  # the drift that is claimed in this state
+
+
+class EstimateJson(TypedDict):
+    """The sampled drift in one state."""
+
+    genes: Genes | None  # for a setting
+    state: State | None  # for a process
+    origin: str  # how the state was chosen: "scale", "run", or "chain" for a known violation
+    potential: float | None
+    drift: float | None
+    ci: Interval  # a 95% interval, for this state alone
+    exact: float | None  # the exact drift, where the Markov chain is small enough
+    at_least: float | None  # the drift that is claimed in this state
+
+
+class RuntimeBoundJson(TypedDict):
+    """What a drift theorem says of the expected time from the worst admitted state."""
+
+    theorem: str  # such as "additive" or "multiplicative"
+    bound: float | None
+    exact_time: float | None  # the true expected time from that state
+
+
+class TailBoundJson(TypedDict):
+    """What the multiplicative drift theorem says of P(T > t) from the worst admitted state."""
+
+    t: int
+    bound: float | None
+    tail: float | None  # the true chance, unless that would take long and was not asked for
+
+
+class DriftRowJson(TypedDict):
+    """The drift at one size."""
+
+    r: Size
+    states: int  # how many admitted states were looked at
+    negative: int | None  # how many have a negative drift. It is null if there is no potential.
+    min_drift: float | None
+    worst: DriftWitnessJson | None  # the state of `min_drift`
+    delta: float | None  # δ
+    delta_H: float | None  # δ·H
+    delta_r: float | None  # δ·r
+    witness: DriftWitnessJson | None  # the state of δ
+    holds: bool | None  # whether `at_least` holds, if that is decided. Samples never give true.
+    violations: int | None  # in how many states the drift is less than `at_least`
+    violation: DriftWitnessJson | None  # the state where it falls furthest short
+    undecided: int  # in how many states it is not known whether the drift reaches `at_least`
+    bounds: list[RuntimeBoundJson]
+    tails: list[TailBoundJson]
+    no_bound_because: str | None  # why no drift theorem applies
+    points: int | None  # under online evaluation, how many points had been drawn
+    estimates: list[EstimateJson]  # with `--samples`
+    picture: ValueGridPicture | DriftsPicture | None  # of the exact drift
+
+
+class ScalingJson(TypedDict):
+    """How δ changes between two sizes: like r^power, or like H^harmonic_power."""
+
+    sizes: Pair[Size]
+    power: float
+    harmonic_power: float
+
+
+class ObstructingStateJson(NamedStateJson):
+    """One of a few states in which no combination of the terms can drift at once."""
+
+    weight: float  # of this state in the sums that show it
+    of: Literal["drift", "value"]  # what the numbers in `terms` are
+    terms: dict[str, float | None]  # each term's drift or value in this state
+
+
+class DriftProofJson(DerivationJson):
+    """The attempt to prove `at_least` for every size. If it fails, it has no steps."""
+
+    verdict: Verdict  # "proved" or "inconclusive"
+    summary: str
+    hypotheses: list[str]  # in words
+    uncovered: list[Size]  # the sizes among the rows that miss the hypotheses
+    statement: StatementJson | None
+    uses: list[str]  # the ids of the claims that the proof rests on
+    assumes: list[str]  # the textbook theorems that it calls on
+
+
+class DriftJson(Envelope):
+    """The result of `drift`."""
+
+    command: Literal["drift"]
+    setting: AlgorithmJson
+    potential: str | None  # a formula, or null if `--find` found none
+    where: str | None  # the condition that admits a state
+    at_least: str | None  # the least drift that is claimed, as a formula
+    samples: int | None  # for each state, or null if the drift is exact
+    seed: int | None  # of the samples
+    rows: list[DriftRowJson]
+    scaling: ScalingJson | None
+    terms: list[str]  # with `--find`, the terms among whose combinations a potential was sought
+    is_best: bool | None  # whether no such combination has a δ that is 1.5% larger
+    obstruction: list[ObstructingStateJson] | None  # states that rule out all combinations
+    obstruction_sums: dict[str, float | None] | None  # the weighted sum of each term, at most 0
+    proof: DriftProofJson | None  # with `--prove`

@@ -1,0 +1,43 @@
+"""The results about single networks: `fitness` evaluates one, and `trace` follows one run."""
+
+from typing import Literal, TypedDict
+
+from neurodrift.reports.schema.common import AlgorithmJson, Envelope, Genes, Size, State
+from neurodrift.reports.schema.pictures import CirclePicture
+
+
+class FitnessJson(Envelope):
+    """The result of `fitness`."""
+
+    command: Literal["fitness"]
+    problem: str
+    fitness: float  # the share of the circle or sphere that the network classifies correctly
+    loss: float  # 1 − fitness
+    exact: str | None  # the fitness as a formula, in the plane
+    error: float  # a bound on the error of `fitness` where there is no exact value, or else 0
+    picture: CirclePicture | None  # in the plane
+
+
+class MoveJson(TypedDict):
+    """Where a run stands after some iterations."""
+
+    time: int  # the number of iterations
+    genes: Genes | None  # for a setting
+    loss: float | None  # for a setting
+    state: State | None  # for a process
+    variables: dict[str, float | None] | None  # for a process, its variables by name
+
+
+class TraceJson(Envelope):
+    """The result of `trace`."""
+
+    command: Literal["trace"]
+    setting: AlgorithmJson
+    seed: int
+    r: Size
+    run: int  # the index that this run has in `simulate` with the same seed
+    time: int  # at which the run ended
+    censored: bool  # whether it ended at the cap, and not on the target
+    moves: list[MoveJson]  # beginning with the start
+    final: MoveJson
+    picture: CirclePicture | None  # of the final network, in the plane

@@ -1,0 +1,133 @@
+"""The plain data behind the figures that results store. The `kind` says how a picture is drawn."""
+
+from typing import Annotated, Literal, TypedDict, final
+
+from neurodrift.reports.schema.common import Constraint, Interval, NonEmpty, Pair, Size, Triple
+from neurodrift.reports.schema.growth import GrowthJson, QuantileRowJson
+from neurodrift.reports.schema.runtimes import RuntimeRowJson
+
+
+class CirclePicture(TypedDict):
+    """A network on the unit circle, which it is to classify. All angles are in units of π."""
+
+    kind: Literal["circle"]
+    title: str
+    problem: list[Pair[float]]  # the start and end of each arc that should be called positive
+    neurons: list[Triple[float]]  # the angle, bias and bend of each neuron
+    wrong: list[Pair[float]]  # the start and end of each arc that the network gets wrong
+
+
+def _is_rectangle_with_a_number(cells: list[list[float | None]]) -> bool:
+    is_rectangle = len({len(column) for column in cells}) == 1
+    return is_rectangle and any(value is not None for column in cells for value in column)
+
+
+class _GridPicture(TypedDict):
+    """Something about each state of an algorithm with two genes."""
+
+    kind: Literal["grid"]
+    title: str
+    axes: Pair[str]  # the names of the two genes
+    cells: Annotated[  # cells[first gene][second gene], null for a state that is left out
+        list[list[float | None]],
+        Constraint(_is_rectangle_with_a_number, "should be a rectangle that holds a number"),
+    ]
+
+
+@final
+class ValueGridPicture(_GridPicture):
+    """A grid whose cells are values, such as the drift."""
+
+    label: str  # what the values are
+
+
+@final
+class CategoryGridPicture(_GridPicture):
+    """A grid whose cells are indices into `categories`."""
+
+    categories: Annotated[
+        list[str], Constraint(lambda names: 1 <= len(names) <= 3, "should have 1 to 3 entries")
+    ]
+
+
+class DriftsPicture(TypedDict):
+    """The drift against the potential, with one point for each of some states."""
+
+    kind: Literal["drifts"]
+    title: str
+    potentials: NonEmpty[float | None]
+    drifts: list[float | None]  # one for each potential
+
+
+class GrowthPicture(TypedDict):
+    """Runtimes against the size, beside bounds. The last four keys are those of the result."""
+
+    kind: Literal["growth"]
+    title: str
+    rows: NonEmpty[RuntimeRowJson]
+    growths: list[GrowthJson]
+    quantile: float | None
+    quantiles: list[QuantileRowJson]
+
+
+class HistogramPicture(TypedDict):
+    """A histogram of samples, beside their exact law."""
+
+    kind: Literal["histogram"]
+    title: str
+    label: str  # what was sampled
+    edges: list[float]  # of the bins, so there is one more than there are bins
+    observed: NonEmpty[float]  # the share of the samples in each bin
+    expected: list[float]  # the probability of each bin
+
+
+class MeanPoint(TypedDict):
+    """The mean runtime of one variant of an algorithm at one size."""
+
+    variant: str
+    r: Size
+    mean: float | None
+    ci: Interval | None  # a 95% interval
+
+
+class MeansPicture(TypedDict):
+    """Mean runtimes against the size, in panels above each other."""
+
+    kind: Literal["means"]
+    title: str
+    panels: Annotated[  # the points of each panel, by the panel's title
+        dict[str, NonEmpty[MeanPoint]], Constraint(bool, "should not be empty")
+    ]
+
+
+class QuartilesPoint(TypedDict):
+    """The spread of the runtimes of one variant of an algorithm at one size."""
+
+    variant: str
+    r: Size
+    runs: int
+    median: float | None
+    quartiles: Interval
+    mean: float | None
+
+
+class QuartilesPicture(TypedDict):
+    """Median runtimes with their quartiles against the size, in panels above each other."""
+
+    kind: Literal["quartiles"]
+    title: str
+    panels: Annotated[  # the points of each panel, by the panel's title
+        dict[str, NonEmpty[QuartilesPoint]], Constraint(bool, "should not be empty")
+    ]
+
+
+StoredPicture = (
+    CirclePicture
+    | ValueGridPicture
+    | CategoryGridPicture
+    | DriftsPicture
+    | GrowthPicture
+    | HistogramPicture
+    | MeansPicture
+    | QuartilesPicture
+)

@@ -1,0 +1,156 @@
+"""The results that are tables of runtimes: `simulate`, `exact`, `bound` and `operator check`.
+
+A *row* sums up the runtime T of one algorithm at one size r. A run is *censored* if it was cut off
+before it reached the target. A *sweep* tries several values of one or two parameters, and a *point*
+of the sweep gives a value to each. Every key that ends in `ci` is a 95% confidence interval.
+"""
+
+from typing import Literal, TypedDict, final
+
+from neurodrift.reports.schema.common import AlgorithmJson, Envelope, Interval, NonEmpty, Size
+from neurodrift.reports.schema.growth import GrowthAnswerJson
+
+SweepPoint = dict[str, float]  # the value of each swept parameter, by name
+
+
+class SnapshotJson(TypedDict):
+    """How the runs stand at a fixed time t. The intervals are null if the values are exact."""
+
+    t: int
+    tail: float | None  # P(T > t)
+    tail_ci: Interval | None
+    loss: float | None  # a setting's expected loss
+    loss_ci: Interval | None
+    variables: dict[str, float | None] | None  # the expected values of a process's variables
+    variables_ci: dict[str, Interval] | None
+
+
+class CurvesJson(TypedDict):
+    """The values of the snapshots at many more times, for figures."""
+
+    t: list[int]  # the times, which include those of the snapshots
+    tail: list[float | None]  # P(T > t) at each time
+    means: dict[str, list[float | None]]  # the expected "loss", or each variable, at each time
+
+
+class ComputedRowJson(TypedDict):
+    """The keys that the rows of `simulate` and `exact` share."""
+
+    operator: str  # the name of the mutation operator, or of the process
+    r: Size
+    mean: float | None  # E[T], or null if that is infinite. With censored runs, a lower bound.
+    sd: float | None  # the standard deviation of T
+    ratio: float | None  # of the mean to the first operator's mean
+    sweep: SweepPoint | None
+    label: str | None  # in a sweep, the operator with its swept values
+    # The next two are null except in the best row of each operator and size in a sweep.
+    rivals: list[SweepPoint] | None  # the other points that may be as good
+    at_edge: list[str] | None  # the parameters whose best value is an end of their range
+    at: list[SnapshotJson]  # one for each time that `--at` gave
+    curves: CurvesJson | None  # null without `--at`
+
+
+@final
+class SimulationRowJson(ComputedRowJson):
+    """A summary of simulated runs."""
+
+    runs: int
+    censored: int  # how many of the runs were cut off at the cap
+    median: float | None
+    quartiles: Interval
+    ci: Interval  # of the mean. With censored runs it has no upper end.
+    seconds: float  # that the runs took to compute
+    ratio_ci: Interval | None
+    # The last three are null except under evaluation in rounds.
+    correct: float | None  # the mean number of points that are classified correctly
+    true_fitness: float | None  # the mean fitness on the whole circle
+    stalled_rounds: int | None  # how many rounds ended at their limit of iterations
+
+
+@final
+class ExactRowJson(ComputedRowJson):
+    """A runtime that was computed from the algorithm's Markov chain."""
+
+    states: int  # how many the chain has
+    success: float | None  # P(T < ∞)
+    exact: str | None  # the mean as a fraction, with `--rational`
+
+
+@final
+class DataRowJson(TypedDict):
+    """A summary of a user's runtimes. What the data do not tell is null."""
+
+    operator: str | None  # the name of the group of runs, if the data name any
+    r: Size
+    runs: int | None  # null for a mean that is taken as exact
+    censored: int  # how many of the runs were cut off
+    mean: float | None
+    sd: float | None
+    median: float | None
+    quartiles: Interval | None
+    ci: Interval | None  # of the mean
+    seconds: None
+
+
+@final
+class ComparisonRowJson(TypedDict):
+    """The mean runtime with the operator under test, or with a built-in one."""
+
+    operator: str
+    r: Size
+    runs: int | None  # null if the mean is exact
+    censored: int  # how many of the runs were cut off at the cap
+    mean: float | None  # null if it is infinite
+    ci: Interval | None  # null if the mean is exact
+    ratio: float | None  # of the mean to that of the operator under test
+
+
+RuntimeRowJson = SimulationRowJson | ExactRowJson | DataRowJson | ComparisonRowJson
+
+
+class SimulateJson(Envelope, GrowthAnswerJson):
+    """The result of `simulate`."""
+
+    command: Literal["simulate"]
+    setting: AlgorithmJson  # of the first row
+    rows: NonEmpty[SimulationRowJson]
+    best: list[SimulationRowJson]  # in a sweep, the best row of each operator and size once more
+    seed: int
+    cap: int  # the number of iterations at which a run is cut off
+    start: list[int] | None  # the state in which every run begins, or null if it is drawn
+
+
+class ExactJson(Envelope, GrowthAnswerJson):
+    """The result of `exact`."""
+
+    command: Literal["exact"]
+    setting: AlgorithmJson  # of the first row
+    rows: NonEmpty[ExactRowJson]
+    best: list[ExactRowJson]  # in a sweep, the best row of each operator and size once more
+
+
+class BoundJson(Envelope, GrowthAnswerJson):
+    """The result of `bound`, which holds a user's runtimes against a bound."""
+
+    command: Literal["bound"]
+    data: str  # where the runtimes came from, such as a file's name
+    rows: NonEmpty[DataRowJson]
+
+
+class CheckJson(TypedDict):
+    """One test of an operator."""
+
+    name: str
+    passed: bool
+    detail: str  # what was found, in words
+
+
+class OperatorCheckJson(Envelope, GrowthAnswerJson):
+    """The result of `operator check`."""
+
+    command: Literal["operator check"]
+    setting: AlgorithmJson  # with the operator under test, or the process under test
+    seed: int
+    passed: bool  # whether all checks passed
+    checks: list[CheckJson]
+    rows: list[ComparisonRowJson]
