@@ -1,4 +1,8 @@
-"""What an instance's runtimes are compared with: its chain if that is quick, or else its runs."""
+"""Finds what an instance's runtimes can be compared with.
+
+That is its exact Markov chain, if this is quick to solve. Otherwise it is as many simulated runs as
+can be afforded.
+"""
 
 from typing import NamedTuple
 
@@ -9,25 +13,34 @@ from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.operators import AdaptiveOperator
+from neurodrift.impl.space.grid import Space
 from neurodrift.impl.usercode.explorer import QUICK
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
-from neurodrift.model.setting_instance import SettingInstance
 
-INTERPRETED_STEPS = 10**5  # of a user's program
-_INTERPRETED_ITERATIONS = 4 * 10**6  # with a user's step lengths
+# How many iterations can be afforded if a user's code is interpreted, and not compiled.
+INTERPRETED_STEPS = 10**5  # if that code makes whole steps
+_INTERPRETED_ITERATIONS = 4 * 10**6  # if it gives only step lengths
+
+_LARGEST_QUICK_R = 4096
+_PILOT_RUNS = 5
+_FEWEST_RUNS = 30
+_MOST_RUNS = 100_000
 
 
 class Solved(NamedTuple):
+    """An instance with its Markov chain, and the exact runtime that follows from it."""
+
     instance: Instance
     chain: Chain
     row: ExactRow
 
 
 def quickly(instance: Instance) -> Solved | None:
-    if isinstance(instance, SettingInstance) and (
-        not is_small(instance) or isinstance(instance.operator, AdaptiveOperator)
-    ):
+    """Return the instance's solved chain, or None if it has none or that would take long."""
+    if instance.landscape and not is_small_grid(instance.landscape.space):
+        return None
+    if isinstance(instance.operator, AdaptiveOperator):  # with its memory, there is no chain
         return None
     try:
         chain = instance.chain(QUICK)
@@ -36,14 +49,18 @@ def quickly(instance: Instance) -> Solved | None:
         return None
 
 
-def is_small(instance: SettingInstance) -> bool:
-    return instance.space.states <= QUICK.states and instance.r <= 4096
+def is_small_grid(space: Space) -> bool:
+    """Return whether a chain on this grid of genes is quick to solve."""
+    return space.states <= QUICK.states and space.r <= _LARGEST_QUICK_R
 
 
 def affordable_runs(runner: Runner, instance: Instance, budget: int, cap: int) -> int:
-    """How many runs take about `budget` iterations in all."""
+    """Return how many runs take about `budget` iterations in all, as a few pilot runs suggest.
+
+    A run stops at `cap` iterations. Interpreted code gets a smaller budget.
+    """
     if instance.slow_because:
-        most = INTERPRETED_STEPS if instance.runs_a_program else _INTERPRETED_ITERATIONS
-        budget = min(budget, most)
-    pilot = runner.run(instance.job(runner.seed, cap, purpose="pilot"), 5, store=False)
-    return int(np.clip(budget / (pilot.times.mean() + 1), 30, 100_000))
+        interpreted = INTERPRETED_STEPS if instance.runs_a_program else _INTERPRETED_ITERATIONS
+        budget = min(budget, interpreted)
+    pilot = runner.run(instance.job(runner.seed, cap, purpose="pilot"), _PILOT_RUNS, store=False)
+    return int(np.clip(budget / (pilot.times.mean() + 1), _FEWEST_RUNS, _MOST_RUNS))

@@ -1,44 +1,48 @@
-"""Witnesses, and the shell commands that show them again."""
+"""Describes witnesses, and writes the shell commands that show them again.
+
+A witness is a state that a result points to, such as the one with the least drift.
+"""
 
 import shlex
 from collections.abc import Iterable
-from dataclasses import fields
 from typing import Any
 
-from neurodrift.model import process
-from neurodrift.model.instance import Algorithm, Instance
-from neurodrift.model.setting import Setting
+from neurodrift.model.instance import Instance
+from neurodrift.model.setting import changed_options as changed_options
 from neurodrift.model.text import values
 
-
-def changed_options(setting: Setting) -> dict[str, Any]:
-    """Those that are not at their default, as results give them."""
-    plain = setting.to_dict()
-    return {f.name: plain[f.name] for f in fields(setting) if getattr(setting, f.name) != f.default}
+# JSON data: "setting", "r", "genes" or "state", perhaps "replay", and facts about the state.
+Witness = dict[str, Any]
 
 
-def command(name: str, instance: Instance, **options: Any) -> dict[str, str]:
-    """{"replay": the command}, or nothing for a process that only Python knows."""
-    algorithm: Algorithm = instance.algorithm
-    if not (isinstance(algorithm, Setting) or process.is_from_a_file(algorithm)):
+def witness(instance: Instance, state: Iterable[int], **facts: object) -> Witness:
+    """Return a state as results give it, with these facts and a command that shows the state."""
+    entries = [int(entry) for entry in state]
+    command = instance.state_command
+    state_option = {command.option: ",".join(map(str, entries))}
+    return {
+        "setting": instance.algorithm.to_dict(),
+        "r": instance.r,
+        **instance.described(entries),
+        **command_entry(command.name, instance, **state_option),
+        **facts,
+    }
+
+
+def command_entry(command: str, instance: Instance, **options: object) -> dict[str, str]:
+    """Return {"replay": this command for the instance}, or {} if it cannot be typed."""
+    algorithm_options = instance.command_line_options()
+    if algorithm_options is None:
         return {}
-    own = changed_options(algorithm) if isinstance(algorithm, Setting) else algorithm.to_dict()
     size = f"-r {values.power_of_two(instance.r)}"
-    words = ["neurodrift", name, flags(own), size, flags(options)]
-    return {"replay": " ".join(filter(None, words))}
+    parts = ["neurodrift", command, flags(algorithm_options), size, flags(options)]
+    return {"replay": " ".join(part for part in parts if part)}
 
 
 def flags(options: dict[str, Any]) -> str:
-    given = {name.replace("_", "-"): value for name, value in options.items() if value is not None}
-    return shlex.join(word for name, value in given.items() for word in (f"--{name}", str(value)))
-
-
-def witness(instance: Instance, state: Iterable[int], **facts: Any) -> dict[str, Any]:
-    flat = [int(entry) for entry in state]
-    text = ",".join(map(str, flat))
-    if isinstance(instance.algorithm, Setting):
-        replay = command("fitness", instance, genes=text)
-    else:
-        replay = command("trace", instance, start=text)
-    place = {"setting": instance.algorithm.to_dict(), "r": instance.r}
-    return place | instance.described(flat) | replay | facts
+    """Return the options that are not None as they are typed in a shell, such as "--at-least 1"."""
+    words = []
+    for name, value in options.items():
+        if value is not None:
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    return shlex.join(words)

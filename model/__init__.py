@@ -1,1 +1,15 @@
-"""What is studied: settings and processes, how text becomes them, and how they are run."""
+"""What is studied: algorithms, how a user's input becomes one, and how they are run.
+
+An algorithm is a `Setting` (one of the paper's algorithms on one problem) or a `Process` (a user's
+own, as three functions). An `Instance` is an algorithm at one size, and is all that the checks see.
+
+- `setting` and `process` have the two classes that users build. `landscape` has a setting's grid of
+  genes and its target, and `parts` has the functions behind a setting's methods.
+- `algorithms` and `sweeps` turn what a user gave into instances. For that, `definitions` loads
+  FILE.py:NAME, and `operators` resolves a mutation operator.
+- `instance` says what every instance can do. `setting_instance` and `process_instance` do it, with
+  the arithmetic in fractions from `exact_steps`.
+- `variables`, `setting_variables` and `parameters` give meaning to the names in an expression.
+- `text` parses numbers and expressions, `runs` makes and stores runs, and `progress` tells how far
+  the work is.
+"""

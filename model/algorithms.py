@@ -1,4 +1,9 @@
-"""From what a user names to instances: a setting with its operators, or processes."""
+"""Turns the algorithm that a user gave into instances, which are algorithms at one size each.
+
+A user gives a `Setting`, perhaps with several operators to compare, or one or more processes, each
+as a `Process` or as the text FILE.py:NAME. This file and `sweeps` tell these kinds apart, so that
+the code behind them need not.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,93 +12,157 @@ from typing import Any
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation
 from neurodrift.model import definitions, operators, process
-from neurodrift.model.instance import Instance
+from neurodrift.model.instance import Algorithm, Instance
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.process import Process
 from neurodrift.model.process_instance import ProcessInstance
-from neurodrift.model.setting import Setting
+from neurodrift.model.setting import Setting, changed_options
 from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import values
 
 AlgorithmLike = Setting | Process | str
-Compared = AlgorithmLike | Sequence[Process | str]
+Compared = AlgorithmLike | Sequence[Process | str]  # one algorithm, or processes to compare
 
 
-def groups(
-    given: Compared, sizes: values.Sizes, others: Sequence[OperatorLike] = ()
+def instances_by_algorithm(
+    algorithms: Compared, sizes: values.Sizes, compared_operators: Sequence[OperatorLike] = ()
 ) -> list[list[Instance]]:
-    """For each process, or for the setting with each of `others`: an instance at each size."""
-    listed = values.sizes(sizes)
-    if not isinstance(given, Setting):
-        if as_list(others):
-            raise InputError("`operator` does not apply to a process, which has its own. Drop it.")
-        processes = [_process(each) for each in as_list(given) or [given]]
-        names = _numbered([each.name for each in processes])
-        return [
-            [ProcessInstance(each, name, r) for r in listed]
-            for each, name in zip(processes, names, strict=True)
-        ]
-    named = as_list(others) or [given.operator]
-    resolved = [operators.resolve(each) for each in named]
-    # Among several operators, the rate is for those that have one.
-    keeps_rate = all(isinstance(operator, Mutation) for operator in resolved)
-    found: list[list[Instance]] = []
-    names = _numbered([operator.name for operator in resolved])
-    for each, operator, name in zip(named, resolved, names, strict=True):
-        if isinstance(operator, Mutation):
-            setting = replace(given, operator=operator, rate=given.rate if keeps_rate else None)
-        else:
-            setting = replace(given, operator=each)
-        operator = operator if name == operator.name else replace(operator, name=name)
-        found.append([SettingInstance(setting, operator, r) for r in listed])
-    return found
+    """Return an instance at each size: for each process, or for the setting with each operator."""
+    parsed_sizes = values.sizes(sizes)
+    listed_operators = as_list(compared_operators)
+    if isinstance(algorithms, Setting):
+        return _setting_instances(algorithms, listed_operators, parsed_sizes)
+    if listed_operators:
+        raise InputError("`operator` does not apply to a process, which has its own. Drop it.")
+    # An empty list is refused like anything else that is no process.
+    return _process_instances(as_list(algorithms) or [algorithms], parsed_sizes)
 
 
-def at_sizes(given: AlgorithmLike, sizes: values.Sizes) -> list[Instance]:
-    first, *others = groups(given, sizes)
-    if others:
+def at_sizes(algorithm: AlgorithmLike, sizes: values.Sizes) -> list[Instance]:
+    """Return the instances of a single algorithm, in the order of their sizes."""
+    instances, *further_algorithms = instances_by_algorithm(algorithm, sizes)
+    if further_algorithms:
         raise InputError("Only `simulate` and `exact` compare several processes. Give one.")
-    return first
+    return instances
 
 
-def at_size(given: AlgorithmLike, r: values.Number) -> Instance:
-    return at_sizes(given, values.size(r))[0]
+def at_size(algorithm: AlgorithmLike, r: values.Number) -> Instance:
+    """Return the instance of a single algorithm at a single size."""
+    return at_sizes(algorithm, values.size(r))[0]
 
 
-def of_setting(given: object, r: values.Number) -> SettingInstance:
-    instance = at_size(required_setting(given), r)
+def of_setting(setting: object, r: values.Number) -> SettingInstance:
+    """Return the instance of a setting at a single size. Anything but a setting is refused."""
+    instance = at_size(required_setting(setting), r)
     assert isinstance(instance, SettingInstance)
     return instance
 
 
-def required_setting(given: object) -> Setting:
-    if not isinstance(given, Setting):
-        raise InputError(f"{values.shown(given)} is not a setting. Pass Setting(problem=..., ...).")
-    return given
+def required_setting(setting: object) -> Setting:
+    """Return the argument if it is a setting, or else raise `InputError`."""
+    if not isinstance(setting, Setting):
+        raise InputError(
+            f"{values.shown(setting)} is not a setting. Pass Setting(problem=..., ...)."
+        )
+    return setting
 
 
-def operator_or_process(given: OperatorLike | Process) -> AnyOperator | Process:
-    """Resolve either kind. A file is run just once to find out which it names."""
-    if isinstance(given, str) and definitions.names_a_file(given):
-        found = definitions.load(given, "operator", AnyOperator | Process)
-        kind = process if isinstance(found.value, Process) else operators
-        return kind.of_definition(found, given.strip())  # type: ignore[no-any-return]
-    return process.resolve(given) if isinstance(given, Process) else operators.resolve(given)
+def resolve_operator_or_process(subject: OperatorLike | Process) -> AnyOperator | Process:
+    """Return the operator or the process that a user means. A file is run once to learn which."""
+    if isinstance(subject, Process):
+        return process.resolve(subject)
+    if not (isinstance(subject, str) and definitions.names_a_file(subject)):
+        return operators.resolve(subject)
+    definition = definitions.load(subject, "operator", AnyOperator | Process)
+    if isinstance(definition.value, Process):
+        return process.from_definition(definition, source=subject.strip())
+    return operators.from_definition(definition, source=subject.strip())
 
 
-def _process(given: object) -> Process:
-    if isinstance(given, Process) or definitions.names_a_file(given):
-        return process.resolve(given)  # type: ignore[arg-type]
+def algorithm_around(subject: OperatorLike | Process, setting: Setting) -> Algorithm:
+    """Return the setting with this operator in it, or the subject itself if it is a process."""
+    resolved = resolve_operator_or_process(subject)
+    setting = required_setting(setting)
+    if isinstance(resolved, Process):
+        if options := changed_options(setting):
+            raise InputError(
+                f"`{min(options)}` does not apply to a process, which has its own. Drop it."
+            )
+        return resolved
+    assert not isinstance(subject, Process)
+    return replace(setting, operator=resolved if isinstance(resolved, Mutation) else subject)
+
+
+def short_description(algorithm: Algorithm) -> str:
+    """Return a phrase such as "BINA on half (rate 1/2)", or the name of a process."""
+    if isinstance(algorithm, Process):
+        return algorithm.name
+    description = f"{algorithm.algorithm.upper()} on {algorithm.problem}"
+    further_options = [
+        f"{name} {value}"
+        for name, value in changed_options(algorithm).items()
+        if name not in ("algorithm", "problem")
+    ]
+    if further_options:
+        description += f" ({', '.join(further_options)})"
+    return description
+
+
+def as_list(one_or_several: object) -> list[Any]:
+    """Return the items of a list or a tuple, or anything else as the only item."""
+    if isinstance(one_or_several, list | tuple):
+        return list(one_or_several)
+    return [one_or_several]
+
+
+def _setting_instances(
+    setting: Setting, compared_operators: list[OperatorLike], sizes: Sequence[int]
+) -> list[list[Instance]]:
+    """Return an instance at each size for each operator, which by default is the setting's."""
+    as_given = compared_operators or [setting.operator]
+    resolved = [operators.resolve(operator) for operator in as_given]
+    names = _number_namesakes([operator.name for operator in resolved])
+    # A mutation has no rate. The setting's rate is for the other operators. If there are none, it
+    # is left in, so that it is refused and not ignored.
+    are_all_mutations = all(isinstance(operator, Mutation) for operator in resolved)
+    rate_with_a_mutation = setting.rate if are_all_mutations else None
+
+    instances: list[list[Instance]] = []
+    for operator_as_given, operator, name in zip(as_given, resolved, names, strict=True):
+        if isinstance(operator, Mutation):
+            variant = replace(setting, operator=operator, rate=rate_with_a_mutation)
+        else:
+            variant = replace(setting, operator=operator_as_given)
+        if name != operator.name:
+            operator = replace(operator, name=name)
+        instances.append([SettingInstance(variant, operator, r) for r in sizes])
+    return instances
+
+
+def _process_instances(processes: list[object], sizes: Sequence[int]) -> list[list[Instance]]:
+    """Return an instance at each size for each process."""
+    resolved = [_resolve_process(candidate) for candidate in processes]
+    names = _number_namesakes([algorithm.name for algorithm in resolved])
+    return [
+        [ProcessInstance(algorithm, name, r) for r in sizes]
+        for algorithm, name in zip(resolved, names, strict=True)
+    ]
+
+
+def _resolve_process(candidate: object) -> Process:
+    if isinstance(candidate, Process):
+        return process.resolve(candidate)
+    if isinstance(candidate, str) and definitions.names_a_file(candidate):
+        return process.resolve(candidate)
     raise InputError(
-        f"{values.shown(given)} is not a setting or a process. Pass Setting(problem=..., ...), a "
-        "Process, or a process's FILE.py:NAME."
+        f"{values.shown(candidate)} is not a setting or a process. Pass Setting(problem=..., ...), "
+        "a Process, or a process's FILE.py:NAME."
     )
 
 
-def as_list(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [given]
-
-
-def _numbered(names: list[str]) -> list[str]:
-    """Number the namesakes, so that tables can tell them apart."""
-    return [name + f" ({i + 1})" * (name in names[:i]) for i, name in enumerate(names)]
+def _number_namesakes(names: list[str]) -> list[str]:
+    """Return the names with its position added to each repeat, so that tables tell them apart."""
+    return [
+        f"{name} ({index + 1})" if name in names[:index] else name
+        for index, name in enumerate(names)
+    ]

@@ -1,147 +1,219 @@
-"""What users define: found in a file as FILE.py:NAME:beta=1.5, and given its parameters."""
+"""Loads what a user defined in a file, and binds parameters to a user's functions.
+
+A user names a definition as FILE.py:NAME, and may add parameters, as in FILE.py:NAME:beta=1.5.
+Each of a user's functions has a role, such as "step", which settles the arguments that neurodrift
+passes to it. Any further arguments are its parameters.
+"""
 
 import inspect
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from types import ModuleType, UnionType
 from typing import Any, NamedTuple
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values
 
-_IN_A_FILE = re.compile(r"(.+?\.py)(?::([^:]*))?(?::(.*))?")
-_WORDS = {"True": True, "true": True, "False": False, "false": False, "None": None}
+Function = Callable[..., Any]
+Parameters = Mapping[str, Any]
+
+_FILE_REFERENCE = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:]*))?(?::(?P<parameters>.*))?")
+_PYTHON_CONSTANTS = {"True": True, "true": True, "False": False, "false": False, "None": None}
 
 
 class Definition(NamedTuple):
+    """An object of a user's, which should be an operator or a process, and its parameters."""
+
     value: Any
-    parameters: Mapping[str, Any] = {}
-    label: str = ""  # its name in the file, with the parameters
-    made_with: Mapping[str, Any] = {}  # the arguments of the function that returned it
+    parameters: Mapping[str, Any] = {}  # still to be bound to its functions
+    label: str = ""  # its name in the file, with the parameters as they were typed
+    factory_arguments: Mapping[str, Any] = {}  # of the function that returned it, if one did
 
 
-def names_a_file(given: object) -> bool:
-    return file_of(given) is not None
+class UserFunction(NamedTuple):
+    """A user's function, and the names of the arguments that neurodrift passes to it."""
+
+    function: Function
+    arguments: tuple[str, ...]
 
 
-def file_of(given: object) -> str | None:
-    match = _IN_A_FILE.fullmatch(given.strip()) if isinstance(given, str) else None
-    return match[1] if match else None
+def names_a_file(reference: object) -> bool:
+    """Return whether this is text of the form FILE.py or FILE.py:NAME."""
+    return file_of(reference) is not None
 
 
-def load(text: str, what: str, kinds: Any) -> Definition:
-    """Run the file as it is now. A function or class of the parameters alone is called."""
-    match = _IN_A_FILE.fullmatch(text.strip())
+def file_of(reference: object) -> str | None:
+    """Return the FILE.py of the text FILE.py:NAME, or None for anything else."""
+    if not isinstance(reference, str):
+        return None
+    match = _FILE_REFERENCE.fullmatch(reference.strip())
+    return match["file"] if match else None
+
+
+def load(reference: str, noun: str, expected_type: type | UnionType) -> Definition:
+    """Run the file of FILE.py:NAME afresh, and return what NAME stands for.
+
+    If NAME is a factory, a function or class that takes the parameters alone, it is called.
+    `noun` says in messages what is looked for, and names of the `expected_type` are offered first.
+    """
+    match = _FILE_REFERENCE.fullmatch(reference.strip())
     assert match
-    path, name, arguments = Path(match[1]), match[2], match[3]
-    module = files.run_python(path, f"{what} file")[0]
-    ready = [key for key, value in vars(module).items() if isinstance(value, kinds)]
-    own = [k for k, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__]
-    defined = list(dict.fromkeys(ready + own))
+    path = Path(match["file"])
+    name = match["name"]
+    module = files.run_python(path, f"{noun} file")[0]
+    candidates = _candidate_names(module, expected_type)
     if not name:
-        example = f"{path}:{defined[0] if defined else 'NAME'}"
-        raise InputError(f"The {what} {path} names a file but nothing in it. Write {example}.")
+        example = f"{path}:{candidates[0] if candidates else 'NAME'}"
+        raise InputError(f"The {noun} {path} names a file but nothing in it. Write {example}.")
     if not hasattr(module, name):
-        raise values.unknown(name, f"{what} in {path}:", defined)
-    found, label = getattr(module, name), f"{name}:{arguments}" if arguments else name
-    parameters = _parameters(arguments) if arguments else {}
-    is_maker = (inspect.isfunction(found) or inspect.isclass(found)) and accepts(
-        found, **parameters
-    )
-    if not is_maker or list(inspect.signature(found).parameters)[1:2] == ["r"]:  # that is a weight
-        return Definition(found, parameters, label)
-    call = inspect.signature(found).bind(**parameters)
-    call.apply_defaults()
-    try:
-        return Definition(found(**parameters), {}, label, call.arguments | parameters)
-    except Exception as error:
-        raise InputError(
-            f"The {what} {label} raised {type(error).__name__}: {str(error).rstrip('.')}. "
-            "Correct it."
-        ) from error
+        raise values.unknown(name, f"{noun} in {path}:", candidates)
+
+    value = getattr(module, name)
+    label = name
+    parameters = {}
+    if match["parameters"]:
+        label = f"{name}:{match['parameters']}"
+        parameters = _parse_parameters(match["parameters"])
+    if _is_factory(value, parameters):
+        return _call_factory(value, parameters, label, noun)
+    return Definition(value, parameters, label)
 
 
-def written(parameters: Mapping[str, Any]) -> str:
-    """As they follow FILE.py:NAME."""
+def format_parameters(parameters: Parameters) -> str:
+    """Return the parameters as they are typed after FILE.py:NAME, such as ":beta=1.5"."""
     return "".join(f":{name}={values.written(value)}" for name, value in parameters.items())
 
 
-def with_parameters(
-    subject: str, functions: Mapping[str, tuple[Any, str]], parameters: Mapping[str, Any]
-) -> dict[str, Callable[..., Any]]:
-    """Bind to each function, which comes with its usual arguments, the parameters it takes."""
-    result: dict[str, Callable[..., Any]] = {}
-    unused = set(parameters)
-    for role, (function, usual) in functions.items():
-        arguments = usual.split(", ")
-        own = {k: v for k, v in parameters.items() if _takes(function, len(arguments), k)}
-        if twice := own.keys() & bound_by_partial(function).keys():
-            name = min(twice)
-            raise InputError(
-                f"The {subject} has {name} = {bound_by_partial(function)[name]} bound in its "
-                f"{role}, and {name} is given again, by name or by `sweep`. Drop one of them."
-            )
-        if not accepts(function, *arguments, **own):
-            raise InputError(
-                f"The {subject} has no usable {role}. It must be a function {role}({usual}), and "
-                "further parameters need a value: give them defaults, or write "
-                "FILE.py:NAME:beta=1.5."
-            )
-        result[role], unused = partial(function, **own), unused - own.keys()
-    if unused:
-        known = {
-            name
-            for function, usual in functions.values()
-            for name in list(inspect.signature(function).parameters)[len(usual.split(", ")) :]
-        }
+def bind_parameters(
+    subject: str, functions: Mapping[str, UserFunction], parameters: Parameters
+) -> dict[str, Function]:
+    """Return each function, by its role, with those parameters bound that it takes.
+
+    Raises `InputError` if a function cannot then be called, or if no function takes some parameter.
+    `subject` is what messages call the operator or process.
+    """
+    bound_functions: dict[str, Function] = {}
+    unused_names = set(parameters)
+    for role, user_function in functions.items():
+        taken = {name: value for name, value in parameters.items() if _takes(user_function, name)}
+        _require_callable(subject, role, user_function, taken)
+        bound_functions[role] = partial(user_function.function, **taken)
+        unused_names -= taken.keys()
+    if unused_names:
+        known_names = set()
+        for function, arguments in functions.values():
+            known_names.update(list(inspect.signature(function).parameters)[len(arguments) :])
         raise InputError(
-            f"The {subject} has no parameter {min(unused)!r}. "
-            f"It has {', '.join(sorted(known)) or 'none'}."
+            f"The {subject} has no parameter {min(unused_names)!r}. "
+            f"It has {', '.join(sorted(known_names)) or 'none'}."
         )
-    return result
+    return bound_functions
 
 
-def bound_by_partial(function: Any) -> dict[str, Any]:
-    """The keyword arguments that `functools.partial` gives this function."""
+def partial_keywords(function: Function) -> dict[str, Any]:
+    """Return the keyword arguments that `functools.partial` has bound to this function."""
     if not isinstance(function, partial):
         return {}
-    return bound_by_partial(function.func) | function.keywords
+    return partial_keywords(function.func) | function.keywords
 
 
-def accepts(function: Any, /, *args: Any, **keywords: Any) -> bool:
+def _candidate_names(module: ModuleType, expected_type: type | UnionType) -> list[str]:
+    """Return the names that a user may have meant: those of the type, then all defined there."""
+    members = vars(module)
+    of_the_type = [name for name, value in members.items() if isinstance(value, expected_type)]
+    defined_there = [
+        name
+        for name, value in members.items()
+        if getattr(value, "__module__", "") == module.__name__
+    ]
+    return list(dict.fromkeys(of_the_type + defined_there))
+
+
+def _is_factory(value: object, parameters: Parameters) -> bool:
+    """Return whether this is a function or class to be called with the parameters alone."""
+    if not (inspect.isfunction(value) or inspect.isclass(value)):
+        return False
+    if not _can_call(value, **parameters):
+        return False
+    is_weight_function = list(inspect.signature(value).parameters)[1:2] == ["r"]
+    return not is_weight_function
+
+
+def _call_factory(factory: Function, parameters: Parameters, label: str, noun: str) -> Definition:
+    call = inspect.signature(factory).bind(**parameters)
+    call.apply_defaults()
     try:
-        inspect.signature(function).bind(*args, **keywords)
+        value = factory(**parameters)
+    except Exception as error:
+        raise InputError(
+            f"The {noun} {label} raised {type(error).__name__}: {str(error).rstrip('.')}. "
+            "Correct it."
+        ) from error
+    return Definition(value, label=label, factory_arguments={**call.arguments, **parameters})
+
+
+def _require_callable(
+    subject: str, role: str, user_function: UserFunction, parameters: Parameters
+) -> None:
+    """Raise if a parameter is bound already, or if the call would not fit the signature."""
+    function, arguments = user_function
+    already_bound = partial_keywords(function)
+    if bound_twice := parameters.keys() & already_bound.keys():
+        name = min(bound_twice)
+        raise InputError(
+            f"The {subject} has {name} = {already_bound[name]} bound in its "
+            f"{role}, and {name} is given again, by name or by `sweep`. Drop one of them."
+        )
+    if not _can_call(function, *arguments, **parameters):
+        raise InputError(
+            f"The {subject} has no usable {role}. It must be a function "
+            f"{role}({', '.join(arguments)}), and further parameters need a value: give them "
+            "defaults, or write FILE.py:NAME:beta=1.5."
+        )
+
+
+def _can_call(function: Function, /, *arguments: object, **keywords: object) -> bool:
+    """Return whether these arguments fit the function's signature. It is not called."""
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
     except (TypeError, ValueError):
         return False
     return True
 
 
-def _takes(function: Any, positional: int, keyword: str) -> bool:
+def _takes(user_function: UserFunction, keyword: str) -> bool:
+    """Return whether the function takes this keyword after the arguments that it is passed."""
+    function, arguments = user_function
     try:
-        inspect.signature(function).bind_partial(*[0] * positional, **{keyword: 0})
+        inspect.signature(function).bind_partial(*arguments, **{keyword: None})
     except (TypeError, ValueError):
         return False
     return True
 
 
-def _parameters(text: str) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name, value in map(_parameter, re.split("[,:]", text)):
-        if found.setdefault(name, value) != value:
+def _parse_parameters(text: str) -> dict[str, Any]:
+    """Return the values by name in a text such as "beta=1.5,fast=true"."""
+    parameters: dict[str, Any] = {}
+    for assignment in re.split("[,:]", text):
+        name, value = _parse_assignment(assignment)
+        if parameters.setdefault(name, value) != value:
             raise InputError(
                 f"{values.shown(text)} gives {name} two values. Give one, or compare them with "
                 "`sweep`."
             )
-    return found
+    return parameters
 
 
-def _parameter(text: str) -> tuple[str, Any]:
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not (equals and name.isidentifier()):
+def _parse_assignment(text: str) -> tuple[str, int | float | str | None]:
+    """Return the name and the value in NAME=VALUE. What is no number or constant stays text."""
+    name, equals_sign, value = (part.strip() for part in text.partition("="))
+    if not (equals_sign and name.isidentifier()):
         raise InputError(f"The parameter {values.shown(text)} has no name. Write it like beta=1.5.")
     try:
-        exact = values.number(value, name)
+        number = values.number(value, name)
     except InputError:
-        return name, _WORDS.get(value, value)
-    return name, int(exact) if re.fullmatch(r"[+-]?\d+", value) else float(exact)
+        return name, _PYTHON_CONSTANTS.get(value, value)
+    is_written_as_integer = re.fullmatch(r"[+-]?\d+", value)
+    return name, int(number) if is_written_as_integer else float(number)

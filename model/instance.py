@@ -1,6 +1,10 @@
-"""An algorithm at one size, which is what every question is asked of.
+"""An instance: an algorithm at one size r. Every question is asked of one.
 
-Its two kinds are `SettingInstance` and `ProcessInstance`. States are rows of integers.
+The checks know only this interface, and never ask which kind of instance they have. The kinds are
+`SettingInstance`, for the paper's algorithms, and `ProcessInstance`, for a user's own. What only
+some instances have, such as a grid of genes, is None or empty for the others.
+
+A state is a tuple of integers, and an array of states has one row for each.
 """
 
 import hashlib
@@ -8,51 +12,71 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
+from neurodrift.impl.operators import AnyOperator
 from neurodrift.impl.runs import Job, Runs
+from neurodrift.impl.simulator.lengths import Lengths
 from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.impl.usercode.explorer import FULL, Limits
 from neurodrift.impl.usercode.program import Program
+from neurodrift.model.definitions import Parameters, UserFunction
+from neurodrift.model.exact_steps import ExactMoves
+from neurodrift.model.landscape import Landscape
 from neurodrift.model.process import Process
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import values
 
 if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
-    from neurodrift.theory import chain as reference
+    from neurodrift.theory.chain import Chain as RationalChain
     from neurodrift.theory.draws import Walk
     from neurodrift.theory.geometry import Arc, Neuron
 
 Algorithm = Setting | Process
 State = tuple[int, ...]
-StateLike = str | int | Iterable[Any]
+StateLike = str | int | Iterable[Any]  # such as "3,1", 3 or (3, 1)
 Value = TypeVar("Value")
-PATH_COST = 4  # a path in Python takes as long as this many offspring of a setting
 
 
-class ExactMoves(NamedTuple):
-    """A state's moves, each with the chance weight / total. Otherwise it stays."""
+class TrialSizes(NamedTuple):
+    """The sizes at which `operator check` tries a kind of algorithm, unless it is given some."""
 
-    targets: list[int]  # their indices in the chain
-    weights: list[Any]
-    total: int
-    cost: int  # of finding them, in offspring
-    is_rounded: bool = False  # whether some weight rests on a float that is no short fraction
+    few: str
+    for_growth: str  # enough to judge a bound
+    fallbacks: tuple[int, ...]  # to try in turn, if no other size has a quick exact chain
+
+
+class StateCommand(NamedTuple):
+    """The command that shows one state, and the option under which it takes that state."""
+
+    name: str
+    option: str
 
 
 class Instance(ABC):
+    """An algorithm at one size, which can be run, solved as a Markov chain, and observed."""
+
     algorithm: Algorithm
-    name: str  # what a table calls it: the operator's name, or the process's
+    operator: AnyOperator | None  # resolved. None if the algorithm has no separate mutation.
     r: int
+
+    trial_sizes: ClassVar[TrialSizes]
+    state_command: ClassVar[StateCommand]
+
+    # How results speak of it
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """What a table calls it: the operator's name, or the process's."""
 
     @property
     def label(self) -> str:
+        """The name with the size, such as "harmonic, r = 2^20"."""
         return f"{self.name}, r = {values.power_of_two(self.r)}"
 
     @property
@@ -60,132 +84,216 @@ class Instance(ABC):
         """What every result about it should say."""
         return []
 
+    @abstractmethod
+    def command_line_options(self) -> dict[str, Any] | None:
+        """Return the options that name the algorithm in a command, or None if only Python can."""
+
+    @abstractmethod
+    def options_held_fixed(self) -> dict[str, Any]:
+        """Return what must stay the same for two versions of a user's code to be comparable."""
+
+    # What it is made of
+
+    @property
+    def landscape(self) -> Landscape | None:
+        """The grid of genes in which it selects by loss, if there is one."""
+        return None
+
     @property
     def evaluation(self) -> Evaluation:
+        """On which points parent and offspring are compared. By default, on all."""
         return Evaluation()
 
     @property
+    def target_loss(self) -> float | None:
+        """The loss at which a run ends, or None if runs end by another rule."""
+        return None
+
+    @property
+    def step_lengths(self) -> Lengths | None:
+        """The law of the lengths by which single genes mutate, if they do."""
+        return None
+
+    @property
+    def mutation_rate(self) -> Fraction | None:
+        """Each gene's chance to mutate in an iteration, if the genes mutate one by one."""
+        return None
+
+    @property
+    def idle_chance(self) -> float | None:
+        """The chance that an iteration does nothing at all, if that is known and constant."""
+        return None
+
+    @property
+    @abstractmethod
+    def program(self) -> Program | None:
+        """The user's code that proposes each next state as a whole, if there is such code."""
+
+    @property
     def runs_a_program(self) -> bool:
-        """Whether every step calls a user's code, which makes its chain costly to find."""
-        return True
+        """Whether a `program` proposes the next states, which makes the chain costly to find."""
+        return self.program is not None
 
     @property
     @abstractmethod
     def slow_because(self) -> str | None:
         """Why some of a user's code runs interpreted, if any does."""
 
-    @property
     @abstractmethod
-    def target_loss(self) -> float | None:
-        """The loss at which a run ends, or None if runs end by another rule."""
+    def user_functions(self) -> list[UserFunction]:
+        """Return all of its functions that a user wrote."""
+
+    @property
+    def factory_arguments(self) -> Parameters:
+        """The arguments of the user's function that made the algorithm, if they are known."""
+        return {}
+
+    # Variants
+
+    @abstractmethod
+    def with_size(self, r: int) -> "Instance":
+        """Return the same algorithm at another size. No file is run again."""
+
+    def with_standard_evaluation(self) -> "Instance":
+        """Return the variant that compares on all points, and so can have an exact chain."""
+        return self
+
+    def with_strict_selection(self) -> "Instance | None":
+        """Return the variant that rejects an offspring of equal loss, if one can be built."""
+        return None
+
+    def with_rates(self, rates: Iterable[Fraction]) -> "dict[Fraction, Instance]":
+        """Return the variant with each of these mutation rates, if it has a `mutation_rate`."""
+        return {}
+
+    def with_built_in_operators(self) -> "dict[str, Instance]":
+        """Return, by name, the variant with each other built-in operator, if it has an operator."""
+        return {}
 
     # Runs
 
     @abstractmethod
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> Job:
-        """Its random numbers depend on the seed, the algorithm, r and `purpose` alone."""
+        """Return a simulation whose runs take at most `cap` iterations.
+
+        Its random numbers depend on the seed, the algorithm, r and `purpose` alone. An empty
+        `start` stands for the algorithm's own random start.
+        """
 
     def final_columns(self, runs: Runs) -> dict[str, Any]:
-        """What is known of each run's end, by name."""
+        """Return what is known of each run's end: arrays by name, with an entry for each run."""
         return self.observed(runs.states)
 
-    # Successors
+    # The Markov chain
 
     def require_no_memory(self) -> None:  # noqa: B027
         """Raise if the next step depends on more than the state."""
 
-    @abstractmethod
-    def require_chain(self) -> None:
-        """Raise `NoChainError` if it can be seen at once that there is no exact chain."""
+    def require_chain(self) -> None:  # noqa: B027
+        """Raise if it can be seen at once that there is no exact chain."""
 
     @abstractmethod
-    def chain(self, limits: Limits = FULL) -> Chain: ...
+    def chain(self, limits: Limits = FULL) -> Chain:
+        """Return the Markov chain in floats, or raise `NoChainError` if it exceeds the limits."""
 
     @abstractmethod
-    def reference_chain(self, walk: "Walk") -> "reference.Chain":
-        """The same chain in fractions."""
+    def reference_chain(self, walk: "Walk") -> "RationalChain":
+        """Return the Markov chain in fractions. `walk` notes the chances that are not rational."""
 
     @abstractmethod
-    def exact_moves(self, chain: Chain, index: int) -> ExactMoves: ...
+    def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
+        """Return the moves from the chain's state of this index, with their exact chances."""
+
+    def select(self, state: State, proposals: dict[State, float]) -> dict[State, float]:
+        """Return the chance of each move from a state, given that of each proposal of `program`.
+
+        Whatever is rejected is left out. By default nothing is.
+        """
+        return proposals
 
     @abstractmethod
     def by_state(self, chain: Chain, numbers: Floats) -> Any:
-        """One number for each state of the chain, in a form that a state indexes."""
+        """Return one number for each state of the chain, in a form that a user indexes by state."""
 
-    # States and their variables
+    # States
 
     @abstractmethod
-    def state(self, given: StateLike) -> State:
-        """A state as a user gives it."""
+    def state(self, state: StateLike) -> State:
+        """Return the state that a user gave, or raise `InputError` if it does not fit."""
 
     @abstractmethod
     def described(self, state: Iterable[int]) -> dict[str, Any]:
-        """A state as results give it: its `genes`, or its `state`."""
+        """Return a state as results give it: under the key "genes", or under "state"."""
 
     @abstractmethod
-    def shown(self, state: Iterable[int]) -> str:
-        """A state as messages give it."""
+    def format_state(self, state: Iterable[int]) -> str:
+        """Return a state as messages give it, such as "genes 3,1"."""
+
+    @abstractmethod
+    def on_target(self, states: Ints) -> Bools:
+        """Return for each of these states whether a run ends there."""
+
+    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+        """Return the problem's arcs and a state's network, if they exist and lie in a plane."""
+        return None
+
+    # Quantities of a state
 
     @abstractmethod
     def observed(self, states: Ints) -> dict[str, Floats]:
-        """What a trace shows of these states: the loss, or a process's variables."""
+        """Return what a trace shows of these states, by name: the loss, or the user's variables."""
 
     @property
     @abstractmethod
     def observed_names(self) -> tuple[str, ...]:
-        """The keys of what `observed` returns."""
+        """The names of the quantities that a trace shows."""
 
-    @abstractmethod
     def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value] | None:
-        """Return the entries for a user's own variables, or None if this kind has no such thing."""
+        """Return the entries for a user's own variables, or None if a user can define none."""
+        return None
 
-    @abstractmethod
-    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
-        """Return the problem's arcs and a state's network, or None if they lie in no plane."""
-
-    @abstractmethod
-    def on_target(self, states: Ints) -> Bools: ...
+    @property
+    def user_variable_names(self) -> tuple[str, ...]:
+        """The names of the variables that a user defined."""
+        return ()
 
     @property
     @abstractmethod
-    def variable_names(self) -> tuple[str, ...]: ...
+    def variable_names(self) -> tuple[str, ...]:
+        """The names of all variables that a potential may use."""
 
     @abstractmethod
-    def variables(self, states: Ints) -> "Variables": ...
+    def variables(self, states: Ints) -> "Variables":
+        """Return the means to evaluate any of the `variable_names` at these states."""
 
 
 def notes_on(instances: Collection[Instance], ran: Iterable[Instance] | None = None) -> list[str]:
-    """What a result about these should say. `ran` are those whose code was run, if not all."""
-    working = instances if ran is None else ran
-    reasons = {each.name: why for each in working if (why := each.slow_because)}
-    slow = [
-        f"The code of {name} runs interpreted, and slowly: {why}." for name, why in reasons.items()
-    ]
-    return [*dict.fromkeys(note for each in instances for note in each.notes), *slow]
+    """Return what a result about these instances should say, each note once.
+
+    `ran` are the instances whose code was run, if not all were. Only they can be noted as slow.
+    """
+    notes = [note for instance in instances for note in instance.notes]
+    slow_notes = {}
+    for instance in instances if ran is None else ran:
+        if cause := instance.slow_because:
+            name = instance.name
+            slow_notes[name] = f"The code of {name} runs interpreted, and slowly: {cause}."
+    return [*dict.fromkeys(notes), *slow_notes.values()]
 
 
 def random_key(seed: int, options: dict[str, Any], r: int, purpose: str) -> int:
+    """Return the 63 bits from which a job's random numbers are derived: a hash of the arguments."""
     identity = json.dumps([seed, options, r, purpose]).encode()
     return int.from_bytes(hashlib.blake2b(identity, digest_size=8).digest()) >> 1
 
 
-def listed(given: StateLike) -> list[Any]:
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return list(given)
-    return str(given).strip("()[], ").split(",")
+def state_entries(state: StateLike) -> list[Any]:
+    """Return the entries of a state that a user gave, such as "(3,1)". They are not yet parsed."""
+    if isinstance(state, Iterable) and not isinstance(state, str):
+        return list(state)
+    return str(state).strip("()[], ").split(",")
 
 
-def program_law(program: Program, walk: "Walk", state: State | None) -> dict[State, Fraction]:
-    """In plain Python and fractions: the law of one step from this state, or of the start."""
-    row = None if state is None else np.array(state, np.int64)
-
-    def follow(draw: Any) -> State:
-        after = program.follow(row, draw)
-        wrapped = (gene % modulus for gene, modulus in zip(after, program.moduli, strict=False))
-        return tuple(wrapped if program.moduli else after)
-
-    return walk.law(follow)
-
-
-def wrong_length(given: StateLike, wanted: str) -> InputError:
-    return InputError(f"The state {values.shown(given)} does not fit. Give {wanted}.")
+def wrong_length_error(state: StateLike, expected: str) -> InputError:
+    """Return the error for a state with the wrong number of entries."""
+    return InputError(f"The state {values.shown(state)} does not fit. Give {expected}.")

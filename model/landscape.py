@@ -1,46 +1,81 @@
-"""What a setting's runs move in at one resolution: the grid, its best point, and the target."""
+"""What the runs of a setting move in at one resolution: the grid, its best point, and the target.
 
+A state is a point of the grid: the free genes of each neuron, one neuron after the other. A `Loss`
+is an exact pair of integers: whole units of the circle, and a part of one unit. Where the true
+losses are irrational, those within `space.grid.slack` units of each other count as equal.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.simulator.job import NEVER
 from neurodrift.impl.space import optimum, sphere
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss
-from neurodrift.model.setting import Setting, parsed_tolerance
 from neurodrift.model.text import problems, values
+from neurodrift.model.text.expressions import Expression
+
+if TYPE_CHECKING:  # it needs sympy, which is slow to import
+    from neurodrift.theory.geometry import Neuron
+
+# A tolerance such as 1/sqrt(r) is known to 80 digits. This keeps it from falling short.
+_TOLERANCE_NUDGE = Fraction(1, 10**70)
+
+
+class LandscapeOptions(NamedTuple):
+    """The parsed options of a `Setting` that are not about mutation. They mean the same here."""
+
+    algorithm: str
+    problem: str
+    neurons: int
+    dimension: int
+    bias: Fraction | str
+    angle: str
+    tolerance: str | None
+    evaluation: str
 
 
 @dataclass(frozen=True)
 class Landscape:
-    setting: Setting
+    """A setting's search space at the resolution r, with the loss that ends a run."""
+
+    options: LandscapeOptions
     r: int
 
     @cached_property
     def space(self) -> Space:
-        setting, arcs = self.setting, problems.arcs_of(self.setting.problem)
-        centres = [(start + end) / 2 for start, end in arcs] * setting.neurons
+        """The grid of free genes, and the problem on it."""
+        options = self.options
+        arcs = problems.arcs_of(options.problem)
+        fixed_angles = None
+        if options.angle == "optimal":  # with more neurons than arcs, the centres start over
+            centres = [(start + end) / 2 for start, end in arcs]
+            fixed_angles = tuple(centres[i % len(centres)] for i in range(options.neurons))
         return Space(
             r=self.r,
             arcs=arcs,
-            neurons=setting.neurons,
-            dimension=setting.dimension,
-            angles=tuple(centres[: setting.neurons]) if setting.angle == "optimal" else None,
-            bias=None if setting.bias == "free" else Fraction(setting.bias),
-            free_bend=setting.algorithm == "bina",
+            neurons=options.neurons,
+            dimension=options.dimension,
+            angles=fixed_angles,
+            bias=None if options.bias == "free" else Fraction(options.bias),
+            free_bend=options.algorithm == "bina",
         )
 
     @cached_property
     def best(self) -> optimum.Best | None:
+        """A grid point of least loss, or None if one is too costly to find."""
         return optimum.best_point(self.space)
 
     @cached_property
     def tolerance(self) -> Fraction | None:
-        if self.setting.tolerance is None:
+        """The value of the option `tolerance` at this resolution, if it is set."""
+        if self.options.tolerance is None:
             return None
-        expression = parsed_tolerance(self.setting.tolerance)
+        expression = parse_tolerance(self.options.tolerance)
         if "best_loss" not in expression.variables:
             return expression.value(self.r)
         if self.best is None:
@@ -48,46 +83,73 @@ class Landscape:
                 f"The tolerance {expression.text} needs best_loss, which is too costly to find at "
                 f"r = {self.r}. Use a smaller r, or a tolerance in r alone."
             )
-        whole, part = self.best.loss  # with the slack, it is not below the true irrational loss
-        least = self.space.to_loss(whole + self.space.grid.slack, part)
-        return expression.value(self.r, {"best_loss": least})
+        whole, part = self.best.loss
+        # With the slack added, this is not below the true irrational loss.
+        best_loss = self.space.to_loss(whole + self.space.grid.slack, part)
+        return expression.value(self.r, {"best_loss": best_loss})
 
-    def require_size(self) -> None:
+    @cached_property
+    def target(self) -> Loss:
+        """The loss at or below which a run ends. It raises `InputError` if there can be none."""
+        self.require_supported_size()
+        if self.options.evaluation == "rounds":
+            return NEVER  # such a run ends after its last round
+        if self.tolerance is not None:
+            return self._target_within(self.tolerance)
+        if self.best is None:
+            raise InputError(
+                f"The best grid point of this setting is too costly to find at r = {self.r}. "
+                "Use a smaller r, or give a loss that runs can reach with `tolerance`. "
+                "The losses in `trace` at a smaller r show what that is."
+            )
+        return self.best.loss
+
+    def require_supported_size(self) -> None:
+        """Raise if r is above 2^32, unless there is just one neuron and its loss is exact."""
         if self.r > 2**32 and (self.space.neurons > 1 or self.space.grid.slack):
             raise InputError(
                 f"r = {values.power_of_two(self.r)} is too large for this setting: sizes above "
                 "2^32 need one neuron without bias in the plane. Use r ≤ 2^32."
             )
 
-    @cached_property
-    def target(self) -> Loss:
-        self.require_size()
+    def genes_by_neuron(self, state: Iterable[int]) -> list[dict[str, int]]:
+        """Return each neuron's free genes by name, such as [{"angle": 3, "bend": 1}]."""
+        genes = iter(state)
+        return [
+            {name: int(next(genes)) for name in self.space.gene_names}
+            for _ in range(self.space.neurons)
+        ]
+
+    def network(self, state: Iterable[int]) -> list["Neuron"]:
+        """Return a state's neurons in exact numbers, each by its angle in the problem's plane."""
+        from neurodrift.theory.grid import neuron_of
+
+        fixed_angles = self.space.angles or [None] * self.space.neurons
+        return [
+            neuron_of(self.r, genes, fixed_angle, self.space.bias)
+            for genes, fixed_angle in zip(self.genes_by_neuron(state), fixed_angles, strict=True)
+        ]
+
+    def _target_within(self, tolerance: Fraction) -> Loss:
+        """Return the tolerance as a loss, or raise if runs could not be seen to reach it."""
         space = self.space
-        if self.setting.evaluation == "rounds":
-            return NEVER
-        best = self.best
-        if self.tolerance is None:
-            if best is None:
-                raise InputError(
-                    f"The best grid point of this setting is too costly to find at r = {self.r}. "
-                    "Use a smaller r, or give a loss that runs can reach with `tolerance`. "
-                    "The losses in `trace` at a smaller r show what that is."
-                )
-            return best.loss
-        subject = f"The tolerance {self.setting.tolerance} is {float(self.tolerance):.6g}"
-        # The nudge keeps a tolerance such as 1/sqrt(r), known to 80 digits, from falling short.
-        target = space.to_units(
-            max(min(self.tolerance + Fraction(1, 10**70), Fraction(1)), Fraction(0))
-        )
-        least = best.loss if best else (0, 0)
-        if self.tolerance < 0 or (least[0] - space.grid.slack, least[1]) > target:
+        share_of_circle = max(min(tolerance + _TOLERANCE_NUDGE, Fraction(1)), Fraction(0))
+        target = space.to_units(share_of_circle)
+        least_whole, least_part = self.best.loss if self.best else (0, 0)
+        subject = f"The tolerance {self.options.tolerance} is {float(tolerance):.6g}"
+        if tolerance < 0 or (least_whole - space.grid.slack, least_part) > target:
             raise InputError(
                 f"{subject} at r = {self.r}, but no grid point has a loss below "
-                f"{float(space.to_loss(*least)):.6g}. Raise `tolerance`."
+                f"{float(space.to_loss(least_whole, least_part)):.6g}. Raise `tolerance`."
             )
-        if space.is_sampled and self.tolerance < 2 * sphere.CLOUD_ERROR:
+        if space.is_sampled and tolerance < 2 * sphere.CLOUD_ERROR:
             raise InputError(
                 f"{subject} at r = {self.r}, but for several neurons off the plane "
                 f"the loss is known to ±{sphere.CLOUD_ERROR:.3f} only. Give at least twice that."
             )
         return target
+
+
+def parse_tolerance(tolerance: values.Number) -> Expression:
+    """Return the option `tolerance` as an expression in the size and the grid's least loss."""
+    return Expression(tolerance, "The tolerance", ["r", "n", "best_loss"])

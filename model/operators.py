@@ -1,4 +1,9 @@
-"""An operator's name, file or function to the operator itself."""
+"""Resolves a mutation operator from its name, from FILE.py:NAME, or from a user's function.
+
+A resolved operator has a name, and its parameters are bound to its functions. There are three
+kinds: a law of step lengths (`Operator`), such a law with state (`AdaptiveOperator`), and a
+function that makes the whole offspring (`Mutation`).
+"""
 
 import dataclasses
 import inspect
@@ -14,22 +19,23 @@ from neurodrift.impl.operators import (
     functions_of,
     is_built_in,
     power_law,
-)  # fmt: skip
+)
 from neurodrift.impl.usercode.laws import STEEPEST
 from neurodrift.model import definitions
-from neurodrift.model.definitions import Definition
+from neurodrift.model.definitions import Definition, Function, UserFunction
 from neurodrift.model.process import Process
 from neurodrift.model.text import values
 
-OperatorLike = str | AnyOperator | Callable[..., float]
+OperatorLike = str | AnyOperator | Callable[..., float]  # a bare function is a weight
 
-ARGUMENTS = {
-    "weight": "step, r",
-    "sample": "rng, r",
-    "start": "r",
-    "step": "state, u, r",
-    "update": "state, outcome, r",
-    "py_func": "x, draw, r",
+# What neurodrift passes to an operator's function, by the field that holds the function.
+_ARGUMENTS = {
+    "weight": ("step", "r"),
+    "sample": ("rng", "r"),
+    "start": ("r",),
+    "step": ("state", "u", "r"),
+    "update": ("state", "outcome", "r"),
+    "py_func": ("x", "draw", "r"),
 }
 
 
@@ -56,53 +62,98 @@ def mutation(function: Callable[..., Any]) -> Mutation:
     return Mutation(function)
 
 
-def resolve(given: OperatorLike) -> AnyOperator:
-    """A user's operator comes back as a new object each time, so that an edit takes effect."""
-    if not isinstance(given, str):
-        return of_definition(Definition(given))
-    text = given.strip()
+def resolve(operator: OperatorLike) -> AnyOperator:
+    """Return the operator that a user means, or raise `InputError`.
+
+    A user's own operator comes back as a new object each time, so that an edit takes effect.
+    """
+    if not isinstance(operator, str):
+        return from_definition(Definition(operator))
+    text = operator.strip()
     if definitions.names_a_file(text):
-        return of_definition(definitions.load(text, "operator", AnyOperator), text)
+        return from_definition(definitions.load(text, "operator", AnyOperator), source=text)
     if text.lower().startswith("power-law:"):
-        written = text.partition(":")[2]
-        exponent = values.number(written, "The power law's exponent")
-        if not 0 <= exponent <= STEEPEST:
-            raise InputError(f"The exponent of {text!r} is out of range. Give 0 to {STEEPEST}.")
-        return power_law(exponent, f"power-law:{written}")
+        return _parse_power_law(text)
     if text.lower() not in BUILT_IN:
         raise values.unknown(text, "operator", [*BUILT_IN, "power-law:β", "FILE.py:NAME"])
     return BUILT_IN[text.lower()]
 
 
-def of_definition(definition: Definition, source: str = "") -> AnyOperator:
-    given, parameters, label, _ = definition
-    if isinstance(given, Process):
+def from_definition(definition: Definition, source: str = "") -> AnyOperator:
+    """Return the defined operator, named and with its parameters bound.
+
+    `source` is the text FILE.py:NAME, if the definition was loaded from a file.
+    """
+    if isinstance(definition.value, Process):
         raise InputError(
             f"{source or 'This'} is a process, not an operator. Give it in the setting's place, "
             "as a `process`."
         )
-    if isinstance(given, AnyOperator) and is_built_in(given):
-        return given
-    operator = given if isinstance(given, AnyOperator) else Operator(given)
-    functions = functions_of(operator) or {"weight": given}
-    main = functions.get("step") or next(iter(functions.values()))
-    name = operator.name or getattr(getattr(main, "func", main), "__name__", "operator")
-    label = label or name + definitions.written(parameters)
+    operator: AnyOperator
+    if isinstance(definition.value, AnyOperator):
+        operator = definition.value
+        if is_built_in(operator):
+            return operator
+    else:
+        operator = Operator(weight=definition.value)
+
+    # An operator without any function is refused below, for its lack of a usable weight.
+    functions = functions_of(operator) or {"weight": definition.value}
+    name = operator.name or _default_name(functions)
+    label = definition.label or name + definitions.format_parameters(definition.parameters)
+    subject = f"operator {label!r}"
     if isinstance(operator, Mutation):
-        usual = {"mutation": (operator.py_func, "x, draw, r")}
-        (function,) = definitions.with_parameters(f"operator {label!r}", usual, parameters).values()
+        by_role = {"mutation": UserFunction(operator.py_func, _ARGUMENTS["py_func"])}
+        function = definitions.bind_parameters(subject, by_role, definition.parameters)["mutation"]
         return Mutation(function, name=label, source=source or operator.source)
-    arguments = list(inspect.signature(main).parameters) if inspect.isfunction(main) else []
-    if "weight" in functions and arguments[:1] == ["rng"]:
+
+    if "weight" in functions:
+        _require_no_other_role(functions["weight"], label)
+    by_role = _with_arguments(functions)
+    bound: dict[str, Any] = definitions.bind_parameters(subject, by_role, definition.parameters)
+    return dataclasses.replace(operator, name=label, **bound)
+
+
+def user_functions(operator: AnyOperator) -> list[UserFunction]:
+    """Return the operator's functions that a user wrote. A built-in operator has none."""
+    if is_built_in(operator):
+        return []
+    return list(_with_arguments(functions_of(operator)).values())
+
+
+def _with_arguments(functions: dict[str, Function]) -> dict[str, UserFunction]:
+    """Return an operator's functions, each with the arguments that go with its role."""
+    return {role: UserFunction(function, _ARGUMENTS[role]) for role, function in functions.items()}
+
+
+def _parse_power_law(text: str) -> Operator:
+    """Return the operator of a text such as "power-law:1.5"."""
+    exponent_text = text.partition(":")[2]
+    exponent = values.number(exponent_text, "The power law's exponent")
+    if not 0 <= exponent <= STEEPEST:
+        raise InputError(f"The exponent of {text!r} is out of range. Give 0 to {STEEPEST}.")
+    return power_law(exponent, f"power-law:{exponent_text}")
+
+
+def _default_name(functions: dict[str, Function]) -> str:
+    """Return the name of an operator's main function: its step, or else its first."""
+    main_function = functions.get("step") or next(iter(functions.values()))
+    without_partial = getattr(main_function, "func", main_function)
+    return getattr(without_partial, "__name__", "operator")
+
+
+def _require_no_other_role(weight: Function, label: str) -> None:
+    """Raise if the arguments of a supposed weight show that it is a sampler or a mutation."""
+    if not inspect.isfunction(weight):
+        return
+    arguments = list(inspect.signature(weight).parameters)
+    if arguments[:1] == ["rng"]:
         raise InputError(
             f"The operator {label} takes rng, so it looks like a sampler. "
             "Give its law too: neurodrift.Operator(weight=..., sample=...)."
         )
-    if "weight" in functions and arguments[1:2] == ["draw"]:
+    if arguments[1:2] == ["draw"]:
         raise InputError(
             f"The operator {label} takes draw, so it looks like a mutation. "
             "Write @neurodrift.mutation above it."
         )
-    usual = {role: (function, ARGUMENTS[role]) for role, function in functions.items()}
-    bound: dict[str, Any] = definitions.with_parameters(f"operator {label!r}", usual, parameters)
-    return dataclasses.replace(operator, name=label, **bound)

@@ -1,141 +1,146 @@
-"""The names that a user's code defines, as expressions see them."""
+"""Finds the names that a user's code defines, so that expressions can use them.
+
+A parameter is a number on which a user's functions depend: a keyword argument, such as chi=1.5, a
+number that they captured from the function or object that made them, or an argument of that
+function. A name whose meaning is in doubt is unusable, and comes with the reason and a remedy.
+"""
 
 import dis
 import inspect
 import math
 import numbers
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from neurodrift.impl.operators import functions_of, is_built_in
+from neurodrift.model.definitions import Function, UserFunction
 from neurodrift.model.instance import Instance
-from neurodrift.model.operators import ARGUMENTS
-from neurodrift.model.process import Process, made_with
-from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import values
 from neurodrift.model.text.names import UserNames
 
-_OUR_NUMBERS = {"e": math.e, "pi": math.pi}
-_OUR_NAMES = ("r", "n", "H", "Z", *_OUR_NUMBERS)
+# The names that expressions have for every algorithm. A user's parameter overrides them.
+_COMMON_CONSTANTS = {"e": math.e, "pi": math.pi}
+_COMMON_NAMES = {"r", "n", "H", "Z", *_COMMON_CONSTANTS}
 
 
-def names_at_a_state(instance: Instance) -> UserNames:
-    """For a potential, a region or a least drift: a process's variables, and the parameters."""
-    names = _parameters(instance)
-    if isinstance(instance.algorithm, Process):
-        return UserNames(tuple(instance.algorithm.variables), names.parameters, names.unusable)
-    parameters = dict(names.parameters)
-    unusable = dict(names.unusable)
-    for name in parameters.keys() & set(instance.variable_names) - set(_OUR_NAMES):
+def names_for_states(instance: Instance) -> UserNames:
+    """Return the user's names for an expression about a state, such as a potential."""
+    parameters, unusable = _find_parameters(instance)
+    user_variables = instance.user_variable_names
+    built_in_variables = set(instance.variable_names) - set(user_variables) - _COMMON_NAMES
+    for name in parameters.keys() & built_in_variables:
         del parameters[name]
         unusable[name] = (
             "it is a variable of the setting, and also a parameter of your operator. "
             "Rename the parameter"
         )
-    return UserNames((), parameters, unusable)
+    return UserNames(user_variables, parameters, unusable)
 
 
 def names_at_a_size(instance: Instance, swept: Mapping[str, float] = {}) -> UserNames:
-    """For a bound or a time: the parameters, and what is swept."""
-    names = _parameters(instance)
-    parameters = dict(names.parameters)
-    parameters |= {name: values.number(value, name) for name, value in swept.items()}
-    unusable = dict(names.unusable)
-    if isinstance(instance.algorithm, Process):
-        for name in instance.algorithm.variables:
-            unusable[name] = (
-                "it is a variable of your process, which changes during a run. "
-                "Use the size and the parameters, or rename the variable"
-            )
-    return UserNames((), parameters, unusable)
+    """Return the user's names for an expression about a size, such as a bound on the runtime.
+
+    The `swept` values count as parameters. A variable of the state is unusable.
+    """
+    parameters, unusable = _find_parameters(instance)
+    for name, value in swept.items():
+        parameters[name] = values.number(value, name)
+    for name in instance.user_variable_names:
+        unusable[name] = (
+            "it is a variable of your process, which changes during a run. "
+            "Use the size and the parameters, or rename the variable"
+        )
+    return UserNames(parameters=parameters, unusable=unusable)
 
 
-def _parameters(instance: Instance) -> UserNames:
-    given: dict[str, list[Fraction | None]] = defaultdict(list)
-    functions = _functions(instance)
-    for function, usual in functions:
-        for name, value in (_captured(function) | _keywords(function, usual)).items():
-            given[name].append(_as_number(value))
-    for name, value in made_with(instance.algorithm).items():
-        given[name] = [_as_number(value)]
+def _find_parameters(instance: Instance) -> tuple[dict[str, Fraction], dict[str, str]]:
+    """Return the value of each usable parameter, and the reason against each unusable name."""
     parameters = {}
     unusable = {}
-    for name, (first, *others) in given.items():
-        if any(other != first for other in others):
+    for name, distinct_values in _values_by_name(instance).items():
+        value, *other_values = distinct_values
+        if other_values:
             unusable[name] = "your functions give this parameter different values. Give it one"
-        elif first is None:
+        elif value is None:
             unusable[name] = "this parameter of yours is no finite number. Set it to one"
         else:
-            parameters[name] = first
-    for function, _ in functions:
-        for name in _globals_named_like_ours(function) - parameters.keys():
+            parameters[name] = value
+    for user_function in instance.user_functions():
+        for name in _globals_with_common_names(user_function.function) - parameters.keys():
             unusable[name] = (
                 f"your code has a global {name}, so the name has two meanings. "
                 "Make it a parameter, or rename it"
             )
-    return UserNames((), parameters, unusable)
+    return parameters, unusable
 
 
-def _functions(instance: Instance) -> list[tuple[Callable[..., Any], int]]:
-    """The user's functions, each with the number of arguments that we pass to it."""
-    if isinstance(instance, SettingInstance):
-        roles = {} if is_built_in(instance.operator) else functions_of(instance.operator)
-        return [(function, len(ARGUMENTS[role].split(","))) for role, function in roles.items()]
-    process = instance.algorithm
-    assert isinstance(process, Process)
-    variables = [(variable, 2) for variable in process.variables.values()]
-    return [(process.start, 2), (process.step, 3), (process.done, 2), *variables]
+def _values_by_name(instance: Instance) -> dict[str, set[Fraction | None]]:
+    """Return all values that each parameter has in the user's functions. None is no number."""
+    values_by_name: dict[str, set[Fraction | None]] = defaultdict(set)
+    for user_function in instance.user_functions():
+        values_here = _captured_numbers(user_function.function) | _keyword_values(user_function)
+        for name, value in values_here.items():
+            values_by_name[name].add(_as_fraction(value))
+    for name, value in instance.factory_arguments.items():  # these overrule the functions
+        values_by_name[name] = {_as_fraction(value)}
+    return values_by_name
 
 
-def _keywords(function: Callable[..., Any], usual: int) -> dict[str, Any]:
-    """The values of its arguments after the usual ones."""
-    arguments = list(inspect.signature(function).parameters.values())[usual:]
+def _keyword_values(user_function: UserFunction) -> dict[str, Any]:
+    """Return the bound or default values of the arguments that neurodrift does not pass."""
+    function, passed_arguments = user_function
+    all_arguments = list(inspect.signature(function).parameters.values())
     return {
         argument.name: argument.default
-        for argument in arguments
+        for argument in all_arguments[len(passed_arguments) :]
         if argument.default is not argument.empty
     }
 
 
-def _captured(function: Callable[..., Any]) -> dict[str, Any]:
-    """The numbers that it has from the function that made it, or from its object."""
-    plain = _unwrapped(function)
-    found = {}
-    if inspect.isfunction(plain):
-        for name, cell in zip(plain.__code__.co_freevars, plain.__closure__ or (), strict=True):
+def _captured_numbers(function: Function) -> dict[str, Any]:
+    """Return the numbers in a function's closure, or among the attributes of its object."""
+    inner = _unwrap(function)
+    captured = {}
+    if inspect.isfunction(inner):
+        for name, cell in zip(inner.__code__.co_freevars, inner.__closure__ or (), strict=True):
             with suppress(ValueError):  # a name that was never set
-                found[name] = cell.cell_contents
+                captured[name] = cell.cell_contents
     else:
-        found = dict(getattr(getattr(plain, "__self__", plain), "__dict__", {}))
-    return {name: value for name, value in found.items() if _as_number(value) is not None}
+        owner = getattr(inner, "__self__", inner)  # of a method, or a callable object itself
+        captured = dict(getattr(owner, "__dict__", {}))
+    return {name: value for name, value in captured.items() if _as_fraction(value) is not None}
 
 
-def _globals_named_like_ours(function: Callable[..., Any]) -> set[str]:
-    """The global numbers that it reads, as far as they could be taken for ours."""
-    plain = _unwrapped(function)
-    if not inspect.isfunction(plain):
+def _globals_with_common_names(function: Function) -> set[str]:
+    """Return the global numbers that a function reads, and that expressions mean otherwise.
+
+    A global n is an example. A global pi with the value of π is none.
+    """
+    inner = _unwrap(function)
+    if not inspect.isfunction(inner):
         return set()
-    found = set()
-    for instruction in dis.get_instructions(plain):
-        if instruction.opname == "LOAD_GLOBAL" and instruction.argval in _OUR_NAMES:
+    names = set()
+    for instruction in dis.get_instructions(inner):
+        if instruction.opname == "LOAD_GLOBAL" and instruction.argval in _COMMON_NAMES:
             name = instruction.argval
-            value = plain.__globals__.get(name)
-            if _as_number(value) is not None and value != _OUR_NUMBERS.get(name):
-                found.add(name)
-    return found
+            value = inner.__globals__.get(name)
+            if _as_fraction(value) is not None and value != _COMMON_CONSTANTS.get(name):
+                names.add(name)
+    return names
 
 
-def _unwrapped(function: Any) -> Any:
+def _unwrap(function: Function) -> object:
+    """Return the callable behind any `functools.partial` and decorators."""
     while isinstance(function, partial):
         function = function.func
     return inspect.unwrap(function)
 
 
-def _as_number(value: Any) -> Fraction | None:
+def _as_fraction(value: object) -> Fraction | None:
+    """Return a finite number as a fraction, and None for all else, truth values included."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         return None
     if isinstance(value, numbers.Rational):

@@ -1,133 +1,168 @@
 """A setting's start, mutation, loss and target, as plain functions for a process to call.
 
-They are written as a user's helpers are, and are compiled with the process.
+They are compiled together with the user's process, so they keep to the Python that a user's
+compiled code may use. They serve every resolution r, and x and y are arrays of free genes. What
+depends on r comes from a judge: the grid and the target at one r, kept where compiled code can
+read them.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation, Operator, PowerLaw
+from neurodrift.impl.space.loss import Loss
 from neurodrift.impl.threads import shared_property
 from neurodrift.impl.usercode import judges
 from neurodrift.impl.usercode.compiler import WithPythonNumbers
 from neurodrift.impl.usercode.draw import Draw
 from neurodrift.impl.usercode.judges import Judge, Judges
-from neurodrift.model.landscape import Landscape
-from neurodrift.model.setting import Setting, frozen_options, rate_of
+from neurodrift.model.landscape import Landscape, LandscapeOptions
 from neurodrift.model.text import values
 
-Function = Callable[..., Any]
 _MOST_WEIGHTS = 1 << 16  # each length that is drawn evaluates them all
 
 
 @dataclass(frozen=True)
 class Parts:
-    setting: Setting
+    """Builds, once each, the functions behind the methods of the same names of a `Setting`.
+
+    Compiled code cannot reach `self`, so each function closes over local names alone.
+    """
+
+    options: LandscapeOptions
     operator: AnyOperator
+    rate: Fraction  # each gene's chance to mutate
 
     def __post_init__(self) -> None:
-        if self.setting.evaluation != "standard":
+        if self.options.evaluation != "standard":
             raise InputError(
-                f"Under `evaluation={self.setting.evaluation}` the loss depends on the points "
+                f"Under `evaluation={self.options.evaluation}` the loss depends on the points "
                 "seen, which a process cannot hold. Use standard evaluation, or write a mutation."
             )
 
-    def __reduce__(self) -> tuple[Any, ...]:  # without the functions
-        return Parts, (self.setting, self.operator)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the fields alone, without the functions that were built."""
+        return Parts, (self.options, self.operator, self.rate)
 
     @shared_property
-    def start(self) -> Function:
-        extra = self._extra
+    def start(self) -> Callable[[Draw, int], Ints]:
+        """The function that draws each gene uniformly from 0..r. The angle r is the angle 0."""
+        modulus_offsets = self._modulus_offsets
 
-        def start(draw: Draw, r: int) -> Any:
-            x = np.empty(len(extra), np.int64)
-            for gene in range(len(extra)):
-                x[gene] = draw.below(r + 1) % (r + extra[gene])
+        def start(draw: Draw, r: int) -> Ints:
+            x = np.empty(len(modulus_offsets), np.int64)
+            for gene in range(len(modulus_offsets)):
+                x[gene] = draw.below(r + 1) % (r + modulus_offsets[gene])
             return x
 
         return start
 
     @shared_property
-    def mutate(self) -> Function:
-        extra, change = self._extra, self._change()
+    def mutate(self) -> Callable[[Ints, Draw, int], Ints]:
+        """The function that returns an offspring of x, with its genes wrapped into their ranges."""
+        modulus_offsets = self._modulus_offsets
+        change_genes = self._gene_changer()
 
-        def mutate(x: Any, draw: Draw, r: int) -> Any:
-            if len(x) != len(extra):
+        # `| 0` leaves an integer as it is, and fails on a float, which would be cut off silently.
+        def mutate(x: Ints, draw: Draw, r: int) -> Ints:
+            if len(x) != len(modulus_offsets):
                 raise ValueError("this is not one integer for each free gene of the setting")
-            y = np.empty(len(extra), np.int64)
-            for gene in range(len(extra)):
-                y[gene] = x[gene] | 0  # which a float does not survive
-            changed = change(y, draw, r)
-            if len(changed) != len(extra):
+            parent_copy = np.empty(len(modulus_offsets), np.int64)
+            for gene in range(len(modulus_offsets)):
+                parent_copy[gene] = x[gene] | 0
+            changed = change_genes(parent_copy, draw, r)
+            if len(changed) != len(modulus_offsets):
                 raise ValueError("the mutation changed the number of genes")
-            wrapped = np.empty(len(extra), np.int64)
-            for gene in range(len(extra)):
-                wrapped[gene] = (changed[gene] | 0) % (r + extra[gene])
-            return wrapped
+            offspring = np.empty(len(modulus_offsets), np.int64)
+            for gene in range(len(modulus_offsets)):
+                offspring[gene] = (changed[gene] | 0) % (r + modulus_offsets[gene])
+            return offspring
 
         return mutate
 
     @shared_property
-    def loss(self) -> Function:
-        judge_of, measured, as_share = self._judges(False), self._measured, judges.as_share
+    def loss(self) -> Callable[[Ints, int], float]:
+        """The function that returns the loss of x as a share of the circle."""
+        judge_for_size = self._judges(needs_target=False)
+        exact_loss = self._exact_loss
+        as_share = judges.as_share
 
-        def loss(x: Any, r: int) -> Any:
-            judge = judge_of(r)
-            return as_share(judge, measured(judge, x))
+        def loss(x: Ints, r: int) -> float:
+            judge = judge_for_size(r)
+            return as_share(judge, exact_loss(judge, x))
 
         return loss
 
     @shared_property
-    def compare(self) -> Function:
-        judge_of, measured, order = self._judges(False), self._measured, judges.order
+    def compare(self) -> Callable[[Ints, Ints, int], int]:
+        """The function that returns the sign of loss(x) − loss(y)."""
+        judge_for_size = self._judges(needs_target=False)
+        exact_loss = self._exact_loss
+        sign_of_difference = judges.order
 
-        def compare(x: Any, y: Any, r: int) -> Any:
-            judge = judge_of(r)
-            return order(judge, measured(judge, x), measured(judge, y))
+        def compare(x: Ints, y: Ints, r: int) -> int:
+            judge = judge_for_size(r)
+            return sign_of_difference(judge, exact_loss(judge, x), exact_loss(judge, y))
 
         return compare
 
     @shared_property
-    def done(self) -> Function:
-        judge_of, measured, meets = self._judges(True), self._measured, judges.meets_target
+    def done(self) -> Callable[[Ints, int], bool]:
+        """The function that returns whether x meets the target."""
+        judge_for_size = self._judges(needs_target=True)
+        exact_loss = self._exact_loss
+        meets_target = judges.meets_target
 
-        def done(x: Any, r: int) -> Any:
-            judge = judge_of(r)
-            return meets(judge, measured(judge, x))
+        def done(x: Ints, r: int) -> bool:
+            judge = judge_for_size(r)
+            return meets_target(judge, exact_loss(judge, x))
 
         return done
 
     @property
-    def _extra(self) -> tuple[int, ...]:
-        """For each gene, its modulus less r."""
-        return tuple(modulus - 2 for modulus in Landscape(self.setting, 2).space.moduli)
+    def _modulus_offsets(self) -> tuple[int, ...]:
+        """Each gene's modulus less r, which is 0 or 1 whatever r is."""
+        any_r = 2
+        return tuple(modulus - any_r for modulus in Landscape(self.options, any_r).space.moduli)
 
     @property
-    def _is_simple(self) -> bool:
-        return self.setting.neurons == 1 and self.setting.dimension == 2
+    def _is_one_neuron_in_the_plane(self) -> bool:
+        return self.options.neurons == 1 and self.options.dimension == 2
 
     @property
-    def _measured(self) -> Function:
-        return judges.one_neurons_loss if self._is_simple else judges.any_networks_loss
+    def _exact_loss(self) -> Callable[[int, Ints], Loss]:
+        """The compiled function from a judge and the genes to their loss."""
+        if self._is_one_neuron_in_the_plane:
+            return judges.one_neurons_loss
+        return judges.any_networks_loss
 
-    def _judges(self, with_target: bool) -> Judges:
-        def judge(r: int) -> Judge:
-            landscape = Landscape(self.setting, values.size(r))
-            landscape.require_size()
+    def _judges(self, *, needs_target: bool) -> Judges:
+        """Return a callable that gives the address of the judge for a resolution r.
+
+        A target can be costly or impossible to find, so it is left out where it is not needed.
+        """
+
+        def make_judge(r: int) -> Judge:
+            landscape = Landscape(self.options, values.size(r))
+            landscape.require_supported_size()
             moduli = np.array(landscape.space.moduli, np.int64)
-            target = landscape.target if with_target else (0, 0)
-            measure = 0 if self._is_simple else judges.network_measure().address
-            return Judge(landscape.space.grid, moduli, target, measure)
+            target = landscape.target if needs_target else (0, 0)
+            if self._is_one_neuron_in_the_plane:
+                return Judge(landscape.space.grid, moduli, target)
+            return Judge(landscape.space.grid, moduli, target, judges.network_measure().address)
 
-        return Judges(repr((frozen_options(self.setting, ""), with_target)), judge)
+        return Judges(repr((self.options, needs_target)), make_judge)
 
-    def _change(self) -> Function:
-        operator, rate = self.operator, float(rate_of(self.setting))
+    def _gene_changer(self) -> Callable[[Ints, Draw, int], Any]:
+        """Return the function that mutates genes, perhaps in place, and does not wrap them."""
+        operator = self.operator
         if isinstance(operator, Mutation):
             return operator.py_func
         if not isinstance(operator, Operator):
@@ -135,28 +170,33 @@ class Parts:
                 f"The operator {operator.name} has state of its own, which a process cannot see. "
                 "Keep the step size in the process's state, and mutate there."
             )
-        length = _length(operator)
+        rate = float(self.rate)
+        draw_length = _length(operator)
 
-        def change(x: Any, draw: Draw, r: int) -> Any:
+        def change(x: Ints, draw: Draw, r: int) -> Ints:
             for gene in range(len(x)):
                 if draw.chance(rate):
-                    x[gene] += draw.sign() * length(draw, r)
+                    x[gene] += draw.sign() * draw_length(draw, r)
             return x
 
         return change
 
 
-def _length(operator: Operator) -> Function:
-    if not isinstance(operator, PowerLaw):
-        weight = WithPythonNumbers(operator.weight)
+def _length(operator: Operator) -> Callable[[Draw, int], int]:
+    """Return a function that draws a step length in 1..r from the operator's law."""
+    if isinstance(operator, PowerLaw):
+        beta = float(operator.exponent)
+        if math.isinf(beta):  # local steps
+            return lambda draw, r: 1
+        if beta == 1:
+            return lambda draw, r: draw.harmonic(r)
+        return lambda draw, r: draw.power_law(r, beta)
 
-        def by_weight(draw: Draw, r: int) -> int:
-            if r > _MOST_WEIGHTS:
-                raise InputError("above r = 2^16, a setting's mutate needs a mutation, not weights")
-            return 1 + draw.choice([weight(j + 1.0, float(r)) for j in range(r)])
+    weight = WithPythonNumbers(operator.weight)
 
-        return by_weight
-    beta = float(operator.exponent)
-    if math.isinf(beta):
-        return lambda draw, r: 1
-    return (lambda draw, r: draw.harmonic(r)) if beta == 1 else lambda d, r: d.power_law(r, beta)
+    def by_weight(draw: Draw, r: int) -> int:
+        if r > _MOST_WEIGHTS:
+            raise InputError("above r = 2^16, a setting's mutate needs a mutation, not weights")
+        return 1 + draw.choice([weight(index + 1.0, float(r)) for index in range(r)])
+
+    return by_weight

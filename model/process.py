@@ -1,4 +1,7 @@
-"""Any algorithm at all, as three functions of a state."""
+"""A process: any algorithm that a user can write as three functions of a state.
+
+A resolved process has a name, and its parameters are bound to its functions.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -6,11 +9,13 @@ from typing import Any
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model import definitions
-from neurodrift.model.definitions import Definition
+from neurodrift.model.definitions import Definition, Parameters, UserFunction
 from neurodrift.model.text import names, values
 
-# These name the columns of a trace and of runs.csv, and a state's attributes.
-_RESERVED = {"r", "genes", "value", "state", "time", "run", "censored", "operator", *names.LOGIC}
+# These name the columns of a trace and of runs.csv, a state's attributes, and logical operators.
+_RESERVED_NAMES = {
+    "r", "genes", "value", "state", "time", "run", "censored", "operator", *names.LOGIC,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,67 +52,95 @@ class Process:
         if not isinstance(self.variables, Mapping):
             raise InputError('A process takes its variables by name: {"zeros": lambda x, n: ...}.')
         for name in self.variables:
-            if not (isinstance(name, str) and name.isidentifier()) or name in _RESERVED:
+            is_identifier = isinstance(name, str) and name.isidentifier()
+            if not is_identifier or name in _RESERVED_NAMES:
                 raise InputError(
                     f"{values.shown(name)} cannot name a variable. Use letters, digits and _, and "
-                    f"none of {', '.join(sorted(_RESERVED))}."
+                    f"none of {', '.join(sorted(_RESERVED_NAMES))}."
                 )
 
     def to_dict(self) -> dict[str, Any]:
-        """What results record as their setting."""
+        """Return what results record as their setting."""
         return {"process": self.name}
 
 
 @dataclass(frozen=True, eq=False)
 class _FromFile(Process):
-    source: str = field(default="", kw_only=True)
-    made_with: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    """A resolved process that was loaded from a file.
+
+    The names of this class and of its fields can enter the keys of stored runs, so they must stay.
+    """
+
+    source: str = field(default="", kw_only=True)  # the text FILE.py:NAME
+    made_with: Parameters = field(default_factory=dict, kw_only=True)  # its factory's arguments
 
     def to_dict(self) -> dict[str, Any]:
         return {"process": self.source}
 
 
-def resolve(given: Process | str) -> Process:
-    """Load the process if it is in a file, give it its name, and bind its parameters."""
-    if isinstance(given, Process):
-        return given if isinstance(given, _FromFile) else of_definition(Definition(given))
-    return of_definition(definitions.load(given, "process", Process), given.strip())
+def resolve(process: Process | str) -> Process:
+    """Return the process, loaded if it is in a file, named, and with its parameters bound."""
+    if isinstance(process, _FromFile):
+        return process
+    if isinstance(process, Process):
+        return from_definition(Definition(process))
+    return from_definition(definitions.load(process, "process", Process), source=process.strip())
 
 
-def of_definition(definition: Definition, source: str = "") -> Process:
-    process, parameters, label, arguments = definition
+def from_definition(definition: Definition, source: str = "") -> Process:
+    """Return the defined process, named and with its parameters bound.
+
+    `source` is the text FILE.py:NAME, if the definition was loaded from a file.
+    """
+    process = definition.value
     if not isinstance(process, Process):
         raise InputError(
             f"{source} is a {type(process).__name__}, not a process. Name a "
             "neurodrift.Process(start, step, done), or a function that returns one."
         )
-    name = label or (process.name or _name_in_module(process)) + definitions.written(parameters)
-    usual = {
-        "start": (process.start, "draw, n"),
-        "step": (process.step, "state, draw, n"),
-        "done": (process.done, "state, n"),
-        **{f"variable {key}": (value, "state, n") for key, value in process.variables.items()},
-    }
-    start, step, done, *rest = definitions.with_parameters(
-        f"process {name!r}", usual, parameters
-    ).values()
-    parts = start, step, done, dict(zip(process.variables, rest, strict=True))
+    name = definition.label
+    if not name:
+        name = process.name or _name_in_module(process)
+        name += definitions.format_parameters(definition.parameters)
+    bound = definitions.bind_parameters(
+        f"process {name!r}", functions_by_role(process), definition.parameters
+    )
+    variables = {variable: bound[f"variable {variable}"] for variable in process.variables}
+    parts = (bound["start"], bound["step"], bound["done"], variables)
     if source:
-        return _FromFile(*parts, name=name, source=source, made_with=arguments)
+        return _FromFile(*parts, name=name, source=source, made_with=definition.factory_arguments)
     return Process(*parts, name=name)
 
 
-def made_with(algorithm: object) -> Mapping[str, Any]:
-    """The arguments of the function in a user's file that returned this process, if one did."""
-    return algorithm.made_with if isinstance(algorithm, _FromFile) else {}
+def functions_by_role(process: Process) -> dict[str, UserFunction]:
+    """Return all functions of a process, under the names by which messages call them."""
+    functions = {
+        "start": UserFunction(process.start, ("draw", "n")),
+        "step": UserFunction(process.step, ("state", "draw", "n")),
+        "done": UserFunction(process.done, ("state", "n")),
+    }
+    for name, variable in process.variables.items():
+        functions[f"variable {name}"] = UserFunction(variable, ("state", "n"))
+    return functions
+
+
+def factory_arguments(process: Process) -> Parameters:
+    """Return the arguments of the function in a user's file that made this process, if one did."""
+    return process.made_with if isinstance(process, _FromFile) else {}
 
 
 def is_from_a_file(process: Process) -> bool:
+    """Return whether the process was loaded as FILE.py:NAME, so that a command line can name it."""
     return isinstance(process, _FromFile)
 
 
 def _name_in_module(process: Process) -> str:
-    """The NAME of FILE.py:NAME, so that a seed gives the same runs either way."""
-    scope = getattr(process.step, "__globals__", {})
-    found = (name for name, value in scope.items() if value is process and name[0] != "_")
-    return next(found, "process")
+    """Return the process's name in the module that defines its step, or else "process".
+
+    That is the NAME of FILE.py:NAME. Random numbers depend on the name, so a seed then gives the
+    same runs in Python as on the command line.
+    """
+    for name, value in getattr(process.step, "__globals__", {}).items():
+        if value is process and not name.startswith("_"):
+            return str(name)
+    return "process"

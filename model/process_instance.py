@@ -1,11 +1,12 @@
-"""A user's process at one size."""
+"""A user's process at one size. `Instance` says what each method is for."""
 
 import math
 import numbers
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -18,134 +19,190 @@ from neurodrift.impl.usercode.laws import LARGEST
 from neurodrift.impl.usercode.program import Program
 from neurodrift.impl.usercode.sampler import ProcessJob
 from neurodrift.impl.usercode.shapes import FLAGS, BadStateError
-from neurodrift.model import instance, progress
-from neurodrift.model.instance import ExactMoves, Instance, State, StateLike, Value
+from neurodrift.model import exact_steps, instance, process, progress
+from neurodrift.model.definitions import Parameters, UserFunction
+from neurodrift.model.exact_steps import ExactMoves
+from neurodrift.model.instance import Instance, State, StateCommand, StateLike, TrialSizes, Value
 from neurodrift.model.process import Process
 from neurodrift.model.text import values
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
-    from neurodrift.theory import chain as reference
+    from neurodrift.theory.chain import Chain as RationalChain
     from neurodrift.theory.draws import Walk
 
 
 @dataclass(frozen=True)
 class ProcessInstance(Instance):
+    """A process at the size r. Its states are whatever its `start` and `step` return."""
+
     algorithm: Process
-    name: str
+    unique_name: str  # the process's name, with a number if it is compared with a namesake
     r: int
 
+    operator = None
+    trial_sizes = TrialSizes(few="8,16,32", for_growth="2^3..2^8", fallbacks=())
+    state_command = StateCommand("trace", option="start")
+
     def __post_init__(self) -> None:
-        process = self.algorithm
-        for toolbox in references.toolboxes(process.start, process.step, process.done):
-            toolbox._forget_files()  # so that an edit to an operator's file takes effect
+        # The process may call a setting's methods. An edit to that setting's operator file must
+        # take effect.
+        functions = (self.algorithm.start, self.algorithm.step, self.algorithm.done)
+        for toolbox in references.toolboxes(*functions):
+            toolbox._forget_files()
+
+    # How results speak of it
+
+    @property
+    def name(self) -> str:
+        return self.unique_name
+
+    def command_line_options(self) -> dict[str, Any] | None:
+        """Return the process's FILE.py:NAME as an option, or None if it came from no file."""
+        return self.algorithm.to_dict() if process.is_from_a_file(self.algorithm) else None
+
+    def options_held_fixed(self) -> dict[str, Any]:
+        """Return only that this is a process, since all else is the user's code."""
+        return {"algorithm": "process"}
+
+    # What it is made of
 
     @cached_property
     def program(self) -> Program:
-        process = self.algorithm
-        return Program(f"process {self.name}", self.r, process.step, process.start, process.done)
+        """The process's three functions, ready to be compiled and run."""
+        return Program(
+            f"process {self.name}",
+            self.r,
+            step=self.algorithm.step,
+            start=self.algorithm.start,
+            done=self.algorithm.done,
+        )
 
     @property
     def slow_because(self) -> str | None:
         return self.program.slow_because
 
+    def user_functions(self) -> list[UserFunction]:
+        return list(process.functions_by_role(self.algorithm).values())
+
     @property
-    def target_loss(self) -> None:
-        return None
+    def factory_arguments(self) -> Parameters:
+        return process.factory_arguments(self.algorithm)
+
+    def with_size(self, r: int) -> Self:
+        return replace(self, r=r)
+
+    # Runs and the Markov chain
 
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> ProcessJob:
+        """Return a simulation of the process, whose random numbers depend on its name."""
         key = instance.random_key(seed, {"process": self.name}, self.r, purpose)
         return ProcessJob(
             name=self.name, r=self.r, cap=cap, key=key, start=start, program=self.program
         )
 
-    def observed(self, states: Ints) -> dict[str, Floats]:
-        distinct, index = np.unique(states, axis=0, return_inverse=True)
-        return {
-            name: np.array([self._or_nan(name, state) for state in distinct], float)[index.ravel()]
-            for name in self.algorithm.variables
-        }
-
-    @property
-    def observed_names(self) -> tuple[str, ...]:
-        return tuple(self.algorithm.variables)
-
-    def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value]:
-        return observed
-
-    def on_the_circle(self, state: Iterable[int]) -> None:
-        return None
-
-    def require_chain(self) -> None:
-        """Nothing is refused here, since only the search for the states can tell."""
-
     def chain(self, limits: Limits = FULL) -> Chain:
+        """Return the chain on all states that a run can reach, found by trying every draw."""
         from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
-        with progress.task(f"Finding states: {self.label}", None) as advance:
+        with progress.task(f"Finding states: {self.label}", total=None) as advance:
             return SparseChain.of_process(explorer.explore(self.program, limits, advance))
 
-    def reference_chain(self, walk: "Walk") -> "reference.Chain":
-        from neurodrift.theory.chain import Chain
+    def reference_chain(self, walk: "Walk") -> "RationalChain":
+        """Return the chain in fractions, from the process's functions in plain Python."""
+        from neurodrift.theory.chain import Chain as RationalChain
 
-        return Chain(
-            instance.program_law(self.program, walk, None),
-            lambda state: instance.program_law(self.program, walk, state),
-            lambda state: self.program.is_done(np.array(state)),
+        return RationalChain(
+            start=exact_steps.program_law(self.program, walk, state=None),
+            moves=partial(exact_steps.program_law, self.program, walk),
+            is_target=lambda state: self.program.is_done(np.array(state)),
         )
 
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
-        from neurodrift.theory.draws import Walk
+        return exact_steps.moves_of_process(self.program, chain, index)
 
-        law = instance.program_law(self.program, walk := Walk(), tuple(chain.states[index]))
-        targets = [chain.index[state] for state in law]
-        cost = instance.PATH_COST * walk.paths
-        return ExactMoves(targets, list(law.values()), 1, cost, bool(walk.inexact))
+    def by_state(self, chain: Chain, numbers: Floats) -> dict[int | State, float]:
+        """Return the numbers in a dictionary, whose keys are the states as integers or tuples."""
+        keys = [self.program.shape.key(state) for state in chain.states]
+        return dict(zip(keys, numbers.tolist(), strict=True))
 
-    def by_state(self, chain: Chain, numbers: Floats) -> Any:
-        return dict(zip(map(self.program.shape.key, chain.states), numbers.tolist(), strict=True))
+    # States
 
-    def state(self, given: StateLike) -> State:
-        items, (kind, length) = instance.listed(given), self.program.shape
-        if len(items) != length:
-            raise instance.wrong_length(
-                given, f"{length} integers" if length > 1 else "one integer"
-            )
-        least, most = (0, 1) if kind == FLAGS else (-LARGEST, LARGEST)
-        items = [int(item) if isinstance(item, bool | np.bool_) else item for item in items]
-        return tuple(values.whole(item, "The state's entry", least, most) for item in items)
+    def state(self, state: StateLike) -> State:
+        """Return the state that a user gave, which must have the shape of the process's start."""
+        entries = instance.state_entries(state)
+        shape = self.program.shape
+        if len(entries) != shape.length:
+            expected = f"{shape.length} integers" if shape.length > 1 else "one integer"
+            raise instance.wrong_length_error(state, expected)
+        least, most = (0, 1) if shape.kind == FLAGS else (-LARGEST, LARGEST)
+        entries = [int(entry) if isinstance(entry, bool | np.bool_) else entry for entry in entries]
+        return tuple(values.whole(entry, "The state's entry", least, most) for entry in entries)
 
     def described(self, state: Iterable[int]) -> dict[str, Any]:
+        """Return the state, as an integer or a tuple, under the key "state"."""
         return {"state": self.program.shape.key(np.array(state))}
 
-    def shown(self, state: Iterable[int]) -> str:
-        return f"state {values.shown(','.join(map(str, state)))[1:-1]}"
+    def format_state(self, state: Iterable[int]) -> str:
+        """Return a text such as "state 3,1", which is cut short if the state is long."""
+        quoted = values.shown(",".join(map(str, state)))
+        return f"state {quoted[1:-1]}"
 
     def on_target(self, states: Ints) -> Bools:
         return np.fromiter(map(self.program.is_done, states), bool, len(states))
 
+    # Quantities of a state
+
+    def observed(self, states: Ints) -> dict[str, Floats]:
+        """Return each of the user's variables at these states. A repeated state is asked once."""
+        distinct_states, positions = np.unique(states, axis=0, return_inverse=True)
+        columns = {}
+        for name in self.user_variable_names:
+            distinct_values = [self._observe_variable(name, state) for state in distinct_states]
+            columns[name] = np.array(distinct_values, float)[positions.ravel()]
+        return columns
+
+    @property
+    def observed_names(self) -> tuple[str, ...]:
+        return self.user_variable_names
+
+    def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value]:
+        return observed
+
+    @property
+    def user_variable_names(self) -> tuple[str, ...]:
+        return tuple(self.algorithm.variables)
+
     @property
     def variable_names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(["r", "n", "H", *self.algorithm.variables]))
+        """The size as r and n, its harmonic number H, and the user's variables."""
+        return tuple(dict.fromkeys(["r", "n", "H", *self.user_variable_names]))
 
     def variables(self, states: Ints) -> "Variables":
         from neurodrift.model.variables import ProcessVariables
 
-        return ProcessVariables(self, states)
+        functions = {name: partial(self._call_variable, name) for name in self.user_variable_names}
+        return ProcessVariables(self.r, states, functions)
 
-    def variable(self, name: str, state: Ints) -> Any:
-        """An integer, a fraction or a float."""
+    def _call_variable(self, name: str, state: Ints) -> float | Fraction:
+        """Return a user's variable in one state, or raise `InputError` if it is not finite."""
+        function = self.algorithm.variables[name]
         with self.program.explaining(f"variable {name}", state):
-            value = self.algorithm.variables[name](self.program.shape.value(state), self.r)
-            value = value.item() if isinstance(value, np.generic) else value
-            if not (isinstance(value, numbers.Real) and abs(float(value)) < 1e300):
+            value: float | Fraction = function(self.program.shape.value(state), self.r)
+            if isinstance(value, np.generic):
+                value = value.item()
+            is_finite_number = isinstance(value, numbers.Real) and abs(float(value)) < 1e300
+            if not is_finite_number:
                 raise BadStateError(f"it returned {values.shown(value)}. Return a finite number")
         return value
 
-    def _or_nan(self, name: str, state: Ints) -> Any:
-        """A variable need not be defined on the target, as the logarithm of a distance is not."""
+    def _observe_variable(self, name: str, state: Ints) -> float | Fraction:
+        """Return a user's variable in one state, or NaN if it fails on the target.
+
+        A variable need not be defined there, as the logarithm of a distance is not.
+        """
         try:
-            return self.variable(name, state)
+            return self._call_variable(name, state)
         except InputError:
             if self.program.is_done(state):
                 return math.nan

@@ -1,7 +1,12 @@
-"""Which algorithm runs on which problem: everything about an experiment but its size."""
+"""A setting: which of the paper's algorithms runs on which problem, at any resolution r.
+
+The algorithms are (1+1) searches for a network of neurons that classifies the points of a circle.
+The NA evolves each neuron's angle and bias, and BINA its bend too. Those that evolve are the free
+genes: integers on a grid that is the finer, the larger r is.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -9,22 +14,22 @@ import numpy as np
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.operators import AnyOperator, Mutation, PowerLaw, functions_of, is_built_in
+from neurodrift.impl.operators import AnyOperator, Mutation, PowerLaw
 from neurodrift.impl.threads import shared_property
 from neurodrift.impl.usercode.draw import Draw
 from neurodrift.impl.usercode.references import Toolbox
 from neurodrift.model import definitions, operators
+from neurodrift.model.landscape import LandscapeOptions, parse_tolerance
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.text import problems, values
-from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.values import Number
 
 if TYPE_CHECKING:
     from neurodrift.model.parts import Parts
 
-# Seeds and baselines depend on these options, in this order. A later one may join them only where
-# it is not at its default.
-_FROZEN_OPTIONS = (
+# Seeds, stored runs and baselines depend on these options, in this order. A later option may join
+# them only where it is not at its default.
+_IDENTIFYING_OPTIONS = (
     "algorithm", "problem", "neurons", "dimension", "bias", "angle", "operator", "rate",
     "tolerance", "evaluation", "batch", "errors",
 )  # fmt: skip
@@ -69,38 +74,40 @@ class Setting(Toolbox):
     errors: int | None = None
 
     def __post_init__(self) -> None:
+        """Replace each option by its parsed form, or raise `InputError` if one is bad."""
         evaluation = values.choice(self.evaluation, "evaluation", ("standard", "online", "rounds"))
-        checked = {
+        parsed_options = {
             "algorithm": values.choice(self.algorithm, "algorithm", ("bina", "na")),
             "problem": str(self.problem).strip().lower(),
             "neurons": values.whole(self.neurons, "`neurons`", 1, 32),
             "dimension": values.whole(self.dimension, "`dimension`", 2, 16),
-            "bias": _bias(self.bias),
+            "bias": _parse_bias(self.bias),
             "angle": values.choice(self.angle, "angle", ("free", "optimal")),
-            "rate": None if self.rate is None else _rate(self.rate),
-            "tolerance": None if self.tolerance is None else parsed_tolerance(self.tolerance).text,
+            "rate": None if self.rate is None else _parse_rate(self.rate),
+            "tolerance": None if self.tolerance is None else parse_tolerance(self.tolerance).text,
             "evaluation": evaluation,
-            "batch": _only_under("online", evaluation, "batch", self.batch, least=1),
-            "errors": _only_under("rounds", evaluation, "errors", self.errors, least=0),
+            "batch": _parse_count("batch", self.batch, evaluation, needs="online", least=1),
+            "errors": _parse_count("errors", self.errors, evaluation, needs="rounds", least=0),
         }
-        for name, value in checked.items():
+        for name, value in parsed_options.items():
             object.__setattr__(self, name, value)
         self._require_coherent()
 
     def _require_coherent(self) -> None:
-        arcs = len(problems.arcs_of(self.problem))
+        """Raise if the problem or the operator is bad, or if some options do not go together."""
+        arc_count = len(problems.arcs_of(self.problem))
         if isinstance(self.operator, Mutation) and self.rate is not None:
             raise InputError("`rate` does not apply to a mutation, which has its own. Drop it.")
         if not definitions.names_a_file(self.operator):
-            operators.resolve(self.operator)  # a file is run only when it is needed
+            operators.resolve(self.operator)  # to refuse a bad one now. A file is run later.
         if self.tolerance is not None and self.evaluation == "rounds":
             raise InputError(
                 "`tolerance` does not apply to rounds, which end by `errors`. Drop it."
             )
-        if self.angle == "optimal" and self.neurons < arcs:
+        if self.angle == "optimal" and self.neurons < arc_count:
             raise InputError(
-                f"`angle=optimal` centres a neuron on each arc, and {self.problem} has {arcs}. "
-                f"Use `neurons={arcs}`, or `angle=free`."
+                f"`angle=optimal` centres a neuron on each arc, and {self.problem} has "
+                f"{arc_count}. Use `neurons={arc_count}`, or `angle=free`."
             )
         if self.angle == "optimal" and self.algorithm == "na" and self.bias != "free":
             raise InputError(
@@ -114,24 +121,30 @@ class Setting(Toolbox):
             )
 
     def to_dict(self) -> dict[str, Any]:
-        """Exact numbers become text, and the rate is the one in force."""
+        """Return the options as results record them.
+
+        Exact numbers become text, and the rate is the one in force.
+        """
         operator = self.operator
         if isinstance(operator, Mutation):
             name = operator.source or operators.resolve(operator).name
-            return frozen_options(self, name) | {"rate": None}
+            return identifying_options(self, name) | {"rate": None}
         name = operator if isinstance(operator, str) else operators.resolve(operator).name
-        return frozen_options(self, name)
+        return identifying_options(self, name)
 
     def start(self, draw: Draw, r: int) -> Ints:
-        """The free genes with which a run begins at the resolution r, drawn from `draw`."""
-        return self._parts.start(draw, r)  # type: ignore[no-any-return]
+        """Return the free genes with which a run begins at the resolution r, drawn from `draw`."""
+        return self._parts.start(draw, r)
 
     def mutate(self, x: Any, draw: Draw, r: int) -> Ints:
-        """An offspring of the genes x at the resolution r, drawn from `draw`. x stays as it is."""
-        return self._parts.mutate(x, draw, r)  # type: ignore[no-any-return]
+        """Return an offspring of the genes x at the resolution r, drawn from `draw`.
+
+        x stays as it is.
+        """
+        return self._parts.mutate(x, draw, r)
 
     def loss(self, x: Any, r: int) -> float:
-        """The loss of the genes x at the resolution r, as a share of the circle.
+        """Return the loss of the genes x at the resolution r, as a share of the circle.
 
         >>> Setting(problem="quarter").loss((2, 6), 16)
         0.125
@@ -139,9 +152,10 @@ class Setting(Toolbox):
         return float(self._parts.loss(np.asarray(x), r))
 
     def compare(self, x: Any, y: Any, r: int) -> int:
-        """The sign of loss(x) − loss(y) at the resolution r, with ties as selection sees them.
+        """Return the sign of loss(x) − loss(y) at the resolution r.
 
-        Floats would miss a tie with a bias, and see false ones above r = 2^50.
+        It sees ties as selection does. Floats would miss a tie with a bias, and see false ones
+        above r = 2^50.
 
         >>> Setting(problem="quarter").compare((2, 6), (2, 2), 16)
         0
@@ -149,7 +163,7 @@ class Setting(Toolbox):
         return int(self._parts.compare(np.asarray(x), np.asarray(y), r))
 
     def done(self, x: Any, r: int) -> bool:
-        """Whether the genes x meet the target at the resolution r.
+        """Return whether the genes x meet the target at the resolution r.
 
         >>> Setting(problem="quarter").done((2, 4), 16)
         True
@@ -158,78 +172,109 @@ class Setting(Toolbox):
 
     @shared_property
     def _parts(self) -> "Parts":
-        from neurodrift.model.parts import Parts  # which builds on this module
+        """The plain functions behind the five methods above."""
+        from neurodrift.model.parts import Parts  # slow to import, and only a process needs it
 
-        return Parts(replace(self, operator="harmonic"), self._operator)
+        return Parts(landscape_options(self), self._resolved_operator, rate_of(self))
 
     @shared_property
-    def _operator(self) -> AnyOperator:
+    def _resolved_operator(self) -> AnyOperator:
         return operators.resolve(self.operator)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Its options alone, without what its methods have built."""
+        """Return the options alone for pickling, without what the methods have built."""
         return {option.name: getattr(self, option.name) for option in fields(self)}
 
+    # What follows makes a setting a `Toolbox`: an object whose methods compiled user code may call.
+
     def _plain_function(self, name: str) -> Callable[..., Any] | None:
+        """Return the function that is compiled in place of the method of this name, if any."""
         return getattr(self._parts, name, None)
 
     def _definition(self) -> list[Any]:
-        operator = self._operator
+        """Return all that settles what the methods compute. It enters the keys of stored runs."""
+        operator = self._resolved_operator
         exponent = str(operator.exponent) if isinstance(operator, PowerLaw) else None
-        code = [] if is_built_in(operator) else list(functions_of(operator).values())
-        return [frozen_options(self, operator.name), exponent, code]
+        user_code = [function for function, _ in operators.user_functions(operator)]
+        return [identifying_options(self, operator.name), exponent, user_code]
 
     def _forget_files(self) -> None:
+        """Have the operator's file, if there is one, run anew when a method is next used."""
         if definitions.names_a_file(self.operator):
-            vars(self).pop("_operator", None)
+            vars(self).pop("_resolved_operator", None)
             vars(self).pop("_parts", None)
 
 
-def frozen_options(setting: Setting, operator: str) -> dict[str, Any]:
-    options = {name: getattr(setting, name) for name in _FROZEN_OPTIONS}
-    return options | {
-        "bias": str(setting.bias),
-        "operator": operator,
-        "rate": str(rate_of(setting)),
+# These are no methods, since the methods of a setting are part of what users see.
+
+
+def identifying_options(setting: Setting, operator_name: str) -> dict[str, Any]:
+    """Return, as JSON data, the options on which seeds, stored runs and baselines depend."""
+    options = {name: getattr(setting, name) for name in _IDENTIFYING_OPTIONS}
+    options["bias"] = str(setting.bias)
+    options["operator"] = operator_name
+    options["rate"] = str(rate_of(setting))
+    return options
+
+
+def changed_options(setting: Setting) -> dict[str, Any]:
+    """Return the options that are not at their default, as results record them."""
+    recorded = setting.to_dict()
+    return {
+        option.name: recorded[option.name]
+        for option in fields(setting)
+        if getattr(setting, option.name) != option.default
     }
 
 
+def landscape_options(setting: Setting) -> LandscapeOptions:
+    """Return the options that settle the grid of genes, the loss and the target."""
+    return LandscapeOptions(*(getattr(setting, name) for name in LandscapeOptions._fields))
+
+
 def rate_of(setting: Setting) -> Fraction:
-    """By default, 1 over the number of genes, fixed ones included."""
-    printed = Fraction(1, setting.neurons * (setting.dimension + (setting.algorithm == "bina")))
-    return printed if setting.rate is None else Fraction(setting.rate)
+    """Return each gene's chance to mutate in one iteration.
+
+    The default is the paper's: 1 over the number of genes, with the fixed ones counted too.
+    """
+    if setting.rate is not None:
+        return Fraction(setting.rate)
+    genes_per_neuron = setting.dimension  # its angles, which are one fewer, and its bias
+    if setting.algorithm == "bina":
+        genes_per_neuron += 1  # the bend
+    return Fraction(1, setting.neurons * genes_per_neuron)
 
 
-def parsed_tolerance(value: Number) -> Expression:
-    return Expression(value, "The tolerance", ["r", "n", "best_loss"])
-
-
-def _bias(value: Number) -> Fraction | str:
-    text = str(value).strip().lower()
+def _parse_bias(bias: Number) -> Fraction | str:
+    """Return the fixed bias as a fraction, or "free"."""
+    text = str(bias).strip().lower()
     if text == "free":
         return text
-    if text[:1].isalpha() or abs(bias := values.number(value, "`bias`")) > 1:
-        raise InputError(
-            f"`bias` {values.shown(value)} is out of range. Give a number from -1 to 1, or 'free'."
-        )
-    return bias
+    if not text[:1].isalpha():
+        number = values.number(bias, "`bias`")
+        if abs(number) <= 1:
+            return number
+    raise InputError(
+        f"`bias` {values.shown(bias)} is out of range. Give a number from -1 to 1, or 'free'."
+    )
 
 
-def _rate(value: Number) -> Fraction:
-    rate = values.number(value, "`rate`")
-    if not 0 < rate <= 1:
-        raise InputError(f"`rate` {values.shown(value)} is no probability. Give 0 < rate ≤ 1.")
-    return rate
+def _parse_rate(rate: Number) -> Fraction:
+    number = values.number(rate, "`rate`")
+    if not 0 < number <= 1:
+        raise InputError(f"`rate` {values.shown(rate)} is no probability. Give 0 < rate ≤ 1.")
+    return number
 
 
-def _only_under(
-    wanted: str, evaluation: str, option: str, value: int | None, least: int
+def _parse_count(
+    option: str, count: int | None, evaluation: str, *, needs: str, least: int
 ) -> int | None:
-    if evaluation == wanted:
-        return values.whole(1 if value is None else value, f"`{option}`", least, 2**30)
-    if value is not None:
+    """Return an option that `needs` one kind of evaluation: by default 1 there, and else None."""
+    if evaluation == needs:
+        return values.whole(1 if count is None else count, f"`{option}`", least, 2**30)
+    if count is not None:
         raise InputError(
-            f"`{option}={value}` does not apply to {evaluation} evaluation. "
-            f"Add `evaluation={wanted}`, or drop `{option}`."
+            f"`{option}={count}` does not apply to {evaluation} evaluation. "
+            f"Add `evaluation={needs}`, or drop `{option}`."
         )
     return None

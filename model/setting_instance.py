@@ -1,11 +1,16 @@
-"""A setting at one resolution. It hands the same plain values to `impl` and to `theory`."""
+"""One of the paper's algorithms at one resolution. `Instance` says what each method is for.
+
+The fast code in `impl` and the exact reference in `theory` share nothing, so that each can check
+the other. This file hands the same plain values to both.
+"""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,7 +18,7 @@ from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.chain.levels import LevelChain
 from neurodrift.impl.errors import InputError, NoChainError
-from neurodrift.impl.operators import AnyOperator, Operator, PowerLaw
+from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Mutation, Operator
 from neurodrift.impl.runs import Runs
 from neurodrift.impl.simulator import lengths
 from neurodrift.impl.simulator.job import LoopJob
@@ -22,75 +27,93 @@ from neurodrift.impl.space import sphere
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import losses, meets
 from neurodrift.impl.usercode import explorer
+from neurodrift.impl.usercode.draw import Draw
 from neurodrift.impl.usercode.explorer import FULL, Limits
-from neurodrift.impl.usercode.faults import called
 from neurodrift.impl.usercode.program import Program
-from neurodrift.model import instance, progress
-from neurodrift.model.instance import ExactMoves, Instance, State, StateLike, Value
+from neurodrift.model import exact_steps, instance, operators, progress
+from neurodrift.model.definitions import UserFunction
+from neurodrift.model.exact_steps import ExactMoves, ShiftCounts
+from neurodrift.model.instance import Instance, State, StateCommand, StateLike, TrialSizes
 from neurodrift.model.landscape import Landscape
-from neurodrift.model.setting import Setting, frozen_options, rate_of
+from neurodrift.model.process import Process
+from neurodrift.model.process_instance import ProcessInstance
+from neurodrift.model.setting import (
+    Setting,
+    changed_options,
+    identifying_options,
+    landscape_options,
+    rate_of,
+)
 from neurodrift.model.text import values
 
 if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
-    from neurodrift.theory import chain as reference
+    from neurodrift.theory.chain import Chain as RationalChain
     from neurodrift.theory.draws import Walk
     from neurodrift.theory.geometry import Arc, Neuron
+    from neurodrift.theory.reals import Real
 
-_LARGEST_R = {1: 2**14, 2: 512, 3: 40}  # for an exact chain, by the number of free genes
-_MOST_STATES = 70_000  # with more genes
-OF_ONE_NEURON = ("X", "Y", "phi", "b", "theta", "w")
+# The limits of an exact chain: on r by the number of free genes, and with more genes on the states.
+_LARGEST_EXACT_R = {1: 2**14, 2: 512, 3: 40}
+_MOST_EXACT_STATES = 70_000
 
 
 @dataclass(frozen=True)
 class SettingInstance(Instance):
+    """A setting at the resolution r. Its states are the free genes, neuron after neuron."""
+
     algorithm: Setting
-    operator: AnyOperator
+    operator: AnyOperator  # the setting's, resolved
     r: int
 
+    trial_sizes = TrialSizes(few="16,32,64,1024", for_growth="2^4..2^20:2", fallbacks=(16, 8, 4, 2))
+    state_command = StateCommand("fitness", option="genes")
+
+    # How results speak of it
+
     @property
-    def name(self) -> str:  # type: ignore[override]
+    def name(self) -> str:
         return self.operator.name
-
-    @cached_property
-    def landscape(self) -> Landscape:
-        return Landscape(self.algorithm, self.r)
-
-    @property
-    def space(self) -> Space:
-        return self.landscape.space
-
-    @property
-    def source(self) -> lengths.Lengths | Program:
-        """Where offspring come from."""
-        return lengths.prepare(self.operator, self.r, self.space.moduli)
-
-    @property
-    def runs_a_program(self) -> bool:
-        return isinstance(self.source, Program)
-
-    @property
-    def evaluation(self) -> Evaluation:
-        setting, r = self.algorithm, self.r
-        if setting.errors is None:
-            return Evaluation(batch=setting.batch or 0)
-        limit = min(int(10 * r * math.log(r)), 2**60)  # which no cap exceeds
-        return Evaluation(rounds=r // 2, errors=setting.errors, round_limit=limit)
 
     @property
     def notes(self) -> list[str]:
-        notes = []
-        if self.space.is_sampled:
-            notes.append(
-                f"In {self.space.dimension} dimensions, several neurons' loss is counted on "
-                f"{sphere.CLOUD_POINTS} fixed points. It is within {sphere.CLOUD_ERROR:.3f} of the "
-                "true loss with probability 99.9% for a given network."
-            )
-        return notes
+        """A warning, if the loss is only estimated from a sample of the sphere."""
+        if not self.space.is_sampled:
+            return []
+        return [
+            f"In {self.space.dimension} dimensions, several neurons' loss is counted on "
+            f"{sphere.CLOUD_POINTS} fixed points. It is within {sphere.CLOUD_ERROR:.3f} of the "
+            "true loss with probability 99.9% for a given network."
+        ]
+
+    def command_line_options(self) -> dict[str, Any]:
+        return changed_options(self.algorithm)
+
+    def options_held_fixed(self) -> dict[str, Any]:
+        """Return all options of the setting but its operator."""
+        options = identifying_options(self.algorithm, self.name)
+        del options["operator"]
+        return options
+
+    # What it is made of
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        return Landscape(landscape_options(self.algorithm), self.r)
 
     @property
-    def slow_because(self) -> str | None:
-        return self.source.slow_because
+    def space(self) -> Space:
+        """The grid of free genes, and the problem on it."""
+        return self.landscape.space
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """The setting's evaluation. In rounds, there are r/2, of at most 10 r ln r iterations."""
+        setting = self.algorithm
+        if setting.errors is None:
+            return Evaluation(batch=setting.batch or 0)
+        round_limit = min(int(10 * self.r * math.log(self.r)), 2**60)  # no cap exceeds 2^60
+        return Evaluation(rounds=self.r // 2, errors=setting.errors, round_limit=round_limit)
 
     @property
     def target_loss(self) -> float | None:
@@ -98,160 +121,243 @@ class SettingInstance(Instance):
             return None
         return float(self.space.to_loss(*self.landscape.target))
 
+    @property
+    def step_lengths(self) -> lengths.Lengths | None:
+        prepared = self._prepared_operator
+        return None if isinstance(prepared, Program) else prepared
+
+    @property
+    def mutation_rate(self) -> Fraction | None:
+        return None if isinstance(self.operator, Mutation) else rate_of(self.algorithm)
+
+    @property
+    def idle_chance(self) -> float | None:
+        """The chance that no gene mutates, if the evaluation is standard and so draws no points."""
+        if self.mutation_rate is None or self.algorithm.evaluation != "standard":
+            return None
+        return float(1 - self.mutation_rate) ** len(self.space.moduli)
+
+    @property
+    def program(self) -> Program | None:
+        """The user's whole mutation, if the operator is one."""
+        prepared = self._prepared_operator
+        return prepared if isinstance(prepared, Program) else None
+
+    @property
+    def slow_because(self) -> str | None:
+        return self._prepared_operator.slow_because
+
+    def user_functions(self) -> list[UserFunction]:
+        return operators.user_functions(self.operator)
+
+    @property
+    def _prepared_operator(self) -> lengths.Lengths | Program:
+        """The operator at this resolution, in the form in which it is run. `prepare` caches it."""
+        return lengths.prepare(self.operator, self.r, self.space.moduli)
+
+    # Variants
+
+    def with_size(self, r: int) -> Self:
+        return replace(self, r=r)
+
+    def with_standard_evaluation(self) -> Self:
+        setting = replace(self.algorithm, evaluation="standard", batch=None, errors=None)
+        return replace(self, algorithm=setting)
+
+    def with_strict_selection(self) -> Instance | None:
+        """Return a process of the setting's parts, which allow no sampled points and no memory."""
+        if self.algorithm.evaluation != "standard" or isinstance(self.operator, AdaptiveOperator):
+            return None
+        setting = replace(self.algorithm, operator=self.operator)
+
+        def step(x: Ints, draw: Draw, r: int) -> Ints:
+            y = setting.mutate(x, draw, r)
+            return y if setting.compare(y, x, r) < 0 else x
+
+        return ProcessInstance(Process(setting.start, step, setting.done), "strict", self.r)
+
+    def with_rates(self, rates: Iterable[Fraction]) -> dict[Fraction, Instance]:
+        if self.mutation_rate is None:
+            return {}
+        return {rate: replace(self, algorithm=replace(self.algorithm, rate=rate)) for rate in rates}
+
+    def with_built_in_operators(self) -> dict[str, Instance]:
+        return {
+            name: SettingInstance(replace(self.algorithm, operator=name), operator, self.r)
+            for name, operator in BUILT_IN.items()
+            if operator != self.operator
+        }
+
+    # Runs
+
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> LoopJob:
-        setting, r = self.algorithm, self.r
+        """Return a simulation by the compiled (1+1) loop."""
+        options = identifying_options(self.algorithm, self.name)
         return LoopJob(
             name=self.name,
-            r=r,
+            r=self.r,
             cap=cap,
-            key=instance.random_key(seed, frozen_options(setting, self.name), r, purpose),
+            key=instance.random_key(seed, options, self.r, purpose),
             start=start,
             space=self.space,
             operator=self.operator,
-            rate=rate_of(setting),
+            rate=rate_of(self.algorithm),
             target=self.landscape.target,
             evaluation=self.evaluation,
         )
 
     def final_columns(self, runs: Runs) -> dict[str, Any]:
+        """Return each run's last genes and loss, and in rounds how many points it got right."""
         space = self.space
-        suffixes = [f"_{n + 1}" for n in range(space.neurons)] if space.neurons > 1 else [""]
-        genes = [name + suffix for suffix in suffixes for name in space.gene_names]
-        columns = dict(zip(genes, runs.states.T, strict=True), loss=space.to_floats(runs.losses))
-        return columns | ({"correct": runs.points - runs.wrong} if self.evaluation.rounds else {})
+        gene_names = list(space.gene_names)
+        if space.neurons > 1:
+            neurons = range(1, space.neurons + 1)
+            gene_names = [f"{name}_{neuron}" for neuron in neurons for name in space.gene_names]
+        columns = dict(zip(gene_names, runs.states.T, strict=True))
+        columns["loss"] = space.to_floats(runs.losses)
+        if self.evaluation.rounds:
+            columns["correct"] = runs.points - runs.wrong
+        return columns
+
+    # The Markov chain
 
     def require_no_memory(self) -> None:
-        if isinstance(self.source, lengths.ByState):
+        if isinstance(self.operator, AdaptiveOperator):
             raise InputError(
                 f"The operator {self.name} has state, so the genes form no Markov chain. "
                 "Use `simulate` or `trace` instead."
             )
 
     def require_chain(self) -> None:
-        genes, r, evaluation = len(self.space.moduli), self.r, self.algorithm.evaluation
+        """Raise if the genes form no chain or too large a one, or if an option is bad at r."""
         self.require_no_memory()
+        evaluation = self.algorithm.evaluation
         if evaluation != "standard":
             raise NoChainError(f"Under `evaluation={evaluation}` the points are part of the state")
-        if r > _LARGEST_R.get(genes, r):
-            limit = f"{_LARGEST_R[genes]} for {genes} free genes"
-            raise NoChainError(f"r = {r} is past the exact limit of {limit}")
-        if genes not in _LARGEST_R and self.space.states > _MOST_STATES:
-            limit = f"{_MOST_STATES} states"
+        gene_count = len(self.space.moduli)
+        if gene_count in _LARGEST_EXACT_R:
+            if self.r > _LARGEST_EXACT_R[gene_count]:
+                limit = f"{_LARGEST_EXACT_R[gene_count]} for {gene_count} free genes"
+                raise NoChainError(f"r = {self.r} is past the exact limit of {limit}")
+        elif self.space.states > _MOST_EXACT_STATES:
             raise NoChainError(
-                f"At r = {r}, {genes} free genes give more than the limit of {limit}"
+                f"At r = {self.r}, {gene_count} free genes give more than the limit of "
+                f"{_MOST_EXACT_STATES} states"
             )
-        if isinstance(self.source, lengths.ByWeight):
-            self.source.all_weights()
+        # These two are computed here only for what they may raise.
+        if isinstance(self.step_lengths, lengths.ByWeight):
+            self.step_lengths.all_weights()
         _ = self.landscape.target
 
     def chain(self, limits: Limits = FULL) -> Chain:
+        """Return the chain on the whole grid, from the weights or by trying a mutation's draws."""
         self.require_chain()
-        source, space, target = self.source, self.space, self.landscape.target
+        space = self.space
+        target = self.landscape.target
         if space.states > limits.states:
             raise NoChainError(f"At r = {self.r} there are more than {limits.states} states")
-        if isinstance(source, lengths.ByWeight):
-            return LevelChain(space, source.all_weights(), float(rate_of(self.algorithm)), target)
+        if isinstance(self.step_lengths, lengths.ByWeight):
+            weights = self.step_lengths.all_weights()
+            return LevelChain(space, weights, float(rate_of(self.algorithm)), target)
         from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
-        assert isinstance(source, Program)
+        assert self.program
         with progress.task(f"Finding offspring: {self.label}", space.states) as advance:
-            graph = explorer.explore(source, limits, advance, space.all_states())
+            graph = explorer.explore(self.program, limits, advance, space.all_states())
         return SparseChain.of_mutation(graph, space, target)
 
-    def reference_chain(self, walk: "Walk") -> "reference.Chain":
+    def reference_chain(self, walk: "Walk") -> "RationalChain":
+        """Return the chain in fractions, with each loss computed from its definition."""
         from neurodrift.theory import algorithm, geometry
 
         space = self.space
-        offspring: Any
         if space.dimension > 2:
             raise InputError("Fractions apply to the plane only. Drop `rational`.")
-        if isinstance(self.source, Program):
-            offspring = partial(instance.program_law, self.source, walk)
+        offspring_law: Callable[[State], Mapping[State, Fraction]]
+        if self.program:
+            offspring_law = partial(exact_steps.program_law, self.program, walk)
         else:
-            weights = self.exact_weights()
-            walk.inexact.update(float(w) for w in weights if not isinstance(w, Fraction))
-            rational = [w if isinstance(w, Fraction) else Fraction(float(w)) for w in weights]
-            offspring = algorithm.independent_steps(space.moduli, rate_of(self.algorithm), rational)
+            weights = []
+            for weight in self.exact_weights():
+                if not isinstance(weight, Fraction):
+                    walk.inexact.add(float(weight))
+                    weight = Fraction(float(weight))
+                weights.append(weight)
+            rate = rate_of(self.algorithm)
+            offspring_law = algorithm.independent_steps(space.moduli, rate, weights)
         loss = cache(lambda genes: geometry.loss(space.arcs, self.network(genes)))
-        return algorithm.chain(self.r, space.moduli, offspring, loss, self.landscape.tolerance)
+        return algorithm.chain(self.r, space.moduli, offspring_law, loss, self.landscape.tolerance)
 
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
-        from neurodrift.theory.draws import Walk
+        if self.program:
+            return exact_steps.moves_of_mutation(self.program, chain, index)
+        return exact_steps.moves_by_shifts(self._shift_counts, chain, index)
 
-        moduli = self.space.moduli
-        if isinstance(self.source, Program):
-            law = instance.program_law(self.source, walk := Walk(), tuple(chain.states[index]))
-            offspring: Any = np.ravel_multi_index(tuple(np.array(list(law)).T), moduli)
-            (kept,) = np.nonzero(chain.rank[offspring] <= chain.rank[index])
-            chances, cost = np.array(list(law.values()))[kept], instance.PATH_COST * walk.paths
-            return ExactMoves(offspring[kept].tolist(), list(chances), 1, cost, bool(walk.inexact))
-        genes = zip(self._shifts, chain.states[index], moduli, strict=True)
-        axes = [(gene + np.flatnonzero(counts)) % modulus for counts, gene, modulus in genes]
-        offspring = np.ravel_multi_index(np.ix_(*axes), moduli)
-        accepted = np.nonzero(chain.rank[offspring] <= chain.rank[index])
-        counts = math.prod(c[c != 0][a] for c, a in zip(self._shifts, accepted, strict=True))
-        total, cost = math.prod(map(sum, self._shifts)), len(accepted[0]) + offspring.size // 100
-        return ExactMoves(offspring[accepted].tolist(), list(np.asarray(counts)), total, cost)
-
-    def exact_weights(self) -> list[Any]:
-        """`Fraction`s where the weights are rational. A user's function is tried on `Fraction`s."""
-        from neurodrift.theory import steps
-
-        operator, r = self.operator, self.r
-        assert isinstance(operator, Operator)
-        if isinstance(operator, PowerLaw):
-            return steps.power_weights(operator.exponent, r)
-        try:
-            weights = [
-                called("weight", operator.weight, Fraction(j), Fraction(r)) for j in range(1, r + 1)
-            ]
-        except InputError:
-            weights = lengths.ByWeight(operator, r).all_weights().tolist()
-        return [
-            Fraction(w) if isinstance(w, Fraction) or w == int(w) < 2**40 else w for w in weights
-        ]
+    def exact_weights(self) -> list["Real"]:
+        """Return the weights of the step lengths 1..r, as `Fraction`s where they are rational."""
+        assert isinstance(self.operator, Operator)
+        return exact_steps.length_weights(self.operator, self.r)
 
     @cached_property
-    def _shifts(self) -> list[Any]:
-        from neurodrift.theory import reals, steps
+    def _shift_counts(self) -> list[ShiftCounts]:
+        rate = rate_of(self.algorithm)
+        return exact_steps.shift_counts(self.exact_weights(), rate, self.space.moduli)
 
-        weights = [
-            Fraction(weight) if isinstance(weight, float) else reals.approximate(weight)
-            for weight in self.exact_weights()
-        ]
-        rate, moduli = rate_of(self.algorithm), self.space.moduli
-        return [np.array(steps.shift_counts(weights, rate, modulus), object) for modulus in moduli]
+    def select(self, state: State, proposals: dict[State, float]) -> dict[State, float]:
+        """Return the chance of each offspring that is no worse, with its genes wrapped."""
+        wrapped = np.array([state, *proposals], np.int64) % self.space.moduli
+        exact_losses = losses(self.space, wrapped)
+        is_no_worse = meets(self.space, exact_losses[1:], tuple(exact_losses[0]))
+        moves: dict[State, float] = defaultdict(float)
+        for offspring, chance, is_accepted in zip(
+            wrapped[1:].tolist(), proposals.values(), is_no_worse, strict=True
+        ):
+            if is_accepted:
+                moves[tuple(offspring)] += chance
+        return moves
 
-    def by_state(self, chain: Chain, numbers: Floats) -> Any:
+    def by_state(self, chain: Chain, numbers: Floats) -> Floats:
+        """Return the numbers as an array with one axis for each gene."""
         return numbers.reshape(self.space.moduli)
 
-    def state(self, given: StateLike) -> State:
-        own, names = self.space.gene_names, self.space.gene_names * self.space.neurons
-        # A witness has a dictionary for each neuron.
-        parts = [given] if isinstance(given, Mapping) else instance.listed(given)
-        items: list[Any] = [
-            gene for p in parts for gene in (map(p.get, own) if isinstance(p, Mapping) else [p])
-        ]
-        if len(items) != len(names):
-            raise instance.wrong_length(given, f"{len(names)} genes: {','.join(names)}")
-        genes = zip(items, names, self.space.moduli, strict=True)
-        return tuple(values.whole(g, f"The {name} gene", 0, self.r) % m for g, name, m in genes)
+    # States
+
+    def state(self, state: StateLike) -> State:
+        """Return the genes that a user gave in a row, or by name for each neuron."""
+        entries = [state] if isinstance(state, Mapping) else instance.state_entries(state)
+        genes: list[Any] = []
+        for entry in entries:
+            if isinstance(entry, Mapping):
+                genes += [entry.get(name) for name in self.space.gene_names]
+            else:
+                genes.append(entry)
+        names = self.space.gene_names * self.space.neurons
+        if len(genes) != len(names):
+            raise instance.wrong_length_error(state, f"{len(names)} genes: {','.join(names)}")
+        return tuple(
+            values.whole(gene, f"The {name} gene", 0, self.r) % modulus
+            for gene, name, modulus in zip(genes, names, self.space.moduli, strict=True)
+        )
 
     def described(self, state: Iterable[int]) -> dict[str, Any]:
-        flat, names = iter(state), self.space.gene_names
-        neurons = range(self.space.neurons)
-        return {"genes": [{name: int(next(flat)) for name in names} for _ in neurons]}
+        return {"genes": self.landscape.genes_by_neuron(state)}
 
-    def shown(self, state: Iterable[int]) -> str:
+    def format_state(self, state: Iterable[int]) -> str:
         return f"genes {','.join(map(str, state))}"
 
-    def network(self, state: Iterable[int]) -> list["Neuron"]:
-        """The exact neurons that the genes stand for, by their angle in the problem's plane."""
-        from neurodrift.theory.grid import neuron_of
+    def on_target(self, states: Ints) -> Bools:
+        return meets(self.space, losses(self.space, states), self.landscape.target)
 
-        angles = self.space.angles or [None] * self.space.neurons
-        neurons = zip(self.described(state)["genes"], angles, strict=True)
-        return [neuron_of(self.r, genes, angle, self.space.bias) for genes, angle in neurons]
+    def network(self, state: Iterable[int]) -> list["Neuron"]:
+        """Return a state's neurons in exact numbers, each by its angle in the problem's plane."""
+        return self.landscape.network(state)
+
+    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+        if self.space.dimension > 2:
+            return None
+        return self.space.arcs, self.network(state)
+
+    # Quantities of a state
 
     def observed(self, states: Ints) -> dict[str, Floats]:
         return {"loss": self.space.to_floats(losses(self.space, states))}
@@ -260,22 +366,12 @@ class SettingInstance(Instance):
     def observed_names(self) -> tuple[str, ...]:
         return ("loss",)
 
-    def user_variables_among(self, observed: dict[str, Value]) -> None:
-        return None
-
-    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
-        if self.space.dimension > 2:
-            return None
-        return self.space.arcs, self.network(state)
-
-    def on_target(self, states: Ints) -> Bools:
-        return meets(self.space, losses(self.space, states), self.landscape.target)
-
     @property
     def variable_names(self) -> tuple[str, ...]:
-        return ("r", "n", "H", "c", "best_loss", "f", "loss", *OF_ONE_NEURON)
+        """The names that `SettingVariables` explains and evaluates."""
+        return ("r", "n", "H", "c", "best_loss", "f", "loss", "X", "Y", "phi", "b", "theta", "w")
 
     def variables(self, states: Ints) -> "Variables":
-        from neurodrift.model.variables import SettingVariables
+        from neurodrift.model.setting_variables import SettingVariables
 
-        return SettingVariables(self, states)
+        return SettingVariables(self.landscape, states)

@@ -1,12 +1,17 @@
-"""An algorithm at each value of one or two numbers: a setting's options, or a user's parameters."""
+"""Builds an algorithm's instances for each value of one or two numbers that a sweep varies.
+
+A swept name is an option of the setting, such as `rate`, or a parameter: of a user's operator or
+process, or `beta`, the exponent of a power law. A point of the sweep has a value for each swept
+name. It gives the same instances, and so the same runs, as if a user had set these values directly.
+"""
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation, functions_of, is_built_in
@@ -23,165 +28,219 @@ from neurodrift.model.text.names import UserNames
 
 SweepLike = str | Sequence[str] | Mapping[str, str | Iterable[values.Number]]
 Point = dict[str, int | float]
+_Code = TypeVar("_Code", bound=OperatorLike | Process)
+
 OPTIONS = ("rate", "bias", "tolerance", "neurons", "dimension", "batch", "errors")
 _MOST_POINTS = 1000
 
 
 class Group(NamedTuple):
-    """One operator or process, at one point of a sweep and at every size."""
+    """The instances of one operator or process at all sizes, at one point of a sweep."""
 
     name: str  # without the swept values
-    point: Point | None
+    point: Point | None  # None without a sweep
     instances: list[Instance]
 
     @property
     def names(self) -> UserNames:
-        """What a bound on its times may name, besides the size."""
+        """The parameters and swept values, which a bound on the runtime may use by name."""
         return names_at_a_size(self.instances[0], self.point or {})
 
     @property
     def label(self) -> str | None:
-        """With the swept values as they are typed, so that they give the same runs again."""
-        written = [f"{key}={values.written(value)}" for key, value in (self.point or {}).items()]
-        return f"{self.name} ({', '.join(written)})" if written else None
+        """The name with the swept values as they would be typed, or None without a sweep."""
+        if not self.point:
+            return None
+        assignments = [f"{name}={values.written(value)}" for name, value in self.point.items()]
+        return f"{self.name} ({', '.join(assignments)})"
 
 
 def groups(
-    given: Compared,
+    compared: Compared,
     sizes: values.Sizes,
-    others: Sequence[OperatorLike] = (),
+    compared_operators: Sequence[OperatorLike] = (),
     sweep: SweepLike | None = None,
 ) -> list[list[Group]]:
-    """For each point of the sweep, a group for each operator or process."""
+    """Return, for each point of the sweep, a group for each operator or process.
+
+    Without a sweep, the outer list has one entry.
+    """
     if not sweep:
-        plain = algorithms.groups(given, sizes, others)
-        return [[Group(instances[0].name, None, instances) for instances in plain]]
-    axes = _axes(sweep)
+        by_algorithm = algorithms.instances_by_algorithm(compared, sizes, compared_operators)
+        return [[Group(instances[0].name, None, instances) for instances in by_algorithm]]
+    axes = _parse_axes(sweep)
     points = [dict(zip(axes, numbers, strict=True)) for numbers in product(*axes.values())]
-    return [_at(point, given, sizes, algorithms.as_list(others)) for point in points]
+    listed_operators = algorithms.as_list(compared_operators)
+    return [_groups_at_point(point, compared, sizes, listed_operators) for point in points]
 
 
-def _axes(sweep: SweepLike) -> dict[str, list[int | float]]:
+def _parse_axes(sweep: SweepLike) -> dict[str, list[int | float]]:
+    """Return the values of each swept name, from a mapping or from texts NAME=VALUES."""
     if isinstance(sweep, Mapping):
-        named = list(sweep.items())
+        entries = list(sweep.items())
     else:
-        parts = (str(each).partition("=") for each in algorithms.as_list(sweep))
-        named = [(name.strip(), numbers) for name, _, numbers in parts]
-    axes = {name: _axis(name, numbers) for name, numbers in named}
-    if len(named) > 2 or len(axes) < len(named):
-        listed = ", ".join(name for name, _ in named)
-        raise InputError(f"`sweep` names {listed}. Give one name, or two different ones.")
-    if (count := math.prod(map(len, axes.values()))) > _MOST_POINTS:
-        raise InputError(f"`sweep` has {count} points. Give at most {_MOST_POINTS}.")
+        entries = []
+        for text in algorithms.as_list(sweep):
+            name, _, numbers_text = str(text).partition("=")
+            entries.append((name.strip(), numbers_text))
+    axes = {name: _parse_axis(name, numbers) for name, numbers in entries}
+    has_a_name_twice = len(axes) < len(entries)
+    if len(entries) > 2 or has_a_name_twice:
+        names = ", ".join(name for name, _ in entries)
+        raise InputError(f"`sweep` names {names}. Give one name, or two different ones.")
+    point_count = math.prod(len(numbers) for numbers in axes.values())
+    if point_count > _MOST_POINTS:
+        raise InputError(f"`sweep` has {point_count} points. Give at most {_MOST_POINTS}.")
     return axes
 
 
-def _axis(name: object, given: Any) -> list[int | float]:
-    """Integers if all are written as such, since a parameter may be a count."""
-    items, what = values.items(given), f"In `sweep`, {name} ="
-    found: set[Fraction] = set()
+def _parse_axis(name: object, numbers: str | Iterable[values.Number]) -> list[int | float]:
+    """Return the distinct values of one swept name, in order.
+
+    They are integers if all are whole and written without a decimal point, since a parameter may
+    be a count. Otherwise they are floats.
+    """
+    items = values.items(numbers)
+    subject = f"In `sweep`, {name} ="
+    distinct: set[Fraction] = set()
     if isinstance(name, str) and name.isidentifier() and items != [""]:
         for item in items:
-            is_text = isinstance(item, str)
-            found.update(
-                values.spaced(item, what, _MOST_POINTS) if is_text else [values.number(item, what)]
-            )
-    if len(found) < 2:
+            if isinstance(item, str):
+                distinct.update(values.spaced(item, subject, _MOST_POINTS))
+            else:
+                distinct.add(values.number(item, subject))
+    if len(distinct) < 2:
         raise InputError(
             f"`sweep` of {values.shown(name)} needs a name and two different values or more. "
             "Write it like rate=1/4,1/2 or rate=0.1..0.9:9."
         )
-    has_point = any("." in str(item).replace("..", " ") for item in items)
-    kind = int if all(value.denominator == 1 for value in found) and not has_point else float
-    return [kind(value) for value in sorted(found)]
+    has_decimal_point = any("." in str(item).replace("..", " ") for item in items)
+    if has_decimal_point or any(number.denominator != 1 for number in distinct):
+        return [float(number) for number in sorted(distinct)]
+    return [int(number) for number in sorted(distinct)]
 
 
-def _at(point: Point, given: Compared, sizes: values.Sizes, others: list[Any]) -> list[Group]:
-    own = point
-    if isinstance(given, Setting):
-        named = others or [given.operator]
-        options = {key: value for key, value in point.items() if _is_option(key, value, named)}
-        own = {key: value for key, value in point.items() if key not in options}
-        _require_unset(given, options)
-        given = replace(given, **options)  # type: ignore[arg-type]
-        others = [_operator_with(each, own) for each in named]
+def _groups_at_point(
+    point: Point, compared: Compared, sizes: values.Sizes, compared_operators: list[OperatorLike]
+) -> list[Group]:
+    """Return a group for each operator or process, with the point's values set."""
+    if isinstance(compared, Setting):
+        compared_operators = compared_operators or [compared.operator]
+        options: dict[str, Any] = {
+            name: value
+            for name, value in point.items()
+            if _is_setting_option(name, value, compared_operators)
+        }
+        parameters = {name: value for name, value in point.items() if name not in options}
+        _require_at_default(compared, options)
+        compared = replace(compared, **options)
+        compared_operators = [_set_in_operator(parameters, item) for item in compared_operators]
     else:
-        given = [_with(each, own, process) for each in algorithms.as_list(given)]
-    found = algorithms.groups(given, sizes, others)
-    names = [group[0].name for group in found]
-    names = ["power-law" if name == _power_law(own) else name for name in names]
-    swept = definitions.written(own)
-    return [Group(n.replace(swept, ""), point, g) for n, g in zip(names, found, strict=True)]
+        parameters = point
+        compared = [
+            _set_in_user_code(parameters, item, process.from_definition)
+            for item in algorithms.as_list(compared)
+        ]
+    return [
+        Group(_name_without(parameters, instances[0].name), point, instances)
+        for instances in algorithms.instances_by_algorithm(compared, sizes, compared_operators)
+    ]
 
 
-def _power_law(parameters: Point) -> str:
+def _name_without(parameters: Point, name: str) -> str:
+    """Return the name of an operator or a process, less what these parameters added to it."""
+    if name == _power_law_name(parameters):
+        return "power-law"
+    return name.replace(definitions.format_parameters(parameters), "")
+
+
+def _power_law_name(parameters: Point) -> str:
     return f"power-law:{values.written(parameters.get('beta'))}"
 
 
-def _is_option(name: str, value: float, named: list[OperatorLike]) -> bool:
-    """Whether it is the setting's, and not a parameter of a user's operator."""
+def _is_setting_option(name: str, value: float, compared_operators: list[OperatorLike]) -> bool:
+    """Return whether a swept name means the setting's option, and not an operator's parameter.
+
+    Raises `InputError` if it could mean either. A mutation does not use the setting's rate, so if
+    all operators are mutations, `rate` can only be their parameter.
+    """
     if name not in OPTIONS:
         return False
-    takers = [_resolved(each, {name: value}) for each in named]
-    plain = [taker or _resolved(each, {}) for taker, each in zip(takers, named, strict=True)]
-    takers += [operator for operator in plain if operator and _binds(operator, name)]
-    if name == "rate" and all(isinstance(each, Mutation) for each in plain):
+    with_parameter = [_try_resolving(operator, {name: value}) for operator in compared_operators]
+    resolved = [
+        taker or _try_resolving(operator, {})
+        for taker, operator in zip(with_parameter, compared_operators, strict=True)
+    ]
+    if name == "rate" and all(isinstance(operator, Mutation) for operator in resolved):
         return False
-    if taker := next(filter(None, takers), None):
+    takers = [operator for operator in with_parameter if operator]
+    takers += [operator for operator in resolved if operator and _has_bound(operator, name)]
+    if takers:
         raise InputError(
             f"`sweep` of {name} could mean the setting's option or the parameter of "
-            f"{taker.name.partition(':')[0]}. Rename the parameter."
+            f"{takers[0].name.partition(':')[0]}. Rename the parameter."
         )
     return True
 
 
-def _binds(operator: AnyOperator, name: str) -> bool:
+def _has_bound(operator: AnyOperator, name: str) -> bool:
+    """Return whether one of the operator's functions has a parameter of this name bound."""
     functions = functions_of(operator).values()
-    return any(name in definitions.bound_by_partial(function) for function in functions)
+    return any(name in definitions.partial_keywords(function) for function in functions)
 
 
-def _resolved(operator: OperatorLike, parameters: Point) -> AnyOperator | None:
-    """None if it does not take just these parameters."""
+def _try_resolving(operator: OperatorLike, parameters: Point) -> AnyOperator | None:
+    """Return the operator with these parameters, or None if it does not take just these."""
     try:
-        return operators.resolve(_operator_with(operator, parameters))
+        return operators.resolve(_set_in_operator(parameters, operator))
     except InputError:
         return None
 
 
-def _require_unset(setting: Setting, options: Point) -> None:
+def _require_at_default(setting: Setting, swept_options: Iterable[str]) -> None:
+    """Raise if the setting gives a value of its own to an option that is swept."""
     default = Setting(evaluation=setting.evaluation)
-    for name in options:
+    for name in swept_options:
         if getattr(setting, name) != getattr(default, name):
             raise InputError(f"`{name}` is given, and `sweep` varies it. Drop one of them.")
 
 
-def _operator_with(given: OperatorLike, parameters: Point) -> Any:
-    is_named = isinstance(given, str) and not definitions.names_a_file(given)
-    if not (parameters and (is_named or (isinstance(given, AnyOperator) and is_built_in(given)))):
-        return _with(given, parameters, operators)
-    name = operators.resolve(given).name
+def _set_in_operator(parameters: Point, operator: OperatorLike) -> OperatorLike:
+    """Return the operator with these parameters. Of the built-in ones, harmonic takes `beta`."""
+    if not (parameters and _means_a_built_in(operator)):
+        return _set_in_user_code(parameters, operator, operators.from_definition)
+    name = operators.resolve(operator).name
     if "beta" in parameters and name.startswith("power-law:"):
         raise InputError(
             f"{name} sets the exponent, and `sweep` varies it. Use harmonic, or drop the sweep."
         )
     if "beta" in parameters and name != "harmonic":
         raise InputError(f"The operator {name} has no exponent to `sweep`. Use harmonic.")
-    if unknown := parameters.keys() - {"beta"}:
-        raise values.unknown(min(unknown), "name to sweep", (*OPTIONS, "beta"))
-    return _power_law(parameters)
+    if unknown_names := parameters.keys() - {"beta"}:
+        raise values.unknown(min(unknown_names), "name to sweep", (*OPTIONS, "beta"))
+    return _power_law_name(parameters)
 
 
-def _with(given: Any, parameters: Point, kind: Any) -> Any:
-    """A user's operator or process, as if the parameters had been written after its name."""
-    if not parameters or not (definitions.names_a_file(given) or _is_code(given)):
-        return given
-    if _is_code(given):
-        return kind.of_definition(Definition(given, parameters))
+def _means_a_built_in(operator: OperatorLike) -> bool:
+    if isinstance(operator, str):
+        return not definitions.names_a_file(operator)
+    return isinstance(operator, AnyOperator) and is_built_in(operator)
+
+
+def _set_in_user_code(
+    parameters: Point, code: _Code, from_definition: Callable[[Definition], _Code]
+) -> _Code | str:
+    """Return a user's operator or process, as if the parameters were typed after its name.
+
+    What is neither code nor FILE.py:NAME comes back as it is, and is refused later.
+    """
+    if not parameters:
+        return code
+    if isinstance(code, Process | AnyOperator) or callable(code):
+        return from_definition(Definition(code, parameters))
+    if not (isinstance(code, str) and definitions.names_a_file(code)):
+        return code
     for name in parameters:
-        if re.search(rf"[:,]\s*{name}\s*=", given):
-            raise InputError(f"{given} sets {name}, and `sweep` varies it. Drop one of them.")
-    return given.strip() + definitions.written(parameters)
-
-
-def _is_code(given: object) -> bool:
-    return isinstance(given, Process | AnyOperator) or callable(given)
+        if re.search(rf"[:,]\s*{name}\s*=", code):
+            raise InputError(f"{code} sets {name}, and `sweep` varies it. Drop one of them.")
+    return code.strip() + definitions.format_parameters(parameters)

@@ -1,18 +1,17 @@
-"""`drift`: find a potential, give its drift, and prove that."""
+"""`drift`: give a potential's drift, find a potential, or prove a drift for every size."""
 
 from dataclasses import replace
 
 from neurodrift import output
 from neurodrift.api.command import command
-from neurodrift.checks.drift import answer, proof
-from neurodrift.checks.drift.question import Question
+from neurodrift.checks.drift.answer import find_drift
+from neurodrift.checks.drift.proof import attempt_proof
+from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.options.algorithms import DriftOptions
 from neurodrift.checks.run_request import RunRequest
 from neurodrift.impl.errors import InputError
-from neurodrift.model import algorithms
 from neurodrift.model.papers import paper_folder
-from neurodrift.model.text.values import r_or_n
 
 
 @command(DriftOptions)
@@ -26,26 +25,26 @@ def drift(options: DriftOptions) -> Drift:
     if options.cluster and options.samples is None:
         raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
+    request = DriftRequest.parse(options)
+
     with output.saving_unfinished(folder), run_request.runner() as runner:
-        instances = algorithms.at_sizes(options.setting, r_or_n(options.r, options.n))
+        result = find_drift(runner, request)
         if options.prove:
-            proof.require_covered(instances[0], options.at_least)
-        result = answer.drift(
-            runner, instances, options.potential, terms=options.find, where=options.where,
-            at_least=options.at_least, samples=options.samples, points=options.points,
-            at=options.at,
-        )  # fmt: skip
-        if options.prove:
-            checked = options.potential or result.potential
-            question = None
-            if checked:
-                question = Question.of(instances[0], checked, options.where, options.at_least)
-            result = replace(result, proof=proof.proof(runner, result, question, paper_folder()))
-    idle = ["seed"] * (runner.seed != 0) + ["workers"] * (
-        options.workers is not None and not folder
-    )
-    if options.samples is None and idle:
-        note = f"Without `samples` the drift is exact, so `{'` and `'.join(idle)}` had no effect."
-        result = replace(result, notes=(*result.notes, note))
+            result = replace(result, proof=attempt_proof(runner, request, result, paper_folder()))
+    if request.samples is None:
+        idle_notes = _notes_on_idle_options(run_request, writes_a_report=folder is not None)
+        result = replace(result, notes=(*result.notes, *idle_notes))
     output.save(result, folder, runner.workers)
     return result
+
+
+def _notes_on_idle_options(run_request: RunRequest, *, writes_a_report: bool) -> list[str]:
+    """Return a note if options were given that an exact drift does not use."""
+    idle_options = []
+    if run_request.seed != 0:
+        idle_options.append("`seed`")
+    if run_request.workers is not None and not writes_a_report:  # workers also draw its figures
+        idle_options.append("`workers`")
+    if not idle_options:
+        return []
+    return [f"Without `samples` the drift is exact, so {' and '.join(idle_options)} had no effect."]

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from neurodrift.api.callers_files import callers_folder, locate_file, locate_files_of
-from neurodrift.api.check_operator import examined
 from neurodrift.api.command import surroundings
 from neurodrift.checks.operators.examination import Examination, check_names
+from neurodrift.checks.operators.request import OperatorCheckRequest
+from neurodrift.checks.options.algorithms import OperatorCheckOptions
 from neurodrift.checks.options.shared import PathLike
 from neurodrift.checks.run_request import RunRequest
 from neurodrift.impl.errors import InputError
@@ -25,7 +26,7 @@ def operator_tests(
     baseline: PathLike | None = None,
     seed: Number = 0,
 ) -> Callable[..., None]:
-    """A test function with one case for each check. Give it a name that pytest collects.
+    """Return a test function with one case for each check. Give it a name that pytest collects.
 
     Args:
         operator: the operators, mutations or processes to check.
@@ -39,34 +40,45 @@ def operator_tests(
 
     >>> test_root = operator_tests(lambda step, r: step**-0.5, r="16,32")
     """
-    import pytest
+    import pytest  # only this function needs it to be installed
 
     if not operator or (baseline and len(operator) > 1):
         raise InputError("Give operator_tests at least one operator, and with a baseline just one.")
-    r, home = r_or_n(r, n, required=False), callers_folder()
-    path = locate_file(baseline, home) if baseline else None
-    operator = tuple(locate_files_of(each, home) for each in operator)
-    setting = locate_files_of(setting, home)
-    cases = [
-        pytest.param(index, name, id=f"{resolved.name}-{name}")
-        for index, resolved in enumerate(map(algorithms.operator_or_process, operator))
-        for name in check_names(resolved, bound is not None, baseline is not None)
-    ]
-    done: dict[int, Examination] = {}
+    sizes = r_or_n(r, n, required=False)
+    test_folder = callers_folder()
+    baseline_path = locate_file(baseline, test_folder) if baseline else None
+    subjects = [locate_files_of(subject, test_folder) for subject in operator]
+    setting = locate_files_of(setting, test_folder)
+
+    cases = []
+    for index, subject in enumerate(subjects):
+        resolved = algorithms.resolve_operator_or_process(subject)
+        names = check_names(
+            resolved, has_bound=bound is not None, has_baseline=baseline is not None
+        )
+        cases += [pytest.param(index, name, id=f"{resolved.name}-{name}") for name in names]
+    examinations: dict[int, Examination] = {}  # a subject's first case runs all of its checks
 
     @pytest.mark.parametrize(("index", "check"), cases)
     def test_operator(index: int, check: str) -> None:
-        if index not in done:
-            with surroundings(), RunRequest.parse(seed).runner() as runner:
-                algorithm = examined(operator[index], setting or Setting())
-                examination = Examination(runner, algorithm, r, bound, path)
-                for name in examination.names:
-                    examination.check(name)
-            done[index] = examination
-        outcome = done[index].check(check)
+        if index not in examinations:
+            options = OperatorCheckOptions(
+                subjects[index], setting, sizes, bound=bound, baseline=baseline_path, seed=seed
+            )
+            examinations[index] = _examine(options)
+        examination = examinations[index]
+        outcome = examination.check(check)
         if outcome is None:
-            pytest.skip(f"not run {done[index].skipped[check]}")
+            pytest.skip(f"not run {examination.skipped[check]}")
         if not outcome.passed:
             pytest.fail(outcome.detail, pytrace=False)
 
     return test_operator
+
+
+def _examine(options: OperatorCheckOptions) -> Examination:
+    """Return an examination whose checks have all been run."""
+    with surroundings(), RunRequest.parse(options.seed).runner() as runner:
+        examination = Examination(runner, OperatorCheckRequest.parse(options))
+        examination.run_all_checks()
+    return examination

@@ -1,65 +1,32 @@
-"""The one way in which `drift` is asked, by the command and by a claim."""
+"""Answers a request for a drift, whether it comes from the command `drift` or from a claim."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from neurodrift.checks.drift import exhaustive, find, sampled
-from neurodrift.checks.drift.question import FormulaLike, Question
-from neurodrift.checks.drift.request import DriftRequest
+from neurodrift.checks.drift import exhaustive, sampled
+from neurodrift.checks.drift.find import Search
+from neurodrift.checks.drift.request import DriftRequest, parse_potential
 from neurodrift.checks.drift.rows import Drift
-from neurodrift.checks.options.shared import TimesLike
-from neurodrift.checks.runtimes import exact
+from neurodrift.checks.runtimes.exact import advice_without_chain
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import Instance, notes_on
+from neurodrift.model.instance import notes_on
 from neurodrift.model.runs.runner import Runner
-from neurodrift.model.text.values import Number
-
-TermsLike = str | Sequence[str]
 
 
 def find_drift(runner: Runner, request: DriftRequest) -> Drift:
-    options = request.options
-    return drift(
-        runner, request.instances, options.potential, terms=options.find, where=options.where,
-        at_least=options.at_least, samples=options.samples, points=options.points, at=options.at,
-    )  # fmt: skip
+    """Return the drift of the request's potential, or of the best combination of its terms."""
+    if request.potential is None:
+        advice = "`find` needs the exact chain: use smaller sizes, or sample a `potential`"
+        with advice_without_chain(advice):
+            return _drift_of_best_combination(request)
 
-
-def drift(
-    runner: Runner,
-    instances: list[Instance],
-    potential: FormulaLike | None,
-    *,
-    terms: TermsLike | None,
-    where: FormulaLike | None,
-    at_least: str | None,
-    samples: Number | None,
-    points: Number | None,
-    at: TimesLike | None,
-) -> Drift:
-    if (potential is None) == (terms is None):
-        raise InputError(
-            "drift needs either a `potential`, such as '2X + Y', or terms to `find` one among, "
-            "such as 'X, Y, max(X, Y)'. Give one of the two."
-        )
-    if samples is None and points is not None:
-        raise InputError("`points` applies only with `samples`. Add that, or drop it.")
-    if samples is not None and (terms is not None or at):
-        option = "at" if terms is None else "find"
-        raise InputError(f"`{option}` needs the exact drift in every state. Drop `samples`.")
-    if potential is None:
-        with exact.advice_without_chain(
-            "`find` needs the exact chain: use smaller sizes, or sample a `potential`"
-        ):
-            return _of_the_best(instances, terms, where, at_least, at)
-    question = Question.of(instances[0], potential, where, at_least)
-    if samples is not None:
-        result = sampled.drift(runner, instances, question, samples, points)
+    question = request.question_about(request.potential)
+    if request.samples is None:
+        with advice_without_chain("Estimate the drift with `samples`, or use `simulate`"):
+            chains = exhaustive.find_chains(request.rows, [question])
+            result = exhaustive.drift_in_all_states(request.rows, chains, question)
     else:
-        with exact.advice_without_chain("Estimate the drift with `samples`, or use `simulate`"):
-            chains = exhaustive.chains(instances, [question], at)
-            result = exhaustive.drift(instances, chains, question, at)
-    if at_least is not None and not any(row.states for row in result.rows):
+        result = sampled.estimate_drift(runner, request.rows, question, request.samples)
+    if request.at_least is not None and not any(row.states for row in result.rows):
         raise InputError(
             f"No state off the target meets `where` {result.where}, so `at_least` would check "
             "nothing. Widen the region."
@@ -67,21 +34,17 @@ def drift(
     return result
 
 
-def _of_the_best(
-    instances: list[Instance],
-    given: TermsLike | None,
-    where: FormulaLike | None,
-    at_least: str | None,
-    at: TimesLike | None,
-) -> Drift:
-    terms = find.terms_of(given, instances[0])
-    questions = [Question.of(instances[0], term.text, where, at_least) for term in terms]
-    chains = list(exhaustive.chains(instances, questions, at))
-    search = find.Search(instances, chains, terms, questions[0])
+def _drift_of_best_combination(request: DriftRequest) -> Drift:
+    """Return the drift of the best combination of the terms, or the reason why none drifts."""
+    instances = request.instances
+    questions = [request.question_about(term) for term in request.terms]
+    chains = list(exhaustive.find_chains(request.rows, questions))
+    search = Search(request, chains)
     outcome = search.outcome()
     if outcome.potential:
-        question = Question.of(instances[0], outcome.potential, where, at_least)
-        result = exhaustive.drift(instances, chains, question, at)
+        # The combination is read back from its text, so that what is shown is what is checked.
+        question = request.question_about(parse_potential(outcome.potential, instances[0]))
+        result = exhaustive.drift_in_all_states(request.rows, chains, question)
     else:
         result = Drift(
             setting=instances[0].algorithm,
@@ -89,4 +52,4 @@ def _of_the_best(
             rows=search.rows_without_a_potential(),
             notes=tuple(notes_on(instances)),
         )
-    return replace(result, terms=tuple(term.text for term in terms), **outcome._asdict())
+    return replace(result, terms=tuple(term.text for term in request.terms), **outcome._asdict())

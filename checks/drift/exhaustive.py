@@ -1,61 +1,156 @@
-"""The exact drift in every state."""
+"""Judges a potential Z by its exact drift in every state, and makes a row for each size.
+
+A state is admitted if it is off the target and within the region that was asked about. δ is the
+least drift/Z over the admitted states, and H is the harmonic number of the size r.
+"""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
-from functools import reduce
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from neurodrift.checks import pictures, replay
 from neurodrift.checks.drift import theorems
-from neurodrift.checks.drift.question import Evaluator, Question
+from neurodrift.checks.drift.exact_drift import ExactDrift
+from neurodrift.checks.drift.question import Question
+from neurodrift.checks.drift.request import RowRequest
 from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
-from neurodrift.checks.options.shared import TimesLike
+from neurodrift.checks.replay import Witness
 from neurodrift.checks.runtimes import fixed_times
-from neurodrift.checks.runtimes.request import parse_times
 from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
-from neurodrift.model import progress
-from neurodrift.model.instance import Instance, notes_on
-from neurodrift.model.setting_instance import SettingInstance
-from neurodrift.model.text import precise
-from neurodrift.model.text.precise import Precise
-
-_CONFIRMATION_BUDGET = 1_500_000  # offspring looked at precisely: some ten seconds
-_ROUGH = 1e-4  # a relative error
+from neurodrift.model.instance import notes_on
 
 
-def chains(
-    instances: list[Instance], questions: Sequence[Question], at: TimesLike | None
-) -> Iterator[Chain]:
-    """What can be seen to be wrong with any size is refused before the first chain is found."""
-    for instance in instances:
-        instance.require_chain()
-        parse_times(at, instance)
+class _LeastDriftCheck(NamedTuple):
+    """How the drift compares with `at_least`. Without that option, the defaults stand."""
+
+    is_undecided: Bools  # for each state
+    holds: bool | None = None
+    violations: int | None = None
+    violation: Witness | None = None
+
+
+def find_chains(requests: Sequence[RowRequest], questions: Sequence[Question]) -> Iterator[Chain]:
+    """Yield the Markov chain at each size.
+
+    Whatever can be seen to be wrong with any size is refused before the first chain is sought.
+    """
+    for request in requests:
+        request.instance.require_chain()
         for question in questions:
-            question.require_variables(instance)
-    for instance in instances:
-        chain = instance.chain()
-        fixed_times.require_affordable(instance, chain, parse_times(at, instance))
+            question.require_variables(request.instance)
+    for request in requests:
+        chain = request.instance.chain()
+        fixed_times.require_affordable(request.instance, chain, request.times or [])
         yield chain
 
 
-def drift(
-    instances: list[Instance],
-    found: Iterable[Chain],
-    question: Question,
-    at: TimesLike | None,
+def drift_in_all_states(
+    requests: Sequence[RowRequest], chains: Iterable[Chain], question: Question
 ) -> Drift:
+    """Return the exact drift at each size. If a later size is refused, the error has the rest."""
     rows, refusal = until_refused(
-        ExactDrift(each, chain, question).row(None if at is None else parse_times(at, each))
-        for each, chain in zip(instances, found, strict=True)
+        _make_row(ExactDrift(request.instance, chain, question), request.times)
+        for request, chain in zip(requests, chains, strict=True)
     )
-    notes = notes_on(instances)
+    instances = [request.instance for request in requests]
+    has_asked_times = any(request.times for request in requests)
+    result = Drift(
+        setting=instances[0].algorithm,
+        **question.texts(),
+        rows=rows,
+        scaling=_scaling(rows),
+        notes=(*notes_on(instances), *_notes_on_rows(rows, has_asked_times)),
+    )
+    return finished(result, refusal)
+
+
+def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
+    """Return all that is reported about one size. `times` are those for bounds on P(T > t)."""
+    r = exact.instance.r
+    if not exact.admitted.any():
+        return DriftRow(r=r, states=0, negative=0)
+    check = _check_least_drift(exact)
+    signs = exact.signs()
+    is_undecided = check.is_undecided | (exact.admitted & np.isnan(signs))
+    failed_hypothesis = theorems.failed_hypothesis(exact, signs)
+    bounds = theorems.Bounds() if failed_hypothesis else theorems.apply(exact, times)
+
+    # A drift of undecided sign is shown as 0. The NaN of a state that is not admitted stays.
+    drifts = np.where(np.isnan(signs), 0 * exact.drifts, exact.drifts)
+    least_drift_index = int(np.nanargmin(drifts))
+    z = exact.potential.value
+    ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=exact.admitted & (z > 0))
+    delta = float(ratios.min()) if np.isfinite(ratios.min()) else None
+    return DriftRow(
+        r=r,
+        states=int(exact.admitted.sum()),
+        negative=int((signs < 0).sum()),
+        min_drift=float(drifts[least_drift_index]),
+        delta=delta,
+        delta_H=None if delta is None else delta * _harmonic_number(r),
+        delta_r=None if delta is None else delta * r,
+        witness=_witness(exact, least_drift_index if delta is None else int(ratios.argmin())),
+        worst=_witness(exact, least_drift_index),
+        holds=check.holds,
+        violations=check.violations,
+        violation=check.violation,
+        undecided=int(is_undecided.sum()),
+        bounds=bounds.on_the_mean,
+        tails=bounds.on_the_tail,
+        no_bound_because=failed_hypothesis,
+        picture=_picture(exact, drifts),
+        drifts=exact.instance.by_state(exact.chain, drifts),
+    )
+
+
+def _check_least_drift(exact: ExactDrift) -> _LeastDriftCheck:
+    """Return whether the drift reaches `at_least`, and if not, where it falls furthest short."""
+    least_drift = exact.least_drift()
+    if least_drift is None:
+        return _LeastDriftCheck(is_undecided=np.zeros(len(exact.admitted), bool))
+    signs = exact.signs_against(least_drift)
+    is_undecided = exact.admitted & np.isnan(signs)
+    is_short = signs < 0
+    if not is_short.any():
+        return _LeastDriftCheck(is_undecided, None if is_undecided.any() else True, violations=0)
+    index = int(np.where(is_short, exact.drifts - least_drift.value, np.inf).argmin())
+    violation = _witness(exact, index)
+    violation["at_least"] = float(least_drift.value[index])
+    violation |= exact.formulas.question.replay_entry(exact.instance)
+    return _LeastDriftCheck(
+        is_undecided, holds=False, violations=int(is_short.sum()), violation=violation
+    )
+
+
+def _witness(exact: ExactDrift, index: int) -> Witness:
+    """Return the state of this index as results give it, with its drift and its potential."""
+    return replay.witness(
+        exact.instance,
+        exact.chain.states[index],
+        drift=float(exact.drifts[index]),
+        potential=float(exact.potential.value[index]),
+    )
+
+
+def _picture(exact: ExactDrift, drifts: Floats) -> pictures.Picture:
+    """Return a heat map over a small grid of two genes, or else drift against potential."""
+    title = f"Drift at r = {exact.instance.r}"
+    if landscape := exact.instance.landscape:
+        heat_map = pictures.grid(landscape.space, drifts, title, label="one-step drift")
+        if heat_map:
+            return heat_map
+    potentials = exact.potential.value[exact.admitted]
+    return pictures.least_drifts(potentials, drifts[exact.admitted], title)
+
+
+def _notes_on_rows(rows: Sequence[DriftRow], has_asked_times: bool) -> list[str]:
+    """Return a note on each thing that was not checked, decided or computed."""
+    notes = []
     for row in rows:
         if not row.states:
             notes.append(
@@ -67,171 +162,31 @@ def drift(
                 "and count neither way. To decide them, use integers or Fractions where your "
                 "functions have floats, or narrow `where` if there are very many."
             )
-    if at and not all(row.tails for row in rows):
+    if has_asked_times and not all(row.tails for row in rows):
         notes.append("`at` gives no tails where no drift theorem applies.")
-    if any(tail.tail is None for row in rows for tail in row.tails):
+    tail_bounds = [bound for row in rows for bound in row.tails]
+    if any(bound.tail is None for bound in tail_bounds):
         notes.append("Exact tails that would take long are left out. Ask for them with `at`.")
-    result = Drift(
-        setting=instances[0].algorithm,
-        **question.texts(),
-        rows=rows,
-        scaling=_scaling(rows),
-        notes=tuple(notes),
-    )
-    return finished(result, refusal)
+    return notes
 
 
 def _scaling(rows: Sequence[DriftRow]) -> Scaling | None:
-    """Over the upper half of the sizes."""
-    small, large = rows[(len(rows) - 1) // 2], rows[-1]
-    if small is large or not (small.delta and large.delta and min(small.delta, large.delta) > 0):
+    """Return how δ changes from the middle size to the largest, if it is positive at both."""
+    middle = rows[(len(rows) - 1) // 2]
+    largest = rows[-1]
+    if middle is largest or middle.delta is None or largest.delta is None:
         return None
-    change = math.log(large.delta / small.delta)
+    if min(middle.delta, largest.delta) <= 0:
+        return None
+    log_ratio = math.log(largest.delta / middle.delta)
+    harmonic_ratio = _harmonic_number(largest.r) / _harmonic_number(middle.r)
     return Scaling(
-        sizes=(small.r, large.r),
-        power=change / math.log(large.r / small.r),
-        harmonic_power=change / math.log(_harmonic(large.r) / _harmonic(small.r)),
+        sizes=(middle.r, largest.r),
+        power=log_ratio / math.log(largest.r / middle.r),
+        harmonic_power=log_ratio / math.log(harmonic_ratio),
     )
 
 
-def _harmonic(r: int) -> float:
+def _harmonic_number(r: int) -> float:
+    """Return 1 + 1/2 + ... + 1/r, which is ψ(r + 1) − ψ(1)."""
     return float(special.digamma(r + 1.0) - special.digamma(1))
-
-
-class ExactDrift:
-    """Floats with error bounds for all states, and precise arithmetic where they leave doubt."""
-
-    def __init__(self, instance: Instance, chain: Chain, question: Question) -> None:
-        self.instance, self.chain = instance, chain
-        self.formulas = Evaluator(question, instance, chain.states)
-        self.admitted = self.formulas.admitted()
-        reachable = self.chain.reached_from(self.admitted)
-        self.potential = z, z_error = self.formulas.potential(self.admitted | reachable)
-        blur = z_error + chain.rounding * np.abs(z)
-        outside = ~(self.admitted | self.chain.on_target)
-        accepted, after, blur_after, leaving = self.chain.moved_sums(
-            np.ones(len(z)), z, blur, outside
-        )
-        self.drifts: Floats = np.where(self.admitted, accepted * z - after, np.nan)
-        # The chain may overstate a move that is rarer than its least chance.
-        unseen = chain.least_chance * np.abs(z).max() * (accepted > 0)
-        self.errors: Floats = accepted * blur + blur_after + unseen
-        self.leaves: Bools = self.admitted & (leaving > 0)
-        self._budget, self._met_rounding = _CONFIRMATION_BUDGET, False
-        self._confirmed: dict[int, Precise] = {}
-
-    def row(self, at: Sequence[int] | None) -> DriftRow:
-        r, count = self.instance.r, int(self.admitted.sum())
-        if not count:
-            return DriftRow(r=r, states=0, negative=0)
-        threshold = self.formulas.threshold(self.admitted, self.potential)
-        facts: dict[str, Any] = {}
-        undecided = np.zeros(len(self.admitted), bool)
-        if threshold:
-            margins = self._signs(threshold.value, threshold.error, self.formulas.precise_threshold)
-            undecided, short = self.admitted & np.isnan(margins), margins < 0
-            holds = False if short.any() else None if undecided.any() else True
-            facts = {"holds": holds, "violations": int(short.sum())}
-            if short.any():
-                index = int(np.where(short, self.drifts - threshold.value, np.inf).argmin())
-                violation = self._witness(index, at_least=threshold.value[index])
-                facts["violation"] = violation | self.formulas.question.replay(self.instance)
-        signs = self._signs(0.0, 0.0, lambda _: Fraction(0))
-        undecided |= self.admitted & np.isnan(signs)
-        if not (obstacle := self._obstacle(signs)):
-            region = self.admitted, self.potential.value, self._lower_bounds()
-            facts["bounds"], facts["tails"] = theorems.applied(
-                self.instance, self.chain, *region, at
-            )
-        z, drifts = self.potential.value, np.where(np.isnan(signs), 0 * self.drifts, self.drifts)
-        worst = int(np.nanargmin(drifts))
-        ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=self.admitted & (z > 0))
-        delta = float(ratios.min()) if np.isfinite(ratios.min()) else None
-        return DriftRow(
-            r=r,
-            states=count,
-            negative=int((signs < 0).sum()),
-            min_drift=float(drifts[worst]),
-            delta=delta,
-            delta_H=delta and delta * _harmonic(r),
-            delta_r=delta and delta * r,
-            witness=self._witness(worst if delta is None else int(ratios.argmin())),
-            worst=self._witness(worst),
-            undecided=int(undecided.sum()),
-            no_bound_because=obstacle,
-            picture=self._picture(drifts),
-            drifts=self.instance.by_state(self.chain, drifts),
-            **facts,
-        )
-
-    def precise_drift(self, index: int) -> Precise:
-        """In rationals, or in intervals where the potential is irrational."""
-        if index not in self._confirmed:
-            moves = self.instance.exact_moves(self.chain, index)
-            self._budget -= moves.cost + 20
-            self._met_rounding |= moves.is_rounded
-            mass: dict[Precise, Any] = defaultdict(int)
-            for other, weight in zip(moves.targets, moves.weights, strict=True):
-                mass[self.formulas.precise_potential(other)] += weight
-            now = self.formulas.precise_potential(index)
-            terms = (
-                precise.apply("*", precise.apply("-", now, after), Fraction(count))
-                for after, count in mass.items()
-            )
-            summed = reduce(lambda a, b: precise.apply("+", a, b), terms, Fraction(0))
-            self._confirmed[index] = precise.apply("/", summed, Fraction(moves.total))
-            value = self._confirmed[index]
-            self.drifts[index] = float(precise.middle(value)) if precise.sign(value) else 0.0
-        return self._confirmed[index]
-
-    def _signs(self, level: Any, error: Any, precise_level: Any) -> Floats:
-        """The sign of drift − level, and NaN where it is undecided or not admitted."""
-        margins = self.drifts - level
-        signs = np.sign(margins)
-        (doubtful,) = np.nonzero(np.abs(margins) <= self.errors + error)
-        signs[doubtful] = np.nan
-        with progress.task(f"Confirming, r = {self.instance.r}", len(doubtful)) as advance:
-            for index in doubtful[np.argsort(self.chain.rank[doubtful], kind="stable")].tolist():
-                if self._budget > 0 or index in self._confirmed:
-                    margin = precise.apply("-", self.precise_drift(index), precise_level(index))
-                    signs[index] = precise.sign(margin)
-                advance(1)
-        if self._met_rounding or self.formulas.variables.met_rounding:
-            # So small a margin may come from the user's floats, and not from what they stand for.
-            signs[doubtful] = np.where(signs[doubtful] == 0, 0, np.nan)
-        return np.asarray(signs)
-
-    def _lower_bounds(self) -> Floats:
-        """Lower bounds on the drifts, so that rounding cannot make a theorem's bound too small."""
-        for index in np.flatnonzero(self.errors > _ROUGH * np.abs(self.drifts)).tolist():
-            if self._budget > 0:
-                self.precise_drift(index)
-        lower, confirmed = self.drifts - self.errors, list(self._confirmed)
-        lower[confirmed] = self.drifts[confirmed]
-        return lower
-
-    def _obstacle(self, signs: Floats) -> str | None:
-        """Which hypothesis of the drift theorems fails."""
-        failures = {
-            "the potential is not positive in": self.admitted & (self.potential.value <= 0),
-            "the region can be left from": self.leaves,
-            "the drift is not shown to be positive in": self.admitted & ~(signs > 0),
-        }
-        for cause, states in failures.items():
-            if states.any():
-                example = ",".join(map(str, self.chain.states[states.argmax()]))
-                return f"{cause} {states.sum()} of its states, such as ({example})"
-        return None
-
-    def _witness(self, index: int, **facts: float) -> dict[str, Any]:
-        numbers = {"drift": self.drifts[index], "potential": self.potential.value[index], **facts}
-        return replay.witness(
-            self.instance, self.chain.states[index], **{k: float(v) for k, v in numbers.items()}
-        )
-
-    def _picture(self, drifts: Floats) -> pictures.Picture:
-        title, grid = f"Drift at r = {self.instance.r}", None
-        if isinstance(self.instance, SettingInstance):
-            grid = pictures.grid(self.instance.space, drifts, title, label="one-step drift")
-        potentials = self.potential.value[self.admitted]
-        return grid or pictures.least_drifts(potentials, drifts[self.admitted], title)

@@ -1,136 +1,167 @@
-"""The combination of some terms with the best multiplicative drift, or why there is none."""
+"""Finds the combination of terms with the best multiplicative drift, or shows that none drifts.
 
-from collections.abc import Callable
-from fractions import Fraction
-from typing import Any, NamedTuple
+A combination has no negative weight. It must be positive, and have a positive drift, in every
+admitted state at every size: those off the target and within the region `where`. So each such state
+gives two constraints on the weights. With n states, constraint i is about the drift in state i,
+and constraint n + i is about its value. An obstruction is a few constraints that no weights meet.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from neurodrift.checks import replay
 from neurodrift.checks.drift import obstruction
-from neurodrift.checks.drift.exhaustive import ExactDrift
-from neurodrift.checks.drift.question import Question, on_states
+from neurodrift.checks.drift.evaluator import to_float
+from neurodrift.checks.drift.exact_drift import ExactDrift
+from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import DriftRow
-from neurodrift.checks.drift.weights import Weights
+from neurodrift.checks.drift.weights import WeightSolver
+from neurodrift.checks.replay import Witness
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import Instance
-from neurodrift.model.text import precise, values
+from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.precise import Precise
 
-_MOST_TERMS, _MOST_CHARACTERS = 12, 200  # so that their combination is not too long an expression
 _MOST_ROUNDS = 200
 
 
-def terms_of(given: object, instance: Instance) -> list[Expression]:
-    texts = values.items(given)
-    if not 0 < len(texts) <= _MOST_TERMS or sum(len(str(t)) for t in texts) > _MOST_CHARACTERS:
-        raise InputError(
-            f"`find` takes 1 to {_MOST_TERMS} terms, with {_MOST_CHARACTERS} characters in all. "
-            "Write them like 'X, Y, max(X, Y)'."
-        )
-    terms = [on_states(instance, text, "In `find`, the term") for text in texts]
-    return list({term.text: term for term in terms}.values())
-
-
 class Outcome(NamedTuple):
-    """Fields of a `Drift`."""
+    """The fields of a `Drift` that a search fills. If all are None, it could not tell."""
 
     potential: str | None = None
     is_best: bool | None = None
-    obstruction: list[dict[str, Any]] | None = None
+    obstruction: list[Witness] | None = None
     obstruction_sums: dict[str, float] | None = None
 
 
-class Search:
-    """Over the admitted states of all sizes together."""
+class _Constraint(NamedTuple):
+    """That a combination's drift, or its value, is positive in one state."""
 
-    def __init__(
-        self,
-        instances: list[Instance],
-        chains: list[Chain],
-        terms: list[Expression],
-        question: Question,
-    ) -> None:
-        self._terms = terms
-        self._exact = [
-            [ExactDrift(instance, chain, question._replace(potential=term)) for term in terms]
-            for instance, chain in zip(instances, chains, strict=True)
+    exact_by_term: list[ExactDrift]  # at the state's size
+    state_index: int  # in that size's chain
+    is_on_value: bool
+
+
+class Search:
+    """The search among a request's terms, over the admitted states of all sizes together."""
+
+    def __init__(self, request: DriftRequest, chains: Sequence[Chain]) -> None:
+        self._terms = request.terms
+        self._exact_by_size = [
+            [ExactDrift(instance, chain, request.question_about(term)) for term in request.terms]
+            for instance, chain in zip(request.instances, chains, strict=True)
         ]
-        self._places = [
-            (size, index)
-            for size, own in enumerate(self._exact)
-            for index in np.flatnonzero(own[0].admitted).tolist()
-        ]
-        if not self._places:
+        self._states: list[tuple[list[ExactDrift], int]] = []
+        for exact_by_term in self._exact_by_size:
+            admitted_indices = np.flatnonzero(exact_by_term[0].admitted).tolist()
+            self._states += [(exact_by_term, index) for index in admitted_indices]
+        if not self._states:
             raise InputError("No state off the target meets `where`. Widen the region.")
-        drifts = self._table(lambda each: np.where(abs(each.drifts) > each.errors, each.drifts, 0))
-        self._weights = Weights(self._table(lambda each: each.potential.value), drifts)
+        self._solver = WeightSolver(
+            values=self._tabulate(lambda exact: exact.potential.value),
+            drifts=self._tabulate(_drifts_beyond_doubt),
+        )
 
     def outcome(self) -> Outcome:
-        redone: set[int] = set()
+        """Return the best potential, or else an obstruction that exact arithmetic confirms."""
+        made_precise: set[int] = set()
         for _ in range(_MOST_ROUNDS):
-            weights, blocking, _ = self._weights.reaching(0)
-            if weights is not None:
-                whole, is_best = self._weights.simplest(weights)
-                parts = zip(whole, self._terms, strict=True)
-                text = " + ".join(_multiple(weight, term) for weight, term in parts if weight)
-                return Outcome(text, is_best)
-            rows = {row: self._precise(row) for row in blocking}
-            found = rows and obstruction.confirmed(list(rows.values()), list(blocking.values()))
-            if found:
-                return self._obstructed(rows, *found)
+            answer = self._solver.weights_exceeding(delta=0)
+            if answer.weights is not None:
+                return self._best_potential(answer.weights)
+            blocking = {number: self._precise_coefficients(number) for number in answer.blocking}
+            if blocking:
+                guess = list(answer.blocking.values())
+                if certificate := obstruction.confirm(list(blocking.values()), guess):
+                    return self._describe_obstruction(blocking, certificate)
             # A drift that floats could not tell from 0 may be what was in the way.
-            if not (new := {row for row in rows if row < len(self._places)} - redone):
+            on_drifts = {number for number in blocking if number < len(self._states)}
+            still_rounded = on_drifts - made_precise
+            if not still_rounded:
                 break
-            for row in new:
-                self._weights.drifts[row] = [float(precise.middle(each)) for each in rows[row]]
-            redone |= new
+            for number in still_rounded:
+                drifts = [float(precise.middle(drift)) for drift in blocking[number]]
+                self._solver.drifts[number] = drifts
+            made_precise |= still_rounded
         return Outcome()
 
     def rows_without_a_potential(self) -> tuple[DriftRow, ...]:
+        """Return a row for each size that says only how many states were searched."""
         return tuple(
-            DriftRow(r=own[0].instance.r, states=int(own[0].admitted.sum()), negative=None)
-            for own in self._exact
+            DriftRow(r=exact.instance.r, states=int(exact.admitted.sum()), negative=None)
+            for exact, *_ in self._exact_by_size
         )
 
-    def _table(self, column: Callable[[ExactDrift], Floats]) -> Floats:
-        return np.vstack(
-            [np.column_stack([column(each)[each.admitted] for each in own]) for own in self._exact]
-        )
-
-    def _precise(self, row: int) -> list[Precise]:
-        is_value, place = divmod(row, len(self._places))
-        size, index = self._places[place]
-        return [
-            each.formulas.precise_potential(index) if is_value else each.precise_drift(index)
-            for each in self._exact[size]
+    def _tabulate(self, quantity: Callable[[ExactDrift], Floats]) -> Floats:
+        """Return a quantity with a row for each admitted state, and a column for each term."""
+        tables = [
+            np.column_stack([quantity(exact)[exact.admitted] for exact in exact_by_term])
+            for exact_by_term in self._exact_by_size
         ]
+        return np.vstack(tables)
 
-    def _obstructed(
-        self, rows: dict[int, list[Precise]], weights: list[Fraction], sums: list[Precise]
+    def _constraint(self, number: int) -> _Constraint:
+        exact_by_term, state_index = self._states[number % len(self._states)]
+        return _Constraint(exact_by_term, state_index, is_on_value=number >= len(self._states))
+
+    def _precise_coefficients(self, number: int) -> list[Precise]:
+        """Return each term's drift, or its value, in the constraint of this number."""
+        exact_by_term, index, is_on_value = self._constraint(number)
+        if is_on_value:
+            return [exact.formulas.precise_potential(index) for exact in exact_by_term]
+        return [exact.precise_drift(index) for exact in exact_by_term]
+
+    def _best_potential(self, drifting_weights: Floats) -> Outcome:
+        """Return the best combination as text, starting from any weights that have some drift."""
+        whole_weights, is_best = self._solver.simplest_weights(drifting_weights)
+        summands = [
+            _format_multiple(weight, term)
+            for weight, term in zip(whole_weights, self._terms, strict=True)
+            if weight
+        ]
+        return Outcome(potential=" + ".join(summands), is_best=is_best)
+
+    def _describe_obstruction(
+        self, blocking: dict[int, list[Precise]], certificate: obstruction.Certificate
     ) -> Outcome:
-        states = []
-        for (row, numbers), weight in zip(rows.items(), weights, strict=True):
-            is_value, place = divmod(row, len(self._places))
-            size, index = self._places[place]
-            exact = self._exact[size][0]
-            shown = int(weight) if weight.denominator == 1 else float(weight)
-            facts = {"weight": shown, "of": "value" if is_value else "drift"}
-            state = replay.witness(exact.instance, exact.chain.states[index], **facts)
-            states += [state | {"terms": self._by_term(numbers)}] if weight else []
-        return Outcome(obstruction=states, obstruction_sums=self._by_term(sums))
+        """Return the states of the `blocking` constraints that have a weight, and the sums."""
+        witnesses = []
+        for number, weight in zip(blocking, certificate.weights, strict=True):
+            if not weight:
+                continue
+            (exact, *_), index, is_on_value = self._constraint(number)
+            witness = replay.witness(
+                exact.instance,
+                exact.chain.states[index],
+                weight=int(weight) if weight.denominator == 1 else float(weight),
+                of="value" if is_on_value else "drift",
+                terms=self._by_term(blocking[number]),
+            )
+            witnesses.append(witness)
+        return Outcome(obstruction=witnesses, obstruction_sums=self._by_term(certificate.sums))
 
     def _by_term(self, numbers: list[Precise]) -> dict[str, float]:
-        floats = (float(precise.middle(each)) if precise.sign(each) else 0.0 for each in numbers)
-        return {term.text: each for term, each in zip(self._terms, floats, strict=True)}
+        """Return one number for each term, as a float under the term's text."""
+        pairs = zip(self._terms, numbers, strict=True)
+        return {term.text: to_float(number) for term, number in pairs}
 
 
-def _multiple(weight: int, term: Expression) -> str:
+def _drifts_beyond_doubt(exact: ExactDrift) -> Floats:
+    """Return the drifts, with 0 for each that is within its rounding error of 0."""
+    return np.where(abs(exact.drifts) > exact.errors, exact.drifts, 0)
+
+
+def _format_multiple(weight: int, term: Expression) -> str:
+    """Return weight · term as text that parses back to it, such as "3 X" or "2 (X - Y)"."""
     if term.text == "1":
         return str(weight)
-    is_bare = term.tree.operation not in ("+", "-") and (weight == 1 or term.text[0].isalpha())
-    factor = term.text if is_bare else f"({term.text})"
-    return factor if weight == 1 else f"{weight} {factor}"
+    is_sum = term.tree.operation in ("+", "-")
+    if weight == 1:
+        return f"({term.text})" if is_sum else term.text
+    if is_sum or not term.text[0].isalpha():
+        return f"{weight} ({term.text})"
+    return f"{weight} {term.text}"

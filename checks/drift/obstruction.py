@@ -1,44 +1,69 @@
-"""A few states that no combination of the terms can serve at once, confirmed exactly.
+"""Confirms, in exact arithmetic, that no combination of some terms drifts in a few states at once.
 
-If a weighted sum of their drifts is at most 0 for each term, it is for every combination without a
-negative weight. So that has no positive drift in one of them. A state may also take part with its
-values, since a potential must be positive.
+Give these states weights. If the weighted sum of the drifts is at most 0 for each term, then it is
+so for every combination of the terms without a negative coefficient. That combination therefore
+lacks a positive drift in one of the states. A state may also take part with the terms' values in
+place of their drifts, since a potential must be positive.
 """
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from typing import NamedTuple
 
 from neurodrift.model.text import precise
 from neurodrift.model.text.precise import Precise
 
-Rows = Sequence[Sequence[Precise]]  # for each state, a number for each term
+Rows = Sequence[Sequence[Precise]]  # for each state, a drift or a value for each term
+
+_LARGEST_WEIGHTS = (*range(1, 31), 100, 1000, 10**6)  # to which a guess is scaled, in this order
 
 
-def confirmed(rows: Rows, guess: Sequence[float]) -> tuple[list[Fraction], list[Precise]] | None:
-    """Weights for the rows, whole where small ones do, and each term's weighted sum."""
-    for weights in _candidates(rows, guess):
-        sums = [_weighted(column, weights) for column in zip(*rows, strict=True)]
-        if any(weights) and all(precise.sign(each) <= 0 for each in sums):
-            return weights, sums
+class Certificate(NamedTuple):
+    """Weights that are not all 0, and under which no term has a positive sum."""
+
+    weights: list[Fraction]  # for each row
+    sums: list[Precise]  # for each term
+
+
+def confirm(rows: Rows, guess: Sequence[float]) -> Certificate | None:
+    """Return a certificate, with small whole weights if such do, or None if none is found.
+
+    `guess` has a weight for each row, from a linear program in floats.
+    """
+    for weights in _candidate_weights(rows, guess):
+        sums = [_weighted_sum(column, weights) for column in zip(*rows, strict=True)]
+        if any(weights) and all(precise.sign(total) <= 0 for total in sums):
+            return Certificate(weights, sums)
     return None
 
 
-def _weighted(column: Sequence[Precise], weights: Sequence[Fraction]) -> Precise:
-    parts = (precise.apply("*", x, w) for x, w in zip(column, weights, strict=True))
-    return reduce(lambda total, part: precise.apply("+", total, part), parts)
+def _weighted_sum(numbers: Sequence[Precise], weights: Sequence[Fraction]) -> Precise:
+    total = Fraction(0)
+    for number, weight in zip(numbers, weights, strict=True):
+        total = precise.apply("+", total, precise.apply("*", number, weight))
+    return total
 
 
-def _candidates(rows: Rows, guess: Sequence[float]) -> Iterator[list[Fraction]]:
-    for largest in (*range(1, 31), 100, 1000, 10**6):
+def _candidate_weights(rows: Rows, guess: Sequence[float]) -> Iterator[list[Fraction]]:
+    """Yield ever finer roundings of the guess, and at last what an exact solver finds."""
+    for largest in _LARGEST_WEIGHTS:
         yield [Fraction(round(largest * weight / max(guess))) for weight in guess]
-    import z3  # only sums that must be exactly 0 need it
+    if weights := _solve_exactly(rows):
+        yield weights
+
+
+def _solve_exactly(rows: Rows) -> list[Fraction] | None:
+    """Return weights that add up to 1 and leave no term's sum positive, if there are any."""
+    import z3  # slow to import, and only sums that must be exactly 0 need it
 
     context = z3.Context()
-    solver, unknowns = z3.Solver(ctx=context), z3.RealVector("y", len(rows), context)
-    solver.add(sum(unknowns) == 1, *(each >= 0 for each in unknowns))
+    solver = z3.Solver(ctx=context)
+    weights = z3.RealVector("y", len(rows), context)
+    solver.add(sum(weights) == 1, *(weight >= 0 for weight in weights))
     for column in zip(*rows, strict=True):
         numbers = (z3.RealVal(precise.middle(number), context) for number in column)
-        solver.add(sum(x * y for x, y in zip(numbers, unknowns, strict=True)) <= 0)
-    if solver.check() == z3.sat:
-        yield [solver.model().eval(each, True).as_fraction() for each in unknowns]
+        products = (number * weight for number, weight in zip(numbers, weights, strict=True))
+        solver.add(sum(products) <= 0)
+    if solver.check() != z3.sat:
+        return None
+    return [solver.model().eval(weight, model_completion=True).as_fraction() for weight in weights]

@@ -1,95 +1,83 @@
-"""The exact drift in single states, from a list of each one's outcomes. It needs no chain."""
+"""Computes the exact drift in single states, by listing all outcomes of one step from each.
 
-from collections import defaultdict
+That needs no Markov chain, so it works where the chain is endless or too large. It applies where a
+user's program, a process or a whole mutation, proposes the next state.
+"""
+
 from collections.abc import Sequence
 
 import numpy as np
 
-from neurodrift.checks.drift.question import Evaluator, Question
+from neurodrift.checks.drift.evaluator import Evaluator
+from neurodrift.checks.drift.question import Question
 from neurodrift.impl.errors import NoChainError
-from neurodrift.impl.space.loss import losses, meets
+from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.impl.usercode.explorer import law_of_one_step
-from neurodrift.impl.usercode.program import Program
 from neurodrift.impl.usercode.tape import TINY
 from neurodrift.model.instance import Instance, State
-from neurodrift.model.process_instance import ProcessInstance
-from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import EPSILON, Rounded
 
 _MOST_WORK = 100_000  # for one state. Each path counts once, and once more for each of its draws.
-_MOST_WASTED = 5  # states that turn out to take more, before the others are not tried
-_ROUGH = 1e-6  # a relative error
+_MOST_FAILURES = 5  # states that turn out to take more, before the others are not tried
+_ROUGH_RELATIVE_ERROR = 1e-6  # with a larger error, the potentials are subtracted precisely
 
 
-def drifts(instance: Instance, question: Question, states: Sequence[State]) -> Rounded:
-    """NaN in a state with too many outcomes, and for an algorithm that runs no user's program."""
-    found = Rounded(np.full(len(states), np.nan), np.full(len(states), np.nan))
-    program = _program(instance)
-    if program is None:
-        return found
-    wasted = 0
-    for index in _ends_first(len(states)):
+def drifts_from_outcomes(
+    instance: Instance, question: Question, states: Sequence[State]
+) -> Rounded:
+    """Return the drift in each state with a bound on its error, or NaN where it is not known.
+
+    It is not known if a step has too many outcomes, if no program makes it, or if selection depends
+    on random points.
+    """
+    drifts = Rounded(np.full(len(states), np.nan), np.full(len(states), np.nan))
+    program = instance.program
+    if program is None or instance.evaluation != Evaluation():
+        return drifts
+    failures = 0
+    for index in _from_both_ends(len(states)):
+        state = states[index]
         try:
-            law, work = law_of_one_step(program, states[index], _MOST_WORK)
+            proposals, work = law_of_one_step(program, state, _MOST_WORK)
         except NoChainError:
-            wasted += 1
-            if wasted == _MOST_WASTED:
+            failures += 1
+            if failures == _MOST_FAILURES:
                 break
             continue
-        moves = _accepted(instance, states[index], law)
-        found.value[index], found.error[index] = _drift(
-            instance, question, states[index], moves, work
-        )
-    return found
+        moves = instance.select(state, proposals)
+        drifts.value[index], drifts.error[index] = _drift(instance, question, state, moves, work)
+    return drifts
 
 
-def _ends_first(count: int) -> list[int]:
-    """The indices, from both ends inwards. A run's first or last state often has few outcomes."""
+def _from_both_ends(count: int) -> list[int]:
+    """Return the indices from both ends inwards. A run's first or last state is often simplest."""
     return sorted(range(count), key=lambda index: min(index, count - 1 - index))
-
-
-def _program(instance: Instance) -> Program | None:
-    if isinstance(instance, ProcessInstance):
-        return instance.program
-    assert isinstance(instance, SettingInstance)
-    if isinstance(instance.source, Program) and instance.algorithm.evaluation == "standard":
-        return instance.source
-    return None
-
-
-def _accepted(instance: Instance, state: State, law: dict[State, float]) -> dict[State, float]:
-    """The moves that are made. Of a mutation's offspring, those are the ones that are no worse."""
-    if not isinstance(instance, SettingInstance):
-        return law
-    space = instance.space
-    genes = np.array([state, *law], np.int64) % space.moduli
-    measured = losses(space, genes)
-    is_kept = meets(space, measured, tuple(measured[0]))
-    moves: dict[State, float] = defaultdict(float)
-    for offspring, chance, kept in zip(genes[1:].tolist(), law.values(), is_kept[1:], strict=True):
-        if kept:
-            moves[tuple(offspring)] += chance
-    return moves
 
 
 def _drift(
     instance: Instance, question: Question, state: State, moves: dict[State, float], work: int
-) -> tuple[float, float]:
-    """The drift, and a bound on its error."""
+) -> Rounded:
+    """Return one state's drift and a bound on its error.
+
+    `moves` has the chance of each next state. Their rounding errors grow with the `work` that it
+    took to list them.
+    """
     moves = {after: chance for after, chance in moves.items() if after != state}
     chances = np.array(list(moves.values()))
     formulas = Evaluator(question, instance, np.array([state, *moves], np.int64))
-    z, z_error = formulas.potential(np.ones(1 + len(moves), bool))
+    z, z_error = formulas.potential()
     decreases = z[0] - z[1:]
-    blur = z_error[0] + z_error[1:]
-    if chances @ blur > _ROUGH * (chances @ np.abs(decreases)):  # a short step at a large size
-        now = formulas.precise_potential(0)
+    decrease_errors = z_error[0] + z_error[1:]
+    if chances @ decrease_errors > _ROUGH_RELATIVE_ERROR * (chances @ np.abs(decreases)):
+        # At a large size, a short step vanishes in a float.
+        potential_now = formulas.precise_potential(0)
         for index in range(len(moves)):
-            decrease = precise.apply("-", now, formulas.precise_potential(1 + index))
+            decrease = precise.apply("-", potential_now, formulas.precise_potential(1 + index))
             decreases[index] = float(precise.middle(decrease))
-        if not formulas.variables.met_rounding:
-            blur = np.zeros(len(moves))
+        if not formulas.met_rounding:
+            decrease_errors = np.zeros(len(moves))
+    # Each operation on a chance rounds it, and a chance below TINY may have been raised to that.
     chance_errors = 4 * EPSILON * (work + 64) * chances + work * TINY
-    error = chances @ blur + chance_errors @ np.abs(decreases)
-    return float(chances @ decreases), float(error)
+    error = chances @ decrease_errors + chance_errors @ np.abs(decreases)
+    return Rounded(float(chances @ decreases), float(error))

@@ -1,77 +1,121 @@
-"""A user's expressions as terms of the kernel, where they are piecewise linear in X and Y."""
+"""Translates a user's expression into a term of the proof kernel, if it is piecewise linear.
+
+Such an expression is made of variables, rational multiples, sums, min, max and abs, and of
+conditions on these. It may also be multiplied by a power of the harmonic number H, which is kept
+apart from the term.
+"""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neurodrift.model.text.expressions import RELATIONS
 from neurodrift.model.text.grammar import LOGIC, Node
 from neurodrift.theory.kernel.terms import Term, apply, as_term
 
-_FOLDED: dict[str, Callable[..., Any]] = {
+# The operations that keep a term piecewise linear, and how to compute them on plain numbers.
+_ARITHMETIC: dict[str, Callable[..., Fraction]] = {
     "+": operator.add, "-": operator.sub, "abs": abs, "min": min, "max": max,
 }  # fmt: skip
 
 
-class NotLinearError(Exception):
-    """The expression is of another form."""
+class _NotLinearError(Exception):
+    """The expression is not piecewise linear, or mixes different powers of H."""
 
 
-class Scaled(NamedTuple):
-    """term · H^power."""
+class _Scaled(NamedTuple):
+    """The value term · H^power."""
 
     term: Term
     power: int = 0
 
 
-def term_of(node: Node, variables: Mapping[str, Term], power: int = 0) -> Term:
-    """The piecewise-linear term that gives the expression, once it is multiplied by H^power."""
-    found = _scaled(node, variables)
-    if found.power != power and found.term is not as_term(0):
-        raise NotLinearError
-    return found.term
+def linear_term(node: Node, variables: Mapping[str, Term], power_of_h: int = 0) -> Term | None:
+    """Return the piecewise-linear term for which the expression is term · H^power_of_h.
+
+    `variables` has the term for each name that may occur. Returns None if there is no such term.
+    """
+    try:
+        scaled = _translate(node, variables)
+    except _NotLinearError:
+        return None
+    return scaled.term if scaled.power == power_of_h or _is_zero(scaled.term) else None
 
 
-def conjuncts(node: Node) -> Iterator[Node]:
-    if node.operation == "and":
-        for argument in node.arguments:
+def conjuncts(condition: Node) -> Iterator[Node]:
+    """Yield the parts of a condition that are joined by `and`."""
+    if condition.operation == "and":
+        for argument in condition.arguments:
             yield from conjuncts(argument)
     else:
-        yield node
+        yield condition
 
 
-def _scaled(node: Node, variables: Mapping[str, Term]) -> Scaled:
-    operation = node.operation
+def _translate(node: Node, variables: Mapping[str, Term]) -> _Scaled:
+    """Return an expression as a term times a power of H, or raise `_NotLinearError`."""
     if node.value is not None:
-        return Scaled(as_term(node.value))
+        return _Scaled(as_term(node.value))
     if node.name == "H":
-        return Scaled(as_term(1), 1)
+        return _Scaled(as_term(1), power=1)
     if node.name and node.name in variables:
-        return Scaled(variables[node.name])
-    parts = [_scaled(argument, variables) for argument in node.arguments]
-    if operation in ("*", "/"):
-        return _product(operation, *parts)
-    powers = {part.power for part in parts if part.term is not as_term(0)} or {0}
-    if len(powers) > 1 or operation not in (*_FOLDED, *RELATIONS, *LOGIC):
-        raise NotLinearError
-    terms = [part.term for part in parts]
-    if operation in _FOLDED and all(term.op == "number" for term in terms):
-        return Scaled(as_term(_FOLDED[operation](*(term.data for term in terms))), *powers)
-    is_condition = operation in (*RELATIONS, *LOGIC)
-    return Scaled(apply(operation, *terms), 0 if is_condition else powers.pop())
+        return _Scaled(variables[node.name])
+
+    operation = node.operation
+    arguments = [_translate(argument, variables) for argument in node.arguments]
+    if operation == "*":
+        return _product(*arguments)
+    if operation == "/":
+        return _quotient(*arguments)
+    power = _common_power(arguments)
+    terms = [argument.term for argument in arguments]
+    if operation in RELATIONS or operation in LOGIC:  # H is positive, so a common power cancels
+        return _Scaled(apply(operation, *terms))
+    if operation not in _ARITHMETIC:
+        raise _NotLinearError
+    if all(_is_number(term) for term in terms):
+        return _Scaled(as_term(_ARITHMETIC[operation](*(term.data for term in terms))), power)
+    return _Scaled(apply(operation, *terms), power)
 
 
-def _product(operation: str, left: Scaled, right: Scaled) -> Scaled:
-    if operation == "*" and right.term.op != "number":
-        left, right = right, left
-    if right.term.op != "number" or (operation == "/" and not right.term.data):
-        raise NotLinearError
-    factor: Fraction = right.term.data if operation == "*" else 1 / right.term.data
-    power = left.power + (right.power if operation == "*" else -right.power)
-    if left.term.op == "number":
-        return Scaled(as_term(factor * left.term.data), power)
-    term = left.term
-    if term.op == "*":  # made here, so its number comes first
-        factor, term = factor * term.args[0].data, term.args[1]
-    return Scaled(term if factor == 1 else factor * term, power)
+def _common_power(arguments: list[_Scaled]) -> int:
+    """Return the power of H that all arguments must share. The number 0 goes with any power."""
+    powers = {argument.power for argument in arguments if not _is_zero(argument.term)}
+    if len(powers) > 1:
+        raise _NotLinearError
+    return powers.pop() if powers else 0
+
+
+def _product(left: _Scaled, right: _Scaled) -> _Scaled:
+    power = left.power + right.power
+    if _is_number(right.term):
+        return _Scaled(_multiple(right.term.data, left.term), power)
+    if _is_number(left.term):
+        return _Scaled(_multiple(left.term.data, right.term), power)
+    raise _NotLinearError
+
+
+def _quotient(dividend: _Scaled, divisor: _Scaled) -> _Scaled:
+    if not _is_number(divisor.term) or divisor.term.data == 0:
+        raise _NotLinearError
+    term = _multiple(1 / divisor.term.data, dividend.term)
+    return _Scaled(term, dividend.power - divisor.power)
+
+
+def _multiple(factor: Fraction, term: Term) -> Term:
+    """Return factor · term, with all numeric factors folded into one."""
+    if _is_number(term):
+        return as_term(factor * term.data)
+    if term.op == "*":  # this function made it, so its number comes first
+        number, term = term.args
+        factor *= number.data
+    return term if factor == 1 else factor * term
+
+
+def _is_number(term: Term) -> bool:
+    """Return whether the term is a plain number, which is then its `data`."""
+    return term.op == "number"
+
+
+def _is_zero(term: Term) -> bool:
+    return term is as_term(0)  # equal terms are one object, and `==` would build a formula

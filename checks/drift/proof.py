@@ -1,7 +1,11 @@
-"""A least drift for every r, proved by the lemmas of the paper's collection."""
+"""Tries to prove a least drift for every r, from the lemmas of the paper's collection of claims.
+
+The lemmas are about BINA on one arc that takes the share c of the circle, in the states whose
+fitness f exceeds 1 − c. X and Y are the neuron's two errors, Z is the potential, and H is the
+harmonic number of r. `coverage` has already refused any other algorithm.
+"""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -10,70 +14,154 @@ from neurodrift.checks.claims import registry
 from neurodrift.checks.claims.dependencies import Dependencies
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.workers import Workers
-from neurodrift.checks.drift.piecewise import NotLinearError, conjuncts, term_of
+from neurodrift.checks.drift.piecewise import conjuncts, linear_term
 from neurodrift.checks.drift.question import Formula, Question
+from neurodrift.checks.drift.request import DriftRequest, parse_potential
 from neurodrift.checks.drift.rows import Drift, Proof
-from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
-from neurodrift.model.setting import Setting, rate_of
-from neurodrift.model.text import files, problems
+from neurodrift.model.text import files
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.grammar import Node
+from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.kernel.rules import follows
 from neurodrift.theory.kernel.terms import Refused, Term, all_of, as_term, implies, real
 
-_COVERED = (
-    "`prove` covers BINA with one neuron in the plane, without bias and with a free angle, on "
-    "half, quarter or fraction:C with C ≤ 1/2. It needs harmonic steps at a rate below 1, standard "
-    "evaluation and no tolerance."
-)
 _LINEAR = "piecewise linear in X and Y: rational multiples, sums, min, max and abs"
-_ERRORS = {"X": real("X"), "Y": real("Y")}
+_X_AND_Y = {"X": real("X"), "Y": real("Y")}
 
 
-def require_covered(instance: Instance, at_least: str | None) -> None:
-    if at_least is None:
-        raise InputError("`prove` needs the drift to prove. Add `at_least`, such as 'Z/(69H)'.")
-    setting = instance.algorithm
-    if not isinstance(setting, Setting):
-        raise InputError(f"{_COVERED} This is a process. Drop `prove`.")
-    (start, end), *others = problems.arcs_of(setting.problem)
-    usual, own = Setting().to_dict(), setting.to_dict()
-    fits = {"problem": not (start or others) and end <= 1, "rate": rate_of(setting) < 1}
-    fits["operator"] = instance.name in ("harmonic", "power-law:1") and not _is_own(setting)
-    if wrong := [name for name in own if not fits.get(name, own[name] == usual[name])]:
-        raise InputError(f"{_COVERED} This has `{wrong[0]}={own[wrong[0]]}`. Drop `prove`.")
+class _NoProofError(Exception):
+    """The proof cannot be tried, or it failed. The text says why, for the user."""
 
 
-def _is_own(setting: Setting) -> bool:
-    """A user's operator may have a built-in one's name."""
-    return not isinstance(setting.operator, str) or ".py" in setting.operator
+def attempt_proof(runner: Runner, request: DriftRequest, result: Drift, paper: Path) -> Proof:
+    """Return a proof of the request's least drift, or an inconclusive one with the reason.
+
+    It is never a refutation: only the exact drift in `result` can show that a bound is false.
+    `paper` is the folder of the collection that has the lemmas.
+    """
+    try:
+        return _prove(runner, request, result, paper)
+    except _NoProofError as reason:
+        return Proof(verdict=Verdict.INCONCLUSIVE, summary=str(reason))
 
 
-def proof(runner: Runner, result: Drift, question: Question | None, paper: Path) -> Proof:
-    """It is never a refutation: only the exact drift can show that a bound is false."""
-    assert isinstance(result.setting, Setting)
-    if question is None:
-        return _inconclusive("There is no potential to prove anything about.")
-    share = problems.arcs_of(result.setting.problem)[0][1] / 2
-    if broken := [row.r for row in result.rows if row.holds is False]:
-        on_grid = any(share * r % 2 == 0 for r in broken)
-        why = "" if on_grid else " A proof would cover only the sizes at which cr is even."
-        return _inconclusive(f"None was tried, as the bound fails at r = {broken[0]}.{why}")
-    where = list(conjuncts(question.where.tree)) if isinstance(question.where, Expression) else []
-    if not _is_in_the_box(where, share):
-        return _inconclusive("The lemmas need f > 1 - c. Restrict the region to that, or to less.")
-    if (potential := _term(question.potential, _ERRORS)) is None:
-        return _inconclusive(f"The potential must be text that is {_LINEAR}.")
-    if (bound := _term(question.at_least, _ERRORS | {"Z": potential}, power=-1)) is None:
-        return _inconclusive(
+def _prove(runner: Runner, request: DriftRequest, result: Drift, paper: Path) -> Proof:
+    """Return the proof, or raise `_NoProofError`."""
+    instance = request.instances[0]
+    rate = instance.mutation_rate
+    assert instance.landscape
+    assert rate
+    _, arc_end = instance.landscape.space.arcs[0]  # in units of π, and the arc starts at 0
+    c = arc_end / 2
+
+    question = _question_that_was_checked(request, result)
+    _require_no_violation(result, c)
+    conditions = _region_conditions(question.where, c)
+    potential = _translate(question.potential, _X_AND_Y)
+    if potential is None:
+        raise _NoProofError(f"The potential must be text that is {_LINEAR}.")
+    bound_times_h = _translate(question.at_least, _X_AND_Y | {"Z": potential}, power_of_h=-1)
+    if bound_times_h is None:
+        raise _NoProofError(
             f"The least drift must be something over H, as 2Z/(81H) is, that is {_LINEAR}."
         )
-    conditions, rate = _linear(where, _ERRORS), rate_of(result.setting)
-    finding = _checked(runner, paper, potential, bound, conditions, rate)
-    if finding.verdict != "proved":
-        return _inconclusive(finding.summary)
+    finding = _check_claim(runner, paper, potential, bound_times_h, conditions, rate)
+    if finding.verdict != Verdict.PROVED:
+        raise _NoProofError(finding.summary)
+    uncovered_sizes = [row.r for row in result.rows if not _holds_the_optimum(row.r, c)]
+    return _describe_proof(finding, rate, conditions, uncovered_sizes)
+
+
+def _question_that_was_checked(request: DriftRequest, result: Drift) -> Question:
+    """Return the question about the user's potential, or about the one that `find` found."""
+    if request.potential is not None:
+        return request.question_about(request.potential)
+    if result.potential is None:
+        raise _NoProofError("There is no potential to prove anything about.")
+    return request.question_about(parse_potential(result.potential, request.instances[0]))
+
+
+def _holds_the_optimum(r: int, c: Fraction) -> bool:
+    """Return whether the grid has a perfect neuron, which is so if cr is an even integer."""
+    return c * r % 2 == 0
+
+
+def _require_no_violation(result: Drift, c: Fraction) -> None:
+    """Raise if the drift has been seen to fall short at some size."""
+    failing_sizes = [row.r for row in result.rows if row.holds is False]
+    if not failing_sizes:
+        return
+    reason = f"None was tried, as the bound fails at r = {failing_sizes[0]}."
+    if not any(_holds_the_optimum(r, c) for r in failing_sizes):
+        reason += " A proof would cover only the sizes at which cr is even."
+    raise _NoProofError(reason)
+
+
+def _region_conditions(where: Formula | None, c: Fraction) -> list[Term]:
+    """Return the region's conditions on X and Y. Raise unless the region implies f > 1 − c."""
+    conditions = list(conjuncts(where.tree)) if isinstance(where, Expression) else []
+    loss = real("loss")
+    on_the_loss = _linear_conditions(conditions, {"loss": loss, "f": 1 - loss, "c": as_term(c)})
+    try:
+        follows(implies(on_the_loss, loss < c))
+    except Refused:
+        raise _NoProofError(
+            "The lemmas need f > 1 - c. Restrict the region to that, or to less."
+        ) from None
+    return _linear_conditions(conditions, _X_AND_Y)
+
+
+def _linear_conditions(conditions: list[Node], variables: dict[str, Term]) -> list[Term]:
+    """Return the conditions that are linear in these variables.
+
+    Leaving out the others only widens the region, which is sound.
+    """
+    terms = [linear_term(condition, variables) for condition in conditions]
+    return [term for term in terms if term is not None]
+
+
+def _translate(
+    formula: Formula | None, variables: dict[str, Term], power_of_h: int = 0
+) -> Term | None:
+    """Return the piecewise-linear term for which the formula is term · H^power_of_h, if any."""
+    if not isinstance(formula, Expression):
+        return None
+    return linear_term(formula.tree, variables, power_of_h)
+
+
+def _check_claim(
+    runner: Runner,
+    paper: Path,
+    potential: Term,
+    bound_times_h: Term,
+    conditions: list[Term],
+    rate: Fraction,
+) -> Finding:
+    """Have the collection state the drift as a claim, and check that as `verify` would.
+
+    The claims that it cites are checked too.
+    """
+    modules = files.run_python(paper, "claims file")
+    region = _as_function(all_of(*conditions)) if conditions else None
+    claim = modules[0].drift_claim(
+        _as_function(potential), _as_function(bound_times_h), region, rate
+    )
+    claim = replace(claim, origin=paper.absolute())
+    claims = registry.ClaimList(claims=(claim,), loaded=tuple(registry.claims_of(modules, paper)))
+    with Workers(runner, "quick") as workers:
+        return Dependencies(claims, workers.check).result(claim).finding
+
+
+def _as_function(term: Term) -> Callable[[Term, Term], Term]:
+    """Return the function that puts two terms in place of X and Y."""
+    return lambda x, y: term.at({_X_AND_Y["X"]: x, _X_AND_Y["Y"]: y})
+
+
+def _describe_proof(
+    finding: Finding, rate: Fraction, conditions: list[Term], uncovered_sizes: list[int]
+) -> Proof:
+    """Return the record of a successful proof, with its hypotheses in words."""
     hypotheses = (
         "BINA has one neuron without bias, on Fraction_c with any c ≤ 1/2",
         f"its steps are harmonic, at the rate {rate}",
@@ -81,61 +169,18 @@ def proof(runner: Runner, result: Drift, question: Question | None, paper: Path)
         "the state has f > 1 − c, and is not optimal",
         *(f"it has {condition!r}" for condition in conditions),
     )
+    proof = finding.evidence["proof"]
     return Proof(
-        verdict="proved",
-        summary=f"The proof has {len(finding.evidence['proof']['steps'])} steps.",
+        verdict=Verdict.PROVED,
+        summary=f"The proof has {len(proof['steps'])} steps.",
         hypotheses=hypotheses,
-        uncovered=tuple(row.r for row in result.rows if share * row.r % 2),
+        uncovered=tuple(uncovered_sizes),
         statement=finding.evidence["statement"],
+        steps=proof["steps"],
+        witness=proof["witness"],
+        cases=proof["cases"],
+        queries=proof["queries"],
         uses=finding.uses,
         assumes=finding.assumes,
         files=finding.queries,
-        **{key: finding.evidence["proof"][key] for key in ("steps", "witness", "cases", "queries")},
     )
-
-
-def _inconclusive(summary: str) -> Proof:
-    return Proof(verdict="inconclusive", summary=summary)
-
-
-def _is_in_the_box(where: list[Node], share: Fraction) -> bool:
-    loss = real("loss")
-    known = _linear(where, {"loss": loss, "f": 1 - loss, "c": as_term(share)})
-    try:
-        follows(implies(known, loss < share))
-    except Refused:
-        return False
-    return True
-
-
-def _linear(conditions: list[Node], variables: dict[str, Term]) -> list[Term]:
-    """Leaving out the other conditions only widens the region."""
-    terms = []
-    for condition in conditions:
-        with suppress(NotLinearError):
-            terms.append(term_of(condition, variables))
-    return terms
-
-
-def _term(formula: Formula | None, variables: dict[str, Term], power: int = 0) -> Term | None:
-    with suppress(NotLinearError):
-        if isinstance(formula, Expression):
-            return term_of(formula.tree, variables, power)
-    return None
-
-
-def _checked(
-    runner: Runner, paper: Path, potential: Term, bound: Term, region: list[Term], rate: Fraction
-) -> Finding:
-    """As `verify` would check it, with the claims that it cites."""
-
-    def of_errors(term: Term) -> Callable[[Term, Term], Term]:
-        return lambda x, y: term.at({_ERRORS["X"]: x, _ERRORS["Y"]: y})
-
-    modules = files.run_python(paper, "claims file")
-    within = of_errors(all_of(*region)) if region else None
-    claim = modules[0].drift_claim(of_errors(potential), of_errors(bound), within, rate)
-    claim = replace(claim, origin=paper.absolute())
-    chosen = registry.ClaimList(claims=(claim,), loaded=tuple(registry.claims_of(modules, paper)))
-    with Workers(runner, "quick") as workers:
-        return Dependencies(chosen, workers.check).result(claim).finding

@@ -1,31 +1,37 @@
-"""What `drift` answers."""
+"""What `drift` answers. The fields of these records are the keys of its JSON.
+
+Z is the potential, and H the harmonic number of the size r. A state is admitted if it is off the
+target and within the region `where`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from neurodrift.checks.pictures import Picture
+from neurodrift.checks.replay import Witness
 from neurodrift.checks.results import HIDDEN, Record, Result
 from neurodrift.checks.stats.summary import Interval
 from neurodrift.model.instance import Algorithm
+from neurodrift.reports.schema.verdict import Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
 class RuntimeBound(Record):
-    """What a drift theorem gives from the region's worst state, beside the truth."""
+    """A drift theorem's bound on E[T], and the exact E[T] from the slowest admitted state."""
 
-    theorem: str
+    theorem: str  # "multiplicative" or "additive"
     bound: float
     exact_time: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class TailBound(Record):
-    """P(T > t) from the region's worst state, and what multiplicative drift says of it."""
+    """The multiplicative drift theorem's bound on P(T > t), and the exact value."""
 
     t: int
     bound: float
-    tail: float | None  # None where it would take long, and was not asked for
+    tail: float | None  # from the slowest admitted state. None if costly, and not asked for.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,78 +45,92 @@ class Scaling(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Proof(Record):
-    verdict: str  # "proved" or "inconclusive"
+    """The attempt to prove the least drift for every r. Only a success fills all fields."""
+
+    verdict: Verdict  # proved or inconclusive
     summary: str
     hypotheses: tuple[str, ...] = ()
     uncovered: tuple[int, ...] = ()  # those of the given sizes that miss the hypotheses
-    statement: dict[str, Any] | None = None  # these as in a claim and its evidence
+    # The rest is as in a proved claim and its evidence.
+    statement: dict[str, Any] | None = None
     steps: tuple[dict[str, Any], ...] = field(default=(), repr=False)
     witness: tuple[str, ...] = ()
     cases: int = 0
-    queries: int = 0
+    queries: int = 0  # how many were put to the solver
     uses: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
+    # The file name and the text of each query.
     files: tuple[tuple[str, str], ...] = field(default=(), metadata=HIDDEN, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Estimate(Record):
-    genes: list[dict[str, int]] | None = None  # for a setting,
-    state: Any = None  # or for a process
-    origin: str  # "scale", "run", or "chain" for a violation that the exact chain shows
+    """The drift in one state, as the mean over sampled steps."""
+
+    genes: list[dict[str, int]] | None = None  # the state of a setting
+    state: int | tuple[int, ...] | None = None  # or that of a process
+    # Why it was chosen. "run": a run came through it. "scale": it is at a chosen distance from the
+    # best point. "chain": the exact chain shows a violation there.
+    origin: str
     potential: float
     drift: float
     ci: Interval  # 95%, for this state alone
-    exact: float | None
+    exact: float | None  # the exact drift, where that was quick to compute
     at_least: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class DriftRow(Record):
+    """The drift at one size, over all admitted states or over a sample of them."""
+
     r: int
-    states: int
-    negative: int | None  # None if there is no potential
+    states: int  # how many were looked at
+    negative: int | None  # how many surely have a negative drift. None if there is no potential.
     min_drift: float | None = None
-    delta: float | None = None
-    delta_H: float | None = None  # these two are `delta` times H, and times r
-    delta_r: float | None = None
-    witness: dict[str, Any] | None = None  # where `delta` is
-    worst: dict[str, Any] | None = None  # where `min_drift` is
+    delta: float | None = None  # the least drift/Z where Z > 0
+    delta_H: float | None = None  # `delta` times H
+    delta_r: float | None = None  # `delta` times r
+    witness: Witness | None = None  # the state that has `delta`
+    worst: Witness | None = None  # the state that has `min_drift`
     holds: bool | None = None  # None without `at_least`, or if undecided. Samples never give True.
-    violations: int | None = None
-    violation: dict[str, Any] | None = None  # where the drift falls furthest short
-    undecided: int = 0
+    violations: int | None = None  # how many states surely fall short of `at_least`
+    violation: Witness | None = None  # the state that falls furthest short
+    undecided: int = 0  # how many states could not be told from 0 or from `at_least`
     bounds: tuple[RuntimeBound, ...] = ()
     tails: tuple[TailBound, ...] = ()
-    no_bound_because: str | None = None
-    points: int | None = None  # under online evaluation
+    no_bound_because: str | None = None  # which hypothesis of the drift theorems fails
+    points: int | None = None  # how many a step saw under online evaluation
     estimates: tuple[Estimate, ...] = ()
     picture: Picture | None = None
-    # The exact drift in each state, and NaN in those that are not admitted.
+    # The exact drift, indexed by state. It is NaN in those that are not admitted.
     drifts: Any = field(default=None, metadata=HIDDEN, repr=False, compare=False)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Drift(Result):
+    """The result of `drift`: what was asked, and a row for each size."""
+
     command = "drift"
     setting: Algorithm
     potential: str | None  # None if no combination of `terms` was found
     where: str | None
     at_least: str | None
-    samples: int | None = None
+    samples: int | None = None  # steps from each state, or None if the drift is exact
     seed: int | None = None
     rows: tuple[DriftRow, ...]
     scaling: Scaling | None = None
-    terms: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()  # among which a potential was sought
     is_best: bool | None = None  # whether no combination of them can have a δ that is 1.5% larger
-    obstruction: tuple[dict[str, Any], ...] | None = None  # states that rule out all combinations
+    obstruction: tuple[Witness, ...] | None = None  # weighted states that rule out all of them
     obstruction_sums: dict[str, float] | None = None  # by term. None of them is positive.
     proof: Proof | None = None
 
     @property
     def failed(self) -> bool:
+        """Whether `at_least` is violated, or no potential was found that could meet it."""
         lacks_a_potential = self.potential is None and self.at_least is not None
         return lacks_a_potential or any(row.holds is False for row in self.rows)
 
     def solver_queries(self) -> list[tuple[str, Iterable[tuple[str, str]]]]:
+        """Return the proof's queries as file names and texts, under the name "drift"."""
         return [("drift", self.proof.files)] if self.proof else []

@@ -1,72 +1,75 @@
-"""The states at which drift is sampled, and how far one step could go from them."""
+"""Chooses the states at which the drift is sampled.
+
+They come from real runs. On a grid of genes they also come from every scale of distance around the
+best point, since a few runs pass through only some of those.
+"""
 
 import dataclasses
 
 import numpy as np
 
-from neurodrift.checks.drift.question import Evaluator, Question
-from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.runs import Log
-from neurodrift.impl.simulator import cells, lengths
-from neurodrift.impl.space.loss import losses, meets
+from neurodrift.checks.drift.evaluator import Evaluator
+from neurodrift.checks.drift.question import Question
+from neurodrift.impl.arrays import Ints
+from neurodrift.impl.runs import Job, Log
 from neurodrift.impl.threads import interruptibly
 from neurodrift.model.instance import Instance, State
-from neurodrift.model.setting_instance import SettingInstance
+from neurodrift.model.landscape import Landscape
 
-_STATES_OF_EACH_ORIGIN, _SCALES, _PATHS, _PATH_CAP = 20, 24, 5, 100_000
+_MOST_STATES = 40  # shared equally between the origins
+_SCALES = 24
+_RANDOM_DIRECTIONS = 4  # at each scale, besides the direction of each gene
+_RUNS = 5
+_MOST_ITERATIONS = 100_000  # of a run
+_MOST_POINTS = 10**7  # that a run draws under online evaluation
+_MOST_LOGGED_STATES = 5000  # of a run
+_MOST_LOGGED_INTEGERS = 10**6  # in those states
 
 
-def chosen(seed: int, instance: Instance, question: Question) -> dict[State, str]:
-    """Admitted states along real runs, and for a setting at every scale around its best point."""
-    job = instance.job(seed, _PATH_CAP, purpose="paths")
-    if batch := instance.evaluation.batch:
-        job = dataclasses.replace(job, cap=max(1, min(_PATH_CAP, 10**7 // batch)))
-    room = max(1, min(5000, 10**6 // job.state_length))
-    logs = interruptibly(lambda stop: [job.log(run, room, stop=stop) for run in range(_PATHS)])
-    candidates = {"run": np.concatenate([log.states for log in logs])}
-    if isinstance(instance, SettingInstance):
-        candidates = {"scale": _around_the_best(instance, logs, job.key)} | candidates
+def choose_states(seed: int, instance: Instance, question: Question) -> dict[State, str]:
+    """Return some states in the region and off the target, each with its origin, such as "run"."""
+    job = instance.job(seed, _MOST_ITERATIONS, purpose="paths")
+    logs = _log_runs(job, points_per_iteration=instance.evaluation.batch)
+    candidates_by_origin = {}
+    if instance.landscape:
+        candidates_by_origin["scale"] = _around_the_best(instance.landscape, logs, job.key)
+    candidates_by_origin["run"] = np.concatenate([log.states for log in logs])
+
+    most_from_an_origin = _MOST_STATES // len(candidates_by_origin)
     origins: dict[State, str] = {}
-    for origin, states in candidates.items():
-        admitted = states[Evaluator(question, instance, states).admitted()]
-        fresh = [s for s in dict.fromkeys(map(tuple, admitted.tolist())) if s not in origins]
-        count = min(len(fresh), 2 * _STATES_OF_EACH_ORIGIN // len(candidates))
-        picks = np.linspace(0, len(fresh) - 1, count).round()
-        origins |= {fresh[int(pick)]: origin for pick in picks}
+    for origin, candidates in candidates_by_origin.items():
+        admitted = candidates[Evaluator(question, instance, candidates).admitted()]
+        distinct = dict.fromkeys(tuple(state) for state in admitted.tolist())
+        unseen = [state for state in distinct if state not in origins]
+        count = min(len(unseen), most_from_an_origin)
+        for position in np.linspace(0, len(unseen) - 1, count).round():
+            origins[unseen[int(position)]] = origin
     return origins
 
 
-def probes(instance: SettingInstance, genes: State) -> Ints:
-    """Offspring that are no worse: by a step of each scale, and on the target, where Z may jump."""
-    space, source, best = instance.space, instance.source, instance.landscape.best
-
-    def weights(steps: Ints) -> Floats:  # a mutation might make any step
-        return (
-            source.weights(steps) if isinstance(source, lengths.ByWeight) else np.ones(len(steps))
-        )
-
-    scales = cells.outline(instance.r)[0]
-    scales = scales[weights(scales) > 0]
-    scales = scales[:: 1 + len(scales) // 200]
-    steps = np.multiply.outer(np.append(scales, -scales), np.eye(len(genes), dtype=np.int64))
-    states = np.vstack([genes, (genes + steps.reshape(-1, len(genes))) % space.moduli])
-    if best:
-        apart = np.subtract(best.genes, genes)
-        either_way = (np.maximum(sign * apart % space.moduli, 1) for sign in (1, -1))
-        if np.all((apart == 0) | (sum(map(weights, either_way)) > 0)):
-            states = np.vstack([states, best.genes])
-    measured = losses(space, states)
-    return np.asarray(states[meets(space, measured, tuple(measured[0]))])
+def _log_runs(job: Job, points_per_iteration: int) -> list[Log]:
+    """Make a few runs, and return the first states that each of them passed through."""
+    if points_per_iteration:
+        cap = max(1, min(_MOST_ITERATIONS, _MOST_POINTS // points_per_iteration))
+        job = dataclasses.replace(job, cap=cap)
+    room = max(1, min(_MOST_LOGGED_STATES, _MOST_LOGGED_INTEGERS // job.state_length))
+    return interruptibly(lambda stop: [job.log(run, room, stop=stop) for run in range(_RUNS)])
 
 
-def _around_the_best(instance: SettingInstance, logs: list[Log], key: int) -> Ints:
-    best, luckiest = instance.landscape.best, min(logs, key=lambda log: int(log.run.losses[0, 0]))
-    centre = best.genes if best else luckiest.run.states[0]
-    size, rng = len(centre), np.random.default_rng(key)
-    scales = np.unique(np.geomspace(1, instance.r // 2, _SCALES).round().astype(np.int64))
-    around = [
-        (centre + direction * scale) % instance.space.moduli
-        for scale in scales
-        for direction in (*np.eye(size, dtype=np.int64), *rng.integers(-1, 2, (4, size)))
-    ]
-    return np.array(around)
+def _around_the_best(landscape: Landscape, logs: list[Log], random_key: int) -> Ints:
+    """Return states at distances from 1 to r/2 from the best point, in several directions.
+
+    If the grid's best point is not known, the best end of the logged runs stands in for it.
+    """
+    luckiest = min(logs, key=lambda log: int(log.run.losses[0, 0]))
+    centre = landscape.best.genes if landscape.best else luckiest.run.states[0]
+    gene_count = len(centre)
+    rng = np.random.default_rng(random_key)
+    distances = np.unique(np.geomspace(1, landscape.r // 2, _SCALES).round().astype(np.int64))
+    along_genes = np.eye(gene_count, dtype=np.int64)
+    states = []
+    for distance in distances:
+        random_directions = rng.integers(-1, 2, (_RANDOM_DIRECTIONS, gene_count))
+        for direction in (*along_genes, *random_directions):
+            states.append((centre + direction * distance) % landscape.space.moduli)
+    return np.array(states)

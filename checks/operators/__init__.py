@@ -1,1 +1,6 @@
-"""Checks that a mutation operator is sound, and no slower than it was."""
+"""The command `operator check`: whether an operator or process is sound, and no slower than it was.
+
+`request` parses the options, `examination` runs the checks in order, and `rows` has the result. The
+checks themselves are in `lengths` (the law of step lengths alone), `behaviour` (runs and exact
+chains) and `baseline` (runtimes on record).
+"""

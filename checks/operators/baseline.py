@@ -1,8 +1,8 @@
-"""An operator's runtimes on record, and whether today's are worse.
+"""Reads and writes a baseline, a file of an algorithm's runtimes, and says if today's are worse.
 
 Format 1 is JSON: `format`, `setting` (without the operator or process), `cap`, and `rows` of `r`,
-`mean`, `error` and `runs`. A row with `runs` null is exact. In the others, a censored run counts as
-`cap`.
+`mean`, `error` and `runs`. A row with `runs` null is exact. In the others, a run that was cut off
+at `cap` iterations counts as `cap`.
 """
 
 import json
@@ -13,103 +13,131 @@ from typing import Any, NamedTuple
 
 from neurodrift.checks.stats.summary import z_score
 from neurodrift.impl.errors import InputError, OperatorError
-from neurodrift.model.instance import Algorithm
-from neurodrift.model.setting import Setting, frozen_options
+from neurodrift.model.instance import Instance
 from neurodrift.model.text import files, values
 
-FORMAT = 1
-FALSE_ALARM_RATE = 1e-4  # over all sizes
-_ROUNDING = 1e-7
+_FORMAT = 1
+_FALSE_ALARM_RATE = 1e-4  # over all sizes
+_RELATIVE_ROUNDING = 1e-7  # by which even exact means may differ
 
 
 class Timing(NamedTuple):
+    """The mean runtime at one size."""
+
     r: int
     mean: float
-    error: float  # standard
-    runs: int | None
+    error: float  # the standard error of the mean
+    runs: int | None  # None if the mean is exact
 
 
-def text(setting: Algorithm, cap: int, timings: Sequence[Timing]) -> str:
+class Baseline(NamedTuple):
+    """The content of a baseline's file."""
+
+    conditions: dict[str, Any]  # the setting's options and the cap, by name
+    timings: list[Timing]  # by size
+
+
+def to_json(instance: Instance, cap: int, timings: Sequence[Timing]) -> str:
+    """Return the text of a baseline for this instance's algorithm."""
     rows = [
-        row._replace(mean=float(f"{row.mean:.9g}"), error=float(f"{row.error:.4g}"))._asdict()
-        for row in timings
+        {
+            "r": timing.r,
+            "mean": float(f"{timing.mean:.9g}"),
+            "error": float(f"{timing.error:.4g}"),
+            "runs": timing.runs,
+        }
+        for timing in timings
     ]
-    content = {"format": FORMAT, "setting": _without_operator(setting), "cap": cap, "rows": rows}
+    setting = instance.options_held_fixed()
+    content = {"format": _FORMAT, "setting": setting, "cap": cap, "rows": rows}
     return json.dumps(content, indent=2) + "\n"
 
 
-def read(path: Path) -> tuple[dict[str, Any], list[Timing]]:
+def read(path: Path) -> Baseline:
+    """Return the baseline in a file, or raise `InputError` if it is missing or damaged."""
     if not path.exists():
         raise InputError(
             f"The baseline {path} does not exist. Write it first, by operator check with this "
             "`baseline` and `update`."
         )
-    content = files.read_json(path, "baseline", FORMAT)
+    content = files.read_json(path, "baseline", _FORMAT)
     try:
-        rows = [
+        timings = [
             Timing(values.size(row["r"]), float(row["mean"]), float(row["error"]), row["runs"])
             for row in content["rows"]
         ]
-        if rows and all(0 <= row.mean < math.inf and 0 <= row.error < math.inf for row in rows):
-            return dict(content["setting"], cap=content["cap"]), sorted(rows, key=lambda row: row.r)
+        if timings and all(_is_plausible(timing) for timing in timings):
+            conditions = dict(content["setting"], cap=content["cap"])
+            return Baseline(conditions, sorted(timings, key=lambda timing: timing.r))
     except (KeyError, TypeError, ValueError):
         pass
     raise files.damaged(path, "baseline", "its setting, cap or rows are missing or malformed")
 
 
-def read_for(path: Path, setting: Algorithm, cap: int) -> list[Timing]:
-    recorded, rows = read(path)
-    for option, value in (_without_operator(setting) | {"cap": cap}).items():
-        if recorded.get(option) != value:
+def read_comparable(path: Path, instance: Instance, cap: int) -> list[Timing]:
+    """Return a baseline's timings, or raise if it was made with another setting or cap."""
+    recorded = read(path)
+    conditions = instance.options_held_fixed() | {"cap": cap}
+    for option, value in conditions.items():
+        recorded_value = recorded.conditions.get(option)
+        if recorded_value != value:
             raise InputError(
-                f"The baseline {path} was made with {option} = {recorded.get(option)}, not "
+                f"The baseline {path} was made with {option} = {recorded_value}, not "
                 f"{value}. Use the same setting, or write it anew with `update`."
             )
-    return rows
+    return recorded.timings
 
 
-def compare(before: Sequence[Timing], now: Sequence[Timing], capped: Collection[int] = ()) -> str:
-    """Raises `OperatorError` if some size is slower. At the `capped` sizes, runs were censored."""
-    z, recorded = z_score(FALSE_ALARM_RATE / len(now)), {row.r: row for row in before}
-    slower: list[str] = []
-    faster: list[str] = []
-    margins = []
-    for new in now:
-        old = recorded[new.r]
-        margin = z * math.hypot(old.error, new.error) + _ROUNDING * old.mean
-        margins.append(margin / old.mean if old.mean else 0)
-        share = f" ({new.mean / old.mean - 1:+.2%})" if old.mean else ""
-        change = f"{old.mean:.7g} to {new.mean:.7g}{share} at r = {new.r}"
-        if new.r in capped:
-            change += ", with runs cut off at the cap"
-            if old.runs is None and new.mean <= old.mean + margin:
-                raise InputError(
-                    f"At r = {new.r} the baseline is exact, and runs were cut off at the cap, so "
-                    "their mean could hide a slowdown. Give smaller sizes."
-                )
-        if abs(new.mean - old.mean) > margin:
-            (slower if new.mean > old.mean else faster).append(change)
-    if slower:
+def compare(
+    recorded: Sequence[Timing], measured: Sequence[Timing], capped: Collection[int] = ()
+) -> str:
+    """Return a sentence on how the runtimes changed, or raise `OperatorError` if one is slower.
+
+    `capped` are the sizes at which some of the measured runs were cut off.
+    """
+    z = z_score(_FALSE_ALARM_RATE / len(measured))
+    recorded_by_size = {timing.r: timing for timing in recorded}
+    slowdowns = []
+    improvements = []
+    relative_margins = []
+    for new in measured:
+        old = recorded_by_size[new.r]
+        margin = z * math.hypot(old.error, new.error) + _RELATIVE_ROUNDING * old.mean
+        relative_margins.append(margin / old.mean if old.mean else 0)
+        is_capped = new.r in capped
+        if is_capped and old.runs is None and new.mean <= old.mean + margin:
+            raise InputError(
+                f"At r = {new.r} the baseline is exact, and runs were cut off at the cap, so "
+                "their mean could hide a slowdown. Give smaller sizes."
+            )
+        if new.mean - old.mean > margin:
+            slowdowns.append(_describe_change(old, new, is_capped))
+        elif old.mean - new.mean > margin:
+            improvements.append(_describe_change(old, new, is_capped))
+
+    if slowdowns:
         raise OperatorError(
-            f"Slower than the baseline: the mean time went from {', and from '.join(slower)}. "
+            f"Slower than the baseline: the mean time went from {', and from '.join(slowdowns)}. "
             "Undo the edit, or accept it by operator check with `update`."
         )
-    if faster:
-        return (
-            f"Improved: the mean went from {', and from '.join(faster)}. Keep that with `update`."
-        )
-    if not any(row.error for row in (*before, *now)):
+    if improvements:
+        changes = ", and from ".join(improvements)
+        return f"Improved: the mean went from {changes}. Keep that with `update`."
+    if not any(timing.error for timing in (*recorded, *measured)):
         return "The exact times are those of the baseline."
     scope = " in the times up to the cap" if capped else ""
     return (
-        f"No change is seen{scope}. The margin is up to {max(margins):.1%} "
-        f"(false alarms: {FALSE_ALARM_RATE:g})."
+        f"No change is seen{scope}. The margin is up to {max(relative_margins):.1%} "
+        f"(false alarms: {_FALSE_ALARM_RATE:g})."
     )
 
 
-def _without_operator(setting: Algorithm) -> dict[str, Any]:
-    if not isinstance(setting, Setting):
-        return {"algorithm": "process"}
-    return {
-        name: value for name, value in frozen_options(setting, "").items() if name != "operator"
-    }
+def _is_plausible(timing: Timing) -> bool:
+    return 0 <= timing.mean < math.inf and 0 <= timing.error < math.inf
+
+
+def _describe_change(old: Timing, new: Timing, is_capped: bool) -> str:
+    """Return a phrase such as "100 to 110 (+10.00%) at r = 16"."""
+    percentage = f" ({new.mean / old.mean - 1:+.2%})" if old.mean else ""
+    caveat = ", with runs cut off at the cap" if is_capped else ""
+    return f"{old.mean:.7g} to {new.mean:.7g}{percentage} at r = {new.r}{caveat}"

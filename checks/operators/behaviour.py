@@ -1,130 +1,178 @@
-"""Checks and measurements that run the algorithm, or solve its chain."""
+"""Checks and measurements that run the algorithm, or solve its Markov chain.
 
-import dataclasses
+Each check returns a sentence on what it has shown, or raises an `OperatorError` that says what is
+wrong. An instance is the algorithm at one size.
+"""
+
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from neurodrift.checks import reference
 from neurodrift.checks.operators.lengths import FALSE_ALARM_RATE
-from neurodrift.checks.reference import (
-    INTERPRETED_STEPS,
-    Solved,
-    affordable_runs,
-    is_small,
-    quickly,
-)
+from neurodrift.checks.reference import Solved
 from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.checks.stats.runtimes import Curve, Sample, p_value, widest_gap
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.usercode.trial import ImpureError
-from neurodrift.model.instance import Instance
+from neurodrift.model.instance import Instance, State
 from neurodrift.model.runs.runner import Runner
-from neurodrift.model.setting_instance import SettingInstance
 
-CAP = 10**6
-_TRIED_RUNS, _TRIED_STEPS, _COMPARED_RUNS, _LONGEST_HORIZON = 20, 1000, 5000, 10**5
+CAP = 10**6  # the most iterations of a run
+
+_TRIAL_RUNS = 20
+_TRIAL_CAP = 1000  # the most iterations of a run that only tries the code
+_MOST_STARTS = 300  # from which runs must reach the target, where no chain shows that
+_RUNS_FROM_A_START = 2
+
+# For comparing runtimes with their exact distribution.
+_COMPARED_SIZES = 3
+_COMPARED_RUNS = 5000
+_LONGEST_HORIZON = 10**5
+_MOST_STATE_UPDATES = 10**7  # the chain's states times the steps for which it is followed
 
 
-def randomness(runner: Runner, instances: Sequence[Instance]) -> str:
+def check_randomness(runner: Runner, instances: Sequence[Instance]) -> str:
+    """Check that a mutation or a process takes all its randomness from `draw`.
+
+    Any code is inspected and tried for that before it runs, so one short run suffices.
+    """
     for instance in instances:
         try:
-            runner.run(instance.job(runner.seed, _TRIED_STEPS, purpose="steps"), 1, store=False)
+            runner.run(instance.job(runner.seed, _TRIAL_CAP, purpose="steps"), 1, store=False)
         except ImpureError:
             raise
-        except OperatorError:  # which `steps` reports
+        except OperatorError:  # another fault, which `check_steps` reports
             return "The code names no generator but draw."
     return "The code names no generator but draw, and the same draws give the same steps."
 
 
-def steps(runner: Runner, instances: Sequence[Instance]) -> str:
-    taken = 0
+def check_steps(runner: Runner, instances: Sequence[Instance]) -> str:
+    """Check that no step of a mutation or a process fails in some short runs."""
+    step_count = 0
     for instance in instances:
-        job = instance.job(runner.seed, _TRIED_STEPS, purpose="steps")
+        job = instance.job(runner.seed, _TRIAL_CAP, purpose="steps")
         job.require_valid()
-        taken += int(runner.run(job, _TRIED_RUNS, store=False).times.sum())
-    return f"None of {taken} steps raised, drew from no law, or gave a malformed state."
+        step_count += int(runner.run(job, _TRIAL_RUNS, store=False).times.sum())
+    return f"None of {step_count} steps raised, drew from no law, or gave a malformed state."
 
 
-def solved(instances: Sequence[Instance]) -> list[Solved]:
-    """The sizes whose chain is quick. A setting tries smaller ones if none of those given is."""
-    for candidates in _under_standard_evaluation(instances):
-        if found := list(filter(None, map(quickly, candidates))):
-            return found
+def check_reachability(
+    runner: Runner, instances: Sequence[Instance], solved: Sequence[Solved]
+) -> str:
+    """Check that every state leads to the target: by the solved chains, or without any by runs."""
+    if not solved:
+        return _check_reachability_by_runs(runner, instances)
+    for instance, chain, row in solved:
+        if math.isinf(row.mean):
+            stuck_states = chain.states[np.isinf(chain.times().mean)]
+            if instance.runs_a_program:
+                advice = "Let some sequence of steps lead on from there"
+            else:
+                advice = "Give every length, 1 above all, some weight"
+            raise OperatorError(
+                f"At r = {row.r} the target can be missed for good from {len(stuck_states)} of "
+                f"{row.states} states, such as {instance.format_state(stuck_states[0])}. A run "
+                f"succeeds with probability {row.success:.4g}. {advice}."
+            )
+    return f"The target is reached with probability 1 from every state, at r = {_sizes(solved)}."
+
+
+def check_simulation(runner: Runner, solved: Sequence[Solved]) -> str:
+    """Check that simulated runtimes fit the chain's exact distribution, at the smallest sizes."""
+    compared = solved[:_COMPARED_SIZES]
+    for instance, chain, row in compared:
+        horizon = _horizon(instance, row)
+        runs = runner.run(instance.job(runner.seed, horizon + 1), _COMPARED_RUNS, store=False)
+        sample = Sample(runs.times, runs.censored)
+        law = Curve.of(chain.survival(horizon))
+        p = p_value(sample, law)
+        if p < FALSE_ALARM_RATE / _COMPARED_SIZES:
+            raise OperatorError(
+                f"At r = {row.r}, {widest_gap(sample, law)} (p = {p:.1g}). "
+                "Make the steps independent of each other."
+            )
+    return f"{_COMPARED_RUNS} runtimes fit the exact distribution at r = {_sizes(compared)}."
+
+
+def solve_quick_chains(instances: Sequence[Instance]) -> list[Solved]:
+    """Return the solved chains of the sizes at which that is quick, or else of one smaller size."""
+    for candidates in _candidates_for_a_chain(instances):
+        attempts = [reference.quickly(instance) for instance in candidates]
+        if solved := [attempt for attempt in attempts if attempt]:
+            return solved
     return []
 
 
-def reachability(runner: Runner, instances: Sequence[Instance], known: Sequence[Solved]) -> str:
-    for instance, chain, row in known:
-        if math.isinf(row.mean):
-            stuck = chain.states[np.isinf(chain.times().mean)]
-            advice = "Give every length, 1 above all, some weight"
-            if instance.runs_a_program:
-                advice = "Let some sequence of steps lead on from there"
-            raise OperatorError(
-                f"At r = {row.r} the target can be missed for good from {len(stuck)} of "
-                f"{row.states} states, such as {instance.shown(stuck[0])}. A run succeeds with "
-                f"probability {row.success:.4g}. {advice}."
-            )
-    if known:
-        sizes = ", ".join(str(each.row.r) for each in known)
-        return f"The target is reached with probability 1 from every state, at r = {sizes}."
-    instance, starts = _starts(instances)
-    for start in starts:
-        job = instance.job(runner.seed, CAP, start, purpose=f"from {start}")
-        if runner.run(job, 2 if start else _TRIED_RUNS, store=False).censored.any():
-            raise OperatorError(
-                f"At r = {instance.r} a run from {instance.shown(start) if start else 'the start'} "
-                f"missed the target for {CAP} iterations. See with `trace` where it stalls."
-            )
-    tried = f"runs from {len(starts)} states" if starts[0] else f"{_TRIED_RUNS} runs"
+def measure_runtime(
+    runner: Runner, instance: Instance, *, budget: int, cap: int
+) -> ExactRow | Summary:
+    """Return the exact runtime if that is quick, or else simulate about `budget` iterations."""
+    if solved := reference.quickly(instance):
+        return solved.row
+    run_count = reference.affordable_runs(runner, instance, budget, cap)
+    runs = runner.run(instance.job(runner.seed, cap), run_count)
+    return summarise(instance.r, runs.times, runs.censored)
+
+
+def _sizes(solved: Sequence[Solved]) -> str:
+    """Return the sizes as a text such as "16, 32"."""
+    return ", ".join(str(instance.r) for instance, _, _ in solved)
+
+
+def _horizon(instance: Instance, row: ExactRow) -> int:
+    """Return up to which time runs are compared: past most runtimes, if that is affordable."""
+    past_most_runtimes = math.ceil(row.mean + 4 * row.sd) + 1
+    horizon = min(past_most_runtimes, _MOST_STATE_UPDATES // row.states, _LONGEST_HORIZON)
+    if instance.runs_a_program and instance.slow_because:
+        return min(horizon, reference.INTERPRETED_STEPS // 1000)
+    return horizon
+
+
+def _check_reachability_by_runs(runner: Runner, instances: Sequence[Instance]) -> str:
+    instance, starts = _choose_starts(instances)
+    if starts:
+        for start in starts:
+            _require_success(runner, instance, start, _RUNS_FROM_A_START)
+        tried = f"runs from {len(starts)} states"
+    else:
+        _require_success(runner, instance, start=(), run_count=_TRIAL_RUNS)
+        tried = f"{_TRIAL_RUNS} runs"
     return (
         f"At r = {instance.r}, {tried} all reached the target. No exact chain is at hand, so this "
         "is sampled."
     )
 
 
-def agreement(runner: Runner, known: Sequence[Solved]) -> str:
-    for instance, chain, row in known[:3]:
-        horizon = min(math.ceil(row.mean + 4 * row.sd) + 1, 10**7 // row.states, _LONGEST_HORIZON)
-        if instance.runs_a_program and instance.slow_because:
-            horizon = min(horizon, INTERPRETED_STEPS // 1000)
-        runs = runner.run(instance.job(runner.seed, horizon + 1), _COMPARED_RUNS, store=False)
-        sample, law = Sample(runs.times, runs.censored), Curve.of(chain.survival(horizon))
-        if (p := p_value(sample, law)) < FALSE_ALARM_RATE / 3:
-            raise OperatorError(
-                f"At r = {row.r}, {widest_gap(sample, law)} (p = {p:.1g}). "
-                "Make the steps independent of each other."
-            )
-    sizes = ", ".join(str(each.row.r) for each in known[:3])
-    return f"{_COMPARED_RUNS} runtimes fit the exact distribution at r = {sizes}."
+def _require_success(runner: Runner, instance: Instance, start: State, run_count: int) -> None:
+    """Raise if a run misses the target. An empty `start` is the algorithm's own."""
+    job = instance.job(runner.seed, CAP, start, purpose=f"from {start}")
+    if runner.run(job, run_count, store=False).censored.any():
+        origin = instance.format_state(start) if start else "the start"
+        raise OperatorError(
+            f"At r = {instance.r} a run from {origin} missed the target for {CAP} iterations. "
+            "See with `trace` where it stalls."
+        )
 
 
-def measured(runner: Runner, instance: Instance, budget: int, cap: int) -> ExactRow | Summary:
-    """The exact time if that is quick, or else runs of about `budget` iterations in all."""
-    if found := quickly(instance):
-        return found.row
-    count = affordable_runs(runner, instance, budget, cap)
-    runs = runner.run(instance.job(runner.seed, cap), count)
-    return summarise(instance.r, runs.times, runs.censored)
-
-
-def _under_standard_evaluation(instances: Sequence[Instance]) -> list[Sequence[Instance]]:
-    first = instances[0]
-    if not isinstance(first, SettingInstance):
-        return [instances]
-    setting = dataclasses.replace(first.algorithm, evaluation="standard", batch=None, errors=None)
-    choices = ([each.r for each in instances], [16], [8], [4], [2])
-    return [[SettingInstance(setting, first.operator, r) for r in sizes] for sizes in choices]
-
-
-def _starts(instances: Sequence[Instance]) -> tuple[Instance, list[tuple[int, ...]]]:
-    """A small instance, and states from all over it. A process has only its own start."""
-    for instance in (each for sizes in _under_standard_evaluation(instances) for each in sizes):
-        if not isinstance(instance, SettingInstance):
-            return instance, [()]
-        if is_small(instance):
-            states = instance.space.all_states()
-            return instance, list(map(tuple, states[:: math.ceil(len(states) / 300)].tolist()))
+def _choose_starts(instances: Sequence[Instance]) -> tuple[Instance, list[State]]:
+    """Return a small instance, and states from all over its grid. Without a grid none are known."""
+    for candidates in _candidates_for_a_chain(instances):
+        for instance in candidates:
+            if instance.landscape is None:
+                return instance, []
+            if reference.is_small_grid(instance.landscape.space):
+                states = instance.landscape.space.all_states()
+                stride = math.ceil(len(states) / _MOST_STARTS)
+                return instance, [tuple(state) for state in states[::stride].tolist()]
     raise InputError("This setting has too many genes for an exact chain. Use fewer `neurons`.")
+
+
+def _candidates_for_a_chain(instances: Sequence[Instance]) -> Iterator[list[Instance]]:
+    """Yield the instances under standard evaluation, and then each smaller size to fall back on."""
+    standard = [instance.with_standard_evaluation() for instance in instances]
+    yield standard
+    for r in standard[0].trial_sizes.fallbacks:
+        yield [standard[0].with_size(r)]

@@ -1,256 +1,280 @@
-"""All the checks of one operator or process, each of which can be run alone."""
+"""Runs the checks of one operator or process: all of them, or one at a time for pytest.
 
-import dataclasses
+The subject, which is what is under test, is sound if it passes all checks but the two on its
+speed, "growth" and "baseline". Only then are its runtimes reported, beside those of the built-in
+operators.
+"""
+
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
-from neurodrift.checks.growth.bound import Bound, Growth
-from neurodrift.checks.growth.points import Measured, ratio_of
-from neurodrift.checks.growth.question import Bounded
+from neurodrift.checks.growth.bound import Growth
+from neurodrift.checks.growth.points import ratio_of
 from neurodrift.checks.operators import baseline, behaviour, lengths
 from neurodrift.checks.operators.baseline import Timing
 from neurodrift.checks.operators.behaviour import CAP
+from neurodrift.checks.operators.request import OperatorCheckRequest
+from neurodrift.checks.operators.rows import Check, Comparison, OperatorCheck
 from neurodrift.checks.reference import Solved
-from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.runtimes.rows import ExactRow
-from neurodrift.checks.stats.summary import Interval, Summary
+from neurodrift.checks.stats.summary import Summary
 from neurodrift.impl.errors import InputError, OperatorError
-from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, AnyOperator, Operator
-from neurodrift.model import algorithms
+from neurodrift.impl.operators import AdaptiveOperator, AnyOperator, Operator
+from neurodrift.impl.simulator.lengths import BySampler, ByState, ByWeight
 from neurodrift.model.instance import Algorithm, notes_on
-from neurodrift.model.parameters import names_at_a_size
-from neurodrift.model.process import Process
 from neurodrift.model.runs.runner import Runner
-from neurodrift.model.setting_instance import SettingInstance
-from neurodrift.model.text import values
+from neurodrift.reports.schema.verdict import Verdict
 
-# Without and with a bound.
-_SIZES, _PROCESS_SIZES = ("16,32,64,1024", "2^4..2^20:2"), ("8,16,32", "2^3..2^8")
-_ITERATIONS, _PROGRAM_ITERATIONS = 10**8, 10**7  # for each size
+Runtime = ExactRow | Summary  # at one size: exact, or from runs
+Procedure = Callable[[], str]  # it returns what it has shown, or raises `OperatorError`
 
+# How many iterations are simulated at each size, where the exact runtime is not quick.
+_BUDGET = 10**8
+_BUDGET_FOR_A_PROGRAM = 10**7  # a whole mutation or a process
+_BUDGET_FOR_A_BUILT_IN = 10**6
+_CAP_FOR_A_BUILT_IN = CAP // 5
 
-@dataclass(frozen=True)
-class Check(Record):
-    name: str
-    passed: bool
-    detail: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Comparison(Record):
-    operator: str
-    r: int
-    runs: int | None  # None if the mean is exact
-    censored: int
-    mean: float
-    ci: Interval | None
-    ratio: float | None = None  # to the mean of the operator under test
+_CHECKS_ON_SPEED = ("growth", "baseline")
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
-class OperatorCheck(Bounded):
-    command = "operator check"
-    setting: Algorithm
-    seed: int
-    passed: bool
-    checks: tuple[Check, ...]
-    rows: tuple[Comparison, ...]
-    baseline_text: str | None = field(metadata=HIDDEN)
-
-    @property
-    def failed(self) -> bool:
-        return not self.passed
-
-
-def check_names(subject: AnyOperator | Process, bound: bool, has_baseline: bool) -> list[str]:
-    """In order: a check needs those that precede it, up to and including "reachability"."""
+def check_names(
+    subject: AnyOperator | Algorithm, *, has_bound: bool, has_baseline: bool
+) -> list[str]:
+    """Return the names of the checks that apply to an operator or a process, in their order."""
     if isinstance(subject, AdaptiveOperator):
         names = ["range", "randomness", "reachability"]
+    elif isinstance(subject, Operator) and subject.sample:
+        names = ["weights", "randomness", "range", "law", "reachability", "simulation"]
     elif isinstance(subject, Operator):
-        sampler = ["randomness"] if subject.sample else []
-        names = ["weights", *sampler, "range", "law", "reachability", "simulation"]
+        names = ["weights", "range", "law", "reachability", "simulation"]
     else:
         names = ["randomness", "steps", "reachability", "simulation"]
-    return names + ["growth"] * bound + ["baseline"] * has_baseline
+    if has_bound:
+        names.append("growth")
+    if has_baseline:
+        names.append("baseline")
+    return names
 
 
 class Examination:
-    def __init__(
-        self,
-        runner: Runner,
-        algorithm: Algorithm,
-        sizes: values.Sizes | None,
-        bound: str | None,
-        baseline_path: Path | None,
-        strict: bool = False,
-    ) -> None:
-        if strict and bound is None:
-            raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
-        self.strict = strict
-        self.runner = runner
-        self.before = baseline.read_for(baseline_path, algorithm, CAP) if baseline_path else []
-        recorded = [row.r for row in self.before]
-        usual = (_PROCESS_SIZES if isinstance(algorithm, Process) else _SIZES)[bound is not None]
-        self.instances = algorithms.at_sizes(
-            algorithm, (recorded or usual) if sizes is None else sizes
-        )
-        names = names_at_a_size(self.instances[0])
-        self.bound = None if bound is None else Bound(bound, names=names)
-        for instance in self.instances:
+    """The checks of one request. Each is run when it is first asked for, and only once.
+
+    Attributes:
+        names: those of the checks that apply, in their order.
+        skipped: for each check that was asked for and not run, the reason.
+    """
+
+    def __init__(self, runner: Runner, request: OperatorCheckRequest) -> None:
+        self._runner = runner
+        self._request = request
+        self._instances = request.instances
+        self._smallest = request.instances[0]
+        for instance in request.instances:
             runner.require_room(instance.job(runner.seed, CAP))
-            if self.bound:
-                self.bound.at(instance.r)
-            if recorded and instance.r not in recorded:
-                raise InputError(
-                    f"The baseline {baseline_path} has no r = {instance.r}. "
-                    "Leave the sizes out, or write it anew with `update`."
-                )
-        self.first = self.instances[0]
-        subject: Any = getattr(self.first, "operator", self.first.algorithm)
-        self.names = check_names(subject, bool(self.bound), bool(self.before))
-        self.skipped: dict[str, str] = {}  # with the reason
-        self._done: dict[str, Check | None] = {}
+        self.names = check_names(
+            self._smallest.operator or self._smallest.algorithm,
+            has_bound=request.bound is not None,
+            has_baseline=bool(request.recorded),
+        )
+        self.skipped: dict[str, str] = {}
+        self._outcomes: dict[str, Check | None] = {}
 
     def check(self, name: str) -> Check | None:
-        """None if this check is pointless: see `skipped`."""
-        if name not in self._done:
-            earlier = self.names[
-                : min(self.names.index(name), self.names.index("reachability") + 1)
-            ]
-            self._done[name] = None
-            if not all((done := self.check(other)) and done.passed for other in earlier):
-                self.skipped[name] = "until the failed check is mended"
-            elif name == "simulation" and not self._solved:
-                self.skipped[name] = "as no size has an exact chain that is quick to solve"
-            else:
-                try:
-                    self._done[name] = Check(name, True, self._procedures[name]())
-                except OperatorError as fault:
-                    self._done[name] = Check(name, False, str(fault))
-        return self._done[name]
+        """Return the outcome of one check, or None if it is pointless and so is `skipped`."""
+        if name not in self._outcomes:
+            self._outcomes[name] = self._run_check(name)
+        return self._outcomes[name]
 
-    def result(self, with_baseline_text: bool) -> OperatorCheck:
-        checks = tuple(filter(None, map(self.check, self.names)))
+    def run_all_checks(self) -> list[Check]:
+        """Return the outcomes of all checks that are not skipped."""
+        outcomes = [self.check(name) for name in self.names]
+        return [outcome for outcome in outcomes if outcome]
+
+    def result(self) -> OperatorCheck:
+        """Run all checks, and return them with the runtimes and any new baseline."""
+        checks = self.run_all_checks()
         passed = all(check.passed for check in checks)
-        is_sound = all(c.passed for c in checks if c.name not in ("growth", "baseline"))
-        notes = [
-            f"Not run {reason}: {', '.join(n for n, why in self.skipped.items() if why == reason)}."
-            for reason in dict.fromkeys(self.skipped.values())
-        ]
+        is_sound = all(check.passed for check in checks if check.name not in _CHECKS_ON_SPEED)
+        notes = self._notes_on_skipped_checks()
         if is_sound:
-            notes += notes_on(self.instances)
-            if any(row.censored for row in self._own):
-                notes.append(
-                    f"Runs were cut off at {CAP} iterations: their means are lower bounds."
-                )
-            if self.bound and self._growth.verdict == "inconclusive":
-                notes.append("The bound is neither confirmed nor contradicted: see `growth`.")
-        if with_baseline_text and not passed:
+            notes += self._notes_on_runtimes()
+        writes_baseline = self._request.writes_baseline
+        if writes_baseline and not passed:
             notes.append("The baseline was not written, since a check failed.")
-        writes = with_baseline_text and passed
         return OperatorCheck(
-            setting=self.first.algorithm,
-            seed=self.runner.seed,
+            setting=self._smallest.algorithm,
+            seed=self._runner.seed,
             passed=passed,
-            checks=checks,
+            checks=tuple(checks),
             rows=self._comparisons() if is_sound else (),
-            growths=(self._growth,) if self.bound and is_sound else (),
-            baseline_text=self._baseline_text() if writes else None,
+            growths=(self._growth,) if self._request.bound and is_sound else (),
+            baseline_text=self._new_baseline() if writes_baseline and passed else None,
             notes=tuple(notes),
         )
 
-    @property
-    def _procedures(self) -> dict[str, Callable[[], str]]:
-        runner, instances = self.runner, self.instances
+    # The checks
+
+    def _run_check(self, name: str) -> Check | None:
+        if not all(self._has_passed(earlier) for earlier in self._prerequisites(name)):
+            self.skipped[name] = "until the failed check is mended"
+            return None
+        if name == "simulation" and not self._solved_chains:
+            self.skipped[name] = "as no size has an exact chain that is quick to solve"
+            return None
+        try:
+            return Check(name, passed=True, detail=self._procedures()[name]())
+        except OperatorError as fault:
+            return Check(name, passed=False, detail=str(fault))
+
+    def _prerequisites(self, name: str) -> list[str]:
+        """Return the checks that must pass first: the earlier ones, as far as "reachability"."""
+        earlier = self.names[: self.names.index(name)]
+        return earlier[: self.names.index("reachability") + 1]
+
+    def _has_passed(self, name: str) -> bool:
+        outcome = self.check(name)
+        return outcome is not None and outcome.passed
+
+    def _procedures(self) -> dict[str, Procedure]:
+        """Return the function that runs each check, by name."""
+        runner = self._runner
+        instances = self._instances
         procedures = {
-            "randomness": lambda: behaviour.randomness(runner, instances),
-            "steps": lambda: behaviour.steps(runner, instances),
-            "reachability": lambda: behaviour.reachability(runner, instances, self._solved),
-            "simulation": lambda: behaviour.agreement(runner, self._solved),
-            "growth": self._within_bound,
-            "baseline": self._against_baseline,
+            "reachability": lambda: behaviour.check_reachability(
+                runner, instances, self._solved_chains
+            ),
+            "simulation": lambda: behaviour.check_simulation(runner, self._solved_chains),
+            "growth": self._check_growth,
+            "baseline": self._check_baseline,
         }
-        if self.first.runs_a_program:
-            return procedures
-        sizes: list[Any] = [each.source for each in instances if isinstance(each, SettingInstance)]
-        key = self.first.job(runner.seed, CAP, purpose="lengths").key
+        if not self._smallest.runs_a_program:
+            return procedures | self._procedures_on_step_lengths()
         return procedures | {
-            "weights": lambda: lengths.weights(sizes),
-            "randomness": lambda: lengths.randomness(sizes),
-            "range": lambda: lengths.step_range(sizes, key),
-            "law": lambda: lengths.law(sizes, key),
+            "randomness": lambda: behaviour.check_randomness(runner, instances),
+            "steps": lambda: behaviour.check_steps(runner, instances),
         }
 
-    def _against_baseline(self) -> str:
-        capped = [row.r for row in self._own if row.censored]
-        return baseline.compare(self.before, self._timings(), capped)
+    def _procedures_on_step_lengths(self) -> dict[str, Procedure]:
+        laws = [instance.step_lengths for instance in self._instances if instance.step_lengths]
+        # All sizes have the same kind of law, so each of these lists is complete or empty.
+        with_weights = [law for law in laws if isinstance(law, ByWeight)]
+        with_user_draws = [law for law in laws if isinstance(law, BySampler | ByState)]
+        key = self._smallest.job(self._runner.seed, CAP, purpose="lengths").key
+        return {
+            "weights": lambda: lengths.check_weights(with_weights),
+            "randomness": lambda: lengths.check_randomness(with_user_draws),
+            "range": lambda: lengths.check_range(laws, key),
+            "law": lambda: lengths.check_law(with_weights, key),
+        }
 
-    def _within_bound(self) -> str:
+    def _check_growth(self) -> str:
+        """Check that the runtimes do not contradict the bound, and if strict, that they fit it."""
         growth = self._growth
         detail = f"{growth.statement} is {growth.verdict}. {growth.reason}"
-        if growth.verdict == "contradicted":
-            advice = ", or spread the weight over all scales" * ("weights" in self.names)
-            is_upper = growth.relation == "O"
-            raise OperatorError(detail + f" Try a larger bound{advice}." * is_upper)
-        if growth.verdict == "inconclusive" and self.strict:
+        if growth.verdict == Verdict.CONTRADICTED:
+            if growth.relation == "O":
+                advice = ", or spread the weight over all scales" if "weights" in self.names else ""
+                detail += f" Try a larger bound{advice}."
+            raise OperatorError(detail)
+        if growth.verdict == Verdict.INCONCLUSIVE and self._request.strict:
             raise OperatorError(detail)
         return detail
 
-    @cached_property
-    def _growth(self) -> Growth:
-        assert self.bound
-        return self.bound.check(self._own, self.first.name)
+    def _check_baseline(self) -> str:
+        capped_sizes = [runtime.r for runtime in self._runtimes if runtime.censored]
+        return baseline.compare(self._request.recorded, self._timings(), capped_sizes)
+
+    # The measurements that checks and the result share
 
     @cached_property
-    def _solved(self) -> list[Solved]:
-        return behaviour.solved(self.instances) if "simulation" in self.names else []
+    def _solved_chains(self) -> list[Solved]:
+        """The chains that are quick to solve. An operator with state has none."""
+        return behaviour.solve_quick_chains(self._instances) if "simulation" in self.names else []
 
     @cached_property
-    def _own(self) -> list[ExactRow | Summary]:
-        budget = _PROGRAM_ITERATIONS if self.first.runs_a_program else _ITERATIONS
-        return [behaviour.measured(self.runner, each, budget, CAP) for each in self.instances]
-
-    def _baseline_text(self) -> str:
-        for row in self._own:
-            if row.censored > row.runs / 2:
-                raise InputError(
-                    f"At r = {row.r}, {row.censored} of {row.runs} runs reached the cap of {CAP}, "
-                    "so a baseline would not see a slowdown. Give smaller sizes."
-                )
-            if math.isinf(row.mean):
-                raise InputError(f"At r = {row.r} the expected time is infinite. Leave that out.")
-        return baseline.text(self.first.algorithm, CAP, self._timings())
-
-    def _timings(self) -> list[Timing]:
+    def _runtimes(self) -> list[Runtime]:
+        """The subject's runtime at each size."""
+        budget = _BUDGET_FOR_A_PROGRAM if self._smallest.runs_a_program else _BUDGET
         return [
-            Timing(row.r, row.mean, row.error, row.runs if isinstance(row, Summary) else None)
-            for row in self._own
+            behaviour.measure_runtime(self._runner, instance, budget=budget, cap=CAP)
+            for instance in self._instances
         ]
 
+    @cached_property
+    def _growth(self) -> Growth:
+        """The verdict on the request's bound, given the subject's runtimes."""
+        assert self._request.bound
+        return self._request.bound.check(self._runtimes, self._smallest.name)
+
+    def _timings(self) -> list[Timing]:
+        """Return the subject's runtimes in the form in which a baseline holds them."""
+        return [
+            Timing(runtime.r, runtime.mean, runtime.error, _run_count(runtime))
+            for runtime in self._runtimes
+        ]
+
+    # The result
+
+    def _notes_on_skipped_checks(self) -> list[str]:
+        names_by_reason: dict[str, list[str]] = {}
+        for name, reason in self.skipped.items():
+            names_by_reason.setdefault(reason, []).append(name)
+        return [
+            f"Not run {reason}: {', '.join(names)}." for reason, names in names_by_reason.items()
+        ]
+
+    def _notes_on_runtimes(self) -> list[str]:
+        notes = notes_on(self._instances)
+        if any(runtime.censored for runtime in self._runtimes):
+            notes.append(f"Runs were cut off at {CAP} iterations: their means are lower bounds.")
+        if self._request.bound and self._growth.verdict == Verdict.INCONCLUSIVE:
+            notes.append("The bound is neither confirmed nor contradicted: see `growth`.")
+        return notes
+
+    def _new_baseline(self) -> str:
+        """Return the text of a baseline, or raise if it could not show a slowdown."""
+        for runtime in self._runtimes:
+            if runtime.censored > runtime.runs / 2:
+                raise InputError(
+                    f"At r = {runtime.r}, {runtime.censored} of {runtime.runs} runs reached the "
+                    f"cap of {CAP}, so a baseline would not see a slowdown. Give smaller sizes."
+                )
+            if math.isinf(runtime.mean):
+                raise InputError(
+                    f"At r = {runtime.r} the expected time is infinite. Leave that out."
+                )
+        return baseline.to_json(self._smallest, CAP, self._timings())
+
     def _comparisons(self) -> tuple[Comparison, ...]:
-        rows = [_comparison(self.first.name, own, None) for own in self._own]
-        for name, operator in BUILT_IN.items():
-            label = name + " (built in)" * (name == self.first.name)
-            for instance, own in zip(self.instances, self._own, strict=True):
-                if isinstance(instance, SettingInstance) and operator != instance.operator:
-                    other = dataclasses.replace(instance, operator=operator)
-                    measured = behaviour.measured(self.runner, other, 10**6, CAP // 5)
-                    rows.append(_comparison(label, measured, own))
+        """Return the subject's runtime at each size, and then each other built-in operator's."""
+        subject_name = self._smallest.name
+        rows = [_comparison(subject_name, runtime) for runtime in self._runtimes]
+        for name, variant in self._smallest.with_built_in_operators().items():
+            label = f"{name} (built in)" if name == subject_name else name
+            for subject_runtime in self._runtimes:
+                runtime = behaviour.measure_runtime(
+                    self._runner,
+                    variant.with_size(subject_runtime.r),
+                    budget=_BUDGET_FOR_A_BUILT_IN,
+                    cap=_CAP_FOR_A_BUILT_IN,
+                )
+                rows.append(_comparison(label, runtime, ratio_of(runtime, subject_runtime)))
         return tuple(rows)
 
 
-def _comparison(name: str, row: ExactRow | Summary, own: Measured | None) -> Comparison:
-    runs, ci = (row.runs, row.ci) if isinstance(row, Summary) else (None, None)
+def _run_count(runtime: Runtime) -> int | None:
+    """Return how many runs a runtime rests on, or None if it is exact."""
+    return runtime.runs if isinstance(runtime, Summary) else None
+
+
+def _comparison(name: str, runtime: Runtime, ratio: float | None = None) -> Comparison:
     return Comparison(
         operator=name,
-        r=row.r,
-        runs=runs,
-        censored=row.censored,
-        mean=row.mean,
-        ci=ci,
-        ratio=ratio_of(row, own) if own else None,
+        r=runtime.r,
+        runs=_run_count(runtime),
+        censored=runtime.censored,
+        mean=runtime.mean,
+        ci=runtime.ci if isinstance(runtime, Summary) else None,
+        ratio=ratio,
     )

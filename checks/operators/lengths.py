@@ -1,7 +1,12 @@
-"""Checks of an operator's step lengths, which need no run of the algorithm."""
+"""Checks of an operator's law of step lengths on 1..r. They need no run of the algorithm.
+
+Each check takes the law at each size. It returns a sentence on what it has shown, or raises an
+`OperatorError` that says what is wrong. A `key` settles the random numbers.
+"""
 
 import random
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,34 +17,47 @@ from neurodrift.impl.simulator import cells
 from neurodrift.impl.simulator.lengths import BySampler, ByState, ByWeight, Lengths
 
 FALSE_ALARM_RATE = 1e-6  # of each statistical check, over all its sizes
-_DRAWS, _OWN_BINS = 200_000, 1024
+_DRAWS = 200_000
+_REPLAYED_DRAWS = 2000
+_MOST_SINGLE_BINS = 1024  # up to this r, each length is a bin of its own
+_MOST_STRATA = 1024  # in a bin whose total weight is estimated
 
 
-def weights(sizes: Sequence[ByWeight]) -> str:
-    for lengths in sizes:
-        if not isinstance(lengths, BySampler):
-            lengths.require_valid()
+class _Bins(NamedTuple):
+    """The lengths 1..r, cut into ranges."""
+
+    edges: Ints  # the first length of each range, and then r + 1
+    weights: Floats  # the total of each range
+
+
+def check_weights(laws: Sequence[ByWeight]) -> str:
+    """Check that the weights are finite, not negative, and not all zero."""
+    for law in laws:
+        if isinstance(law, BySampler):  # drawing from it would not look at the weights
+            law.require_mass(float(_bins(law).weights.sum()))
         else:
-            lengths.require_mass(float(_bins(lengths)[1].sum()))
-    sampled = ", at sampled steps above r = 2^22" * (sizes[-1].r > cells.TABLE_LIMIT)
-    return f"The weights are finite, not negative, and not all zero{sampled}."
+            law.require_valid()
+    caveat = ", at sampled steps above r = 2^22" if laws[-1].r > cells.TABLE_LIMIT else ""
+    return f"The weights are finite, not negative, and not all zero{caveat}."
 
 
-def step_range(sizes: Sequence[Lengths], key: int) -> str:
-    for lengths in sizes:
-        if not lengths.draw(_DRAWS, key).all():
-            raise lengths.explain_bad_step(key, 0)
+def check_range(laws: Sequence[Lengths], key: int) -> str:
+    """Check that every length drawn is a whole number from 1 to r."""
+    for law in laws:
+        if not law.draw(_DRAWS, key).all():  # a bad length comes back as 0
+            raise law.explain_bad_step(key, run=0)
     return f"All {_DRAWS} steps drawn at each size are whole numbers from 1 to r."
 
 
-def law(sizes: Sequence[ByWeight], key: int) -> str:
-    for lengths in sizes:
-        edges, chances = _bins(lengths)
-        bins = np.searchsorted(edges, lengths.draw(_DRAWS, key), "right") - 1
-        worst = misfit(np.bincount(bins, minlength=len(chances)), chances)
-        if worst.p_value < FALSE_ALARM_RATE / len(sizes):
+def check_law(laws: Sequence[ByWeight], key: int) -> str:
+    """Check that the lengths drawn are as frequent as their weights say."""
+    for law in laws:
+        edges, weights = _bins(law)
+        bin_of_draw = np.searchsorted(edges, law.draw(_DRAWS, key), "right") - 1
+        worst = misfit(np.bincount(bin_of_draw, minlength=len(weights)), weights)
+        if worst.p_value < FALSE_ALARM_RATE / len(laws):
             raise OperatorError(
-                f"At r = {lengths.r}, {worst.observed} of {_DRAWS} steps had a length from "
+                f"At r = {law.r}, {worst.observed} of {_DRAWS} steps had a length from "
                 f"{edges[worst.first]} to {edges[worst.last + 1] - 1}, where the weights give "
                 f"{worst.expected:.1f} (p = {worst.p_value:.1g}). Make `sample` draw each length "
                 "in proportion to `weight`; note that rng.integers(a, b) leaves b out."
@@ -47,43 +65,66 @@ def law(sizes: Sequence[ByWeight], key: int) -> str:
     return f"{_DRAWS} steps at each size fit the weights (false alarms: {FALSE_ALARM_RATE:g})."
 
 
-def randomness(sizes: Sequence[BySampler | ByState]) -> str:
-    """The same generator must give the same steps, and the global ones must stay untouched."""
-    for lengths in sizes:
-        before = random.getstate(), np.random.get_state()  # noqa: NPY002
-        try:
-            first, second = _replayed(lengths), _replayed(lengths)
-            used_global = repr(before) != repr((random.getstate(), np.random.get_state()))  # noqa: NPY002
-        finally:
-            random.setstate(before[0])
-            np.random.set_state(before[1])  # noqa: NPY002
-        if used_global or first != second:
-            source = "a global generator" if used_global else "a generator or memory of its own"
-            own = "u" if isinstance(lengths, ByState) else "rng"
+def check_randomness(laws: Sequence[BySampler | ByState]) -> str:
+    """Check that the same random numbers give the same steps, and no global generator is used."""
+    for law in laws:
+        if source := _foreign_randomness(law):
+            argument = "u" if isinstance(law, ByState) else "rng"
             raise OperatorError(
-                f"At r = {lengths.r} the operator uses {source}, so a seed does not determine "
-                f"its steps. Take all randomness from the argument `{own}`."
+                f"At r = {law.r} the operator uses {source}, so a seed does not determine "
+                f"its steps. Take all randomness from the argument `{argument}`."
             )
     return "The same random numbers give the same steps."
 
 
-def _replayed(lengths: BySampler | ByState) -> object:
-    if isinstance(lengths, ByState):
-        return lengths.behaviour()
+def _foreign_randomness(law: BySampler | ByState) -> str | None:
+    """Return a phrase for what else than its arguments the operator depends on, if anything.
+
+    The global generators are left as they were.
+    """
+    python_state = random.getstate()
+    numpy_state = np.random.get_state()  # noqa: NPY002
+    try:
+        first_steps = _seeded_steps(law)
+        second_steps = _seeded_steps(law)
+        # numpy's state holds an array, which `!=` would compare entry by entry.
+        has_numpy_moved = repr(np.random.get_state()) != repr(numpy_state)  # noqa: NPY002
+        if has_numpy_moved or repr(random.getstate()) != repr(python_state):
+            return "a global generator"
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+    return "a generator or memory of its own" if first_steps != second_steps else None
+
+
+def _seeded_steps(law: BySampler | ByState) -> object:
+    """Return a record of the steps that the operator makes from one fixed seed."""
+    if isinstance(law, ByState):
+        return law.behaviour()
     rng = np.random.default_rng(0)
-    return [lengths.sampled(rng) for _ in range(2000)]
+    return [law.sampled(rng) for _ in range(_REPLAYED_DRAWS)]
 
 
-def _bins(lengths: ByWeight) -> tuple[Ints, Floats]:
-    """The first length of each bin followed by r + 1, and the bins' total weights."""
-    r = lengths.r
-    starts = np.arange(1, r + 1) if r <= _OWN_BINS else np.sort(cells.outline(r)[0])
+def _bins(law: ByWeight) -> _Bins:
+    """Return ranges of lengths with their total weights, which are estimated if r is huge."""
+    r = law.r
+    starts = np.arange(1, r + 1) if r <= _MOST_SINGLE_BINS else np.sort(cells.outline(r)[0])
     edges = np.append(starts, r + 1)
     if r <= cells.TABLE_LIMIT:
-        return edges, np.add.reduceat(lengths.all_weights(), starts - 1)
-    rng, chances = np.random.default_rng(0), []
-    for start, width in zip(starts.tolist(), np.diff(edges).tolist(), strict=True):
-        count = min(width, _OWN_BINS)  # one length from each of this many strata
-        strata = np.array([start + width * k // count for k in range(count + 1)])
-        chances.append(lengths.weights(rng.integers(strata[:-1], strata[1:])) @ np.diff(strata))
-    return edges, np.array(chances)
+        return _Bins(edges, np.add.reduceat(law.all_weights(), starts - 1))
+    rng = np.random.default_rng(0)
+    totals = [
+        _estimate_total_weight(law, start, width, rng)
+        for start, width in zip(starts.tolist(), np.diff(edges).tolist(), strict=True)
+    ]
+    return _Bins(edges, np.array(totals))
+
+
+def _estimate_total_weight(
+    law: ByWeight, start: int, width: int, rng: np.random.Generator
+) -> float:
+    """Return the total weight of `width` lengths from `start`, from one length in each stratum."""
+    count = min(width, _MOST_STRATA)
+    edges = np.array([start + width * stratum // count for stratum in range(count + 1)])
+    lengths = rng.integers(edges[:-1], edges[1:])
+    return float(law.weights(lengths) @ np.diff(edges))

@@ -1,9 +1,8 @@
-"""Users' own algorithms, asked every question."""
+"""A user's process or mutation has the right runtimes: exact, simulated and traced."""
 
 import csv
 import math
 from fractions import Fraction
-from fractions import Fraction as F
 from pathlib import Path
 
 import cases
@@ -11,22 +10,20 @@ import examples
 import numpy as np
 import pytest
 
-import neurodrift
-from neurodrift import InputError, Process, Setting, drift, exact, simulate, trace
-from neurodrift.checks.claims.measuring import as_finding
+from neurodrift import InputError, Process, Setting, exact, simulate, trace
 from neurodrift.impl.chain import sparse
 
 FILE = examples.__file__
-test_sound = neurodrift.operator_tests(examples.one_gene, examples.onemax, r="8,16")
 
 
-def agree(algorithm, r, expected, runs=20_000):
+def assert_simulated_mean(algorithm, r, expected, runs):
+    """Assert that runs have this mean, and that no note calls their code interpreted."""
     result = simulate(algorithm, r, runs=runs)
     assert result.notes == ()
-    return abs(result.rows[0].mean - expected) <= cases.Z * result.rows[0].error
+    assert abs(result.rows[0].mean - expected) <= cases.Z * result.rows[0].error
 
 
-# From transition matrices that were written out by hand.
+# The means come from transition matrices that were written out separately.
 @pytest.mark.parametrize(
     ("algorithm", "r", "mean"),
     [
@@ -42,77 +39,36 @@ def agree(algorithm, r, expected, runs=20_000):
         (examples.jump, 30, 67522.17600),
     ],
 )
-def test_reference_values(algorithm, r, mean):
+def test_exact_and_simulated_means_match_independent_values(algorithm, r, mean):
     assert exact(algorithm, r).rows[0].mean == pytest.approx(mean, rel=2e-9)
-    assert agree(algorithm, r, mean, runs=min(20_000, int(3e7 / mean)))
+    assert_simulated_mean(algorithm, r, mean, runs=min(20_000, int(3e7 / mean)))
 
 
-def test_algorithm_2_has_the_built_in_times_in_every_state():
-    (built_in,), (own,) = (exact(each, 16).rows for each in (Setting(), examples.bina))
-    assert len(own.times) == built_in.states
-    assert own.times == pytest.approx({state: built_in.times[state] for state in own.times})
-    assert (own.mean, own.sd) == pytest.approx((built_in.mean, built_in.sd), rel=1e-12)
-    np.testing.assert_allclose(own.distribution(50), built_in.distribution(50), atol=1e-14)
+def test_bina_as_a_process_has_the_built_in_times_in_every_state():
+    (built_in,) = exact(Setting(), 16).rows
+    (process,) = exact(examples.bina, 16).rows
+    assert len(process.times) == built_in.states
+    expected_times = {state: built_in.times[state] for state in process.times}
+    assert process.times == pytest.approx(expected_times)
+    assert (process.mean, process.sd) == pytest.approx((built_in.mean, built_in.sd), rel=1e-12)
+    np.testing.assert_allclose(process.distribution(50), built_in.distribution(50), atol=1e-14)
+
+
+def test_bina_has_one_rational_time_as_a_setting_a_process_and_a_mutation():
     algorithms = (Setting(), examples.bina, examples.as_a_mutation)
-    assert len({exact(each, 8, rational=True).rows[0].exact for each in algorithms}) == 1
-
-
-@pytest.mark.parametrize(
-    ("setting", "r"),
-    [
-        (Setting(algorithm="na", bias="free", operator="power-law:1.5"), 10),
-        (Setting(problem="two-quarters", neurons=2, operator=examples.one_gene), 5),
-        (Setting(bias="1/2", tolerance="2/r", operator=lambda step, r: 1 + step % 3), 7),
-        (Setting(problem="half", dimension=3, operator="local", rate="1/2"), 4),
-    ],
-)
-def test_a_settings_parts_make_its_algorithm(setting, r):
-    own, usual = exact(examples.variant(setting), r), exact(setting, r)
-    assert own.rows[0].mean == pytest.approx(usual.rows[0].mean, rel=1e-11)
-    assert own.rows[0].success == pytest.approx(usual.rows[0].success, rel=1e-11)
-    assert own.notes == usual.notes
-
-
-def test_parts_see_a_single_step_at_the_largest_size():
-    r, setting = 2**60, Setting()
-    assert setting.compare((r // 8, r // 2 + 1), (r // 8, r // 2), r) == 1
-    assert agree(examples.from_parts, r, simulate(setting, r, runs=20_000).rows[0].mean, runs=300)
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"evaluation": "online"},
-        {"evaluation": "rounds"},
-        {"problem": "half", "neurons": 2, "tolerance": "4/r", "rate": "1/3"},
-    ],
-)
-def test_a_mutation_runs_wherever_step_lengths_do(options):
-    operators = ["harmonic", examples.every_gene]
-    usual, own = simulate(Setting(**options), 32, operator=operators, runs=5000, cap=3000).rows
-    assert abs(own.mean - usual.mean) <= cases.Z * math.hypot(own.error, usual.error)
+    times = {exact(algorithm, 8, rational=True).rows[0].exact for algorithm in algorithms}
+    assert len(times) == 1
 
 
 def test_whole_bit_strings_have_the_time_of_their_count():
     bits, count = exact([examples.on_bits, examples.onemax], 5, rational=True).rows
-    assert (bits.states, bits.exact, bits.ratio, count.ratio) == (
-        32,
-        count.exact,
-        None,
-        pytest.approx(1),
-    )
-    assert agree(examples.on_bits, 50, 443.1887786, runs=1000)
+    assert (bits.states, bits.exact) == (32, count.exact)
+    assert (bits.ratio, count.ratio) == (None, pytest.approx(1))
+    assert_simulated_mean(examples.on_bits, 50, 443.1887786, runs=1000)
 
 
-def walk(stop_at_0):
-    def step(k, draw, n):
-        return k + draw.sign() if k else 1 - stop_at_0
-
-    return Process(lambda draw, n: 1, step, lambda k, n: k == n, {"k": lambda k, n: k})
-
-
-def test_a_target_that_can_be_missed():
-    (row,) = exact(walk(True), 10, rational=True).rows
+def test_a_target_that_can_be_missed_has_an_infinite_time():
+    (row,) = exact(examples.absorbed_walk, 10, rational=True).rows
     assert (row.success, row.mean, row.exact) == (pytest.approx(1 / 10), math.inf, None)
     assert (row.times[10], row.times[0]) == (0, math.inf)
 
@@ -124,8 +80,12 @@ def test_a_start_on_the_target_takes_no_time():
 
 
 def test_a_long_walk_is_one_large_component():
-    assert exact(walk(False), 30_000).rows[0].mean == pytest.approx(30_000**2 - 1, rel=1e-11)
-    assert exact(walk(True), 30_000).rows[0].success == pytest.approx(1 / 30_000, rel=1e-11)
+    assert exact(examples.reflected_walk, 30_000).rows[0].mean == pytest.approx(
+        30_000**2 - 1, rel=1e-11
+    )
+    assert exact(examples.absorbed_walk, 30_000).rows[0].success == pytest.approx(
+        1 / 30_000, rel=1e-11
+    )
 
 
 def test_a_band_is_solved_as_a_dense_block_is(monkeypatch):
@@ -151,65 +111,14 @@ def test_a_chance_that_underflows_is_not_taken_for_none():
 
 
 def test_fractions_need_rational_probabilities():
-    def process(p):
+    def waiting_for(p):
         return Process(lambda draw, n: 0, lambda k, draw, n: draw.chance(p), lambda k, n: k == 1)
 
-    assert exact(process(1 - 1 / 3), 2, rational=True).rows[0].exact == F(3, 2)
-    assert exact(process(F(1, 10**30 + 1)), 2, rational=True).rows[0].exact == 10**30 + 1
+    assert exact(waiting_for(1 - 1 / 3), 2, rational=True).rows[0].exact == Fraction(3, 2)
+    rare = waiting_for(Fraction(1, 10**30 + 1))
+    assert exact(rare, 2, rational=True).rows[0].exact == 10**30 + 1
     with pytest.raises(InputError, match=r"not rational.*0\.3678"):
-        exact(process(math.exp(-1)), 2, rational=True)
-
-
-def test_drift_of_a_process_is_the_settings():
-    (own,) = drift(examples.bina, 16, "error", where="error < n/4", at_least="Z/(9H)").rows
-    (usual,) = drift(Setting(), 16, "r loss", where="loss < 1/4", at_least="Z/(9H)").rows
-    for key in ("states", "negative", "holds", "violations", "min_drift", "delta"):
-        assert getattr(own, key) == pytest.approx(getattr(usual, key))
-    assert [b.to_dict() for b in own.bounds] == [pytest.approx(b.to_dict()) for b in usual.bounds]
-    (mutated,) = drift(examples.as_a_mutation, 16, "r loss", where="loss < 1/4").rows
-    np.testing.assert_allclose(mutated.drifts, usual.drifts, atol=1e-13)
-
-
-def test_drift_at_equality_is_decided_in_fractions():
-    # A walk has no drift, and k(k + 1) gains 1 in each step, but 2 from k = 0.
-    potential = "n(n + 1) - k(k + 1)"
-    rows = [drift(walk(False), 9, potential, at_least=b).rows[0] for b in ("1", "1 + 10^-30")]
-    assert [(row.holds, row.violations) for row in rows] == [(True, 0), (False, 8)]
-    assert rows[0].bounds[1].bound == pytest.approx(90)
-    assert rows[0].bounds[1].exact_time == pytest.approx(81)
-    one_gene = Setting(operator=examples.one_gene)
-    assert drift(one_gene, 12, "0.1", where="loss > 1/2").rows[0].negative == 0
-
-
-def test_a_python_potential_sees_the_state_and_its_variables():
-    text, function = "zeros + n - zeros", lambda state: state.zeros + state.value
-    first, second = (drift(examples.onemax, 8, each).rows[0].drifts for each in (text, function))
-    assert first == pytest.approx(second, nan_ok=True)
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "potential"),
-    [(examples.onemax, "zeros"), (Setting(operator=examples.one_gene), "loss")],
-)
-def test_sampled_drift_against_exact_drift(algorithm, potential):
-    (row,) = drift(algorithm, 32, potential, samples=20_000).rows
-    assert len(row.estimates) > 10
-    for each in row.estimates:
-        assert abs(each.drift - each.exact) <= cases.Z * (each.ci[1] - each.ci[0]) / (2 * 1.96)
-
-
-def test_a_rare_jump_of_a_process_is_no_violation():
-    rare = Process(lambda draw, n: 0, lambda k, draw, n: draw.chance(1e-5), lambda k, n: k == 1)
-    (row,) = drift(rare, 2, "10^5", at_least="1", samples=1000).rows
-    assert (row.violations, row.estimates[0].exact) == (0, pytest.approx(1))
-
-
-def test_a_refuted_drift_replays(run):
-    result = drift(f"{FILE}:onemax", 12, "zeros", at_least="Z/n")
-    finding = as_finding(result)
-    assert (finding.verdict, "and the state" in finding.summary) == ("refuted", True)
-    answer = run(finding.witness["replay"].removeprefix("neurodrift") + " --json")
-    assert answer.json["rows"][0]["violation"] == result.to_dict()["rows"][0]["violation"]
+        exact(waiting_for(math.exp(-1)), 2, rational=True)
 
 
 def test_trace_replays_a_run():
@@ -222,7 +131,7 @@ def test_trace_replays_a_run():
 
 
 def test_a_long_trace_is_cut_and_says_so():
-    replay = trace(walk(False), 10**6, cap=12_345)
+    replay = trace(examples.reflected_walk, 10**6, cap=12_345)
     assert (len(replay.moves), replay.censored) == (10_000, True)
     assert replay.notes == ("These are the first 10000 of 12346 moves.",)
 
@@ -248,59 +157,6 @@ def test_the_command_line_compares_parameters_and_writes_a_report(run):
     assert run(f"drift --process {FILE}:onemax -n 8 --potential zeros --out out").status == 0
 
 
-def test_a_mutation_has_no_rate():
-    assert exact(Setting(operator=f"{FILE}:one_gene"), 4).to_dict()["setting"]["rate"] is None
-    with pytest.raises(InputError, match="does not apply to a mutation"):
-        exact(Setting(operator=f"{FILE}:one_gene", rate="1/2"), 4)
-
-
-def test_an_edit_to_a_helper_is_another_experiment(tmp_path):
-    (tmp_path / "my.py").write_text(
-        "import helper, neurodrift\n"
-        "step = lambda k, draw, n: helper.up(k)\n"
-        "count = neurodrift.Process(lambda draw, n: 0, step, lambda k, n: k >= n)"
-    )
-    found = []
-    for gain in (1, 2, 1):
-        (tmp_path / "helper.py").write_text(f"GAIN = {gain}\ndef up(k): return k + GAIN\n")
-        result = simulate(f"{tmp_path}/my.py:count", 8, runs=30, out=tmp_path / "out")
-        found.append((result.rows[0].mean, len(result.notes)))
-    assert found == [(8, 0), (4, 0), (8, 1)]
-
-
-def test_a_baseline_sees_a_slower_process(tmp_path):
-    path = tmp_path / "baseline.json"
-    assert neurodrift.check_operator(f"{FILE}:onemax", n="8,16", baseline=path, update=True).passed
-    assert neurodrift.check_operator(examples.onemax, baseline=path).passed
-    slower = neurodrift.check_operator(f"{FILE}:onemax:chi=2", baseline=path)
-    assert slower.checks[-1].detail.startswith("Slower")
-
-
-@pytest.mark.parametrize(
-    ("subject", "check", "words"),
-    [
-        (walk(True), "reachability", "such as state"),
-        (neurodrift.mutation(lambda x, draw, r: x + 2 * draw.sign()), "reachability", "missed"),
-        (neurodrift.mutation(lambda x, draw, r: x[:1]), "steps", "not an array of length 2"),
-        (neurodrift.mutation(lambda x, draw, r: np.random.permutation(x)), "randomness", "draw"),  # noqa: NPY002
-    ],
-)
-def test_faulty_programs_are_rejected_for_the_right_reason(subject, check, words):
-    (failure,) = [c for c in neurodrift.check_operator(subject, r=8).checks if not c.passed]
-    assert (failure.name, words in failure.detail) == (check, True)
-
-
-def test_without_a_chain_the_checks_that_need_one_are_left_out():
-    def step(k, draw, n):
-        while draw.chance(1 / 2):
-            k += 1
-        return k
-
-    result = neurodrift.check_operator(Process(lambda d, n: 0, step, lambda k, n: k >= n), n=8)
-    assert [check.name for check in result.checks] == ["randomness", "steps", "reachability"]
-    assert (result.passed, "simulation" in result.notes[0]) == (True, True)
-
-
 def test_a_list_stays_a_list_whose_slice_is_a_copy():
     def step(x, draw, n):
         y = x[:]
@@ -311,49 +167,6 @@ def test_a_list_stays_a_list_whose_slice_is_a_copy():
     solved = exact(search, 4, rational=True)
     assert (solved.rows[0].exact, solved.notes) == (Fraction(25, 3), ())
     assert solved.rows[0].mean == pytest.approx(25 / 3)
-
-
-@pytest.mark.parametrize(
-    ("n", "potential"), [(333, "missing"), (10, "share"), (10, lambda state: state.missing / 10)]
-)
-def test_a_users_rounding_refutes_no_equality(n, potential):
-    process = Process(
-        lambda draw, n: 0,
-        lambda k, draw, n: k + draw.chance(1 - k / n),
-        lambda k, n: k == n,
-        {"missing": lambda k, n: n - k, "share": lambda k, n: (n - k) / n},
-    )
-    (row,) = drift(process, n, potential, at_least="Z/n").rows
-    assert (row.holds, row.violations, row.undecided > 0) == (None, 0, True)
-    assert drift(process, n, potential, at_least="1.000001 Z/n").rows[0].holds is False
-
-
-def test_the_exact_drift_overrules_samples_that_miss_a_setback():
-    process = Process(
-        lambda draw, n: 10,
-        lambda d, draw, n: n if draw.chance(1e-6) else d - 1,
-        lambda d, n: d == 0,
-        {"d": lambda d, n: d},
-    )
-    (row,) = drift(process, 15, "4^d", where="d <= 2", at_least="1", samples=1000).rows
-    assert (row.holds, row.negative) == (False, 2)
-    assert row.violation["drift"] < -1000
-
-
-def test_weights_are_refused_as_a_part_where_each_draw_would_list_them():
-    process = examples.variant(Setting(operator=lambda step, r: 1 / step))
-    with pytest.raises(InputError, match="needs a mutation"):
-        simulate(process, 2**40)
-
-
-@pytest.mark.parametrize(("word", "mean"), [("false", 8), ("False", 8), ("true", 4)])
-def test_a_parameter_can_be_a_truth_value(tmp_path, word, mean):
-    (tmp_path / "my.py").write_text(
-        "import neurodrift\n"
-        "step = lambda k, draw, n, fast=False: k + (2 if fast else 1)\n"
-        "p = neurodrift.Process(lambda draw, n: 0, step, lambda k, n: k >= n)"
-    )
-    assert exact(f"{tmp_path}/my.py:p:fast={word}", 8).rows[0].mean == mean
 
 
 def _is_even(k):
@@ -368,13 +181,6 @@ def test_helpers_that_call_each_other_run_in_python():
     coin = Process(
         lambda draw, n: 0, lambda x, draw, n: x + _is_even(draw.below(4)), lambda x, n: x == n
     )
-    result = neurodrift.exact(coin, 5)
+    result = exact(coin, 5)
     assert result.rows[0].mean == pytest.approx(10)
     assert "is recursive (use a loop)" in result.notes[0]
-
-
-@pytest.mark.parametrize("option", ["potential", "find"])
-def test_an_expression_on_a_process_without_variables_says_how_to_add_them(option):
-    bare = neurodrift.Process(lambda draw, n: 0, lambda k, draw, n: k + 1, lambda k, n: k >= n)
-    with pytest.raises(neurodrift.InputError, match=r"Unknown name 'k'.*variables=\{"):
-        neurodrift.drift(bare, 4, **{option: "n - k"})

@@ -6,8 +6,9 @@ import pytest
 import neurodrift
 from neurodrift import Process, Setting, drift
 from neurodrift.checks.claims.measuring import as_finding
-from neurodrift.checks.drift import outcomes
+from neurodrift.checks.drift.outcomes import drifts_from_outcomes
 from neurodrift.checks.drift.question import Question
+from neurodrift.checks.drift.request import parse_potential
 from neurodrift.model import algorithms
 
 
@@ -63,7 +64,8 @@ def test_a_mutations_outcomes_give_the_drift_of_its_chain():
     (row,) = drift(setting, 8, "X + Y").rows
     states = [tuple(state) for state in np.argwhere(~np.isnan(row.drifts)).tolist()]
     instance = algorithms.at_size(setting, 8)
-    listed = outcomes.drifts(instance, Question.of(instance, "X + Y", None, None), states)
+    question = Question(parse_potential("X + Y", instance))
+    listed = drifts_from_outcomes(instance, question, states)
     assert listed.value == pytest.approx([row.drifts[state] for state in states], abs=1e-12)
 
 

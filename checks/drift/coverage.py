@@ -1,0 +1,45 @@
+"""Says for which algorithms `drift --prove` has the lemmas to try a proof."""
+
+from neurodrift.impl.errors import InputError
+from neurodrift.impl.operators import is_built_in
+from neurodrift.model.instance import Instance
+from neurodrift.model.landscape import Landscape
+from neurodrift.model.setting import Setting
+
+_COVERED = (
+    "`prove` covers BINA with one neuron in the plane, without bias and with a free angle, on "
+    "half, quarter or fraction:C with C ≤ 1/2. It needs harmonic steps at a rate below 1, standard "
+    "evaluation and no tolerance."
+)
+
+
+def require_provable(instance: Instance, *, has_least_drift: bool) -> None:
+    """Raise if there is nothing to prove, or name the first option that the lemmas do not cover."""
+    if not has_least_drift:
+        raise InputError("`prove` needs the drift to prove. Add `at_least`, such as 'Z/(69H)'.")
+    if instance.landscape is None:
+        raise InputError(f"{_COVERED} This is a process. Drop `prove`.")
+    options = instance.algorithm.to_dict()
+    defaults = Setting().to_dict()
+    is_covered = {name: value == defaults[name] for name, value in options.items()}
+    # These three need not be at their defaults.
+    is_covered["problem"] = _is_a_fraction_up_to_half(instance.landscape)
+    is_covered["operator"] = _has_harmonic_steps(instance)
+    is_covered["rate"] = instance.mutation_rate != 1
+    for name, value in options.items():
+        if not is_covered[name]:
+            raise InputError(f"{_COVERED} This has `{name}={value}`. Drop `prove`.")
+
+
+def _is_a_fraction_up_to_half(landscape: Landscape) -> bool:
+    """Return whether the problem is one arc from 0 to at most π."""
+    (start, end), *further_arcs = landscape.space.arcs  # in units of π
+    return start == 0 and end <= 1 and not further_arcs
+
+
+def _has_harmonic_steps(instance: Instance) -> bool:
+    """Return whether the operator is the built-in harmonic one, and no user's namesake."""
+    operator = instance.operator
+    if operator is None or not is_built_in(operator):
+        return False
+    return operator.name in ("harmonic", "power-law:1")

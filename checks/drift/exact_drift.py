@@ -1,0 +1,131 @@
+"""Computes the drift E[Z(now) − Z(next)] of a potential Z in every state of a Markov chain.
+
+A state is admitted if it is off the target and within the region that was asked about. Arrays have
+an entry for each state of the chain, and an `index` is that of a state.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from neurodrift.checks.drift.evaluator import Evaluator, to_float
+from neurodrift.checks.drift.question import Question
+from neurodrift.impl.arrays import Bools, Floats
+from neurodrift.impl.chain.chain import Chain
+from neurodrift.model import progress
+from neurodrift.model.instance import Instance
+from neurodrift.model.text import precise
+from neurodrift.model.text.expressions import Rounded
+from neurodrift.model.text.precise import Precise
+
+# Precise arithmetic is paid for in offspring looked at. The budget lasts some ten seconds.
+_PRECISE_BUDGET = 1_500_000
+_COST_OF_A_STATE = 20  # besides its offspring
+_ROUGH_RELATIVE_ERROR = 1e-4  # a drift with a larger error is not used in a theorem as it is
+
+
+class ExactDrift:
+    """The drift in floats with error bounds, and precisely in the states where those leave doubt.
+
+    Attributes:
+        admitted: whether each state is admitted.
+        potential: Z in the admitted states and in those one step from them, and 0 elsewhere.
+        drifts: NaN where a state is not admitted. An entry is replaced once it is known precisely.
+        errors: bounds on the errors that the `drifts` had at first.
+        can_leave: whether a state is admitted, and a step can lead out of the region from there.
+    """
+
+    def __init__(self, instance: Instance, chain: Chain, question: Question) -> None:
+        self.instance = instance
+        self.chain = chain
+        self.formulas = Evaluator(question, instance, chain.states)
+        self.admitted = self.formulas.admitted()
+        self.potential = self.formulas.potential(self.admitted | chain.reached_from(self.admitted))
+
+        z = self.potential.value
+        z_error = self.potential.error + chain.rounding * np.abs(z)
+        is_outside = ~(self.admitted | chain.on_target)
+        # For each state, these sum chance · value over its moves. Staying adds nothing to a drift.
+        move_chance, z_after, z_error_after, leaving_chance = chain.moved_sums(
+            np.ones(len(z)), z, z_error, is_outside
+        )
+        self.drifts: Floats = np.where(self.admitted, move_chance * z - z_after, np.nan)
+        # The chain may overstate a move that is rarer than its least chance.
+        rare_move_error = chain.least_chance * np.abs(z).max() * (move_chance > 0)
+        self.errors: Floats = move_chance * z_error + z_error_after + rare_move_error
+        self.can_leave: Bools = self.admitted & (leaving_chance > 0)
+
+        self._budget = _PRECISE_BUDGET
+        self._met_rounded_chance = False
+        self._precise_drifts: dict[int, Precise] = {}
+
+    def least_drift(self) -> Rounded | None:
+        """Return what the drift must reach in each admitted state, if the question says that."""
+        return self.formulas.least_drift(self.potential, is_needed=self.admitted)
+
+    def precise_drift(self, index: int) -> Precise:
+        """Return one state's drift as a fraction, or as an interval if it is irrational."""
+        if index not in self._precise_drifts:
+            drift = self._compute_precise_drift(index)
+            self._precise_drifts[index] = drift
+            self.drifts[index] = to_float(drift)
+        return self._precise_drifts[index]
+
+    def signs(self) -> Floats:
+        """Return the sign of each drift, or NaN where it is undecided or not admitted."""
+        return self._signs_of_excess(Rounded(0.0, 0.0), lambda index: Fraction(0))
+
+    def signs_against(self, least_drift: Rounded) -> Floats:
+        """Return the sign of drift − least drift, or NaN where it is undecided or not admitted."""
+        return self._signs_of_excess(least_drift, self.formulas.precise_least_drift)
+
+    def lower_bounds(self) -> Floats:
+        """Return lower bounds on the drifts, so that rounding cannot make a theorem too bold."""
+        is_rough = self.errors > _ROUGH_RELATIVE_ERROR * np.abs(self.drifts)
+        for index in np.flatnonzero(is_rough).tolist():
+            if self._budget > 0:
+                self.precise_drift(index)
+        lower_bounds = self.drifts - self.errors
+        known_precisely = list(self._precise_drifts)
+        lower_bounds[known_precisely] = self.drifts[known_precisely]
+        return lower_bounds
+
+    def _compute_precise_drift(self, index: int) -> Precise:
+        moves = self.instance.exact_moves(self.chain, index)
+        self._budget -= moves.cost + _COST_OF_A_STATE
+        self._met_rounded_chance |= moves.is_rounded
+        # Many moves lead to the same potential, and adding their weights first is far cheaper.
+        weight_by_potential: dict[Precise, int | Fraction] = defaultdict(int)
+        for target, weight in zip(moves.targets, moves.weights, strict=True):
+            weight_by_potential[self.formulas.precise_potential(target)] += weight
+        potential_now = self.formulas.precise_potential(index)
+        weighted_sum = Fraction(0)
+        for potential_after, weight in weight_by_potential.items():
+            decrease = precise.apply("-", potential_now, potential_after)
+            weighted_decrease = precise.apply("*", decrease, Fraction(weight))
+            weighted_sum = precise.apply("+", weighted_sum, weighted_decrease)
+        return precise.apply("/", weighted_sum, Fraction(moves.total))
+
+    def _signs_of_excess(self, level: Rounded, precise_level: Callable[[int], Precise]) -> Floats:
+        """Return the sign of drift − level, or NaN where it is undecided or not admitted.
+
+        Where floats cannot tell, precise arithmetic decides while its budget lasts, and begins
+        with the states nearest to the target.
+        """
+        excess = self.drifts - level.value
+        signs = np.sign(excess)
+        doubtful = np.flatnonzero(np.abs(excess) <= self.errors + level.error)
+        signs[doubtful] = np.nan
+        nearest_first = doubtful[np.argsort(self.chain.rank[doubtful], kind="stable")]
+        with progress.task(f"Confirming, r = {self.instance.r}", len(doubtful)) as advance:
+            for index in nearest_first.tolist():
+                if self._budget > 0 or index in self._precise_drifts:
+                    difference = precise.apply("-", self.precise_drift(index), precise_level(index))
+                    signs[index] = precise.sign(difference)
+                advance(1)
+        if self._met_rounded_chance or self.formulas.met_rounding:
+            # So small an excess may come from the user's floats, and not from what they stand for.
+            signs[doubtful] = np.where(signs[doubtful] == 0, 0, np.nan)
+        return np.asarray(signs)

@@ -1,0 +1,84 @@
+"""Parses the options of `operator check` into a typed request.
+
+An instance is the algorithm under test at one size. A baseline is a file of its runtimes on record.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from neurodrift.checks.growth.bound import Bound
+from neurodrift.checks.operators import baseline
+from neurodrift.checks.operators.baseline import Timing
+from neurodrift.checks.operators.behaviour import CAP
+from neurodrift.checks.options.algorithms import OperatorCheckOptions
+from neurodrift.impl.errors import InputError
+from neurodrift.model import algorithms
+from neurodrift.model.instance import Instance
+from neurodrift.model.parameters import names_at_a_size
+from neurodrift.model.setting import Setting
+from neurodrift.model.text import values
+
+
+@dataclass(frozen=True)
+class OperatorCheckRequest:
+    """What `operator check` is asked."""
+
+    instances: list[Instance]  # by size
+    bound: Bound | None  # on the growth of the runtime
+    strict: bool  # whether an inconclusive bound fails its check
+    recorded: list[Timing]  # the runtimes to compare with. Empty if there is no such baseline.
+    writes_baseline: bool
+
+    @classmethod
+    def parse(cls, options: OperatorCheckOptions) -> Self:
+        """Return the request for these options, or raise `InputError` if one is bad."""
+        if options.update and options.baseline is None:
+            raise InputError("`update` has no file to write. Add `baseline`.")
+        asked_sizes = values.r_or_n(options.r, options.n, required=False)
+        path = None if options.baseline is None else values.path(options.baseline, "The baseline")
+        # A file that is to be replaced is read too: for its sizes, and to be sure that it is a
+        # baseline.
+        replaced = baseline.read(path).timings if path and options.update and path.exists() else []
+        algorithm = algorithms.algorithm_around(options.operator, options.setting or Setting())
+        if options.strict and options.bound is None:
+            raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
+
+        # The default sizes depend on the algorithm, so it is first built at an arbitrary one.
+        prototype = algorithms.at_size(algorithm, 2)
+        recorded = []
+        if path and not options.update:
+            recorded = baseline.read_comparable(path, prototype, CAP)
+        if asked_sizes is None:
+            asked_sizes = _default_sizes(prototype, recorded or replaced, options.bound is not None)
+        instances = [prototype.with_size(r) for r in values.sizes(asked_sizes)]
+        bound = None if options.bound is None else _parse_bound(options.bound, instances)
+        if path and recorded:
+            _require_recorded(instances, recorded, path)
+        return cls(instances, bound, options.strict, recorded, writes_baseline=options.update)
+
+
+def _default_sizes(prototype: Instance, timings: list[Timing], has_bound: bool) -> values.Sizes:
+    """Return the sizes of a baseline's timings, or else the usual ones for this algorithm."""
+    if timings:
+        return [timing.r for timing in timings]
+    return prototype.trial_sizes.for_growth if has_bound else prototype.trial_sizes.few
+
+
+def _parse_bound(text: str, instances: list[Instance]) -> Bound:
+    """Return the bound, or raise if it has no value at one of the sizes."""
+    bound = Bound(text, names=names_at_a_size(instances[0]))
+    for instance in instances:
+        bound.at(instance.r)
+    return bound
+
+
+def _require_recorded(instances: list[Instance], recorded: list[Timing], path: Path) -> None:
+    """Raise if the baseline lacks one of the sizes."""
+    recorded_sizes = {timing.r for timing in recorded}
+    for instance in instances:
+        if instance.r not in recorded_sizes:
+            raise InputError(
+                f"The baseline {path} has no r = {instance.r}. "
+                "Leave the sizes out, or write it anew with `update`."
+            )

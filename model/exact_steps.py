@@ -1,0 +1,154 @@
+"""The chances of one step in exact arithmetic, for where floats leave doubt.
+
+A step is made either by a user's program, whose draws are then followed down every path, or by the
+paper's mutation, which shifts each gene independently by a random length.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurodrift.impl.chain.chain import Chain
+from neurodrift.impl.errors import InputError
+from neurodrift.impl.operators import Operator, PowerLaw
+from neurodrift.impl.simulator.lengths import ByWeight
+from neurodrift.impl.usercode.faults import called
+from neurodrift.impl.usercode.program import Program
+
+if TYPE_CHECKING:  # these need sympy, which is slow to import
+    from neurodrift.theory.draws import Draw, Walk
+    from neurodrift.theory.reals import Real
+
+# For one gene: Python integers in proportion to the chance that it shifts by 0, 1, 2, ...
+ShiftCounts = NDArray[np.object_]
+
+_PATH_COST = 4  # following one path in Python takes as long as looking at this many offspring
+_LARGEST_WHOLE_WEIGHT = 2**40  # a larger float may be whole only because it was rounded
+
+
+class ExactMoves(NamedTuple):
+    """The moves from a state, each with the chance weight / total. Otherwise the state stays."""
+
+    targets: list[int]  # their indices in the chain
+    weights: Sequence[int | Fraction]
+    total: int
+    cost: int  # of finding them, in offspring looked at
+    is_rounded: bool = False  # whether some weight rests on a float that is no short fraction
+
+
+def program_law(
+    program: Program, walk: "Walk", state: tuple[int, ...] | None
+) -> dict[tuple[int, ...], Fraction]:
+    """Return the chance of each result of one step from this state, or with None, of each start.
+
+    The program runs in plain Python, once for each path that its draws can take. The genes that a
+    mutation returns are wrapped into their ranges.
+    """
+    row = None if state is None else np.array(state, np.int64)
+
+    def follow_one_path(draw: "Draw") -> tuple[int, ...]:
+        result = program.follow(row, draw)
+        if not program.moduli:
+            return tuple(result)
+        return tuple(gene % modulus for gene, modulus in zip(result, program.moduli, strict=False))
+
+    return walk.law(follow_one_path)
+
+
+def moves_of_process(program: Program, chain: Chain, index: int) -> ExactMoves:
+    """Return the moves that a process makes from the chain's state of this index."""
+    from neurodrift.theory.draws import Walk
+
+    walk = Walk()
+    law = program_law(program, walk, tuple(chain.states[index]))
+    targets = [chain.index[state] for state in law]
+    return _moves_along(walk, targets, law.values())
+
+
+def moves_of_mutation(program: Program, chain: Chain, index: int) -> ExactMoves:
+    """Return the moves from a state of the grid to those offspring that are no worse."""
+    from neurodrift.theory.draws import Walk
+
+    walk = Walk()
+    law = program_law(program, walk, tuple(chain.states[index]))
+    genes_by_position = tuple(np.array(list(law)).T)
+    offspring = np.asarray(np.ravel_multi_index(genes_by_position, program.moduli))
+    is_accepted = chain.rank[offspring] <= chain.rank[index]
+    chances = np.array(list(law.values()))
+    return _moves_along(walk, offspring[is_accepted].tolist(), chances[is_accepted])
+
+
+def moves_by_shifts(counts_by_gene: Sequence[ShiftCounts], chain: Chain, index: int) -> ExactMoves:
+    """Return the moves to offspring that are no worse, if each gene shifts independently."""
+    moduli = [len(counts) for counts in counts_by_gene]
+    reachable_values = [
+        (gene + np.flatnonzero(counts)) % len(counts)
+        for gene, counts in zip(chain.states[index], counts_by_gene, strict=True)
+    ]
+    # The offspring's indices in the chain, with one axis for each gene.
+    offspring = np.asarray(np.ravel_multi_index(np.ix_(*reachable_values), moduli))
+    accepted = np.nonzero(chain.rank[offspring] <= chain.rank[index])
+    weights = math.prod(
+        counts[counts != 0][positions]
+        for counts, positions in zip(counts_by_gene, accepted, strict=True)
+    )
+    targets = offspring[accepted].tolist()
+    return ExactMoves(
+        targets=targets,
+        weights=list(np.asarray(weights)),
+        total=math.prod(sum(counts) for counts in counts_by_gene),
+        cost=len(targets) + offspring.size // 100,  # a rejected offspring costs little
+    )
+
+
+def shift_counts(
+    weights: Sequence["Real"], rate: Fraction, moduli: Sequence[int]
+) -> list[ShiftCounts]:
+    """Return each gene's law of shifts, given the weights of the lengths 1..r and the rate."""
+    from neurodrift.theory import reals, steps
+
+    fractions = [
+        Fraction(weight) if isinstance(weight, float) else reals.approximate(weight)
+        for weight in weights
+    ]
+    return [np.array(steps.shift_counts(fractions, rate, modulus), object) for modulus in moduli]
+
+
+def length_weights(operator: Operator, r: int) -> list["Real"]:
+    """Return the weights of the step lengths 1..r, as `Fraction`s where they are known exactly.
+
+    A user's weight function is called with `Fraction`s, or with floats if it fails on those.
+    """
+    from neurodrift.theory import steps
+
+    if isinstance(operator, PowerLaw):
+        return steps.power_weights(operator.exponent, r)
+    try:
+        weights = [
+            called("weight", operator.weight, Fraction(length), Fraction(r))
+            for length in range(1, r + 1)
+        ]
+    except InputError:
+        weights = ByWeight(operator, r).all_weights().tolist()
+    return [Fraction(weight) if _is_exact(weight) else weight for weight in weights]
+
+
+def _is_exact(weight: Any) -> bool:
+    if isinstance(weight, Fraction):
+        return True
+    return bool(weight == int(weight) and weight < _LARGEST_WHOLE_WEIGHT)
+
+
+def _moves_along(walk: "Walk", targets: list[int], chances: Iterable[Fraction]) -> ExactMoves:
+    """Return these moves, with what the walk through a program's paths cost and met."""
+    return ExactMoves(
+        targets=targets,
+        weights=list(chances),
+        total=1,
+        cost=_PATH_COST * walk.paths,
+        is_rounded=bool(walk.inexact),
+    )
