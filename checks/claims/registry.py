@@ -1,4 +1,8 @@
-"""Claims: the decorator that makes one, and where they are found."""
+"""Claims: the decorator that makes one, and how they are collected from files and folders.
+
+A claim is a statement together with the function that checks it. That function takes an `Effort`,
+which says how hard to look, and its result becomes a `Finding`, which has the verdict.
+"""
 
 import fnmatch
 import inspect
@@ -7,7 +11,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from neurodrift.checks.claims import measuring, proving
 from neurodrift.checks.claims.effort import Effort
@@ -19,32 +22,40 @@ from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused, Term
 from neurodrift.theory.proving import typeset
 
-Checker = Callable[[Effort], Any]
+# It returns a `Finding`, or a result that can be judged, such as a simulation with a bound.
+CheckFunction = Callable[[Effort], object]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(Record):
+    """A statement, the function that checks it, and what a report says about it."""
+
     id: str
-    source: str
-    expected: str
-    statement: str
+    source: str  # where the statement is made, such as "Section 3.1"
+    expected: str  # "holds", "fails" or "open"
+    statement: str  # in words
     remarks: str
-    formula: str | None
-    fault: str | None
-    effect: str | None
-    headline: bool
+    formula: str | None  # in LaTeX
+    fault: str | None  # what kind of fault it is if the statement fails, such as "a misprint"
+    effect: str | None  # what such a failure changes
+    headline: bool  # reports put it first
     ours: bool  # it is new, and no paper has it
+    # The formula, if it is given in the form that can be tested on numbers and proved.
     formal: Statement | None = field(metadata=HIDDEN, repr=False, compare=False)
     citation: str | None = None  # of the paper that it belongs to
-    origin: Path = field(default=Path(), metadata=HIDDEN, repr=False, compare=False)  # its file
-    check: Checker = field(metadata=HIDDEN, repr=False, compare=False)
+    # The file or folder that it was loaded from. A worker process loads it from there again.
+    origin: Path = field(default=Path(), metadata=HIDDEN, repr=False, compare=False)
+    check: CheckFunction = field(metadata=HIDDEN, repr=False, compare=False)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class ClaimList(Result):
+    """The claims that were asked for, which is the result of the command `claims`."""
+
     command = "claims"
     claims: tuple[Claim, ...]
-    loaded: tuple[Claim, ...] = field(metadata=HIDDEN)  # also those that were not chosen
+    # All claims of the same files, since a chosen claim may rest on one that was not chosen.
+    loaded: tuple[Claim, ...] = field(metadata=HIDDEN)
 
 
 def claim(
@@ -56,7 +67,7 @@ def claim(
     fault: str | None = None,
     effect: str | None = None,
     headline: bool = False,
-) -> Callable[[Checker], Claim]:
+) -> Callable[[CheckFunction], Claim]:
     """Make a claim of a function that takes an `Effort`.
 
     The function returns a `Finding`, or what `simulate`, `exact` or `check_bound` return given a
@@ -91,9 +102,11 @@ def claim(
         raise InputError(f"The formula of {id} is a term. Give a Statement, with it as `then`.")
     formal = formula if isinstance(formula, Statement) else None
     latex = typeset.in_one_line(formula.formula) if isinstance(formula, Statement) else formula
+    is_ours = re.match(r"ours\b", str(source), re.IGNORECASE) is not None
 
-    def decorate(function: Checker) -> Claim:
-        statement, _, remarks = (inspect.getdoc(function) or id).partition("\n\n")
+    def decorate(function: CheckFunction) -> Claim:
+        docstring = inspect.getdoc(function) or id
+        statement, _, remarks = docstring.partition("\n\n")
         return Claim(
             id=id,
             source=source,
@@ -104,7 +117,7 @@ def claim(
             fault=fault,
             effect=effect,
             headline=headline,
-            ours=re.match(r"ours\b", str(source), re.IGNORECASE) is not None,
+            ours=is_ours,
             formal=formal,
             check=function,
         )
@@ -113,50 +126,82 @@ def claim(
 
 
 def finding_of(claim: Claim, effort: Effort) -> Finding:
-    """Run the claim's function, and hold what it says against the claim's own statement."""
+    """Run the claim's function, and return its finding, checked against the formal statement.
+
+    If the kernel refuses a step of a proof, the verdict is "error".
+    """
+    effort_with_goal = replace(effort, _statement=claim.formal)
     try:
-        finding = measuring.as_finding(claim.check(replace(effort, _statement=claim.formal)))
+        finding = measuring.as_finding(claim.check(effort_with_goal))
     except Refused as error:
         finding = proving.refusal(error)
     return proving.settled(claim.formal, finding)
 
 
-def select(patterns: Sequence[str], paper: Path, own: Iterable[Path]) -> ClaimList:
-    """The claims in these files and folders whose ids match any of the globs. With no glob, all.
+def select(patterns: Sequence[str], paper: Path, user_paths: Iterable[Path]) -> ClaimList:
+    """Load the paper's claims and the user's, and choose those whose ids match one of the globs.
 
-    A user's id wins over the paper's, or every claim that a release adds could break a user's file.
+    With no glob, all are chosen. A user's claim replaces a built-in one of the same id, or else
+    every claim that a release adds could break a user's file.
     """
     loaded = claims_in(paper)
-    known, taken, notes = {each.id: each for each in loaded}, set(), []
-    for path in own:
-        for each in claims_in(path):
-            if each.id in taken:
-                raise InputError(f"The claim id {each.id!r} in {path} is taken. Choose another.")
-            if known.pop(each.id, None):
-                notes.append(f"{each.id} in {path} replaces the built-in claim of that id.")
-            known[each.id] = each
-            taken.add(each.id)
-            loaded.append(each)
+    claims_by_id = {built_in.id: built_in for built_in in loaded}
+    user_ids = set()
+    notes = []
+    for path in user_paths:
+        for user_claim in claims_in(path):
+            claim_id = user_claim.id
+            if claim_id in user_ids:
+                raise InputError(f"The claim id {claim_id!r} in {path} is taken. Choose another.")
+            if claim_id in claims_by_id:
+                del claims_by_id[claim_id]  # so that the new claim is listed among the user's
+                notes.append(f"{claim_id} in {path} replaces the built-in claim of that id.")
+            claims_by_id[claim_id] = user_claim
+            user_ids.add(claim_id)
+            loaded.append(user_claim)
+
+    chosen_ids = _match_ids(list(claims_by_id), patterns)
+    chosen = tuple(claims_by_id[claim_id] for claim_id in chosen_ids)
+    return ClaimList(claims=chosen, loaded=tuple(loaded), notes=tuple(notes))
+
+
+def _match_ids(ids: list[str], patterns: Sequence[str]) -> list[str]:
+    """Return the ids that match a glob, or all if there is none. Each glob must match some id."""
+    if not patterns:
+        return ids
+    matching_ids = set()
     for pattern in patterns:
-        if not fnmatch.filter(known, pattern):
-            error = values.unknown(pattern, "claim", list(known))
+        matches = fnmatch.filter(ids, pattern)
+        if not matches:
+            error = values.unknown(pattern, "claim", ids)
             raise InputError(f"{error} The command claims lists those of each `paper`.")
-    ids = [id for id in known if not patterns or any(fnmatch.fnmatch(id, p) for p in patterns)]
-    return ClaimList(
-        claims=tuple(known[id] for id in ids), loaded=tuple(loaded), notes=tuple(notes)
-    )
+        matching_ids.update(matches)
+    return [claim_id for claim_id in ids if claim_id in matching_ids]
 
 
 def claims_in(path: Path) -> list[Claim]:
-    """They belong to the paper that the file, or a folder's `__init__.py`, has as `CITATION`."""
+    """Run a Python file, or a folder of them with an `__init__.py`, and return its claims."""
     return claims_of(files.run_python(path, "claims file"), path)
 
 
 def claims_of(modules: Sequence[ModuleType], path: Path) -> list[Claim]:
-    defined = (value for module in modules for value in vars(module).values())
-    found = {id(value): value for value in defined if isinstance(value, Claim)}
-    if not found:
+    """Return the claims that these modules define or import, in the order of their first mention.
+
+    The modules are those that running `path` gave. If the first, which is the file itself or a
+    folder's `__init__.py`, has a variable `CITATION`, that is the citation of all the claims.
+    """
+    claims_by_identity = {}  # a claim that several modules import counts once
+    for module in modules:
+        for value in vars(module).values():
+            if isinstance(value, Claim):
+                claims_by_identity[id(value)] = value
+    if not claims_by_identity:
         raise InputError(f"The claims file {path} has no claim. Mark a function with @claim.")
+
     citation = getattr(modules[0], "CITATION", None)
-    citation, origin = citation and str(citation), path.expanduser().absolute()
-    return [replace(each, citation=citation, origin=origin) for each in found.values()]
+    if citation:
+        citation = str(citation)
+    origin = path.expanduser().absolute()
+    return [
+        replace(claim, citation=citation, origin=origin) for claim in claims_by_identity.values()
+    ]
