@@ -1,4 +1,8 @@
-"""Known results on the (1+1) EA. They test the engines against numbers that others found."""
+"""Known results on the (1+1) EA. They test the engines against numbers that others found.
+
+- `bit_strings`: OneMax, LeadingOnes and Jump, by exact times.
+- `multi_valued`: OneMax with r values at each position, by simulation.
+"""
 
 CITATION = (
     "The sources: H.-K. Hwang, A. Panholzer, N. Rolin, T.-H. Tsai and W.-M. Chen, Probabilistic "

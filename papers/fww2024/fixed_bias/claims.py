@@ -1,0 +1,102 @@
+"""BINA's time at a fixed bias b, with explicit constants and for every resolution r.
+
+c is the problem's share of the circle, a = cr, p the mutation rate and H the r-th harmonic number.
+λ (`slope`) is 1 − |b|, and K a weight in the proof's potential, which depends on λ and p. L is r
+times the loss. The time runs from any state until L is as small as at (φ*, θ*), which may be any
+grid point, such as the best one.
+"""
+
+from fractions import Fraction
+from functools import partial
+
+from neurodrift import Effort, Finding, Setting, claim
+from neurodrift.theory import BIASED_BINA, H, Statement, a, b, c, ceiling, ln, p, r
+
+from ..shared.constants import HALF, QUARTER, SIZES_WITH_BIAS, THIRD
+from ..shared.explicit_bounds import check_against_exact_times, check_against_runs, worst_time
+from ..shared.symbols import (
+    EVERY_STATE, HYPOTHESES, QUARTER_AT_PRINTED_RATE, TO_BEST, best_phi, best_theta, t,
+)  # fmt: skip
+from ..theorem_3_4.quadratic_potential import quadratic_drift
+from .box import BIAS_IS_INSIDE, L, slope
+from .drift import K, time_on_any_grid
+
+_BEST_LOSS = L.at(TO_BEST)
+_FIRST_PHASE = 4 * H**2 / (p * (1 - p) * c) ** 2
+_SECOND_PHASE = 3 * (K + 2) * H / (slope * p * (1 - p)) * (1 + ln((K + 2) * (a + 1)))
+_UPPER_BOUND = BIASED_BINA.time(L <= _BEST_LOSS) <= _FIRST_PHASE + _SECOND_PHASE
+_FIXED_BIAS = Statement(
+    given=[*HYPOTHESES, *BIAS_IS_INSIDE, BIASED_BINA.on_grid, BIASED_BINA.on_grid.at(TO_BEST)],
+    then=BIASED_BINA.is_finite(L <= _BEST_LOSS) & _UPPER_BOUND,
+    cases={
+        r: [1, 4],
+        c: [QUARTER, HALF],
+        p: [0, THIRD, 1],
+        b: [-1, Fraction(-9, 10), HALF, 1],
+        best_phi: [ceiling((a - 1) / 2)],
+        best_theta: [1, r - 1],
+        **EVERY_STATE,
+    },
+)
+
+
+@claim("fixed-bias-runtime", source="ours, on a conjecture of Section 3.2", formula=_FIXED_BIAS)
+def fixed_bias_runtime(effort: Effort) -> Finding:
+    """BINA takes O(log² r) on Fraction_c at every fixed bias in (−1, 1).
+
+    The proof has the two phases of Theorem 3.4. The bias enters only through λ = 1 − |b|: a step of
+    the bend widens the arc by λ to 2 units, where without bias it is exactly 1. The bound holds
+    from every start, and whether or not the grid holds the optimum. Its constant grows like 1/λ³,
+    and is far from tight: the measured times hardly depend on the bias.
+    """
+    biases = [HALF, Fraction(9, 10), Fraction(-99, 100)]
+    if effort.profile != "quick":
+        biases += [-bias for bias in biases]
+    proof = effort.prove(time_on_any_grid().at({t: _BEST_LOSS}))
+    checks = []
+    for bias in biases:
+        checks += _check_times(effort, bias)
+    return proof.backed_by(*checks)
+
+
+def _check_times(effort: Effort, bias: Fraction) -> list[Finding]:
+    """Check the bound and its order against exact and simulated times on Quarter at this bias."""
+    setting = Setting(bias=str(bias))
+    parameters = {**QUARTER_AT_PRINTED_RATE, b: bias}
+    sizes = effort.pick([4, 20, 48], [4, 20, 64], [4, 20, 64, 256])
+    simulation = effort.simulate(setting, SIZES_WITH_BIAS, bound="log(r)^2")
+    exact_check = check_against_exact_times(
+        _UPPER_BOUND, parameters, partial(worst_time, setting), sizes
+    )
+    simulated_check = check_against_runs(effort, _UPPER_BOUND, parameters, simulation)
+    return [
+        _mention_bias(exact_check, bias),
+        _mention_bias(simulated_check, bias),
+        effort.judge(simulation, control="log r"),
+    ]
+
+
+def _mention_bias(finding: Finding, bias: Fraction) -> Finding:
+    """Return the finding with the bias in its summary and in the titles of its tables."""
+    tables = [
+        {**table, "title": f"{table['title']}, at the bias {bias}"}
+        for table in finding.evidence["tables"]
+    ]
+    return finding.saying(f"The bias is {bias}.", tables=tables)
+
+
+@claim(
+    "fixed-bias-potential",
+    source="ours",
+    formula=r"Z = X^2 + Y^2 + 2\max(X, Y)^2:\quad E[Z_t - Z_{t+1}] \geq Z_t/(18 H_r)",
+)
+def fixed_bias_potential(effort: Effort) -> Finding:
+    """On Quarter at the biases ±1/2, where f > 1 − c, Z = X² + Y² + 2 max(X, Y)² has drift at
+    least Z/(18H).
+
+    X is now the error of the half-width. The grid holds the optimal angle but no optimal bend, and
+    Z is 0 on its best points. Nothing is claimed beyond the sizes checked.
+    """
+    sizes = effort.pick("64", "16,32,64,128", "16,32,64,128,256")
+    drifts = [quadratic_drift(effort, Setting(bias=bias), sizes) for bias in ("1/2", "-1/2")]
+    return effort.judge(*drifts)

@@ -1,0 +1,66 @@
+"""Sections 3 and 4: what the paper says of the (1+1) NA under the standard evaluation of fitness.
+
+The NA evolves a neuron without a bend. Each claim simulates it at growing resolutions r, and holds
+the mean times against an `Order`: a bound, and a smaller one that the same runs must contradict.
+"""
+
+from neurodrift import Effort, Finding, Setting
+
+from ..shared.constants import SIZES_WITH_BIAS, SIZES_WITHOUT_BIAS
+from ..shared.orders import Order, order_claim
+
+_EARLIER_PAPER = "after Fischer, Larsen and Witt (FOGA 2023)"
+_LOG_CUBED = Order("log^3 r", too_small="log r")  # the times grow like log² r
+_SMALL_FRACTIONS = ("fraction:1/10", "fraction:1/3", "fraction:2/5")
+
+
+@order_claim(
+    "na-half-harmonic", Order("log^2 r", too_small="log r"), source=f"Section 4, {_EARLIER_PAPER}"
+)
+def na_half_harmonic(effort: Effort, order: Order) -> Finding:
+    """The NA without bias takes O(log² r) on Half."""
+    return order.check(effort, [Setting(algorithm="na", problem="half")], SIZES_WITHOUT_BIAS)
+
+
+@order_claim(
+    "na-half-local", Order("r", too_small="r / log r"), source=f"Section 4, {_EARLIER_PAPER}"
+)
+def na_half_local(effort: Effort, order: Order) -> Finding:
+    """The local NA without bias takes O(r) on Half."""
+    setting = Setting(algorithm="na", problem="half", operator="local")
+    return order.check(effort, [setting], effort.pick("2^4..2^14", "2^4..2^14", "2^4..2^16"))
+
+
+@order_claim("na-quarter", _LOG_CUBED, source=f"Section 3.1, {_EARLIER_PAPER}")
+def na_quarter(effort: Effort, order: Order) -> Finding:
+    """The NA with a free bias takes O(log³ r) on Quarter."""
+    setting = Setting(algorithm="na", problem="quarter", bias="free")
+    return order.check(effort, [setting], SIZES_WITH_BIAS)
+
+
+@order_claim("na-fraction", _LOG_CUBED, source="Section 3.1, a conjecture")
+def na_fraction(effort: Effort, order: Order) -> Finding:
+    """The NA with a free bias takes O(log³ r) on Fraction_c, for c = 1/10, 1/3 and 2/5.
+
+    The paper expects this for every c < 1/2. The target is the best point of the grid.
+    """
+    settings = [
+        Setting(algorithm="na", bias="free", problem=problem) for problem in _SMALL_FRACTIONS
+    ]
+    return order.check(effort, settings, effort.pick("2^8..2^32:4", "2^8..2^32:4", SIZES_WITH_BIAS))
+
+
+@order_claim(
+    "na-local-optimum", Order("log^2 r", too_small="1"), source=f"Section 3.1, {_EARLIER_PAPER}"
+)
+def na_local_optimum(effort: Effort, order: Order) -> Finding:
+    """The NA without bias reaches its best fitness on Fraction_c in O(log² r), for c = 1/4, 1/10,
+    1/3 and 2/5.
+
+    The paper says this of every c < 1/2. The best angles fill a constant share of the circle, so
+    the times grow like log r.
+    """
+    runs = max(effort.runs, 1500)  # many runs start on the target, so the means are noisy
+    problems = ("quarter", *_SMALL_FRACTIONS)
+    settings = [Setting(algorithm="na", problem=problem) for problem in problems]
+    return order.check(effort, settings, SIZES_WITHOUT_BIAS, runs)

@@ -1,0 +1,124 @@
+"""Lemma 3.1 and the remark after it: the chance that a harmonic step has a length in (a, b].
+
+r is the resolution and H the r-th harmonic number. A step has the length ℓ in 1..r with the chance
+1/(ℓH). The ends a and b of the range are `_low` and `_high` in the code.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
+nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
+steps.
+"""
+
+from fractions import Fraction
+from itertools import accumulate
+
+import sympy
+
+from neurodrift import Effort, Finding, claim, for_all, theory
+from neurodrift.theory import (
+    H, Statement, Theorem, algebra, define, harmonic_facts, have, integer, known, lemma, length, ln,
+    ln_is_monotone, r, sum_over, tangent, term_by_term, times, value, whole_numbers,
+)  # fmt: skip
+
+from ..shared.type_names import Comparison, NamedComparison
+
+_low = integer("a")
+_high = integer("b")
+_WEIGHT = sum_over(length, _low + 1, _high, 1 / length)
+_CHANCE = define(
+    r"\mathrm{P}(a \lt \ell \leq b)",
+    "the chance of these lengths, where the length ℓ has the chance 1/(ℓH)",
+    _WEIGHT / H,
+)
+_LOWER_BOUND = ln(_high / _low) - 1 / _low  # on the weight
+_LEMMA_3_1 = Statement(
+    given=[_low >= 1, _low < _high, _high <= r],
+    then=_CHANCE >= _LOWER_BOUND / H,
+    cases={r: [2, 5, 100], _low: [0, 1, 2, r / 2, r - 1], _high: [1, _low + 1, 2 * _low, r]},
+)
+
+
+@lemma("A stretch of the harmonic series")
+def _weight_of_a_stretch() -> Theorem:
+    """Each term 1/ℓ is at least ln(ℓ + 1) − ln ℓ, and these telescope. Then ln(b + 1) ≥ ln b, and
+    ln(a + 1) ≤ ln a + 1/a."""
+    given = [_low >= 1, _low < _high]
+    sum_telescopes = term_by_term(
+        given,
+        _WEIGHT >= ln(_high + 1) - ln(_low + 1),
+        tangent(length, length + 1),
+        partial=lambda k: ln(k + 1),
+    )
+    return have(
+        given,
+        _WEIGHT >= _LOWER_BOUND,
+        sum_telescopes,
+        ln_is_monotone(_high, _high + 1),
+        tangent(_low, _low + 1),
+        known("The logarithm of a product", _high / _low, _low),
+        algebra(given, _high / _low > 0),
+    )
+
+
+@claim("lemma-3.1", source="Section 3, Lemma 3.1", formula=_LEMMA_3_1)
+def chance_of_a_stretch(effort: Effort) -> Finding:
+    """A harmonic step has a length in (a, b] with probability at least (ln(b/a) − 1/a)/H.
+
+    It is understood that b ≤ r.
+    """
+    divided_by_h = times(1 / H > 0, _weight_of_a_stretch().then)
+    proof = effort.prove(_weight_of_a_stretch(), divided_by_h, harmonic_facts())
+
+    size = effort.pick(24, 64, 200)
+    chance_up_to = _cumulative_chances(size)
+    harmonic_number = sympy.Rational(theory.harmonic_number(size))
+
+    def weight_meets_bound(a: int, b: int) -> Comparison:
+        weight = (chance_up_to[b] - chance_up_to[a]) * harmonic_number
+        return weight, ">=", sympy.log(b) - sympy.log(a) - sympy.Rational(1, a)
+
+    return proof.backed_by(
+        for_all(
+            weight_meets_bound, where=lambda a, b: a < b, a=range(1, size), b=range(2, size + 1)
+        )
+    )
+
+
+_BOUND_OF_REMARK = (_high - _low) / (r * H)
+_REMARK = Statement(
+    given=[_low >= 1, _low < _high, _high <= r],
+    then=_WEIGHT / H >= _BOUND_OF_REMARK,
+    cases={r: [2, 7], _low: whole_numbers(0, r), _high: whole_numbers(0, 2 * r)},
+)
+
+
+@claim("lemma-3.1-remark", source="Section 3, after Lemma 3.1", formula=_REMARK)
+def remark_on_lemma_3_1(effort: Effort) -> Finding:
+    """If b − a = Ω(r), a harmonic step has a length in (a, b] with probability Ω(1/log r).
+
+    The length ℓ has the chance 1/(ℓH), which is at least 1/(rH). So the probability is at least
+    (b − a)/(rH), for b ≤ r.
+    """
+    no_term_is_small = algebra([length >= 1, length <= r], 1 / length >= 1 / r)
+    weight_is_large = term_by_term(
+        _REMARK.given, _WEIGHT >= (_high - _low) / r, no_term_is_small, partial=lambda k: k / r
+    )
+    divided_by_h = algebra([r >= 1, H > 0, weight_is_large.then], _REMARK.then, H, _WEIGHT)
+    proof = effort.prove(weight_is_large, divided_by_h, harmonic_facts())
+
+    sizes = effort.pick([2, 7, 32], [2, 7, 32, 64], [2, 7, 32, 64, 200])
+    chance_up_to = {size: _cumulative_chances(size) for size in sizes}
+
+    def chance_meets_bound(r: int, a: int, b: int) -> NamedComparison:
+        chance = chance_up_to[r][b] - chance_up_to[r][a]
+        bound = value(_BOUND_OF_REMARK, {theory.r: r, _low: a, _high: b})
+        return "the probability", chance, ">=", "(b − a)/(rH)", bound
+
+    ends = range(1, sizes[-1] + 1)
+    return proof.backed_by(
+        for_all(chance_meets_bound, where=lambda r, a, b: a < b <= r, r=sizes, a=ends, b=ends)
+    )
+
+
+def _cumulative_chances(size: int) -> list[Fraction]:
+    """Return, for k = 0..size, the exact chance that a harmonic step has a length of at most k."""
+    return [Fraction(0), *accumulate(theory.step_law(1, size))]

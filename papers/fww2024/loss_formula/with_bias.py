@@ -1,0 +1,108 @@
+"""The loss of one neuron with the bias b on Fraction_c.
+
+Lengths are in units of π. The neuron has the angle α and the bend β. It calls positive the arc
+with the centre α and the half-width W, which is `WIDTH`, the half-width w in radians, divided by
+π. The problem's arc has the centre and the half-width c, and `OFFSET` is the distance d between
+the two centres. So the formula for two arcs applies.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `times` multiplies
+two inequalities. docs/reference/theory.md explains all steps.
+"""
+
+from fractions import Fraction
+
+from neurodrift import Effort, Finding, claim, for_all, theory
+from neurodrift.theory import (
+    Grid, Neuron, Point, Statement, Theorem, all_of, arcsin, argue, b, c, define, greatest, have,
+    least, lemma, mismatch, neuron_loss, pi, positive_inverse, r, sin, times,
+)  # fmt: skip
+
+from ..neuron_model.arc import WIDTH, arcsine_is_small, covers_one_arc, theta
+from ..shared.constants import BIASES, FREE_BIAS_GENES, HALF, QUARTER, THIRD
+from ..shared.sines import bounds_on_pi
+from ..shared.symbols import alpha, beta
+from ..shared.type_names import Comparison
+from .fitness import OFFSET
+from .two_arcs import centre, cite_loss_formula, width
+
+HALF_WIDTH = define(
+    r"W_{<b>}(<\beta>)",
+    "the half-width of the arc that the neuron calls positive, in units of π",
+    beta - arcsin(b * sin(pi * beta)) / pi,
+)
+LOSS = neuron_loss(c, alpha, b, beta)
+
+LOSS_FORMULA = Statement(
+    given=[c > 0, c < 1, alpha >= 0, alpha <= 2, b >= -1, b <= 1, beta >= 0, beta <= 1],
+    then=LOSS == least(greatest(OFFSET, abs(HALF_WIDTH - c)), HALF_WIDTH + c, 2 - HALF_WIDTH - c),
+    cases={
+        c: [Fraction(1, 4), Fraction(4, 5)],
+        alpha: [0, c, Fraction(4, 3)],
+        b: [-2, -1, Fraction(-99, 100), 0, Fraction(19, 20), 1],
+        beta: [0, Fraction(1, 3), Fraction(1, 2), Fraction(5, 6), 1],
+    },
+)
+
+
+@lemma("The half-width in units of π")
+def _half_width_in_range() -> Theorem:
+    """W is w/π at θ = πβ."""
+    radians = WIDTH.at({theta: pi * beta})
+    bend_in_radians = [times(pi > 0, bound) for bound in (beta >= 0, beta <= 1)]
+    divided_by_pi = [times(1 / pi > 0, bound) for bound in (radians >= 0, radians <= pi)]
+    return have(
+        [b >= -1, b <= 1, beta >= 0, beta <= 1],
+        all_of(HALF_WIDTH == radians / pi, HALF_WIDTH >= 0, HALF_WIDTH <= 1),
+        arcsine_is_small().at({theta: pi * beta}),
+        *bend_in_radians,
+        *divided_by_pi,
+        positive_inverse(pi),
+        bounds_on_pi(),
+    )
+
+
+def _loss_is_mismatch() -> Theorem:
+    """Argue in prose that the loss is the mismatch of the neuron's arc and the problem's."""
+    return argue(
+        "From points to lengths",
+        "But for two points, the neuron calls positive just the arc with the centre α and the "
+        "half-width W. So it is wrong where that arc and the problem's differ. The loss is the "
+        "length of this set over 2, the length of the circle.",
+        Statement(
+            given=LOSS_FORMULA.given,
+            then=LOSS == mismatch(alpha, HALF_WIDTH, c, c).at({r: 1}),
+            cases=LOSS_FORMULA.cases,
+        ),
+        covers_one_arc(),
+        _half_width_in_range(),
+    )
+
+
+@claim("loss-formula", source="ours", formula=LOSS_FORMULA)
+def loss_with_bias(effort: Effort) -> Finding:
+    """For |b| ≤ 1, π·loss = min{max(d, |w − cπ|), w + cπ, 2π − w − cπ}, where d is the angle's
+    distance around the circle from cπ, and w = θ − arcsin(b sin θ).
+
+    The formal statement has all of these in units of π.
+    """
+    two_arcs = cite_loss_formula({r: Fraction(1), centre: alpha, width: HALF_WIDTH})
+    proof = effort.prove(_loss_is_mismatch(), _half_width_in_range(), two_arcs)
+
+    sizes = effort.pick([3, 4], [3, 4, 7, 8], [3, 4, 7, 8, 12, 16])
+    grid = Grid([HALF, QUARTER, THIRD, Fraction(4, 5)], sizes, FREE_BIAS_GENES)
+    return proof.backed_by(
+        for_all(_holds_on_grid, point=grid),
+        for_all(_holds_off_grid, c=[QUARTER], bias=BIASES, bend=[THIRD, HALF, Fraction(5, 6)]),
+    )
+
+
+def _holds_on_grid(point: Point) -> Comparison:
+    """Compare a grid point's loss, from the definition of fitness, with the formula."""
+    return 1 - point.fitness, "==", theory.closed_loss(point.c, point.neuron)
+
+
+def _holds_off_grid(c: Fraction, bias: Fraction, bend: Fraction) -> Comparison:
+    """Compare the loss of a neuron with the angle π/3 with the formula, at any bias and bend."""
+    neuron = Neuron(THIRD, bias, bend)
+    loss = 1 - theory.fitness(theory.fraction_arcs(c), [neuron])
+    return loss, "==", theory.closed_loss(c, neuron)

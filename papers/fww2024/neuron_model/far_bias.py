@@ -1,0 +1,163 @@
+"""Section 3.2, Figure 5: with a bias b far below −1, one neuron nearly fits TwoQuarters.
+
+TwoQuarters labels the first and the third quadrant positive. The neuron's apex lies outside the
+circle, so a narrow wedge along the diagonal covers two opposite arcs. Angles are in radians, and x
+is the angle from the neuron's normal to a point of the circle. `COVERED` says that the neuron with
+the bend θ calls that point positive.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
+nonlinear fact. docs/reference/theory.md explains all steps.
+"""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import sympy
+from scipy import optimize
+
+from neurodrift import Effort, Finding, Setting, claim, fitness, for_all, theory
+from neurodrift.theory import (
+    Neuron, Statement, Term, Theorem, algebra, all_of, arcsin, b, cos, define, have, implies, known,
+    lemma, pi, sin,
+)  # fmt: skip
+
+from ..shared.constants import HALF, QUARTER
+from ..shared.sines import bounds_on_pi, compare_sines, signs, symmetries
+from ..shared.type_names import Comparison
+from .arc import COVERED, OFF_AXIS, check_definition_of_covered, on_the_circle, theta, x
+
+_FAR_BEND = define(
+    r"\theta_{<b>}",
+    "the bend at which the wedge's edges pass the origin at the distance sin(π/4)",
+    arcsin(sin(pi / 4) / -b),
+)
+
+
+@lemma("The far bend is small")
+def _far_bend_is_small() -> Theorem:
+    """Its sine is at most 1/|b|, and Jordan's inequality bounds an angle by its sine."""
+    distance = sin(pi / 4)  # of the wedge's edges from the origin
+    ratio = distance / -b
+    sine = sin(_FAR_BEND)
+    ratio_is_a_sine = algebra(
+        [b <= -1, distance > 0, distance <= 1],
+        all_of(ratio > 0, ratio <= 1, b * ratio == -distance),
+    )
+    sine_is_small = algebra(
+        [b <= -1, distance <= 1, pi > 0, sine == ratio],
+        all_of(b * sine == -distance, pi / 2 * sine <= pi / (2 * -b)),
+    )
+    distance_is_at_most_one = algebra(distance**2 + cos(pi / 4) ** 2 == 1, distance <= 1)
+    return have(
+        b <= -1,
+        all_of(_FAR_BEND > 0, _FAR_BEND <= pi / (2 * -b), b * sine == sin(-pi / 4)),
+        ratio_is_a_sine,
+        sine_is_small,
+        distance_is_at_most_one,
+        known("The theorem of Pythagoras", pi / 4),
+        known("The arcsine", ratio),
+        known("Jordan's inequality", _FAR_BEND),
+        signs(pi / 4),
+        signs(_FAR_BEND),
+        symmetries(pi / 4),
+        bounds_on_pi(),
+    )
+
+
+@lemma("A far neuron covers two arcs")
+def _covers_two_arcs() -> Theorem:
+    """Its wedge enters the circle and leaves it again. Compare the sines of θ − |x| and −π/4."""
+    on_either_arc = (abs(x) <= pi / 4 + _FAR_BEND) | (abs(x) >= 3 * pi / 4 + _FAR_BEND)
+    return have(
+        [b <= -1, OFF_AXIS],
+        COVERED.at({theta: _FAR_BEND}) == on_either_arc,
+        on_the_circle().at({theta: _FAR_BEND}),
+        compare_sines(_FAR_BEND - abs(x), -pi / 4),
+        _far_bend_is_small(),
+        algebra([b <= -1, pi > 0], pi / (2 * -b) <= pi / 2),
+    )
+
+
+def _is_just_beyond(end: Term) -> Term:
+    """Return the condition that |x| exceeds this end of a quadrant by at most the bend."""
+    return (abs(x) >= end) & (abs(x) <= end + _FAR_BEND)
+
+
+_IN_TWO_QUARTERS = define(
+    r"\mathrm{TwoQuarters}(<x>)",
+    "the point is positive in TwoQuarters, if the neuron's angle is π/4",
+    (abs(x) <= pi / 4) | (abs(x) >= 3 * pi / 4),
+)
+_IS_WRONG = ~(COVERED.at({theta: _FAR_BEND}) == _IN_TWO_QUARTERS)
+_WRONG_SHARE = 4 * _FAR_BEND / (2 * pi)
+_FAR_BIAS = Statement(
+    given=[b <= -1, OFF_AXIS],
+    then=all_of(
+        implies(_IS_WRONG, _is_just_beyond(pi / 4) | _is_just_beyond(3 * pi / 4)),
+        _FAR_BEND > 0,
+        _WRONG_SHARE <= 1 / -b,
+    ),
+    cases={
+        b: [2, -HALF, -1, -4, -(10**6)],
+        x: [
+            *(k * pi / 8 for k in range(-8, 15)),
+            pi / 4 + 2 * _FAR_BEND,
+            3 * pi / 4 + 2 * _FAR_BEND,
+        ],
+    },
+)
+
+
+@claim("two-quarters-far-bias", source="Section 3.2, Figure 5", formula=_FAR_BIAS)
+def two_quarters_far_bias(effort: Effort) -> Finding:
+    """One neuron's best fitness on TwoQuarters tends to 1 as b → −∞.
+
+    At the angle π/4 and a suitable bend, it errs only on four arcs as long as that bend. Together
+    they are at most the share 1/|b| of the circle, so the fitness is at least 1 − 1/|b|.
+    """
+    share_is_small = algebra([b <= -1, pi > 0, _FAR_BEND <= pi / (2 * -b)], _WRONG_SHARE <= 1 / -b)
+    proof = effort.prove(_covers_two_arcs(), _far_bend_is_small(), share_is_small, bounds_on_pi())
+    finding = proof.backed_by(
+        for_all(_loss_is_the_wrong_share, bias=[-2, -4, -100, -(10**6)]),
+        check_definition_of_covered(),
+    )
+
+    fits = [_optimise_bend(Fraction(eighths, 8)) for eighths in range(8)]
+    best = max(fits, key=lambda fit: fit.fitness)
+    neuron = f"pi*{best.angle},{_BIAS_OF_FIGURE_5},{math.pi * best.bend}"
+    picture = fitness(Setting(problem="two-quarters"), neuron=neuron).picture or {}
+    sentence = f"At b = −4 a search of the bend at eight angles finds {best.fitness:.6f} at best."
+    return finding.saying(sentence).with_picture({**picture, "title": "Figure 5, redone"})
+
+
+# The checks on numbers have their angles in units of π.
+_TWO_QUARTERS = [(Fraction(0), Fraction(1, 2)), (Fraction(1), Fraction(3, 2))]
+_BIAS_OF_FIGURE_5 = Fraction(-4)
+
+
+def _loss_is_the_wrong_share(bias: int) -> Comparison:
+    """Compare the neuron's loss, from the definition of fitness, with the share in the proof."""
+    bend = sympy.asin(1 / (sympy.sqrt(2) * -bias)) / sympy.pi
+    loss = 1 - theory.fitness(_TWO_QUARTERS, [Neuron(QUARTER, Fraction(bias), bend)])
+    return loss, "==", theory.value(_WRONG_SHARE, {b: bias})
+
+
+class _Fit(NamedTuple):
+    """A neuron with the bias of Figure 5, and its fitness on TwoQuarters."""
+
+    angle: Fraction
+    bend: float
+    fitness: float
+
+
+def _optimise_bend(angle: Fraction) -> _Fit:
+    """Search numerically for the bend that is best at this angle."""
+
+    def negative_fitness(bend: float) -> float:
+        neuron = Neuron(angle, _BIAS_OF_FIGURE_5, Fraction(bend))
+        return -float(theory.fitness(_TWO_QUARTERS, [neuron]))
+
+    widest = math.asin(1 / -_BIAS_OF_FIGURE_5) / math.pi  # a wider wedge covers the whole circle
+    search = optimize.minimize_scalar(negative_fitness, bounds=(0, widest), options={"xatol": 1e-9})
+    return _Fit(angle, bend=search.x, fitness=-search.fun)

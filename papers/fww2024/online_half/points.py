@@ -1,0 +1,117 @@
+"""On online Half, every sample accepts a move inwards, and one point blocks a move outwards.
+
+The angle gene φ lives on a cycle of r values, and ξ is its distance from the optimum r/4. The cycle
+has two *sides* s = ±1, from the optimum to its opposite. ω fixes the sequence of points, of which
+iteration t knows the first t. A neuron errs on two opposite arcs, which become one if the circle is
+*folded* modulo π. So its mistakes M are a count N of folded points, which grows with ξ.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic.
+docs/reference/theory.md explains all steps.
+"""
+
+from neurodrift.theory import (
+    ONLINE_NA, Function, Statement, Term, Theorem, all_of, angle, argue, define, either, have,
+    integer, lemma, r, real, whole_numbers,
+)  # fmt: skip
+
+from ..shared.symbols import phi
+from .distance import cite_distance_formula, xi
+from .numbers import count_folded, count_mistakes
+
+ON_GRID = ONLINE_NA.on_grid
+child = angle.child  # the offspring's angle
+TO_CHILD = {phi: child}
+new_xi = xi.at(TO_CHILD)
+
+omega = integer(r"\omega", "a label for one fixed sequence of points")
+t = integer("t", "a number of iterations, and so of points")
+s = integer("s", "a side of the optimum: 1 for the angles from r/4 to 3r/4, and −1 for the rest")
+earlier = integer("u")  # an iteration up to t
+x = real("x")  # x and y are any two distances
+y = real("y")
+
+IS_ABOVE = (4 * phi >= r) & (4 * phi <= 3 * r)
+SIDE = define(r"s_{\varphi}", "the angle's side of the optimum", either(IS_ABOVE, 1, -1))
+ON_SIDE = define(
+    r"\mathcal{O}_{<s>}",
+    "the angle lies on the side s. The optimum and its opposite lie on both",
+    ((s == 1) & IS_ABOVE) | ((s == -1) & ((4 * phi <= r) | (4 * phi >= 3 * r))),
+)
+
+_mistakes = Function(
+    "M_{<2>}(<3>)",
+    "Mₜ(φ) is how many of the first t points of ω the angle φ misclassifies",
+    count_mistakes,
+)
+_count = Function(
+    "N_{<2>}(<3>, <4>)",
+    "Nₜ(s, x) is how many of the first t points ψ of ω have (sψ mod π) < 2πx/r",
+    count_folded,
+)
+IS_ACCEPTED = define(
+    r"\mathcal{A}",
+    "iteration t accepts the offspring",
+    _mistakes(omega, r, t, child) <= _mistakes(omega, r, t, phi),
+)
+
+
+def points_within(iterations: Term, distance: Term) -> Term:
+    """Return N: how many points of the first iterations fold to within this distance, on side s."""
+    return _count(omega, r, iterations, s, distance)
+
+
+def folding() -> Theorem:
+    """Argue in prose that an angle's mistakes are the folded points within its distance ξ."""
+    statement = Statement(
+        given=[r >= 1, t >= 0, ON_GRID, ON_SIDE],
+        then=_mistakes(omega, r, t, phi) == points_within(t, xi),
+        cases={omega: [0, 1], r: [3, 6, 8], t: [1, 40], phi: whole_numbers(0, r), s: [1, -1]},
+    )
+    words = (
+        "The neuron's half circle is that of Half, turned by 2πξ/r in the direction s. So it errs "
+        "on two opposite arcs of that length, which start at 0 and at π. Modulo π they are one "
+        "arc. Almost surely no point lies on an end of it, and ω is always such a sequence."
+    )
+    return argue("Folding the circle", words, statement, cite_distance_formula())
+
+
+def counts_grow() -> Theorem:
+    """Argue in prose that the number of points between the distances x and y grows with time."""
+    before = points_within(earlier, y) - points_within(earlier, x)
+    now = points_within(t, y) - points_within(t, x)
+    statement = Statement(
+        given=[r >= 1, earlier >= 0, earlier <= t, x <= y, (s == 1) | (s == -1)],
+        then=(before >= 0) & (before <= now),
+        cases={
+            omega: [0],
+            r: [8],
+            t: [9, 30],
+            earlier: [0, 8, 20],
+            s: [1, -1],
+            x: [1, 3],
+            y: [2, 4],
+        },
+    )
+    words = "Each difference counts the points in one interval, and no point is ever dropped."
+    return argue("Counts only grow", words, statement)
+
+
+_BOTH_ON_SIDE = all_of(r >= 1, ON_GRID, ON_GRID.at(TO_CHILD), ON_SIDE, ON_SIDE.at(TO_CHILD))
+
+
+@lemma("Inward moves are accepted")
+def inward_is_accepted() -> Theorem:
+    """On one side of the optimum, the mistakes grow with the distance, whatever the points are."""
+    inner_has_no_more_points = counts_grow().at({earlier: t, x: new_xi, y: xi})
+    given = [_BOTH_ON_SIDE, t >= 0, new_xi <= xi]
+    return have(given, IS_ACCEPTED, folding(), folding().at(TO_CHILD), inner_has_no_more_points)
+
+
+@lemma("A point blocks for ever")
+def outward_is_blocked() -> Theorem:
+    """If one of the first u points lies between the two distances, the outer angle has more
+    mistakes from then on."""
+    points_stay_between = counts_grow().at({x: xi, y: new_xi})
+    given = [_BOTH_ON_SIDE, earlier >= 0, earlier <= t, xi <= new_xi, IS_ACCEPTED]
+    no_point_between = points_within(earlier, xi) == points_within(earlier, new_xi)
+    return have(given, no_point_between, folding(), folding().at(TO_CHILD), points_stay_between)

@@ -1,0 +1,123 @@
+"""A test of the online simulator against its exact law, for the claims that rest on its runs.
+
+A bound on the time cannot show that selection works, since a blind walk meets some of them too. So
+the NA runs a few iterations on online Half, from every angle of a small grid, and the angles at
+which it ends are compared with their exact law. A *cell* is 1/r of the circle. No neuron's edge
+cuts a cell, so the law depends only on the cells in which the points fall.
+"""
+
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from neurodrift import Effort, Finding, Setting, theory
+from neurodrift.theory import Grid
+
+from ..shared.constants import HALF, NA_GENES
+
+_Array = NDArray[np.float64]
+
+_R = 16
+_ITERATIONS = 3
+_OPTIMUM = _R // 4
+_STARTS = [angle for angle in range(_R) if angle != _OPTIMUM]
+# For each mutation operator, the chances of the step lengths 1, 2, …
+_STEP_LAWS = {"local": [Fraction(1)], "harmonic": theory.step_law(1, _R)}
+
+
+@cache
+def check_online_simulator(effort: Effort) -> Finding:
+    """Check that the NA's angle after a few online iterations on Half follows its exact law.
+
+    If it does not, that is an error of the simulator, which says nothing against a claim.
+    """
+    runs = effort.pick(6000, 20_000, 200_000)
+    counts = np.array([_count_final_angles(effort, operator, runs) for operator in _STEP_LAWS])
+    mistakes = _mistakes_by_cell()
+    fit = _test_counts(effort, counts, mistakes)
+    if not fit.holds:
+        return Finding("error", fit.summary, fit.evidence)
+
+    no_mistakes = np.zeros_like(mistakes[:1])  # so every offspring is accepted
+    most_cells = mistakes[: _R * 7 // 8]
+    controls = {
+        "the law without selection": _test_counts(effort, counts, no_mistakes),
+        "the law with points from 7/8 of the circle": _test_counts(effort, counts, most_cells),
+    }
+    return fit.controlled_by(controls)
+
+
+def _count_final_angles(effort: Effort, operator: str, runs: int) -> _Array:
+    """Return, by start and by angle, how many simulated runs end there."""
+    setting = Setting(algorithm="na", problem="half", operator=operator, evaluation="online")
+    counts = []
+    for start in _STARTS:
+        (row,) = effort.simulate(setting, _R, runs=runs, cap=_ITERATIONS, start=[start]).rows
+        counts.append(np.bincount(row.final["angle"], minlength=_R))
+    return np.array(counts, float)
+
+
+def _mistakes_by_cell() -> _Array:
+    """Return, by cell and by angle, 1 where the neuron gets the cell wrong and else 0."""
+    neurons = [point.neuron for point in Grid([HALF], [_R], NA_GENES)]
+    mistakes = []
+    for cell in range(_R):
+        middle = Fraction(2 * cell + 1, _R)  # in units of π
+        is_in_half = middle < 1
+        mistakes.append([theory.is_positive(neuron, middle) != is_in_half for neuron in neurons])
+    return np.array(mistakes, float)
+
+
+def _proposal_chances(operator: str) -> _Array:
+    """Return, by the parent's angle and the offspring's, the chance of a step that leads there."""
+    proposals = np.zeros((_R, _R))
+    for length, chance in enumerate(_STEP_LAWS[operator], start=1):
+        one_way = float(chance) / 4  # the mutation rate is 1/2, and so is the chance of each sign
+        for move in (length, -length):
+            proposals += one_way * np.roll(np.eye(_R), move, axis=1)
+    proposals[_OPTIMUM] = 0  # a run ends there
+    return proposals
+
+
+def _law_of_final_angle(operator: str, mistakes_by_cell: _Array) -> _Array:
+    """Return, by start and by angle, the chance that a run ends there.
+
+    It is the mean over all sequences of cells. Each array in the loop has one entry for each
+    sequence so far along its first axis.
+    """
+    proposals = _proposal_chances(operator)
+    identity = np.eye(_R)
+    mistakes = np.zeros((1, _R))  # by sequence and angle
+    laws = identity[None, _STARTS]  # by sequence, start and angle
+    for _ in range(_ITERATIONS):
+        mistakes = (mistakes[:, None] + mistakes_by_cell).reshape(-1, _R)
+        is_accepted = mistakes[:, None, :] <= mistakes[:, :, None]
+        transitions = proposals * is_accepted
+        transitions += identity * (1 - transitions.sum(axis=2, keepdims=True))
+        laws = laws.repeat(len(mistakes_by_cell), axis=0) @ transitions
+    return np.asarray(laws.mean(axis=0))
+
+
+def _test_counts(effort: Effort, counts: _Array, mistakes_by_cell: _Array) -> Finding:
+    """Test the counts, by operator, start and angle, against the law that these mistakes give.
+
+    Each count has an exact two-sided binomial test, with Bonferroni's correction.
+    """
+    runs = int(counts[0, 0].sum())
+    laws = [_law_of_final_angle(operator, mistakes_by_cell) for operator in _STEP_LAWS]
+    chances = np.array(laws).clip(0, 1)
+    lower_tails = stats.binom.cdf(counts, runs, chances)
+    upper_tails = stats.binom.sf(counts - 1, runs, chances)
+    tails = np.minimum(lower_tails, upper_tails)
+    p_value = min(1.0, 2 * tails.size * float(tails.min()))
+    fits = p_value >= effort.error_rate
+    summary = (
+        f"On online Half at r = {_R}, the simulated NA's angle after {_ITERATIONS} iterations "
+        f"{'fits' if fits else 'does not fit'} the law, in {runs} runs from each start with local "
+        f"and with harmonic steps (p = {p_value:.2g})."
+    )
+    verdict = "consistent" if fits else "contradicted"
+    return Finding(verdict, summary, {"error_rate": effort.error_rate})

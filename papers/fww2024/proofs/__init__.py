@@ -1,1 +1,0 @@
-"""The lemmas behind the claims, with their symbols. Each file is one part of a proof."""

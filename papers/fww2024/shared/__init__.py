@@ -1,0 +1,20 @@
+"""What several results of the paper share. This package holds no claim.
+
+For statements and proofs:
+
+- `constants`: the problems, biases and resolutions at which claims are checked.
+- `symbols`: the variables, errors and hypotheses for one neuron on Fraction_c.
+- `printed_symbols`: the further symbols that the paper's own steps need.
+- `sines`: the signs and the order of sines.
+- `jumps`: the chance that a gene jumps into a range, and that it stays.
+- `heights`: how much a gene's distance to the target falls and rises under mutation.
+
+For the checks on numbers:
+
+- `refutations`: the search for a counterexample to a printed statement.
+- `explicit_bounds`: a proved bound beside exact and simulated times.
+- `orders`: claims that a measured time has some order of growth.
+- `ratios`: comparisons of two algorithms' measured times.
+- `confidence`: the confidence interval for a share of trials.
+- `type_names`: names for the types of results.
+"""

@@ -1,0 +1,22 @@
+"""The problems, biases and resolutions at which several claims are checked.
+
+The problem Fraction_c labels an arc positive whose share of the circle is c. Half is the problem
+with c = 1/2, and Quarter the one with c = 1/4.
+"""
+
+from fractions import Fraction
+
+HALF = Fraction(1, 2)
+QUARTER = Fraction(1, 4)
+THIRD = Fraction(1, 3)
+
+PROBLEM_SHARES = [HALF, QUARTER, THIRD, Fraction(1, 10)]
+BIASES = [Fraction(percent, 100) for percent in (-99, -95, -50, 0, 50, 95, 99)]
+
+# The genes that mutate: in the (1+1) NA without bias, and in BINA with a free bias.
+NA_GENES = ("angle",)
+FREE_BIAS_GENES = ("angle", "bias", "bend")
+
+# Resolutions for simulations. The number after the colon is the step of the exponent.
+SIZES_WITHOUT_BIAS = "2^8..2^60:4"
+SIZES_WITH_BIAS = "2^8..2^32:2"

@@ -1,0 +1,51 @@
+"""Claims that a simulated expected time grows with the resolution r at most like some bound."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, NamedTuple
+
+from neurodrift import Effort, Finding, Setting, claim
+
+
+class Order(NamedTuple):
+    """An upper bound such as "log^2 r", with a smaller one that the same runs must contradict.
+
+    The smaller bound is the control: it shows that the check is able to reject a false bound.
+    """
+
+    bound: str
+    too_small: str
+
+    @property
+    def formula(self) -> str:
+        """The claim in LaTeX."""
+        latex = self.bound.replace("log", r"\log")
+        return f"E[T] = O({latex})"
+
+    def check(
+        self, effort: Effort, settings: Iterable[Setting], sizes: str, runs: int | None = None
+    ) -> Finding:
+        """Simulate each setting at these sizes, and judge whether all times meet the bound."""
+        simulations = [
+            effort.simulate(setting, sizes, bound=self.bound, runs=runs) for setting in settings
+        ]
+        return effort.judge(*simulations, control=self.too_small)
+
+
+_Check = Callable[[Effort, Order], Finding]
+
+
+def order_claim(id: str, order: Order, **options: Any) -> Callable[[_Check], object]:
+    """Return a decorator like `claim`, for a function that also takes the order to check.
+
+    The claim's formula is made from the same order, so the report shows what was checked.
+    """
+
+    def decorate(function: _Check) -> object:
+        @wraps(function)
+        def check(effort: Effort) -> Finding:
+            return function(effort, order)
+
+        return claim(id, formula=order.formula, **options)(check)
+
+    return decorate

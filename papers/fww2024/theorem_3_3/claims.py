@@ -1,0 +1,54 @@
+"""Theorem 3.3, with explicit constants and for every resolution r.
+
+c is the problem's share of the circle, p the mutation rate and H the r-th harmonic number. L is r
+times the loss. The time runs from any bend θ until L is as small as at the bend θ*, which may be
+any bend of the grid, such as the best one.
+"""
+
+from functools import partial
+
+from neurodrift import Effort, Finding, Setting, claim
+from neurodrift.theory import FIXED_ANGLE, H, Statement, c, ln, p, r, whole_numbers
+
+from ..shared.constants import SIZES_WITHOUT_BIAS
+from ..shared.explicit_bounds import check_against_exact_times, check_against_runs, worst_time
+from ..shared.symbols import (
+    NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, TEST_RATES, TEST_SHARES, best_theta, t, theta,
+)  # fmt: skip
+from .proof import HYPOTHESES, L, loss_is_error, time_bound
+
+_BEST_LOSS = L.at({theta: best_theta})
+_THEOREM_3_3 = Statement(
+    given=[*HYPOTHESES, FIXED_ANGLE.on_grid, best_theta >= 0, best_theta <= r],
+    then=FIXED_ANGLE.time(L <= _BEST_LOSS) <= 2 * H * (1 + ln(r)) / p,
+    cases={
+        r: [1, 2, 7, 24],
+        c: TEST_SHARES,
+        p: TEST_RATES,
+        best_theta: NEAR_THE_BEST[best_theta],
+        theta: whole_numbers(0, r),
+    },
+)
+
+
+@claim("theorem-3.3", source="Section 3.1, Theorem 3.3", headline=True, formula=_THEOREM_3_3)
+def fixed_angle_runtime(effort: Effort) -> Finding:
+    """With the angle fixed at its optimum, BINA without bias takes O(log² r) on Fraction_c.
+
+    The bound holds from every start, for every c and rate, and whether or not the grid holds the
+    optimum. The constants and the proof are ours, along the lines that the paper indicates.
+    """
+    proof = effort.prove(loss_is_error().at({theta: best_theta}), time_bound().at({t: _BEST_LOSS}))
+
+    setting = Setting(angle="optimal")
+    bound = _THEOREM_3_3.then
+    sizes = effort.pick([7, 64, 1000], [7, 64, 2**12], [7, 64, 2**14])
+    simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
+    return proof.backed_by(
+        check_against_exact_times(
+            bound, QUARTER_AT_PRINTED_RATE, partial(worst_time, setting), sizes
+        ),
+        check_against_runs(effort, bound, QUARTER_AT_PRINTED_RATE, simulation),
+        effort.judge(simulation, control="log r"),
+        effort.judge(effort.drift(setting, sizes, "X - r best_loss", at_least="Z/(6H)")),
+    )

@@ -1,0 +1,320 @@
+"""The proof behind `drift --prove`: the drift of a user's piecewise-linear potential, for every r.
+
+The potential is a formula in the errors X of the bend and Y of the angle. The proof covers the
+*box*, the states whose scaled loss L = r(1 − f) is below a = cr. There a gene's *height* is its
+error, and its *gain* and its *harm* are how far that falls and rises in the offspring. p is the
+mutation rate, H the r-th harmonic number, and κ = p/(2H).
+
+There are two cases, by which gene is higher. In each, a linear program guesses the *slopes*: how
+much the potential gains and loses with each step of a height. The kernel checks the guess, and
+weighs the slopes with the mean gains and harms from the proof of Theorem 3.4.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
+nonlinear fact. docs/reference/theory.md explains all steps.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from neurodrift import Effort, Finding, claim
+from neurodrift.theory import (
+    BINA, Gene, H, Statement, Term, Theorem, a, algebra, all_of, angle, bend, c, define, either,
+    for_every_offspring, greatest, guess, harmonic_facts, have, implies, integer, least, lemma, p,
+    r, real, value,
+)  # fmt: skip
+
+from ..shared.constants import HALF, QUARTER
+from ..shared.heights import HARM, HEIGHT, is_near, new_height, y
+from ..shared.jumps import stays
+from ..shared.printed_symbols import best_angle
+from ..shared.symbols import (
+    EVERY_STATE, GENES, OTHER_GENE, TO_CHILD, L, X, Y, phi, range_of_a, theta,
+)  # fmt: skip
+from ..shared.type_names import Case
+from .drift import (
+    IN_BOX, IS_ACCEPTED, gain_alone, gain_is_large, harm_is_small, height_follows_error,
+    mean_gain_alone, top,
+)  # fmt: skip
+from .entry import box
+from .linear_potentials import AT_THE_OPTIMUM, box_hypotheses, heights_are_errors
+
+Formula = Callable[[Term, Term], Term]  # takes the terms that stand for X and Y
+
+_NO_SLOPES = (
+    "No slopes were found that bound the potential's gains and losses. It must not rise when an "
+    "error falls, and the gain of the larger error must pay for the harm of the smaller one. "
+    "More weight on max(X, Y) may help."
+)
+
+_high = integer("h", "the larger height")
+_low = integer("k", "the other height")
+_new_high = integer("h'", "what h becomes")
+_new_low = integer("k'", "what k becomes")
+
+
+class _Goal(NamedTuple):
+    """What is to be proved: in `region`, at this rate, `potential` drifts by at least `bound`/H."""
+
+    potential: Formula
+    bound: Formula
+    region: Formula
+    rate: Fraction
+
+    def potential_until_target(self, bend_error: Term, angle_error: Term) -> Term:
+        """Return the potential, but 0 on the target, where both errors are 0."""
+        potential = self.potential(bend_error, angle_error)
+        value_on_target = value(self.potential(_high, _low), {_high: 0, _low: 0})
+        if value_on_target == 0:
+            return potential
+        return either((bend_error == 0) & (angle_error == 0), 0, potential)
+
+
+class _Slopes(NamedTuple):
+    """What the potential gains or loses when a height changes by 1: as unknowns, or as numbers."""
+
+    high: Term | Fraction  # the gain when the larger height falls
+    closing: Term | Fraction  # a gain on top of `high`, until the two heights meet
+    low: Term | Fraction  # the gain when the smaller height falls
+    harm: Term | Fraction  # the loss when the smaller height rises
+
+
+class _Guess(NamedTuple):
+    """The slopes for one case, and the share of the wanted bound that they give."""
+
+    share: Fraction
+    slopes: _Slopes
+
+
+class _Gain(NamedTuple):
+    """A way for the potential to fall: by `slope` for each step of `gene`, up to `limit` steps."""
+
+    slope: Term | Fraction
+    gene: Gene
+    limit: Term
+
+
+def drift_claim(
+    potential: Formula, bound: Formula, region: Formula | None, rate: Fraction
+) -> object:
+    """Return the claim that, in the box, the potential has a drift of at least bound/H.
+
+    A region narrows the claim to a part of the box. If no slopes are found that give the whole
+    bound, the claim has no formula, and its verdict is "inconclusive".
+    """
+    goal = _Goal(potential, bound, region or _everywhere, rate)
+    z = define("Z", "the potential", goal.potential_until_target(X, Y))
+    given = [*box_hypotheses(rate), L > 0]
+    if region:
+        given.append(region(X, Y))
+    bound_in_z = bound(X, Y).at({goal.potential_until_target(X, Y): z})
+    statement = Statement(
+        given=given, then=z - BINA.next(z) >= bound_in_z / H, cases=_test_cases(goal)
+    )
+
+    guesses = {}
+    for higher in GENES:
+        if best_guess := _guess_slopes(goal, higher):
+            guesses[higher] = best_guess
+    has_both_cases = len(guesses) == len(GENES)
+    share = min(case.share for case in guesses.values()) if has_both_cases else 0
+
+    @claim("drift", formula=statement if share == 1 else None)
+    def check(effort: Effort) -> Finding:
+        if share < 1:
+            reach = f"The lemmas on gains and harms seem to give {share} of that bound."
+            return Finding("inconclusive", reach if share else _NO_SLOPES)
+        drifts = [_drift_of_case(goal, higher, case.slopes) for higher, case in guesses.items()]
+        return effort.prove(*_from_heights_to_errors(goal, z, drifts))
+
+    return check
+
+
+def _everywhere(bend_error: Term, angle_error: Term) -> Term:
+    """Return a region that holds every state."""
+    return bend_error >= 0
+
+
+def _test_cases(goal: _Goal) -> Case:
+    """Return the values on which the statement is tested.
+
+    They are all states of small grids, or else one state of a region that only larger grids reach.
+    """
+    bend_error, angle_error = _smallest_errors_in(goal.region)
+    larger_error = max(bend_error, angle_error)
+    parameters = {c: [QUARTER, HALF], p: [goal.rate], best_angle: [a / 2]}
+    if larger_error < 4:  # the box on Half at r = 8 has such errors
+        return {r: [4, 8], **parameters, **EVERY_STATE}
+    size = 4 * (larger_error // 2 + 1)  # the box on Half then reaches just beyond the larger error
+    state = {phi: [best_angle + angle_error // 2], theta: [a + bend_error]}
+    return {r: [size], **parameters, **state}
+
+
+def _smallest_errors_in(region: Formula) -> tuple[int, int]:
+    """Return X and Y of a state of the region close to the optimum, or (0, 0) if none is found."""
+    is_in_region = region(_high, _low)
+    errors = product(range(100), range(0, 100, 2))  # a step of the angle changes Y by 2
+    _optimum, *candidates = sorted(errors, key=max)
+    for bend_error, angle_error in candidates:
+        if value(is_in_region, {_high: bend_error, _low: angle_error}):
+            return bend_error, angle_error
+    return 0, 0
+
+
+def _evaluate(formula: Formula, higher: Gene, high: Term, low: Term) -> Term:
+    """Return the formula where the gene `higher` has the error `high`, and the other one `low`."""
+    if higher is bend:
+        return formula(high, low)
+    return formula(low, high)
+
+
+def _case_hypotheses(goal: _Goal, higher: Gene) -> Term:
+    """Return the hypothesis that the state is in the region, and no height is or rises above h."""
+    ranges = [(height >= 0) & (height <= _high) for height in (_low, _new_high, _new_low)]
+    return all_of(_high >= 1, *ranges, _evaluate(goal.region, higher, _high, _low))
+
+
+def _demands_on_slopes(
+    potential: Formula, higher: Gene, slopes: _Slopes, rate: Fraction, bound: Term
+) -> list[Term]:
+    """Return what the slopes must meet: to bound the potential's changes, and to give `bound`."""
+    before = _evaluate(potential, higher, _high, _low)
+
+    def fall_to(high: Term, low: Term) -> Term:
+        return before - _evaluate(potential, higher, high, low)
+
+    gap = _high - _low
+    step = _high - _new_high
+    lower = least(_new_low, _low)
+    high_gains = fall_to(_new_high, _low) >= slopes.high * step + slopes.closing * least(step, gap)
+    low_gains = fall_to(_high, lower) >= slopes.low * (_low - lower)
+    harm_is_bounded = fall_to(_new_high, _new_low) >= -slopes.harm * greatest(_new_low - _low, 0)
+
+    gains = slopes.high * _high + slopes.closing * gap + slopes.low * _low
+    gains_pay = rate / 2 * ((1 - rate) * gains - 4 * slopes.harm * gap) >= bound
+    return [high_gains, low_gains, harm_is_bounded, gains_pay]
+
+
+def _guess_slopes(goal: _Goal, higher: Gene) -> _Guess | None:
+    """Return the slopes that give the most of the bound where this gene is higher, if any do."""
+    share = real("share")
+    unknowns = [real(name) for name in ("high", "closing", "low", "harm")]
+    bound = share * _evaluate(goal.bound, higher, _high, _low)
+    demands = _demands_on_slopes(goal.potential, higher, _Slopes(*unknowns), goal.rate, bound)
+    solution = guess([share, *unknowns], _case_hypotheses(goal, higher), demands)
+    if not solution:
+        return None
+    return _Guess(solution[share], _Slopes(*(solution[slope] for slope in unknowns)))
+
+
+@lemma("The slopes, where the {1.name} is higher")
+def _slopes_fit(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
+    """Each step down of the higher gene gains {2.high}, and {2.closing} more while it closes the
+    gap. A step down of the lower gene gains {2.low}, and a step up loses at most {2.harm}. The last
+    inequality weighs these slopes with the expected gains and harms."""
+    bound = _evaluate(goal.bound, higher, _high, _low)
+    demands = _demands_on_slopes(goal.potential_until_target, higher, slopes, goal.rate, bound)
+    return have(_case_hypotheses(goal, higher), all_of(*demands))
+
+
+@lemma("Which offspring are accepted")
+def _acceptance() -> Theorem:
+    """A height grows with its error. So an offspring in which one height falls and the other gene
+    stays is accepted. An accepted offspring is in the box, and its larger height is no larger."""
+    for_each_gene = []
+    for gene in GENES:
+        falls_alone = [new_height(gene) < HEIGHT[gene], stays(OTHER_GENE[gene]) == 1]
+        stays_in_box = is_near(gene, gene.child) & (new_height(gene) <= top)
+        for_each_gene.append(implies(falls_alone, IS_ACCEPTED) & implies(IS_ACCEPTED, stays_in_box))
+    given = [IN_BOX, BINA.of_child(BINA.on_grid)]
+    return have(given, all_of(*for_each_gene), box(), box().at(TO_CHILD), *height_follows_error())
+
+
+def _bound_means(goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]) -> list[Theorem]:
+    """Prove that the drift is at least the mean gains less the mean harm, and bound those means."""
+    lower = OTHER_GENE[higher]
+    high = HEIGHT[higher]
+    low = HEIGHT[lower]
+    ways_to_gain = [
+        _Gain(slopes.high, higher, high),
+        _Gain(slopes.closing, higher, top - low),
+        _Gain(slopes.low, lower, low),
+    ]
+    ways_to_gain = [way for way in ways_to_gain if way.slope]
+    gains = 0 * high  # a term, even if no way has a slope
+    mean_gains = 0 * high
+    for slope, gene, limit in ways_to_gain:
+        gains += slope * gain_alone(gene, limit)
+        mean_gains += slope * mean_gain_alone(gene, limit)
+    rise = HARM[lower].at({y: top})
+
+    z = goal.potential_until_target(HEIGHT[bend], HEIGHT[angle])
+    potential_falls = z - BINA.of_child(z) >= gains - slopes.harm * rise
+    slopes_fit = _slopes_fit(goal, higher, slopes).at({_high: high, _low: low})
+    one_offspring = have(
+        [*given, BINA.of_child(BINA.on_grid)],
+        implies(gains > 0, IS_ACCEPTED) & implies(IS_ACCEPTED, potential_falls),
+        slopes_fit.at({_new_high: new_height(higher), _new_low: new_height(lower)}),
+        _acceptance(),
+    )
+    gains_less_harm = z - BINA.next(z) >= mean_gains - slopes.harm * lower.mean(rise)
+    return [
+        for_every_offspring(BINA, given, gains_less_harm, one_offspring),
+        *(gain_is_large(way.gene, way.limit) for way in ways_to_gain),
+        harm_is_small(lower),
+    ]
+
+
+@lemma("The drift, where the {1.name} is higher")
+def _drift_of_case(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
+    """Count the gain of each gene that moves alone, and the harm of the lower gene in any accepted
+    offspring. A gene gains κ times its room, the other one stays with a chance of at least 1 − p,
+    and the harm is at most 4κ times the gap."""
+    high = HEIGHT[higher]
+    low = HEIGHT[OTHER_GENE[higher]]
+    is_in_region = goal.region(HEIGHT[bend], HEIGHT[angle])
+    given = [IN_BOX, p == goal.rate, high >= low, high >= 1, is_in_region]
+    z = goal.potential_until_target(HEIGHT[bend], HEIGHT[angle])
+    bound = goal.bound(HEIGHT[bend], HEIGHT[angle])
+    then = z - BINA.next(z) >= bound / H
+
+    bounds_on_means = _bound_means(goal, higher, slopes, given)
+    slopes_fit = _slopes_fit(goal, higher, slopes).at({_high: high, _low: low})
+    slopes_suffice = slopes_fit.at({_new_high: high, _new_low: low})
+    gains_pay = slopes_suffice.then.args[-1]  # the last of the demands on the slopes
+    premises = [H > 0, p == goal.rate, top == high, *(fact.then for fact in bounds_on_means)]
+    bounds_add_up = algebra([*premises, gains_pay], then, H, top, high, low, bound)
+    return have(given, then, *bounds_on_means, slopes_suffice, bounds_add_up, harmonic_facts())
+
+
+def _from_heights_to_errors(goal: _Goal, z: Term, drifts: list[Theorem]) -> list[Theorem]:
+    """Return the facts that restate the two cases' drifts in X and Y, in place of the heights."""
+    given = box_hypotheses(goal.rate)
+    errors = heights_are_errors(goal.rate)
+
+    z_in_heights = goal.potential_until_target(HEIGHT[bend], HEIGHT[angle]).at(AT_THE_OPTIMUM)
+    potentials_agree = have(given, z == z_in_heights, errors)
+    means_agree = for_every_offspring(
+        BINA,
+        given,
+        BINA.next(z) <= BINA.next(z_in_heights),
+        potentials_agree,
+        potentials_agree.at(TO_CHILD),
+    )
+
+    bound = goal.bound(X, Y)
+    bound_in_heights = goal.bound(HEIGHT[bend], HEIGHT[angle]).at(AT_THE_OPTIMUM)
+    bounds_agree = algebra(
+        bound == bound_in_heights, bound / H == bound_in_heights / H, H, bound, bound_in_heights
+    )
+    drifts_to_optimum = [drift.at(AT_THE_OPTIMUM) for drift in drifts]
+    return [
+        errors,
+        potentials_agree,
+        means_agree,
+        bounds_agree,
+        box(),
+        range_of_a(),
+        *drifts_to_optimum,
+    ]

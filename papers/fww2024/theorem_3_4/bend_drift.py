@@ -1,0 +1,101 @@
+"""The printed proof's bound on the drift of the bend's error holds with 8H in place of 2H.
+
+X and Y are the errors of the bend θ and of the angle, in units of π/r. The hypotheses are those of
+the printed proof: the rate p is 1/2, X > Y, and the fitness f exceeds 1 − c. The last puts the
+state in the *box*, where the scaled loss L = r(1 − f) is below a = cr. H is the r-th harmonic
+number, and κ = p/(2H) the chance of the step +1. The bend's *gain* is how far X falls in the
+offspring.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
+nonlinear fact. docs/reference/theory.md explains all steps.
+"""
+
+from dataclasses import replace
+
+from neurodrift import Effort, Finding, claim
+from neurodrift.theory import (
+    BINA, H, Statement, Theorem, a, algebra, angle, bend, c, for_every_offspring, harmonic_facts,
+    have, implies, kappa, lemma, p, r,
+)  # fmt: skip
+
+from ..shared.constants import HALF, QUARTER
+from ..shared.heights import GAIN, A, B, gain, y
+from ..shared.jumps import chance_to_stay, stays
+from ..shared.printed_symbols import best_angle, f
+from ..shared.symbols import EVERY_STATE, TO_CHILD, L, X, best_theta, range_of_a, theta
+from .entry import box
+from .printed_drift import PRINTED_HYPOTHESES, PRINTED_PROOF, PRINTED_SETTING, WHERE_X_IS_LARGER
+
+_BEST_BEND = 2 * best_angle
+_WHOLE_X = abs(theta - _BEST_BEND)  # X, in a form that the kernel knows to be an integer
+
+# The lemma on the gain speaks of a window A..B of target bends, and counts up to y. Here the window
+# is the best bend alone, and the whole error counts.
+_TOWARDS_BEST_BEND = {A: _BEST_BEND, B: _BEST_BEND, best_theta: _BEST_BEND, y: _WHOLE_X}
+_GAIN = GAIN[bend].at(_TOWARDS_BEST_BEND)
+_MEAN_GAIN = bend.mean(_GAIN)
+_ANGLE_STAYS = angle.mean(stays(angle))
+
+
+@lemma("The bend moves alone")
+def _bend_moves_alone() -> Theorem:
+    """In the box the loss is the larger error, which is X. So no accepted offspring has a larger X,
+    and one is accepted if its X is smaller and its angle stays."""
+    is_in_box = algebra([r >= 1, f > 1 - c], L < a, L)
+    is_accepted = BINA.of_child(L) <= L
+    gain_alone = _GAIN * stays(angle)
+    one_offspring = have(
+        [*PRINTED_HYPOTHESES, BINA.of_child(BINA.on_grid)],
+        implies(gain_alone > 0, is_accepted)
+        & implies(is_accepted, BINA.of_child(X) <= X - gain_alone),
+        is_in_box,
+        box(),
+        box().at(TO_CHILD),
+    )
+    then = X - BINA.next(X) >= _MEAN_GAIN * _ANGLE_STAYS
+    return for_every_offspring(BINA, PRINTED_HYPOTHESES, then, one_offspring)
+
+
+@lemma("The gain and its chance")
+def _gain_and_chance() -> Theorem:
+    """The bend gains κX = X/(4H) on average, and the angle stays with a chance of at least 1/2."""
+    gain_is_large = have(
+        PRINTED_HYPOTHESES,
+        _MEAN_GAIN >= kappa * _WHOLE_X,
+        gain(bend).at(_TOWARDS_BEST_BEND),
+        range_of_a(),
+    )
+    factors = [gain_is_large.then, _ANGLE_STAYS >= 1 - p, H > 0, _WHOLE_X == X, X >= 0, p == HALF]
+    then = _MEAN_GAIN * _ANGLE_STAYS >= X / (8 * H)
+    bounds_multiply = algebra(factors, then, H, X, _WHOLE_X)
+    return have(
+        PRINTED_HYPOTHESES,
+        then,
+        bounds_multiply,
+        gain_is_large,
+        chance_to_stay(angle),
+        harmonic_facts(),
+    )
+
+
+_BEND_DRIFT = Statement(
+    given=PRINTED_HYPOTHESES,
+    then=X - BINA.next(X) >= X / (8 * H),
+    cases={r: [4, 8], c: [QUARTER, HALF], p: [0, HALF], best_angle: [a / 2], **EVERY_STATE},
+)
+
+
+@claim("theorem-3.4-bend-drift-corrected", source=PRINTED_PROOF, formula=_BEND_DRIFT)
+def corrected_bend_drift(effort: Effort) -> Finding:
+    """At the rate 1/2, where f > 1 − c, the bend is at most π/2 and X > Y, the bend's error X has
+    drift at least X/(8H).
+
+    The grid must hold the optimum.
+    """
+    sizes = effort.pick("8,16,32", "8,16,24,32,64", "8,16,24,32,64,128,256")
+    drifts = [
+        effort.drift(setting, sizes, "X", where=WHERE_X_IS_LARGER, at_least="Z/(8H)")
+        for setting in (PRINTED_SETTING, replace(PRINTED_SETTING, problem="quarter"))
+    ]
+    proof = effort.prove(_bend_moves_alone(), _gain_and_chance())
+    return proof.backed_by(*(effort.judge(drift) for drift in drifts))

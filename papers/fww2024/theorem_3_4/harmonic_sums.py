@@ -1,0 +1,161 @@
+"""Sums of harmonic numbers over the distances on a cycle, for the lower bounds on the time.
+
+The angle gene φ lives on a cycle of r values, and D is its distance from the angle n (`middle`).
+H_k is the k-th harmonic number, and H is H_r. When the distance drops from d to j, its harmonic
+number has the *fall* H_d − H_j. ℓ (`length`) is the length of a step, and v any angle.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
+nonlinear fact, and `term_by_term` compares sums. docs/reference/theory.md explains all steps.
+"""
+
+from neurodrift.theory import (
+    H, Term, Theorem, algebra, all_of, define, either, have, indicator, induction, integer, least,
+    lemma, length, positive_inverse, r, rewrite, sum_grows, sum_over, term_by_term, unfold,
+)  # fmt: skip
+
+from ..shared.symbols import phi
+
+d = integer("d")
+j = integer("j")
+v = integer("v")
+middle = integer("n", "the optimal angle, rounded down")
+D = define(
+    "D",
+    "the number of steps from the angle to n, around the cycle",
+    least(abs(phi - middle), r - abs(phi - middle)),
+)
+ON_CYCLE = all_of(r >= 1, middle >= 0, 2 * middle <= r)
+
+
+def harmonic(count: Term | int) -> Term:
+    """Return the harmonic number 1 + 1/2 + … + 1/count."""
+    return H.at({r: count})
+
+
+def harmonic_grows(smaller: Term | int, larger: Term | int) -> Theorem:
+    """Prove that the harmonic number of `smaller` is at most that of `larger`."""
+    growth = sum_grows([], harmonic(j), harmonic(d), positive_inverse(length))
+    return growth.at({j: smaller, d: larger})
+
+
+FALL = define(
+    "F_{<d>}(<j>)",
+    "how far the harmonic number falls when the distance goes from d to j",
+    indicator(j < d) * (harmonic(d) - harmonic(j)),
+)
+
+
+def fall_is_not_negative() -> Theorem:
+    """Prove that the fall from d to j is at least 0."""
+    return have([], FALL >= 0, harmonic_grows(j, d))
+
+
+def _weighted_falls(distance: Term | int, longest: Term | int) -> Term:
+    """Return the sum of the falls from this distance by ℓ = 1, …, `longest`, each divided by ℓ."""
+    return sum_over(length, 1, longest, (harmonic(distance) - harmonic(distance - length)) / length)
+
+
+def _one_step_further() -> Theorem:
+    """Prove that the weighted falls from d + 1 exceed those from d by at most 1/d − 1/(d + 1).
+
+    The first d terms shrink, and the new term adds little more than they lose.
+    """
+    old = harmonic(d)
+    new = harmonic(d + 1)
+    old_end = harmonic(d - length)
+    new_end = harmonic(d + 1 - length)
+    start_grows = new == old + 1 / (d + 1)
+    end_grows = new_end == old_end + 1 / (d + 1 - length)
+    unknowns = (old, new, old_end, new_end)
+    each_term_shrinks = algebra(
+        [length >= 1, length <= d, start_grows, end_grows],
+        ((new - new_end) - (old - old_end)) / length == (old_end - new_end) / (d + 1),
+        *unknowns,
+    )
+    first_terms_shrink = term_by_term(
+        d >= 1,
+        _weighted_falls(d + 1, d) - _weighted_falls(d, d) <= (harmonic(0) - old) / (d + 1),
+        unfold(new),
+        unfold(new_end),
+        each_term_shrinks,
+        partial=lambda k: harmonic(d - k) / (d + 1),
+    )
+    allowed = 1 / d - 1 / (d + 1)
+    excess_is_small = algebra([d >= 1, start_grows], (new - old) / (d + 1) <= allowed, old, new)
+    from_further = _weighted_falls(d + 1, d + 1)
+    return have(
+        d >= 1,
+        from_further <= _weighted_falls(d, d) + allowed,
+        first_terms_shrink,
+        excess_is_small,
+        unfold(from_further),
+        unfold(new),
+    )
+
+
+@lemma("Falls, divided by their lengths")
+def weighted_falls_are_small() -> Theorem:
+    """From d − 1 to d the sum grows by 1/d². So it is at most 2 − 1/d, by induction."""
+    by_length = _weighted_falls(d, d)
+    base_case = [unfold(_weighted_falls(1, 1)), unfold(_weighted_falls(1, 0)), unfold(harmonic(1))]
+    by_induction = induction(d, 1, by_length <= 2 - 1 / d, _one_step_further(), *base_case)
+    at_most_two = have([], by_length <= 2, by_induction, positive_inverse(d), unfold(by_length))
+
+    # The same sum, taken over the distance j = d − ℓ that a step reaches.
+    return term_by_term(
+        [d >= 0, d <= r],
+        sum_over(j, 0, 2 * r, FALL / (d - j)) <= 2,
+        at_most_two,
+        *(unfold(_weighted_falls(d, longest)) for longest in (d - j, d - 1 - j, d - 1 - 2 * r)),
+        partial=lambda k: -_weighted_falls(d, d - 1 - k),
+    )
+
+
+@lemma("Falls from the top")
+def falls_from_the_top() -> Theorem:
+    """The term 1/ℓ of H is missing from ℓ of the harmonic numbers H₀, H₁, …, so it adds 1."""
+
+    def falls_up_to(k: Term) -> Term:
+        return either(k < 0, 0, either(k <= r, (k + 1) * (H - harmonic(k)) + k, r))
+
+    return term_by_term(
+        r >= 1,
+        sum_over(j, 0, 2 * r, FALL.at({d: r})) <= r,
+        unfold(harmonic(j)),
+        rewrite(j * harmonic(j), {harmonic(j): harmonic(j - 1) + 1 / j}),
+        *(rewrite(falls_up_to(j), {j: end}) for end in (0, r, r + 1)),
+        rewrite(falls_up_to(j - 1), {j: r + 1}),
+        partial=falls_up_to,
+    )
+
+
+def two_angles_per_distance(cost: Term, cost_is_not_negative: Theorem) -> Theorem:
+    """Prove that the costs of all angles add up to at most twice the costs of all distances.
+
+    `cost` is a term in the distance j. Each distance belongs to at most two angles.
+    """
+
+    def costs_up_to(end: Term | int) -> Term:
+        return sum_over(j, 0, end, cost)
+
+    def signed_costs(offset: Term) -> Term:
+        """Return a term that rises by the cost of |offset| from offset − 1 to offset."""
+        return either(offset >= 0, costs_up_to(offset), cost.at({j: 0}) - costs_up_to(-offset - 1))
+
+    distance = D.at({phi: v})
+    cost_of_angle = cost.at({j: distance})
+    ways_round = (v - middle, middle - v, middle + r - v)  # the distance is one of these
+    longer_sums_are_larger = [
+        sum_grows([], costs_up_to(end), costs_up_to(2 * r), cost_is_not_negative)
+        for end in (r - 1 - middle, r + middle)
+    ]
+    return term_by_term(
+        ON_CYCLE,
+        sum_over(v, 0, r - 1, cost_of_angle) <= 2 * costs_up_to(2 * r),
+        *(unfold(costs_up_to(end)) for end in (*ways_round, 0, -1)),
+        *(cost_is_not_negative.at({j: way}) for way in (*ways_round, 0)),
+        *(rewrite(cost_of_angle, {distance: way}) for way in ways_round),
+        rewrite(cost.at({j: v - middle}), {v: middle}),
+        *longer_sums_are_larger,
+        partial=lambda k: signed_costs(k - middle) + signed_costs(k - middle - r),
+    )

@@ -1,0 +1,166 @@
+"""No potential aX + bY repairs the printed proof of Theorem 3.4, but X + Y + 7 max(X, Y) does.
+
+X and Y are the errors of the bend and of the angle, in units of π/r. Both claims are about the
+*box*: the states whose fitness f exceeds 1 − c, or whose scaled loss L = r(1 − f) is below a = cr.
+Our proof of the theorem has lemmas on the sum s and the maximum m of the genes' *heights*, their
+distances to the target. If the target is the optimum alone, the heights are X and Y. p is the
+mutation rate, and H the r-th harmonic number.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
+nonlinear fact. docs/reference/theory.md explains all steps.
+"""
+
+from fractions import Fraction
+from itertools import product
+
+from neurodrift import Effort, Finding, Setting, claim
+from neurodrift.theory import (
+    BINA, H, Statement, Term, Theorem, a, algebra, all_of, angle, bend, c, define,
+    for_every_offspring, greatest, harmonic_facts, have, lemma, p, r,
+)  # fmt: skip
+
+from ..shared.constants import HALF, QUARTER, THIRD
+from ..shared.heights import HEIGHT, A, B
+from ..shared.printed_symbols import best_angle
+from ..shared.symbols import (
+    EVERY_STATE, TO_BEST, TO_CHILD, L, X, Y, best_phi, best_theta, range_of_a, t,
+)  # fmt: skip
+from ..shared.type_names import Drift, TableRow
+from .drift import drift_of_sum, drift_of_top, top, total
+from .entry import box
+from .printed_drift import PRINTED_PROOF, PRINTED_REGION, PRINTED_SETTING
+
+
+@claim(
+    "theorem-3.4-no-linear-potential",
+    source=f"ours, after {PRINTED_PROOF}",
+    formula=r"Z = aX + bY,\ a, b \geq 0: \quad \min_{1 - c < f < 1} E[Z - Z'] \leq 0",
+)
+def no_linear_potential(effort: Effort) -> Finding:
+    """No potential aX + bY has positive drift in all states where f > 1 − c, so no other choice of
+    weights repairs the printed proof.
+
+    Checked on the proof's own terms, and on Quarter at the printed rate. At each size, a weighted
+    sum of a few states' drifts is at most 0 for X and for Y, in exact arithmetic. A negative weight
+    would make the potential negative. Weights that follow the larger error do work, as the paper's
+    account of the two errors suggests: the same search succeeds once it also has max(X, Y).
+    """
+    regions = [(PRINTED_SETTING, PRINTED_REGION), (Setting(problem="quarter"), "f > 1 - c")]
+    sizes = effort.pick([16, 32], [16, 32, 64], [16, 32, 64, 128, 256])
+    states: list[TableRow] = []
+    for (setting, region), size in product(regions, sizes):
+        linear = effort.drift(setting, size, find="X, Y", where=region)
+        if _has_found_a_potential(linear):
+            witness = {"setting": setting.to_dict(), "r": size, "potential": linear.potential}
+            return Finding("refuted", f"At r = {size}, {linear.potential} drifts.", witness=witness)
+        with_maximum = effort.drift(setting, size, find="X, Y, max(X, Y)", where=region)
+        if not (linear.obstruction and with_maximum.potential):
+            return Finding("inconclusive", f"At r = {size}, the search cannot tell.")
+        states += _tabulate_obstruction(linear, setting, size)
+    summary = (
+        f"{len(states)} states rule out every choice of weights, in two settings at each of r = "
+        f"{', '.join(map(str, sizes))}. With max(X, Y), the search finds a potential each time, "
+        f"such as {with_maximum.potential} on Quarter at r = {sizes[-1]}."
+    )
+    return Finding("verified", summary).with_table("The states that no weights can serve", states)
+
+
+def _has_found_a_potential(search: Drift) -> bool:
+    """Return whether a search at one size found a potential whose drift is surely positive.
+
+    The search works in floats, so only the exact check of what it found counts.
+    """
+    (row,) = search.rows
+    if not search.potential or row.negative or row.undecided:
+        return False
+    return bool(row.min_drift)
+
+
+def _tabulate_obstruction(search: Drift, setting: Setting, size: int) -> list[TableRow]:
+    """Return the states whose weighted drifts add up to at most 0, both for X and for Y."""
+    rows = []
+    for state in search.obstruction or ():
+        row = {
+            "problem": setting.problem,
+            "r": size,
+            "genes": state["genes"],
+            "weight": state["weight"],
+        }
+        for term, drift in state["terms"].items():
+            row[f"drift_of_{term}"] = drift
+        rows.append(row)
+    return rows
+
+
+# The target L ≤ t, its window A..B and its grid point (φ*, θ*), if it is the optimum alone.
+AT_THE_OPTIMUM: dict[Term, Term | int] = {
+    t: 0,
+    A: 2 * best_angle,
+    B: 2 * best_angle,
+    best_phi: best_angle,
+    best_theta: 2 * best_angle,
+}
+
+
+def box_hypotheses(rate: Fraction) -> list[Term]:
+    """Return the hypotheses that p is this rate, the grid holds the optimum, and L < a."""
+    return [r >= 1, c > 0, c <= HALF, p == rate, a == 2 * best_angle, BINA.on_grid, L < a]
+
+
+@lemma("Heights are errors")
+def heights_are_errors(rate: Fraction) -> Theorem:
+    """Let the window be the optimum alone, which has L = 0. In the box, the heights are then X and
+    Y."""
+    then = all_of(L.at(TO_BEST) == 0, HEIGHT[bend] == X, HEIGHT[angle] == Y).at(AT_THE_OPTIMUM)
+    optimum_is_in_box = box().at(TO_BEST).at(AT_THE_OPTIMUM)
+    return have(box_hypotheses(rate), then, box(), optimum_is_in_box, range_of_a())
+
+
+_Z = define("Z", "the potential", X + Y + 7 * greatest(X, Y))
+_LINEAR_POTENTIAL = Statement(
+    given=box_hypotheses(THIRD),
+    then=_Z - BINA.next(_Z) >= 2 * _Z / (81 * H),
+    cases={r: [4, 8], c: [QUARTER, HALF], p: [THIRD, 1], best_angle: [a / 2], **EVERY_STATE},
+)
+
+
+@claim(
+    "theorem-3.4-linear-potential",
+    source="ours, after the proof of Theorem 3.4",
+    formula=_LINEAR_POTENTIAL,
+)
+def linear_potential(effort: Effort) -> Finding:
+    """At the printed rate, where f > 1 − c and the grid holds the optimum, X + Y + 7 max(X, Y) has
+    multiplicative drift.
+
+    So a linear potential does work, as in the paper, if the larger error has the heavy weight.
+    """
+    s = total.at(AT_THE_OPTIMUM)
+    m = top.at(AT_THE_OPTIMUM)
+    errors = heights_are_errors(THIRD)
+    mean_is_linear = for_every_offspring(
+        BINA,
+        _LINEAR_POTENTIAL.given,
+        BINA.next(_Z) <= BINA.next(s) + 7 * BINA.next(m),
+        errors,
+        errors.at(TO_CHILD),
+    )
+    drift_of_s = drift_of_sum().at(AT_THE_OPTIMUM)
+    drift_of_m = drift_of_top().at(AT_THE_OPTIMUM)
+    parts = [mean_is_linear.then, _Z == s + 7 * m, s <= 2 * m, drift_of_s.then, drift_of_m.then]
+    drifts_add_up = algebra([H > 0, p == THIRD, *parts], _LINEAR_POTENTIAL.then, H, _Z, s, m)
+    proof = effort.prove(
+        errors,
+        drift_of_s,
+        drift_of_m,
+        mean_is_linear,
+        drifts_add_up,
+        harmonic_facts(),
+        range_of_a(),
+    )
+
+    sizes = effort.pick("8,64", "8,64,128", "8,64,256,512")
+    exact_drift = effort.drift(
+        Setting(), sizes, "X + Y + 7 max(X, Y)", where="f > 1 - c", at_least="2Z/(81H)"
+    )
+    return proof.backed_by(effort.judge(exact_drift))

@@ -1,0 +1,175 @@
+"""Theorem 3.4 is tight: from its uniform start, BINA without bias takes Ω(log² r).
+
+Lengths are in units of π/r. The angle gene φ is optimal at a/2, where a = cr, and D is its distance
+from n = ⌊a/2⌋ (`middle`). The *level* is the harmonic number of D. It starts near H, the r-th
+harmonic number, and falls by at most 8κ = 4p/H in an iteration, where p is the mutation rate. So
+the additive drift theorem applies to the potential U = (level − 1) · H/(4p). L is r times the loss.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
+nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
+steps.
+"""
+
+from neurodrift import Effort, Finding, Setting, claim, exact
+from neurodrift.theory import (
+    BINA, H, Statement, Theorem, a, algebra, all_of, angle, c, ceiling, cite, define, floor,
+    for_every_offspring, harmonic_facts, have, implies, kappa, lemma, p, r, sum_over, term_by_term,
+    time_at_least, times, unfold,
+)  # fmt: skip
+
+from ..shared.constants import QUARTER, SIZES_WITHOUT_BIAS, THIRD
+from ..shared.explicit_bounds import check_against_exact_times, check_against_runs
+from ..shared.symbols import (
+    HYPOTHESES, NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, SETTING, TO_BEST, L, phi, range_of_a, theta,
+)  # fmt: skip
+from .claims import BEST_LOSS, THEOREM_3_4, TIME
+from .entry import box
+from .harmonic_distance import (
+    FALL_OF_LEVEL, FROM_PARENT_TO_CHILD, LEVEL, NEW_D, expected_fall, start_is_far,
+)  # fmt: skip
+from .harmonic_sums import D, fall_is_not_negative, harmonic, harmonic_grows, middle
+
+_GIVEN = define(
+    r"\mathcal{G}",
+    "the theorem's hypotheses, and the choice of n",
+    all_of(
+        SETTING,
+        a > 1,
+        BINA.on_grid.at(TO_BEST),
+        BEST_LOSS <= 1,
+        a >= 2 * middle,
+        a < 2 * middle + 2,
+    ),
+)
+_IN_ANY_STATE = [_GIVEN, BINA.on_grid]
+_SCALE = H / (4 * p)
+_U = define("U", "the potential", _SCALE * (LEVEL - 1))
+
+_TIMES_OF_ALL_BENDS = sum_over(theta, 0, r, TIME)
+_TIMES_OF_ALL_STARTS = sum_over(phi, 0, r, _TIMES_OF_ALL_BENDS)
+_MEAN_TIME_IS_LARGE = 1 / (r + 1) ** 2 * _TIMES_OF_ALL_STARTS >= H * (H - 4) / (4 * p)
+
+
+@lemma("The best grid point")
+def _best_is_close() -> Theorem:
+    """If a > 1, some grid point has L ≤ 1. So the best grid point is one of those that the theorem
+    speaks of."""
+    point = {phi: ceiling((a - 1) / 2), theta: ceiling(a)}
+    is_close = all_of(BINA.on_grid, L <= 1).at(point)
+    return have([SETTING, a > 1], is_close, box().at(point), range_of_a())
+
+
+def _scale_is_positive() -> Theorem:
+    """Prove that H/(4p) > 0."""
+    return have(SETTING, _SCALE > 0, algebra([H > 0, p > 0], _SCALE > 0, H), harmonic_facts())
+
+
+@lemma("The potential falls slowly")
+def _potential_falls_slowly() -> Theorem:
+    """Whatever selection does, the next angle is the present one or the offspring's. So U falls by
+    at most 8κ·H/(4p) = 1."""
+    next_level = BINA.next(LEVEL)
+    level_falls_by_mutation = for_every_offspring(
+        BINA,
+        _IN_ANY_STATE,
+        next_level >= LEVEL - angle.mean(FALL_OF_LEVEL),
+        harmonic_grows(D, NEW_D),
+        fall_is_not_negative().at(FROM_PARENT_TO_CHILD),
+    )
+    mean_is_linear = for_every_offspring(
+        BINA, _IN_ANY_STATE, BINA.next(_U) >= _SCALE * (next_level - 1)
+    )
+    return have(
+        _IN_ANY_STATE,
+        BINA.next(_U) >= _U - 1,
+        level_falls_by_mutation,
+        mean_is_linear,
+        expected_fall(),
+        times(_SCALE > 0, next_level >= LEVEL - 8 * kappa),
+        _scale_is_positive(),
+        harmonic_facts(),
+        range_of_a(),
+    )
+
+
+@lemma("The potential on the target")
+def _potential_on_target() -> Theorem:
+    """There 2φ is within 1 of a, so the angle is n or n + 1, and D is at most 1."""
+    level_is_at_most_one = [harmonic_grows(D, 1), unfold(harmonic(1)), unfold(harmonic(0))]
+    return have(
+        _IN_ANY_STATE,
+        implies(L <= BEST_LOSS, _U <= 0),
+        box(),
+        range_of_a(),
+        *level_is_at_most_one,
+        times(_SCALE > 0, LEVEL <= 1),
+        _scale_is_positive(),
+    )
+
+
+@lemma("The mean over all starts")
+def _mean_time() -> Theorem:
+    """The time is finite by Theorem 3.4, so from every start it is at least U. The mean of U is at
+    least (H − 4)·H/(4p)."""
+    time_is_at_least_u = time_at_least(
+        BINA, _GIVEN, L <= BEST_LOSS, _U, _potential_falls_slowly(), _potential_on_target()
+    )
+    time_is_finite = cite("theorem-3.4", THEOREM_3_4)
+    summed_over_bends = term_by_term(
+        [_GIVEN, phi >= 0, phi <= r],
+        _TIMES_OF_ALL_BENDS >= (r + 1) * _U,
+        time_is_at_least_u,
+        time_is_finite,
+        partial=lambda k: k * _U,
+    )
+    weight = (r + 1) * _SCALE
+    summed_over_angles = term_by_term(
+        _GIVEN,
+        _TIMES_OF_ALL_STARTS - weight * sum_over(phi, 0, r, LEVEL) >= -(r + 1) * weight,
+        summed_over_bends,
+        partial=lambda k: -k * weight,
+    )
+    divided_by_starts = algebra(
+        [r >= 1, H > 0, p > 0, summed_over_angles.then, start_is_far().then], _MEAN_TIME_IS_LARGE, H
+    )
+    return have(
+        _GIVEN,
+        _MEAN_TIME_IS_LARGE,
+        summed_over_angles,
+        start_is_far(),
+        divided_by_starts,
+        range_of_a(),
+        harmonic_facts(),
+    )
+
+
+_LOWER_BOUND = Statement(
+    given=[*HYPOTHESES, a > 1, BINA.on_grid.at(TO_BEST), BEST_LOSS <= 1],
+    then=_MEAN_TIME_IS_LARGE,
+    cases={r: [5, 31], c: [QUARTER], p: [THIRD], **NEAR_THE_BEST},
+)
+
+
+@claim("theorem-3.4-lower-bound", source="ours, after Theorem 3.4", formula=_LOWER_BOUND)
+def bina_lower_bound(effort: Effort) -> Finding:
+    """From its uniform start, BINA without bias takes Ω(log² r) on Fraction_c. So Theorem 3.4 is
+    tight.
+
+    As there, c ≤ 1/2 and the rate is below 1. The best grid point has L ≤ 1 whenever cr > 1.
+    The argument needs the angle alone, and holds
+    whatever selection does.
+    """
+    proof = effort.prove(_best_is_close(), _mean_time().at({middle: floor(a / 2)}))
+    setting = Setting(problem="quarter")
+
+    def exact_mean_time(size: int) -> float:
+        return float(exact(setting, size).rows[0].mean)
+
+    sizes = effort.pick([32, 64], [32, 64, 128], [32, 64, 256, 512])
+    simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS)
+    return proof.backed_by(
+        check_against_exact_times(
+            _MEAN_TIME_IS_LARGE, QUARTER_AT_PRINTED_RATE, exact_mean_time, sizes
+        ),
+        check_against_runs(effort, _MEAN_TIME_IS_LARGE, QUARTER_AT_PRINTED_RATE, simulation),
+    )

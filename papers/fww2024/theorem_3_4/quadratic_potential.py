@@ -1,0 +1,115 @@
+"""A quadratic potential for Theorem 3.4, whose drift is checked at single sizes and not proved.
+
+X and Y are the errors of the bend and of the angle, in units of π/r, and the potential is
+Z = X² + Y² + 2 max(X, Y)². f is the fitness, c the problem's share of the circle, p the mutation
+rate, and H the r-th harmonic number.
+"""
+
+from fractions import Fraction
+from functools import cache, reduce
+from operator import or_
+
+from neurodrift import Effort, Finding, Setting, claim
+from neurodrift.theory import BINA, H, Statement, c, greatest, p, problem_name, r
+
+from ..shared.constants import HALF, QUARTER, THIRD
+from ..shared.explicit_bounds import check_table_of_bounds, worst_time
+from ..shared.printed_symbols import GRID_HOLDS_OPTIMUM, best_angle, f
+from ..shared.symbols import EVERY_STATE, X, Y
+from ..shared.type_names import Drift
+from .claims import worst_entry_time
+from .printed_drift import PRINTED_PROOF
+
+_SHARES = (QUARTER, HALF, THIRD, Fraction(1, 8))
+_CHECKED_UP_TO = 24  # every profile checks every size up to this one
+
+_Z = X**2 + Y**2 + 2 * greatest(X, Y) ** 2
+_QUADRATIC_DRIFT = Statement(
+    given=[
+        reduce(or_, (c == share for share in _SHARES)),  # c is one of these
+        r >= 2,
+        r <= _CHECKED_UP_TO,
+        GRID_HOLDS_OPTIMUM,
+        p == THIRD,
+        BINA.on_grid,
+        f > 1 - c,
+    ],
+    then=_Z - BINA.next(_Z) >= _Z / (18 * H),
+    cases={r: [4, 6], c: _SHARES, best_angle: [c * r / 2], p: [THIRD], **EVERY_STATE},
+)
+
+
+def quadratic_drift(
+    effort: Effort, setting: Setting, sizes: str | list[int], samples: int | None = None
+) -> Drift:
+    """Hold the drift of Z against Z/(18H) where f > 1 − c: exactly, or else on samples."""
+    potential = "X^2 + Y^2 + 2 max(X, Y)^2"
+    return effort.drift(
+        setting, sizes, potential, where="f > 1 - c", at_least="Z/(18H)", samples=samples
+    )
+
+
+@cache
+def _exact_drifts(effort: Effort) -> dict[Fraction, Drift]:
+    """Return the drift of Z for each share c, at all sizes up to a limit and at a few larger ones.
+
+    Sizes whose grid lacks the optimum are left out.
+    """
+    limit = effort.pick(_CHECKED_UP_TO, 64, 128)
+    sizes = [*range(2, limit + 1), *effort.pick([64], [128], [256, 512])]
+    drifts = {}
+    for share in _SHARES:
+        sizes_with_optimum = [size for size in sizes if share * size % 2 == 0]
+        setting = Setting(problem=problem_name(share))
+        drifts[share] = quadratic_drift(effort, setting, sizes_with_optimum)
+    return drifts
+
+
+@claim("theorem-3.4-potential-corrected", source=PRINTED_PROOF, formula=_QUADRATIC_DRIFT)
+def corrected_potential(effort: Effort) -> Finding:
+    """For c ≤ 1/2, where f > 1 − c and the grid holds the optimum, Z = X² + Y² + 2 max(X, Y)² has
+    drift at least Z/(18H) at the printed rate.
+
+    The formula has the range that every profile checks in full. Some larger sizes are checked too,
+    and nothing is claimed beyond them.
+    """
+    on_quarter, *on_other_problems = _exact_drifts(effort).values()
+    samples = effort.pick(20_000, 100_000, 10**6)
+    estimate = quadratic_drift(effort, Setting(problem="quarter"), "64,2^60", samples)
+    picture = next(row.picture for row in on_quarter.rows if row.r == 64)
+    finding = effort.judge(on_quarter).with_picture(picture)
+    return effort.judge(finding, *on_other_problems, estimate)
+
+
+@claim(
+    "theorem-3.4-explicit",
+    source="ours",
+    formula=r"E[T] \leq T_{\mathrm{entry}} + (1 + \ln(Z_{\max}/Z_{\min}))/\delta",
+)
+def explicit_bound(effort: Effort) -> Finding:
+    """At each size checked, BINA's expected time from any state is at most the worst entry time
+    plus the multiplicative drift theorem's bound for the corrected potential.
+
+    The theorem's hypotheses are checked at each size, and so is δ, the least drift/Z, which is at
+    least 1/(18H). This is not a proof for all r.
+    """
+    table = []
+    for share, drift in _exact_drifts(effort).items():
+        problem = problem_name(share)
+        for row in drift.rows:
+            if not (row.holds and row.bounds):
+                return effort.judge(drift).backed_by(
+                    Finding("inconclusive", f"At r = {row.r}, {row.no_bound_because}.")
+                )
+            first_phase = worst_entry_time(share, row.r)
+            second_phase = row.bounds[0].bound
+            table.append(
+                {
+                    "problem": problem,
+                    "r": row.r,
+                    "entry": first_phase,
+                    "bound": first_phase + second_phase,
+                    "exact_time": worst_time(Setting(problem=problem), row.r),
+                }
+            )
+    return check_table_of_bounds(table)

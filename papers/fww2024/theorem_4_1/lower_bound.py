@@ -1,0 +1,157 @@
+"""Local steps take Ω(r) on online Half, since each of them moves the angle by one.
+
+p is the mutation rate, φ the angle, ξ its distance from the optimum r/4, and L = 2ξ. `TIME` is the
+expected time until L ≤ 1. The proof applies the additive drift theorem to U = (2D − 1)/p, where D
+is the distance, and then takes the mean over all starts. x is any real number.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
+nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
+steps.
+"""
+
+from neurodrift.theory import (
+    ONLINE_LOCAL_NA, Term, Theorem, algebra, all_of, define, floor, for_every_offspring, have,
+    implies, indicator, least, lemma, p, positive_inverse, r, sum_over, term_by_term, time_at_least,
+    times, unfold,
+)  # fmt: skip
+
+from ..online_half.distance import cite_distance_formula, xi
+from ..online_half.points import ON_GRID, TO_CHILD, child, x
+from ..shared.constants import HALF
+from ..shared.symbols import best_phi, phi
+from .drift import LOCAL_ANGLE, STEP_DOWN, STEP_UP
+from .upper_bound import HYPOTHESES, TIME, L, upper_bound
+
+FROM_ANY_START = TIME >= (L - 3) / p
+FROM_UNIFORM_START = 1 / (r + 1) * sum_over(phi, 0, r, TIME) >= (r - 10) / (2 * p)
+
+_GIVEN = all_of(r >= 2, p > 0, p <= 1)
+_D = define("D", "the distance, cut off just below its largest value", least(xi, r / 2 - 1))
+_U = define("U", "the potential for the lower bound", (2 * _D - 1) / p)
+
+
+@lemma("The best grid points")
+def best_points() -> Theorem:
+    """The angle nearest to r/4 has L ≤ 1, and none is better than one that has. So L ≤ 1 says that
+    the angle is a best one."""
+    at_nearest = {phi: floor(r / 4 + HALF)}
+    at_other = {phi: best_phi}
+    loss_is_distance = cite_distance_formula()
+    is_close = all_of(ON_GRID, L <= 1)
+    nearest_is_close = have([r >= 2, abs(phi - r / 4) <= HALF], is_close, loss_is_distance).at(
+        at_nearest
+    )
+
+    close_is_best = implies([is_close, ON_GRID.at(at_other)], L <= L.at(at_other))
+    angles_are_a_step_apart = have([], (phi == best_phi) | (abs(phi - best_phi) >= 1))
+    none_is_better = have(
+        r >= 2,
+        close_is_best,
+        angles_are_a_step_apart,
+        loss_is_distance,
+        loss_is_distance.at(at_other),
+    )
+    return have(r >= 2, is_close.at(at_nearest) & close_is_best, nearest_is_close, none_is_better)
+
+
+@lemma("The distance falls slowly")
+def _distance_falls_slowly() -> Theorem:
+    """D falls by at most 1, and in one direction only, whatever selection does. So U falls by at
+    most 1 in expectation."""
+    given = [_GIVEN, ON_GRID]
+    new_d = _D.at(TO_CHILD)
+    fall = _D - least(_D, new_d)
+    mean_fall = LOCAL_ANGLE.mean(fall)
+    falls_one_way = have(given, fall.at({child: STEP_UP}) + fall.at({child: STEP_DOWN}) <= 1)
+    weighted_by_chances = [
+        times(p > 0, falls_one_way.then),
+        times(p <= 1, fall.at({child: phi}) <= 0),
+    ]
+    mean_fall_is_small = have(
+        given, mean_fall <= p / 2, falls_one_way, unfold(mean_fall), *weighted_by_chances
+    )
+
+    next_u = ONLINE_LOCAL_NA.best_next(_U)  # even if the points decide in the best way
+    u_follows_d = for_every_offspring(
+        ONLINE_LOCAL_NA,
+        given,
+        next_u >= _U - 2 / p * mean_fall,
+        times(1 / p > 0, fall >= 0),
+        times(1 / p > 0, fall >= _D - new_d),
+        positive_inverse(p),
+    )
+    divided_by_p = [times(1 / p > 0, mean_fall_is_small.then), positive_inverse(p)]
+    return have(given, next_u >= _U - 1, u_follows_d, mean_fall_is_small, *divided_by_p)
+
+
+@lemma("The lower bound")
+def lower_bound() -> Theorem:
+    """On the target U ≤ 0, and the upper bound shows that the time is finite. So the time is at
+    least U, which is at least (L − 3)/p."""
+    basics = [cite_distance_formula(), positive_inverse(p)]
+    u_on_target = times(1 / p > 0, 2 * _D <= 1)
+    time_is_at_least_u = time_at_least(
+        ONLINE_LOCAL_NA, _GIVEN, L <= 1, _U, _distance_falls_slowly(), u_on_target, *basics
+    )
+    cut_off_costs_little = times(1 / p > 0, 2 * _D >= L - 2)
+    return have(
+        HYPOTHESES, FROM_ANY_START, time_is_at_least_u, upper_bound(), cut_off_costs_little, *basics
+    )
+
+
+def _ramp(end: Term) -> Term:
+    """Return max(end, 0)."""
+    return indicator(end >= 0) * end
+
+
+def _area(end: Term) -> Term:
+    """Return the area under the ramp, up to `end`."""
+    return indicator(end >= 0) * end**2 / 2
+
+
+@lemma("The start is far away")
+def _start_is_far() -> Theorem:
+    """ξ is r/4 − φ, plus twice a ramp that starts at r/4, less twice one that starts at 3r/4.
+    Compare the sum of each ramp with the area under it."""
+    bounds_on_square = [
+        times(x >= 0, x <= 1),
+        times(x >= 0, x >= 0),
+        times(x >= -1, x <= 0),
+        times(x >= -1, x >= -1),
+    ]
+    ramp_is_between_areas = have(
+        [],
+        (_area(x) - _area(x - 1) <= _ramp(x)) & (_ramp(x) <= _area(x + 1) - _area(x)),
+        *bounds_on_square,
+    )
+
+    def distances_up_to(last: Term) -> Term:
+        ramps = _area(last - r / 4) - _area(last + 1 - 3 * r / 4)
+        return last * r / 4 - last * (last + 1) / 2 + 2 * ramps
+
+    return term_by_term(
+        r >= 2,
+        sum_over(phi, 0, r, xi) >= (r + 1) * (r - 4) / 4,
+        *(ramp_is_between_areas.at({x: phi - start}) for start in (r / 4, 3 * r / 4)),
+        partial=distances_up_to,
+    )
+
+
+@lemma("The mean over all starts")
+def mean_lower_bound() -> Theorem:
+    """The mean of L = 2ξ is at least (r − 4)/2."""
+    all_times = sum_over(phi, 0, r, TIME)
+    all_distances = sum_over(phi, 0, r, xi)
+    summed_over_starts = term_by_term(
+        _GIVEN,
+        all_times - 2 / p * all_distances >= -3 * (r + 1) / p,
+        lower_bound(),
+        cite_distance_formula(),
+        times(1 / p > 0, L >= 2 * xi),
+        positive_inverse(p),
+        partial=lambda last: -3 * last / p,
+    )
+    divided_by_starts = algebra(
+        [r >= 2, p > 0, summed_over_starts.then, _start_is_far().then], FROM_UNIFORM_START
+    )
+    return have(_GIVEN, FROM_UNIFORM_START, summed_over_starts, _start_is_far(), divided_by_starts)

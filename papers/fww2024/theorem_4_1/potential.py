@@ -1,0 +1,130 @@
+"""Theorem 4.1: a potential Φ that weighs the cells which the first r points leave empty.
+
+The angle φ lives on a cycle of r values, and ξ is its distance from the optimum r/4. The target is
+ξ ≤ 1/2. The cycle has two *sides* s = ±1. The *top* of a side is its farthest angle, and an angle's
+*depth* k counts its steps from there. A *cell* lies between two neighbouring angles, and selection
+cannot tell those apart while it is empty. So a depth has the *weight* 1, plus 1 for each empty cell
+in a row above it. Φ is Γ at the top, and falls by a depth's weight with the step inwards from it.
+`points_within(r, ξ)` counts those of the first r points that an angle at the distance ξ gets wrong.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `term_by_term`
+compares sums. docs/reference/theory.md explains all steps.
+"""
+
+from neurodrift.theory import (
+    Term, Theorem, all_of, ceiling, define, either, floor, have, implies, indicator, integer, lemma,
+    r, sum_grows, sum_over, term_by_term, unfold,
+)  # fmt: skip
+
+from ..online_half.distance import xi
+from ..online_half.points import ON_GRID, ON_SIDE, SIDE, points_within, s, x, y
+from ..shared.constants import HALF
+from ..shared.symbols import phi
+
+k = integer("k")  # a depth
+i = integer("i")  # two more depths, over which sums run
+j = integer("j")
+
+
+def _wrap(value: Term) -> Term:
+    """Return the value modulo r. It must lie from −r to 2r − 1."""
+    return either(value < 0, value + r, either(value < r, value, value - r))
+
+
+INNER = define(r"\varphi_{\mathrm{in}}", "the neighbour towards the optimum", _wrap(phi - SIDE))
+OUTER = define(r"\varphi_{\mathrm{out}}", "the other neighbour", _wrap(phi + SIDE))
+TOP = define(
+    r"\tau_{<s>}",
+    "the distance of the top of the side s, which is its farthest angle",
+    either(s == 1, floor(3 * r / 4) - r / 4, 5 * r / 4 - ceiling(3 * r / 4)),
+)
+DEPTH = define(
+    r"k_{\varphi}", "the angle's depth: its steps from the top of its side", floor(r / 2 - xi)
+)
+DEPTHS = define("n", "a bound on the number of depths off the target", floor(r / 2))
+
+_CANNOT_TELL_APART = indicator(points_within(r, TOP - i) == points_within(r, TOP - k))
+WEIGHT = define(
+    "h_{<s>}(<k>)",
+    "the weight of the depth k: how many angles from there to the top the first r points cannot "
+    "tell from it",
+    sum_over(i, 0, k, _CANNOT_TELL_APART),
+)
+WEIGHTS_ABOVE = define(
+    "g_{<s>}(<k>)", "the weights of the first k depths", sum_over(j, 0, k - 1, WEIGHT.at({k: j}))
+)
+GAMMA = define(
+    r"\Gamma",
+    "the potential at the top of both sides",
+    WEIGHTS_ABOVE.at({s: 1, k: DEPTHS}) + WEIGHTS_ABOVE.at({s: -1, k: DEPTHS}) - DEPTHS,
+)
+
+# `term.at(HERE)` is a term in a side and a depth, taken at those of the present angle.
+HERE = {s: SIDE, k: DEPTH}
+POTENTIAL = define(r"\Phi", "the potential", either(xi > HALF, GAMMA - WEIGHTS_ABOVE.at(HERE), 0))
+OFF_TARGET = all_of(r >= 2, ON_GRID, xi > HALF)
+
+
+@lemma("Sides and depths")
+def sides_and_depths() -> Theorem:
+    """The angles of a side are one step apart, and none is farther than r/2 from the optimum."""
+    top_is_near_opposite = have([], (TOP > r / 2 - 1) & (TOP <= r / 2))
+    rounding_gives_steps = have([x > r / 2 - 1, x <= r / 2, y == x - k], floor(r / 2 - y) == k)
+
+    top_of_side_below = ceiling(3 * r / 4) - either(4 * phi >= 3 * r, 0, r)
+    steps_from_top = either(SIDE == 1, floor(3 * r / 4) - phi, phi - top_of_side_below)
+    distance_counts_steps = have(
+        OFF_TARGET, all_of(ON_SIDE, xi == TOP - steps_from_top, xi <= r / 2).at({s: SIDE})
+    )
+    depth_in_range = have([k > -1, 2 * k < r - 1], (k >= 0) & (k < DEPTHS))
+    return have(
+        OFF_TARGET,
+        all_of(ON_SIDE, xi == TOP - k, k >= 0, k < DEPTHS).at(HERE),
+        top_is_near_opposite.at({s: SIDE}),
+        rounding_gives_steps.at({x: TOP.at({s: SIDE}), y: xi, k: steps_from_top}),
+        distance_counts_steps,
+        depth_in_range.at({k: DEPTH}),
+    )
+
+
+@lemma("The weights")
+def weight_recurrence() -> Theorem:
+    """A weight counts its own angle. If no point lies in the cell between the depths k and k − 1,
+    it also counts all that the weight of k − 1 does."""
+    other_angles_only_add = term_by_term(k >= 0, sum_over(i, 0, k - 1, _CANNOT_TELL_APART) >= 0)
+    cell_is_empty = points_within(r, TOP - k) == points_within(r, TOP - (k - 1))
+    empty_cell_adds_one = implies(cell_is_empty, WEIGHT == 1 + WEIGHT.at({k: k - 1}))
+    return have(k >= 0, (WEIGHT >= 1) & empty_cell_adds_one, unfold(WEIGHT), other_angles_only_add)
+
+
+@lemma("The sums of the weights")
+def sums_in_range() -> Theorem:
+    """Every weight is at least 1. So one side's sum is at least n, and Γ at least the other's."""
+    weights_are_positive = weight_recurrence().at({k: j})
+    first_k_weights = sum_over(j, 0, k - 1, WEIGHT.at({k: j}))
+    sum_is_at_least_k = term_by_term(
+        k >= 0, first_k_weights >= k, weights_are_positive, partial=lambda last: last
+    )
+    whole_side_is_larger = sum_grows(
+        [], WEIGHTS_ABOVE, WEIGHTS_ABOVE.at({k: DEPTHS}), weights_are_positive
+    )
+    each_side_is_at_least_n = [sum_is_at_least_k.at({s: side, k: DEPTHS}) for side in (1, -1)]
+    return have(
+        [(s == 1) | (s == -1), k >= 0, k <= DEPTHS],
+        (WEIGHTS_ABOVE >= 0) & (WEIGHTS_ABOVE <= GAMMA),
+        sum_is_at_least_k,
+        whole_side_is_larger,
+        *each_side_is_at_least_n,
+    )
+
+
+@lemma("The range of the potential")
+def potential_in_range() -> Theorem:
+    """Off the target the depth is less than n, and on the target Φ is 0."""
+    return have(
+        [r >= 2, ON_GRID],
+        (POTENTIAL >= 0) & (POTENTIAL <= GAMMA),
+        sums_in_range().at(HERE),
+        sums_in_range().at({s: 1, k: 0}),
+        sides_and_depths(),
+    )

@@ -1,0 +1,47 @@
+"""Theorem 4.2, with explicit constants and no condition on the points.
+
+r is the resolution, p the mutation rate, H the r-th harmonic number and φ the starting angle. L is
+r times the loss. The proof bounds the time to any loss ε, and the theorem is the case ε = 2/ln r.
+"""
+
+from neurodrift import Effort, Finding, Setting, claim
+from neurodrift.theory import ONLINE_NA, H, Statement, algebra, ln, p, r, tangent, whole_numbers
+
+from ..online_half.simulator_check import check_online_simulator
+from ..shared.constants import HALF, SIZES_WITHOUT_BIAS
+from ..shared.explicit_bounds import check_against_runs
+from ..shared.symbols import phi
+from .proof import L, epsilon, time_to_any_loss
+
+_THEOREM_4_2 = Statement(
+    given=[r >= 2, p > 0, p <= 1, ONLINE_NA.on_grid],
+    then=ONLINE_NA.time(L <= 2 / ln(r) * r) <= 2 * H * ln(r) / p,
+    cases={r: [2, 9, 30], p: [0, HALF, 1], phi: whole_numbers(0, r)},
+)
+
+
+@claim("theorem-4.2", source="Section 4, Theorem 4.2", headline=True, formula=_THEOREM_4_2)
+def harmonic_online_runtime(effort: Effort) -> Finding:
+    """The NA without bias reaches an error of O(1/log r) on online Half in O(log² r).
+
+    The error is read as a loss of at most 2/ln r. The paper conditions on an event of probability
+    1 − O(1/r). Our proof needs no such event, and implies the printed form, since
+    E[T | A] ≤ E[T]/P(A). It does not show that selection helps, since a blind walk meets it too.
+    Such a walk does not meet theorem-4.2-sharper.
+    """
+    time_to_tolerance = time_to_any_loss().at({epsilon: 2 / ln(r)})
+    bounds_on_ln = [tangent(r, 1), tangent(1, r)]
+    target_is_wide_enough = algebra(
+        [r >= 2, ln(r) + (1 - r) / r >= 0, ln(r) <= r - 1], 2 / ln(r) * r >= 2
+    )
+    proof = effort.prove(time_to_tolerance, *bounds_on_ln, target_is_wide_enough)
+
+    setting = Setting(algorithm="na", problem="half", evaluation="online", tolerance="2/ln r")
+    simulation = effort.simulate(
+        setting, SIZES_WITHOUT_BIAS, bound="log(r)^2", runs=max(effort.runs, 1000)
+    )
+    return proof.backed_by(
+        check_against_runs(effort, _THEOREM_4_2.then, {p: HALF}, simulation),
+        effort.judge(simulation, control="1"),
+        check_online_simulator(effort),
+    )

@@ -1,0 +1,103 @@
+"""The proof of Theorem 4.2: online, every sample accepts a jump to the near side of the target.
+
+The angle gene φ lives on a cycle of r values, and its optimum is r/4. L is r times the loss, and
+the target is L ≤ εr. A *safe jump* leads to an angle of the target on the present side of the
+optimum. p is the mutation rate and H the r-th harmonic number. The step +1 has the chance
+κ = p/(2H).
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
+nonlinear fact. docs/reference/theory.md explains all steps.
+"""
+
+from neurodrift.theory import (
+    ONLINE_NA, H, Theorem, algebra, all_of, angle, ceiling, define, either, floor, greatest,
+    harmonic_facts, have, lemma, p, r, real, waiting_time,
+)  # fmt: skip
+
+from ..loss_formula.two_arcs import width
+from ..online_half.distance import loss_formula_on_half
+from ..online_half.points import IS_ABOVE, child
+from ..shared.jumps import first, jump, lands, last
+from ..shared.symbols import around_the_circle, phi
+
+L = ONLINE_NA.loss
+epsilon = real(r"\varepsilon", "the loss at or below which a run ends")
+_GIVEN = all_of(r >= 1, p > 0, p <= 1, epsilon * r >= 2)
+
+_FIRST_SAFE = define(
+    "i",
+    "the first angle of the target on the present side of the optimum r/4",
+    either(IS_ABOVE, ceiling(r / 4), greatest(ceiling(r / 4 - epsilon * r / 2), 0)),
+)
+_LAST_SAFE = define(
+    "j",
+    "the last such angle",
+    either(IS_ABOVE, floor(r / 4 + epsilon * r / 2), floor(r / 4)),
+)
+_SAFE_ANGLES = _LAST_SAFE - _FIRST_SAFE + 1
+
+
+@lemma("The loss on Half")
+def _loss_on_half() -> Theorem:
+    """The loss is the angle's distance from its optimum, around the circle."""
+    then = L == around_the_circle(2 * phi - r / 2)
+    return have([r >= 1, ONLINE_NA.on_grid], then, loss_formula_on_half())
+
+
+@lemma("Safe jumps")
+def _safe_jumps() -> Theorem:
+    """An angle between the present one and the optimum is wrong only where the present one is. So
+    every sample accepts a jump to the part of the target that lies on the present side."""
+    given = [_GIVEN, ONLINE_NA.on_grid, L > epsilon * r, child >= _FIRST_SAFE, child <= _LAST_SAFE]
+    then = ONLINE_NA.accepted & (ONLINE_NA.of_child(L) <= epsilon * r)
+    return have(given, then, _loss_on_half(), _loss_on_half().at({phi: child}))
+
+
+@lemma("Enough safe jumps")
+def _enough_safe_jumps() -> Theorem:
+    """That part is a range of length εr/2 ≥ 1, or it reaches down to the angle 0. Either way it
+    holds at least εr/4 angles."""
+    # `first` stands for any whole number here, and `width` for any real one.
+    rounding_keeps_half = have([first > width - 1, width >= 1], first >= width / 2)
+    return have(
+        [_GIVEN, epsilon * r < r],
+        all_of(_FIRST_SAFE >= 0, _LAST_SAFE < r, _SAFE_ANGLES >= epsilon * r / 4),
+        rounding_keeps_half.at({first: _SAFE_ANGLES, width: epsilon * r / 2}),
+    )
+
+
+@lemma("The time to any loss ε")
+def time_to_any_loss() -> Theorem:
+    """In every state a safe jump has a chance of at least κε/2. So it does not matter which other
+    moves the points accept meanwhile."""
+    chance = angle.mean(lands(angle, _FIRST_SAFE, _LAST_SAFE))
+    wait = 4 * H / (p * epsilon)
+    ranges = [H > 0, p > 0, r >= 1, epsilon * r >= 2]
+    safe_jump = jump(angle).at({first: _FIRST_SAFE, last: _LAST_SAFE})
+    jump_beats_wait = algebra(
+        [*ranges, _SAFE_ANGLES >= epsilon * r / 4, safe_jump.then],
+        wait * chance >= 1,
+        H,
+        _FIRST_SAFE,
+        _LAST_SAFE,
+    )
+    safe_jump_is_likely = have(
+        [_GIVEN, ONLINE_NA.on_grid, L > epsilon * r],
+        jump_beats_wait.then,
+        jump_beats_wait,
+        safe_jump,
+        _enough_safe_jumps(),
+        _loss_on_half(),
+        harmonic_facts(),
+    )
+    wait_is_positive = have(_GIVEN, wait > 0, algebra(ranges, wait > 0, H), harmonic_facts())
+    return waiting_time(
+        ONLINE_NA,
+        _GIVEN,
+        L <= epsilon * r,
+        chance,
+        wait,
+        safe_jump_is_likely,
+        wait_is_positive,
+        _safe_jumps(),
+    )

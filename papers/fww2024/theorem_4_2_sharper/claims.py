@@ -1,0 +1,105 @@
+"""The sharper form of Theorem 4.2: upper and lower bounds on the time to a loss ε on online Half.
+
+r is the resolution, p the mutation rate, H the r-th harmonic number and φ the starting angle. The
+checks on numbers are for ε = 1/ln² r. Their control is a *blind walk*: the same mutation, with
+every offspring accepted. It must miss the bound, or the bound would not show that selection helps.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+
+from neurodrift import Effort, Finding, Setting, claim, for_all
+from neurodrift.theory import H, Statement, all_of, floor, implies, p, r, value, whole_numbers
+
+from ..online_half.numbers import distances_from_optimum, harmonic_law, proposal_chances
+from ..online_half.simulator_check import check_online_simulator
+from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS
+from ..shared.explicit_bounds import check_against_runs
+from ..shared.symbols import phi
+from ..shared.type_names import NamedComparison, Simulation
+from ..theorem_4_2.proof import epsilon
+from .lower_bound import LOWER_BOUND, mean_lower_bound
+from .upper_bound import (
+    HYPOTHESES, IS_SHARP, SHARP_BOUND, SHARP_LOSS, UPPER_BOUND, sharp_bound, upper_bound,
+)  # fmt: skip
+
+_SHARPER = Statement(
+    given=HYPOTHESES,
+    then=all_of(UPPER_BOUND, implies(IS_SHARP, SHARP_BOUND), LOWER_BOUND),
+    cases={r: [9, 16], p: [0, HALF], epsilon: [0, SHARP_LOSS, QUARTER], phi: whole_numbers(0, r)},
+)
+
+
+@claim("theorem-4.2-sharper", source="ours, after Theorem 4.2", formula=_SHARPER)
+def sharper_online_runtime(effort: Effort) -> Finding:
+    """On online Half, O(log² r) iterations take the NA without bias to a loss of 1/log² r.
+
+    That loss meets the hypotheses from r = 14 on. In general a small loss ε takes
+    O(1/ε + log r · log(1/ε)), and from the uniform start Ω(log r · log(1/ε)). So the loss 1/log r
+    of Theorem 4.2 takes Θ(log r · log log r). After O(1/ε) points, no move that raises a loss above
+    ε by more than 17% is accepted any longer. From then on the distance has multiplicative drift.
+    The constant 33200 is poor, so this beats theorem-4.2 only at huge r. But the order shows that
+    selection helps, since the same mutation without selection does not meet it. It does not show
+    that the NA beats uniform guessing, which hits such a target within about 1/ε tries.
+    """
+    proof = effort.prove(upper_bound(), sharp_bound(), mean_lower_bound())
+
+    setting = Setting(algorithm="na", problem="half", evaluation="online", tolerance="1/ln(r)^2")
+    simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
+    parameters = {p: HALF, epsilon: SHARP_LOSS}
+    upper_check = check_against_runs(effort, UPPER_BOUND, parameters, simulation)
+    lower_check = check_against_runs(effort, LOWER_BOUND, parameters, simulation)
+    return proof.backed_by(
+        upper_check,
+        lower_check.saying("That is the lower one."),
+        _check_growth_beside_blind_walk(effort, simulation),
+        for_all(_blind_bound_holds, r=[16, 64, 256]).saying(
+            "That compares the lower bound for a blind walk with its exact time. The bound rests "
+            "on the walk's angle staying uniform, which limits its chance to enter the target."
+        ),
+        check_online_simulator(effort),
+    )
+
+
+def _check_growth_beside_blind_walk(effort: Effort, simulation: Simulation) -> Finding:
+    """Check that the simulated times are O(log² r), and that those of a blind walk are not."""
+    blind_times = {row.r: _least_blind_time(row.r) for row in simulation.rows}
+    controls = {"the same mutation without selection": effort.growth("log(r)^2", blind_times)}
+    finding = effort.judge(simulation, control="sqrt(log r)").controlled_by(controls)
+    rows = [
+        {"r": row.r, "mean": row.mean, "least_without_selection": blind_times[row.r]}
+        for row in simulation.rows
+    ]
+    title = "The mean time to a loss of 1/ln² r, and a lower bound for a blind walk"
+    return finding.with_table(title, rows)
+
+
+def _least_blind_time(size: int) -> float:
+    """Return a lower bound on a blind walk's time, at the rate 1/2, for a size that 4 divides.
+
+    An angle that is uniform on the cycle stays so. So in each iteration the walk enters the target
+    with at most a fixed chance, the flow, and P(T > t) ≥ 1 − share − t · flow. The start on 0..r is
+    such an angle with the chance r/(r + 1).
+    """
+    angles_on_target = 2 * value(floor(SHARP_LOSS * r / 2), {r: size}) + 1
+    share = Fraction(angles_on_target, size)
+
+    # A step of the length ℓ leads onto the target from min(ℓ, angles_on_target) angles.
+    weight_of_all_steps = value(H, {r: size})
+    weight_of_short_steps = value(H, {r: angles_on_target})
+    flow = share * HALF * (1 + weight_of_all_steps - weight_of_short_steps) / weight_of_all_steps
+    return float(Fraction(size, size + 1) * (1 - share) ** 2 / (2 * flow))
+
+
+def _blind_bound_holds(r: int) -> NamedComparison:
+    """Compare that lower bound with the blind walk's exact mean time from a uniform start."""
+    # The angle r is the angle 0 again, so only the first r count as states.
+    is_off_target = distances_from_optimum(r)[:-1] > r / np.log(r) ** 2 / 2
+    moves = proposal_chances(harmonic_law, r, rate=1 / 2)[:-1, :-1]
+    laplacian = np.diag(moves.sum(axis=1)) - moves
+    times = np.linalg.solve(
+        laplacian[is_off_target][:, is_off_target], np.ones(is_off_target.sum())
+    )
+    mean_time = float(times.sum() / (r + 1))
+    return "the lower bound", _least_blind_time(r), "<=", "the time", mean_time

@@ -1,0 +1,111 @@
+"""Harmonic steps take Ω(log r · log(1/ε)) to a loss ε on online Half, whatever the points decide.
+
+D is the distance of the angle φ from n = ⌊r/4⌋ (`middle`), and the *level* is the harmonic number
+of D. It starts near H, the r-th harmonic number, and falls by at most 8κ = 4p/H in an iteration,
+where p is the mutation rate. On the target, D is at most m. So the additive drift theorem applies
+to the potential U = (level − H_m) · H/(4p). L is r times the loss, and ξ = L/2 the distance from
+r/4.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
+nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
+steps.
+"""
+
+from neurodrift.theory import (
+    ONLINE_NA, H, Theorem, algebra, all_of, angle, ceiling, define, floor, for_every_offspring,
+    harmonic_facts, have, implies, kappa, lemma, p, r, sum_over, term_by_term, time_at_least, times,
+)  # fmt: skip
+
+from ..online_half.distance import cite_distance_formula
+from ..online_half.points import ON_GRID, TO_CHILD
+from ..shared.symbols import phi
+from ..theorem_3_4.harmonic_distance import (
+    FALL_OF_LEVEL, FROM_PARENT_TO_CHILD, LEVEL, NEW_D, expected_fall, start_is_far,
+)  # fmt: skip
+from ..theorem_3_4.harmonic_sums import D, fall_is_not_negative, harmonic, harmonic_grows, middle
+from ..theorem_4_2.proof import L, epsilon
+from .upper_bound import PARAMETERS_IN_RANGE, TIME, upper_bound
+
+_REACH = define("m", "the target's half-width in steps, rounded up", ceiling(epsilon * r / 2))
+_LEVEL_OF_TARGET = harmonic(_REACH)
+_SCALE = H / (4 * p)
+_U = define("U", "the potential for the lower bound", _SCALE * (LEVEL - _LEVEL_OF_TARGET))
+
+_GIVEN = all_of(*PARAMETERS_IN_RANGE, r >= 4 * middle, r < 4 * middle + 4)
+_IN_ANY_STATE = [_GIVEN, ON_GRID]
+_TIMES_OF_ALL_STARTS = sum_over(phi, 0, r, TIME)
+LOWER_BOUND = 1 / (r + 1) * _TIMES_OF_ALL_STARTS >= H * (H - _LEVEL_OF_TARGET - 3) / (4 * p)
+
+
+def _scale_is_positive() -> Theorem:
+    """Prove that H/(4p) > 0."""
+    return have(_GIVEN, _SCALE > 0, algebra([H > 0, p > 0], _SCALE > 0, H), harmonic_facts())
+
+
+@lemma("The potential falls slowly")
+def _potential_falls_slowly() -> Theorem:
+    """Whatever the points decide, the next angle is the present one or the offspring's. So U falls
+    by at most 8κ·H/(4p) = 1."""
+    mean_fall = angle.mean(FALL_OF_LEVEL)
+    next_u = ONLINE_NA.best_next(_U)  # even if the points decide in the best way
+    u_falls_by_mutation = for_every_offspring(
+        ONLINE_NA,
+        _IN_ANY_STATE,
+        next_u >= _U - _SCALE * mean_fall,
+        harmonic_grows(D, NEW_D),
+        fall_is_not_negative().at(FROM_PARENT_TO_CHILD),
+        times(_SCALE > 0, FALL_OF_LEVEL >= 0),
+        times(_SCALE > 0, FALL_OF_LEVEL >= LEVEL - LEVEL.at(TO_CHILD)),
+        _scale_is_positive(),
+    )
+    return have(
+        _IN_ANY_STATE,
+        next_u >= _U - 1,
+        u_falls_by_mutation,
+        expected_fall(),
+        times(_SCALE > 0, mean_fall <= 8 * kappa),
+        _scale_is_positive(),
+        harmonic_facts(),
+    )
+
+
+@lemma("The potential on the target")
+def _potential_on_target() -> Theorem:
+    """There ξ ≤ εr/2. Since n is less than a step from the optimum, D is at most m."""
+    distance_is_small = have(
+        [*_IN_ANY_STATE, L <= epsilon * r], D - 1 < _REACH, cite_distance_formula()
+    )
+    return have(
+        _IN_ANY_STATE,
+        implies(L <= epsilon * r, _U <= 0),
+        distance_is_small,
+        harmonic_grows(D, _REACH),
+        times(_SCALE > 0, LEVEL <= _LEVEL_OF_TARGET),
+        _scale_is_positive(),
+    )
+
+
+@lemma("The mean over all starts")
+def mean_lower_bound() -> Theorem:
+    """The time is finite, so from every start it is at least U. Take n = ⌊r/4⌋."""
+    time_is_at_least_u = time_at_least(
+        ONLINE_NA, _GIVEN, L <= epsilon * r, _U, _potential_falls_slowly(), _potential_on_target()
+    )
+    offset = _SCALE * _LEVEL_OF_TARGET
+    summed_over_starts = term_by_term(
+        _GIVEN,
+        _TIMES_OF_ALL_STARTS - _SCALE * sum_over(phi, 0, r, LEVEL) >= -(r + 1) * offset,
+        time_is_at_least_u,
+        upper_bound(),
+        partial=lambda k: -k * offset,
+    )
+    divided_by_starts = algebra(
+        [r >= 1, H > 0, p > 0, summed_over_starts.then, start_is_far().then],
+        LOWER_BOUND,
+        H,
+        _LEVEL_OF_TARGET,
+    )
+    for_any_middle = have(
+        _GIVEN, LOWER_BOUND, summed_over_starts, start_is_far(), divided_by_starts, harmonic_facts()
+    )
+    return have(PARAMETERS_IN_RANGE, LOWER_BOUND, for_any_middle.at({middle: floor(r / 4)}))

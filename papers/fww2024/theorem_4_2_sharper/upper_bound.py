@@ -1,0 +1,130 @@
+"""Harmonic steps on online Half: from the drift with the points fixed to the time to a loss ε.
+
+ω fixes the sequence of points. φ is the angle, ξ its distance from the optimum, and L = 2ξ is r
+times the loss. After the iteration σ, which depends on ω, the distance Z has multiplicative drift.
+The mean of σ is at most 33200/ε. p is the mutation rate, and H the r-th harmonic number.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
+nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
+steps.
+"""
+
+from functools import partial
+
+from neurodrift.theory import (
+    ONLINE_NA, Function, H, Statement, Theorem, algebra, argue, harmonic_facts, have, known, lemma,
+    ln, p, r, tangent, times, whole_numbers,
+)  # fmt: skip
+
+from ..online_half.distance import cite_distance_formula, xi
+from ..online_half.numbers import harmonic_law, time_left
+from ..online_half.points import ON_GRID, omega, t
+from ..shared.constants import HALF, QUARTER
+from ..shared.symbols import phi
+from ..theorem_4_2.proof import L, epsilon
+from .bad_iterations import MEAN_SIGMA, SIGMA, bad_iterations_end
+from .drift import TARGET_DISTANCE, drift_of_distance
+
+PARAMETERS_IN_RANGE = (r >= 2, p > 0, p <= 1, epsilon * r >= 2, epsilon <= 1)
+HYPOTHESES = (*PARAMETERS_IN_RANGE, ON_GRID)
+
+TIME = ONLINE_NA.time(L <= epsilon * r)
+_TIME_IS_FINITE = ONLINE_NA.is_finite(L <= epsilon * r)
+_TIME_AFTER_SIGMA = 13 * H * (1 + ln(1 / epsilon)) / p
+UPPER_BOUND = TIME <= 33200 / epsilon + _TIME_AFTER_SIGMA
+
+# The case that the claim is named for.
+SHARP_LOSS = 1 / ln(r) ** 2
+IS_SHARP = epsilon == SHARP_LOSS
+SHARP_BOUND = TIME <= 33200 * ln(r) ** 2 + 26 * H * ln(r) / p
+
+_TIME_LEFT = Function(
+    "R_{<4>}(<5>)",
+    "Rₜ(φ) is the expected number of further iterations until ξ ≤ εr/2, if the angle is φ after "
+    "iteration t and the points are ω",
+    partial(time_left, harmonic_law),
+)(omega, r, p, TARGET_DISTANCE, t, phi)
+_CASES = {r: [9, 16], p: [HALF], epsilon: [QUARTER, HALF]}
+
+
+def _time_with_points_fixed() -> Theorem:
+    """Argue in prose that the multiplicative drift theorem bounds the time after σ."""
+    statement = Statement(
+        given=[*HYPOTHESES, t >= SIGMA, xi > TARGET_DISTANCE],
+        then=_TIME_LEFT <= _TIME_AFTER_SIGMA,
+        cases={**_CASES, omega: [0, 1], t: [SIGMA], phi: whole_numbers(0, r)},
+    )
+    words = (
+        "The points are independent of the mutations, so with ω fixed the mutations keep their "
+        "law, and σ is fixed too. In every later iteration Z falls by at least the share p/(13H) "
+        "in expectation. Off the target it lies between εr/2 and r/2, whose ratio is 1/ε. So the "
+        "multiplicative drift theorem applies."
+    )
+    assumes = ("The multiplicative drift theorem",)
+    return argue(
+        "The time with the points fixed", words, statement, drift_of_distance(), assumes=assumes
+    )
+
+
+def _mean_over_points() -> Theorem:
+    """Argue in prose that the time is at most the mean of σ plus the time after σ."""
+    statement = Statement(
+        given=HYPOTHESES,
+        then=_TIME_IS_FINITE & (TIME <= MEAN_SIGMA + _TIME_AFTER_SIGMA),
+        cases={**_CASES, phi: whole_numbers(0, r)},
+    )
+    words = (
+        "Wait for σ iterations. Wherever the angle is then, the time that is left is bounded as "
+        "above, and ξ ≤ εr/2 means L ≤ εr. Now take the mean over ω. That of σ is finite."
+    )
+    return argue(
+        "The mean over the points",
+        words,
+        statement,
+        _time_with_points_fixed(),
+        cite_distance_formula(),
+        bad_iterations_end(),
+        assumes=("The law of total expectation",),
+    )
+
+
+@lemma("The upper bound")
+def upper_bound() -> Theorem:
+    """Put in the bound on the mean of σ."""
+    epsilon_is_positive = algebra([r >= 2, epsilon * r >= 2], epsilon > 0)
+    return have(
+        HYPOTHESES,
+        _TIME_IS_FINITE & UPPER_BOUND,
+        _mean_over_points(),
+        bad_iterations_end(),
+        epsilon_is_positive,
+    )
+
+
+@lemma("A loss of 1/ln² r")
+def sharp_bound() -> Theorem:
+    """Here 1 + ln(1/ε) is 1 + 2 ln ln r, which is less than 2 ln r."""
+    ln_is_positive = have(r >= 2, ln(r) > 0, tangent(r, 1), algebra(r >= 2, (1 - r) / r < 0))
+    inverse_is_square = algebra([ln(r) > 0, IS_SHARP], 1 / epsilon == ln(r) * ln(r))
+    logarithm_is_small = have(
+        [r >= 2, IS_SHARP],
+        1 + ln(1 / epsilon) <= 2 * ln(r),
+        ln_is_positive,
+        inverse_is_square,
+        known("The logarithm of a product", ln(r), ln(r)),
+        tangent(1, ln(r)),
+    )
+    multiplied_by_h_over_p = [
+        times(H / p > 0, logarithm_is_small.then),
+        algebra([H > 0, p > 0], H / p > 0, H),
+        harmonic_facts(),
+    ]
+    return have(
+        [*HYPOTHESES, IS_SHARP],
+        SHARP_BOUND,
+        upper_bound(),
+        ln_is_positive,
+        inverse_is_square,
+        logarithm_is_small,
+        *multiplied_by_h_over_p,
+    )
