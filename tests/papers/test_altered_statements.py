@@ -1,4 +1,8 @@
-"""The kernel alone refuses a proved statement that an edit has made false."""
+"""The kernel alone refuses a proved statement that an edit has made false.
+
+Each proved claim's statement is edited in many small ways, and handed to the kernel with the facts
+of the claim's own proof. An edit that the kernel accepts must be true on numbers.
+"""
 
 import dataclasses
 from fractions import Fraction
@@ -14,21 +18,21 @@ from neurodrift.theory.kernel import terms
 from neurodrift.theory.kernel.operators import body_at
 from neurodrift.theory.proving import numbers
 
-VERIFIED = {"theorem-3.4-potential-corrected"}  # it has a statement, but no proof
-FORMAL = {
-    c.id: c
-    for c in neurodrift.claims().claims
-    if c.formal and c.expected == "holds" and c.id not in VERIFIED
+WITHOUT_PROOF = {"theorem-3.4-potential-corrected"}  # its statement is only checked on numbers
+PROVED_CLAIMS = {
+    claim.id: claim
+    for claim in neurodrift.claims().claims
+    if claim.formal and claim.expected == "holds" and claim.id not in WITHOUT_PROOF
 }
 FLIPPED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<", "==": "!=", "+": "-", "-": "+", "*": "/"}
 
 
 class ProofReached(Exception):
-    pass
+    """Ends a claim's function at its call of `effort.prove`, and carries the facts of that call."""
 
 
-def facts_for(claim, monkeypatch):
-    """What the claim's own proof hands to the kernel, with no test on numbers before or after."""
+def facts_of_proof(claim, monkeypatch):
+    """Return the facts that the claim hands to the kernel, and skip all tests on numbers."""
 
     def stop(statement, facts, order):
         raise ProofReached(facts)
@@ -40,60 +44,82 @@ def facts_for(claim, monkeypatch):
     return reached.value.args[0]
 
 
-def edits(term):
-    """Each term that differs in one constant, exponent, factor or sign, also behind a name."""
+def edited_terms(term):
+    """Yield each term that differs in one constant, exponent, factor, sign or named quantity."""
+    yield from edits_of_leaf_or_power(term)
+    yield from edits_of_operation(term)
+    is_built_in_operation = term.data is None
+    if is_built_in_operation:
+        editable = term.args[:1] if term.op == "^" else term.args  # an exponent must stay whole
+        for place, argument in enumerate(editable):
+            for edited in edited_terms(argument):
+                yield terms.apply(term.op, *term.args[:place], edited, *term.args[place + 1 :])
+
+
+def edits_of_leaf_or_power(term):
+    """Yield changed values of a number, a power, a name, a function or an expected time."""
     if term.op == "number":
-        yield from (terms.as_term(new) for new in (term.data + 1, term.data - 1, term.data * 100))
+        for number in (term.data + 1, term.data - 1, term.data * 100):
+            yield terms.as_term(number)
     elif term.op == "^":
-        yield from (term.args[0], term.args[0] ** int(term.args[1].data + 1))
+        base, exponent = term.args
+        yield from (base, base ** int(exponent.data + 1))
     elif term.op == "defined" and term.sort != "bool":
         yield from (term * Fraction(1, 100), term + 1, term**2)
-    elif term.op == "bound" and term.data.operator.definition is None:  # another target
-        for target in islice(edits(body_at(term, *term.data.bound)), 4):
-            yield term.data.operator.over(term.data.bound, target)
+    elif term.op == "bound" and term.data.operator.definition is None:  # the time to some target
+        target = body_at(term, *term.data.bound)
+        for other_target in islice(edited_terms(target), 4):
+            yield term.data.operator.over(term.data.bound, other_target)
     elif term.op == "function":
         yield from (term * Fraction(1, 100), term + 1)
+
+
+def edits_of_operation(term):
+    """Yield the term with its operation flipped, with one operand alone, or with a scaled bound."""
     if term.op in FLIPPED:
         yield terms.apply(FLIPPED[term.op], *term.args)
     if term.op in ("+", "*", "/"):
         yield from term.args
     if term.op in ("<=", ">=") and term.args[1].op != "number":
-        yield from (terms.apply(term.op, term.args[0], term.args[1] * k) for k in (0, 100))
-    if term.data is None:
-        for place, arg in enumerate(term.args[:1] if term.op == "^" else term.args):
-            for new in edits(arg):
-                yield terms.apply(term.op, *term.args[:place], new, *term.args[place + 1 :])
+        left, bound = term.args
+        for factor in (0, 100):
+            yield terms.apply(term.op, left, bound * factor)
 
 
-def altered(statement):
+def edited_statements(statement):
+    """Yield the statement without each hypothesis in turn, and with each edited conclusion."""
     given = list(statement.given)
     for place in range(len(given)):
         yield dataclasses.replace(statement, given=given[:place] + given[place + 1 :])
-    for then in dict.fromkeys(edits(statement.then)):
+    for then in dict.fromkeys(edited_terms(statement.then)):
         yield dataclasses.replace(statement, then=then)
 
 
-def is_false(statement):
+def is_false_on_numbers(statement):
     try:
         trial = numbers.tried(statement)
-        return trial.counterexample is not None or trial.suspect is not None
-    except (Refused, ArithmeticError, ValueError):  # it has no value there
+    except (Refused, ArithmeticError, ValueError):  # it has no value in one of its cases
         return False
+    return trial.counterexample is not None or trial.suspect is not None
 
 
-@pytest.mark.parametrize("id", FORMAL)
-def test_no_false_edit_gets_through(id, monkeypatch, figure):
-    """So each edit is either refused, or true on numbers."""
-    statement = FORMAL[id].formal
-    facts = facts_for(FORMAL[id], monkeypatch)
+@pytest.mark.parametrize("claim_id", PROVED_CLAIMS)
+def test_no_false_edit_gets_through(claim_id, monkeypatch, figure):
+    claim = PROVED_CLAIMS[claim_id]
+    statement = claim.formal
+    facts = facts_of_proof(claim, monkeypatch)
     assert proving.derived(statement, facts).formula is statement.formula
-    refused, accepted = [], []
-    for edit in altered(statement):
+
+    refused = []
+    accepted = []
+    for edit in edited_statements(statement):
         try:
             proving.derived(edit, facts)
             accepted.append(edit)
         except Refused:
             refused.append(edit)
-    assert not any(map(is_false, accepted))
-    assert any(map(is_false, reversed(refused))), "no edit is false, so this test shows nothing"
-    figure(f"edits of {id} that the kernel refuses", f"{len(refused)} of {len(refused + accepted)}")
+    assert not any(is_false_on_numbers(edit) for edit in accepted)
+    has_false_edit = any(is_false_on_numbers(edit) for edit in reversed(refused))
+    assert has_false_edit, "no edit is false, so this test shows nothing"
+    edits = len(refused) + len(accepted)
+    figure(f"edits of {claim_id} that the kernel refuses", f"{len(refused)} of {edits}")
