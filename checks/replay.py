@@ -1,45 +1,46 @@
-"""Describes witnesses, and writes the shell commands that show them again.
+"""Describes the states that results point to, and writes the shell commands that show them again.
 
-A witness is a state that a result points to, such as the one with the least drift.
+Such a state is called a witness. The one with the least drift is an example. An instance is an
+algorithm at one size.
 """
 
 import shlex
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, cast
 
 from neurodrift.model.instance import Instance
 from neurodrift.model.setting import changed_options as changed_options
 from neurodrift.model.text import values
-
-# JSON data: "setting", "r", "genes" or "state", perhaps "replay", and facts about the state.
-Witness = dict[str, Any]
+from neurodrift.reports.schema.drift import NamedStateJson
 
 
-def witness(instance: Instance, state: Iterable[int], **facts: object) -> Witness:
-    """Return a state as results give it, with these facts and a command that shows the state."""
+def named_state(instance: Instance, state: Iterable[int]) -> NamedStateJson:
+    """Return a state as results give it: with its setting, its size, and a command to show it."""
     entries = [int(entry) for entry in state]
-    command = instance.state_command
-    state_option = {command.option: ",".join(map(str, entries))}
-    return {
-        "setting": instance.algorithm.to_dict(),
-        "r": instance.r,
-        **instance.described(entries),
-        **command_entry(command.name, instance, **state_option),
-        **facts,
-    }
+    named = {"setting": instance.algorithm.to_dict(), "r": instance.r}
+    named |= instance.described(entries)
+    name, state_option = instance.state_command
+    if replay := command(name, instance, {state_option: ",".join(map(str, entries))}):
+        named["replay"] = replay
+    return cast(NamedStateJson, named)
 
 
-def command_entry(command: str, instance: Instance, **options: object) -> dict[str, str]:
-    """Return {"replay": this command for the instance}, or {} if it cannot be typed."""
+def witness(instance: Instance, state: Iterable[int], **facts: object) -> dict[str, Any]:
+    """Return a state as results give it, followed by any facts about it."""
+    return {**named_state(instance, state), **facts}
+
+
+def command(name: str, instance: Instance, options: Mapping[str, object]) -> str | None:
+    """Return the command of this name for an instance, or None if only Python can name that."""
     algorithm_options = instance.command_line_options()
     if algorithm_options is None:
-        return {}
+        return None
     size = f"-r {values.power_of_two(instance.r)}"
-    parts = ["neurodrift", command, flags(algorithm_options), size, flags(options)]
-    return {"replay": " ".join(part for part in parts if part)}
+    parts = ["neurodrift", name, flags(algorithm_options), size, flags(options)]
+    return " ".join(part for part in parts if part)
 
 
-def flags(options: dict[str, Any]) -> str:
+def flags(options: Mapping[str, object]) -> str:
     """Return the options that are not None as they are typed in a shell, such as "--at-least 1"."""
     words = []
     for name, value in options.items():

@@ -150,6 +150,7 @@ def _process_instances(processes: list[object], sizes: Sequence[int]) -> list[li
 
 
 def _resolve_process(candidate: object) -> Process:
+    """Return the process for a `Process` or for FILE.py:NAME. Anything else is refused."""
     if isinstance(candidate, Process):
         return process.resolve(candidate)
     if isinstance(candidate, str) and definitions.names_a_file(candidate):

@@ -142,6 +142,7 @@ def _is_factory(value: object, parameters: Parameters) -> bool:
 
 
 def _call_factory(factory: Function, parameters: Parameters, label: str, noun: str) -> Definition:
+    """Return what the factory makes, with all the arguments that it had, defaults included."""
     call = inspect.signature(factory).bind(**parameters)
     call.apply_defaults()
     try:

@@ -1,4 +1,8 @@
-"""A user's process at one size. `Instance` says what each method is for."""
+"""A user's process at one size: its runs, its Markov chain, and its variables.
+
+A process is three functions: `start` and `step` return a state, and `done` says whether a run ends
+there. Here a state is a row of integers, and `program.shape` converts it to the user's own form.
+"""
 
 import math
 import numbers
@@ -80,13 +84,16 @@ class ProcessInstance(Instance):
 
     @property
     def slow_because(self) -> str | None:
+        """Why the process runs interpreted, if it could not be compiled."""
         return self.program.slow_because
 
     def user_functions(self) -> list[UserFunction]:
+        """Return the process's start, step and done, and its variables."""
         return list(process.functions_by_role(self.algorithm).values())
 
     @property
     def factory_arguments(self) -> Parameters:
+        """The arguments of the function in a user's file that made the process, if one did."""
         return process.factory_arguments(self.algorithm)
 
     def with_size(self, r: int) -> Self:
@@ -119,6 +126,7 @@ class ProcessInstance(Instance):
         )
 
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
+        """Return the moves from the chain's state of this index, with their exact chances."""
         return exact_steps.moves_of_process(self.program, chain, index)
 
     def by_state(self, chain: Chain, numbers: Floats) -> dict[int | State, float]:
@@ -149,6 +157,7 @@ class ProcessInstance(Instance):
         return f"state {quoted[1:-1]}"
 
     def on_target(self, states: Ints) -> Bools:
+        """Return the process's `done` for each of these states."""
         return np.fromiter(map(self.program.is_done, states), bool, len(states))
 
     # Quantities of a state
@@ -164,9 +173,11 @@ class ProcessInstance(Instance):
 
     @property
     def observed_names(self) -> tuple[str, ...]:
+        """The names of the quantities that a trace shows: the user's variables."""
         return self.user_variable_names
 
     def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value]:
+        """Return all the entries, since each observed quantity is a variable of the user's."""
         return observed
 
     @property
@@ -179,6 +190,7 @@ class ProcessInstance(Instance):
         return tuple(dict.fromkeys(["r", "n", "H", *self.user_variable_names]))
 
     def variables(self, states: Ints) -> "Variables":
+        """Return the means to evaluate any of the `variable_names` at these states."""
         from neurodrift.model.variables import ProcessVariables
 
         functions = {name: partial(self._call_variable, name) for name in self.user_variable_names}

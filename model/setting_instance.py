@@ -1,5 +1,6 @@
-"""One of the paper's algorithms at one resolution. `Instance` says what each method is for.
+"""One of the paper's algorithms at one resolution: its runs, its Markov chain, its variables.
 
+It is a (1+1) search on a grid of genes: an offspring replaces its parent if its loss is no higher.
 The fast code in `impl` and the exact reference in `theory` share nothing, so that each can check
 the other. This file hands the same plain values to both.
 """
@@ -87,6 +88,7 @@ class SettingInstance(Instance):
         ]
 
     def command_line_options(self) -> dict[str, Any]:
+        """Return the setting's options that are not at their default."""
         return changed_options(self.algorithm)
 
     def options_held_fixed(self) -> dict[str, Any]:
@@ -99,6 +101,7 @@ class SettingInstance(Instance):
 
     @cached_property
     def landscape(self) -> Landscape:
+        """The grid of genes at this resolution, with its best point and the target."""
         return Landscape(landscape_options(self.algorithm), self.r)
 
     @property
@@ -117,17 +120,20 @@ class SettingInstance(Instance):
 
     @property
     def target_loss(self) -> float | None:
+        """The loss at which a run ends, or None in rounds, where it ends after the last one."""
         if self.evaluation.rounds:
             return None
         return float(self.space.to_loss(*self.landscape.target))
 
     @property
     def step_lengths(self) -> lengths.Lengths | None:
+        """The law of the lengths by which genes mutate, or None for a user's whole mutation."""
         prepared = self._prepared_operator
         return None if isinstance(prepared, Program) else prepared
 
     @property
     def mutation_rate(self) -> Fraction | None:
+        """Each gene's chance to mutate in an iteration, or None for a user's whole mutation."""
         return None if isinstance(self.operator, Mutation) else rate_of(self.algorithm)
 
     @property
@@ -145,6 +151,7 @@ class SettingInstance(Instance):
 
     @property
     def slow_because(self) -> str | None:
+        """Why a user's operator runs interpreted, if it could not be compiled."""
         return self._prepared_operator.slow_because
 
     def user_functions(self) -> list[UserFunction]:
@@ -165,7 +172,10 @@ class SettingInstance(Instance):
         return replace(self, algorithm=setting)
 
     def with_strict_selection(self) -> Instance | None:
-        """Return a process of the setting's parts, which allow no sampled points and no memory."""
+        """Return the variant that rejects ties, as a process built from the setting's methods.
+
+        Those need standard evaluation and an operator without state. Otherwise it returns None.
+        """
         if self.algorithm.evaluation != "standard" or isinstance(self.operator, AdaptiveOperator):
             return None
         setting = replace(self.algorithm, operator=self.operator)
@@ -177,11 +187,13 @@ class SettingInstance(Instance):
         return ProcessInstance(Process(setting.start, step, setting.done), "strict", self.r)
 
     def with_rates(self, rates: Iterable[Fraction]) -> dict[Fraction, Instance]:
+        """Return the variant with each of these rates. A user's whole mutation has no rate."""
         if self.mutation_rate is None:
             return {}
         return {rate: replace(self, algorithm=replace(self.algorithm, rate=rate)) for rate in rates}
 
     def with_built_in_operators(self) -> dict[str, Instance]:
+        """Return, by name, the variant with each built-in operator but the present one."""
         return {
             name: SettingInstance(replace(self.algorithm, operator=name), operator, self.r)
             for name, operator in BUILT_IN.items()
@@ -222,6 +234,7 @@ class SettingInstance(Instance):
     # The Markov chain
 
     def require_no_memory(self) -> None:
+        """Raise if the operator has state, since a step then depends on more than the genes."""
         if isinstance(self.operator, AdaptiveOperator):
             raise InputError(
                 f"The operator {self.name} has state, so the genes form no Markov chain. "
@@ -289,6 +302,7 @@ class SettingInstance(Instance):
         return algorithm.chain(self.r, space.moduli, offspring_law, loss, self.landscape.tolerance)
 
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
+        """Return the moves from the chain's state of this index, with their exact chances."""
         if self.program:
             return exact_steps.moves_of_mutation(self.program, chain, index)
         return exact_steps.moves_by_shifts(self._shift_counts, chain, index)
@@ -300,6 +314,7 @@ class SettingInstance(Instance):
 
     @cached_property
     def _shift_counts(self) -> list[ShiftCounts]:
+        """For each gene, whole numbers in proportion to the chance of each shift."""
         rate = rate_of(self.algorithm)
         return exact_steps.shift_counts(self.exact_weights(), rate, self.space.moduli)
 
@@ -340,12 +355,14 @@ class SettingInstance(Instance):
         )
 
     def described(self, state: Iterable[int]) -> dict[str, Any]:
+        """Return a state as results give it: under "genes", each neuron's genes by name."""
         return {"genes": self.landscape.genes_by_neuron(state)}
 
     def format_state(self, state: Iterable[int]) -> str:
         return f"genes {','.join(map(str, state))}"
 
     def on_target(self, states: Ints) -> Bools:
+        """Return for each of these states whether its loss meets the target."""
         return meets(self.space, losses(self.space, states), self.landscape.target)
 
     def network(self, state: Iterable[int]) -> list["Neuron"]:
@@ -353,6 +370,7 @@ class SettingInstance(Instance):
         return self.landscape.network(state)
 
     def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+        """Return the problem's arcs and a state's network, or None in more than two dimensions."""
         if self.space.dimension > 2:
             return None
         return self.space.arcs, self.network(state)
@@ -360,6 +378,7 @@ class SettingInstance(Instance):
     # Quantities of a state
 
     def observed(self, states: Ints) -> dict[str, Floats]:
+        """Return what a trace shows of these states, which is their loss."""
         return {"loss": self.space.to_floats(losses(self.space, states))}
 
     @property
@@ -368,10 +387,11 @@ class SettingInstance(Instance):
 
     @property
     def variable_names(self) -> tuple[str, ...]:
-        """The names that `SettingVariables` explains and evaluates."""
+        """The names that a potential may use: constants, the loss, and one neuron's geometry."""
         return ("r", "n", "H", "c", "best_loss", "f", "loss", "X", "Y", "phi", "b", "theta", "w")
 
     def variables(self, states: Ints) -> "Variables":
+        """Return the means to evaluate any of the `variable_names` at these states."""
         from neurodrift.model.setting_variables import SettingVariables
 
         return SettingVariables(self.landscape, states)

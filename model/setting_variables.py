@@ -85,6 +85,7 @@ class SettingVariables(Variables):
         return self._precise_for_neuron(name, neuron)
 
     def _precise_for_neuron(self, name: str, neuron: geometry.Neuron) -> Precise:
+        """Return b, X, Y, phi, theta or w of this neuron."""
         if name == "b":
             return neuron.bias
         if name in ("X", "Y"):
@@ -117,6 +118,7 @@ class SettingVariables(Variables):
     # In floats, in all states
 
     def _compute_rounded(self, name: str) -> Rounded:
+        """Return a variable in floats, with errors that include those of the integers behind it."""
         value = self._floats(name)
         grid = self._space.grid
         error_as_share_of_circle = grid.slack / grid.circle + EPSILON / grid.circle

@@ -155,6 +155,7 @@ def _name_without(parameters: Point, name: str) -> str:
 
 
 def _power_law_name(parameters: Point) -> str:
+    """Return the name of the built-in operator whose exponent is the parameter `beta`."""
     return f"power-law:{values.written(parameters.get('beta'))}"
 
 
@@ -222,6 +223,7 @@ def _set_in_operator(parameters: Point, operator: OperatorLike) -> OperatorLike:
 
 
 def _means_a_built_in(operator: OperatorLike) -> bool:
+    """Return whether this is a built-in operator, or text that can only be the name of one."""
     if isinstance(operator, str):
         return not definitions.names_a_file(operator)
     return isinstance(operator, AnyOperator) and is_built_in(operator)

@@ -64,6 +64,7 @@ class Variables:
         return fraction
 
     def _compute_rounded(self, name: str) -> Rounded:
+        """Return a variable in floats, with a bound on their error. `rounded` caches it."""
         value = np.float64(precise.middle(self.precise_value(name, index=0)))
         return Rounded(value, 2 * EPSILON * value)
 
@@ -90,6 +91,7 @@ class ProcessVariables(Variables):
         return self.as_fraction(self._functions[name](self.states[index]))
 
     def cache_key(self, name: str, index: int) -> Hashable:
+        """Return a user's variable as its own key, or None for a constant."""
         return self.precise_value(name, index) if name in self._functions else None
 
     def _compute_rounded(self, name: str) -> Rounded:

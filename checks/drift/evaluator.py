@@ -122,6 +122,7 @@ class Evaluator:
         return Rounded(np.where(is_needed, value, 0), np.where(is_needed, error, 0))
 
     def _nearest_float(self, formula: Formula, index: int) -> float:
+        """Return a formula in one state as a float, by way of its precise value."""
         value = self._precise_value(formula, index)
         if abs(precise.middle(value)) > 1e150:
             raise InputError(

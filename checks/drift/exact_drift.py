@@ -93,6 +93,7 @@ class ExactDrift:
         return lower_bounds
 
     def _compute_precise_drift(self, index: int) -> Precise:
+        """Return Σ chance · (Z(now) − Z(next)) over a state's moves, and pay from the budget."""
         moves = self.instance.exact_moves(self.chain, index)
         self._budget -= moves.cost + _COST_OF_A_STATE
         self._met_rounded_chance |= moves.is_rounded

@@ -6,7 +6,7 @@ least drift/Z over the admitted states, and H is the harmonic number of the size
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy import special
@@ -17,21 +17,21 @@ from neurodrift.checks.drift.exact_drift import ExactDrift
 from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.request import RowRequest
 from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
-from neurodrift.checks.replay import Witness
 from neurodrift.checks.runtimes import fixed_times
 from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.model.instance import notes_on
+from neurodrift.reports.schema.drift import DriftWitnessJson
 
 
 class _LeastDriftCheck(NamedTuple):
     """How the drift compares with `at_least`. Without that option, the defaults stand."""
 
     is_undecided: Bools  # for each state
-    holds: bool | None = None
-    violations: int | None = None
-    violation: Witness | None = None
+    holds: bool | None = None  # None too if no state falls short, but some are undecided
+    violations: int | None = None  # how many states fall short
+    violation: DriftWitnessJson | None = None  # the state that falls furthest short
 
 
 def find_chains(requests: Sequence[RowRequest], questions: Sequence[Question]) -> Iterator[Chain]:
@@ -52,7 +52,10 @@ def find_chains(requests: Sequence[RowRequest], questions: Sequence[Question]) -
 def drift_in_all_states(
     requests: Sequence[RowRequest], chains: Iterable[Chain], question: Question
 ) -> Drift:
-    """Return the exact drift at each size. If a later size is refused, the error has the rest."""
+    """Return the exact drift at each size, given the chain of each.
+
+    If a later size is refused, the error that is raised carries the rows before it.
+    """
     rows, refusal = until_refused(
         _make_row(ExactDrift(request.instance, chain, question), request.times)
         for request, chain in zip(requests, chains, strict=True)
@@ -117,24 +120,27 @@ def _check_least_drift(exact: ExactDrift) -> _LeastDriftCheck:
     is_undecided = exact.admitted & np.isnan(signs)
     is_short = signs < 0
     if not is_short.any():
-        return _LeastDriftCheck(is_undecided, None if is_undecided.any() else True, violations=0)
+        holds = None if is_undecided.any() else True
+        return _LeastDriftCheck(is_undecided, holds, violations=0)
     index = int(np.where(is_short, exact.drifts - least_drift.value, np.inf).argmin())
     violation = _witness(exact, index)
     violation["at_least"] = float(least_drift.value[index])
-    violation |= exact.formulas.question.replay_entry(exact.instance)
+    if command := exact.formulas.question.command(exact.instance):
+        violation["replay"] = command  # in place of the one that only shows the state
     return _LeastDriftCheck(
         is_undecided, holds=False, violations=int(is_short.sum()), violation=violation
     )
 
 
-def _witness(exact: ExactDrift, index: int) -> Witness:
+def _witness(exact: ExactDrift, index: int) -> DriftWitnessJson:
     """Return the state of this index as results give it, with its drift and its potential."""
-    return replay.witness(
+    witness = replay.witness(
         exact.instance,
         exact.chain.states[index],
         drift=float(exact.drifts[index]),
         potential=float(exact.potential.value[index]),
     )
+    return cast(DriftWitnessJson, witness)
 
 
 def _picture(exact: ExactDrift, drifts: Floats) -> pictures.Picture:

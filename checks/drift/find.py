@@ -18,13 +18,13 @@ from neurodrift.checks.drift.exact_drift import ExactDrift
 from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import DriftRow
 from neurodrift.checks.drift.weights import WeightSolver
-from neurodrift.checks.replay import Witness
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.precise import Precise
+from neurodrift.reports.schema.drift import ObstructingStateJson
 
 _MOST_ROUNDS = 200
 
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 
     potential: str | None = None
     is_best: bool | None = None
-    obstruction: list[Witness] | None = None
+    obstruction: list[ObstructingStateJson] | None = None
     obstruction_sums: dict[str, float] | None = None
 
 
@@ -50,11 +50,13 @@ class Search:
     """The search among a request's terms, over the admitted states of all sizes together."""
 
     def __init__(self, request: DriftRequest, chains: Sequence[Chain]) -> None:
+        """`chains` has the Markov chain of each size."""
         self._terms = request.terms
         self._exact_by_size = [
             [ExactDrift(instance, chain, request.question_about(term)) for term in request.terms]
             for instance, chain in zip(request.instances, chains, strict=True)
         ]
+        # Each admitted state: the terms' drifts at its size, and its index in that size's chain.
         self._states: list[tuple[list[ExactDrift], int]] = []
         for exact_by_term in self._exact_by_size:
             admitted_indices = np.flatnonzero(exact_by_term[0].admitted).tolist()
@@ -105,6 +107,7 @@ class Search:
         return np.vstack(tables)
 
     def _constraint(self, number: int) -> _Constraint:
+        """Return what the constraint of this number is about."""
         exact_by_term, state_index = self._states[number % len(self._states)]
         return _Constraint(exact_by_term, state_index, is_on_value=number >= len(self._states))
 
@@ -129,20 +132,19 @@ class Search:
         self, blocking: dict[int, list[Precise]], certificate: obstruction.Certificate
     ) -> Outcome:
         """Return the states of the `blocking` constraints that have a weight, and the sums."""
-        witnesses = []
+        states: list[ObstructingStateJson] = []
         for number, weight in zip(blocking, certificate.weights, strict=True):
             if not weight:
                 continue
             (exact, *_), index, is_on_value = self._constraint(number)
-            witness = replay.witness(
-                exact.instance,
-                exact.chain.states[index],
-                weight=int(weight) if weight.denominator == 1 else float(weight),
-                of="value" if is_on_value else "drift",
-                terms=self._by_term(blocking[number]),
-            )
-            witnesses.append(witness)
-        return Outcome(obstruction=witnesses, obstruction_sums=self._by_term(certificate.sums))
+            state: ObstructingStateJson = {
+                **replay.named_state(exact.instance, exact.chain.states[index]),
+                "weight": int(weight) if weight.denominator == 1 else float(weight),
+                "of": "value" if is_on_value else "drift",
+                "terms": dict(self._by_term(blocking[number])),
+            }
+            states.append(state)
+        return Outcome(obstruction=states, obstruction_sums=self._by_term(certificate.sums))
 
     def _by_term(self, numbers: list[Precise]) -> dict[str, float]:
         """Return one number for each term, as a float under the term's text."""

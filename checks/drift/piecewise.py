@@ -11,7 +11,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from neurodrift.model.text.expressions import RELATIONS
-from neurodrift.model.text.grammar import LOGIC, Node
+from neurodrift.model.text.grammar import Node
+from neurodrift.model.text.names import LOGIC
 from neurodrift.theory.kernel.terms import Term, apply, as_term
 
 # The operations that keep a term piecewise linear, and how to compute them on plain numbers.
@@ -87,6 +88,7 @@ def _common_power(arguments: list[_Scaled]) -> int:
 
 
 def _product(left: _Scaled, right: _Scaled) -> _Scaled:
+    """Return the product, which is linear only if one of the terms is a number."""
     power = left.power + right.power
     if _is_number(right.term):
         return _Scaled(_multiple(right.term.data, left.term), power)
@@ -96,6 +98,7 @@ def _product(left: _Scaled, right: _Scaled) -> _Scaled:
 
 
 def _quotient(dividend: _Scaled, divisor: _Scaled) -> _Scaled:
+    """Return the quotient, which is linear only if the divisor's term is a number."""
     if not _is_number(divisor.term) or divisor.term.data == 0:
         raise _NotLinearError
     term = _multiple(1 / divisor.term.data, dividend.term)

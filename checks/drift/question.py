@@ -71,11 +71,11 @@ class Question(NamedTuple):
             for option, formula in self._asdict().items()
         }
 
-    def replay_entry(self, instance: Instance) -> dict[str, str]:
-        """Return {"replay": the command that asks this again}, or {} if it cannot be typed."""
+    def command(self, instance: Instance) -> str | None:
+        """Return the shell command that asks this again, or None if it cannot be typed."""
         if any(callable(formula) for formula in self):
-            return {}
-        return replay.command_entry("drift", instance, **self.texts())
+            return None
+        return replay.command("drift", instance, self.texts())
 
     def require_variables(self, instance: Instance) -> None:
         """Raise if an expression uses a variable that has no meaning for this instance."""

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from neurodrift.checks.pictures import Picture
-from neurodrift.checks.replay import Witness
 from neurodrift.checks.results import HIDDEN, Record, Result
 from neurodrift.checks.stats.summary import Interval
 from neurodrift.model.instance import Algorithm
+from neurodrift.reports.schema.drift import DriftWitnessJson, ObstructingStateJson
+from neurodrift.reports.schema.proofs import StatementJson, StepJson
 from neurodrift.reports.schema.verdict import Verdict
 
 
@@ -51,14 +52,13 @@ class Proof(Record):
     summary: str
     hypotheses: tuple[str, ...] = ()
     uncovered: tuple[int, ...] = ()  # those of the given sizes that miss the hypotheses
-    # The rest is as in a proved claim and its evidence.
-    statement: dict[str, Any] | None = None
-    steps: tuple[dict[str, Any], ...] = field(default=(), repr=False)
-    witness: tuple[str, ...] = ()
-    cases: int = 0
+    statement: StatementJson | None = None
+    steps: tuple[StepJson, ...] = field(default=(), repr=False)
+    witness: tuple[str, ...] = ()  # values that meet the hypotheses, such as "r = 8"
+    cases: int = 0  # on how many the statement was also tested
     queries: int = 0  # how many were put to the solver
-    uses: tuple[str, ...] = ()
-    assumes: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()  # the ids of the claims that it rests on
+    assumes: tuple[str, ...] = ()  # the textbook theorems that it calls on
     # The file name and the text of each query.
     files: tuple[tuple[str, str], ...] = field(default=(), metadata=HIDDEN, repr=False)
 
@@ -90,11 +90,11 @@ class DriftRow(Record):
     delta: float | None = None  # the least drift/Z where Z > 0
     delta_H: float | None = None  # `delta` times H
     delta_r: float | None = None  # `delta` times r
-    witness: Witness | None = None  # the state that has `delta`
-    worst: Witness | None = None  # the state that has `min_drift`
+    witness: DriftWitnessJson | None = None  # the state that has `delta`
+    worst: DriftWitnessJson | None = None  # the state that has `min_drift`
     holds: bool | None = None  # None without `at_least`, or if undecided. Samples never give True.
     violations: int | None = None  # how many states surely fall short of `at_least`
-    violation: Witness | None = None  # the state that falls furthest short
+    violation: DriftWitnessJson | None = None  # the state that falls furthest short
     undecided: int = 0  # how many states could not be told from 0 or from `at_least`
     bounds: tuple[RuntimeBound, ...] = ()
     tails: tuple[TailBound, ...] = ()
@@ -121,7 +121,7 @@ class Drift(Result):
     scaling: Scaling | None = None
     terms: tuple[str, ...] = ()  # among which a potential was sought
     is_best: bool | None = None  # whether no combination of them can have a δ that is 1.5% larger
-    obstruction: tuple[Witness, ...] | None = None  # weighted states that rule out all of them
+    obstruction: tuple[ObstructingStateJson, ...] | None = None  # states that rule them all out
     obstruction_sums: dict[str, float] | None = None  # by term. None of them is positive.
     proof: Proof | None = None
 

@@ -19,7 +19,6 @@ from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.request import RowRequest
 from neurodrift.checks.drift.rows import Drift, DriftRow, Estimate
 from neurodrift.checks.drift.states import choose_states
-from neurodrift.checks.replay import Witness
 from neurodrift.checks.unfinished import finished, until_refused
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.runs import Job
@@ -31,6 +30,7 @@ from neurodrift.model.instance import Instance, State, notes_on
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Rounded
+from neurodrift.reports.schema.drift import DriftWitnessJson
 
 _ERROR_RATE = 0.001  # of calling any state of a row negative, or short of `at_least`, that is not
 
@@ -153,7 +153,11 @@ def _summarise(
     least_drift: Rounded | None,
     points: int | None,
 ) -> DriftRow:
-    """Return the row for these measurements. Both arrays have an entry for each of them."""
+    """Return the row for these measurements.
+
+    `potential` and `least_drift` have an entry for each measured state. `points` is how many a step
+    saw under online evaluation.
+    """
     drifts = np.array([measurement.drift for measurement in measurements])
     lows = np.array([measurement.low for measurement in measurements])
     highs = np.array([measurement.high for measurement in measurements])
@@ -186,17 +190,16 @@ def _summarise(
     return dataclasses.replace(row, holds=False, violation=_witness(instance, furthest_short))
 
 
-def _witness(instance: Instance, measurement: _Measurement) -> Witness:
+def _witness(instance: Instance, measurement: _Measurement) -> DriftWitnessJson:
     """Return a measured state as results give it. An exact drift comes without an interval."""
     estimate = measurement.estimate
-    return replay.witness(
-        instance,
-        measurement.state,
-        drift=measurement.drift,
-        ci=estimate.ci if estimate.exact is None else None,
-        potential=estimate.potential,
-        at_least=estimate.at_least,
-    )
+    return {
+        **replay.named_state(instance, measurement.state),
+        "drift": measurement.drift,
+        "ci": list(estimate.ci) if estimate.exact is None else None,
+        "potential": estimate.potential,
+        "at_least": estimate.at_least,
+    }
 
 
 def _exact_drift_if_quick(instance: Instance, question: Question) -> ExactDrift | None:

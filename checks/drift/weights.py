@@ -24,7 +24,7 @@ _ABOVE_THE_BEST = 1.001  # this multiple of the best δ found must be shown to b
 KEPT_SHARE = 0.985  # of that multiple, which the rounded weights must keep
 _SHARE_WITHOUT_A_TERM = 0.997  # a term is dropped if the others keep this much of the best δ
 
-# Weights are rounded with the smallest scaled to each of these, and to this many leading digits.
+# For rounding, the smallest weight is scaled to each of these, and so many leading digits are kept.
 _SMALLEST_WEIGHTS = (*range(1, 21), 50, 100, 1000, 10**6)
 _LEADING_DIGITS = (1, 2, 3, 7)
 _MOST_TERMS_ROUNDED_BOTH_WAYS = 7  # with more, each weight is only rounded to the nearest

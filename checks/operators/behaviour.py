@@ -132,6 +132,7 @@ def _horizon(instance: Instance, row: ExactRow) -> int:
 
 
 def _check_reachability_by_runs(runner: Runner, instances: Sequence[Instance]) -> str:
+    """Check that runs reach the target: from all over a small grid, or else from the start."""
     instance, starts = _choose_starts(instances)
     if starts:
         for start in starts:

@@ -116,6 +116,7 @@ class Examination:
     # The checks
 
     def _run_check(self, name: str) -> Check | None:
+        """Return the outcome of a check, or note why it is skipped and return None."""
         if not all(self._has_passed(earlier) for earlier in self._prerequisites(name)):
             self.skipped[name] = "until the failed check is mended"
             return None
@@ -156,6 +157,7 @@ class Examination:
         }
 
     def _procedures_on_step_lengths(self) -> dict[str, Procedure]:
+        """Return the functions for the checks of the law of step lengths, by name."""
         laws = [instance.step_lengths for instance in self._instances if instance.step_lengths]
         # All sizes have the same kind of law, so each of these lists is complete or empty.
         with_weights = [law for law in laws if isinstance(law, ByWeight)]
@@ -182,6 +184,7 @@ class Examination:
         return detail
 
     def _check_baseline(self) -> str:
+        """Check that no size is slower than the baseline has on record."""
         capped_sizes = [runtime.r for runtime in self._runtimes if runtime.censored]
         return baseline.compare(self._request.recorded, self._timings(), capped_sizes)
 
@@ -217,6 +220,7 @@ class Examination:
     # The result
 
     def _notes_on_skipped_checks(self) -> list[str]:
+        """Return a note for each reason for which checks were skipped."""
         names_by_reason: dict[str, list[str]] = {}
         for name, reason in self.skipped.items():
             names_by_reason.setdefault(reason, []).append(name)
@@ -225,6 +229,7 @@ class Examination:
         ]
 
     def _notes_on_runtimes(self) -> list[str]:
+        """Return notes on slow code, on runs that were cut off, and on an undecided bound."""
         notes = notes_on(self._instances)
         if any(runtime.censored for runtime in self._runtimes):
             notes.append(f"Runs were cut off at {CAP} iterations: their means are lower bounds.")
@@ -269,6 +274,7 @@ def _run_count(runtime: Runtime) -> int | None:
 
 
 def _comparison(name: str, runtime: Runtime, ratio: float | None = None) -> Comparison:
+    """Return the row for one operator's runtime, with its `ratio` to the subject's."""
     return Comparison(
         operator=name,
         r=runtime.r,

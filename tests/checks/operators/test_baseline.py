@@ -22,7 +22,13 @@ ADAPTIVE = AdaptiveOperator(
 
 def local_with_idle_steps(idle_weight):
     """Return the weight of local steps, with some on the length r, which changes no angle."""
-    return lambda step, r: idle_weight if step == r else 1.0 * (step == 1)
+
+    def weight(step, r):
+        if step == r:
+            return idle_weight
+        return 1.0 if step == 1 else 0.0
+
+    return weight
 
 
 def test_an_exact_baseline_sees_any_change_and_stays_as_it_is(tmp_path):
@@ -80,7 +86,7 @@ def test_a_bad_baseline_is_left_as_it_is(run, content, words, update):
 
 def test_capped_runs_give_no_ratio_and_no_blind_baseline(tmp_path):
     def slow(step, r):
-        return 1.0 * (step == 1)
+        return 1.0 if step == 1 else 0.0
 
     result = check_operator(slow, NA, 2**22)
     assert result.rows[0].censored
