@@ -1,7 +1,15 @@
-"""What is true: exact, slow, and close to the definitions.
+"""What is true: exact, slow, and close to the definitions. Claims and proofs are written with it.
 
-The names here are public, for claims to use. docs/claims.md explains the definitions in exact
-numbers, whose angles are in units of π. docs/proofs.md explains the rest.
+The names in `__all__` are public, and docs/reference/theory.md explains them.
+
+The modules at the top are the paper's definitions in exact numbers, against which the fast code is
+tested: `geometry`, `formulas` and `grid` for fitness, `online` and `gaps` for sampled points, and
+`steps`, `draws`, `algorithm` and `chain` for the algorithm. All compute with `reals`.
+
+    kernel     terms, statements and the rules of inference: what a proof has to trust
+    proving    derived rules, in which proofs are written
+    numerics   tests of a statement on numbers
+    display    statements and proofs as a reader sees them
 """
 
 from neurodrift.theory.formulas import arc_loss, best_bend, closed_loss, fraction_arcs, overlap_loss
@@ -22,6 +30,7 @@ from neurodrift.theory.kernel.terms import (
     Function, Refused, Term, all_of, ceiling, define, either, floor, greatest, implies, indicator,
     integer, least, real,
 )  # fmt: skip
+from neurodrift.theory.numerics.evaluation import value
 from neurodrift.theory.proving.algebra import (
     algebra, have, known, lemma, ln_is_monotone, positive_inverse, tangent, times,
 )  # fmt: skip
@@ -31,101 +40,35 @@ from neurodrift.theory.proving.means import (
     around, both_ways, for_every_offspring, harmonic_facts, kappa, mean_from_steps, over_steps,
     value_by_value,
 )  # fmt: skip
-from neurodrift.theory.proving.numbers import value, whole_numbers
+from neurodrift.theory.proving.numbers import whole_numbers
 from neurodrift.theory.proving.sums import sum_grows, term_by_term
 from neurodrift.theory.reals import compare
 from neurodrift.theory.steps import harmonic_number, step_law
 
-__all__ = [
-    "BIASED_BINA",
-    "BINA",
-    "FIXED_ANGLE",
-    "ONLINE_LOCAL_NA",
-    "ONLINE_NA",
-    "Function",
-    "Gene",
-    "Grid",
-    "H",
-    "Neuron",
-    "Point",
-    "Refused",
-    "Statement",
-    "Term",
-    "Theorem",
-    "a",
-    "algebra",
-    "all_of",
-    "angle",
-    "arc_loss",
-    "arccot",
-    "arcsin",
-    "argue",
-    "around",
-    "b",
-    "bend",
-    "best_bend",
-    "both_ways",
-    "c",
-    "ceiling",
-    "cite",
-    "closed_loss",
-    "compare",
-    "cos",
-    "define",
-    "either",
-    "exp",
-    "fitness",
-    "floor",
-    "for_every_offspring",
-    "fraction_arcs",
-    "gap_moment",
-    "gap_survival",
-    "greatest",
-    "guess",
-    "harmonic_facts",
-    "harmonic_number",
-    "have",
-    "implies",
-    "indicator",
-    "induction",
-    "integer",
-    "is_positive",
-    "kappa",
-    "known",
-    "largest_gap_mean",
-    "largest_gap_survival",
-    "least",
-    "lemma",
-    "length",
-    "ln",
-    "ln_is_monotone",
-    "mean_from_steps",
-    "mismatch",
-    "multiplicative_drift",
-    "neuron_loss",
-    "over_steps",
-    "overlap_loss",
-    "p",
-    "pi",
-    "positive_inverse",
-    "power",
-    "problem_name",
-    "r",
-    "real",
-    "rewrite",
-    "sin",
-    "sqrt",
+__all__ = [  # noqa: RUF022 (grouped by job)
+    # The paper's definitions in exact numbers. Angles are in units of π.
+    "Grid", "Neuron", "Point", "arc_loss", "best_bend", "closed_loss", "compare", "fitness",
+    "fraction_arcs", "is_positive", "overlap_loss", "problem_name",
+    # The laws of steps, and of gaps between random points.
+    "gap_moment", "gap_survival", "harmonic_number", "largest_gap_mean", "largest_gap_survival",
     "step_law",
-    "sum_grows",
-    "sum_over",
-    "tangent",
-    "term_by_term",
-    "time_at_least",
-    "time_at_most",
-    "times",
-    "unfold",
-    "value",
-    "value_by_value",
-    "waiting_time",
-    "whole_numbers",
+    # Terms and statements.
+    "Function", "Statement", "Term", "all_of", "ceiling", "define", "either", "floor", "greatest",
+    "implies", "indicator", "integer", "least", "real", "sum_over", "value", "whole_numbers",
+    # The elementary functions, as terms.
+    "arccot", "arcsin", "cos", "exp", "ln", "pi", "power", "sin", "sqrt",
+    # The algorithms that a proof can speak of, and their symbols.
+    "BIASED_BINA", "BINA", "FIXED_ANGLE", "ONLINE_LOCAL_NA", "ONLINE_NA", "Gene", "H", "a", "angle",
+    "b", "bend", "both_ways", "c", "kappa", "length", "mismatch", "neuron_loss", "over_steps", "p",
+    "r",
+    # The frame of a proof, and what it takes on trust.
+    "Refused", "Theorem", "argue", "cite", "known", "lemma",
+    # Steps in arithmetic.
+    "algebra", "guess", "have", "induction", "ln_is_monotone", "positive_inverse", "rewrite",
+    "tangent", "times", "unfold",
+    # Steps on sums, and on means over a mutation.
+    "around", "for_every_offspring", "harmonic_facts", "mean_from_steps", "sum_grows",
+    "term_by_term", "value_by_value",
+    # The drift theorems, which bound an expected time.
+    "multiplicative_drift", "time_at_least", "time_at_most", "waiting_time",
 ]  # fmt: skip

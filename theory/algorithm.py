@@ -1,8 +1,12 @@
-"""The paper's algorithm, literally: a uniform start, a mutation, and elitist selection."""
+"""The (1+1) algorithm as a Markov chain in fractions, written literally from its definition.
+
+It starts uniformly at random, mutates, and accepts an offspring whose loss is no larger. A state
+has a whole number for each gene, which is taken modulo that gene's entry of `moduli`.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
 
@@ -14,19 +18,25 @@ from neurodrift.theory.steps import shift_counts
 def independent_steps(
     moduli: Sequence[int], rate: Fraction, weights: Sequence[Fraction]
 ) -> Callable[[State], Law]:
-    """The law of a state's offspring, if each gene moves by a signed step at this rate."""
-    shifts = [shift_counts(weights, rate, modulus) for modulus in moduli]
-    total = math.prod(map(sum, shifts))
+    """Return the function from a parent to the law of its offspring.
 
-    def offspring(state: State) -> Law:
+    Each gene mutates by itself with the probability `rate`. It then moves in a fair direction, by
+    a length 1, 2, ... that is drawn with these weights.
+    """
+    counts_by_gene = [shift_counts(weights, rate, modulus) for modulus in moduli]
+    total_count = math.prod(map(sum, counts_by_gene))
+
+    def offspring_law(parent: State) -> Law:
         law = {}
-        for child in product(*map(range, moduli)):
-            genes = zip(shifts, state, child, strict=True)
-            if count := math.prod(counts[new - old] for counts, old, new in genes):
-                law[child] = Fraction(count, total)
+        for child in _all_states(moduli):
+            genes = zip(counts_by_gene, parent, child, strict=True)
+            # A negative shift counts from the end of the list, which takes it modulo the modulus.
+            count = math.prod(counts[new - old] for counts, old, new in genes)
+            if count:
+                law[child] = Fraction(count, total_count)
         return law
 
-    return offspring
+    return offspring_law
 
 
 def chain(
@@ -36,21 +46,44 @@ def chain(
     loss: Callable[[State], Real],
     tolerance: Real | None = None,
 ) -> Chain:
-    ranked = sorted(product(*map(range, moduli)), key=lambda state: approximate(loss(state)))
-    level = {ranked[0]: 0}
-    for better, state in pairwise(ranked):
-        level[state] = level[better] + abs(compare(loss(state), loss(better)))
-    goal = loss(ranked[0]) if tolerance is None else tolerance
+    """Return the chain of the elitist algorithm whose mutation has the law `offspring`.
 
+    Its target is a loss of at most `tolerance`, or by default the least loss of any state.
+    """
+    ranked = sorted(_all_states(moduli), key=lambda state: approximate(loss(state)))
+    levels = _loss_levels(ranked, loss)
+    target_loss = loss(ranked[0]) if tolerance is None else tolerance
+
+    def moves(parent: State) -> Law:
+        law: dict[State, Fraction] = defaultdict(Fraction)
+        for child, chance in offspring(parent).items():
+            survivor = child if levels[child] <= levels[parent] else parent
+            law[survivor] += chance
+        return dict(law)
+
+    def is_target(state: State) -> bool:
+        return compare(loss(state), target_loss) <= 0
+
+    return Chain(_uniform_start(r, moduli), moves, is_target)
+
+
+def _all_states(moduli: Iterable[int]) -> Iterator[State]:
+    return product(*map(range, moduli))
+
+
+def _loss_levels(ranked: Sequence[State], loss: Callable[[State], Real]) -> dict[State, int]:
+    """Return for each state how many distinct losses are smaller. `ranked` has the best first."""
+    levels = {ranked[0]: 0}
+    for previous, state in pairwise(ranked):
+        is_tie = compare(loss(state), loss(previous)) == 0
+        levels[state] = levels[previous] if is_tie else levels[previous] + 1
+    return levels
+
+
+def _uniform_start(r: int, moduli: Sequence[int]) -> Law:
+    """Return the law of the first state: each gene is uniform on 0..r, and is then wrapped."""
     start: dict[State, Fraction] = defaultdict(Fraction)
     for genes in product(range(r + 1), repeat=len(moduli)):
         state = tuple(gene % modulus for gene, modulus in zip(genes, moduli, strict=True))
         start[state] += Fraction(1, (r + 1) ** len(genes))
-
-    def moves(state: State) -> Law:
-        law: dict[State, Fraction] = defaultdict(Fraction)
-        for child, chance in offspring(state).items():
-            law[child if level[child] <= level[state] else state] += chance
-        return dict(law)
-
-    return Chain(dict(start), moves, lambda state: compare(loss(state), goal) <= 0)
+    return dict(start)

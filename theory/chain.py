@@ -1,4 +1,7 @@
-"""A Markov chain in rationals, and its runtime."""
+"""A finite Markov chain in fractions, and its expected hitting time.
+
+It is slow and exact, and shares no code with the fast solver, which is held against it.
+"""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -12,19 +15,31 @@ from sympy.utilities.iterables import strongly_connected_components
 from neurodrift.theory.reals import Real
 
 State = tuple[int, ...]
-Law = Mapping[State, Fraction]
+Law = Mapping[State, Fraction]  # the chance of each state
 
 
 class Runtime(NamedTuple):
-    success: Fraction
-    mean: Fraction | None  # None where the target can be missed
+    """How a run from the chain's start ends."""
+
+    success: Fraction  # the chance that it ever reaches the target
+    mean: Fraction | None  # the expected hitting time, or None if the target can be missed
 
 
 class Chain:
+    """A chain that stops at its target.
+
+    Args:
+        start: the law of the first state.
+        moves: returns the law of the state that follows a state.
+        is_target: says whether a run ends in a state.
+    """
+
     def __init__(
         self, start: Law, moves: Callable[[State], Law], is_target: Callable[[State], bool]
     ) -> None:
-        self.start, self.moves, self.is_target = start, moves, is_target
+        self.start = start
+        self.moves = moves
+        self.is_target = is_target
 
     @cached_property
     def laws(self) -> dict[State, Law]:
@@ -32,47 +47,67 @@ class Chain:
         laws: dict[State, Law] = {}
         waiting = list(self.start)
         while waiting:
-            if (state := waiting.pop()) not in laws:
+            state = waiting.pop()
+            if state not in laws:
                 laws[state] = {} if self.is_target(state) else self.moves(state)
                 waiting += laws[state]
         return laws
 
     @cached_property
     def components(self) -> list[list[State]]:
-        """Groups of states that can all reach each other. Each leads only to earlier ones."""
-        edges = [(state, after) for state, law in self.laws.items() for after in law]
+        """The groups of states that can all reach each other. Each leads only to earlier ones."""
+        edges = [(state, successor) for state, law in self.laws.items() for successor in law]
         return list(strongly_connected_components((list(self.laws), edges)))
 
     def drift(self, potential: Callable[[State], Real], state: State) -> Real:
-        now = potential(state)
-        return sum(p * (now - potential(after)) for after, p in self.moves(state).items())
+        """Return by how much the potential falls, in expectation, in one move from the state."""
+        before = potential(state)
+        moves = self.moves(state).items()
+        return sum(chance * (before - potential(successor)) for successor, chance in moves)
 
     def runtime(self) -> Runtime:
+        """Return the chance to reach the target and the expected time, component by component."""
         success: dict[State, Fraction] = {}
-        time: dict[State, Fraction] = {}  # until the target is met or lost for good
+        time: dict[State, Fraction] = {}  # until the target is met, or is lost for good
         for component in self.components:
             moves = {state: self.laws[state] for state in component}
-            if all(law.keys() <= moves.keys() for law in moves.values()):  # it is never left
-                success |= {state: Fraction(self.is_target(state)) for state in component}
-                time |= dict.fromkeys(component, Fraction(0))
-                continue
-            matrix = [[(a == b) - moves[a].get(b, 0) for b in moves] for a in moves]
-            # The inverse has small entries. Only the right side has the long fractions.
-            visits = DomainMatrix.from_list(matrix, sympy.QQ).inv()
-            success |= _solved(visits, moves, success, cost=0)
-            time |= _solved(visits, moves, time, cost=1)
-        chance, mean = (
-            sum((p * values[state] for state, p in self.start.items()), Fraction())
-            for values in (success, time)
-        )
-        return Runtime(chance, mean if chance == 1 else None)
+            is_never_left = all(law.keys() <= moves.keys() for law in moves.values())
+            if is_never_left:
+                for state in component:
+                    success[state] = Fraction(self.is_target(state))
+                    time[state] = Fraction(0)
+            else:
+                visits = _expected_visits(moves)
+                success |= _solve_component(visits, moves, success, cost=0)
+                time |= _solve_component(visits, moves, time, cost=1)
+        chance = self._mean_at_start(success)
+        return Runtime(chance, self._mean_at_start(time) if chance == 1 else None)
+
+    def _mean_at_start(self, values: Mapping[State, Fraction]) -> Fraction:
+        return sum((chance * values[state] for state, chance in self.start.items()), Fraction())
 
 
-def _solved(visits: DomainMatrix, moves: Mapping[State, Law], known: Law, cost: int) -> Law:
-    """Solve v = cost + P v for the states in `moves`, given v on all others."""
-    right = [
-        [cost + sum(p * known[b] for b, p in moves[a].items() if b not in moves)] for a in moves
+def _expected_visits(moves: Mapping[State, Law]) -> DomainMatrix:
+    """Return the fundamental matrix (I − P)⁻¹, where P has the moves within one component.
+
+    Inverting is faster than solving each system: the inverse has short entries, and only the right
+    sides have the long fractions.
+    """
+    rows = [
+        [int(state == successor) - law.get(successor, 0) for successor in moves]
+        for state, law in moves.items()
     ]
-    solution = (visits * DomainMatrix.from_list(right, sympy.QQ)).to_list_flat()
+    return DomainMatrix.from_list(rows, sympy.QQ).inv()
+
+
+def _solve_component(
+    visits: DomainMatrix, moves: Mapping[State, Law], outside: Mapping[State, Fraction], cost: int
+) -> dict[State, Fraction]:
+    """Solve v = cost + P v for the states in `moves`, given the values of v `outside` of them."""
+    right_side = []
+    for law in moves.values():
+        exits = [successor for successor in law if successor not in moves]
+        right_side.append([cost + sum(law[state] * outside[state] for state in exits)])
+    solution = (visits * DomainMatrix.from_list(right_side, sympy.QQ)).to_list_flat()
     values = (Fraction(int(value.numerator), int(value.denominator)) for value in solution)
     return dict(zip(moves, values, strict=True))

@@ -1,111 +1,174 @@
-"""The exact law of a function of `draw`, in fractions: it is run once for each of its paths."""
+"""The exact law of a random function, such as a user's mutation, in fractions.
+
+The function takes all its randomness from its argument `draw`. A path is one sequence of outcomes
+of its draws. The function is run once for each path, in depth-first order, and the chances of the
+paths that give the same value are added up.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 _Value = TypeVar("_Value", bound=Hashable)
-Outcomes = list[tuple[int, Fraction]]  # those that are possible, each with its chance
+
+
+class _Outcome(NamedTuple):
+    """A possible result of a draw. Its chance is never 0."""
+
+    value: int
+    chance: Fraction
+
+
+class _Choice(NamedTuple):
+    """One draw on a path."""
+
+    outcomes: list[_Outcome]
+    taken: int  # the index of the outcome that the path takes
 
 
 class Draw:
-    """Follows the given choices, and then takes each draw's first outcome.
+    """Stands in for the random `draw`. It follows a script, and then takes each first outcome.
 
     A float stands for the short fraction that it nearly is: 1 - 1/3 for 2/3. One that is near none
-    is taken as it is, and noted in `inexact`.
+    is taken as it is, and is noted in `inexact`.
+
+    Args:
+        script: for each of the first draws, the index of the outcome to take.
     """
 
-    def __init__(self, choices: Sequence[int]) -> None:
-        self._choices = choices
-        self.path: list[tuple[int, Outcomes]] = []
+    def __init__(self, script: Sequence[int]) -> None:
+        self._script = script
+        self.path: list[_Choice] = []
         self.inexact: list[float] = []
 
-    def chance(self, p: Any) -> bool:
+    def chance(self, p: Fraction | float) -> bool:
+        """Return True with the probability p."""
         return self.binomial(1, p) == 1
 
     def below(self, n: int) -> int:
-        return self._among(_power_law(int(n), Fraction(0))) - 1
+        """Return one of 0..n − 1, uniformly."""
+        return self._take(_power_law(int(n), Fraction(0))) - 1
 
     def sign(self) -> int:
+        """Return −1 or 1, uniformly."""
         return 2 * self.below(2) - 1
 
-    def binomial(self, n: int, p: Any) -> int:
-        return self._among(_binomial(int(n), self._exact(p)))
+    def binomial(self, n: int, p: Fraction | float) -> int:
+        """Return the number of successes in n trials that each have the probability p."""
+        return self._take(_binomial_law(int(n), self._to_fraction(p)))
 
     def harmonic(self, r: int) -> int:
-        return self._among(_power_law(int(r), Fraction(1)))
+        """Return ℓ in 1..r, with a probability proportional to 1/ℓ."""
+        return self._take(_power_law(int(r), Fraction(1)))
 
-    def power_law(self, r: int, beta: Any) -> int:
-        if beta != int(beta) and r > 1:
+    def power_law(self, r: int, beta: Fraction | float) -> int:
+        """Return ℓ in 1..r, with a probability proportional to ℓ^−beta."""
+        if beta != int(beta) and r > 1:  # then the weight of ℓ = 2 is irrational
             self.inexact.append(2.0 ** -float(beta))
-        return self._among(_power_law(int(r), Fraction(beta)))
+        return self._take(_power_law(int(r), Fraction(beta)))
 
-    def choice(self, weights: Sequence[Any]) -> int:
-        return self._among(_normalised(dict(enumerate(map(self._exact, weights)))))
+    def choice(self, weights: Sequence[Fraction | float]) -> int:
+        """Return an index of `weights`, with a probability proportional to its weight."""
+        exact_weights = [self._to_fraction(weight) for weight in weights]
+        return self._take(_normalise(dict(enumerate(exact_weights))))
 
-    def _among(self, outcomes: Outcomes) -> int:
+    def _take(self, outcomes: list[_Outcome]) -> int:
+        """Return the outcome that the script asks for, and record it in the path."""
         depth = len(self.path)
-        index = self._choices[depth] if depth < len(self._choices) else 0
-        self.path.append((index, outcomes))
-        return outcomes[index][0]
+        taken = self._script[depth] if depth < len(self._script) else 0
+        self.path.append(_Choice(outcomes, taken))
+        return outcomes[taken].value
 
-    def _exact(self, value: Any) -> Fraction:
+    def _to_fraction(self, value: Fraction | float) -> Fraction:
         if isinstance(value, Fraction):
             return value
-        if (short := _short_fraction(float(value))) is None:
-            self.inexact.append(float(value))
-        return Fraction(float(value)) if short is None else short
+        short_fraction = _short_fraction(float(value))
+        if short_fraction is not None:
+            return short_fraction
+        self.inexact.append(float(value))
+        return Fraction(float(value))
 
 
 class Walk:
-    """Counts the paths that it goes, and the probabilities on them that are not rational."""
+    """Finds the laws of random functions by running all their paths, and keeps a tally.
+
+    Attributes:
+        paths: how many paths it has run so far.
+        inexact: the probabilities and weights on them that were no short fractions.
+    """
 
     def __init__(self) -> None:
         self.paths = 0
         self.inexact: set[float] = set()
 
     def law(self, function: Callable[[Draw], _Value]) -> dict[_Value, Fraction]:
+        """Return the chance of each value that the function can return."""
         law: dict[_Value, Fraction] = defaultdict(Fraction)
-        choices: list[int] = []
-        while True:
-            value = function(draw := Draw(choices))
-            chances = [outcomes[index][1] for index, outcomes in draw.path]
-            law[value] += Fraction(
-                math.prod(p.numerator for p in chances), math.prod(p.denominator for p in chances)
-            )
+        script: list[int] | None = []
+        while script is not None:
+            draw = Draw(script)
+            value = function(draw)
+            law[value] += _path_chance(draw.path)
             self.paths += 1
             self.inexact.update(draw.inexact)
-            while draw.path and draw.path[-1][0] == len(draw.path[-1][1]) - 1:
-                draw.path.pop()
-            if not draw.path:
-                return dict(law)
-            choices = [index for index, _ in draw.path]
-            choices[-1] += 1
+            script = _next_script(draw.path)
+        return dict(law)
+
+
+def _path_chance(path: Sequence[_Choice]) -> Fraction:
+    """Return the product of the path's chances. It is reduced only once, which is faster."""
+    chances = [outcomes[taken].chance for outcomes, taken in path]
+    numerator = math.prod(chance.numerator for chance in chances)
+    denominator = math.prod(chance.denominator for chance in chances)
+    return Fraction(numerator, denominator)
+
+
+def _next_script(path: Sequence[_Choice]) -> list[int] | None:
+    """Return the script of the next path in depth-first order, or None after the last path."""
+    for depth in reversed(range(len(path))):
+        outcomes, taken = path[depth]
+        if taken + 1 < len(outcomes):
+            earlier = [choice.taken for choice in path[:depth]]
+            return [*earlier, taken + 1]
+    return None
 
 
 @lru_cache(maxsize=1024)
 def _short_fraction(value: float) -> Fraction | None:
+    """Return the short fraction that the float stands for, or None if there is none."""
     exact = Fraction(value)
-    for candidate in (exact, 1 / exact if exact else exact):  # the second finds 1/n^k
-        near = candidate.limit_denominator(10**6 if candidate is exact else 1)
-        if abs(near - candidate) <= candidate / 2**50 and near.numerator < 10**12:
-            return near if candidate is exact else 1 / near
+    nearest = exact.limit_denominator(10**6)
+    if _is_short_and_near(nearest, exact):
+        return nearest
+    # 1/n^k has a longer denominator, but its inverse is an integer.
+    inverse = 1 / exact
+    nearest_integer = inverse.limit_denominator(1)
+    if _is_short_and_near(nearest_integer, inverse):
+        return 1 / nearest_integer
+    # A float holds a small multiple of a power of two without any rounding.
     return exact if exact.numerator < 2**20 else None
 
 
-@lru_cache(maxsize=1024)
-def _binomial(n: int, p: Fraction) -> Outcomes:
-    return _normalised({k: math.comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)})
+def _is_short_and_near(candidate: Fraction, exact: Fraction) -> bool:
+    """Return whether the candidate is short, and within a few rounding errors of a float."""
+    return abs(candidate - exact) <= exact / 2**50 and candidate.numerator < 10**12
 
 
 @lru_cache(maxsize=1024)
-def _power_law(r: int, beta: Fraction) -> Outcomes:
-    return _normalised({j: Fraction(Fraction(j) ** -beta) for j in range(1, r + 1)})
+def _binomial_law(n: int, p: Fraction) -> list[_Outcome]:
+    return _normalise({k: math.comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)})
 
 
-def _normalised(weights: dict[int, Fraction]) -> Outcomes:
+@lru_cache(maxsize=1024)
+def _power_law(r: int, beta: Fraction) -> list[_Outcome]:
+    # With a fractional beta the power is a float, which the outer Fraction takes as it is.
+    return _normalise({length: Fraction(Fraction(length) ** -beta) for length in range(1, r + 1)})
+
+
+def _normalise(weights: dict[int, Fraction]) -> list[_Outcome]:
+    """Return the values whose weight is not 0, with chances that add up to 1."""
     total = sum(weights.values())
-    return [(outcome, weight / total) for outcome, weight in weights.items() if weight]
+    return [_Outcome(value, weight / total) for value, weight in weights.items() if weight]

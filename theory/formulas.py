@@ -1,7 +1,11 @@
-"""Closed forms for one neuron on Fraction_c, whose arc has centre c and half-width c.
+"""Closed forms for the loss of one neuron on the problem Fraction_c.
 
-The piecewise-linear ones take `least` and `greatest` as arguments, so that the very formula that
-is held against the definition can also stand in a `Statement`.
+Angles are in units of π, so the circle has the length 2. Fraction_c labels positive the arc with
+the centre c and the half-width c. A neuron calls positive an arc around its angle, and its loss is
+the share of the circle on which the two arcs differ.
+
+The piecewise-linear formulas take `least` and `greatest` as arguments, so that the very formula
+that is held against the definition can also stand in a `Statement`.
 """
 
 from collections.abc import Callable
@@ -10,43 +14,51 @@ from functools import lru_cache
 
 import sympy
 
-from neurodrift.theory import reals
 from neurodrift.theory.geometry import Arc, Neuron
-from neurodrift.theory.reals import Real, simplest, symbolic
+from neurodrift.theory.reals import Real, maximum, minimum, simplest, symbolic
 
-Choice = Callable[..., Real]
+Extremum = Callable[..., Real]  # the minimum or the maximum, of numbers or of terms
 
 
 @lru_cache(maxsize=1 << 16)
 def half_width(bias: Real, bend: Real) -> Real:
-    """w = θ − arcsin(b sin θ), for |b| ≤ 1."""
+    """Return the half-width w = θ − arcsin(b sin θ) of a neuron's arc, for a bias |b| ≤ 1."""
     if bias == 0:
         return bend
-    if abs(bias) == 1:
-        return bend - bias * reals.least(bend, 1 - bend)
+    if abs(bias) == 1:  # arcsin(sin θ) is the smaller of θ and π − θ
+        return bend - bias * minimum(bend, 1 - bend)
     sine = symbolic(bias) * sympy.sin(sympy.pi * symbolic(bend))
     return simplest(bend - sympy.asin(sine) / sympy.pi)
 
 
 def distance(left: Fraction, right: Fraction) -> Fraction:
-    """The distance around the circle."""
+    """Return the distance of two angles, the shorter way around the circle."""
     return min((left - right) % 2, (right - left) % 2)
 
 
 def fraction_arcs(c: Fraction) -> list[Arc]:
-    """The problem Fraction_c."""
+    """Return the arcs that the problem Fraction_c labels positive: the one from 0 to 2c."""
     return [(Fraction(0), 2 * c)]
 
 
 def errors(arc: Arc, neuron: Neuron, r: int) -> tuple[Real, Real]:
-    """X and Y: the errors of the half-width and of the angle, in units of π/r."""
+    """Return X and Y: how far the neuron's half-width and centre are from the arc's.
+
+    Both are in units of π/r.
+    """
     start, end = arc
-    excess = half_width(neuron.bias, neuron.bend) - (end - start) / 2
-    return r * reals.greatest(excess, -excess), r * distance(neuron.angle, (start + end) / 2)
+    excess_width = half_width(neuron.bias, neuron.bend) - (end - start) / 2
+    width_error = maximum(excess_width, -excess_width)
+    angle_error = distance(neuron.angle, (start + end) / 2)
+    return r * width_error, r * angle_error
 
 
-def overlap_loss(c: Real, offset: Real, width: Real, greatest: Choice = reals.greatest) -> Real:
-    """Lemma 3.2's loss: the larger of the angle's offset and the half-width's error."""
+def overlap_loss(c: Real, offset: Real, width: Real, greatest: Extremum = maximum) -> Real:
+    """Return the loss as Lemma 3.2 prints it: the larger of the offset and the half-width's error.
+
+    `offset` is the distance of the two arcs' centres, and `width` the neuron's half-width. The
+    formula is right where the arcs overlap, and do not together cover the circle.
+    """
     return greatest(offset, width - c, c - width)
 
 
@@ -54,19 +66,28 @@ def arc_loss(
     c: Real,
     offset: Real,
     width: Real,
-    least: Choice = reals.least,
-    greatest: Choice = reals.greatest,
+    least: Extremum = minimum,
+    greatest: Extremum = maximum,
 ) -> Real:
-    """The loss when the arcs overlap, are disjoint, or together cover the circle."""
-    return least(overlap_loss(c, offset, width, greatest), width + c, 2 - width - c)
+    """Return the loss, whether the arcs overlap, are disjoint, or together cover the circle.
+
+    `offset` is the distance of the two arcs' centres, and `width` the neuron's half-width.
+    """
+    if_overlapping = overlap_loss(c, offset, width, greatest)
+    if_disjoint = width + c
+    if_covering = 2 - width - c
+    return least(if_overlapping, if_disjoint, if_covering)
 
 
 def closed_loss(c: Fraction, neuron: Neuron) -> Real:
-    """The loss of a neuron with |b| ≤ 1, by `arc_loss`."""
+    """Return the loss on Fraction_c of a neuron with a bias |b| ≤ 1, by `arc_loss`."""
     return arc_loss(c, distance(neuron.angle, c), half_width(neuron.bias, neuron.bend))
 
 
 def best_bend(c: Real, bias: Real) -> Real:
-    """arctan(sin cπ / (cos cπ − b)), on the branch in [0, π]."""
+    """Return the bend that gives a neuron with the bias b the half-width c.
+
+    That is arctan(sin cπ / (cos cπ − b)), on the branch in [0, π].
+    """
     end = sympy.pi * symbolic(c)
     return simplest(sympy.atan2(sympy.sin(end), sympy.cos(end) - symbolic(bias)) / sympy.pi)

@@ -1,4 +1,8 @@
-"""The grid points of one neuron on Fraction_c, in exact numbers."""
+"""The search points of one neuron on the problem Fraction_c, in exact numbers.
+
+At the resolution r, a gene is a whole number from 0 to r. It stands for the neuron's angle, bias
+or bend. Fraction_c labels the share c of the circle positive, and angles are in units of π.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,31 +10,42 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from neurodrift.theory import formulas, geometry
+from neurodrift.theory.formulas import distance, errors, fraction_arcs
+from neurodrift.theory.geometry import Neuron, fitness
 from neurodrift.theory.reals import Real
 
-_NAMES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter"}
+_PROBLEM_NAMES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter"}
 
 
-def neuron_of(
-    r: int, genes: dict[str, int], angle: Real = None, bias: Real = None
-) -> geometry.Neuron:
-    """What genes stand for. Without its gene, an angle or bias is as given, and a bend is π/2."""
-    return geometry.Neuron(
-        Fraction(2 * genes["angle"], r) if "angle" in genes else angle,
-        Fraction(2 * genes["bias"], r) - 1 if "bias" in genes else bias,
-        Fraction(genes["bend"], r) if "bend" in genes else Fraction(1, 2),
+def neuron_of(r: int, genes: dict[str, int], angle: Real = None, bias: Real = None) -> Neuron:
+    """Return the neuron that the genes stand for, which are given by name.
+
+    Where there is no gene for the angle or the bias, the argument of that name counts. Without a
+    gene for the bend, the bend is π/2.
+    """
+    return Neuron(
+        angle=Fraction(2 * genes["angle"], r) if "angle" in genes else angle,
+        bias=Fraction(2 * genes["bias"], r) - 1 if "bias" in genes else bias,
+        bend=Fraction(genes["bend"], r) if "bend" in genes else Fraction(1, 2),
     )
 
 
 def problem_name(c: Fraction) -> str:
-    """What a `Setting` calls Fraction_c."""
-    return _NAMES.get(c, f"fraction:{c}")
+    """Return what a `Setting` calls the problem Fraction_c."""
+    return _PROBLEM_NAMES.get(c, f"fraction:{c}")
 
 
 @dataclass(frozen=True)
 class Point:
-    """Genes at the resolution r. They are among angle, bias and bend, as `free` names them."""
+    """One search point on Fraction_c, at the resolution r.
+
+    Args:
+        c: the share of the circle that the problem labels positive.
+        r: the resolution.
+        genes: a value for each name in `free`.
+        free: which of "angle", "bias" and "bend" have a gene. Without one, the bias is 0 and the
+            bend π/2.
+    """
 
     c: Fraction
     r: int
@@ -38,22 +53,26 @@ class Point:
     free: tuple[str, ...] = ("angle", "bend")
 
     @cached_property
-    def neuron(self) -> geometry.Neuron:
-        return neuron_of(self.r, dict(zip(self.free, self.genes, strict=True)), bias=Fraction(0))
+    def neuron(self) -> Neuron:
+        """The neuron that the genes stand for."""
+        genes_by_name = dict(zip(self.free, self.genes, strict=True))
+        return neuron_of(self.r, genes_by_name, bias=Fraction(0))
 
     @cached_property
     def fitness(self) -> Real:
-        return geometry.fitness(formulas.fraction_arcs(self.c), [self.neuron])
+        """The share of the circle that the neuron gets right, from the definition."""
+        return fitness(fraction_arcs(self.c), [self.neuron])
 
     @property
     def offset(self) -> Fraction:
-        """The angle's distance from the arc's centre."""
-        return formulas.distance(self.neuron.angle, self.c)
+        """The distance of the neuron's angle from the centre of the problem's arc."""
+        return distance(self.neuron.angle, self.c)
 
     @property
     def errors(self) -> tuple[Real, Real]:
-        """X and Y."""
-        return formulas.errors(formulas.fraction_arcs(self.c)[0], self.neuron, self.r)
+        """X and Y: the errors of the neuron's half-width and of its angle, in units of π/r."""
+        (arc,) = fraction_arcs(self.c)
+        return errors(arc, self.neuron, self.r)
 
     def __str__(self) -> str:
         return f"{problem_name(self.c)}, r = {self.r}, genes {self.genes}"
@@ -61,7 +80,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Grid:
-    """All points for some shares c and resolutions, the coarsest first."""
+    """Every `Point` for some shares c and resolutions r, one resolution after the other."""
 
     shares: Sequence[Fraction]
     sizes: Sequence[int]
@@ -69,5 +88,7 @@ class Grid:
 
     def __iter__(self) -> Iterator[Point]:
         for r, c in product(self.sizes, self.shares):
-            for genes in product(*(range(r + (name != "angle")) for name in self.free)):
+            # The angle r is a full turn, and so the same as the angle 0.
+            gene_ranges = [range(r if name == "angle" else r + 1) for name in self.free]
+            for genes in product(*gene_ranges):
                 yield Point(c, r, genes, self.free)

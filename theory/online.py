@@ -1,4 +1,8 @@
-"""Online fitness, literally: every point is classified again at every comparison."""
+"""Online fitness from its definition: a network is judged by its mistakes on the points seen.
+
+Every point is classified again at every comparison. That is slow and plainly right, so the tests
+hold the simulator against it. A problem is given by the arcs that it labels positive.
+"""
 
 from collections.abc import Sequence
 
@@ -7,10 +11,14 @@ from neurodrift.theory.reals import Real
 
 
 def mistakes(problem: Sequence[Arc], network: Sequence[Neuron], points: Sequence[Real]) -> int:
-    return sum(
-        contains(problem, point) != any(is_positive(neuron, point) for neuron in network)
-        for point in points
-    )
+    """Return how many points the network gets wrong. It says positive if any neuron does."""
+    count = 0
+    for point in points:
+        label = contains(problem, point)
+        prediction = any(is_positive(neuron, point) for neuron in network)
+        if prediction != label:
+            count += 1
+    return count
 
 
 def accepts(
@@ -19,4 +27,5 @@ def accepts(
     offspring: Sequence[Neuron],
     points: Sequence[Real],
 ) -> bool:
+    """Return whether the offspring makes no more mistakes on the points than its parent."""
     return mistakes(problem, offspring, points) <= mistakes(problem, parent, points)

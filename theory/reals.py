@@ -1,4 +1,8 @@
-"""Exact real numbers: a `Fraction` where possible, else a sympy expression."""
+"""Real numbers for exact work: a `Fraction` where possible, and else a sympy expression.
+
+Rationals are compared exactly. An irrational number is evaluated to `DIGITS` digits, and counts as
+equal to any number within `TIE` of it. A `Rounded` is a fraction that only approximates a number.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -8,21 +12,23 @@ from typing import Any, TypeAlias
 import mpmath
 import sympy
 
-Real: TypeAlias = Any  # Fraction | sympy.Expr; sympy ships no types
+# Neither sympy nor mpmath ships types, so these names only tell the reader.
+Real: TypeAlias = Any  # a Fraction or a sympy.Expr
+Mpf: TypeAlias = Any  # a floating-point number of mpmath
 
 DIGITS = 130
-# Irrational numbers that agree this far are taken as equal. Rationals are compared exactly.
 TIE = Fraction(1, 10**100)
 
-mp = mpmath.MPContext()  # private, so that the caller's precision stays as it is
+mp = mpmath.MPContext()  # a context of our own, so that the caller's precision stays as it is
 mp.dps = DIGITS
-_UNITS = 2**450  # a little more than 10^DIGITS
+_FIXED_POINT_DENOMINATOR = 2**450  # a little more than 10^DIGITS
 
 
-def _staying_rounded(name: str) -> Callable[..., Any]:
+def _rounded_method(name: str) -> Callable[..., Any]:
+    """Return `Fraction`'s method of this name, changed so that a rational result is `Rounded`."""
     operation = getattr(Fraction, name)
 
-    def method(*operands: Any) -> Any:
+    def method(*operands: object) -> object:
         result = operation(*operands)
         return Rounded(result) if type(result) is Fraction else result
 
@@ -33,82 +39,95 @@ class Rounded(Fraction):
     """A fraction that only approximates a number, as does all that is computed from it."""
 
     __slots__ = ()
-    __add__ = _staying_rounded("__add__")
-    __radd__ = _staying_rounded("__radd__")
-    __sub__ = _staying_rounded("__sub__")
-    __rsub__ = _staying_rounded("__rsub__")
-    __mul__ = _staying_rounded("__mul__")
-    __rmul__ = _staying_rounded("__rmul__")
-    __truediv__ = _staying_rounded("__truediv__")
-    __rtruediv__ = _staying_rounded("__rtruediv__")
-    __pow__ = _staying_rounded("__pow__")
-    __neg__ = _staying_rounded("__neg__")
-    __abs__ = _staying_rounded("__abs__")
+    __add__ = _rounded_method("__add__")
+    __radd__ = _rounded_method("__radd__")
+    __sub__ = _rounded_method("__sub__")
+    __rsub__ = _rounded_method("__rsub__")
+    __mul__ = _rounded_method("__mul__")
+    __rmul__ = _rounded_method("__rmul__")
+    __truediv__ = _rounded_method("__truediv__")
+    __rtruediv__ = _rounded_method("__rtruediv__")
+    __pow__ = _rounded_method("__pow__")
+    __neg__ = _rounded_method("__neg__")
+    __abs__ = _rounded_method("__abs__")
 
 
-def is_exact(value: Any) -> bool:
-    """Whether it is a rational that stands for itself."""
+def is_exact(value: object) -> bool:
+    """Return whether the value is an integer, or a fraction that is not `Rounded`."""
     return isinstance(value, Fraction | int) and not isinstance(value, Rounded)
 
 
-def is_symbolic(value: Any) -> bool:
-    """Whether it is a sympy expression with no float in it."""
+def is_symbolic(value: object) -> bool:
+    """Return whether the value is a sympy expression with no float in it."""
     return isinstance(value, sympy.Expr) and not value.has(sympy.Float)
 
 
-def rounded(value: Any) -> Rounded:
-    """A finite number of Python, numpy, mpmath or sympy."""
-    if hasattr(value, "man_exp"):  # of mpmath. A fixed point keeps exp(-10^12) short.
-        return Rounded(int(mp.nint(mp.mpf(value) * _UNITS)), _UNITS)
+def to_rounded(value: Real | Mpf | float) -> Rounded:
+    """Return a finite number of Python, numpy, mpmath or sympy as a `Rounded`."""
+    is_mpf = hasattr(value, "man_exp")  # each context of mpmath has its own class
+    if is_mpf:  # in fixed point, which keeps a tiny number such as exp(-10^12) short
+        numerator = int(mp.nint(mp.mpf(value) * _FIXED_POINT_DENOMINATOR))
+        return Rounded(numerator, _FIXED_POINT_DENOMINATOR)
     if isinstance(value, Fraction | int | sympy.Expr):
         return Rounded(approximate(value))
     return Rounded(float(value))
 
 
 def simplest(value: Real) -> Real:
-    """The value as a `Fraction` if it is written as a rational, else unchanged."""
+    """Return an integer or a rational of sympy as a `Fraction`, and any other value unchanged."""
     if isinstance(value, sympy.Rational):
         return Fraction(int(value.p), int(value.q))
     return Fraction(value) if isinstance(value, int) else value
 
 
-def symbolic(value: Real) -> Any:
+def symbolic(value: Real) -> sympy.Expr:
+    """Return an integer or a `Fraction` as a rational of sympy, and any other value unchanged."""
     if isinstance(value, Fraction | int):
         return sympy.Rational(value.numerator, value.denominator)
     return value
 
 
 def approximate(value: Real) -> Fraction:
-    """A rational itself, and anything else to `DIGITS` digits."""
+    """Return a rational exactly, and a sympy expression to `DIGITS` digits.
+
+    A sum is evaluated term by term, since the same few arcsines recur and are slow to evaluate.
+    """
     if isinstance(value, Fraction | int):
         return Fraction(value)
-    terms = value.as_coefficients_dict().items()
-    return sum((_evaluated(factor) * _evaluated(term) for term, factor in terms), Fraction())
+    total = Fraction()
+    for term, coefficient in value.as_coefficients_dict().items():
+        total += _approximate_term(coefficient) * _approximate_term(term)
+    return total
 
 
 @lru_cache(maxsize=1 << 16)
-def _evaluated(term: Any) -> Fraction:
+def _approximate_term(term: sympy.Expr) -> Fraction:
     if term.is_Rational:
         return Fraction(int(term.p), int(term.q))
-    return Fraction(simplest(sympy.Rational(term.evalf(DIGITS, chop=True))))
+    digits = term.evalf(DIGITS, chop=True)
+    return Fraction(simplest(sympy.Rational(digits)))
 
 
-def to_mpf(value: Real) -> Any:
+def to_mpf(value: Real) -> Mpf:
+    """Return the value as a number of mpmath, with `DIGITS` digits."""
     rational = approximate(value)
     return mp.mpf(rational.numerator) / rational.denominator
 
 
 def compare(left: Real, right: Real) -> int:
-    """The sign of left − right."""
+    """Return the sign of left − right. It is 0 within 10^−100, unless both sides are exact."""
     difference = approximate(left) - approximate(right)
-    if not (is_exact(left) and is_exact(right)) and abs(difference) < TIE:
+    are_exact = is_exact(left) and is_exact(right)
+    if difference == 0 or (not are_exact and abs(difference) < TIE):
         return 0
-    return (difference > 0) - (difference < 0)
+    return 1 if difference > 0 else -1
 
 
-def least(*values: Real) -> Real:
+def minimum(*values: Real) -> Real:
+    """Return the least of the values, in its exact form."""
     return min(values, key=approximate)
 
 
-def greatest(*values: Real) -> Real:
+def maximum(*values: Real) -> Real:
+    """Return the greatest of the values, in its exact form."""
     return max(values, key=approximate)

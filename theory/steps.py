@@ -1,4 +1,4 @@
-"""The exact step laws, and the law of one gene's mutation."""
+"""The exact laws of a mutation's step: of its length ℓ in 1..r, and of the shift of one gene."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from neurodrift.theory.reals import Real, simplest, symbolic
 
 
 def harmonic_number(r: int, first: int = 1) -> Fraction:
-    """1/first + ... + 1/r, summed by halves, which keeps most of the fractions short."""
+    """Return 1/first + ... + 1/r. It is summed by halves, which keeps most fractions short."""
     if first == r:
         return Fraction(1, r)
     middle = (first + r) // 2
@@ -18,27 +18,35 @@ def harmonic_number(r: int, first: int = 1) -> Fraction:
 
 
 def power_weights(exponent: Fraction | float, r: int) -> list[Real]:
-    """ℓ^−β for ℓ = 1..r: harmonic at β = 1, uniform at 0, and local at infinity."""
+    """Return the weights ℓ^−exponent of the lengths ℓ = 1..r.
+
+    The exponent 1 gives harmonic steps, 0 uniform ones, and infinity only steps of length 1.
+    """
+    lengths = range(1, r + 1)
     if exponent == math.inf:
-        return [Fraction(length == 1) for length in range(1, r + 1)]
+        return [Fraction(1 if length == 1 else 0) for length in lengths]
     power = -symbolic(Fraction(exponent))
-    return [simplest(sympy.Integer(length) ** power) for length in range(1, r + 1)]
+    return [simplest(sympy.Integer(length) ** power) for length in lengths]
 
 
 def step_law(exponent: Fraction | float, r: int) -> list[Real]:
-    """The chances of the lengths 1..r under the weight ℓ^−exponent."""
+    """Return the chances of the lengths 1..r under the weight ℓ^−exponent."""
     weights = power_weights(exponent, r)
     total = sum(weights)
     return [weight / total for weight in weights]
 
 
 def shift_counts(weights: Sequence[Fraction], rate: Fraction, modulus: int) -> list[int]:
-    """Whole numbers proportional to the chance that an iteration shifts a gene by 0, 1, 2, ..."""
-    common = math.lcm(*(weight.denominator for weight in weights))
-    whole = [weight.numerator * (common // weight.denominator) for weight in weights]
+    """Return whole numbers proportional to the chances that a gene shifts by 0, 1, 2, ...
+
+    The gene mutates with the probability `rate`. It then moves by +ℓ or −ℓ modulo `modulus`, where
+    the lengths ℓ = 1, 2, ... have these weights.
+    """
+    denominator = math.lcm(*(weight.denominator for weight in weights))
+    whole_weights = [weight.numerator * (denominator // weight.denominator) for weight in weights]
     counts = [0] * modulus
-    counts[0] = 2 * sum(whole) * (rate.denominator - rate.numerator)
-    for length, weight in enumerate(whole, start=1):
+    counts[0] = 2 * sum(whole_weights) * (rate.denominator - rate.numerator)  # no mutation
+    for length, weight in enumerate(whole_weights, start=1):
         for sign in (1, -1):
             counts[sign * length % modulus] += weight * rate.numerator
     return counts

@@ -1,15 +1,11 @@
 """`verify`: check claims, and write their report."""
 
 from neurodrift import output
-from neurodrift.api.claims import paths
 from neurodrift.api.command import command
-from neurodrift.checks import replay
-from neurodrift.checks.claims import effort, registry, verification
-from neurodrift.checks.claims.verification import Verification
+from neurodrift.checks.claims.request import VerificationRequest
+from neurodrift.checks.claims.verification import Verification, run_verification
 from neurodrift.checks.options.claims import VerifyOptions
 from neurodrift.checks.run_request import RunRequest
-from neurodrift.model.papers import MAIN_PAPER, paper_folder
-from neurodrift.model.text import values
 
 
 @command(VerifyOptions)
@@ -23,16 +19,12 @@ def verify(options: VerifyOptions) -> Verification:
     >>> verify("lemma-3.2", profile="quick").claims[0].verdict
     'refuted'
     """
-    level = values.choice(options.profile, "profile", effort.PROFILES)
-    own = paths(options.claims)
-    patterns = [options.ids] if isinstance(options.ids, str) else list(options.ids)
-    chosen = registry.select(patterns, paper_folder(options.paper), own)
+    request = VerificationRequest.parse(options)
+    chosen = request.claims.load()
     folder = output.results_folder(options.out, "verify", [claim.id for claim in chosen.loaded])
-    sources = [replay.flags({"claims": path}) for path in own]
-    sources += [replay.flags({"paper": options.paper})] * (options.paper != MAIN_PAPER)
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
     with run_request.runner(folder.path if folder else None) as runner:
         runner.open()
-        result = verification.verify(runner, level, chosen, options.strict, " ".join(sources))
+        result = run_verification(runner, request, chosen)
     output.save(result, folder, runner.workers)
     return result

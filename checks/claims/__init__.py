@@ -1,1 +1,23 @@
-"""Statements, the ways to check them, and their verdicts."""
+"""Claims, the ways to check them, and their verdicts.
+
+A claim is a statement together with a function that checks it. That function takes an `Effort`,
+and returns a `Finding`: a verdict with its evidence.
+
+What `verify` does, in order:
+
+    request          parses the options
+    registry         loads the claims, and has the decorator that makes one
+    workers          runs their functions
+    dependencies     checks the claims that those use, and weakens their verdicts accordingly
+    verification     holds each verdict against what is expected
+
+What a claim's function works with:
+
+    effort, finding  its argument and its result
+    search           `for_all`, which tries a statement on every case of a finite range
+    comparison       decides one such case
+    measuring        findings from commands' results, by growth_finding and drift_finding
+    ratios           findings from comparisons of mean runtimes
+    proving          findings from the kernel's proofs, which proof_evidence describes
+    objections       what speaks against a formal statement, on numbers
+"""

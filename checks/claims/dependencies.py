@@ -1,93 +1,126 @@
-"""A claim is no stronger than the weakest claim that it uses."""
+"""Holds each claim against those that it uses: it is no stronger than the weakest of them.
 
-from collections.abc import Callable, Mapping, Sequence
+A claim uses those that its proof cites, and those that its finding names in `uses`. A digest is a
+short hash of a statement. Here it shows whether a proof is of the statement that it is taken for.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from neurodrift.checks.claims import proving
-from neurodrift.checks.claims.finding import FAILING, VERDICTS, Finding
+from neurodrift.checks.claims.finding import FAILING, Finding, ordered_union, severity
+from neurodrift.checks.claims.proof_evidence import statement_digest
 from neurodrift.checks.claims.registry import Claim, ClaimList
-from neurodrift.checks.claims.workers import Checked
+from neurodrift.checks.claims.workers import TimedFinding
+from neurodrift.reports.schema.proofs import ClaimProofJson
+from neurodrift.reports.schema.verdict import Verdict
 
-_Key = tuple[Path, str]
+_ClaimKey = tuple[Path, str]  # a claim's file or folder, and its id
 
 
 class Dependencies:
-    """Checks the chosen claims, and then all that those turn out to use."""
+    """Checks the chosen claims, and then, round by round, all that those turn out to use.
+
+    Attributes:
+        checked_claims: the chosen claims, and after them those that are used.
+    """
 
     def __init__(
-        self, chosen: ClaimList, check: Callable[[Sequence[Claim]], list[Checked]]
+        self, chosen: ClaimList, check: Callable[[Sequence[Claim]], list[TimedFinding]]
     ) -> None:
-        self._loaded = chosen.loaded
-        self._results: dict[_Key, Checked] = {}
-        self.checked: list[Claim] = []
-        waiting = list(chosen.claims)
-        while waiting:
-            self.checked += waiting
-            self._results |= zip(map(_key, waiting), check(waiting), strict=True)
-            used = (self._find(id, each) for each in waiting for id in self._own(each).uses)
-            new = {_key(each): each for each in used if each and _key(each) not in self._results}
-            waiting = list(new.values())
+        self._loaded_claims = chosen.loaded
+        self._results: dict[_ClaimKey, TimedFinding] = {}  # before any verdict is weakened
+        self.checked_claims: list[Claim] = []
+        next_round = list(chosen.claims)
+        while next_round:
+            self.checked_claims += next_round
+            for claim, result in zip(next_round, check(next_round), strict=True):
+                self._results[_key(claim)] = result
+            next_round = self._unchecked_claims_used_by(next_round)
 
-    def result(self, claim: Claim) -> Checked:
-        return self._results[_key(claim)]._replace(finding=self._settled(claim, ()))
+    def result(self, claim: Claim) -> TimedFinding:
+        """Return a checked claim's finding, no stronger than any claim that it rests on."""
+        finding = self._final_finding(claim, users=())
+        return TimedFinding(finding, self._results[_key(claim)].seconds)
 
-    def _own(self, claim: Claim) -> Finding:
-        return self._results[_key(claim)].finding
+    def _unchecked_claims_used_by(self, claims: Sequence[Claim]) -> list[Claim]:
+        unchecked: dict[_ClaimKey, Claim] = {}
+        for claim in claims:
+            for id in self._results[_key(claim)].finding.uses:
+                used = self._look_up(id, user=claim)
+                if used is not None and _key(used) not in self._results:
+                    unchecked[_key(used)] = used
+        return list(unchecked.values())
 
-    def _find(self, id: str, user: Claim) -> Claim | None:
-        """A collection's own claim comes first, even if another file has replaced it."""
-        named = [each for each in reversed(self._loaded) if each.id == id]
-        return min(named, key=lambda each: each.origin != user.origin, default=None)
+    def _look_up(self, id: str, user: Claim) -> Claim | None:
+        """Return the claim that `user` means by this id, or None if there is none.
 
-    def _settled(self, claim: Claim, path: tuple[_Key, ...]) -> Finding:
-        finding, path = self._own(claim), (*path, _key(claim))
-        if _proof(finding) and _proof(finding)["digest"] != _digest(claim):
-            finding = _at_most(finding, "error", "But that is a proof of another statement.")
+        That is the one of its own collection, even if another file has replaced it. Failing that,
+        it is the one that was loaded last.
+        """
+        candidates = [claim for claim in reversed(self._loaded_claims) if claim.id == id]
+        for claim in candidates:
+            if claim.origin == user.origin:
+                return claim
+        return candidates[0] if candidates else None
+
+    def _final_finding(self, claim: Claim, users: tuple[_ClaimKey, ...]) -> Finding:
+        """Return the claim's weakened finding. `users` is the chain of claims that led to it."""
+        finding = self._results[_key(claim)].finding
+        path = (*users, _key(claim))
+        proof = _kernel_proof(finding)
+        if proof and proof["digest"] != _claim_digest(claim):
+            finding = _as_error(finding, "But that is a proof of another statement.")
         for id in finding.uses:
-            used = self._find(id, claim)
+            used = self._look_up(id, user=claim)
             if used is None:
-                finding = _at_most(finding, "error", f"It uses {id}, and there is no such claim.")
+                finding = _as_error(finding, f"It uses {id}, and there is no such claim.")
             elif _key(used) in path:
-                finding = _at_most(finding, "error", f"It uses {id}, which leads in a circle.")
-            elif _is_misquoted(used, finding):
-                finding = _at_most(finding, "error", f"It cites something that {id} does not say.")
+                finding = _as_error(finding, f"It uses {id}, which leads in a circle.")
+            elif proof and _is_misquoted(used, proof):
+                finding = _as_error(finding, f"It cites something that {id} does not say.")
             else:
-                finding = _resting_on(finding, id, self._settled(used, path))
+                finding = _rest_on(finding, id, self._final_finding(used, path))
         return finding
 
 
-def _key(claim: Claim) -> _Key:
+def _key(claim: Claim) -> _ClaimKey:
     return claim.origin, claim.id
 
 
-def _is_misquoted(used: Claim, finding: Finding) -> bool:
-    steps = _proof(finding).get("steps", ())
-    return any(step["claim"] == used.id and step["digest"] != _digest(used) for step in steps)
+def _kernel_proof(finding: Finding) -> ClaimProofJson | None:
+    """Return the evidence of the kernel's proof. Without queries, a `proof` is a user's own."""
+    return finding.evidence.get("proof") if finding.queries else None
 
 
-def _proof(finding: Finding) -> Mapping[str, Any]:
-    """The kernel's, or else nothing."""
-    return dict(finding.evidence.get("proof", {})) if finding.queries else {}
+def _claim_digest(claim: Claim) -> str | None:
+    return statement_digest(claim.formal) if claim.formal else None
 
 
-def _digest(claim: Claim) -> str | None:
-    return proving.digest(claim.formal) if claim.formal else None
+def _is_misquoted(used: Claim, proof: ClaimProofJson) -> bool:
+    """Return whether the proof cites, under the used claim's id, another statement than its own."""
+    citations = [step for step in proof.get("steps", ()) if step["claim"] == used.id]
+    return any(step["digest"] != _claim_digest(used) for step in citations)
 
 
-def _resting_on(finding: Finding, id: str, used: Finding) -> Finding:
+def _rest_on(finding: Finding, used_id: str, used: Finding) -> Finding:
+    """Return the finding, no stronger than the used one, and with what that takes on trust."""
     # A false lemma breaks the proof. It does not show that the claim is false.
-    verdict = "error" if used.verdict in FAILING else used.verdict
-    state = "could not be checked" if used.verdict == "error" else f"is {used.verdict}"
+    verdict = Verdict.ERROR if used.verdict in FAILING else Verdict(used.verdict)
+    state = "could not be checked" if used.verdict == Verdict.ERROR else f"is {used.verdict}"
     return replace(
-        _at_most(finding, verdict, f"It uses {id}, which {state}."),
-        assumes=tuple(dict.fromkeys(finding.assumes + used.assumes)),
-        argued=tuple(dict.fromkeys(finding.argued + used.argued)),
+        _weaken(finding, verdict, f"It uses {used_id}, which {state}."),
+        assumes=ordered_union(finding.assumes, used.assumes),
+        argued=ordered_union(finding.argued, used.argued),
     )
 
 
-def _at_most(finding: Finding, verdict: str, reason: str) -> Finding:
-    if VERDICTS.index(verdict) <= VERDICTS.index(finding.verdict):
+def _as_error(finding: Finding, reason: str) -> Finding:
+    return _weaken(finding, Verdict.ERROR, reason)
+
+
+def _weaken(finding: Finding, verdict: Verdict, reason: str) -> Finding:
+    """Return the finding with this verdict and its reason, unless its own is at least as bad."""
+    if severity(verdict) <= severity(finding.verdict):
         return finding
     return replace(finding.saying(reason), verdict=verdict)

@@ -1,16 +1,21 @@
-"""How hard a claim should look, and the questions that it can ask."""
+"""`Effort`, the one argument of a claim's function: how hard to look, and what it can ask for.
+
+The profile says how hard: "quick", "standard" or "deep". Simulations that a claim asks for here
+share the seed, the workers and the stored runs of the whole `verify`.
+"""
 
 import math
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neurodrift.checks.claims import measuring, proving
 from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.ratios import ERROR_RATE, check_ratios
 from neurodrift.checks.drift import answer
 from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import Drift
@@ -48,28 +53,30 @@ class Effort:
 
     profile: str
     _runner: Runner = field(repr=False)
+    # The formal statement of the claim that is being checked, which is the goal of `prove`.
     _statement: Statement | None = field(default=None, repr=False, compare=False)
 
     @property
     def seed(self) -> int:
+        """The seed of this `verify`."""
         return self._runner.seed
 
     @property
     def runs(self) -> int:
         """The usual number of runs at each size."""
-        return self.pick(300, 2000, 20_000)
+        return self.pick(quick=300, standard=2000, deep=20_000)
 
     @property
     def error_rate(self) -> float:
-        """The chance that a true claim may have of being contradicted."""
-        return measuring.ERROR_RATE
+        """The largest chance allowed that random runs contradict a true claim."""
+        return ERROR_RATE
 
     def pick(self, quick: _Value, standard: _Value, deep: _Value) -> _Value:
-        """The one of these that goes with the profile."""
+        """Return the one of the three values that goes with the profile."""
         return (quick, standard, deep)[PROFILES.index(self.profile)]
 
     def rng(self, purpose: str) -> np.random.Generator:
-        """A generator that depends on the seed and on `purpose` alone."""
+        """Return a random generator that depends on the seed and on `purpose` alone."""
         return np.random.default_rng([self.seed, zlib.crc32(purpose.encode())])
 
     def simulate(
@@ -90,9 +97,19 @@ class Effort:
     ) -> Simulation:
         """Measure runtimes. The arguments mean what they do in `neurodrift.simulate`."""
         options = SimulateOptions(
-            setting, r, n=n, bound=bound, quantile=quantile, fit=fit, runs=runs or self.runs,
-            cap=cap, start=start, operator=operator, sweep=sweep, at=at,
-        )  # fmt: skip
+            setting,
+            r,
+            n=n,
+            bound=bound,
+            quantile=quantile,
+            fit=fit,
+            runs=runs or self.runs,
+            cap=cap,
+            start=start,
+            operator=operator,
+            sweep=sweep,
+            at=at,
+        )
         return run_simulation(self._runner, SimulationRequest.parse(options))
 
     def drift(
@@ -110,20 +127,30 @@ class Effort:
     ) -> Drift:
         """Find a potential's drift. The arguments mean what they do in `neurodrift.drift`."""
         options = DriftOptions(
-            setting, r, potential, n=n, find=find, where=where, at_least=at_least, samples=samples,
-            points=points, at=(),
-        )  # fmt: skip
+            setting,
+            r,
+            potential,
+            n=n,
+            find=find,
+            where=where,
+            at_least=at_least,
+            samples=samples,
+            points=points,
+            at=(),
+        )
         return answer.find_drift(self._runner, DriftRequest.parse(options))
 
-    def judge(self, first: Any, *others: Any, control: str | Sequence[str] = ()) -> Finding:
-        """The finding for a result that a claim could return, backed by those for the others.
+    def judge(self, first: object, *others: object, control: str | Sequence[str] = ()) -> Finding:
+        """Return the finding for the first result, backed by those for the others.
+
+        Each result is something that a claim could return.
 
         `control` is a false bound, such as "log r" or "Omega(r^2)", or several. The growth check
         must reject it on every result that has a bound, or else the verdict is "inconclusive".
         """
         controls = [control] if isinstance(control, str) else control
-        lead, *rest = measuring.findings((first, *others), controls)
-        return lead.backed_by(*rest)
+        finding, *backing = measuring.judge_results((first, *others), controls)
+        return finding.backed_by(*backing)
 
     def prove(self, *facts: Theorem, order: Sequence[Theorem] = ()) -> Finding:
         """Have the kernel derive the claim's `formula` from these theorems, in one linear step.
@@ -136,9 +163,11 @@ class Effort:
 
     def growth(self, bound: str, means: Sequence[Summary] | Mapping[int, float]) -> Growth:
         """Hold `means`, rows of `simulate` or exact values by size, against `bound`."""
-        rows: Sequence[Measured] = (
-            [_Exact(*row) for row in sorted(means.items())] if isinstance(means, Mapping) else means
-        )
+        rows: Sequence[Measured]
+        if isinstance(means, Mapping):
+            rows = [_ExactRow(r, mean) for r, mean in sorted(means.items())]
+        else:
+            rows = means
         return Bound(bound).check(rows)
 
     def ratios(
@@ -148,18 +177,20 @@ class Effort:
         high: float = math.inf,
         of: str = "mean",
     ) -> Finding:
-        """Whether, for each (label, row, other row), the ratio of means is from `low` to `high`.
+        """Check that, for each (label, row, other row), the ratio of means is from low to high.
 
-        `of` is what the summary calls the means.
+        `of` is what the summary calls the means, as in "ratios of mean times".
         """
-        return measuring.ratios_within(pairs, low, high, of)
+        return check_ratios(pairs, low, high, statistic=of)
 
     def summarise(self, r: int, sample: ArrayLike) -> Summary:
-        """A row, as `simulate` gives them, for any sample taken at the size r."""
+        """Return a row, as `simulate` gives them, for any sample taken at the size r."""
         return summarise(r, sample)
 
 
 @dataclass(frozen=True)
-class _Exact(ExactMean):
+class _ExactRow(ExactMean):
+    """An exact value at one size, in the form that the growth check takes."""
+
     r: int
     mean: float

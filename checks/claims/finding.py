@@ -1,23 +1,39 @@
-"""What checking a claim found."""
+"""A finding: what checking a claim gave, as a verdict with a summary and evidence."""
 
-import dataclasses
-from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
 
 from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.pictures import Picture
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.model.text import values
+from neurodrift.reports.schema.claims import ControlJson
+from neurodrift.reports.schema.verdict import Verdict
+from neurodrift.theory.kernel.rules import Theorem
 
-if TYPE_CHECKING:
-    from neurodrift.checks.claims.proving import Derivation
+HOLDING = (Verdict.PROVED, Verdict.ARGUED, Verdict.VERIFIED, Verdict.CONSISTENT)
+FAILING = (Verdict.CONTRADICTED, Verdict.REFUTED)
+_BEST_TO_WORST = (*HOLDING, Verdict.INCONCLUSIVE, *FAILING, Verdict.ERROR)
 
-HOLDING = ("proved", "argued", "verified", "consistent")
-FAILING = ("contradicted", "refuted")
-VERDICTS = (*HOLDING, "inconclusive", *FAILING, "error")  # from best to worst
-_LISTS = ("tables", "pictures", "controls")
-_GROUNDS = ("uses", "assumes", "argued", "queries")
+_Item = TypeVar("_Item")
+
+
+def severity(verdict: Verdict | str) -> int:
+    """Return the verdict's place in the order from "proved", which is 0, to "error"."""
+    return _BEST_TO_WORST.index(Verdict(verdict))
+
+
+def ordered_union(*groups: Iterable[_Item]) -> tuple[_Item, ...]:
+    """Return the items of all the groups, each once, in the order in which they first occur."""
+    return tuple(dict.fromkeys(item for group in groups for item in group))
+
+
+class Derivation(NamedTuple):
+    """The kernel's theorem for a claim's statement, from which `verify` reads the proof."""
+
+    theorem: Theorem
+    order: tuple[Theorem, ...]  # the lemmas that a report shows first
 
 
 @dataclass(frozen=True)
@@ -41,7 +57,7 @@ class Finding(Record):
     'refuted'
     """
 
-    verdict: str
+    verdict: Verdict | str  # a word is turned into its `Verdict`
     summary: str
     evidence: Mapping[str, Any] = field(default_factory=dict)
     witness: Mapping[str, Any] | None = None
@@ -50,79 +66,107 @@ class Finding(Record):
     assumes: tuple[str, ...] = ()
     argued: tuple[str, ...] = ()
     queries: tuple[tuple[str, str], ...] = field(default=(), metadata=HIDDEN, repr=False)
-    derivation: "Derivation | None" = field(
-        default=None, metadata=HIDDEN, repr=False, compare=False
-    )
+    derivation: Derivation | None = field(default=None, metadata=HIDDEN, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.verdict not in VERDICTS:
-            raise values.unknown(self.verdict, "verdict", VERDICTS)
+        if self.verdict not in _BEST_TO_WORST:
+            raise values.unknown(self.verdict, "verdict", map(str, _BEST_TO_WORST))
+        object.__setattr__(self, "verdict", Verdict(self.verdict))
         super().__post_init__()
 
     @property
     def holds(self) -> bool:
+        """Whether the verdict is "proved", "argued", "verified" or "consistent"."""
         return self.verdict in HOLDING
 
     def backed_by(self, *others: "Finding") -> "Finding":
-        """This finding with the others' evidence. If one of those is worse, it decides instead."""
+        """Return this finding with the others' evidence added.
+
+        If any of them all does not hold, the worst one gives the verdict and the summary instead.
+        """
         findings = (self, *others)
-        lead = max(findings, key=lambda f: 0 if f.holds else VERDICTS.index(f.verdict))
-        evidence = dict(lead.evidence)
-        for key in _LISTS:
-            if merged := [item for f in findings for item in f.evidence.get(key, ())]:
-                evidence[key] = merged
-        evidence["also"] = [
-            *(line for f in findings for line in f.evidence.get("also", ())),
-            *(f"{f.verdict.capitalize()}: {f.summary}" for f in findings if f is not lead),
-        ]
-        if "proof" in self.evidence:
-            evidence["proof"] = self.evidence["proof"]
-            growths = [f.evidence["growth"] for f in (lead, *others) if "growth" in f.evidence]
-            evidence |= {"growth": growths[0]} if growths else {}
+        failures = [finding for finding in findings if not finding.holds]
+        deciding = max(failures, key=lambda finding: severity(finding.verdict), default=self)
         derivation = self.derivation
-        if not lead.holds:  # a failure stands beside the proof, whichever of them came first
-            derivation = next((f.derivation for f in findings if f.derivation), None)
-        grounds: dict[str, Any] = {
-            name: tuple(dict.fromkeys(item for f in findings for item in getattr(f, name)))
-            for name in _GROUNDS
-        }
-        return dataclasses.replace(lead, evidence=evidence, derivation=derivation, **grounds)
+        if failures:  # a failure stands beside the proof, whichever of them came first
+            derivations = [finding.derivation for finding in findings if finding.derivation]
+            derivation = derivations[0] if derivations else None
+        return replace(
+            deciding,
+            evidence=_merge_evidence(findings, deciding),
+            derivation=derivation,
+            uses=ordered_union(*(finding.uses for finding in findings)),
+            assumes=ordered_union(*(finding.assumes for finding in findings)),
+            argued=ordered_union(*(finding.argued for finding in findings)),
+            queries=ordered_union(*(finding.queries for finding in findings)),
+        )
 
     def controlled_by(self, controls: Mapping[str, "Finding | Growth"]) -> "Finding":
-        """With `controls`: by a few words on each, what the same check made of a false statement.
+        """Return this finding with controls: what the same check made of false statements.
 
-        A check that lets one of them pass shows nothing, so this finding then holds no longer.
+        The keys say in a few words what each control is. A check that lets one of them pass shows
+        nothing, so a finding that held then becomes "inconclusive".
 
         >>> blind = {"a bound that is too small": Finding("consistent", "It fits too.")}
         >>> Finding("consistent", "It fits.").controlled_by(blind).verdict
         'inconclusive'
         """
-        rows = [
-            {
-                "control": words,
-                "verdict": found.verdict,
-                "summary": found.reason if isinstance(found, Growth) else found.summary,
-            }
-            for words, found in controls.items()
-        ]
-        finding = self.saying("", controls=[*self.evidence.get("controls", ()), *rows])
-        missed = [row["control"] for row in rows if row["verdict"] not in FAILING]
-        if not (self.holds and missed):
-            return finding
-        doubt = f"But the same check does not reject a control: {'; '.join(missed)}."
-        return dataclasses.replace(finding.saying(doubt), verdict="inconclusive")
+        rows = [_control_row(words, outcome) for words, outcome in controls.items()]
+        finding = self._extend_evidence("controls", rows)
+        not_rejected = [row["control"] for row in rows if row["verdict"] not in FAILING]
+        if self.holds and not_rejected:
+            doubt = f"But the same check does not reject a control: {'; '.join(not_rejected)}."
+            return replace(finding.saying(doubt), verdict=Verdict.INCONCLUSIVE)
+        return finding
 
-    def saying(self, sentence: str, **facts: Any) -> "Finding":
-        """With this sentence after the summary, and these facts in the evidence."""
+    def saying(self, sentence: str, **facts: object) -> "Finding":
+        """Return this finding with a sentence after its summary, and facts in its evidence."""
         summary = f"{self.summary} {sentence}".strip()
-        return dataclasses.replace(self, summary=summary, evidence={**self.evidence, **facts})
+        return replace(self, summary=summary, evidence={**self.evidence, **facts})
 
-    def with_table(self, title: str, rows: Iterable[Mapping[str, Any]]) -> "Finding":
-        """With a table of this title, whose rows are dictionaries."""
-        table = {"title": title, "rows": list(rows)}
-        return self.saying("", tables=[*self.evidence.get("tables", ()), table])
+    def with_table(self, title: str, rows: Iterable[Mapping[str, object]]) -> "Finding":
+        """Return this finding with a table of this title, whose rows are dictionaries."""
+        return self._extend_evidence("tables", [{"title": title, "rows": list(rows)}])
 
     def with_picture(self, picture: Picture | None) -> "Finding":
-        """With the `picture` of a result, if it has one."""
-        pictures = [*self.evidence.get("pictures", ()), picture]
-        return self.saying("", pictures=pictures) if picture else self
+        """Return this finding with the `picture` of a result, if that has one."""
+        return self._extend_evidence("pictures", [picture]) if picture else self
+
+    def _extend_evidence(self, key: str, items: Iterable[object]) -> "Finding":
+        """Return this finding with the items at the end of the evidence's list of this key."""
+        return self.saying("", **{key: [*self.evidence.get(key, ()), *items]})
+
+
+def _control_row(words: str, outcome: Finding | Growth) -> ControlJson:
+    summary = outcome.reason if isinstance(outcome, Growth) else outcome.summary
+    return {"control": words, "verdict": outcome.verdict, "summary": summary}
+
+
+def _merge_evidence(findings: Sequence[Finding], deciding: Finding) -> dict[str, Any]:
+    """Return the deciding finding's evidence, with the tables, pictures and controls of all.
+
+    The key `also` gets the verdicts and summaries of the findings that do not decide.
+    """
+
+    def concatenate(key: str) -> list[object]:
+        return [item for finding in findings for item in finding.evidence.get(key, ())]
+
+    evidence = dict(deciding.evidence)
+    for key in ("tables", "pictures", "controls"):
+        if items := concatenate(key):
+            evidence[key] = items
+    evidence["also"] = concatenate("also") + [
+        f"{finding.verdict.capitalize()}: {finding.summary}"
+        for finding in findings
+        if finding is not deciding
+    ]
+
+    # A proof stays even if another finding decides, and the first growth check stands beside it.
+    first, *backing = findings
+    if "proof" in first.evidence:
+        evidence["proof"] = first.evidence["proof"]
+        for finding in (deciding, *backing):
+            if "growth" in finding.evidence:
+                evidence["growth"] = finding.evidence["growth"]
+                break
+    return evidence

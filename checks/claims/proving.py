@@ -1,255 +1,166 @@
-"""Findings for formal statements: their test on numbers, and their derivation by the kernel."""
+"""Decides the verdict of a claim that has a formal statement, from the kernel's theorem.
 
-import hashlib
+A claim's function calls `effort.prove`, and returns a `Finding` that carries the theorem. A finding
+is plain data that anyone can change. So afterwards the proof's verdict, and what it takes on trust,
+are read anew from the theorem, and the statement's own cases on numbers have the last word.
+"""
+
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from neurodrift.checks.claims.finding import VERDICTS, Finding
-from neurodrift.checks.claims.reasoning import shown
+from neurodrift import theory
+from neurodrift.checks.claims.finding import Derivation, Finding, ordered_union, severity
+from neurodrift.checks.claims.objections import cached_trial, objection, rounding_doubt
+from neurodrift.checks.claims.proof_evidence import describe_formula, describe_proof
+from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.reports.verdicts import counted
-from neurodrift.theory.kernel import rules, solver
-from neurodrift.theory.kernel.rules import Theorem
+from neurodrift.theory.display.transcript import Step, list_steps
+from neurodrift.theory.kernel.rules import Note, NoteKind, Theorem, follows, label
 from neurodrift.theory.kernel.statement import Statement
-from neurodrift.theory.kernel.terms import RELATIONS, Refused, Term, as_term
-from neurodrift.theory.proving import glossary, numbers, times, transcript, typeset
+from neurodrift.theory.kernel.terms import Refused
 
-_FRAMEWORK = (str(Path(__file__).parent), str(Path(rules.__file__).parents[1]))
-_tried = lru_cache(maxsize=64)(numbers.tried)
+_LAST_STEP_TITLE = "The statement"
+_OTHER_STATEMENT = "It returns a proof of another statement."
+# A refusal is blamed on the innermost line outside of these folders, which is one of the proof.
+_FRAMEWORK_FOLDERS = (str(Path(__file__).parent), str(Path(theory.__file__).parent))
 
 
-class Derivation(NamedTuple):
-    theorem: Theorem
-    order: tuple[Theorem, ...]  # the lemmas that a report shows first
+def proved(statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]) -> Finding:
+    """Return the finding for a proof of the statement from the facts, or an objection to it.
+
+    `order` has the lemmas that a report shows first. Raise `Refused` if the kernel does.
+    """
+    if finding := objection(statement):
+        return finding
+    return _proof_finding(statement, Derivation(derived(statement, facts), tuple(order)))
+
+
+def derived(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
+    """Derive the claim's own statement from the facts, which is the last step of every proof."""
+    try:
+        return label(_LAST_STEP_TITLE, "", follows(statement.formula, *facts))
+    except Refused as error:
+        error.add_note(_LAST_STEP_TITLE)
+        raise
+
+
+def refusal(error: Refused) -> Finding:
+    """Return the finding for a step that the kernel refused, with its lemma and its line.
+
+    It is an "error", since it shows a fault of the proof, and not of the statement.
+    """
+    lemma_titles = getattr(error, "__notes__", ())  # the innermost comes first
+    place = f"the lemma “{lemma_titles[0]}”" if lemma_titles else "a step"
+    frames = traceback.extract_tb(error.__traceback__)
+    proof_frames = [frame for frame in frames if not frame.filename.startswith(_FRAMEWORK_FOLDERS)]
+    if proof_frames:
+        innermost = proof_frames[-1]
+        place += f", in line {innermost.lineno} of {Path(innermost.filename).name}"
+    return Finding(Verdict.ERROR, f"The kernel refuses {place}. {error}")
 
 
 def settled(statement: Statement | None, finding: Finding) -> Finding:
-    """What a claim's function found, as far as the kernel and the statement's cases bear it out.
+    """Return what a claim's function found, as far as the kernel and the cases bear it out.
 
-    A finding is plain data that anyone can change. So the grounds of a proof are read anew from
-    the kernel's theorem.
+    `statement` is the claim's formal statement, if it has one. The result has no `derivation`.
     """
     if statement is None:
-        return replace(_without_statement(finding), derivation=None)
+        return _settle_without_statement(finding)
     try:
-        finding = _held_against_numbers(statement, _grounded(statement, finding))
+        finding = _hold_against_theorem(statement, finding)
+        finding = _hold_against_cases(statement, finding)
     except Refused as error:
-        return Finding("error", str(error))
-    shown_formula = transcript.typeset_formula(statement.formula, set())
-    return replace(finding.saying("", statement=shown_formula), derivation=None)
+        return Finding(Verdict.ERROR, str(error))
+    statement_json = describe_formula(statement.formula, explained=set())
+    return replace(finding.saying("", statement=statement_json), derivation=None)
 
 
-def _without_statement(finding: Finding) -> Finding:
+def _settle_without_statement(finding: Finding) -> Finding:
     if finding.derivation:
-        return Finding("error", "It returns a proof of another statement.")
-    if finding.verdict == "proved":
+        return Finding(Verdict.ERROR, _OTHER_STATEMENT)
+    if finding.verdict == Verdict.PROVED:
         reason = "Only the kernel can make a claim proved, and that needs a Statement."
-        return replace(finding.saying(reason), verdict="argued")
-    return finding
+        finding = replace(finding.saying(reason), verdict=Verdict.ARGUED)
+    return replace(finding, derivation=None)
 
 
-def _grounded(statement: Statement, finding: Finding) -> Finding:
-    """With the grounds of its derivation, and a verdict that is no better than those."""
+def _hold_against_theorem(statement: Statement, finding: Finding) -> Finding:
+    """Return the finding with all that its theorem rests on, and no better than that allows."""
     if finding.derivation is None:
-        if finding.verdict not in ("proved", "argued"):
-            return finding
-        return Finding("error", f"It says {finding.verdict}, but does not return `effort.prove`.")
+        if finding.verdict in (Verdict.PROVED, Verdict.ARGUED):
+            summary = f"It says {finding.verdict}, but does not return `effort.prove`."
+            return Finding(Verdict.ERROR, summary)
+        return finding
     if finding.derivation.theorem.formula is not statement.formula:
-        return Finding("error", "It returns a proof of another statement.")
-    proof = _finding_of(statement, finding.derivation)
+        return Finding(Verdict.ERROR, _OTHER_STATEMENT)
+    proof = _proof_finding(statement, finding.derivation)
     if not proof.holds:
         return proof
-    verdict = max(proof.verdict, finding.verdict, key=VERDICTS.index)
-    if verdict == "refuted":  # what fails may be our own code, and need not be the statement
-        verdict = "error"
+
+    verdict = max(proof.verdict, finding.verdict, key=severity)
+    if verdict == Verdict.REFUTED:  # what fails may be our own code, and need not be the statement
+        verdict = Verdict.ERROR
         reason = "That is a check beside the proof, and no counterexample to the statement."
         finding = finding.saying(reason)
     return replace(
         finding,
         verdict=verdict,
         evidence={**finding.evidence, "proof": proof.evidence["proof"]},
-        uses=tuple(dict.fromkeys([*proof.uses, *finding.uses])),
-        assumes=tuple(dict.fromkeys([*proof.assumes, *finding.assumes])),
-        argued=tuple(dict.fromkeys([*proof.argued, *finding.argued])),
-        queries=tuple(dict.fromkeys([*proof.queries, *finding.queries])),
+        uses=ordered_union(proof.uses, finding.uses),
+        assumes=ordered_union(proof.assumes, finding.assumes),
+        argued=ordered_union(proof.argued, finding.argued),
+        queries=ordered_union(proof.queries, finding.queries),
     )
 
 
-def _held_against_numbers(statement: Statement, finding: Finding) -> Finding:
-    """Whatever a claim's function found, the statement's own cases have the last word."""
-    if found := objection(statement):
-        has_its_own_witness = found.verdict == finding.verdict == "refuted"
-        return finding if has_its_own_witness else found
-    if finding.verdict != "proved" and (doubt := _doubt(statement)):
-        verdict = "inconclusive" if finding.holds else finding.verdict
-        return replace(finding.saying(doubt), verdict=verdict)
-    return finding
+def _hold_against_cases(statement: Statement, finding: Finding) -> Finding:
+    """Return an objection to the statement if there is one, and else the finding with any doubt."""
+    if objecting := objection(statement):
+        has_its_own_witness = objecting.verdict == finding.verdict == Verdict.REFUTED
+        return finding if has_its_own_witness else objecting
+    doubt = rounding_doubt(statement)
+    if doubt is None or finding.verdict == Verdict.PROVED:
+        return finding
+    verdict = Verdict.INCONCLUSIVE if finding.holds else finding.verdict
+    return replace(finding.saying(doubt), verdict=verdict)
 
 
-def objection(statement: Statement) -> Finding | None:
-    """What the test on numbers has against the statement, if anything."""
-    if clashes := glossary.clashes(statement.formula):
-        summary = f"Its formula would mislead, as {clashes[0]} stands for two different things."
-        return Finding("error", summary)
-    trial = _tried(statement)
-    if trial.witness is None:
-        summary = "None of its cases meets the hypotheses, so they may contradict each other."
-        return Finding("inconclusive", summary)
-    if trial.unmet is not None:
-        return Finding(
-            "inconclusive",
-            f"None of its cases meets the hypotheses {trial.unmet!r} within its conclusion, so "
-            "they may contradict each other.",
-        )
-    if trial.counterexample is None or trial.false_part is None:
-        return None
-    place = _by_name(trial.counterexample)
-    sides = _sides(trial.false_part, trial.counterexample)
-    summary = f"It fails at {_listed(trial.counterexample)}."
-    if sides:
-        summary += f" There the left side is {sides['left']}, and the right side {sides['right']}."
-    if sides and sides["left"] == sides["right"]:
-        left, right = trial.false_part.args
-        difference = numbers.value(abs(left - right), trial.counterexample)
-        summary += f" They differ by {shown(difference)}." if difference else ""
-    is_sampled = numbers.relative_error(statement.formula) == times.SAMPLING_ERROR
-    verdict = "contradicted" if is_sampled else "refuted"
-    return Finding(verdict, summary, witness=place | sides)
+@lru_cache(maxsize=8)  # it is asked by `effort.prove`, and again when the finding is settled
+def _proof_finding(statement: Statement, derivation: Derivation) -> Finding:
+    """Return "proved", or "argued" if a step is prose, or "error" if such a step fails its test."""
+    steps = list_steps(derivation.theorem, derivation.order)
+    prose_notes = [step.note for step in steps if step.note.kind == "prose"]
+    for note in prose_notes:
+        if fault := _fault_of_prose_step(note):
+            return Finding(Verdict.ERROR, f"The prose step “{note.title}” is at fault. {fault}")
 
-
-def _doubt(statement: Statement) -> str | None:
-    """A sentence on a case that seems to fail, but is no sure counterexample."""
-    if (suspect := _tried(statement).suspect) is None:
-        return None
-    return f"It seems to fail at {_listed(suspect)}, but rounding could be why."
-
-
-def _by_name(case: numbers.Case) -> dict[str, Any]:
-    return {typeset.plain(variable): value for variable, value in case.items()}
-
-
-def _listed(case: numbers.Case) -> str:
-    return ", ".join(f"{name} = {shown(value)}" for name, value in _by_name(case).items())
-
-
-def refusal(error: Refused) -> Finding:
-    """It shows a fault of the proof, and not of the statement."""
-    titles = getattr(error, "__notes__", ())
-    place = f"the lemma “{titles[0]}”" if titles else "a step"
-    frames = traceback.extract_tb(error.__traceback__)
-    if own := [frame for frame in frames if not frame.filename.startswith(_FRAMEWORK)]:
-        place += f", in line {own[-1].lineno} of {Path(own[-1].filename).name}"
-    return Finding("error", f"The kernel refuses {place}. {error}")
-
-
-def derived(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
-    """The last step of every proof. Its goal is the claim's own statement."""
-    try:
-        return rules.labelled("The statement", "", rules.follows(statement.formula, *facts))
-    except Refused as error:
-        error.add_note("The statement")
-        raise
-
-
-def proved(statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]) -> Finding:
-    if found := objection(statement):
-        return found
-    return _finding_of(statement, Derivation(derived(statement, facts), tuple(order)))
-
-
-@lru_cache(maxsize=8)
-def _finding_of(statement: Statement, derivation: Derivation) -> Finding:
-    steps = transcript.steps_of(*derivation)
-    titles = {
-        kind: tuple(dict.fromkeys(step.note.title for step in steps if step.note.kind == kind))
-        for kind in ("claim", "textbook", "prose")
-    }
-    queries = tuple(query for step in steps for query in step.queries)
-    for note in (step.note for step in steps if step.note.kind == "prose"):
-        assert note.statement
-        found = objection(note.statement)
-        if fault := found.summary if found else _doubt(note.statement):
-            return Finding("error", f"The prose step “{note.title}” is at fault. {fault}")
-
-    trial = _tried(statement)
-    explained = set(glossary.symbols([statement.formula]))
-    proof = {
-        "witness": [
-            f"{typeset.latex(variable)} = {_number(value)}"
-            for variable, value in (trial.witness or {}).items()
-        ],
-        "digest": digest(statement),
-        "cases": trial.cases,
-        "queries": len(queries),
-        "steps": [_step(number, step, explained) for number, step in enumerate(steps, start=1)],
-    }
-    called_on = [name for step in steps for name in step.note.assumes]
-    prose = sum(step.note.kind == "prose" for step in steps)
-    among = f", {prose} of them in prose" if prose else ""
+    summary = f"The proof has {counted(len(steps), 'step')}"
+    if prose_notes:
+        summary += f", {len(prose_notes)} of them in prose"
+    cases = counted(cached_trial(statement).cases, "case")
+    summary += f". The statement also holds in {cases} on numbers."
     return Finding(
-        "argued" if prose else "proved",
-        f"The proof has {counted(len(steps), 'step')}{among}. The statement also holds in "
-        f"{counted(trial.cases, 'case')} on numbers.",
-        {"proof": proof, **_in_first_form(steps)},
-        uses=titles["claim"],
-        assumes=tuple(dict.fromkeys([*titles["textbook"], *called_on])),
-        argued=titles["prose"],
-        queries=queries,
+        Verdict.ARGUED if prose_notes else Verdict.PROVED,
+        summary,
+        describe_proof(statement, steps),
+        uses=_titles(steps, "claim"),
+        assumes=ordered_union(_titles(steps, "textbook"), *(note.assumes for note in prose_notes)),
+        argued=_titles(steps, "prose"),
+        queries=tuple(query for step in steps for query in step.queries),
         derivation=derivation,
     )
 
 
-def digest(statement: Statement) -> str:
-    """Of what a reader and the solver see of it, so that processes can compare statements."""
-    formula = statement.formula
-    views = typeset.latex(formula), glossary.symbols([formula]), solver.Query([formula], True).text
-    return hashlib.sha256(repr(views).encode()).hexdigest()[:16]
+def _fault_of_prose_step(note: Note) -> str | None:
+    """Return a sentence on how the step's statement fails on numbers, or None if it does not."""
+    assert note.statement
+    finding = objection(note.statement)
+    return finding.summary if finding else rounding_doubt(note.statement)
 
 
-def _step(number: int, step: transcript.Step, explained: set[glossary.Symbol]) -> dict[str, Any]:
-    kind, title, words, statement, assumes = step.note
-    return {
-        "number": number,
-        "kind": kind,
-        "title": title,
-        "words": words,
-        **transcript.typeset_formula(step.formula, explained),
-        "assumes": assumes,
-        "from": step.rests_on,
-        "claim": title if kind == "claim" else None,
-        "digest": digest(statement) if statement and kind == "claim" else None,
-        "queries": [name for name, _ in step.queries],
-        "cases": _tried(statement).cases if statement and kind == "prose" else None,
-    }
-
-
-def _in_first_form(steps: Sequence[transcript.Step]) -> dict[str, Any]:
-    """The keys `steps` and `rests_on`, which programs written for the first release read."""
-    return {
-        "steps": [
-            {
-                "says": step.note.title,
-                "tool": "z3",
-                "query": typeset.in_one_line(step.formula),
-                "holds": True,
-                "counterexample": None,
-            }
-            for step in steps
-            if step.note.kind == "lemma"
-        ],
-        "rests_on": [step.note.title for step in steps if step.note.kind != "lemma"],
-    }
-
-
-def _number(value: Any) -> str:
-    return typeset.latex(as_term(value)) if len(str(value)) <= 9 else shown(value)
-
-
-def _sides(part: Term, case: Mapping[Term, Any]) -> dict[str, str]:
-    if part.op not in RELATIONS:
-        return {}
-    left, right = (shown(numbers.value(side, case)) for side in part.args)
-    return {"left": left, "relation": part.op, "right": right}
+def _titles(steps: Sequence[Step], kind: NoteKind) -> tuple[str, ...]:
+    """Return the distinct titles of the steps of this kind."""
+    return ordered_union(step.note.title for step in steps if step.note.kind == kind)

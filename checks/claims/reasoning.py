@@ -1,36 +1,66 @@
-"""Findings that rest on exact computation: a finite search, or a proof."""
+"""`for_all`: checks a statement by trying it on every case of a finite range.
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+A case gives one value to each name. A value may be a `Point`, which is a search point of the
+paper's algorithm. A witness with a point comes with a picture, and with a command to replay it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
-from numbers import Rational, Real
 from typing import Any
 
-import sympy
-
 from neurodrift.checks import pictures, replay
+from neurodrift.checks.claims.comparison import Decision, decide
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.results import plain
 from neurodrift.model import algorithms
 from neurodrift.model.setting import Setting
-from neurodrift.model.text.expressions import RELATIONS
-from neurodrift.theory import reals
+from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.grid import Grid, Point, problem_name
+from neurodrift.theory.reals import mp, to_mpf
 
-_UNNAMED = ("the left side", "the right side")
-_FAILURES = {  # of each relation: the two sides' names, and their values
-    "==": "{0} is {2}, but {1} is {3}",
-    "!=": "{0} and {1} are both {2}",
-    "<=": "{0} is {2}, which is more than {1}, {3}",
-    ">=": "{0} is {2}, which is less than {1}, {3}",
-    "<": "{0} is {2}, which is not less than {1}, {3}",
-    ">": "{0} is {2}, which is not more than {1}, {3}",
+_Case = dict[str, object]
+
+_LONGEST_EXACT_IN_TEXT = 9  # characters
+_TOO_LONG_FOR_A_WITNESS = 200  # characters
+_MOST_LISTED_VALUES = 8
+_FAILURE_PHRASES = {  # by the relation that should have held
+    "==": "{left_name} is {left}, but {right_name} is {right}",
+    "!=": "{left_name} and {right_name} are both {left}",
+    "<=": "{left_name} is {left}, which is more than {right_name}, {right}",
+    ">=": "{left_name} is {left}, which is less than {right_name}, {right}",
+    "<": "{left_name} is {left}, which is not less than {right_name}, {right}",
+    ">": "{left_name} is {left}, which is not more than {right_name}, {right}",
 }
 
 
+@dataclass
+class _Tally:
+    """What the cases that meet the hypothesis have shown so far."""
+
+    cases: int = 0
+    failures: int = 0
+    doubtful: int = 0  # cases that fail by no more than rounding could
+    arithmetics: set[str] = field(default_factory=set)  # in which they were decided
+    first_failure: tuple[_Case, Decision] | None = None
+
+    def add(self, case: _Case, decision: Decision) -> None:
+        """Count one more case."""
+        self.cases += 1
+        self.arithmetics.add(decision.arithmetic)
+        if decision.holds is None:
+            self.doubtful += 1
+        elif not decision.holds:
+            self.failures += 1
+            if self.first_failure is None:
+                self.first_failure = (case, decision)
+
+
 def for_all(
-    holds: Callable[..., Any], where: Callable[..., Any] | None = None, **domains: Iterable[Any]
+    holds: Callable[..., object],
+    where: Callable[..., object] | None = None,
+    **domains: Iterable[object],
 ) -> Finding:
     """Try a statement on every combination of the domains' values for which `where` is true.
 
@@ -49,147 +79,125 @@ def for_all(
     >>> for_all(n=[3], holds=lambda n: ("2^n", 2**n, ">=", "n²", n**2)).summary
     'At n = 3, 2^n is 8, which is less than n², 9.'
     """
-    lists = {name: list(domain) for name, domain in domains.items()}
-    count, failures, doubtful, first, kinds = 0, 0, 0, None, set[str]()
-    for values in product(*lists.values()):
-        case = dict(zip(lists, values, strict=True))
+    values_by_name = {name: list(domain) for name, domain in domains.items()}
+    tally = _Tally()
+    for case in _all_cases(values_by_name):
         if where is None or where(**case):
-            names, answer = _named(holds(**case))
-            truth, sides, kind = _decided(answer)
-            count += 1
-            kinds.add(kind)
-            if truth is None:
-                doubtful += 1
-            elif not truth:
-                failures += 1
-                first = first or (case, names, sides)
+            tally.add(case, decide(holds(**case)))
+
     scope = " and ".join(
-        _described(grid)
-        if isinstance(grid := domains[name], Grid)
-        else f"{name} = {_listed(values)}"
-        for name, values in lists.items()
+        _describe_domain(name, domain, values_by_name[name]) for name, domain in domains.items()
     )
-    evidence = {"range": scope, "cases": count, "arithmetic": ", ".join(sorted(kinds))}
-    if not count:
-        return Finding("inconclusive", "No case meets the hypothesis. Widen the range.", evidence)
-    if first is None and doubtful:
-        summary = f"In {doubtful} cases it fails by no more than rounding could. Use Fractions."
-        return Finding("inconclusive", summary, evidence)
-    if first is None:
-        proviso = ", wherever its hypothesis does" * (where is not None)
-        cases = f" ({count} cases)" * (count > 1)
-        return Finding("verified", f"It holds for {scope}{proviso}{cases}.", evidence)
-    return _refuted(*first, evidence | {"failures": failures})
+    arithmetic = ", ".join(sorted(tally.arithmetics))
+    evidence = {"range": scope, "cases": tally.cases, "arithmetic": arithmetic}
+    if not tally.cases:
+        summary = "No case meets the hypothesis. Widen the range."
+        return Finding(Verdict.INCONCLUSIVE, summary, evidence)
+    if tally.failures:
+        return _refutation(tally, evidence | {"failures": tally.failures})
+    if tally.doubtful:
+        summary = (
+            f"In {tally.doubtful} cases it fails by no more than rounding could. Use Fractions."
+        )
+        return Finding(Verdict.INCONCLUSIVE, summary, evidence)
+    summary = f"It holds for {scope}"
+    if where is not None:
+        summary += ", wherever its hypothesis does"
+    if tally.cases > 1:
+        summary += f" ({tally.cases} cases)"
+    return Finding(Verdict.VERIFIED, f"{summary}.", evidence)
 
 
-def shown(value: Any) -> str:
-    """A short fraction as it is, and any other number to six digits."""
+def shown(value: object) -> str:
+    """Return a value for a sentence: a short number exactly, and any other number to six digits."""
     if isinstance(value, bool) or not hasattr(value, "__float__"):
         return str(value)
-    if len(str(plain(value))) <= 9:
-        return str(plain(value))
+    exact_text = str(plain(value))
+    if len(exact_text) <= _LONGEST_EXACT_IN_TEXT:
+        return exact_text
     if isinstance(value, Fraction | int) and not 1e-300 < abs(Fraction(value)) < 1e300:
-        return str(reals.mp.nstr(reals.to_mpf(value), 6))
+        return str(mp.nstr(to_mpf(value), 6))  # a float could not hold it
     return f"{float(value):.6g}"
 
 
-def _named(answer: Any) -> tuple[tuple[str, str], Any]:
-    """The names of the two sides, and the answer without them."""
-    if isinstance(answer, tuple) and len(answer) == 5:
-        return (answer[0], answer[3]), (answer[1], answer[2], answer[4])
-    return _UNNAMED, answer
+def _all_cases(values_by_name: Mapping[str, Sequence[object]]) -> Iterator[_Case]:
+    for values in product(*values_by_name.values()):
+        yield dict(zip(values_by_name, values, strict=True))
 
 
-def _decided(answer: Any) -> tuple[bool | None, dict[str, Any], str]:
-    """Whether it holds, its sides and its arithmetic. None if rounding could be why it fails."""
-    if not (isinstance(answer, tuple) and len(answer) == 3 and answer[1] in RELATIONS):
-        if answer not in (True, False):
-            raise TypeError(
-                f"`holds` returned {answer!r}: return a bool or (left, relation, right), with one "
-                f"of {' '.join(RELATIONS)} as the relation"
-            )
-        return bool(answer), {}, "that of the statement"
-    left, relation, right = answer
-    pair = [reals.simplest(side) for side in (left, right)]
-    sides = {"left": left, "relation": relation, "right": right}
-    if all(map(reals.is_exact, pair)):
-        return RELATIONS[relation](*pair), sides, "exact"
-    if all(reals.is_exact(side) or reals.is_symbolic(side) for side in pair):
-        return _symbolic_truth(pair[0], relation, pair[1]), sides, "100 digits"
-    if any(isinstance(side, float) and math.isnan(side) for side in pair):
-        raise ValueError("a side of the statement is NaN")
-    if all(isinstance(side, Fraction | sympy.Expr) for side in pair):
-        truth = RELATIONS[relation](reals.compare(*pair), 0)
-        kind = "100 digits"
-    elif any(isinstance(side, Real) and not isinstance(side, Rational) for side in pair):
-        truth = bool(RELATIONS[relation](left, right))
-        kind = "floating point"
-    else:  # no numbers, or integers of numpy
-        return bool(RELATIONS[relation](left, right)), sides, "exact"
-    tie = reals.TIE if kind == "100 digits" else 0
-    if not truth and math.isclose(left, right, abs_tol=tie):
-        return None, sides, kind
-    return truth, sides, kind
-
-
-def _symbolic_truth(left: reals.Real, relation: str, right: reals.Real) -> bool | None:
-    """Sides that sympy cannot tell apart count as equal. If it fails by that, it is None."""
-    difference = reals.symbolic(left) - reals.symbolic(right)
-    try:
-        sign = int(sympy.sign(difference.evalf(maxn=reals.DIGITS, strict=True)))
-    except sympy.PrecisionExhausted:
-        return RELATIONS[relation](reals.compare(left, right), 0) or None
-    return bool(RELATIONS[relation](sign, 0))
-
-
-def _refuted(
-    case: dict[str, Any], names: tuple[str, str], sides: dict[str, Any], evidence: dict[str, Any]
-) -> Finding:
+def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
+    """Return the finding whose witness is the first case that fails."""
+    assert tally.first_failure
+    case, decision = tally.first_failure
     point = next((value for value in case.values() if isinstance(value, Point)), None)
-    others = {name: value for name, value in case.items() if value is not point}
-    sides = {k: v if len(str(plain(v))) < 200 else float(v) for k, v in sides.items()}
+    other_values = {name: value for name, value in case.items() if value is not point}
+
+    sides: dict[str, Any] = {}
     failure = "the statement is false"
-    if sides:
-        values = (shown(sides[side]) for side in ("left", "right"))
-        failure = _FAILURES[sides["relation"]].format(*names, *values)
-    summary = f"{_place(point, others)}, {failure}."
-    if evidence["cases"] > 1:
-        summary += f" The statement fails in {evidence['failures']} of {evidence['cases']} cases."
+    if comparison := decision.comparison:
+        left = _shorten(comparison.left)
+        right = _shorten(comparison.right)
+        sides = {"left": left, "relation": comparison.relation, "right": right}
+        failure = _FAILURE_PHRASES[comparison.relation].format(
+            left_name=comparison.left_name,
+            left=shown(left),
+            right_name=comparison.right_name,
+            right=shown(right),
+        )
+    summary = f"{_describe_case(point, other_values)}, {failure}."
+    if tally.cases > 1:
+        summary += f" The statement fails in {tally.failures} of {tally.cases} cases."
     if point is None:
-        return Finding("refuted", summary, evidence, others | sides)
-    instance = algorithms.of_setting(
-        Setting(problem=problem_name(point.c), **_options(point)), point.r
-    )
-    witness = replay.witness(instance, point.genes, fitness=point.fitness, **others, **sides)
+        return Finding(Verdict.REFUTED, summary, evidence, other_values | sides)
+
+    setting = Setting(problem=problem_name(point.c), **_setting_options(point.free))
+    instance = algorithms.of_setting(setting, point.r)
+    witness = replay.witness(instance, point.genes, fitness=point.fitness, **other_values, **sides)
     picture = pictures.circle(instance.space.arcs, [point.neuron], f"The witness: {point}")
-    return Finding("refuted", summary, evidence, witness).with_picture(picture)
+    return Finding(Verdict.REFUTED, summary, evidence, witness).with_picture(picture)
 
 
-def _place(point: Point | None, others: dict[str, Any]) -> str:
-    given = [f"{name.replace('_', ' ')} = {shown(value)}" for name, value in others.items()]
+def _shorten(side: Any) -> object:
+    """Return the side of a comparison as it is, or as a float if its exact form is very long."""
+    return side if len(str(plain(side))) < _TOO_LONG_FOR_A_WITNESS else float(side)
+
+
+def _setting_options(free_genes: Sequence[str]) -> dict[str, Any]:
+    """Return the options of the `Setting` whose neuron has these genes."""
+    options = {}
+    if "bend" not in free_genes:
+        options["algorithm"] = "na"
+    if "bias" in free_genes:
+        options["bias"] = "free"
+    return options
+
+
+def _describe_case(point: Point | None, other_values: _Case) -> str:
+    """Return the start of a sentence, such as "At n = 3" or "On half at r = 4, with angle = 1"."""
+    phrases = [f"{name.replace('_', ' ')} = {shown(value)}" for name, value in other_values.items()]
     if point is None:
-        return f"At {' and '.join(given)}" if given else "Here"
-    genes = f"({', '.join(point.free)}) = {point.genes}"
+        return f"At {' and '.join(phrases)}" if phrases else "Here"
     if len(point.genes) == 1:
         genes = f"{point.free[0]} = {point.genes[0]}"
-    return f"On {problem_name(point.c)} at r = {point.r}, with {' and '.join([genes, *given])}"
+    else:
+        genes = f"({', '.join(point.free)}) = {point.genes}"
+    return f"On {problem_name(point.c)} at r = {point.r}, with {' and '.join([genes, *phrases])}"
 
 
-def _options(points: Point | Grid) -> dict[str, Any]:
-    """The options of the setting that has these free genes."""
-    algorithm = {} if "bend" in points.free else {"algorithm": "na"}
-    return algorithm | ({"bias": "free"} if "bias" in points.free else {})
+def _describe_domain(name: str, domain: Iterable[object], values: Sequence[object]) -> str:
+    """Return a phrase such as "n = 1, 2, …, 50" or "every state of half at r = 4, 8"."""
+    if not isinstance(domain, Grid):
+        return f"{name} = {_describe_values(values)}"
+    options = [f"{option} {value}" for option, value in _setting_options(domain.free).items()]
+    subject = ", ".join([*map(problem_name, domain.shares), *options])
+    return f"every state of {subject} at r = {_describe_values(domain.sizes)}"
 
 
-def _described(grid: Grid) -> str:
-    options = [f"{name} {value}" for name, value in _options(grid).items()]
-    subject = ", ".join([*map(problem_name, grid.shares), *options])
-    return f"every state of {subject} at r = {_listed(grid.sizes)}"
-
-
-def _listed(values: Sequence[Any]) -> str:
+def _describe_values(values: Sequence[Any]) -> str:
+    """Return the values as a list, which is cut short if it is long. Points are named by grid."""
     if values and isinstance(values[0], Point):
-        grids = (f"{problem_name(p.c)} at r = {p.r}" for p in values)
+        grids = (f"{problem_name(point.c)} at r = {point.r}" for point in values)
         return f"states of {', '.join(dict.fromkeys(grids))}"
-    texts = [shown(value) for value in (values if len(values) <= 8 else [*values[:2], values[-1]])]
-    return ", ".join(texts) if len(values) <= 8 else f"{texts[0]}, {texts[1]}, …, {texts[2]}"
+    if len(values) <= _MOST_LISTED_VALUES:
+        return ", ".join(map(shown, values))
+    return f"{shown(values[0])}, {shown(values[1])}, …, {shown(values[-1])}"

@@ -4,37 +4,49 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from neurodrift.checks import replay
 from neurodrift.checks.claims.dependencies import Dependencies
 from neurodrift.checks.claims.finding import FAILING, HOLDING
 from neurodrift.checks.claims.registry import Claim, ClaimList
-from neurodrift.checks.claims.workers import Checked, Workers
-from neurodrift.checks.replay import flags
+from neurodrift.checks.claims.request import VerificationRequest
+from neurodrift.checks.claims.workers import TimedFinding, Workers
 from neurodrift.checks.results import HIDDEN, Result
 from neurodrift.model.runs.runner import Runner
+from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.proving import typeset
+
+_SURPRISING_VERDICTS = {  # by what is expected of a claim
+    "holds": (*FAILING, Verdict.ERROR),
+    "fails": (*HOLDING, Verdict.ERROR),
+    "open": (Verdict.ERROR,),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome(Claim):
-    verdict: str
+    """A claim that was checked, with the fields of its `Finding`."""
+
+    verdict: Verdict
     summary: str
     evidence: Mapping[str, Any]
-    witness: Mapping[str, Any] | None
-    uses: tuple[str, ...]
-    assumes: tuple[str, ...]
-    argued: tuple[str, ...]
-    queries: tuple[tuple[str, str], ...] = field(metadata=HIDDEN, repr=False)
-    surprising: bool  # opposite to what is expected, or an error
-    replay: str
-    seconds: float
+    witness: Mapping[str, Any] | None  # the counterexample, if there is one
+    uses: tuple[str, ...]  # the ids of the claims that it rests on
+    assumes: tuple[str, ...]  # the textbook theorems that it takes as known
+    argued: tuple[str, ...]  # the steps that it rests on and that no tool confirmed
+    queries: tuple[tuple[str, str], ...] = field(metadata=HIDDEN, repr=False)  # names and texts
+    surprising: bool  # whether the verdict is the opposite of what is expected, or an error
+    replay: str  # the command that checks it again
+    seconds: float  # that its check took
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Verification(Result):
+    """What `verify` answers."""
+
     command = "verify"
     profile: str
     seed: int
-    passed: bool
+    passed: bool  # whether no verdict is surprising, nor under `strict` unexpectedly inconclusive
     claims: tuple[Outcome, ...]
     supporting: tuple[Outcome, ...]  # claims that were not asked for, but that those use
 
@@ -46,39 +58,51 @@ class Verification(Result):
         return [(outcome.id, outcome.queries) for outcome in (*self.supporting, *self.claims)]
 
 
-def verify(
-    runner: Runner, profile: str, chosen: ClaimList, strict: bool, sources: str
+def run_verification(
+    runner: Runner, request: VerificationRequest, chosen: ClaimList
 ) -> Verification:
-    """`sources` are the flags that make the command line find these claims."""
-    options = f"{flags({'profile': profile, 'seed': runner.seed})} {sources}".strip()
-    with Workers(runner, profile) as workers:
-        found = Dependencies(chosen, workers.check)
-    everything = [
-        _outcome(each, found.result(each), f"neurodrift verify {each.id} {options}")
-        for each in found.checked
+    """Check the chosen claims and all that they use. Only the chosen ones can fail the run."""
+    with Workers(runner, request.profile) as workers:
+        dependencies = Dependencies(chosen, workers.check)
+
+    run_flags = replay.flags({"profile": request.profile, "seed": runner.seed})
+    flags = " ".join([run_flags, *request.source_flags]).strip()
+    all_outcomes = [
+        _make_outcome(claim, dependencies.result(claim), f"neurodrift verify {claim.id} {flags}")
+        for claim in dependencies.checked_claims
     ]
-    outcomes = everything[: len(chosen.claims)]
-    unsettled = [o for o in outcomes if o.verdict == "inconclusive"]
-    blocking = strict and any(o.expected != "open" for o in unsettled)
+    outcomes = all_outcomes[: len(chosen.claims)]
+    supporting = all_outcomes[len(chosen.claims) :]
+
+    inconclusive = [outcome for outcome in outcomes if outcome.verdict == Verdict.INCONCLUSIVE]
+    has_surprise = any(outcome.surprising for outcome in outcomes)
+    fails_strictly = request.strict and any(outcome.expected != "open" for outcome in inconclusive)
+    notes = [f"{outcome.id} is inconclusive. {outcome.summary}" for outcome in inconclusive]
     return Verification(
-        profile=profile,
+        profile=request.profile,
         seed=runner.seed,
-        passed=not (blocking or any(o.surprising for o in outcomes)),
+        passed=not (has_surprise or fails_strictly),
         claims=tuple(outcomes),
-        supporting=tuple(everything[len(outcomes) :]),
-        notes=(*chosen.notes, *(f"{o.id} is inconclusive. {o.summary}" for o in unsettled)),
+        supporting=tuple(supporting),
+        notes=(*chosen.notes, *notes),
     )
 
 
-def _outcome(claim: Claim, result: Checked, replay: str) -> Outcome:
+def _make_outcome(claim: Claim, result: TimedFinding, replay_command: str) -> Outcome:
     finding = result.finding
-    opposite = {"holds": FAILING, "fails": HOLDING, "open": ()}[claim.expected]
-    found = {name: value for name, value in vars(finding).items() if name != "derivation"}
-    formula = typeset.in_one_line(claim.formal.formula) if claim.formal else claim.formula
+    if claim.formal:  # show the very statement that was checked, even if the claim was edited
+        claim = replace(claim, formula=typeset.in_one_line(claim.formal.formula))
     return Outcome(
-        **vars(replace(claim, formula=formula)),
-        **found,
-        surprising=finding.verdict in (*opposite, "error"),
-        replay=replay,
+        **vars(claim),
+        verdict=Verdict(finding.verdict),
+        summary=finding.summary,
+        evidence=finding.evidence,
+        witness=finding.witness,
+        uses=finding.uses,
+        assumes=finding.assumes,
+        argued=finding.argued,
+        queries=finding.queries,
+        surprising=finding.verdict in _SURPRISING_VERDICTS[claim.expected],
+        replay=replay_command,
         seconds=result.seconds,
     )

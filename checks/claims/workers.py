@@ -1,4 +1,7 @@
-"""Checks claims: in worker processes if there are many, and otherwise in this one."""
+"""Runs the functions of claims: in worker processes if there are many, and else in this one.
+
+A worker is not sent a claim's function. It runs the claim's file again, and finds the claim by id.
+"""
 
 import io
 import pickle
@@ -22,110 +25,144 @@ from neurodrift.model import progress
 from neurodrift.model.runs import worker
 from neurodrift.model.runs.pool import Death, Pool
 from neurodrift.model.runs.runner import Runner
+from neurodrift.reports.schema.verdict import Verdict
 
-CLAIMS_PER_WORKER = 8  # fewer would not repay its imports
+CLAIMS_PER_WORKER = 8  # fewer would not repay a worker's imports
 # sympy, mpmath and the proofs' caches are shared by all threads, so they check claims in turn.
-_CHECKING = threading.RLock()
+_CHECKING_LOCK = threading.RLock()
 
 
-class Checked(NamedTuple):
+class TimedFinding(NamedTuple):
+    """A claim's finding, and how long its check took."""
+
     finding: Finding
     seconds: float
 
 
+class _WorkerReply(NamedTuple):
+    """A finding in two forms, since its evidence may be anything, such as a user's own object."""
+
+    plain_finding: Finding  # with its evidence as JSON data, which always arrives
+    pickled_finding: bytes  # the finding itself, or empty if it cannot be pickled
+    seconds: float
+
+
 class Workers:
-    """A context manager. The processes, and what they have cached, last from round to round."""
+    """A context manager that checks claims, in one round or in several.
+
+    The worker processes, and what they have cached, last from round to round.
+    """
 
     def __init__(self, runner: Runner, profile: str) -> None:
-        self._runner, self._profile = runner, profile
+        self._runner = runner
+        self._profile = profile
         self._resources = ExitStack()
         self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
-        self._resources.enter_context(_CHECKING)
+        self._resources.enter_context(_CHECKING_LOCK)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def check(self, claims: Sequence[Claim]) -> list[Checked]:
-        """One round, in the order given. A worker finds each claim by its `origin` and id."""
+    def check(self, claims: Sequence[Claim]) -> list[TimedFinding]:
+        """Check one round of claims, and return their findings in the same order."""
         results = {}
         with progress.task("Claims", len(claims)) as advance:
-            for index, result in self._as_they_come(claims):
+            for index, result in self._check_in_any_order(claims):
                 results[index] = result
                 advance(1)
         return [results[index] for index in range(len(claims))]
 
-    def _as_they_come(self, claims: Sequence[Claim]) -> Iterator[tuple[int, Checked]]:
-        runner, effort = self._runner, Effort(self._profile, self._runner)
-        size = 1 if runner.address else min(runner.workers, len(claims) // CLAIMS_PER_WORKER)
-        if size > 1 and not self._pool:
-            self._pool = self._resources.enter_context(Pool(size, runner.workers))
-        if not self._pool:
-            yield from enumerate(_checked(claim, effort) for claim in claims)
+    def _check_in_any_order(self, claims: Sequence[Claim]) -> Iterator[tuple[int, TimedFinding]]:
+        """Yield each claim's index and finding, as soon as that is ready."""
+        runner = self._runner
+        effort = Effort(self._profile, runner)
+        pool = self._pool or self._start_pool(len(claims))
+        if not pool:
+            yield from enumerate(_check_claim(claim, effort) for claim in claims)
             return
-        runner.flush()
-        work = partial(_in_worker, self._profile, runner.seed, runner.workers, runner.out)
-        for index, answer in self._pool.map(work, [(claim.origin, claim.id) for claim in claims]):
-            yield index, _unpacked(answer) if answer else _checked(claims[index], effort)
+        runner.flush()  # so that the workers find the runs that were made here
+        work = partial(_check_in_worker, self._profile, runner.seed, runner.workers, runner.out)
+        for index, reply in pool.map(work, [(claim.origin, claim.id) for claim in claims]):
+            if reply is None:
+                yield index, _check_claim(claims[index], effort)
+            else:
+                yield index, _read_reply(reply)
+
+    def _start_pool(self, claim_count: int) -> Pool | None:
+        """Start worker processes, unless the claims are few or the runs go to a cluster."""
+        if self._runner.address:
+            return None
+        size = min(self._runner.workers, claim_count // CLAIMS_PER_WORKER)
+        if size > 1:
+            self._pool = self._resources.enter_context(Pool(size, self._runner.workers))
+        return self._pool
 
 
-def _checked(claim: Claim, effort: Effort) -> Checked:
-    begun = time.perf_counter()
+def _check_claim(claim: Claim, effort: Effort) -> TimedFinding:
+    """Run the claim's function in this process. If that raises, the verdict is "error"."""
+    start = time.perf_counter()
     try:
         finding = registry.finding_of(claim, effort)
     except StorageError:  # no fault of the claim, and the next one would meet it too
         raise
     except (Exception, SystemExit) as error:
-        last = traceback.extract_tb(error.__traceback__)[-1]
+        innermost_frame = traceback.extract_tb(error.__traceback__)[-1]
         exception = f"{type(error).__name__}: {error}"
-        place = f"{Path(last.filename).name}, line {last.lineno}"
-        finding = Finding(
-            "error", f"The check raised {exception}", {"exception": exception, "place": place}
-        )
-    return Checked(finding, time.perf_counter() - begun)
+        place = f"{Path(innermost_frame.filename).name}, line {innermost_frame.lineno}"
+        evidence = {"exception": exception, "place": place}
+        finding = Finding(Verdict.ERROR, f"The check raised {exception}", evidence)
+    return TimedFinding(finding, time.perf_counter() - start)
 
 
-def _in_worker(
-    profile: str, seed: int, workers: int, out: Path | None, claim: tuple[Path, str]
-) -> tuple[Checked, bytes] | None:
-    """The result as plain data, and the finding itself if it can be pickled.
+def _check_in_worker(
+    profile: str, seed: int, workers: int, out: Path | None, origin_and_id: tuple[Path, str]
+) -> _WorkerReply | None:
+    """Check one claim in a worker process.
 
-    None if only the first process has the claim, as when its file imports from a notebook.
+    Return None if only the main process has the claim, as when its file imports from a notebook.
     """
-    origin, id = claim
-    if id not in _claims_in(origin):
+    origin, id = origin_and_id
+    claim = _load_claims(origin).get(id)
+    if claim is None:
         return None
-    runner = _runner(seed, workers, out)
-    finding, seconds = _checked(_claims_in(origin)[id], Effort(profile, runner))
+    runner = _worker_runner(seed, workers, out)
+    finding, seconds = _check_claim(claim, Effort(profile, runner))
     runner.flush()
-    data = {field.name: plain(getattr(finding, field.name)) for field in fields(Finding)}
-    parcel = b""
+    plain_fields = {field.name: plain(getattr(finding, field.name)) for field in fields(Finding)}
+    try:
+        pickled_finding = pickle.dumps(finding)
+    except Exception:
+        pickled_finding = b""
+    return _WorkerReply(Finding(**plain_fields), pickled_finding, seconds)
+
+
+def _read_reply(reply: _WorkerReply | Death) -> TimedFinding:
+    """Return the worker's own finding if it survived pickling, and else its plain copy."""
+    if isinstance(reply, Death):
+        summary = f"The check ended its process, with the status {reply.status}."
+        return TimedFinding(Finding(Verdict.ERROR, summary), seconds=0.0)
     with suppress(Exception):
-        parcel = pickle.dumps(finding)
-    return Checked(Finding(**data), seconds), parcel
-
-
-def _unpacked(answer: tuple[Checked, bytes] | Death) -> Checked:
-    if isinstance(answer, Death):
-        summary = f"The check ended its process, with the status {answer.status}."
-        return Checked(Finding("error", summary), 0.0)
-    result, parcel = answer
-    with suppress(Exception):  # evidence may be anything, such as an object of the user's class
-        if (finding := pickle.loads(parcel)).to_dict() == result.finding.to_dict():
-            return result._replace(finding=finding)
-    return result
+        finding = pickle.loads(reply.pickled_finding)
+        if finding.to_dict() == reply.plain_finding.to_dict():
+            return TimedFinding(finding, reply.seconds)
+    return TimedFinding(reply.plain_finding, reply.seconds)
 
 
 @cache
-def _runner(seed: int, workers: int, out: Path | None) -> Runner:
+def _worker_runner(seed: int, workers: int, out: Path | None) -> Runner:
+    """Return the one runner that all claims in this worker process share."""
     return Runner(seed, workers, out=out, share=worker.share)
 
 
 @cache
-def _claims_in(origin: Path) -> dict[str, Claim]:
-    repeated = io.StringIO()  # what the file prints, which the first process has shown
-    with redirect_stdout(repeated), redirect_stderr(repeated), suppress(InputError):
-        return {claim.id: claim for claim in registry.claims_in(origin)}
-    return {}
+def _load_claims(origin: Path) -> dict[str, Claim]:
+    """Return the claims of a file or folder by id, or none if a worker cannot load it."""
+    discarded = io.StringIO()  # the main process has already shown what the file prints
+    try:
+        with redirect_stdout(discarded), redirect_stderr(discarded):
+            return {claim.id: claim for claim in registry.claims_in(origin)}
+    except InputError:
+        return {}

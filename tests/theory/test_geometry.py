@@ -1,3 +1,5 @@
+"""Fitness from its definition is exact, and the closed forms agree with it."""
+
 from fractions import Fraction as F
 
 import mpmath
@@ -11,7 +13,7 @@ from neurodrift.model.text.problems import arcs_of
 from neurodrift.theory import formulas, geometry, reals
 from neurodrift.theory.geometry import Neuron
 
-turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denominator=24)
+half_turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denominator=24)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,8 @@ turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_denomina
     ],
 )
 def test_fitness_is_a_fraction_where_it_is_rational(problem, network, expected):
-    fitness = geometry.fitness(arcs_of(problem), [Neuron(*map(F, n)) for n in network])
+    neurons = [Neuron(F(angle), F(bias), F(bend)) for angle, bias, bend in network]
+    fitness = geometry.fitness(arcs_of(problem), neurons)
     assert type(fitness) is F
     assert fitness == expected
 
@@ -45,15 +48,21 @@ def test_irrational_fitness_evaluates_to_any_precision():
     assert float(fitness) == pytest.approx(0.975883, abs=5e-7)
 
 
+def test_a_sliver_of_the_circle_counts_in_the_fitness():
+    sliver = F(1, 10**150)
+    neuron = Neuron(F(1, 2), F(0), F(1, 2) + sliver)
+    assert geometry.fitness(formulas.fraction_arcs(F(1, 2)), [neuron]) == 1 - sliver
+
+
 def test_a_far_bias_covers_two_arcs():
     arcs = geometry.positive_arcs([Neuron(F(0), F(-4), F(1, 20))])
     covered = [geometry.contains(arcs, x) for x in (F(0), F(1, 2), F(1), F(3, 2))]
     assert covered == [True, False, True, False]
 
 
-@given(st.fractions(F(1, 30), F(29, 30), max_denominator=30), turns, biases, turns)
-def test_closed_form_against_the_definition(c, angle, bias, bend):
-    neuron = Neuron(2 * angle, F(bias), bend)
+@given(st.fractions(F(1, 30), F(29, 30), max_denominator=30), half_turns, biases, half_turns)
+def test_the_closed_form_agrees_with_the_definition(c, half_angle, bias, bend):
+    neuron = Neuron(2 * half_angle, F(bias), bend)
     by_definition = geometry.loss(arcs_of(f"fraction:{c}"), [neuron])
     assert reals.compare(formulas.closed_loss(c, neuron), by_definition) == 0
 

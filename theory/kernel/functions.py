@@ -1,17 +1,23 @@
-"""The elementary functions, and the closed list of textbook theorems about them."""
+"""The elementary functions, and the closed list of textbook theorems about them.
+
+A proof knows nothing of these functions but `TEXTBOOK`. Their values serve only the tests on
+numbers. There each function is total: outside its domain it gives 0, or its value at the border.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from neurodrift.theory.kernel.terms import Function, Term, all_of, implies, real
-from neurodrift.theory.reals import mp
+from neurodrift.theory.reals import Mpf, mp
 
 
-def _power(base: Any, exponent: Any) -> Any:
-    """0 where there is no real power."""
-    is_real = base > 0 or (exponent >= 0 and base == 0) or (base < 0 and exponent == int(exponent))
-    return base ** (exponent if base >= 0 else int(exponent)) if is_real else 0
+def _real_power(base: Mpf, exponent: Mpf) -> Mpf:
+    """Return base^exponent, or 0 where that is no real number."""
+    if base > 0 or (base == 0 and exponent >= 0):
+        return base**exponent
+    if base < 0 and exponent == int(exponent):
+        return base ** int(exponent)
+    return 0
 
 
 ln = Function(r"\ln <0>", "", lambda x: mp.ln(x) if x > 0 else 0)
@@ -20,13 +26,14 @@ sin = Function(r"\sin <0>", "", mp.sin)
 cos = Function(r"\cos <0>", "", mp.cos)
 arcsin = Function(r"\arcsin <0>", "", lambda x: mp.asin(max(-1, min(x, 1))))
 arccot = Function(r"\operatorname{arccot} <0>", "", lambda x: mp.pi / 2 - mp.atan(x))
-power = Function(r"\left(<0>\right)^{<1>}", "", _power)
+power = Function(r"\left(<0>\right)^{<1>}", "", _real_power)
 sqrt = Function(r"\sqrt{<0>}", "", lambda x: mp.sqrt(max(x, 0)))
 pi = Function(r"\pi", "", lambda: +mp.pi)()
 
-x, y = real("x"), real("y")
+x = real("x")
+y = real("y")
 
-# Each holds for all real x and y.
+# The formula of each title holds for all real x and y.
 TEXTBOOK: Mapping[str, Term] = {
     "The logarithm lies below its tangents": all_of(
         ln(1) == 0, implies([x > 0, y > 0], ln(y) <= ln(x) + (y - x) / x)

@@ -1,19 +1,24 @@
-"""The algorithms that a proof can speak of. Each enters once: as the mean over one iteration.
+"""The algorithms that a proof can speak of. Each is defined once, by its mean over one iteration.
 
-Lengths on the circle are in units of π/r, so the whole circle has the length 2r.
+Each is a (1+1) algorithm that evolves one neuron, which calls an arc of a circle positive. The
+problem Fraction_c labels the share c of the circle positive, and Half is Fraction_c for c = 1/2.
+The NA evolves the neuron's angle φ, and BINA also its bend θ. Lengths on the circle are in units
+of π/r, so the whole circle has the length 2r.
 """
 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
-from neurodrift.theory import formulas, geometry
+from neurodrift.theory.formulas import fraction_arcs
+from neurodrift.theory.geometry import Neuron
+from neurodrift.theory.geometry import loss as geometric_loss
 from neurodrift.theory.kernel.operators import Operator, sum_over
 from neurodrift.theory.kernel.terms import (
-    Function, Like, Term, all_of, define, either, greatest, in_order, indicator, integer, least,
-    real, require,
+    Function, Sort, Term, TermLike, all_of, define, either, greatest, indicator, integer, least,
+    real, require, sort_by_name,
 )  # fmt: skip
+from neurodrift.theory.reals import Real
 
 r = integer("r", "the resolution")
 c = real("c", "the share of the circle that the problem Fraction_c labels positive")
@@ -24,53 +29,82 @@ H = define("H_{<r>}", "the harmonic number, about ln r", sum_over(length, 1, r, 
 a = define("a", "the centre and the half-width of the problem's arc, in units of π/r", c * r)
 
 
-class _Fixed:
-    """The rules rely on these objects, so an attribute is set once, and a method not at all."""
+class _SetOnce:
+    """The rules rely on genes and models, so an attribute is set once, and a method not at all."""
 
     def __setattr__(self, name: str, value: object) -> None:
         require(not hasattr(self, name), "A model cannot be changed.")
         super().__setattr__(name, value)
 
 
-class Gene(_Fixed):
-    """A gene with the values 0..r. With probability p it moves by ±ℓ, modulo `modulus`."""
+class Gene(_SetOnce):
+    """A gene with the values 0..r. With probability p it moves by ±ℓ, modulo `modulus`.
+
+    The length ℓ is 1 if the gene `is_local`. Otherwise it is harmonic: ℓ in 1..r has the
+    probability 1/(ℓH).
+
+    Attributes:
+        value: the variable for the parent's gene.
+        child: the variable for the offspring's gene.
+        up: the value after the step +ℓ.
+        down: the value after the step −ℓ.
+        operator: the mean over the gene's mutation, which binds `child`.
+    """
 
     def __init__(self, name: str, symbol: str, modulus: Term, is_local: bool = False) -> None:
-        self.name, self.symbol, self.modulus, self.is_local = name, symbol, modulus, is_local
+        self.name = name
+        self.symbol = symbol
+        self.modulus = modulus
+        self.is_local = is_local
         self.value = integer(symbol, f"the {name} gene")
         self.child = integer(f"{symbol}'", f"the offspring's {name} gene")
-        self.up, self.down = self._wrapped(self.value + length), self._wrapped(self.value - length)
-        law = "1" if is_local else "ℓ in 1..r with probability 1/(ℓH)"
-        meaning = (
-            f"the mean over the offspring's {name}, which with probability p has moved around its "
-            f"cycle, in a fair direction, by {law}"
-        )
-        notation = r"\mathrm{E}_{<bound>}\left[<body>\right]"
+        self.up = self._remainder(self.value + length)
+        self.down = self._remainder(self.value - length)
+        step = "1" if is_local else "ℓ in 1..r with probability 1/(ℓH)"
         self.operator = Operator(
-            notation, meaning, (r, p, self.value), "real", self._mean, (self.child,)
+            symbol=r"\mathrm{E}_{<bound>}\left[<body>\right]",
+            meaning=f"the mean over the offspring's {name}, which with probability p has moved "
+            f"around its cycle, in a fair direction, by {step}",
+            parameters=(r, p, self.value),
+            definition=self._define_mean,
+            binds=(self.child,),
         )
 
     def mean(self, term: Term) -> Term:
-        """The mean of a term in `child`."""
+        """Return the mean, over the gene's mutation, of a term in `child`."""
         return self.operator.over((self.child,), term)
 
-    def _mean(self, term: Term, child: Term) -> Term:
+    def _define_mean(self, term: Term, child: Term) -> Term:
+        """Return (1 − p)·f(value) + p/2 · Σ P(ℓ)·(f(up) + f(down)), for the term f(child)."""
         both_ways = term.at({child: self.up}) + term.at({child: self.down})
-        harmonic = sum_over(length, 1, r, both_ways / length) / H
-        moved = both_ways.at({length: 1}) if self.is_local else harmonic
-        return (1 - p) * term.at({child: self.value}) + p / 2 * moved
+        if self.is_local:
+            over_lengths = both_ways.at({length: 1})
+        else:
+            over_lengths = sum_over(length, 1, r, both_ways / length) / H
+        return (1 - p) * term.at({child: self.value}) + p / 2 * over_lengths
 
-    def _wrapped(self, value: Term) -> Term:
-        """The remainder, for a value from −r to 2r."""
+    def _remainder(self, value: Term) -> Term:
+        """Return the value modulo `modulus`, for a value from −r to 2r."""
         n = self.modulus
-        return value + either(value < 0, n, either(value < n, 0, either(value < 2 * n, -n, -2 * n)))
+        shift_if_large = either(value < 2 * n, -n, -2 * n)
+        shift = either(value < 0, n, either(value < n, 0, shift_if_large))
+        return value + shift
 
 
-class Model(_Fixed):
-    """A (1+1) algorithm. `loss` is r(1 − f), and `domain` says which parameters make sense.
+class Model(_SetOnce):
+    """A (1+1) algorithm: each gene mutates by itself, and the offspring may replace its parent.
 
     An offspring is accepted where `accepted` holds. Elsewhere it is rejected, unless the model is
-    online. There the points decide, so `next` takes the worse case, and `best_next` the better.
+    online. Online, selection compares on a sample of points, which is no part of the state. So only
+    a `forced` move is known to be accepted, and of any other move nothing is assumed: `next` takes
+    the worse of the two cases, and `best_next` the better.
+
+    Attributes:
+        loss: r(1 − f), for the fitness f of the state.
+        domain: the condition that the parameters make sense.
+        state: the variables for the parent's genes.
+        on_grid: the condition that every gene is in 0..r.
+        accepted: the condition that the offspring's loss is no larger, or online `forced`.
     """
 
     def __init__(
@@ -81,79 +115,117 @@ class Model(_Fixed):
         domain: Term,
         forced: Term | None = None,
     ) -> None:
-        self.name, self.genes, self.loss, self.is_online = name, genes, loss, forced is not None
+        self.name = name
+        self.genes = genes
+        self.loss = loss
+        self.is_online = forced is not None
         self.domain = all_of(r >= 1, p >= 0, p <= 1, domain)
         self.state = tuple(gene.value for gene in genes)
-        self.on_grid = all_of(*(bound for x in self.state for bound in (x >= 0, x <= r)))
+        gene_ranges = []
+        for gene in genes:
+            gene_ranges += [gene.value >= 0, gene.value <= r]
+        self.on_grid = all_of(*gene_ranges)
         self.accepted = self.of_child(loss) <= loss if forced is None else forced
+
         if self.is_online:
-            self.next_operator = self._extreme_case("worst", greatest, "larger")
-            self.best_operator = self._extreme_case("best", least, "smaller")
+            self.next_operator = self._extreme_case_operator("worst", greatest, "larger")
+            self.best_operator = self._extreme_case_operator("best", least, "smaller")
         else:
-            self.next_operator = self.best_operator = self._expectation()
-        time = r"\mathrm{E}\left[T\left(<body>\right)\right]"
-        meaning = (
+            self.next_operator = self._expectation_operator()
+            self.best_operator = self.next_operator
+
+        time_symbol = r"\mathrm{E}\left[T\left(<body>\right)\right]"
+        self.time_operator = self._state_operator(
+            time_symbol,
             f"the expected number of iterations of {name}, from the start that the gene variables "
-            "give, until the condition first holds"
+            "give, until the condition first holds",
+            body_is_formula=True,
         )
-        self.time_operator = self._operator(time, meaning, body_is_formula=True)
-        self.finite_operator = self._operator(
-            rf"{time} < \infty", f"that time of {name} is finite", sort="bool", body_is_formula=True
+        self.finite_operator = self._state_operator(
+            rf"{time_symbol} < \infty",
+            f"that time of {name} is finite",
+            sort="bool",
+            body_is_formula=True,
         )
 
     def of_child(self, term: Term) -> Term:
+        """Return the term with the offspring's genes in the place of the parent's."""
         return term.at({gene.value: gene.child for gene in self.genes})
 
     def next(self, term: Term) -> Term:
-        """The mean of a function of the state after one iteration, or online its worst case."""
+        """Return the mean of a function of the state after one iteration: online, the largest."""
         return self.next_operator.over(self.state, term)
 
     def best_next(self, term: Term) -> Term:
+        """Return the mean of a function of the state after one iteration: online, the least."""
         return self.best_operator.over(self.state, term)
 
     def time(self, target: Term) -> Term:
-        """The expected time from the state until `target` holds."""
+        """Return the expected number of iterations from the state until `target` holds."""
         return self.time_operator.over(self.state, target)
 
     def is_finite(self, target: Term) -> Term:
+        """Return the formula that the expected time until `target` is finite."""
         return self.finite_operator.over(self.state, target)
 
-    def _operator(self, symbol: str, meaning: str, **others: Any) -> Operator:
-        parameters = in_order(self.loss.variables | {r, p})
-        return Operator(symbol, meaning, parameters, binds=self.state, **others)
+    def _state_operator(
+        self,
+        symbol: str,
+        meaning: str,
+        *,
+        sort: Sort = "real",
+        definition: Callable[..., Term] | None = None,
+        body_is_formula: bool = False,
+    ) -> Operator:
+        """Return an operator that binds the state, and depends on r, p and the loss's variables."""
+        parameters = sort_by_name(self.loss.variables | {r, p})
+        return Operator(symbol, meaning, parameters, sort, definition, self.state, body_is_formula)
 
-    def _expectation(self) -> Operator:
-        return self._operator(
+    def _expectation_operator(self) -> Operator:
+        return self._state_operator(
             r"\mathrm{E}_{\mathrm{next}}\left[<body>\right]",
             f"the mean after one iteration of {self.name}. Each gene mutates by itself, and the "
             "offspring takes its parent's place if its L is no larger",
-            definition=partial(self._next, greatest),
+            definition=partial(self._define_next, lambda if_accepted, if_rejected: if_rejected),
         )
 
-    def _extreme_case(self, case: str, choice: Callable[..., Term], chosen: str) -> Operator:
-        return self._operator(
+    def _extreme_case_operator(
+        self, case: str, choose: Callable[[Term, Term], Term], adjective: str
+    ) -> Operator:
+        return self._state_operator(
             rf"\mathrm{{{case}}}_{{\mathrm{{next}}}}\left[<body>\right]",
             f"a {case}-case bound on the mean after one iteration of "
             f"{self.name}. Each gene mutates by itself, and a move that is not forced counts with "
-            f"the {chosen} of the two values",
-            definition=partial(self._next, choice),
+            f"the {adjective} of the two values",
+            definition=partial(self._define_next, choose),
         )
 
-    def _next(self, choice: Callable[..., Term], term: Term, *_: Term) -> Term:
-        new = self.of_child(term)
-        otherwise = choice(new, term) if self.is_online else term
-        result = indicator(self.accepted) * new + indicator(~self.accepted) * otherwise
+    def _define_next(self, choose: Callable[[Term, Term], Term], term: Term, *_: Term) -> Term:
+        """Return the mean, over the mutation of every gene, of the term after selection.
+
+        Where `accepted` does not hold, `choose` decides between the offspring's value of the term
+        and the parent's.
+        """
+        of_offspring = self.of_child(term)
+        otherwise = choose(of_offspring, term)
+        mean = indicator(self.accepted) * of_offspring + indicator(~self.accepted) * otherwise
         for gene in reversed(self.genes):
-            result = gene.mean(result)
-        return result
+            mean = gene.mean(mean)
+        return mean
 
 
-_u, _w, _v, _z = real("u"), real("w"), real("v"), real("z")
+# The losses. An arc u ± w has the centre u and the half-width w.
+
+_u = real("u")
+_w = real("w")
+_v = real("v")
+_z = real("z")
 _OVERLAP = define(
     r"\Omega(<u>, <w>;\ <v>, <z>)",
     "the length that the intervals u ± w and v ± z share",
     greatest(least(_u + _w, _v + _z) - greatest(_u - _w, _v - _z), 0),
 )
+# On the circle, the first arc may also meet the second a full turn earlier or later.
 _MISMATCH = define(
     r"\Delta(<u>, <w>;\ <v>, <z>)",
     "half the length on which the arcs u ± w and v ± z differ, on a circle of length 2r",
@@ -161,58 +233,85 @@ _MISMATCH = define(
 )
 
 
-def mismatch(centre: Like, width: Like, other_centre: Like, other_width: Like) -> Term:
-    """For centres in [0, 2r] and half-widths in [0, r]."""
+def mismatch(
+    centre: TermLike, width: TermLike, other_centre: TermLike, other_width: TermLike
+) -> Term:
+    """Return half the length on which two arcs differ.
+
+    The centres must be in [0, 2r], and the widths, which are half-widths, in [0, r].
+    """
     return _MISMATCH.at({_u: centre, _w: width, _v: other_centre, _z: other_width})
 
 
-def _geometric_loss(share: Fraction, *neuron: Fraction) -> object:
-    return geometry.loss(formulas.fraction_arcs(share), [geometry.Neuron(*neuron)])
+def _loss_on_fraction(share: Fraction, *angle_bias_bend: Fraction) -> Real:
+    return geometric_loss(fraction_arcs(share), [Neuron(*angle_bias_bend)])
 
 
 neuron_loss = Function(
     r"\mathrm{loss}_{<0>}(<1>, <2>, <3>)",
     "the share of the circle that a neuron gets wrong on Fraction_c, given its angle, bias and "
     "bend. Angles are in units of π",
-    _geometric_loss,
+    _loss_on_fraction,
 )
 
-angle, bend = Gene("angle", r"\varphi", r), Gene("bend", r"\theta", r + 1)
-_local_angle = Gene("angle", r"\varphi", r, is_local=True)
-_phi, _theta = angle.value, bend.value
-_SHARE = (c > 0) & (c < 1)
 
-
-def _loss(body: Term) -> Term:
+def _define_loss(body: Term) -> Term:
     return define("L", "the loss times r, that is r(1 − f), where f is the fitness", body)
 
 
-# Without bias, a neuron calls positive the arc with the centre 2φ and the half-width θ.
-BINA = Model("BINA without bias", (angle, bend), _loss(mismatch(2 * _phi, _theta, a, a)), _SHARE)
+# The models.
+
+angle = Gene("angle", r"\varphi", modulus=r)
+bend = Gene("bend", r"\theta", modulus=r + 1)
+_local_angle = Gene("angle", r"\varphi", modulus=r, is_local=True)
+_phi = angle.value
+_theta = bend.value
+_IS_PROPER_SHARE = (c > 0) & (c < 1)
+
+# Without bias, a neuron calls positive the arc 2φ ± θ. The problem's arc is a ± a.
+BINA = Model(
+    "BINA without bias",
+    genes=(angle, bend),
+    loss=_define_loss(mismatch(2 * _phi, _theta, a, a)),
+    domain=_IS_PROPER_SHARE,
+)
 FIXED_ANGLE = Model(
     "BINA without bias and with the optimal angle",
-    (bend,),
-    _loss(mismatch(a, _theta, a, a)),
-    _SHARE,
+    genes=(bend,),
+    loss=_define_loss(mismatch(a, _theta, a, a)),
+    domain=_IS_PROPER_SHARE,
 )
 BIASED_BINA = Model(
     "BINA with the bias b",
-    (angle, bend),
-    _loss(r * neuron_loss(c, 2 * _phi / r, b, _theta / r)),
-    all_of(_SHARE, b >= -1, b <= 1),
+    genes=(angle, bend),
+    loss=_define_loss(r * neuron_loss(c, 2 * _phi / r, b, _theta / r)),
+    domain=all_of(_IS_PROPER_SHARE, b >= -1, b <= 1),
 )
 
+# The NA's bend is π/2, so it calls positive the arc 2φ ± r/2. The arc of Half is r/2 ± r/2.
+_LOSS_ON_HALF = _define_loss(mismatch(2 * _phi, r / 2, r / 2, r / 2))
+_MISMATCH_WITH_PARENT = mismatch(2 * _phi, r / 2, 2 * angle.child, r / 2)
 # The two sides are equal just if the offspring is wrong only where its parent is, but for a set of
 # length 0. Almost surely no point lies in that, so then the offspring makes no more mistakes.
-_ON_HALF = _loss(mismatch(2 * _phi, r / 2, r / 2, r / 2))
 _FORCED = define(
     r"\mathcal{F}",
     "the move is forced: the offspring is wrong only where its parent is, so almost every sample "
     "accepts it",
-    _ON_HALF.at({_phi: angle.child}) + mismatch(2 * _phi, r / 2, 2 * angle.child, r / 2)
-    == _ON_HALF,
+    _LOSS_ON_HALF.at({_phi: angle.child}) + _MISMATCH_WITH_PARENT == _LOSS_ON_HALF,
 )
-ONLINE_NA = Model("the NA on online Half", (angle,), _ON_HALF, all_of(), _FORCED)
-ONLINE_LOCAL_NA = Model("the local NA on online Half", (_local_angle,), _ON_HALF, all_of(), _FORCED)
+ONLINE_NA = Model(
+    "the NA on online Half",
+    genes=(angle,),
+    loss=_LOSS_ON_HALF,
+    domain=all_of(),
+    forced=_FORCED,
+)
+ONLINE_LOCAL_NA = Model(
+    "the local NA on online Half",
+    genes=(_local_angle,),
+    loss=_LOSS_ON_HALF,
+    domain=all_of(),
+    forced=_FORCED,
+)
 
 MODELS = (BINA, FIXED_ANGLE, BIASED_BINA, ONLINE_NA, ONLINE_LOCAL_NA)

@@ -1,35 +1,55 @@
-"""The rules of inference. Nothing else can make a `Theorem`."""
+"""The rules of inference. Nothing else can make a `Theorem`.
+
+Each rule's docstring gives its premises, the conditions under which it applies, and its conclusion.
+"⊢ A" says that the formula A holds for all values of its variables, and A[x := t] is A with t in
+the place of x. Where a rule takes theorems `by`, its premises must follow from those by `follows`.
+A rule whose premises or conditions are not met raises `Refused`.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Never
+from typing import Literal, NamedTuple, Never
 
-from neurodrift.theory.kernel import solver
 from neurodrift.theory.kernel.functions import TEXTBOOK
 from neurodrift.theory.kernel.models import MODELS, Model
-from neurodrift.theory.kernel.operators import SUM, by_definition
+from neurodrift.theory.kernel.operators import SUM, expand_operator
+from neurodrift.theory.kernel.query import write_query
+from neurodrift.theory.kernel.solver import ask_z3
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import (
-    Like, Refused, Term, all_of, as_term, behind_names, implies, require,
+    Refused, Term, TermLike, all_of, as_term, expand_outer_names, implies, require,
 )  # fmt: skip
 
-_KEY = object()
-_OPERATORS = {
+NoteKind = Literal["lemma", "textbook", "prose", "claim"]
+
+_KERNEL_KEY = object()  # `Theorem` asks for it, and only this module has it
+# A made-up operator could have a contradictory definition, so only these can be unfolded.
+_KERNEL_OPERATORS = {
     SUM,
     *(gene.operator for model in MODELS for gene in model.genes),
-    *(operator for model in MODELS for operator in (model.next_operator, model.best_operator)),
+    *(model.next_operator for model in MODELS),
+    *(model.best_operator for model in MODELS),
 }
 
 
 class Note(NamedTuple):
-    kind: str  # "lemma" is only a label. "textbook", "prose" and "claim" are taken on trust.
-    title: str
+    """A mark on a theorem, which a report shows as a numbered step of the proof."""
+
+    kind: NoteKind  # a "lemma" is only a label, and the other kinds are taken on trust
+    title: str  # for a cited claim, its id
     words: str = ""
-    statement: Statement | None = None
-    assumes: tuple[str, ...] = ()  # the textbook theorems that its prose calls on
+    statement: Statement | None = None  # that of a prose step, or of a cited claim
+    assumes: tuple[str, ...] = ()  # the textbook theorems that a prose step calls on
 
 
 class Theorem:
-    """A formula that holds for all values of its variables, if the notes behind it are right."""
+    """A formula that holds for all values of its variables, if the notes behind it are right.
+
+    Attributes:
+        formula: what holds.
+        note: its title in a report and whether it is taken on trust, or None for an inner step.
+        premises: the theorems that it was derived from.
+        query: the text that z3 found unsatisfiable, if `follows` derived it.
+    """
 
     __slots__ = ("formula", "note", "premises", "query")
     formula: Term
@@ -38,7 +58,7 @@ class Theorem:
     query: str | None
 
     def __init__(self, key: object, *fields: object) -> None:
-        require(key is _KEY, "Only the kernel's rules make theorems.")
+        require(key is _KERNEL_KEY, "Only the kernel's rules make theorems.")
         for name, value in zip(self.__slots__, fields, strict=True):
             object.__setattr__(self, name, value)
 
@@ -50,117 +70,197 @@ class Theorem:
 
     @property
     def then(self) -> Term:
-        """The conclusion, if the formula is an implication."""
-        return self.formula.args[1] if self.formula.op == "implies" else self.formula
+        """The conclusion if the formula is an implication, and else the whole formula."""
+        return _conclusion(self.formula)
 
-    def at(self, values: Mapping[Term, Like]) -> "Theorem":
-        """What holds for all values holds for these."""
+    def at(self, values: Mapping[Term, TermLike]) -> "Theorem":
+        """Instantiate the theorem: what holds for all values holds for these.
+
+        Premise:     ⊢ A
+        Condition:   each x is a variable, and an integer x gets an integer term t
+        Conclusion:  ⊢ A[x₁ := t₁, ..., xₖ := tₖ]
+        """
         require(all(old.op == "variable" for old in values), "Only a variable can take a value.")
-        return _theorem(self.formula.at(values), self)
+        return _make_theorem(self.formula.at(values), self)
 
 
-def _theorem(
+def _conclusion(formula: Term) -> Term:
+    return formula.args[1] if formula.op == "implies" else formula
+
+
+def _require_well_formed(formula: Term, premises: Sequence[Theorem]) -> None:
+    require(type(formula) is Term and formula.sort == "bool", "A theorem must be a formula.")
+    require(all(type(premise) is Theorem for premise in premises), "A premise must be a theorem.")
+
+
+def _make_theorem(
     formula: Term, *premises: Theorem, note: Note | None = None, query: str | None = None
 ) -> Theorem:
-    require(type(formula) is Term and formula.sort == "bool", "A theorem must be a formula.")
-    require(all(type(each) is Theorem for each in premises), "A premise must be a theorem.")
-    return Theorem(_KEY, formula, note, premises, query)
+    """Return the formula as a theorem. The rule that calls this answers for its truth."""
+    _require_well_formed(formula, premises)
+    return Theorem(_KERNEL_KEY, formula, note, premises, query)
 
 
 def follows(goal: Term, *by: Theorem, linear: bool = True) -> Theorem:
-    """z3 finds no values at which the premises hold and the goal does not."""
-    _theorem(goal, *by)
-    query = solver.Query([*(premise.formula for premise in by), ~goal], linear).text
-    answer = solver.answer(query)
-    if answer != "unsat":
-        cause = (
-            "This does not follow from the facts given" if answer == "sat" else "z3 cannot decide"
-        )
-        raise Refused(f"{cause}: {goal.args[1] if goal.op == 'implies' else goal!r}.")
-    return _theorem(goal, *by, query=query)
+    """Derive a goal by arithmetic and logic.
+
+    Premises:    ⊢ P₁, ..., ⊢ Pₖ, the theorems `by`
+    Condition:   z3 finds no values at which P₁ ∧ ... ∧ Pₖ ∧ ¬goal holds
+    Conclusion:  ⊢ goal
+
+    If `linear`, z3 sees each product of unknowns as a new unknown.
+    """
+    _require_well_formed(goal, by)
+    premises = [theorem.formula for theorem in by]
+    query = write_query([*premises, ~goal], is_linear=linear)
+    answer = ask_z3(query)
+    if answer == "unsat":
+        return _make_theorem(goal, *by, query=query)
+    cause = "This does not follow from the facts given" if answer == "sat" else "z3 cannot decide"
+    raise Refused(f"{cause}: {_conclusion(goal)!r}.")
 
 
-def rewrite(term: Term, parts: Mapping[Term, Like]) -> Theorem:
-    """If parts of a term are replaced by their equals, its value stays."""
-    return _theorem(implies([old == new for old, new in parts.items()], term == term.at(parts)))
+def rewrite(term: Term, parts: Mapping[Term, TermLike]) -> Theorem:
+    """State that a term keeps its value if parts of it are replaced by their equals.
+
+    Premises:    none
+    Condition:   each new part v fits the sort of the old part u
+    Conclusion:  ⊢ u₁ = v₁ ∧ ... ∧ uₖ = vₖ ⇒ term = term[u₁ := v₁, ..., uₖ := vₖ]
+    """
+    equations = [old == new for old, new in parts.items()]
+    return _make_theorem(implies(equations, term == term.at(parts)))
 
 
 def unfold(term: Term) -> Theorem:
-    """A mean is what its definition says, and a sum is its last term plus the others."""
-    term = behind_names(term)
-    require(term.op == "bound" and term.data.operator in _OPERATORS, "That has no definition.")
-    return _theorem(term == by_definition(term))
+    """State the definition of a sum or of a mean. A sum is its last summand plus the others.
+
+    Premises:    none
+    Condition:   the term, or what it is a name for, is a sum or a mean of a built-in model
+    Conclusion:  ⊢ term = its operator's definition
+    """
+    term = expand_outer_names(term)
+    has_definition = term.op == "bound" and term.data.operator in _KERNEL_OPERATORS
+    require(has_definition, "That has no definition.")
+    return _make_theorem(term == expand_operator(term))
 
 
-def induction(n: Term, start: Like, formula: Term, *by: Theorem) -> Theorem:
-    """The formula holds for all n ≥ start, if it does at the start and passes from n to n + 1."""
+def induction(n: Term, start: TermLike, formula: Term, *by: Theorem) -> Theorem:
+    """Derive a formula A for all integers from `start` on.
+
+    Premises:    ⊢ A[n := start]
+                 ⊢ n ≥ start ∧ A ⇒ A[n := n + 1]
+    Condition:   n is an integer variable, and `start` an integer term without n
+    Conclusion:  ⊢ n ≥ start ⇒ A
+    """
     require(n.op == "variable" and n.sort == "int", "Induction runs over an integer variable.")
     require(n not in as_term(start).variables, "The start must not depend on that variable.")
     step = implies([n >= start, formula], formula.at({n: n + 1}))
-    return _theorem(implies(n >= start, formula), follows(formula.at({n: start}) & step, *by))
+    base_case = formula.at({n: start})
+    premise = follows(base_case & step, *by)
+    return _make_theorem(implies(n >= start, formula), premise)
 
 
 def textbook(title: str) -> Theorem:
-    """One of a closed list of facts about the elementary functions, in the variables x and y."""
+    """State a fact about the elementary functions, in the variables x and y.
+
+    Premises:    none
+    Condition:   the title is in the closed list `functions.TEXTBOOK`
+    Conclusion:  ⊢ the formula of that title, marked as taken from a textbook
+    """
     require(title in TEXTBOOK, f"{title!r} is none of {', '.join(map(repr, TEXTBOOK))}.")
-    return _theorem(TEXTBOOK[title], note=Note("textbook", title))
+    return _make_theorem(TEXTBOOK[title], note=Note("textbook", title))
 
 
 def time_at_most(model: Model, given: Term, target: Term, potential: Term, *by: Theorem) -> Theorem:
-    """The additive drift theorem, for an upper bound."""
-    falls = implies(~target, model.next(potential) <= potential - 1)
-    bound = model.is_finite(target) & (model.time(target) <= potential)
+    """Bound the expected time E[T] until the target from above, by the additive drift theorem.
+
+    Premise:     ⊢ given ∧ on_grid ⇒ domain ∧ V ≥ 0 ∧ (¬target ⇒ next(V) ≤ V − 1)
+    Condition:   the model is a built-in one, and `given` has no gene variable
+    Conclusion:  ⊢ given ∧ on_grid ⇒ E[T] < ∞ ∧ E[T] ≤ V
+
+    V is the potential. `on_grid`, `domain` and `next`, the mean after one iteration, are the
+    model's.
+    """
+    falls_fast = implies(~target, model.next(potential) <= potential - 1)
+    time_bound = model.is_finite(target) & (model.time(target) <= potential)
+    drift_condition = (potential >= 0) & falls_fast
     words = (
         "A potential that is never negative, and that falls by at least 1 in expectation in every "
         "state off the target, bounds the expected time from above (after He and Yao)."
     )
-    return _additive_drift(model, given, (potential >= 0) & falls, bound, words, by)
+    return _additive_drift(model, given, drift_condition, time_bound, words, by)
 
 
 def time_at_least(
     model: Model, given: Term, target: Term, potential: Term, *by: Theorem
 ) -> Theorem:
-    """The additive drift theorem, for a lower bound."""
-    is_slow = implies(~target, model.best_next(potential) >= potential - 1)
-    bound = implies(model.is_finite(target), model.time(target) >= potential)
+    """Bound the expected time E[T] until the target from below, by the additive drift theorem.
+
+    Premise:     ⊢ given ∧ on_grid ⇒ domain ∧ (target ⇒ V ≤ 0) ∧ (¬target ⇒ best_next(V) ≥ V − 1)
+    Condition:   the model is a built-in one, and `given` has no gene variable
+    Conclusion:  ⊢ given ∧ on_grid ⇒ (E[T] < ∞ ⇒ E[T] ≥ V)
+
+    V is the potential. `on_grid`, `domain` and `best_next`, the mean after one iteration in the
+    best case, are the model's.
+    """
+    falls_slowly = implies(~target, model.best_next(potential) >= potential - 1)
+    time_bound = implies(model.is_finite(target), model.time(target) >= potential)
+    drift_condition = implies(target, potential <= 0) & falls_slowly
     words = (
         "A potential that is at most 0 on the target, and that falls by at most 1 in expectation "
         "in every other state, bounds the expected time from below (after He and Yao)."
     )
-    return _additive_drift(
-        model, given, implies(target, potential <= 0) & is_slow, bound, words, by
-    )
+    return _additive_drift(model, given, drift_condition, time_bound, words, by)
 
 
 def _additive_drift(
-    model: Model, given: Term, drift: Term, bound: Term, words: str, by: tuple[Theorem, ...]
+    model: Model,
+    given: Term,
+    drift_condition: Term,
+    time_bound: Term,
+    words: str,
+    by: tuple[Theorem, ...],
 ) -> Theorem:
-    require(any(model is each for each in MODELS), "The kernel does not know this model.")
+    """Conclude the time bound, if the drift condition follows in every state of the model."""
+    require(any(model is built_in for built_in in MODELS), "The kernel does not know this model.")
     require(given.variables.isdisjoint(model.state), "The hypothesis must hold in every state.")
-    here = all_of(given, model.on_grid)
-    premise = follows(implies(here, model.domain & drift), *by)
+    in_any_state = all_of(given, model.on_grid)
+    premise = follows(implies(in_any_state, model.domain & drift_condition), *by)
     note = Note("textbook", "The additive drift theorem", words)
-    return _theorem(implies(here, bound), premise, note=note)
+    return _make_theorem(implies(in_any_state, time_bound), premise, note=note)
 
 
-def labelled(title: str, words: str, theorem: Theorem) -> Theorem:
-    """The same theorem, which a report shows as a numbered lemma."""
+def label(title: str, words: str, theorem: Theorem) -> Theorem:
+    """Give a theorem a title and words, so that a report shows it as a numbered lemma.
+
+    Premise:     ⊢ A
+    Conclusion:  ⊢ A
+    """
     require(type(theorem) is Theorem, "A lemma must return a theorem.")
-    return _theorem(theorem.formula, theorem, note=Note("lemma", title, words))
+    return _make_theorem(theorem.formula, theorem, note=Note("lemma", title, words))
 
 
 def argue(
     title: str, words: str, statement: Statement, *after: Theorem, assumes: Sequence[str] = ()
 ) -> Theorem:
-    """A step in prose. It is tested on numbers, and what rests on it is at best `argued`.
+    """Take a step in prose on trust. What rests on it is at best `argued`.
 
-    `after` are the steps, and `assumes` the textbook theorems, that the words call on.
+    Premises:    none that the kernel checks
+    Conclusion:  ⊢ the statement, marked as prose
+
+    `after` are the steps, and `assumes` the textbook theorems, that the words call on. `verify`
+    tests the statement on its cases.
     """
-    return _theorem(
-        statement.formula, *after, note=Note("prose", title, words, statement, tuple(assumes))
-    )
+    note = Note("prose", title, words, statement, tuple(assumes))
+    return _make_theorem(statement.formula, *after, note=note)
 
 
 def cite(id: str, statement: Statement) -> Theorem:
-    """The statement of another claim. What rests on it is no stronger than that claim."""
-    return _theorem(statement.formula, note=Note("claim", id, statement=statement))
+    """Take the statement of another claim on trust. What rests on it is no stronger than that.
+
+    Premises:    none that the kernel checks
+    Conclusion:  ⊢ the statement, marked with the claim's id
+
+    `verify` checks that claim too, and that this is its statement.
+    """
+    return _make_theorem(statement.formula, note=Note("claim", id, statement=statement))

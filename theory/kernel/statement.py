@@ -1,4 +1,4 @@
-"""What a claim says."""
+"""What a claim says: its hypotheses, its conclusion, and the cases on which to test it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ class Statement:
     """For all values of the variables: if all of `given` holds, so does `then`.
 
     Args:
-        given: the hypotheses. Those of an implication in `then` join them.
+        given: the hypotheses. If `then` is an implication, its hypotheses join them.
         then: the conclusion.
         cases: for each variable in turn, the values on which to test it. They may be terms in the
             earlier variables, or `whole_numbers` between two such terms.
@@ -25,18 +25,22 @@ class Statement:
 
     def __post_init__(self) -> None:
         require(isinstance(self.given, Iterable), "`given` is a list of formulas.")
-        given, then = tuple(self.given), self.then
-        for part in (*given, then):
+        hypotheses = list(self.given)
+        conclusion = self.then
+        for part in (*hypotheses, conclusion):
             require(type(part) is Term and part.sort == "bool", f"{part!r} is no formula.")
-        while then.op == "implies":  # so that these hypotheses need a witness too
-            given, then = (*given, then.args[0]), then.args[1]
-        for name, own in (
-            ("given", given),
-            ("then", then),
-            ("cases", MappingProxyType({**self.cases})),
-        ):
-            object.__setattr__(self, name, own)
+
+        # Some case must meet all of `given`, so contradictory hypotheses cannot hide in `then`.
+        while conclusion.op == "implies":
+            hypothesis, conclusion = conclusion.args
+            hypotheses.append(hypothesis)
+
+        # These are copies, so that a caller who changes a list later does not change the statement.
+        object.__setattr__(self, "given", tuple(hypotheses))
+        object.__setattr__(self, "then", conclusion)
+        object.__setattr__(self, "cases", MappingProxyType({**self.cases}))
 
     @property
     def formula(self) -> Term:
+        """The implication from the hypotheses to the conclusion, which is the goal of a proof."""
         return implies(self.given, self.then)

@@ -1,13 +1,22 @@
-"""The language of statements. Terms are immutable, and equal terms are one object."""
+"""The language of statements: terms, which stand for numbers or for formulas.
+
+A term is a tree of operations over variables and rational constants. It cannot be changed, and
+terms of the same structure are one object. So `is` compares two terms, whereas `==` builds an
+equation. A term's sort is its type: "int", "real", or "bool" for a formula.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, Never, TypeAlias
+from typing import Any, Literal, NamedTuple, Never, TypeAlias
 
-Like: TypeAlias = "Term | int | Fraction"
-LOGIC, RELATIONS = ("and", "or", "not", "implies", "iff"), ("<", "<=", "==", "!=", ">=", ">")
+TermLike: TypeAlias = "Term | int | Fraction"
+Sort = Literal["bool", "int", "real"]
+
+CONNECTIVES = ("and", "or", "not", "implies", "iff")
+RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
 _INFIX = ("+", "-", "*", "/", "^", "and", "or", "implies", "iff", *RELATIONS)
+_LONGEST_REPR = 120  # characters
 
 
 class Refused(Exception):
@@ -15,36 +24,61 @@ class Refused(Exception):
 
 
 def require(condition: object, complaint: str) -> None:
+    """Raise `Refused` with the complaint, unless the condition is true."""
     if not condition:
         raise Refused(complaint)
 
 
-def _binary(op: str, reflected: bool = False) -> Callable[["Term", Like], "Term"]:
-    return lambda own, other: apply(op, other, own) if reflected else apply(op, own, other)
+def _binary(op: str) -> Callable[["Term", TermLike], "Term"]:
+    """Return the method for `term op right`."""
+    return lambda term, right: apply(op, term, right)
+
+
+def _reflected(op: str) -> Callable[["Term", TermLike], "Term"]:
+    """Return the method for `left op term`, where the left side is a plain number."""
+    return lambda term, left: apply(op, left, term)
 
 
 class Term:
-    """A number or a formula. Write + − * / ** and comparisons as usual, and & | ~ for logic."""
+    """A number or a formula. Write + − * / ** and comparisons as usual, and & | ~ for logic.
+
+    Attributes:
+        op: a built-in operation such as "+", "<" or "and", or one of the five kinds under `data`.
+        args: the terms that the operation applies to.
+        data: None for a built-in operation. A "number" has its `Fraction` here, a "variable" its
+            `Variable`, a "defined" name its `Definition`, a "function" its `Function`, and a
+            "bound" term, such as a sum, its `operators.Binding`.
+        sort: whether it is a formula, an integer or a real number.
+        variables: its free variables.
+    """
 
     __slots__ = ("args", "data", "op", "sort", "variables")
     op: str
     args: tuple["Term", ...]
-    data: Any  # a constant's value, or what says which variable, function or operator this is
-    sort: str  # "bool", "int" or "real"
+    data: Any
+    sort: Sort
     variables: frozenset["Term"]
 
-    __add__, __radd__ = _binary("+"), _binary("+", reflected=True)
-    __sub__, __rsub__ = _binary("-"), _binary("-", reflected=True)
-    __mul__, __rmul__ = _binary("*"), _binary("*", reflected=True)
-    __truediv__, __rtruediv__ = _binary("/"), _binary("/", reflected=True)
-    __lt__, __le__, __ge__, __gt__ = _binary("<"), _binary("<="), _binary(">="), _binary(">")
-    __and__, __or__ = _binary("and"), _binary("or")
+    __add__ = _binary("+")
+    __sub__ = _binary("-")
+    __mul__ = _binary("*")
+    __truediv__ = _binary("/")
+    __radd__ = _reflected("+")
+    __rsub__ = _reflected("-")
+    __rmul__ = _reflected("*")
+    __rtruediv__ = _reflected("/")
+    __lt__ = _binary("<")
+    __le__ = _binary("<=")
+    __ge__ = _binary(">=")
+    __gt__ = _binary(">")
+    __and__ = _binary("and")
+    __or__ = _binary("or")
     __hash__ = object.__hash__
 
-    def __eq__(self, other: Like) -> "Term":  # type: ignore[override]
+    def __eq__(self, other: TermLike) -> "Term":  # type: ignore[override]
         return apply("iff" if self.sort == "bool" else "==", self, other)
 
-    def __ne__(self, other: Like) -> "Term":  # type: ignore[override]
+    def __ne__(self, other: TermLike) -> "Term":  # type: ignore[override]
         return apply("!=", self, other)
 
     def __neg__(self) -> "Term":
@@ -67,173 +101,223 @@ class Term:
         raise Refused("A term cannot be changed.")
 
     def __repr__(self) -> str:
-        """For messages: at most a line, and without the arguments of names."""
-        parts = [repr(arg) for arg in self.args] if self.op in _INFIX or self.data is None else []
+        """Return at most a line of plain text for messages. A name shows no arguments."""
         if self.op in _INFIX:
-            text = f"({f' {self.op} '.join(parts)})"
+            text = "(" + f" {self.op} ".join(map(repr, self.args)) + ")"
         elif self.data is None:
-            text = f"{self.op}({', '.join(parts)})"
+            text = f"{self.op}({', '.join(map(repr, self.args))})"
+        elif self.op == "number":
+            text = str(self.data)
+        elif self.op == "bound":
+            text = _strip_latex(self.data.operator.symbol)
         else:
-            named = self.data.operator if self.op == "bound" else self.data
-            text = re.sub(r"<[^<> ]+>", "·", str(getattr(named, "symbol", named)))
-            text = re.sub(r"\\(left|right|mathrm|mathcal|var)?|[{}]", "", text)
-        return text if len(text) <= 120 else f"{text[:120]}…"
+            text = _strip_latex(self.data.symbol)
+        return text if len(text) <= _LONGEST_REPR else f"{text[:_LONGEST_REPR]}…"
 
-    def at(self, values: Mapping["Term", Like]) -> "Term":
-        """With these variables, or other parts, replaced all at once."""
-        terms = {old: as_term(new) for old, new in values.items()}
-        for old, new in terms.items():
-            fits = new.sort == old.sort or (old.sort, new.sort) == ("real", "int")
+    def at(self, values: Mapping["Term", TermLike]) -> "Term":
+        """Return the term with these variables, or other parts, replaced all at once.
+
+        An integer may replace a real number. Otherwise the sorts must agree.
+        """
+        replacements = {old: as_term(new) for old, new in values.items()}
+        for old, new in replacements.items():
+            fits = new.sort == old.sort or (old.sort == "real" and new.sort == "int")
             require(fits, f"A term of the sort {new.sort} cannot replace one of {old.sort}.")
-        return substituted(self, terms)
+        return substitute(self, replacements)
+
+
+def _strip_latex(symbol: str) -> str:
+    """Return the symbol as plain text, with a dot for each placeholder such as <x>."""
+    text = re.sub(r"<[^<> ]+>", "·", str(symbol))
+    return re.sub(r"\\(left|right|mathrm|mathcal|var)?|[{}]", "", text)
 
 
 class Variable(NamedTuple):
+    """What tells a variable from others of its sort."""
+
     symbol: str  # in LaTeX
-    meaning: str
+    meaning: str  # in words, for a report's list of symbols
 
 
 class Definition(NamedTuple):
-    symbol: str
+    """What a defined name stands for."""
+
+    symbol: str  # in LaTeX
     meaning: str
     body: Term
-    parameters: tuple[Term, ...]
+    parameters: tuple[Term, ...]  # the body's variables, in the order of the name's `args`
 
 
 class Function(NamedTuple):
     """A real function of which the kernel knows nothing. Only tests on numbers use its `value`."""
 
-    symbol: str  # with <0>, <1> and so on for the arguments
+    symbol: str  # in LaTeX, with <0>, <1> and so on for the arguments
     meaning: str
     value: Callable[..., Any]
 
-    def __call__(self, *args: Like) -> Term:
-        return node("function", tuple(map(as_term, args)), self, "real")
+    def __call__(self, *args: TermLike) -> Term:
+        return make_term("function", tuple(map(as_term, args)), self, "real")
 
 
-_TERMS: dict[tuple[object, ...], Term] = {}
+_ALL_TERMS: dict[tuple[object, ...], Term] = {}
 
 
-def node(op: str, args: tuple[Term, ...], data: object, sort: str) -> Term:
+def make_term(op: str, args: tuple[Term, ...], data: object, sort: Sort) -> Term:
+    """Return the one term with these fields, and create it on first use. Sorts are not checked."""
     key = (op, data, sort, *map(id, args))
-    if key not in _TERMS:
-        new = _TERMS[key] = Term()
-        inner = frozenset([new]) if op == "variable" else variables_of(args)
-        for name, value in zip(Term.__slots__, (args, data, op, sort, inner), strict=True):
-            object.__setattr__(new, name, value)
-    return _TERMS[key]
+    if key not in _ALL_TERMS:
+        term = Term()
+        variables = frozenset([term]) if op == "variable" else free_variables(args)
+        fields = {"op": op, "args": args, "data": data, "sort": sort, "variables": variables}
+        for name, value in fields.items():
+            object.__setattr__(term, name, value)
+        _ALL_TERMS[key] = term
+    return _ALL_TERMS[key]
 
 
-def variables_of(terms: Iterable[Term]) -> frozenset[Term]:
+def free_variables(terms: Iterable[Term]) -> frozenset[Term]:
+    """Return the variables that are free in any of the terms."""
     return frozenset[Term]().union(*(term.variables for term in terms))
 
 
-def in_order(variables: Iterable[Term]) -> tuple[Term, ...]:
-    """By name, with φ before θ."""
-    return tuple(
-        sorted(variables, key=lambda each: (each.data.symbol.replace("var", ""), each.data))
-    )
+def sort_by_name(variables: Iterable[Term]) -> tuple[Term, ...]:
+    r"""Return the variables in alphabetical order. \varphi counts as \phi, so φ precedes θ."""
+
+    def name(variable: Term) -> tuple[str, Variable]:
+        return variable.data.symbol.replace("var", ""), variable.data
+
+    return tuple(sorted(variables, key=name))
 
 
-def as_term(value: Like) -> Term:
+def as_term(value: TermLike) -> Term:
+    """Return a term as it is, and an integer or a `Fraction` as a constant. A float is refused."""
     if type(value) is Term:
         return value
     is_rational = type(value) is int or isinstance(value, Fraction)
     require(is_rational, f"{value!r} is no term, integer or Fraction.")
     assert not isinstance(value, Term)
-    return node("number", (), Fraction(value), "int" if value.denominator == 1 else "real")
+    return make_term("number", (), Fraction(value), "int" if value.denominator == 1 else "real")
 
 
-def apply(op: str, *values: Like) -> Term:
+def apply(op: str, *values: TermLike) -> Term:
+    """Return the built-in operation `op` on these arguments, if their sorts fit it."""
     args = tuple(map(as_term, values))
-    formulas = len(args) if op in LOGIC else int(op in ("if", "indicator"))
-    for place, arg in enumerate(args):
+    for position, arg in enumerate(args):
+        needs_formula = op in CONNECTIVES or (op in ("if", "indicator") and position == 0)
         is_formula = arg.sort == "bool"
-        require(is_formula == (place < formulas), f"“{op}” mixes up a formula and a number.")
-    if op in LOGIC or op in RELATIONS:
-        return node(op, args, None, "bool")
-    is_real = op == "/" or any(arg.sort == "real" for arg in args)
-    return node(op, args, None, "real" if is_real and op not in ("floor", "ceiling") else "int")
+        require(is_formula == needs_formula, f"“{op}” mixes up a formula and a number.")
+    return make_term(op, args, data=None, sort=_result_sort(op, args))
 
 
-def substituted(term: Term, values: Mapping[Term, Term]) -> Term:
-    """No term has a bound variable among its `args`, so nothing can be captured."""
-    done, touched = dict(values), variables_of(values)
-    can_skip = all(part.variables for part in values)
+def _result_sort(op: str, args: tuple[Term, ...]) -> Sort:
+    if op in CONNECTIVES or op in RELATIONS:
+        return "bool"
+    if op in ("floor", "ceiling"):
+        return "int"
+    if op == "/" or any(arg.sort == "real" for arg in args):
+        return "real"
+    return "int"
+
+
+def replace_args(term: Term, args: tuple[Term, ...]) -> Term:
+    """Return the term's operation on other arguments. A built-in one works out its sort anew."""
+    if term.data is None:
+        return apply(term.op, *args)
+    return make_term(term.op, args, term.data, term.sort)
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Return the term with these parts replaced all at once. The caller checks their sorts.
+
+    No term has a bound variable among its `args`, so nothing can be captured.
+    """
+    results = dict(replacements)
+    replaced_variables = free_variables(replacements)
+    replaces_a_constant = any(not old.variables for old in replacements)
 
     def visit(part: Term) -> Term:
-        if part not in done:
-            if not part.args or (can_skip and touched.isdisjoint(part.variables)):
+        if part not in results:
+            if not part.args:
                 return part
-            args = tuple(map(visit, part.args))
-            is_built_in = part.data is None
-            new = (
-                apply(part.op, *args) if is_built_in else node(part.op, args, part.data, part.sort)
-            )
-            done[part] = new
-        return done[part]
+            if not replaces_a_constant and replaced_variables.isdisjoint(part.variables):
+                return part
+            results[part] = replace_args(part, tuple(map(visit, part.args)))
+        return results[part]
 
     return visit(term)
 
 
 def integer(symbol: str, meaning: str = "") -> Term:
-    """A variable for any whole number. The symbol is LaTeX."""
+    """Return a variable for any whole number. The symbol is LaTeX."""
     return _variable(symbol, meaning, "int")
 
 
 def real(symbol: str, meaning: str = "") -> Term:
-    """A variable for any real number. The symbol is LaTeX."""
+    """Return a variable for any real number. The symbol is LaTeX."""
     return _variable(symbol, meaning, "real")
 
 
-def _variable(symbol: str, meaning: str, sort: str) -> Term:
+def _variable(symbol: str, meaning: str, sort: Sort) -> Term:
     require(not symbol.startswith("#"), "Names that begin with # are the kernel's own.")
-    return node("variable", (), Variable(symbol, meaning), sort)
+    return make_term("variable", (), Variable(symbol, meaning), sort)
 
 
 def define(symbol: str, meaning: str, body: Term) -> Term:
-    """A name for `body`. In the symbol, <x> stands for whatever takes the variable x's place."""
-    parameters = in_order(body.variables)
-    return node("defined", parameters, Definition(symbol, meaning, body, parameters), body.sort)
+    """Return a name for `body`. In the symbol, <x> shows what takes the variable x's place."""
+    parameters = sort_by_name(body.variables)
+    definition = Definition(symbol, meaning, body, parameters)
+    return make_term("defined", parameters, definition, body.sort)
 
 
-def spelled_out(term: Term) -> Term:
-    """What a defined name stands for."""
-    return substituted(term.data.body, dict(zip(term.data.parameters, term.args, strict=True)))
+def expand_name(name: Term) -> Term:
+    """Return the body of a defined name, with the name's arguments for its parameters."""
+    definition: Definition = name.data
+    return substitute(definition.body, dict(zip(definition.parameters, name.args, strict=True)))
 
 
-def behind_names(term: Term) -> Term:
-    return behind_names(spelled_out(term)) if term.op == "defined" else term
+def expand_outer_names(term: Term) -> Term:
+    """Return what the term stands for, expanded until it is not itself a defined name."""
+    while term.op == "defined":
+        term = expand_name(term)
+    return term
 
 
 def all_of(*formulas: Term) -> Term:
+    """Return the conjunction of the formulas. That of none is true."""
     return formulas[0] if len(formulas) == 1 else apply("and", *formulas)
 
 
 def implies(given: Term | Iterable[Term], then: Term) -> Term:
-    return apply("implies", given if isinstance(given, Term) else all_of(*given), then)
+    """Return the formula that `then` holds if the hypothesis, or all the hypotheses, do."""
+    hypothesis = given if isinstance(given, Term) else all_of(*given)
+    return apply("implies", hypothesis, then)
 
 
-def either(condition: Term, then: Like, otherwise: Like) -> Term:
+def either(condition: Term, then: TermLike, otherwise: TermLike) -> Term:
+    """Return the number that is `then` where the condition holds, and `otherwise` elsewhere."""
     return apply("if", condition, then, otherwise)
 
 
 def indicator(condition: Term) -> Term:
-    """1 where the condition holds, and 0 elsewhere."""
+    """Return the number that is 1 where the condition holds, and 0 elsewhere."""
     return apply("indicator", condition)
 
 
-def least(*values: Like) -> Term:
+def least(*values: TermLike) -> Term:
+    """Return the minimum of the values."""
     return apply("min", *values)
 
 
-def greatest(*values: Like) -> Term:
+def greatest(*values: TermLike) -> Term:
+    """Return the maximum of the values."""
     return apply("max", *values)
 
 
-def floor(value: Like) -> Term:
+def floor(value: TermLike) -> Term:
+    """Return the greatest integer that is at most the value."""
     return apply("floor", value)
 
 
-def ceiling(value: Like) -> Term:
+def ceiling(value: TermLike) -> Term:
+    """Return the least integer that is at least the value."""
     return apply("ceiling", value)

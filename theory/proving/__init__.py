@@ -1,1 +1,10 @@
-"""Derived rules, and what reads statements. A mistake in a derived rule only causes a refusal."""
+"""Derived rules: the larger steps in which proofs are written.
+
+Each one only calls the kernel's rules, so a mistake here causes a refusal and no false theorem.
+
+    algebra    linear steps, lemmas, and facts about products and logarithms
+    sums       inequalities between sums, by induction
+    means      inequalities between means over a mutation, from those on sums
+    drift      waiting times and multiplicative drift, from additive drift
+    guessing   a search for the constants of a piecewise-linear inequality
+"""

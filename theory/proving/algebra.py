@@ -1,116 +1,140 @@
-"""Lemmas, and the nonlinear facts that a linear step has to be told."""
+"""The basic steps of a proof: linear steps, lemmas, and facts about products and logarithms.
+
+A linear step, `have`, takes each product of unknowns for a new unknown. So it has to be told the
+nonlinear facts that it needs, which `algebra` and `times` derive in small queries of their own.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable
 from functools import cache, wraps
-from typing import Any
 
-from neurodrift.theory.kernel import functions
 from neurodrift.theory.kernel.functions import ln
-from neurodrift.theory.kernel.rules import Theorem, follows, labelled, textbook
+from neurodrift.theory.kernel.functions import x as _x
+from neurodrift.theory.kernel.functions import y as _y
+from neurodrift.theory.kernel.rules import Theorem, follows, label, textbook
 from neurodrift.theory.kernel.terms import (
-    LOGIC, RELATIONS, Like, Refused, Term, all_of, apply, implies, real, require, spelled_out,
+    CONNECTIVES, RELATIONS, Refused, Term, TermLike, all_of, apply, expand_name, implies, real,
+    require,
 )  # fmt: skip
 
-Given = Term | Iterable[Term]
-_ARITHMETIC = ("+", "-", "*", "/", "^", "minus")
+Hypotheses = Term | Iterable[Term]  # one formula, or several that all hold
+
+INEQUALITIES = ("<", "<=", ">=", ">")
+_ALGEBRAIC_OPERATIONS = ("+", "-", "*", "/", "^", "minus", *RELATIONS, *CONNECTIVES)
 
 
-def have(given: Given, then: Term, *by: Theorem) -> Theorem:
-    """`then` follows from `given` and the theorems, by linear arithmetic and logic."""
+def have(given: Hypotheses, then: Term, *by: Theorem) -> Theorem:
+    """Derive that `given` implies `then`, from the theorems `by`, by linear arithmetic."""
     return follows(implies(given, then), *by)
 
 
 def lemma(title: str) -> Callable[[Callable[..., Theorem]], Callable[..., Theorem]]:
     """Mark a function that returns a theorem. A report numbers it, and shows its docstring.
 
-    It runs once. With arguments, the title and the docstring are formatted with them.
+    The function runs once for the same arguments. If it has any, the title and the docstring are
+    formatted with them.
     """
 
     def decorate(function: Callable[..., Theorem]) -> Callable[..., Theorem]:
         @cache
         @wraps(function)
-        def proved(*args: Any) -> Theorem:
-            texts = title, " ".join((inspect.getdoc(function) or "").split())
-            own_title, words = (text.format(*args) if args else text for text in texts)
+        def prove(*args: object) -> Theorem:
+            docstring = " ".join((inspect.getdoc(function) or "").split())
+            full_title = title.format(*args) if args else title
+            words = docstring.format(*args) if args else docstring
             try:
-                return labelled(own_title, words, function(*args))
+                return label(full_title, words, function(*args))
             except Refused as refusal:
-                refusal.add_note(own_title)
+                refusal.add_note(full_title)  # so that the verdict can name the lemma
                 raise
 
-        return proved
+        return prove
 
     return decorate
 
 
-def algebra(given: Given, then: Term, *unknowns: Term) -> Theorem:
-    """A fact of real algebra, with products and quotients.
+def algebra(given: Hypotheses, then: Term, *unknowns: Term) -> Theorem:
+    """Derive a fact of real algebra, with products and quotients.
 
-    The `unknowns`, and all parts that are not arithmetic, count as arbitrary real numbers.
+    The `unknowns`, and all parts that are not arithmetic, count as arbitrary real numbers. That
+    keeps the query small.
     """
-    names: dict[Term, Term] = {}
+    unknown_parts = set(unknowns)
+    variable_by_part: dict[Term, Term] = {}
 
-    def general(term: Term) -> Term:
+    def generalise(term: Term) -> Term:
         if term.op == "number":
             return term
-        if term not in set(unknowns):
+        if term not in unknown_parts:
             if term.op == "defined":
-                return general(spelled_out(term))
-            if term.op in (*_ARITHMETIC, *RELATIONS, *LOGIC):
-                return apply(term.op, *map(general, term.args))
-        return names.setdefault(term, real(f"x_{{{len(names)}}}"))
+                return generalise(expand_name(term))
+            if term.op in _ALGEBRAIC_OPERATIONS:
+                return apply(term.op, *map(generalise, term.args))
+        return variable_by_part.setdefault(term, real(f"x_{{{len(variable_by_part)}}}"))
 
     formula = implies(given, then)
-    fact = _nonlinear(general(formula)).at({name: term for term, name in names.items()})
-    return fact if fact.formula is formula else follows(formula, fact)  # with its names again
+    general_fact = _prove_nonlinear(generalise(formula))
+    fact = general_fact.at({variable: part for part, variable in variable_by_part.items()})
+    if fact.formula is formula:
+        return fact
+    return follows(formula, fact)  # this brings back the names that were expanded
 
 
 @cache
-def _nonlinear(formula: Term) -> Theorem:
+def _prove_nonlinear(formula: Term) -> Theorem:
     return follows(formula, linear=False)
 
 
 def times(first: Term, second: Term) -> Theorem:
-    """Two inequalities, multiplied: times(w > 0, u <= v) tells a step that w·u ≤ w·v."""
-    x, y = functions.x, functions.y
-    signs = all_of(implies([x >= 0, y >= 0], x * y >= 0), implies([x > 0, y > 0], x * y > 0))
-    return _nonlinear(signs).at({x: slack(first), y: slack(second)})
+    """Multiply two inequalities: times(w > 0, u <= v) tells a linear step that w·u ≤ w·v."""
+    weak = implies([_x >= 0, _y >= 0], _x * _y >= 0)
+    strict = implies([_x > 0, _y > 0], _x * _y > 0)
+    return _prove_nonlinear(all_of(weak, strict)).at({_x: slack(first), _y: slack(second)})
 
 
 def positive_inverse(term: Term) -> Theorem:
-    """If the term is positive, so is its inverse."""
+    """Derive that 1/term is positive if the term is."""
     return algebra(term > 0, 1 / term > 0, term)
 
 
+def conjunction(given: Hypotheses) -> Term:
+    """Return the hypotheses as one formula."""
+    return given if isinstance(given, Term) else all_of(*given)
+
+
+def is_lower_bound(inequality: Term) -> bool:
+    """Return whether the inequality bounds its left side from below, by > or ≥."""
+    return inequality.op in (">", ">=")
+
+
 def slack(inequality: Term) -> Term:
-    """The larger side less the smaller one."""
-    require(inequality.op in ("<", "<=", ">=", ">"), "This needs an inequality.")
+    """Return the side of the inequality that should be larger, less the other side."""
+    require(inequality.op in INEQUALITIES, "This needs an inequality.")
     left, right = inequality.args
-    return left - right if ">" in inequality.op else right - left
+    return left - right if is_lower_bound(inequality) else right - left
 
 
-def known(title: str, x: Like = functions.x, y: Like = functions.y) -> Theorem:
-    """A textbook theorem, at these values of its variables."""
-    return _textbook(title).at({functions.x: x, functions.y: y})
+def known(title: str, x: TermLike = _x, y: TermLike = _y) -> Theorem:
+    """Return the textbook theorem of this title, at these values of its variables."""
+    return _cached_textbook(title).at({_x: x, _y: y})
 
 
-_textbook = cache(textbook)
+_cached_textbook = cache(textbook)
 
 
-def tangent(at: Like, value: Like) -> Theorem:
-    """ln 1 = 0, and ln(value) ≤ ln(at) + (value − at)/at."""
+def tangent(at: TermLike, value: TermLike) -> Theorem:
+    """Derive that ln 1 = 0, and ln(value) ≤ ln(at) + (value − at)/at if both are positive."""
     return known("The logarithm lies below its tangents", at, value)
 
 
-def ln_is_monotone(low: Like, high: Like) -> Theorem:
-    """ln 1 = 0, and ln(low) ≤ ln(high) if 0 < low ≤ high."""
-    return _ln_is_monotone().at({functions.x: low, functions.y: high})
+def ln_is_monotone(low: TermLike, high: TermLike) -> Theorem:
+    """Derive that ln 1 = 0, and ln(low) ≤ ln(high) if 0 < low ≤ high."""
+    return _prove_ln_monotone().at({_x: low, _y: high})
 
 
 @cache
-def _ln_is_monotone() -> Theorem:
-    x, y = functions.x, functions.y
-    ordered = [x > 0, x <= y]
-    goal = (ln(1) == 0) & implies(ordered, ln(x) <= ln(y))
-    return follows(goal, tangent(y, x), algebra(ordered, (x - y) / y <= 0))
+def _prove_ln_monotone() -> Theorem:
+    """Derive it for x ≤ y from the tangent at y: ln x ≤ ln y + (x − y)/y ≤ ln y."""
+    ordered = [_x > 0, _x <= _y]
+    goal = (ln(1) == 0) & implies(ordered, ln(_x) <= ln(_y))
+    return follows(goal, tangent(_y, _x), algebra(ordered, (_x - _y) / _y <= 0))

@@ -1,16 +1,27 @@
-"""Reasoning about the mean over an iteration, derived from its definition as a sum."""
+"""Inequalities on the mean over a mutation, derived from its definition as a sum over steps.
 
-from collections.abc import Callable
+A gene stays with the probability 1 − p. It takes the harmonic step +ℓ with the chance κ/ℓ, and
+likewise −ℓ. So the mean of a term f in the offspring's gene is
+
+    (1 − p)·f(stay) + κ·Σ (f(+ℓ) + f(−ℓ))/ℓ,
+
+and `over_steps` is the sum in it. To bound that sum, a proof can charge each step to the value of
+the gene that it reaches. The charges of successive values telescope.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from neurodrift.theory.kernel.models import Gene, H, Model, length, p, r
-from neurodrift.theory.kernel.operators import body_at, by_definition, sum_over
+from neurodrift.theory.kernel.operators import body_at, expand_operator, sum_over
 from neurodrift.theory.kernel.rules import Theorem, rewrite, unfold
 from neurodrift.theory.kernel.terms import (
-    Like, Term, all_of, apply, as_term, define, either, indicator, spelled_out,
+    Term, TermLike, all_of, apply, as_term, define, either, expand_name, indicator,
 )  # fmt: skip
-from neurodrift.theory.proving.algebra import Given, algebra, have, positive_inverse, slack, times
-from neurodrift.theory.proving.sums import conjunction, parts_with, term_by_term
+from neurodrift.theory.proving.algebra import (
+    Hypotheses, algebra, conjunction, have, is_lower_bound, positive_inverse, slack, times,
+)  # fmt: skip
+from neurodrift.theory.proving.sums import find_bound_terms, term_by_term
 
 kappa = define(
     r"\kappa",
@@ -21,118 +32,163 @@ kappa = define(
 
 @cache
 def harmonic_facts() -> Theorem:
-    """H and 1/H are positive, and κ has the sign of p."""
-    first_term = algebra(length == 1, 1 / length == 1)
-    large = term_by_term(
+    """Derive for r ≥ 1 that H ≥ 1 and 1/H > 0, and that κ has the sign of p."""
+    first_summand = algebra(length == 1, 1 / length == 1)
+    at_least_one = term_by_term(
         r >= 1,
-        spelled_out(H) >= 1,
-        first_term,
+        expand_name(H) >= 1,
+        first_summand,
         positive_inverse(length),
         partial=lambda k: indicator(k >= 1),
     )
     signs = all_of(H >= 1, 1 / H > 0, (p >= 0) == (kappa >= 0), (p > 0) == (kappa > 0))
-    return have(r >= 1, signs, large, algebra(H >= 1, signs, H))
+    return have(r >= 1, signs, at_least_one, algebra(H >= 1, signs, H))
 
 
-def for_every_offspring(model: Model, given: Given, goal: Term, *by: Theorem) -> Theorem:
-    """An inequality that is linear in means, from the same one for each single offspring.
+def for_every_offspring(model: Model, given: Hypotheses, goal: Term, *by: Theorem) -> Theorem:
+    """Derive an inequality that is linear in means, from the same one for each single offspring.
 
-    The means are those of `model.next` and of the genes. The theorems `by` speak of their `child`.
+    The means are those of `model.next` and of the genes. The theorems `by` speak of the genes'
+    variables `child`.
     """
-    here, operators = conjunction(given), (model.next_operator, model.best_operator)
-    steps = {each: by_definition(each) for each in parts_with(goal, operators.__contains__)}
-    averaged = _averaged(model.genes, here, goal.at(steps), by)
-    return (
-        have(here, goal, averaged, rewrite(goal, steps), *map(unfold, steps)) if steps else averaged
+    hypotheses = conjunction(given)
+    iteration_means = find_bound_terms(goal, {model.next_operator, model.best_operator})
+    definitions = {mean: expand_operator(mean) for mean in iteration_means}
+    on_gene_means = _average_over_genes(model.genes, hypotheses, goal.at(definitions), by)
+    if not definitions:
+        return on_gene_means
+    return have(
+        hypotheses, goal, on_gene_means, rewrite(goal, definitions), *map(unfold, iteration_means)
     )
 
 
-def _averaged(genes: tuple[Gene, ...], here: Term, goal: Term, by: tuple[Theorem, ...]) -> Theorem:
-    if not genes:
-        return have(here, goal, *by)
-    gene, child = genes[0], genes[0].child
-    means = list(dict.fromkeys(parts_with(goal, lambda operator: operator is gene.operator)))
-    for_one = goal.at({mean: body_at(mean, child) for mean in means})
-    each = _averaged(genes[1:], all_of(here, child >= 0, child <= r), for_one, by)
+def _average_over_genes(
+    genes: Sequence[Gene], hypotheses: Term, goal: Term, by: Sequence[Theorem]
+) -> Theorem:
+    """Derive the goal for each single value of the first gene, and average that over its mutation.
 
-    stays, up, down = (slack(for_one).at({child: new}) for new in (gene.value, gene.up, gene.down))
-    either_way = [each.at({child: gene.up}), each.at({child: gene.down})]
+    The other genes are averaged in the same way, by recursion.
+    """
+    if not genes:
+        return have(hypotheses, goal, *by)
+    gene, *other_genes = genes
+    child = gene.child
+    means = find_bound_terms(goal, {gene.operator})
+    child_goal = goal.at({mean: body_at(mean, child) for mean in means})
+    child_hypotheses = all_of(hypotheses, child >= 0, child <= r)
+    for_any_child = _average_over_genes(other_genes, child_hypotheses, child_goal, by)
+
+    child_slack = slack(child_goal)
+    either_way = [for_any_child.at({child: gene.up}), for_any_child.at({child: gene.down})]
+    holds_both_ways = both_ways(gene, child_slack) >= 0
     if gene.is_local:
-        moved = [fact.at({length: 1}) for fact in (*either_way, times(p >= 0, up + down >= 0))]
+        for_any_length = [*either_way, times(p >= 0, holds_both_ways)]
+        if_moved = [fact.at({length: 1}) for fact in for_any_length]
     else:
-        # The part without a mean gets the weight of all steps together, which is 2H.
-        constant = slack(goal).at(dict.fromkeys(means, 0))
-        totals = slack(goal).at({mean: over_steps(gene, body_at(mean, child)) for mean in means})
-        weighted = totals - constant + 2 * constant * spelled_out(H) >= 0
-        each_length = times(1 / length > 0, up + down >= 0), positive_inverse(length)
-        summed = term_by_term(here, weighted, *either_way, *each_length)
-        moved = [summed, times(kappa >= 0, weighted), harmonic_facts()]
-    definitions = rewrite(goal, {mean: by_definition(mean) for mean in means}), *map(unfold, means)
-    unmoved = each.at({child: gene.value}), times(p <= 1, stays >= 0)
-    return have(here, goal, *definitions, *unmoved, *moved)
+        holds_over_steps = _slack_over_steps(gene, goal, means) >= 0
+        weighted = [times(1 / length > 0, holds_both_ways), positive_inverse(length)]
+        summed = term_by_term(hypotheses, holds_over_steps, *either_way, *weighted)
+        if_moved = [summed, times(kappa >= 0, holds_over_steps), harmonic_facts()]
+
+    definitions = {mean: expand_operator(mean) for mean in means}
+    unfolded = [rewrite(goal, definitions), *map(unfold, means)]
+    staying = {child: gene.value}
+    if_unmoved = [for_any_child.at(staying), times(p <= 1, child_slack.at(staying) >= 0)]
+    return have(hypotheses, goal, *unfolded, *if_unmoved, *if_moved)
+
+
+def _slack_over_steps(gene: Gene, goal: Term, means: Sequence[Term]) -> Term:
+    """Return the goal's slack, summed over all harmonic steps ±ℓ with the weights 1/ℓ."""
+    constant_part = slack(goal).at(dict.fromkeys(means, 0))
+    sums = {mean: over_steps(gene, body_at(mean, gene.child)) for mean in means}
+    # The part without a mean gets the weight of all steps together, which is 2H.
+    return slack(goal).at(sums) - constant_part + 2 * constant_part * expand_name(H)
 
 
 def over_steps(gene: Gene, term: Term) -> Term:
-    """The sum over all harmonic steps that the mean of a term in the gene's `child` has."""
+    """Return the sum of both_ways(gene, term)/ℓ over ℓ = 1..r, as it stands in the gene's mean."""
     return sum_over(length, 1, r, both_ways(gene, term) / length)
 
 
 def both_ways(gene: Gene, term: Term) -> Term:
-    """The term after the step +ℓ, plus the term after the step −ℓ."""
+    """Return a term in the gene's `child` after the step +ℓ, plus the same after the step −ℓ."""
     return term.at({gene.child: gene.up}) + term.at({gene.child: gene.down})
 
 
-def mean_from_steps(given: Given, gene: Gene, term: Term, summed: Theorem) -> Theorem:
-    """From over_steps(gene, term) ≥ y, that the term's mean is at least κy. The same for ≤.
+def mean_from_steps(given: Hypotheses, gene: Gene, term: Term, summed: Theorem) -> Theorem:
+    """Derive from `summed`, over_steps(gene, term) ≥ y, that the term's mean is at least κy.
 
-    The term must be at least 0, or at most 0, if the gene stays.
+    The term must be at least 0 if the gene stays. The same holds with ≤ in all three places.
     """
-    inequality = summed.then
-    mean, bound = gene.mean(term), kappa * inequality.args[1]
-    staying = term.at({gene.child: gene.value})
-    is_lower = ">" in inequality.op
-    goal, sign = (mean >= bound, staying >= 0) if is_lower else (mean <= bound, staying <= 0)
-    scaled = times(kappa >= 0, inequality), times(p <= 1, sign)
-    return have(given, goal, summed, unfold(mean), harmonic_facts(), *scaled)
+    bound_on_sum = summed.then
+    mean = gene.mean(term)
+    bound = kappa * bound_on_sum.args[1]
+    if_staying = term.at({gene.child: gene.value})
+    if is_lower_bound(bound_on_sum):
+        goal = mean >= bound
+        sign_if_staying = if_staying >= 0
+    else:
+        goal = mean <= bound
+        sign_if_staying = if_staying <= 0
+    weighted = [times(kappa >= 0, bound_on_sum), times(p <= 1, sign_if_staying)]
+    return have(given, goal, summed, unfold(mean), harmonic_facts(), *weighted)
 
 
-def around(gene: Gene, cumulative: Callable[[Term], Like]) -> Callable[[Term], Term]:
-    """The `partial` of a sum over steps, with the charges of `value_by_value`."""
-    upwards, downwards = _turns(gene, cumulative)
-    return lambda k: upwards(k) + downwards(k)
+def around(gene: Gene, cumulative: Callable[[Term], TermLike]) -> Callable[[Term], Term]:
+    """Return the `partial` with which `term_by_term` bounds a sum over steps by their charges.
+
+    A step that reaches the value v has the charge cumulative(v) − cumulative(v − 1).
+    """
+    return lambda k: _charges_upwards(gene, cumulative, k) + _charges_downwards(gene, cumulative, k)
 
 
-def _turns(gene: Gene, cumulative: Callable[[Term], Like]) -> tuple[Callable[[Term], Term], ...]:
-    """The charges of the first k steps in each direction, which go once around the gene's cycle."""
+def _charges_upwards(gene: Gene, cumulative: Callable[[Term], TermLike], k: Term) -> Term:
+    """Return the total charge of the steps +1, ..., +k, up to a constant."""
+    return _unroll(gene, cumulative, gene.value + k)
+
+
+def _charges_downwards(gene: Gene, cumulative: Callable[[Term], TermLike], k: Term) -> Term:
+    """Return the total charge of the steps −1, ..., −k, up to a constant."""
+    return -_unroll(gene, cumulative, gene.value - k - 1)
+
+
+def _unroll(gene: Gene, cumulative: Callable[[Term], TermLike], v: Term) -> Term:
+    """Return cumulative(v), continued past the ends of the gene's cycle.
+
+    Each turn around the cycle adds the charges of all its values.
+    """
     n = gene.modulus
-    turn = as_term(cumulative(n - 1)) - cumulative(as_term(-1))
-
-    def unrolled(v: Term) -> Term:
-        beyond = either(v < 2 * n, cumulative(v - n) + turn, cumulative(v - 2 * n) + 2 * turn)
-        return either(v < 0, cumulative(v + n) - turn, either(v < n, cumulative(v), beyond))
-
-    return lambda k: unrolled(gene.value + k), lambda k: -unrolled(gene.value - k - 1)
+    full_turn = as_term(cumulative(n - 1)) - cumulative(as_term(-1))
+    one_turn_back = cumulative(v + n) - full_turn
+    one_turn_on = cumulative(v - n) + full_turn
+    two_turns_on = cumulative(v - 2 * n) + 2 * full_turn
+    past_the_end = either(v < 2 * n, one_turn_on, two_turns_on)
+    return either(v < 0, one_turn_back, either(v < n, cumulative(v), past_the_end))
 
 
 def value_by_value(
-    given: Given, gene: Gene, goal: Term, term: Term, cumulative: Term, *by: Theorem
+    given: Hypotheses, gene: Gene, goal: Term, term: Term, cumulative: Term, *by: Theorem
 ) -> Theorem:
-    """A bound on a multiple of over_steps(gene, term), by charging each value that a step reaches.
+    """Bound a multiple of over_steps(gene, term), by charging each value that a step reaches.
 
     The charge is what `cumulative`, a term in the gene's `child`, rises from child − 1 to child.
     The theorems `by` must compare it with term/ℓ, for a child that is ℓ steps away.
     """
-    child, total = gene.child, over_steps(gene, term)
-    stepping = [conjunction(given), length >= 1, length <= r]
+    child = gene.child
+    for_a_step = [conjunction(given), length >= 1, length <= r]
     charge = cumulative - cumulative.at({child: child - 1})
-    is_charged = apply(goal.op, goal.args[0].at({total: term / length}), charge)
-    upwards, downwards = _turns(gene, lambda v: cumulative.at({child: v}))
+    share_of_one_step = goal.args[0].at({over_steps(gene, term): term / length})
+    charge_bounds_the_share = apply(goal.op, share_of_one_step, charge)
+
+    def cumulative_at(v: Term) -> Term:
+        return cumulative.at({child: v})
+
     facts = []
-    for new, so_far in ((gene.up, upwards), (gene.down, downwards)):
-        own = [each.at({child: new}) for each in by]
-        facts.append(have(stepping, is_charged.at({child: new}), *own))
-        facts.append(have(stepping, charge.at({child: new}) == so_far(length) - so_far(length - 1)))
-    about_sums = [each for each in by if child not in each.formula.variables]
-    return term_by_term(
-        given, goal, *facts, *about_sums, partial=lambda k: upwards(k) + downwards(k)
-    )
+    for destination, charges in ((gene.up, _charges_upwards), (gene.down, _charges_downwards)):
+        arrived = {child: destination}
+        premises = [theorem.at(arrived) for theorem in by]
+        facts.append(have(for_a_step, charge_bounds_the_share.at(arrived), *premises))
+        increase = charges(gene, cumulative_at, length) - charges(gene, cumulative_at, length - 1)
+        facts.append(have(for_a_step, charge.at(arrived) == increase))
+    about_sums = [theorem for theorem in by if child not in theorem.formula.variables]
+    return term_by_term(given, goal, *facts, *about_sums, partial=around(gene, cumulative_at))

@@ -1,87 +1,118 @@
-"""Comparing sums term by term, derived by induction."""
+"""Inequalities between sums, derived by induction over their last index."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Sequence
 
-from neurodrift.theory.kernel.operators import SUM, body_at, sum_over
+from neurodrift.theory.kernel.operators import SUM, Operator, body_at, sum_over
 from neurodrift.theory.kernel.rules import Theorem, induction, rewrite, unfold
 from neurodrift.theory.kernel.terms import (
-    Like, Term, all_of, as_term, behind_names, implies, integer, require,
+    Term, TermLike, as_term, expand_outer_names, implies, integer, require,
 )  # fmt: skip
-from neurodrift.theory.proving.algebra import Given, have, slack
+from neurodrift.theory.proving.algebra import (
+    INEQUALITIES, Hypotheses, conjunction, have, is_lower_bound, slack,
+)  # fmt: skip
 
 _n = integer("n", "the index up to which a sum has been compared")
 
 
 def term_by_term(
-    given: Given, goal: Term, *by: Theorem, partial: Callable[[Term], Like] = lambda _: 0
+    given: Hypotheses, goal: Term, *by: Theorem, partial: Callable[[Term], TermLike] = lambda _: 0
 ) -> Theorem:
-    """An inequality that is linear in sums over one range, from the same one for their terms.
+    """Derive an inequality that is linear in sums over one range, from the same for their terms.
 
     Move the sums to the left. The k-th term there is compared, in the goal's direction, with
     partial(k) − partial(k − 1), which telescopes. The theorems `by` speak of the first sum's index.
     """
-    here, room = conjunction(given), slack(goal)
-    sums = list(dict.fromkeys(parts_with(goal, lambda operator: operator is SUM)))
-    require(sums, "The goal has no sum to compare.")
-    (index,), (first, last) = sums[0].data.bound, sums[0].args[:2]
-    sums = [each for each in sums if each.args[0] is first and each.args[1] is last]
-    sign = 1 if ">" in goal.op else -1
+    hypotheses = conjunction(given)
+    goal_slack = slack(goal)
+    sums = _sums_over_first_range(goal)
+    (index,) = sums[0].data.bound
+    first, last = sums[0].args[:2]
+    sign = 1 if is_lower_bound(goal) else -1
 
-    def margin(values: list[Term]) -> Term:
-        """The part of the goal's slack that comes from the sums, if they had these values."""
-        zeros = dict.fromkeys(sums, 0)
-        return room.at(dict(zip(sums, values, strict=True))) - room.at(zeros)
+    def margin(values: Sequence[Term]) -> Term:
+        """Return the part of the goal's slack that comes from the sums, at these values of them."""
+        with_values = goal_slack.at(dict(zip(sums, values, strict=True)))
+        return with_values - goal_slack.at(dict.fromkeys(sums, 0))
 
-    def up_to(end: Term) -> list[Term]:
-        return [
-            sum_over(each.data.bound[0], first, end, body_at(each, *each.data.bound))
-            for each in sums
-        ]
-
-    def needed(start: Term, end: Term) -> Term:
+    def needed_margin(start: Term, end: Term) -> Term:
+        """Return the margin that the terms from `start` to `end` must give."""
         return sign * (as_term(partial(end)) - partial(start - 1))
 
-    terms = margin([body_at(each, index) for each in sums]) >= needed(index, index)
-    each_term = have([here, index >= first, index <= last], terms, *by)
+    def sums_up_to(end: Term) -> list[Term]:
+        return [_with_last_index(total, end) for total in sums]
 
-    empty, longer = up_to(first - 1), up_to(_n + 1)
-    split = [shorter + body_at(each, _n + 1) for shorter, each in zip(up_to(_n), sums, strict=True)]
-    so_far = implies([here, _n <= last], margin(up_to(_n)) >= needed(first, _n))
-    all_terms = induction(
+    summands = [body_at(total, index) for total in sums]
+    holds_for_summands = margin(summands) >= needed_margin(index, index)
+    for_one_index = have([hypotheses, index >= first, index <= last], holds_for_summands, *by)
+
+    empty_sums = sums_up_to(first - 1)
+    sums_so_far = sums_up_to(_n)
+    longer_sums = sums_up_to(_n + 1)
+    last_summand_split_off = {
+        longer: so_far + body_at(total, _n + 1)
+        for longer, so_far, total in zip(longer_sums, sums_so_far, sums, strict=True)
+    }
+    invariant = implies([hypotheses, _n <= last], margin(sums_so_far) >= needed_margin(first, _n))
+    for_all_indices = induction(
         _n,
         first - 1,
-        so_far,
-        each_term.at({index: _n + 1}),
-        *map(unfold, empty + longer),
-        rewrite(margin(empty), dict.fromkeys(empty, 0)),
-        rewrite(margin(longer), dict(zip(longer, split, strict=True))),
+        invariant,
+        for_one_index.at({index: _n + 1}),
+        *map(unfold, empty_sums + longer_sums),
+        rewrite(margin(empty_sums), dict.fromkeys(empty_sums, 0)),
+        rewrite(margin(longer_sums), last_summand_split_off),
     )
-    return have(here, goal, all_terms.at({_n: last}), *by)
+    return have(hypotheses, goal, for_all_indices.at({_n: last}), *by)
 
 
-def sum_grows(given: Given, shorter: Term, longer: Term, *by: Theorem) -> Theorem:
-    """Of two sums that differ in their last index, the longer is no smaller.
+def _sums_over_first_range(goal: Term) -> list[Term]:
+    """Return the goal's first sum, and all its other sums that have the same limits."""
+    sums = find_bound_terms(goal, {SUM})
+    require(sums, "The goal has no sum to compare.")
+    first, last = sums[0].args[:2]
+    return [total for total in sums if total.args[0] is first and total.args[1] is last]
+
+
+def _with_last_index(total: Term, last: Term) -> Term:
+    """Return the same sum, but up to `last`."""
+    (index,) = total.data.bound
+    return sum_over(index, total.args[0], last, body_at(total, index))
+
+
+def sum_grows(given: Hypotheses, shorter: Term, longer: Term, *by: Theorem) -> Theorem:
+    """Derive that of two sums that differ only in their last index, the longer is no smaller.
 
     The theorems `by` must give that a term is not negative. They speak of the sum's index.
     """
-    here, shorter, longer = conjunction(given), behind_names(shorter), behind_names(longer)
-    (index,), (first, start), end = shorter.data.bound, shorter.args[:2], longer.args[1]
-    summand = body_at(shorter, index)
-    sign = have([here, index >= first], summand >= 0, *by)
-    so_far = sum_over(index, first, _n, summand)
-    hints = unfold(so_far), unfold(so_far.at({_n: _n + 1})), sign.at({index: _n + 1})
-    grows = induction(_n, start, implies(here, shorter <= so_far), *hints)
-    return have([here, start <= end], shorter <= longer, grows.at({_n: end}))
+    hypotheses = conjunction(given)
+    shorter = expand_outer_names(shorter)
+    longer = expand_outer_names(longer)
+    (index,) = shorter.data.bound
+    first, shorter_last = shorter.args[:2]
+    longer_last = longer.args[1]
+
+    summand_sign = have([hypotheses, index >= first], body_at(shorter, index) >= 0, *by)
+    sum_so_far = _with_last_index(shorter, _n)
+    never_smaller = induction(
+        _n,
+        shorter_last,
+        implies(hypotheses, shorter <= sum_so_far),
+        unfold(sum_so_far),
+        unfold(sum_so_far.at({_n: _n + 1})),
+        summand_sign.at({index: _n + 1}),
+    )
+    is_longer = shorter_last <= longer_last
+    return have([hypotheses, is_longer], shorter <= longer, never_smaller.at({_n: longer_last}))
 
 
-def conjunction(given: Given) -> Term:
-    return given if isinstance(given, Term) else all_of(*given)
+def find_bound_terms(term: Term, operators: Container[Operator]) -> list[Term]:
+    """Return the distinct sums or means in an inequality that have one of these operators.
 
-
-def parts_with(term: Term, is_wanted: Callable[[object], bool]) -> Iterator[Term]:
-    """The parts with a wanted operator that arithmetic alone leads to."""
-    if term.op == "bound" and is_wanted(term.data.operator):
-        yield term
-    elif term.op in ("<", "<=", ">=", ">", "+", "-", "*", "/", "minus"):
-        for arg in term.args:
-            yield from parts_with(arg, is_wanted)
+    Only + − · / are searched, and not the inside of a name, a function or another bound term.
+    """
+    if term.op == "bound" and term.data.operator in operators:
+        return [term]
+    if term.op not in (*INEQUALITIES, "+", "-", "*", "/", "minus"):
+        return []
+    parts = [part for arg in term.args for part in find_bound_terms(arg, operators)]
+    return list(dict.fromkeys(parts))

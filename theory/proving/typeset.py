@@ -1,26 +1,45 @@
-"""Terms in LaTeX."""
+"""Writes terms in LaTeX, with as few brackets as leave no doubt.
+
+The symbol of a name, a function or an operator is LaTeX with placeholders, such as <x> or <0>,
+where its arguments go.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from enum import IntEnum, auto
+from fractions import Fraction
+from typing import NamedTuple
 
 from neurodrift.theory.kernel.operators import SUM, body_at
-from neurodrift.theory.kernel.terms import Term, apply, as_term, integer, variables_of
+from neurodrift.theory.kernel.terms import RELATIONS, Term, apply, free_variables, integer
 
-# How tightly each form binds. A part that binds less tightly than its place asks gets brackets.
-_IMPLICATION, _OR, _AND, _RELATION, _SUM, _PRODUCT, _FUNCTION, _FRACTION, _ATOM = range(9)
-_INFIXES = {
-    "implies": (r"\Rightarrow", _IMPLICATION),
-    "iff": (r"\Leftrightarrow", _IMPLICATION),
-    "or": (r"\lor", _OR),
-    "and": (r"\land", _AND),
-    "<": ("<", _RELATION),
-    "<=": (r"\leq", _RELATION),
-    "==": ("=", _RELATION),
-    "!=": (r"\neq", _RELATION),
-    ">=": (r"\geq", _RELATION),
-    ">": (">", _RELATION),
-}
-_FENCES = {
+
+class Precedence(IntEnum):
+    """How tightly a form binds. A part that binds less tightly than its place asks is bracketed."""
+
+    IMPLICATION = auto()
+    OR = auto()
+    AND = auto()
+    RELATION = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    FUNCTION = auto()  # such as ln x, which has no brackets of its own
+    FRACTION = auto()  # or a power
+    ATOM = auto()
+
+
+class _Text(NamedTuple):
+    """A term in LaTeX without outer brackets, and how tightly its outermost form binds."""
+
+    latex: str
+    precedence: Precedence
+
+
+PLACEHOLDER = re.compile(r"<([^<> ]+)>")
+_RELATION_SIGNS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
+_NEGATED_RELATIONS = {"<": ">=", "<=": ">", ">=": "<", ">": "<=", "==": "!="}
+_MIRRORED_RELATIONS = {">": "<", ">=": "<="}
+_DELIMITERS = {
     "abs": r"\left|{}\right|",
     "floor": r"\left\lfloor {}\right\rfloor",
     "ceiling": r"\left\lceil {}\right\rceil",
@@ -28,187 +47,241 @@ _FENCES = {
     "min": r"\min\left({}\right)",
     "max": r"\max\left({}\right)",
 }
-_OPPOSITES = {"<": ">=", "<=": ">", ">=": "<", ">": "<=", "==": "!="}
-_MIRRORED = {">": "<", ">=": "<="}
-PLACEHOLDER = re.compile(r"<([^<> ]+)>")
+# Patterns for what sets an argument off in a symbol: a bracket, a bar, a comma or a semicolon.
+_OPENING = r"(?:[{(\[,;]|[,;]\\? |\\left\|)"
+_CLOSING = r"(?=[})\],;]|\\right)"
 
 
-def latex(term: Term, place: int = _IMPLICATION) -> str:
-    text, strength = _written(term)
-    return text if strength >= place else rf"\left({text}\right)"
+def latex(term: Term, place: Precedence = Precedence.IMPLICATION) -> str:
+    """Return the term in LaTeX, in brackets if it binds less tightly than its place asks."""
+    text, precedence = _write(term)
+    return text if precedence >= place else rf"\left({text}\right)"
 
 
-def plain(variable: Term) -> str:
-    """Its name without LaTeX's marks."""
+def plain_name(variable: Term) -> str:
+    r"""Return the variable's symbol without LaTeX's marks, such as phi for \varphi."""
     return re.sub(r"\\(var|math[a-z]+)?|[{}^]", "", variable.data.symbol)
 
 
-def clauses(formula: Term) -> tuple[list[str], list[str]]:
-    """The hypotheses and the conclusions."""
-    if formula.op != "implies":
-        return [], _conjuncts(formula)
-    given, then = clauses(formula.args[1])
-    return list(dict.fromkeys([*_conjuncts(formula.args[0]), *given])), then
+def latex_clauses(formula: Term) -> tuple[list[str], list[str]]:
+    """Return the formula's distinct hypotheses, and its conclusions, each in LaTeX."""
+    hypotheses = []
+    while formula.op == "implies":
+        hypothesis, formula = formula.args
+        hypotheses += _write_conjuncts(hypothesis)
+    return list(dict.fromkeys(hypotheses)), _write_conjuncts(formula)
 
 
 def in_one_line(formula: Term) -> str:
-    given, then = (r",\quad ".join(parts) for parts in clauses(formula))
-    return rf"{given} \quad\Longrightarrow\quad {then}" if given else then
+    """Return the formula in LaTeX as its hypotheses, a long arrow, and its conclusions."""
+    hypotheses, conclusions = (r",\quad ".join(clauses) for clauses in latex_clauses(formula))
+    return rf"{hypotheses} \quad\Longrightarrow\quad {conclusions}" if hypotheses else conclusions
 
 
-def _flattened(formula: Term) -> Iterator[Term]:
+def fill_placeholders(symbol: str, texts: Mapping[str, str]) -> str:
+    """Return the symbol with texts["x"] in the place of each <x>."""
+    return PLACEHOLDER.sub(lambda match: texts[match[1]], symbol)
+
+
+def _write(term: Term) -> _Text:
+    if term.op in RELATIONS:
+        sides = [latex(side, Precedence.SUM) for side in term.args]
+        return _Text(f" {_RELATION_SIGNS[term.op]} ".join(sides), Precedence.RELATION)
+    if term.op in _DELIMITERS:
+        inside = ", ".join(map(latex, term.args))
+        return _Text(_DELIMITERS[term.op].format(inside), Precedence.ATOM)
+    match term.op:
+        case "number":
+            return _write_number(term.data)
+        case "variable":
+            return _Text(term.data.symbol, Precedence.ATOM)
+        case "and" | "or" | "not" | "implies" | "iff":
+            return _write_connective(term)
+        case "if":
+            condition, then, otherwise = map(latex, term.args)
+            text = rf"\left({then} \text{{ if }} {condition} \text{{, else }} {otherwise}\right)"
+            return _Text(text, Precedence.ATOM)
+        case "function":
+            return _write_function(term.data.symbol, term.args)
+        case "defined":
+            text = _write_name(term.data.symbol, term.data.parameters, term.args, texts={})
+            return _Text(text, Precedence.ATOM)
+        case "bound":
+            return _write_bound_term(term)
+    return _write_arithmetic(term)
+
+
+def _write_connective(formula: Term) -> _Text:
+    args = formula.args
+    match formula.op:
+        case "and":
+            conjuncts = list(_conjuncts(formula))
+            if any(part.op in ("or", "implies", "iff") for part in conjuncts):
+                texts = [latex(part, Precedence.RELATION) for part in conjuncts]
+            else:
+                texts = _write_conjuncts(formula)
+            return _Text(r" \;\land\; ".join(texts) or r"\mathrm{true}", Precedence.AND)
+        case "or":
+            texts = [latex(arg, Precedence.RELATION) for arg in args]
+            return _Text(r" \;\lor\; ".join(texts), Precedence.OR)
+        case "implies" | "iff":
+            arrow = r"\Rightarrow" if formula.op == "implies" else r"\Leftrightarrow"
+            texts = [latex(arg, Precedence.OR) for arg in args]
+            return _Text(rf" \;{arrow}\; ".join(texts), Precedence.IMPLICATION)
+        case "not" if args[0].op in _NEGATED_RELATIONS:
+            return _write(apply(_NEGATED_RELATIONS[args[0].op], *args[0].args))
+        case "not":
+            return _Text(rf"\lnot {latex(args[0], Precedence.ATOM)}", Precedence.RELATION)
+    raise AssertionError(formula.op)
+
+
+def _conjuncts(formula: Term) -> Iterator[Term]:
+    """Yield the parts of a conjunction, however it is nested, or else the formula itself."""
     if formula.op == "and":
         for part in formula.args:
-            yield from _flattened(part)
+            yield from _conjuncts(part)
     else:
         yield formula
 
 
-def _conjuncts(formula: Term) -> list[str]:
-    """x > 0 and x ≤ r, one after the other, are written as 0 < x ≤ r."""
-    parts, texts = list(_flattened(formula)), []
-    while parts:
-        part = parts.pop(0)
-        if parts and part.op in _MIRRORED and parts[0].op in _MIRRORED.values():
-            (middle, low), upper = part.args, parts[0]
-            if upper.args[0] is middle:
-                texts.append(
-                    f"{latex(low)} {_INFIXES[_MIRRORED[part.op]][0]} {latex(parts.pop(0))}"
-                )
-                continue
-        texts.append(
-            latex(part, _OR if part.op != "and" and part.op not in _INFIXES else _IMPLICATION)
-        )
+def _write_conjuncts(formula: Term) -> list[str]:
+    """Return each conjunct in LaTeX. x > 0 and x ≤ r, one after the other, become 0 < x ≤ r."""
+    waiting = list(_conjuncts(formula))
+    texts = []
+    while waiting:
+        part = waiting.pop(0)
+        if waiting and _is_range(part, waiting[0]):
+            sign = _RELATION_SIGNS[_MIRRORED_RELATIONS[part.op]]
+            upper_bound = waiting.pop(0)
+            texts.append(f"{latex(part.args[1])} {sign} {latex(upper_bound)}")
+        else:
+            texts.append(latex(part))
     return texts
 
 
-def _written(term: Term) -> tuple[str, int]:
-    op, args = term.op, term.args
-    if op == "and":
-        parts = list(_flattened(term))
-        if any(part.op in ("or", "implies", "iff") for part in parts):
-            return r" \;\land\; ".join(latex(part, _RELATION) for part in parts), _AND
-        return r" \;\land\; ".join(_conjuncts(term)) or r"\mathrm{true}", _AND
-    if op in _INFIXES:
-        sign, strength = _INFIXES[op]
-        joint = f" {sign} " if strength == _RELATION else rf" \;{sign}\; "
-        return joint.join(
-            latex(arg, _RELATION if op == "or" else strength + 1) for arg in args
-        ), strength
-    if op in _FENCES:
-        return _FENCES[op].format(", ".join(map(latex, args))), _ATOM
-    match op:
-        case "number":
-            return _number(term)
-        case "variable":
-            return term.data.symbol, _ATOM
-        case "not" if args[0].op in _OPPOSITES:
-            return _written(apply(_OPPOSITES[args[0].op], *args[0].args))
-        case "not":
-            return rf"\lnot {latex(args[0], _ATOM)}", _RELATION
+def _is_range(first: Term, second: Term) -> bool:
+    """Return whether the formulas bound the same left side, first from below, then from above."""
+    return first.op in (">", ">=") and second.op in ("<", "<=") and first.args[0] is second.args[0]
+
+
+def _write_arithmetic(term: Term) -> _Text:
+    args = term.args
+    match term.op:
         case "+" | "-":
-            right = latex(args[1], _PRODUCT if op == "-" or _is_negative(args[1]) else _SUM)
-            return f"{latex(args[0], _SUM)} {op} {right}", _SUM
+            left, right = args
+            is_signed = term.op == "-" or latex(right).startswith("-")
+            right_text = latex(right, Precedence.PRODUCT if is_signed else Precedence.SUM)
+            return _Text(f"{latex(left, Precedence.SUM)} {term.op} {right_text}", Precedence.SUM)
         case "minus":
-            return f"-{latex(args[0], _PRODUCT)}", _SUM
+            return _Text(f"-{latex(args[0], Precedence.PRODUCT)}", Precedence.SUM)
         case "*":
-            left, right = latex(args[0], _PRODUCT), latex(args[1], _PRODUCT)
-            ends_in_function = _written(_last_factor(args[0]))[1] == _FUNCTION
-            needs_dot = ends_in_function or re.match(r"\d|\\frac", right)
-            return left + (r" \cdot " if needs_dot else r"\,") + right, _PRODUCT
+            return _write_product(*args)
         case "/":
-            return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}", _FRACTION
+            return _Text(rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}", Precedence.FRACTION)
         case "^":
-            base = latex(args[0], _ATOM)
-            base = f"{{{base}}}" if "^" in base or "'" in base else base  # no double superscript
-            return f"{base}^{{{latex(args[1])}}}", _FRACTION
-        case "if":
-            condition, then, otherwise = map(latex, args)
-            return (
-                rf"\left({then} \text{{ if }} {condition} \text{{, else }} {otherwise}\right)",
-                _ATOM,
-            )
-        case "function":
-            return _function(term.data.symbol, args)
-        case "defined":
-            return _with_arguments(term.data.symbol, term.data.parameters, args, {}), _ATOM
-    return _bound(term)
+            base = latex(args[0], Precedence.ATOM)
+            if "^" in base or "'" in base:  # LaTeX refuses a double superscript
+                base = f"{{{base}}}"
+            return _Text(f"{base}^{{{latex(args[1])}}}", Precedence.FRACTION)
+    raise AssertionError(term.op)
 
 
-def _function(symbol: str, args: tuple[Term, ...]) -> tuple[str, int]:
-    """Arguments that the symbol has no place for follow it."""
-    if symbol.endswith(" <0>") and len(args) == 1:
-        return filled(symbol, {"0": latex(args[0], _FRACTION)}), _FUNCTION
-    text = filled(symbol, {str(k): _argument(symbol, str(k), arg) for k, arg in enumerate(args)})
-    others = [latex(arg) for k, arg in enumerate(args) if f"<{k}>" not in symbol]
-    if others and symbol.endswith(">)"):
-        text = rf"{text[:-1]};\ {', '.join(others)})"
-    elif others:
-        text = rf"{text}\left({', '.join(others)}\right)"
-    return text, _FUNCTION if symbol.endswith("^{<1>}") else _ATOM
+def _write_product(left: Term, right: Term) -> _Text:
+    """Write a dot only where the factors would run together: in ln x · n, or before a number."""
+    left_text = latex(left, Precedence.PRODUCT)
+    right_text = latex(right, Precedence.PRODUCT)
+    last_factor = left
+    while last_factor.op == "*":
+        last_factor = last_factor.args[1]
+    ends_in_function = _write(last_factor).precedence == Precedence.FUNCTION
+    starts_with_number = re.match(r"\d|\\frac", right_text) is not None
+    sign = r" \cdot " if ends_in_function or starts_with_number else r"\,"
+    return _Text(left_text + sign + right_text, Precedence.PRODUCT)
 
 
-def _number(term: Term) -> tuple[str, int]:
-    value = term.data
-    if value < 0:
-        return f"-{latex(as_term(-value))}", _SUM
-    if value.denominator == 1:
-        return str(value), _ATOM
-    if value.denominator > 5 and 1000 % value.denominator == 0:
-        whole, thousandths = divmod(int(value * 1000), 1000)
-        return f"{whole}.{thousandths:03}".rstrip("0"), _ATOM
-    return rf"\frac{{{value.numerator}}}{{{value.denominator}}}", _FRACTION
+def _write_number(number: Fraction) -> _Text:
+    """Write a decimal where three places hold it exactly, but for halves, quarters and fifths."""
+    if number < 0:
+        return _Text(f"-{_write_number(-number).latex}", Precedence.SUM)
+    if number.denominator == 1:
+        return _Text(str(number), Precedence.ATOM)
+    if number.denominator > 5 and 1000 % number.denominator == 0:
+        whole, thousandths = divmod(int(number * 1000), 1000)
+        return _Text(f"{whole}.{thousandths:03}".rstrip("0"), Precedence.ATOM)
+    return _Text(rf"\frac{{{number.numerator}}}{{{number.denominator}}}", Precedence.FRACTION)
 
 
-def _is_negative(term: Term) -> bool:
-    return latex(term).startswith("-")
+def _write_function(symbol: str, args: tuple[Term, ...]) -> _Text:
+    """Write a function at its arguments. Those that the symbol has no place for follow it."""
+    if symbol.endswith(" <0>") and len(args) == 1:  # such as ln x
+        argument = latex(args[0], Precedence.FRACTION)
+        return _Text(fill_placeholders(symbol, {"0": argument}), Precedence.FUNCTION)
+
+    args_by_name = {str(position): arg for position, arg in enumerate(args)}
+    texts = {name: _write_argument(symbol, name, arg) for name, arg in args_by_name.items()}
+    text = fill_placeholders(symbol, texts)
+    unplaced = [latex(arg) for name, arg in args_by_name.items() if f"<{name}>" not in symbol]
+    if unplaced and symbol.endswith(">)"):  # they join the symbol's own list of arguments
+        text = rf"{text[:-1]};\ {', '.join(unplaced)})"
+    elif unplaced:
+        text = rf"{text}\left({', '.join(unplaced)}\right)"
+    is_power = symbol.endswith("^{<1>}")
+    return _Text(text, Precedence.FUNCTION if is_power else Precedence.ATOM)
 
 
-def _last_factor(term: Term) -> Term:
-    return _last_factor(term.args[1]) if term.op == "*" else term
-
-
-def _bound(term: Term) -> tuple[str, int]:
+def _write_bound_term(term: Term) -> _Text:
+    """Write a sum, a mean or a time. A bound variable is renamed if a free one has its symbol."""
     operator = term.data.operator
-    taken = {latex(free) for free in variables_of(term.args[len(operator.parameters) :])}
-    names = [_apart_from(taken, variable) for variable in term.data.bound]
-    body = latex(body_at(term, *names), _PRODUCT if operator is SUM else _IMPLICATION)
-    fills = {"body": body, "bound": latex(names[0])}
-    text = _with_arguments(operator.symbol, operator.parameters, term.args, fills)
-    return text, _SUM if operator is SUM else _RELATION if term.sort == "bool" else _ATOM
+    lifted_parts = term.args[len(operator.parameters) :]
+    taken_symbols = {latex(variable) for variable in free_variables(lifted_parts)}
+    bound = [_rename_apart(variable, taken_symbols) for variable in term.data.bound]
+    body_place = Precedence.PRODUCT if operator is SUM else Precedence.IMPLICATION
+    texts = {"body": latex(body_at(term, *bound), body_place), "bound": latex(bound[0])}
+    text = _write_name(operator.symbol, operator.parameters, term.args, texts)
+    if operator is SUM:
+        return _Text(text, Precedence.SUM)
+    return _Text(text, Precedence.RELATION if term.sort == "bool" else Precedence.ATOM)
 
 
-def _apart_from(taken: set[str], variable: Term) -> Term:
-    while latex(variable) in taken:
+def _rename_apart(variable: Term, taken_symbols: set[str]) -> Term:
+    """Return the integer variable, with as many tildes as make its symbol a new one."""
+    while latex(variable) in taken_symbols:
         variable = integer(rf"\tilde{{{latex(variable)}}}")
     return variable
 
 
-def _argument(symbol: str, name: str, arg: Term) -> str:
-    """In brackets, unless the symbol has its own around every place of this argument."""
-    place = f"<{re.escape(name)}>"
-    enclosed = re.findall(rf"(?:[{{(\[,;]|[,;]\\? |\\left\|){place}(?=[}})\],;]|\\right)", symbol)
-    is_bare = len(enclosed) == len(re.findall(place, symbol)) or name.startswith("#")
-    return latex(arg, _IMPLICATION if is_bare else _ATOM)
-
-
-def _with_arguments(
-    symbol: str, parameters: tuple[Term, ...], args: tuple[Term, ...], fills: dict[str, str]
+def _write_name(
+    symbol: str, parameters: tuple[Term, ...], args: tuple[Term, ...], texts: Mapping[str, str]
 ) -> str:
-    """A name shows the arguments that are not its own variables: X(θ'), or X(θ = 0)."""
-    changed = []
+    """Write a name or an operator at its arguments. `texts` fills its other placeholders.
+
+    An argument that the symbol has no place for is shown only if it is not the parameter itself:
+    as X(θ') if it is a variant of the parameter, and else as X(θ = 0).
+    """
+    texts = dict(texts)
+    changes = []
     for parameter, arg in zip(parameters, args, strict=False):
         name = parameter.data.symbol
         if f"<{name}>" in symbol:
-            fills = fills | {name: _argument(symbol, name, arg)}
+            texts[name] = _write_argument(symbol, name, arg)
         elif arg is not parameter:
-            is_variant = arg.op == "variable" and re.fullmatch(
-                rf"{re.escape(name)}['^_].*", latex(arg)
-            )
-            changed.append(latex(arg) if is_variant else f"{name} = {latex(arg)}")
-    text = filled(symbol, fills)
-    return rf"{text}\left({', '.join(changed)}\right)" if changed else text
+            changes.append(latex(arg) if _is_variant(arg, name) else f"{name} = {latex(arg)}")
+    text = fill_placeholders(symbol, texts)
+    return rf"{text}\left({', '.join(changes)}\right)" if changes else text
 
 
-def filled(symbol: str, fills: dict[str, str]) -> str:
-    return PLACEHOLDER.sub(lambda match: fills[match[1]], symbol)
+def _is_variant(term: Term, symbol: str) -> bool:
+    """Return whether the term is a variable with this symbol, and a prime or an index on it."""
+    pattern = rf"{re.escape(symbol)}['^_].*"
+    return term.op == "variable" and re.fullmatch(pattern, latex(term)) is not None
+
+
+def _write_argument(symbol: str, name: str, arg: Term) -> str:
+    """Write what fills the placeholder <name>: in brackets, unless the symbol always has them."""
+    placeholder = f"<{re.escape(name)}>"
+    places = re.findall(placeholder, symbol)
+    enclosed_places = re.findall(_OPENING + placeholder + _CLOSING, symbol)
+    is_limit_of_sum = name.startswith("#")
+    if len(enclosed_places) == len(places) or is_limit_of_sum:
+        return latex(arg)
+    return latex(arg, Precedence.ATOM)

@@ -1,4 +1,8 @@
-"""Proofs of users' own, and what a claim's verdict owes to the claims that it uses."""
+"""A claim's verdict says no more than its proof, its cases and the claims that it uses allow.
+
+`CLAIMS` is a user's file with one claim for each way in which that can go right or wrong.
+`EXPECTED` has each claim's verdict, and some words of its summary.
+"""
 
 from pathlib import Path
 
@@ -7,10 +11,14 @@ import pytest
 import neurodrift
 
 CLAIMS = """
+from dataclasses import replace
+from fractions import Fraction
+
 from neurodrift import Finding, claim
 from neurodrift.theory import *
 
-n, x = integer("n"), real("x")
+n = integer("n")
+x = real("x")
 NUMBERS = {n: range(-3, 9)}
 WHOLE = Statement(given=[n > 0], then=n >= 1, cases=NUMBERS)
 DOUBLE = Statement(given=[n > 0], then=2 * n >= 2, cases=NUMBERS)
@@ -26,82 +34,108 @@ def slip():
 def add(id, statement, check):
     globals()[id] = claim(id, formula=statement)(check)
 
-add("base", WHOLE, lambda effort: effort.prove())
-add("on-base", DOUBLE, lambda effort: effort.prove(cite("base", WHOLE)))
-add("prose", SQUARE, lambda e: e.prove(argue("Leap", "Trust me.", SQUARE, assumes=["Euclid"])))
-add("on-prose", SQUARE, lambda effort: effort.prove(cite("prose", SQUARE)))
-add("false", FALSE, lambda effort: effort.prove())
-add("on-false", WHOLE, lambda effort: effort.prove(cite("false", FALSE)))
-add("false-far-out", FALSE_FAR_OUT, lambda effort: effort.prove())
-add("on-error", WHOLE, lambda effort: effort.prove(cite("false-far-out", FALSE_FAR_OUT)))
-add("on-on-error", WHOLE, lambda effort: effort.prove(cite("on-error", WHOLE)))
-add("on-nothing", WHOLE, lambda effort: effort.prove(cite("no-such-claim", WHOLE)))
-add("misquote", FALSE_FAR_OUT, lambda effort: effort.prove(cite("base", FALSE_FAR_OUT)))
-add("circle", FALSE_FAR_OUT, lambda effort: effort.prove(cite("circle", FALSE_FAR_OUT)))
-add("borrowed", FALSE_FAR_OUT, lambda effort: globals()["base"].check(effort))
-add("vacuous", EMPTY, lambda effort: effort.prove())
-add("false-prose", WHOLE, lambda effort: effort.prove(argue("Leap", "", FALSE)))
-add("vacuous-prose", WHOLE, lambda effort: effort.prove(argue("Leap", "", EMPTY)))
+def prove_from(*facts):
+    return lambda effort: effort.prove(*facts)
+
+def answer(*args, **kwargs):
+    return lambda effort: Finding(*args, **kwargs)
+
+# Plain proofs, and those that the kernel refuses.
+add("base", WHOLE, prove_from())
+add("false", FALSE, prove_from())
+add("false-far-out", FALSE_FAR_OUT, prove_from())
 add("slipped", WHOLE, lambda effort: effort.prove(slip()))
-add("only-shown", "1 = 2", lambda effort: effort.prove())
-add("untested", Statement(then=x == x, cases={}), lambda effort: effort.prove())
-add("said-so", FALSE_FAR_OUT, lambda effort: Finding("proved", "I say so."))
-add("on-said-so", FALSE_FAR_OUT, lambda effort: effort.prove(cite("said-so", FALSE_FAR_OUT)))
+add("only-shown", "1 = 2", prove_from())
+hypotheses = [n >= 0]
+add("changed-later", Statement(given=hypotheses, then=n <= 100, cases=NUMBERS), prove_from())
+hypotheses.append(n <= 5)
+
+# Steps in prose.
 leap = argue("Leap", "", SQUARE)
+add("prose", SQUARE, prove_from(argue("Leap", "Trust me.", SQUARE, assumes=["Euclid"])))
+add("false-prose", WHOLE, prove_from(argue("Leap", "", FALSE)))
+add("vacuous-prose", WHOLE, prove_from(argue("Leap", "", EMPTY)))
+
+# Verdicts without a proof.
+add("said-so", FALSE_FAR_OUT, answer("proved", "I say so."))
+add("on-paper", "1 = 2", answer("proved", "See my draft."))
+add("tried", SQUARE, answer("verified", "I tried some."))
+add("measured", None, answer("consistent", "It fits.", uses=("false",)))
+
+# Proofs with another finding beside them.
+contradiction = Finding("contradicted", "The data say no.")
+side_check = Finding("refuted", "My helper is wrong.")
+add("backed", WHOLE, lambda effort: effort.prove().backed_by(contradiction))
+add("side-check", WHOLE, lambda effort: effort.prove().backed_by(side_check))
+add("side-check-first", WHOLE, lambda effort: side_check.backed_by(effort.prove()))
 add("dropped", SQUARE, lambda effort: Finding("proved", "").backed_by(effort.prove(leap)))
-add("tried", SQUARE, lambda effort: Finding("verified", "I tried some."))
-add("on-tried", SQUARE, lambda effort: effort.prove(cite("tried", SQUARE)))
-add("backed", WHOLE, lambda e: e.prove().backed_by(Finding("contradicted", "The data say no.")))
-add("on-backed", WHOLE, lambda effort: effort.prove(cite("backed", WHOLE)))
-add("hidden", Statement(then=implies([n > 0, n < 1], n == 7), cases=NUMBERS), lambda e: e.prove())
+
+# Proofs that cite other claims.
+add("on-base", DOUBLE, prove_from(cite("base", WHOLE)))
+add("on-prose", SQUARE, prove_from(cite("prose", SQUARE)))
+add("on-false", WHOLE, prove_from(cite("false", FALSE)))
+add("on-error", WHOLE, prove_from(cite("false-far-out", FALSE_FAR_OUT)))
+add("on-on-error", WHOLE, prove_from(cite("on-error", WHOLE)))
+add("on-nothing", WHOLE, prove_from(cite("no-such-claim", WHOLE)))
+add("on-said-so", FALSE_FAR_OUT, prove_from(cite("said-so", FALSE_FAR_OUT)))
+add("on-tried", SQUARE, prove_from(cite("tried", SQUARE)))
+add("on-backed", WHOLE, prove_from(cite("backed", WHOLE)))
+add("misquote", FALSE_FAR_OUT, prove_from(cite("base", FALSE_FAR_OUT)))
+add("circle", FALSE_FAR_OUT, prove_from(cite("circle", FALSE_FAR_OUT)))
+
+# Statements that say nothing, or that cannot be tested.
+never_met = implies([n > 0, n < 1], n == 7)
 twin = real("n")
-add("clash", Statement(then=twin <= n, cases={**NUMBERS, twin: [-9]}), lambda e: e.prove())
-add("disordered", Statement(then=x == x, cases={x: [n], **NUMBERS}), lambda effort: effort.prove())
-positive = known("The exponential inverts the logarithm", x)
-add("tiny", Statement(then=exp(x) > 0, cases={x: [-1000]}), lambda e: e.prove(positive))
-later = [n >= 0]
-add("changed-later", Statement(given=later, then=n <= 100, cases=NUMBERS), lambda e: e.prove())
-later.append(n <= 5)
-add("measured", None, lambda effort: Finding("consistent", "It fits.", uses=("false",)))
-
-from dataclasses import replace
-from fractions import Fraction
-
-def edited(*facts, **changes):
-    return lambda effort: replace(effort.prove(*facts), **changes)
-
-hearsay = cite("false-far-out", FALSE_FAR_OUT)
-add("uncited", FALSE_FAR_OUT, edited(hearsay, uses=("base",)))
-add("unquoted", FALSE_FAR_OUT, edited(cite("base", FALSE_FAR_OUT), queries=(), evidence={}))
-add("unargued", SQUARE, edited(leap, verdict="proved", argued=()))
-add("also-uses", WHOLE, edited(uses=("tried",)))
-swapped = replace(globals()["base"], id="swapped", formal=FALSE_FAR_OUT)
-kept = []
-add("keeps", WHOLE, lambda effort: kept.append(effort.prove()) or kept[0])
-add("takes", FALSE_FAR_OUT, lambda effort: kept[0])
-add("takes-informally", "1 = 2", lambda effort: kept[0])
-copy = lambda effort: Finding("proved", "", kept[0].evidence, queries=kept[0].queries)
-add("copied", FALSE_FAR_OUT, copy)
-add("on-paper", "1 = 2", lambda effort: Finding("proved", "See my draft."))
-aside = Finding("refuted", "My helper is wrong.")
-add("side-check", WHOLE, lambda effort: effort.prove().backed_by(aside))
-add("side-check-first", WHOLE, lambda effort: aside.backed_by(effort.prove()))
-TINY = Fraction(1, 10**150)
-add("close", Statement(then=x < x + TINY, cases={x: [1]}), lambda effort: effort.prove())
-add("too-close", Statement(then=x + TINY <= x, cases={x: [1]}), lambda effort: effort.prove())
-AMPLIFIED = Statement(given=[x >= 0], then=(sqrt(x) ** 2 - x) / TINY == 0, cases={x: [2]})
-add("amplified", AMPLIFIED, lambda effort: effort.prove(known("The square root", x)))
-add("amplified-tried", AMPLIFIED, lambda effort: Finding("verified", "I tried some."))
-never = implies([n > 0, n < 1], n == 7)
+add("vacuous", EMPTY, prove_from())
+add("untested", Statement(then=x == x, cases={}), prove_from())
+add("clash", Statement(then=twin <= n, cases={**NUMBERS, twin: [-9]}), prove_from())
+add("disordered", Statement(then=x == x, cases={x: [n], **NUMBERS}), prove_from())
 for id, then in {
-    "nested": (n == n) & never,
+    "hidden": never_met,
+    "nested": (n == n) & never_met,
     "nested-twice": (n == n) & implies(n > 0, (n > 0) & implies(n < 1, n == 7)),
-    "nested-in-a-name": define("P", "a property", never),
+    "nested-in-a-name": define("P", "a property", never_met),
     "nested-and-met": implies(n > 0, n >= 1) & implies(n < 0, n <= -1),
 }.items():
-    add(id, Statement(then=then, cases=NUMBERS), lambda effort: effort.prove())
+    add(id, Statement(then=then, cases=NUMBERS), prove_from())
+
+# Statements at the edge of rounding.
+TINY = Fraction(1, 10**150)
+AMPLIFIED = Statement(given=[x >= 0], then=(sqrt(x) ** 2 - x) / TINY == 0, cases={x: [2]})
+exp_is_positive = known("The exponential inverts the logarithm", x)
+add("tiny", Statement(then=exp(x) > 0, cases={x: [-1000]}), prove_from(exp_is_positive))
+add("close", Statement(then=x < x + TINY, cases={x: [1]}), prove_from())
+add("too-close", Statement(then=x + TINY <= x, cases={x: [1]}), prove_from())
+add("amplified", AMPLIFIED, prove_from(known("The square root", x)))
+add("amplified-tried", AMPLIFIED, answer("verified", "I tried some."))
+
+# Findings that are edited after the proof.
+def prove_and_edit(*facts, **changes):
+    return lambda effort: replace(effort.prove(*facts), **changes)
+
+add("uncited", FALSE_FAR_OUT, prove_and_edit(cite("false-far-out", FALSE_FAR_OUT), uses=("base",)))
+add("unquoted", FALSE_FAR_OUT, prove_and_edit(cite("base", FALSE_FAR_OUT), queries=(), evidence={}))
+add("unargued", SQUARE, prove_and_edit(leap, verdict="proved", argued=()))
+add("also-uses", WHOLE, prove_and_edit(uses=("tried",)))
+
+# Proofs that are taken from another claim. "keeps" runs before those that take its finding.
+proofs = []
+
+def prove_and_keep(effort):
+    proofs.append(effort.prove())
+    return proofs[0]
+
+def copy_evidence(effort):
+    return Finding("proved", "", proofs[0].evidence, queries=proofs[0].queries)
+
+add("keeps", WHOLE, prove_and_keep)
+add("takes", FALSE_FAR_OUT, lambda effort: proofs[0])
+add("takes-informally", "1 = 2", lambda effort: proofs[0])
+add("copied", FALSE_FAR_OUT, copy_evidence)
+add("borrowed", FALSE_FAR_OUT, lambda effort: globals()["base"].check(effort))
+swapped = replace(globals()["base"], id="swapped", formal=FALSE_FAR_OUT)
 """
-VERDICTS = {
+EXPECTED = {
     "base": ("proved", "1 step."),
     "on-base": ("proved", "2 steps."),
     "prose": ("argued", "1 of them in prose"),
@@ -118,7 +152,7 @@ VERDICTS = {
     "vacuous": ("inconclusive", "may contradict each other"),
     "false-prose": ("error", "“Leap” is at fault. It fails at n = 0"),
     "vacuous-prose": ("error", "“Leap” is at fault"),
-    "slipped": ("error", "“A slip”, in line 16 of mine.py"),
+    "slipped": ("error", "“A slip”, in line 20 of mine.py"),
     "only-shown": ("error", "Give the claim a Statement"),
     "untested": ("error", "no values for x"),
     "said-so": ("error", "does not return `effort.prove`"),
@@ -158,15 +192,16 @@ VERDICTS = {
 
 @pytest.fixture(scope="module")
 def outcomes(tmp_path_factory):
+    """Check the claims once, in one process, and return their outcomes by id."""
     path = tmp_path_factory.mktemp("claims") / "mine.py"
     path.write_text(CLAIMS, "utf-8")
-    found = neurodrift.verify(list(VERDICTS), claims=path, workers=1)
-    return {outcome.id: outcome for outcome in found.claims}
+    verification = neurodrift.verify(list(EXPECTED), claims=path, workers=1)
+    return {outcome.id: outcome for outcome in verification.claims}
 
 
-@pytest.mark.parametrize("id", VERDICTS)
+@pytest.mark.parametrize("id", EXPECTED)
 def test_a_verdict_says_no_more_than_its_grounds(outcomes, id):
-    verdict, words = VERDICTS[id]
+    verdict, words = EXPECTED[id]
     assert outcomes[id].verdict == verdict
     assert words in outcomes[id].summary
 
@@ -174,12 +209,16 @@ def test_a_verdict_says_no_more_than_its_grounds(outcomes, id):
 def test_the_json_says_what_a_claim_rests_on(run):
     Path("mine.py").write_text(CLAIMS, "utf-8")
     answer = run("verify on-prose --claims mine.py --json").json
-    (claim,), (used,) = answer["claims"], answer["supporting"]
-    assert (claim["uses"], claim["assumes"], claim["argued"]) == (["prose"], ["Euclid"], ["Leap"])
-    assert (claim["formula"], used["id"]) == (r"n\,n \geq n", "prose")
+    (claim,) = answer["claims"]
+    (used,) = answer["supporting"]
+    assert claim["uses"] == [used["id"]] == ["prose"]
+    assert claim["assumes"] == ["Euclid"]
+    assert claim["argued"] == ["Leap"]
+    assert claim["formula"] == r"n\,n \geq n"
     assert "queries" not in claim
-    released = [step["says"] for step in claim["evidence"]["steps"]], claim["evidence"]["rests_on"]
-    assert released == (["The statement"], ["prose"])
+    # Programs for the first release read these two keys.
+    assert [step["says"] for step in claim["evidence"]["steps"]] == ["The statement"]
+    assert claim["evidence"]["rests_on"] == ["prose"]
 
 
 def test_the_folder_has_the_queries_of_each_proof(run):

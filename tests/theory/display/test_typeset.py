@@ -7,15 +7,17 @@ from fractions import Fraction as F
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from random_terms import N, X, arithmetic_on
 
 from neurodrift.theory import (
-    BINA, ONLINE_NA, H, angle, c, integer, ln, power, r, real, sum_over, value,
+    BINA, ONLINE_NA, H, angle, c, integer, ln, power, r, sum_over, value,
 )  # fmt: skip
 from neurodrift.theory.kernel import terms
 from neurodrift.theory.proving import typeset
 
-X, N, K = real("x"), integer("n"), integer("k")
-AS_PYTHON = [
+K = integer("k")
+# Substitutions that, in this order, turn the LaTeX of arithmetic into Python on fractions.
+LATEX_TO_PYTHON = [
     (r"\\left\\lfloor", "floor("),
     (r"\\left\\lceil", "ceil("),
     (r"\\left\|", "abs("),
@@ -30,31 +32,31 @@ AS_PYTHON = [
     (r"\{", "("),
     (r"\}", ")"),
 ]
-NAMES = {"F": F, "floor": math.floor, "ceil": math.ceil, "quotient": lambda u, v: v and u / F(v)}
+
+fractions = st.fractions(-4, 4, max_denominator=10)
+leaves = st.sampled_from([X, N]) | fractions.map(terms.as_term)
+arithmetic_terms = st.recursive(leaves, lambda parts: st.one_of(arithmetic_on(parts)), max_leaves=6)
 
 
-def larger(parts):
-    return st.one_of(
-        st.builds(terms.apply, st.sampled_from(["+", "-", "*", "/", "min", "max"]), parts, parts),
-        st.builds(terms.apply, st.sampled_from(["minus", "abs", "floor", "ceiling"]), parts),
-        st.builds(lambda part: part**2, parts),
-    )
+def quotient(dividend, divisor):
+    return dividend / F(divisor) if divisor else 0
 
 
-small = st.fractions(-4, 4, max_denominator=10)
-leaves = st.sampled_from([X, N]) | small.map(terms.as_term)
+def evaluate_latex(text, **variables):
+    """Return the number that a reader would make of the LaTeX."""
+    for pattern, replacement in LATEX_TO_PYTHON:
+        text = re.sub(pattern, replacement, text)
+    functions = {"F": F, "floor": math.floor, "ceil": math.ceil, "quotient": quotient}
+    return eval(text, functions | variables)
 
 
 @settings(max_examples=400)
-@given(term=st.recursive(leaves, larger, max_leaves=6), x=small, n=st.integers(-3, 3))
+@given(term=arithmetic_terms, x=fractions, n=st.integers(-3, 3))
 def test_arithmetic_has_its_value_when_it_is_read_back(term, x, n):
-    text = typeset.latex(term)
-    for pattern, plain in AS_PYTHON:
-        text = re.sub(pattern, plain, text)
-    assert eval(text, NAMES | {"x": x, "n": n}) == value(term, {X: x, N: n})
+    assert evaluate_latex(typeset.latex(term), x=x, n=n) == value(term, {X: x, N: n})
 
 
-TEXTS = {
+TERMS_BY_LATEX = {
     r"0 < x \leq 1": (X > 0) & (X <= 1),
     r"x \geq n": ~(X < N),
     r"\lnot \left(x < 0 \;\lor\; n < 0\right)": ~((X < 0) | (N < 0)),
@@ -72,12 +74,12 @@ TEXTS = {
 }
 
 
+@pytest.mark.parametrize("text", TERMS_BY_LATEX)
+def test_logic_and_names_are_written_as_a_paper_would(text):
+    assert typeset.latex(TERMS_BY_LATEX[text]) == text
+
+
 def test_online_the_next_value_is_a_worst_case_and_no_expectation():
     means = BINA.next(X), ONLINE_NA.next(X), ONLINE_NA.best_next(X)
     heads = [typeset.latex(mean).partition("_")[0] for mean in means]
     assert heads == [r"\mathrm{E}", r"\mathrm{worst}", r"\mathrm{best}"]
-
-
-@pytest.mark.parametrize("text", TEXTS)
-def test_logic_and_names_are_plain(text):
-    assert typeset.latex(TEXTS[text]) == text

@@ -1,0 +1,94 @@
+"""Decides one case of `for_all`, in the best arithmetic that its numbers allow.
+
+Rationals are compared exactly. Where a side is irrational or rounded, a failure counts only if
+rounding cannot be its cause.
+"""
+
+import math
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any, NamedTuple
+
+import sympy
+
+from neurodrift.model.text.expressions import RELATIONS
+from neurodrift.theory import reals
+
+
+class Comparison(NamedTuple):
+    """Two sides, and the relation that should hold between them. The sides need not be numbers."""
+
+    left: Any
+    relation: str  # such as "<="
+    right: Any
+    left_name: str  # what a summary calls the left side
+    right_name: str
+
+
+class Decision(NamedTuple):
+    """Whether a statement holds in one case."""
+
+    holds: bool | None  # None if it fails by no more than rounding could
+    arithmetic: str  # the words for how it was decided, such as "exact"
+    comparison: Comparison | None = None  # None if the statement gave only a truth value
+
+
+def decide(answer: object) -> Decision:
+    """Return the decision on what the function `holds` of `for_all` returned.
+
+    That is a truth value, `(left, relation, right)`, or `(name, left, relation, name, right)`.
+    """
+    left_name = "the left side"
+    right_name = "the right side"
+    if isinstance(answer, tuple) and len(answer) == 5:
+        left_name, left, relation, right_name, right = answer
+        answer = (left, relation, right)
+    if isinstance(answer, tuple) and len(answer) == 3 and answer[1] in RELATIONS:
+        left, relation, right = answer
+        return _decide_comparison(Comparison(left, relation, right, left_name, right_name))
+    if answer not in (True, False):
+        raise TypeError(
+            f"`holds` returned {answer!r}: return a bool or (left, relation, right), with one "
+            f"of {' '.join(RELATIONS)} as the relation"
+        )
+    return Decision(bool(answer), "that of the statement")
+
+
+def _decide_comparison(comparison: Comparison) -> Decision:
+    relate = RELATIONS[comparison.relation]
+    sides = [reals.simplest(comparison.left), reals.simplest(comparison.right)]
+    if all(map(reals.is_exact, sides)):
+        return Decision(relate(*sides), "exact", comparison)
+    if all(reals.is_exact(side) or reals.is_symbolic(side) for side in sides):
+        return Decision(_decide_symbolically(comparison.relation, *sides), "100 digits", comparison)
+    if any(isinstance(side, float) and math.isnan(side) for side in sides):
+        raise ValueError("a side of the statement is NaN")
+
+    if all(isinstance(side, Fraction | sympy.Expr) for side in sides):  # so one of them is rounded
+        holds = relate(reals.compare(*sides), 0)
+        return Decision(_excuse_rounding(holds, comparison, reals.TIE), "100 digits", comparison)
+    holds = bool(relate(comparison.left, comparison.right))
+    if any(isinstance(side, Real) and not isinstance(side, Rational) for side in sides):
+        return Decision(_excuse_rounding(holds, comparison), "floating point", comparison)
+    return Decision(holds, "exact", comparison)  # they are no numbers, or integers of numpy
+
+
+def _excuse_rounding(holds: bool, comparison: Comparison, tie: Fraction | int = 0) -> bool | None:
+    """Return `holds`, but None for a failure whose sides agree to nine digits or within `tie`."""
+    if not holds and math.isclose(comparison.left, comparison.right, abs_tol=tie):
+        return None
+    return holds
+
+
+def _decide_symbolically(relation: str, left: reals.Real, right: reals.Real) -> bool | None:
+    """Return whether the relation holds between exact real numbers.
+
+    Sides that sympy cannot tell apart are compared to 100 digits. A failure by that gives None.
+    """
+    relate = RELATIONS[relation]
+    difference = reals.symbolic(left) - reals.symbolic(right)
+    try:
+        sign = int(sympy.sign(difference.evalf(maxn=reals.DIGITS, strict=True)))
+    except sympy.PrecisionExhausted:
+        return True if relate(reals.compare(left, right), 0) else None
+    return bool(relate(sign, 0))

@@ -1,0 +1,90 @@
+"""The finding for a result of `drift` that held a potential's drift against a bound, `at_least`.
+
+The result has one row for each size r. The drift in each state is either exact, which can verify or
+refute the bound, or estimated from samples, which can be consistent with it or contradict it.
+"""
+
+from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.drift.rows import Drift, DriftRow
+from neurodrift.model.algorithms import short_description
+from neurodrift.model.text.values import power_of_two
+from neurodrift.reports.schema.verdict import Verdict
+
+_EXACT_COLUMNS = ("r", "states", "negative", "min_drift", "delta", "violations", "delta_H")
+
+
+def drift_finding(result: Drift) -> Finding:
+    """Return the verdict on the bound, with tables of the drift."""
+    if result.potential is None:
+        summary = f"No combination of {', '.join(result.terms)} was found."
+        return Finding(Verdict.INCONCLUSIVE, summary)
+    finding = _judge_bound(result)
+    subject = f"{result.potential} on {short_description(result.setting)}"
+    if not result.samples:
+        table = [{name: getattr(row, name) for name in _EXACT_COLUMNS} for row in result.rows]
+        return finding.with_table(f"Exact drift of {subject}", table)
+    for row in result.rows:
+        title = f"Sampled drift of {subject} at r = {power_of_two(row.r)}"
+        if row.points:
+            title += f", after {row.points} points"
+        finding = finding.with_table(title, [estimate.to_dict() for estimate in row.estimates])
+    return finding
+
+
+def _judge_bound(result: Drift) -> Finding:
+    failing_rows = [row for row in result.rows if row.holds is False]  # None is undecided
+    if failing_rows and failing_rows[0].violation:
+        return _violation_finding(result, failing_rows[0])
+    if result.samples and any(row.states for row in result.rows):
+        return _sampled_finding(result)
+    if all(row.holds for row in result.rows):
+        return _verified_finding(result)
+    return Finding(Verdict.INCONCLUSIVE, " ".join(result.notes))
+
+
+def _violation_finding(result: Drift, row: DriftRow) -> Finding:
+    """Return the finding whose witness is the state in which the drift falls furthest short."""
+    violation = row.violation
+    assert violation
+    genes = tuple(gene for neuron in violation.get("genes", ()) for gene in neuron.values())
+    state = f"genes {genes}" if genes else f"the state {violation['state']}"
+    summary = (
+        f"For {short_description(result.setting)} at r = {row.r} and {state}, "
+        f"the drift of {result.potential} is {violation['drift']:.6f}, "
+        f"which is less than {result.at_least} = {violation['at_least']:.6f}. "
+        f"It falls short in {row.violations} of {row.states} states."
+    )
+    verdict = Verdict.CONTRADICTED if result.samples else Verdict.REFUTED
+    return Finding(verdict, summary, witness=violation)
+
+
+def _sampled_finding(result: Drift) -> Finding:
+    """Return "consistent" if the samples confirm the bound in more than half of the states."""
+    states = sum(row.states for row in result.rows)
+    undecided = sum(row.undecided for row in result.rows)
+    summary = (
+        f"{result.samples} samples agree with a drift of {result.potential} of at least "
+        f"{result.at_least} in {states - undecided} of {_describe_states(result)}."
+    )
+    if undecided:
+        summary += f" The other {undecided} would take more samples."
+    return Finding(Verdict.CONSISTENT if undecided < states / 2 else Verdict.INCONCLUSIVE, summary)
+
+
+def _verified_finding(result: Drift) -> Finding:
+    summary = (
+        f"The drift of {result.potential} is at least {result.at_least} "
+        f"in all {_describe_states(result)}."
+    )
+    if result.proof and result.proof.verdict == Verdict.PROVED:
+        hypotheses = "; ".join(result.proof.hypotheses)
+        summary += f" The kernel derives it for every r, given that {hypotheses}."
+    arithmetic = "floats with error bounds, and rationals or intervals where those leave doubt"
+    return Finding(Verdict.VERIFIED, summary, {"arithmetic": arithmetic})
+
+
+def _describe_states(result: Drift) -> str:
+    """Return a phrase such as "90 states of BINA on quarter at r = 4, 8"."""
+    states = sum(row.states for row in result.rows)
+    sizes = ", ".join(power_of_two(row.r) for row in result.rows)
+    return f"{states} states of {short_description(result.setting)} at r = {sizes}"

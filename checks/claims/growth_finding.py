@@ -1,0 +1,83 @@
+"""The finding for runtimes that were held against an asymptotic bound, and its controls.
+
+The result is that of `simulate`, `exact` or `check_bound`. It has one `Growth`, a verdict on the
+bound, for each operator. A control is a false bound, which the same check should reject.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.growth.bound import Growth
+from neurodrift.checks.growth.question import GrowthAnswer, GrowthQuestion
+from neurodrift.checks.runtimes.series import as_series
+from neurodrift.model.algorithms import short_description
+from neurodrift.model.text.values import power_of_two
+from neurodrift.reports.parts import series_name, statistic
+from neurodrift.reports.schema.pictures import GrowthPicture
+
+# A `Bounded` with `rows`, and with either a `setting` or the name of its `data`.
+RuntimeResult: TypeAlias = Any
+
+_CONTROL_ADJECTIVES = {"O": "smaller", "Ω": "larger"}  # than the truth, by the bound's relation
+
+
+def growth_finding(result: RuntimeResult) -> Finding:
+    """Return the finding for the least favourable of the result's operators.
+
+    If the bound is loose, the finding also says which order fits best.
+    """
+    growth: Growth = result.growth
+    result_json = result.to_dict()
+    rows = result_json["rows"]
+    subject = _describe_subject(result)
+    picture: GrowthPicture = {
+        "kind": "growth",
+        "title": f"{subject}: {statistic(result.quantile)} time against {growth.bound}",
+        "rows": rows,
+        "growths": result_json["growths"],
+        "quantile": result_json["quantile"],
+        "quantiles": result_json["quantiles"],
+    }
+    evidence = {"growth": result_json["growth"], "pictures": [picture]}
+
+    if len(result.growths) > 1:
+        subject += f" with {growth.operator}, the worst of {len(result.growths)},"
+    sizes = f"r = {power_of_two(rows[0]['r'])} to {power_of_two(rows[-1]['r'])}"
+    summary = f"{subject} against {growth.statement}, {sizes}. {growth.reason}"
+    if growth.loose:
+        fits = _answer_again(result, GrowthQuestion(quantile=result.quantile, fit=True))["fits"]
+        fit = fits[result.growths.index(growth)]
+        evidence["fit"] = fit.to_dict()
+        summary += f" The bound is loose. {fit.reason}"
+    return Finding(growth.verdict, summary, evidence)
+
+
+def check_false_bounds(result: RuntimeResult, false_bounds: Sequence[str]) -> dict[str, Growth]:
+    """Return the verdict on each false bound for each operator, by a few words that name both."""
+    controls = {}
+    for false_bound in false_bounds:
+        question = GrowthQuestion(bound=false_bound, quantile=result.quantile)
+        growths = _answer_again(result, question)["growths"]
+        for growth in growths:
+            adjective = _CONTROL_ADJECTIVES.get(growth.relation, "other")
+            words = f"the {adjective} bound {growth.statement} for {_describe_subject(result)}"
+            if len(growths) > 1:
+                words += f" with {growth.operator}"
+            controls[words] = growth
+    return controls
+
+
+def _answer_again(result: RuntimeResult, question: GrowthQuestion) -> GrowthAnswer:
+    """Answer another question on the growth of the same rows, for each operator."""
+    series = []
+    for growth in result.growths:
+        rows = [row for row in result.rows if series_name(vars(row)) == growth.operator]
+        series.append(as_series(rows))
+    return question.answer(series)
+
+
+def _describe_subject(result: RuntimeResult) -> str:
+    """Return a few words on whose runtimes these are: an algorithm's, or those of a data set."""
+    setting = getattr(result, "setting", None)
+    return str(result.data) if setting is None else short_description(setting)

@@ -1,0 +1,82 @@
+"""What speaks against a formal statement, whether or not it has a proof.
+
+The statement is evaluated in its cases, each of which gives a number to every variable. An
+objection is a counterexample, hypotheses that no case meets, or a symbol with two meanings. A doubt
+is a case that seems to fail, though rounding could be why.
+"""
+
+from functools import lru_cache
+
+from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.reasoning import shown
+from neurodrift.reports.schema.verdict import Verdict
+from neurodrift.theory.display.glossary import ambiguous_symbols
+from neurodrift.theory.kernel.statement import Statement
+from neurodrift.theory.kernel.terms import RELATIONS, Term
+from neurodrift.theory.numerics.evaluation import Case, Value, relative_error, value
+from neurodrift.theory.numerics.expected_times import SAMPLING_ERROR
+from neurodrift.theory.proving.numbers import Trial, tried
+from neurodrift.theory.proving.typeset import plain_name
+
+
+@lru_cache(maxsize=64)
+def cached_trial(statement: Statement) -> Trial:
+    """Return what the statement's cases show. They are evaluated only on the first call."""
+    return tried(statement)
+
+
+def objection(statement: Statement) -> Finding | None:
+    """Return the finding that speaks against the statement, or None if nothing does."""
+    ambiguous = ambiguous_symbols(statement.formula)
+    if ambiguous:
+        summary = f"Its formula would mislead, as {ambiguous[0]} stands for two different things."
+        return Finding(Verdict.ERROR, summary)
+    trial = cached_trial(statement)
+    if trial.witness is None:
+        summary = "None of its cases meets the hypotheses, so they may contradict each other."
+        return Finding(Verdict.INCONCLUSIVE, summary)
+    if trial.unmet is not None:
+        summary = (
+            f"None of its cases meets the hypotheses {trial.unmet!r} within its conclusion, so "
+            "they may contradict each other."
+        )
+        return Finding(Verdict.INCONCLUSIVE, summary)
+    if trial.counterexample is None or trial.false_part is None:
+        return None
+    return _counterexample_finding(statement, trial.counterexample, trial.false_part)
+
+
+def rounding_doubt(statement: Statement) -> str | None:
+    """Return a sentence on a case that seems to fail but is no sure counterexample, if any does."""
+    suspect = cached_trial(statement).suspect
+    if suspect is None:
+        return None
+    return f"It seems to fail at {_describe_case(suspect)}, but rounding could be why."
+
+
+def _counterexample_finding(statement: Statement, case: Case, false_part: Term) -> Finding:
+    """Return "refuted", or only "contradicted" if the statement has a time that is sampled."""
+    summary = f"It fails at {_describe_case(case)}."
+    witness = _values_by_name(case)
+    if false_part.op in RELATIONS:
+        left, right = false_part.args
+        left_text = shown(value(left, case))
+        right_text = shown(value(right, case))
+        witness |= {"left": left_text, "relation": false_part.op, "right": right_text}
+        summary += f" There the left side is {left_text}, and the right side {right_text}."
+        if left_text == right_text:
+            difference = value(abs(left - right), case)
+            if difference:
+                summary += f" They differ by {shown(difference)}."
+    is_sampled = relative_error(statement.formula) == SAMPLING_ERROR
+    verdict = Verdict.CONTRADICTED if is_sampled else Verdict.REFUTED
+    return Finding(verdict, summary, witness=witness)
+
+
+def _values_by_name(case: Case) -> dict[str, Value]:
+    return {plain_name(variable): number for variable, number in case.items()}
+
+
+def _describe_case(case: Case) -> str:
+    """Return a phrase such as "r = 4, c = 1/4"."""
+    return ", ".join(f"{name} = {shown(number)}" for name, number in _values_by_name(case).items())

@@ -1,0 +1,81 @@
+"""The symbols of a formula that a reader needs explained, and those that would mislead."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from neurodrift.theory.kernel.operators import body_at
+from neurodrift.theory.kernel.terms import Term
+from neurodrift.theory.proving.typeset import PLACEHOLDER, fill_placeholders, latex
+
+
+class Symbol(NamedTuple):
+    """An entry in a report's list of symbols."""
+
+    symbol: str  # in LaTeX
+    meaning: str  # in words
+    definition: str | None = None  # in LaTeX, for a defined name
+
+
+def list_symbols(formula: Term) -> list[Symbol]:
+    """Return the formula's symbols once each. A name comes after those in its definition."""
+    return list(dict.fromkeys(_symbols_with_repeats(formula)))
+
+
+def ambiguous_symbols(formula: Term) -> list[str]:
+    """Return the symbols that stand for more than one thing in a formula or its definitions."""
+    things_by_symbol: dict[str, set[object]] = defaultdict(set)
+    for part in _visible_parts(formula, local_variables=set()):
+        if part.op == "bound":
+            things_by_symbol[part.data.operator.symbol].add(part.data.operator)
+        elif part.op in ("variable", "defined", "function"):
+            things_by_symbol[part.data.symbol].add((part.data, part.sort))
+    ambiguous = [symbol for symbol, things in things_by_symbol.items() if len(things) > 1]
+    return [PLACEHOLDER.sub("·", symbol) for symbol in ambiguous]
+
+
+def _visible_parts(term: Term, local_variables: set[Term]) -> Iterator[Term]:
+    """Yield all parts of the term and of its definitions, but for local variables.
+
+    A variable is local if a sum or a mean binds it, or if a name's symbol has a place for it.
+    """
+    if term not in local_variables:
+        yield term
+    if term.op == "defined":
+        definition = term.data
+        shown_parameters = {
+            parameter
+            for parameter in definition.parameters
+            if f"<{parameter.data.symbol}>" in definition.symbol
+        }
+        yield from _visible_parts(definition.body, shown_parameters)
+    elif term.op == "bound":
+        bound = term.data.bound
+        yield from _visible_parts(body_at(term, *bound), local_variables | set(bound))
+    for arg in term.args:
+        yield from _visible_parts(arg, local_variables)
+
+
+def _symbols_with_repeats(term: Term) -> Iterator[Symbol]:
+    if term.op == "variable" and term.data.meaning:
+        sort_remark = " (an integer)" if term.sort == "int" else ""
+        yield Symbol(term.data.symbol, term.data.meaning + sort_remark)
+    elif term.op == "variable" and term.sort == "int":
+        yield Symbol(term.data.symbol, "an integer")
+    elif term.op == "defined":
+        definition = term.data
+        yield from _symbols_with_repeats(definition.body)
+        with_parameters = PLACEHOLDER.sub(r"\1", definition.symbol)
+        yield Symbol(with_parameters, definition.meaning, latex(definition.body))
+    elif term.op == "function" and term.data.meaning:
+        yield Symbol(PLACEHOLDER.sub(r"\\cdot ", term.data.symbol), term.data.meaning)
+    elif term.op == "indicator":
+        yield Symbol(r"\mathbf{1}[\cdot]", "1 where the condition holds, and 0 elsewhere")
+    elif term.op == "bound":
+        operator, bound, _ = term.data
+        yield from _symbols_with_repeats(body_at(term, *bound))
+        if operator.meaning:
+            texts = {"body": r"\cdot", "bound": latex(bound[0])}
+            yield Symbol(fill_placeholders(operator.symbol, texts), operator.meaning)
+    for arg in term.args:
+        yield from _symbols_with_repeats(arg)
