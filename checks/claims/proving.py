@@ -24,8 +24,9 @@ from neurodrift.theory.kernel.terms import Refused
 
 _LAST_STEP_TITLE = "The statement"
 _OTHER_STATEMENT = "It returns a proof of another statement."
-# A refusal is blamed on the innermost line outside of these folders, which is one of the proof.
-_FRAMEWORK_FOLDERS = (str(Path(__file__).parent), str(Path(theory.__file__).parent))
+# A refusal is blamed on the innermost line outside of these places, which is one of the proof.
+# "<string>" is the file name of the generated `__init__` of a dataclass, such as `Statement`.
+_FRAMEWORK_PATHS = (str(Path(__file__).parent), str(Path(theory.__file__).parent), "<string>")
 
 
 def proved(statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]) -> Finding:
@@ -55,7 +56,7 @@ def refusal(error: Refused) -> Finding:
     lemma_titles = getattr(error, "__notes__", ())  # the innermost comes first
     place = f"the lemma “{lemma_titles[0]}”" if lemma_titles else "a step"
     frames = traceback.extract_tb(error.__traceback__)
-    proof_frames = [frame for frame in frames if not frame.filename.startswith(_FRAMEWORK_FOLDERS)]
+    proof_frames = [frame for frame in frames if not frame.filename.startswith(_FRAMEWORK_PATHS)]
     if proof_frames:
         innermost = proof_frames[-1]
         place += f", in line {innermost.lineno} of {Path(innermost.filename).name}"

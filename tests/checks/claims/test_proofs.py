@@ -45,6 +45,7 @@ add("base", WHOLE, prove_from())
 add("false", FALSE, prove_from())
 add("false-far-out", FALSE_FAR_OUT, prove_from())
 add("slipped", WHOLE, lambda effort: effort.prove(slip()))
+add("malformed", WHOLE, lambda effort: effort.prove(cite("base", Statement(then=x, cases={}))))
 add("only-shown", "1 = 2", prove_from())
 hypotheses = [n >= 0]
 add("changed-later", Statement(given=hypotheses, then=n <= 100, cases=NUMBERS), prove_from())
@@ -153,6 +154,7 @@ EXPECTED = {
     "false-prose": ("error", "“Leap” is at fault. It fails at n = 0"),
     "vacuous-prose": ("error", "“Leap” is at fault"),
     "slipped": ("error", "“A slip”, in line 20 of mine.py"),
+    "malformed": ("error", "of mine.py. x is no formula"),
     "only-shown": ("error", "Give the claim a Statement"),
     "untested": ("error", "no values for x"),
     "said-so": ("error", "does not return `effort.prove`"),
