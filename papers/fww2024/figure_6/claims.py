@@ -115,6 +115,7 @@ def na_slowest(effort: Effort) -> Finding:
         findings.append(finding)
         tables += finding.evidence["tables"]
 
+    # A reading that holds is the kindest to the paper, and then one that is inconclusive.
     kindest = max(findings, key=lambda finding: (finding.holds, finding.verdict == "inconclusive"))
     return kindest.saying(
         f"The NA's median over BINA's is {format_ratios(as_printed)} as printed, and "

@@ -45,8 +45,8 @@ def with_median_as_mean(row: Row) -> Row:
     """Return the row with its median in the mean's place, so that a test of means compares medians.
 
     The deviation is set so that it gives the median's standard error. That comes from the order
-    statistics two standard errors to either side. The times are dropped, as their tail is no
-    matter.
+    statistics two standard errors to either side. The times are dropped, since their tail has no
+    bearing on the median.
     """
     low, high = np.quantile(row.times, 0.5 + np.array([-1, 1]) / math.sqrt(row.runs))
     width = high - low + 1  # times are whole, so many can tie with the median

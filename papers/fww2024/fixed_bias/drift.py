@@ -51,8 +51,8 @@ def _gain_alone(gene: Gene, limit: Term) -> Term:
 
 def _mean_gain_alone(gene: Gene, limit: Term) -> Term:
     """Return the mean of `_gain_alone`, which is a product since the genes mutate independently."""
-    other = OTHER_GENE[gene]
-    return gene.mean(GAIN[gene].at({y: limit})) * other.mean(stays(other))
+    other_gene = OTHER_GENE[gene]
+    return gene.mean(GAIN[gene].at({y: limit})) * other_gene.mean(stays(other_gene))
 
 
 @lemma("One offspring")

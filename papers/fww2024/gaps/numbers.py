@@ -30,9 +30,8 @@ def sample_largest_gaps(rng: np.random.Generator, t: int, samples: int) -> NDArr
     for start in range(0, samples, batch_size):
         draws = min(batch_size, samples - start)
         points = np.sort(rng.random((draws, t)))
-        gaps = np.diff(
-            points, append=points[:, :1] + 1
-        )  # the last gap wraps round to the first point
+        first_after_a_turn = points[:, :1] + 1  # where the last gap ends
+        gaps = np.diff(points, append=first_after_a_turn)
         largest.append(gaps.max(axis=1))
     return np.concatenate(largest)
 

@@ -48,6 +48,7 @@ def fraction_definition(effort: Effort) -> Finding:
     problem = theory.problem_name(share)
     printed_arc = f"pi*{share / 2},0,pi*{share / 2}"  # a neuron's angle, bias and bend
     command = f"neurodrift fitness --problem {problem} --neuron '{printed_arc}'"
+    # JSON would show a Fraction as text, and this side is a whole number.
     witness = {**finding.witness, "right": int(finding.witness["right"]), "replay": command}
     picture = fitness(Setting(problem=problem), neuron=printed_arc).picture or {}
     finding = replace(finding, witness=witness)

@@ -20,8 +20,8 @@ from ..shared.constants import HALF, NA_GENES
 
 _Array = NDArray[np.float64]
 
-_R = 16
-_ITERATIONS = 3
+_R = 16  # the resolution r
+_ITERATIONS = 3  # few, since the exact law sums over r^iterations sequences of cells
 _OPTIMUM = _R // 4
 _STARTS = [angle for angle in range(_R) if angle != _OPTIMUM]
 # For each mutation operator, the chances of the step lengths 1, 2, …

@@ -117,6 +117,7 @@ def mean_times_reproduce(effort: Effort) -> Finding:
 
 
 def _readings_for(algorithm: str, readings: list[Reading]) -> list[Reading]:
+    """Return the readings that are about this algorithm."""
     return [reading for reading in readings if reading.algorithm == algorithm]
 
 

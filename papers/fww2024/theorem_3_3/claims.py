@@ -44,11 +44,13 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     bound = _THEOREM_3_3.then
     sizes = effort.pick([7, 64, 1000], [7, 64, 2**12], [7, 64, 2**14])
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
+    # The potential Z is how far the bend's error X is above the least that the grid allows.
+    exact_drift = effort.drift(setting, sizes, "X - r best_loss", at_least="Z/(6H)")
     return proof.backed_by(
         check_against_exact_times(
             bound, QUARTER_AT_PRINTED_RATE, partial(worst_time, setting), sizes
         ),
         check_against_runs(effort, bound, QUARTER_AT_PRINTED_RATE, simulation),
         effort.judge(simulation, control="log r"),
-        effort.judge(effort.drift(setting, sizes, "X - r best_loss", at_least="Z/(6H)")),
+        effort.judge(exact_drift),
     )

@@ -66,8 +66,8 @@ def gain_alone(gene: Gene, limit: Term) -> Term:
 
 def mean_gain_alone(gene: Gene, limit: Term) -> Term:
     """Return the mean of `gain_alone`, which is a product since the genes mutate independently."""
-    other = OTHER_GENE[gene]
-    return gene.mean(GAIN[gene].at({y: limit})) * other.mean(stays(other))
+    other_gene = OTHER_GENE[gene]
+    return gene.mean(GAIN[gene].at({y: limit})) * other_gene.mean(stays(other_gene))
 
 
 @lemma("Heights")

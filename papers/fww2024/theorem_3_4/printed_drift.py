@@ -3,7 +3,8 @@
 X and Y are the errors of the bend θ and of the angle φ, in units of π/r. The proof bounds the
 drift of Y in its first display and that of X in its second, and adds them up for Z = 2X + Y. f is
 the fitness, c the problem's share of the circle, a = cr, p the mutation rate, and H the r-th
-harmonic number. `BINA.next(Z)` is the mean of Z after one iteration.
+harmonic number. `BINA.next(Z)` is the mean of Z after one iteration. In a bound that is given
+to `drift`, such as "Z/(2H)", Z stands for whichever potential is asked about.
 """
 
 from dataclasses import replace
@@ -59,6 +60,7 @@ def printed_angle_drift(effort: Effort) -> Finding:
 
     (genes,) = witness["genes"]
     bend_error, angle_error = Point(HALF, witness["r"], tuple(genes.values())).errors
+    # JSON would show a Fraction as text, and this side is a whole number.
     finding = replace(finding, witness={**witness, "right": int(witness["right"])})
     return finding.saying(f"In that state, X = {bend_error} and Y = {angle_error}.")
 

@@ -38,9 +38,8 @@ def best_points() -> Theorem:
     at_other = {phi: best_phi}
     loss_is_distance = cite_distance_formula()
     is_close = all_of(ON_GRID, L <= 1)
-    nearest_is_close = have([r >= 2, abs(phi - r / 4) <= HALF], is_close, loss_is_distance).at(
-        at_nearest
-    )
+    half_a_step_is_close = have([r >= 2, abs(phi - r / 4) <= HALF], is_close, loss_is_distance)
+    nearest_is_close = half_a_step_is_close.at(at_nearest)
 
     close_is_best = implies([is_close, ON_GRID.at(at_other)], L <= L.at(at_other))
     angles_are_a_step_apart = have([], (phi == best_phi) | (abs(phi - best_phi) >= 1))
@@ -88,14 +87,27 @@ def _distance_falls_slowly() -> Theorem:
 def lower_bound() -> Theorem:
     """On the target U ≤ 0, and the upper bound shows that the time is finite. So the time is at
     least U, which is at least (L − 3)/p."""
-    basics = [cite_distance_formula(), positive_inverse(p)]
+    loss_is_distance = cite_distance_formula()
     u_on_target = times(1 / p > 0, 2 * _D <= 1)
     time_is_at_least_u = time_at_least(
-        ONLINE_LOCAL_NA, _GIVEN, L <= 1, _U, _distance_falls_slowly(), u_on_target, *basics
+        ONLINE_LOCAL_NA,
+        _GIVEN,
+        L <= 1,
+        _U,
+        _distance_falls_slowly(),
+        u_on_target,
+        loss_is_distance,
+        positive_inverse(p),
     )
     cut_off_costs_little = times(1 / p > 0, 2 * _D >= L - 2)
     return have(
-        HYPOTHESES, FROM_ANY_START, time_is_at_least_u, upper_bound(), cut_off_costs_little, *basics
+        HYPOTHESES,
+        FROM_ANY_START,
+        time_is_at_least_u,
+        upper_bound(),
+        cut_off_costs_little,
+        loss_is_distance,
+        positive_inverse(p),
     )
 
 

@@ -64,9 +64,11 @@ SIGMA = Function(
     "xⱼ₊₁ ≤ 1 and some sides s and s′, Nₜ(s, rxⱼ/2) ≥ Nₜ(s′, rxⱼ₊₁/2)",
     _last_bad_iteration,
 )(omega, epsilon)
-MEAN_SIGMA = Function(r"\bar{\sigma}", "the mean of σ over the points ω", _sample_mean_of_sigma)(
-    epsilon
-)
+MEAN_SIGMA = Function(
+    r"\bar{\sigma}",
+    "the mean of σ over the points ω",
+    _sample_mean_of_sigma,
+)(epsilon)
 
 _other_side = integer("s'", "a side too")
 

@@ -93,7 +93,7 @@ def _least_blind_time(size: int) -> float:
 
 
 def _blind_bound_holds(r: int) -> NamedComparison:
-    """Compare that lower bound with the blind walk's exact mean time from a uniform start."""
+    """Compare `_least_blind_time` with the blind walk's exact mean time from a uniform start."""
     # The angle r is the angle 0 again, so only the first r count as states.
     is_off_target = distances_from_optimum(r)[:-1] > r / np.log(r) ** 2 / 2
     moves = proposal_chances(harmonic_law, r, rate=1 / 2)[:-1, :-1]
