@@ -143,10 +143,9 @@ class Effort:
     def judge(self, first: object, *others: object, control: str | Sequence[str] = ()) -> Finding:
         """Return the finding for the first result, backed by those for the others.
 
-        Each result is something that a claim could return.
-
-        `control` is a false bound, such as "log r" or "Omega(r^2)", or several. The growth check
-        must reject it on every result that has a bound, or else the verdict is "inconclusive".
+        Each result is something that a claim could return. `control` is a false bound, such as
+        "log r" or "Omega(r^2)", or several. The growth check must reject it on every result that
+        has a bound, or else the verdict is "inconclusive".
         """
         controls = [control] if isinstance(control, str) else control
         finding, *backing = measuring.judge_results((first, *others), controls)

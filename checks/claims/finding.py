@@ -82,7 +82,7 @@ class Finding(Record):
     def backed_by(self, *others: "Finding") -> "Finding":
         """Return this finding with the others' evidence added.
 
-        If any of them all does not hold, the worst one gives the verdict and the summary instead.
+        Unless all of the findings hold, the worst one gives the verdict and the summary.
         """
         findings = (self, *others)
         failures = [finding for finding in findings if not finding.holds]

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 from solving import largest_share_of_work_limit
 
-from neurodrift.papers.fww2024.section_4_online_drift import _towards_the_optimum
+from neurodrift.papers.fww2024.theorem_4_2.printed_drift import _towards_the_optimum
 from neurodrift.theory import (
     BINA, ONLINE_NA, Function, H, Refused, Statement, Theorem, algebra, all_of, angle, argue, bend,
     c, have, implies, indicator, induction, integer, known, length, p, r, real, rewrite, sum_over,
