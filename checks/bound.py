@@ -1,85 +1,135 @@
-"""Anyone's measured runtimes, held against a bound."""
+"""The command `bound`: holds runtimes that anyone measured against a bound, or fits their order.
+
+Suspect data have alternative readings, such as "a budget cut the longest runs off". A verdict or a
+fit is withheld unless it holds under each of those too.
+"""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
-from neurodrift.checks.data.experiments import Experiment, Mean, Measurements
+from neurodrift.checks.data.choices import Choices
+from neurodrift.checks.data.experiments import (
+    Alternative,
+    Experiment,
+    Mean,
+    Measurements,
+    read_measurements,
+)
 from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.growth.fit import Fit
 from neurodrift.checks.growth.question import Bounded, GrowthQuestion
+from neurodrift.checks.options.data import BoundOptions
 from neurodrift.checks.stats.summary import Summary, few_runs_notes
+from neurodrift.impl.errors import InputError
+from neurodrift.reports.schema.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class BoundRequest:
+    """What `bound` is asked."""
+
+    measurements: Measurements
+    question: GrowthQuestion
+
+    @classmethod
+    def parse(cls, options: BoundOptions) -> Self:
+        """Return the request with its data read, or raise `InputError` if either is bad."""
+        if options.bound is None and not options.fit:
+            raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
+        question = GrowthQuestion.parse(options)
+        return cls(read_measurements(options.data, Choices.parse(options), question), question)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DataRow(Summary):
-    operator: str | None  # the group, if the data name any
-    seconds: None = None
+    """The measured runs of one experiment at one size."""
+
+    operator: str | None  # the experiment's name, if the data give one
+    seconds: None = None  # so that it has the keys of a row of `simulate`
 
 
 @dataclass(frozen=True, kw_only=True)
 class MeanRow(Mean):
-    operator: str | None
+    """A mean of one experiment at one size that is taken as exact."""
+
+    operator: str | None  # the experiment's name, if the data give one
 
     def to_dict(self) -> dict[str, Any]:
-        """With the keys of a `DataRow`."""
+        """Return JSON data with the keys of a `DataRow`, and null for what is not known."""
         unknown = dict.fromkeys(["runs", "sd", "median", "quartiles", "ci", "seconds"])
         return super().to_dict() | {"censored": 0} | unknown
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class BoundCheck(Bounded):
+    """The result of `bound`."""
+
     command = "bound"
-    data: str
-    rows: tuple[DataRow | MeanRow, ...]
+    data: str  # a short name for the sources
+    rows: tuple[DataRow | MeanRow, ...]  # by experiment, then by size
 
 
-def check(measured: Measurements, question: GrowthQuestion) -> BoundCheck:
-    rows: list[DataRow | MeanRow] = []
-    for experiment in measured.experiments:
-        for row in experiment.rows:
-            kind = MeanRow if isinstance(row, Mean) else DataRow
-            rows.append(kind(**vars(row), operator=experiment.series.name))
-    answer = question.answer([experiment.series for experiment in measured.experiments])
-    growths = list(answer["growths"])
+def check_measurements(request: BoundRequest) -> BoundCheck:
+    """Return the verdict and the fit for each experiment, as far as they are asked for."""
+    question = request.question
+    experiments = request.measurements.experiments
+    answer = question.answer([experiment.series for experiment in experiments])
+    growths = list(answer["growths"])  # each of these has one for each experiment, or is empty
     fits = list(answer["fits"])
-    notes = list(measured.notes)
-    for place, experiment in enumerate(measured.experiments):
-        for doubt, series, spares_contradictions in experiment.alternatives:
-            other = question.answer([series])
-            if growths and not (spares_contradictions and growths[place].verdict == "contradicted"):
-                growths[place] = _safe_growth(growths[place], other["growths"][0], doubt)
-            if other["fits"]:
-                fits[place] = _safe_fit(fits[place], other["fits"][0], doubt)
-            notes.append(_about(experiment, doubt) if len(measured.experiments) > 1 else doubt)
+    notes = list(request.measurements.notes)
+    for index, experiment in enumerate(experiments):
+        prefix = f"For {experiment.series.name}: " if len(experiments) > 1 else ""
+        for alternative in experiment.alternatives:
+            second_answer = question.answer([alternative.series])
+            if growths:
+                (second_growth,) = second_answer["growths"]
+                growths[index] = _safe_growth(growths[index], second_growth, alternative)
+            if fits:
+                (second_fit,) = second_answer["fits"]
+                fits[index] = _safe_fit(fits[index], second_fit, alternative)
+            notes.append(prefix + alternative.doubt)
     answer["growths"] = tuple(growths)
     answer["fits"] = tuple(fits)
+
+    rows = [row for experiment in experiments for row in _result_rows(experiment)]
     notes += few_runs_notes([row for row in rows if isinstance(row, DataRow)])
     return BoundCheck(
-        data=measured.label, rows=tuple(rows), **answer, notes=tuple(dict.fromkeys(notes))
+        data=request.measurements.label,
+        rows=tuple(rows),
+        notes=tuple(dict.fromkeys(notes)),
+        **answer,
     )
 
 
-def _safe_growth(growth: Growth, other: Growth, doubt: str) -> Growth:
-    """What holds both as the data are, and under the `other` reading."""
-    if growth.verdict in (other.verdict, "inconclusive"):
-        return replace(growth, loose=growth.loose and other.loose)
+def _result_rows(experiment: Experiment) -> list[DataRow | MeanRow]:
+    """Return the experiment's rows, each with the experiment's name."""
+    rows: list[DataRow | MeanRow] = []
+    for row in experiment.rows:
+        row_class = MeanRow if isinstance(row, Mean) else DataRow
+        rows.append(row_class(**vars(row), operator=experiment.series.name))
+    return rows
+
+
+def _safe_growth(growth: Growth, second_growth: Growth, alternative: Alternative) -> Growth:
+    """Return what holds both as the data are and under the alternative, whose growth is second."""
+    if growth.verdict == Verdict.CONTRADICTED and alternative.spares_contradictions:
+        return growth
+    if growth.verdict in (second_growth.verdict, Verdict.INCONCLUSIVE):
+        return replace(growth, loose=growth.loose and second_growth.loose)
     return replace(
         growth,
-        verdict="inconclusive",
+        verdict=Verdict.INCONCLUSIVE,
         loose=False,
-        reason=f"The verdict is withheld. {doubt}",
+        reason=f"The verdict is withheld. {alternative.doubt}",
         slope=None,
         slope_ci=None,
         power=None,
     )
 
 
-def _safe_fit(fit: Fit, other: Fit, doubt: str) -> Fit:
-    """The fit, unless the `other` reading of the data leaves other orders open."""
-    if other.orders and set(other.orders) <= set(fit.orders):
+def _safe_fit(fit: Fit, second_fit: Fit, alternative: Alternative) -> Fit:
+    """Return the fit, unless the alternative's fit leaves other orders open, or none at all."""
+    if second_fit.orders and set(second_fit.orders) <= set(fit.orders):
         return fit
-    return Fit(quantile=fit.quantile, reason=f"The fit is withheld. {doubt}", operator=fit.operator)
-
-
-def _about(experiment: Experiment, doubt: str) -> str:
-    return f"For {experiment.series.name}: {doubt}"
+    reason = f"The fit is withheld. {alternative.doubt}"
+    return Fit(quantile=fit.quantile, reason=reason, operator=fit.operator)

@@ -2,12 +2,9 @@
 
 from neurodrift import output
 from neurodrift.api.command import command
-from neurodrift.checks.bound import BoundCheck, check
-from neurodrift.checks.data import experiments, sources
-from neurodrift.checks.data.choices import Choices
-from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.bound import BoundCheck, BoundRequest, check_measurements
+from neurodrift.checks.data import sources
 from neurodrift.checks.options.data import BoundOptions
-from neurodrift.impl.errors import InputError
 
 
 @command(BoundOptions)
@@ -24,11 +21,8 @@ def check_bound(options: BoundOptions) -> BoundCheck:
     >>> [row.mean for row in check_bound({16: [91, 79], 32: [240, 200]}, "n log n").rows]
     [85.0, 220.0]
     """
-    if options.bound is None and not options.fit:
-        raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
     folder = output.results_folder(options.out, "bound")
     output.require_apart(sources.paths_among(options.data), folder)
-    question = GrowthQuestion.parse(options)
-    result = check(experiments.read(options.data, Choices.parse(options), question), question)
+    result = check_measurements(BoundRequest.parse(options))
     output.save(result, folder)
     return result

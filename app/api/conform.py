@@ -2,16 +2,16 @@
 
 from neurodrift import output
 from neurodrift.api.command import command
-from neurodrift.checks.conform import question
-from neurodrift.checks.data import experiments, sources
-from neurodrift.checks.data.choices import Choices
-from neurodrift.checks.growth.question import GrowthQuestion
+from neurodrift.checks.conform.check import check_conformance
+from neurodrift.checks.conform.request import ConformRequest
+from neurodrift.checks.conform.result import Conformance
+from neurodrift.checks.data import sources
 from neurodrift.checks.options.data import ConformOptions
 from neurodrift.checks.run_request import RunRequest
 
 
 @command(ConformOptions)
-def conform(options: ConformOptions) -> question.Conformance:
+def conform(options: ConformOptions) -> Conformance:
     """Test whether runtimes that another implementation measured follow the law of T.
 
     A table has one run in each row. Each experiment in it is tested alone.
@@ -23,10 +23,9 @@ def conform(options: ConformOptions) -> question.Conformance:
     """
     folder = output.results_folder(options.out, "conform")
     output.require_apart(sources.paths_among(options.data), folder)
-    choices = Choices.parse(options)
     run_request = RunRequest.parse(options.seed, options.workers)
+    request = ConformRequest.parse(options)
     with output.saving_unfinished(folder), run_request.runner() as runner:
-        measured = experiments.read(options.data, choices, GrowthQuestion(), for_law=True)
-        result = question.conform(runner, options.setting, measured, options.cap)
+        result = check_conformance(runner, request)
     output.save(result, folder)
     return result

@@ -1,4 +1,4 @@
-"""`implementation_tests`: the test of `conform` as pytest cases."""
+"""`implementation_tests`: run a user's implementation, and test its runtimes in pytest cases."""
 
 import math
 import numbers
@@ -10,7 +10,9 @@ import numpy as np
 
 from neurodrift.api.callers_files import callers_folder, locate_files_of
 from neurodrift.api.command import surroundings
-from neurodrift.checks.conform import question
+from neurodrift.checks.conform.check import check_conformance
+from neurodrift.checks.conform.request import ConformRequest
+from neurodrift.checks.conform.result import Conformance
 from neurodrift.checks.data.experiments import Experiment, Measurements
 from neurodrift.checks.growth.question import Series
 from neurodrift.checks.run_request import RunRequest
@@ -21,6 +23,8 @@ from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
 from neurodrift.model.text import values
 from neurodrift.model.text.values import Number, Sizes, r_or_n
+
+_SEED_RANGE = 2**31  # so that a run's seed fits a signed 32-bit integer in any language
 
 
 def implementation_tests(
@@ -33,7 +37,7 @@ def implementation_tests(
     cap: Number | None = None,
     seed: Number = 0,
 ) -> Callable[..., None]:
-    """A test function that does as `conform`, with a case for each size. Let pytest collect it.
+    """Return a test function for pytest that does as `conform`, with a case for each size.
 
     A case whose runs are too few to show a factor of 2 is skipped, and does not pass.
 
@@ -56,38 +60,44 @@ def implementation_tests(
         raise InputError(f"{values.shown(run)} cannot be called. Pass a function run(r, seed).")
     setting = locate_files_of(setting, callers_folder())
     sizes = [instance.r for instance in algorithms.at_sizes(setting, r_or_n(r, n))]
-    count, first = (
-        values.whole(runs, "`runs`", 1, MOST_RUNS),
-        values.whole(seed, "`seed`", 0, 2**64),
-    )
-    limit = math.inf if cap is None else values.whole(cap, "`cap`", 1, 2**60)
+    run_count = values.whole(runs, "`runs`", 1, MOST_RUNS)
+    run_request = RunRequest.parse(seed)
+    user_cap = math.inf if cap is None else values.whole(cap, "`cap`", 1, 2**60)
 
-    def measured(size: int) -> Summary:
-        seeds = random.Random(f"{first} {size}").sample(range(2**31), count)
-        times = np.array([_runtime(run, size, each) for each in seeds])
-        # A run that returns the cap may have ended just then. Only T > cap − 1 is known.
-        return summarise(size, np.minimum(times, limit - 1), times >= limit)
-
-    @cache
+    @cache  # the first case that pytest runs does the work of all, since causes span the sizes
     @surroundings()
-    def result() -> question.Conformance:
-        rows = [measured(size) for size in sizes]
-        data = Measurements("the runs", [], [Experiment(rows, Series(None, rows))])
-        with RunRequest.parse(seed).runner() as runner:
-            return question.conform(runner, setting, data, None)
+    def check_all_sizes() -> Conformance:
+        rows = [_measure(run, size, run_count, run_request.seed, user_cap) for size in sizes]
+        experiment = Experiment(rows, Series(name=None, rows=rows))
+        measurements = Measurements("the runs", notes=[], experiments=[experiment])
+        request = ConformRequest.from_measurements(measurements, setting)
+        with run_request.runner() as runner:
+            return check_conformance(runner, request)
 
     @pytest.mark.parametrize("r", sizes, ids="r={}".format)
     def test_implementation(r: int) -> None:
-        (row,) = (row for row in result().rows if row.r == r)
+        result = check_all_sizes()
+        (row,) = (row for row in result.rows if row.r == r)
         if not row.passed:
-            pytest.fail(f"{row.mismatch}\n\n{result()}", pytrace=False)
+            pytest.fail(f"{row.mismatch}\n\n{result}", pytrace=False)
         if not row.is_telling:
             pytest.skip(f"These {row.runs} runs could miss a factor of 2. More must finish.")
 
     return test_implementation
 
 
-def _runtime(run: Callable[[int, int], float], r: int, seed: int) -> float:
+def _measure(
+    run: Callable[[int, int], float], r: int, run_count: int, seed: int, cap: float
+) -> Summary:
+    """Make the user's runs at size r, each with a seed of its own, and censor them at the cap."""
+    run_seeds = random.Random(f"{seed} {r}").sample(range(_SEED_RANGE), run_count)
+    times = np.array([_time_one_run(run, r, run_seed) for run_seed in run_seeds])
+    # A run that returns the cap may have ended just then. Only T > cap − 1 is known.
+    return summarise(r, np.minimum(times, cap - 1), is_censored=times >= cap)
+
+
+def _time_one_run(run: Callable[[int, int], float], r: int, seed: int) -> float:
+    """Return what `run` returns, or raise `InputError` if that is no whole number from 0 on."""
     time = run(r, seed)
     is_number = isinstance(time, numbers.Real) and not isinstance(time, bool)
     if not (is_number and 0 <= time < math.inf and time % 1 == 0):

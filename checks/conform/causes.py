@@ -1,18 +1,24 @@
-"""Common mistakes. One is named only if the runtimes at every size fit its own law."""
+"""Looks for a common mistake that explains why a user's runtimes do not follow the law of T.
+
+Each suspect, such as strict selection or another mutation rate, has a law of its own. It is named
+as a cause only if the runtimes fit that law at every size. The evidence against a suspect is a log
+likelihood ratio, so e^−evidence is a p-value. A case is the user's runs at one size.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurodrift.checks.conform import stalls
-from neurodrift.checks.conform.law import own_runs, runs_for
-from neurodrift.checks.results import Record
-from neurodrift.checks.stats.runtimes import Law, Sample, evidence
+from neurodrift.checks.conform.case import Case
+from neurodrift.checks.conform.law import enough_own_runs, make_own_runs
+from neurodrift.checks.conform.result import Cause
+from neurodrift.checks.conform.stalls import count_stalls
+from neurodrift.checks.stats.runtimes import Law, Sample, evidence_against
 from neurodrift.impl.arrays import Bools
 from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, Mutation, PowerLaw
 from neurodrift.impl.usercode.draw import Draw
@@ -23,148 +29,218 @@ from neurodrift.model.runs.runner import Runner
 from neurodrift.model.setting import Setting, rate_of
 from neurodrift.model.setting_instance import SettingInstance
 
-_LEVEL = 0.01  # a cause must fit far better than the law has to
-_GLANCE = 200  # runs that dismiss most causes
-_FEWEST_AT_A_CAP = 3
-_LARGEST_WEIGHED = 256  # in a process, each step under a user's weights costs r calls
-_RATES = {Fraction(1, k) for k in (*range(1, 11), 12, 16, 20)} | {
-    Fraction(rate) for rate in ("3/10", "2/5", "3/5", "2/3", "3/4", "9/10")
+_LEVEL = 0.01  # over all sizes. A cause must fit far better than the law itself has to.
+_FIRST_RUNS = 200  # of a suspect, which are enough to dismiss most of them
+_FEWEST_RUNS_AT_A_CAP = 3  # that share the longest time, for a cap to be suspected
+# Strict selection is run as a process, in which each step under a user's weights costs r calls.
+_LARGEST_SIZE_FOR_WEIGHTS = 256
+_LARGEST_POISSON_MEAN = 2**62  # numpy refuses a mean near 2^63
+
+# The mutation rates that are tried: usual ones, and multiples of the right one.
+_USUAL_RATES = {
+    *(Fraction(1, k) for k in (*range(1, 11), 12, 16, 20)),
+    *(Fraction(rate) for rate in ("3/10", "2/5", "3/5", "2/3", "3/4", "9/10")),
 }
+_RATE_FACTORS = [Fraction(factor) for factor in ("1/2", "2/3", "3/2", "2", "3")]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cause(Record):
-    name: str
-    p_value: float  # of the runtimes under its law
+class Diagnosis(NamedTuple):
+    """What may be behind a mismatch."""
+
+    causes: tuple[Cause, ...]  # that fit at every size, the best first
+    text: str
 
 
-class Case(NamedTuple):
-    """One size."""
+class _Suspect(NamedTuple):
+    """A mistake that is tried."""
 
-    instance: Instance
-    sample: Sample
-    law: Law
-    cap: int
+    kind: str  # such as "another rate"
+    evidence: Callable[[Case], float]  # against it, at one size
+    variant: str | None = None  # such as "the rate 1/4", if its kind has several suspects
+
+    @property
+    def name(self) -> str:
+        return self.variant or self.kind
 
 
 class _TooSlowError(Exception):
     """So few runs of a suspect could be made that nearly any data would fit them."""
 
 
-Suspect = Callable[[Case], float]  # the evidence against it at one size
-
-
-def diagnosis(runner: Runner, cases: Sequence[Case]) -> tuple[list[Cause], str]:
-    """The causes that fit, the best first, and a sentence on them.
-
-    It is quickest if the size that fits worst comes first.
-    """
-    most, found, kinds, untried = math.log(len(cases) / _LEVEL), [], [], []
-    for kind, name, suspect in _suspects(runner, cases, most):
-        against = -math.inf
+def diagnose(runner: Runner, cases: Sequence[Case]) -> Diagnosis:
+    """Return the causes that fit all cases. It is quickest if the worst-fitting case is first."""
+    most_evidence = math.log(len(cases) / _LEVEL)  # Bonferroni's correction for the sizes
+    fitting: list[tuple[float, str]] = []  # the evidence against each, and its name
+    tried_kinds = []
+    untried_names = []
+    for suspect in _suspects(runner, cases, most_evidence):
         try:
-            for case in cases:
-                if (against := max(against, suspect(case))) > most:
-                    break
-            else:
-                found.append((against, name or kind))
-            kinds.append(kind)
+            evidence = _strongest_evidence(suspect, cases, most_evidence)
         except _TooSlowError:
-            untried.append(name or kind)
-    causes = [
-        Cause(name=name, p_value=min(1.0, len(cases) * math.exp(-against)))
-        for against, name in sorted(found)
-    ]
+            untried_names.append(suspect.name)
+            continue
+        tried_kinds.append(suspect.kind)
+        if evidence <= most_evidence:
+            fitting.append((evidence, suspect.name))
+    causes = tuple(
+        Cause(name=name, p_value=min(1.0, len(cases) * math.exp(-evidence)))
+        for evidence, name in sorted(fitting)
+    )
+    return Diagnosis(causes, _describe(causes, tried_kinds, untried_names))
+
+
+def _strongest_evidence(suspect: _Suspect, cases: Sequence[Case], most_evidence: float) -> float:
+    """Return the most evidence against a suspect at any size, or the first that dismisses it."""
+    strongest = -math.inf
+    for case in cases:
+        strongest = max(strongest, suspect.evidence(case))
+        if strongest > most_evidence:
+            break
+    return strongest
+
+
+def _describe(causes: Sequence[Cause], tried_kinds: list[str], untried_names: list[str]) -> str:
+    """Return the sentences that follow one on the runtimes, which they call "them"."""
     names = ", ".join(cause.name for cause in causes)
     if not causes:
-        text = f"No cause that was tried fits them: {', '.join(dict.fromkeys(kinds))}."
+        text = f"No cause that was tried fits them: {', '.join(dict.fromkeys(tried_kinds))}."
     elif len(causes) == 1:
         text = f"The likely cause is {names}, whose law they fit at every size."
     else:
-        text = f"Several causes fit them at every size, the best first: {names}. "
-        text += "More runs may tell these apart."
-    return causes, text + f" Runs are too long to try {', '.join(untried)}." * bool(untried)
+        text = (
+            f"Several causes fit them at every size, the best first: {names}. "
+            "More runs may tell these apart."
+        )
+    if untried_names:
+        text += f" Runs are too long to try {', '.join(untried_names)}."
+    return text
 
 
-def against_one_more(case: Case) -> float:
-    times, is_censored = case.sample.times, case.sample.is_censored
-    if (times[~is_censored] == 0).any():
-        return math.inf
-    return _against(Sample(times - 1, is_censored), case.law)
+# Which mistakes are tried
 
 
-def _against(sample: Sample, law: Law) -> float:
-    """A law does not explain runs that lie far beyond it, however few."""
-    return math.inf if stalls.count(sample, law) else evidence(sample, law)
-
-
-def _at_the_longest(sample: Sample) -> Bools:
-    return np.asarray((sample.times == sample.times.max()) & ~sample.is_censored)
-
-
-def _against_a_cap(case: Case) -> float:
-    """A run at the cap may have ended just then. Only T > cap − 1 is known."""
-    sample, is_cut = case.sample, _at_the_longest(case.sample)
-    return _against(Sample(sample.times - is_cut, sample.is_censored | is_cut), case.law)
-
-
-def _suspects(
-    runner: Runner, cases: Sequence[Case], most: float
-) -> Iterator[tuple[str, str | None, Suspect]]:
-    """Each one's kind, its name if the kind has several, and its test."""
-
-    def running(at_size: Callable[[int], Instance]) -> Suspect:
-        return lambda case: _against_runs(runner, at_size(case.instance.r), case, most)
-
-    yield "counting T + 1", None, against_one_more
-    if any(_at_the_longest(case.sample).sum() >= _FEWEST_AT_A_CAP for case in cases):
-        yield "an unmarked cap", None, _against_a_cap
-    first = cases[0].instance
-    if not isinstance(first, SettingInstance):
+def _suspects(runner: Runner, cases: Sequence[Case], most_evidence: float) -> Iterator[_Suspect]:
+    """Yield the mistakes that could have been made in implementing the cases' algorithm."""
+    yield _Suspect("counting T + 1", evidence_against_counting_the_start)
+    if any(_is_longest(case.sample).sum() >= _FEWEST_RUNS_AT_A_CAP for case in cases):
+        yield _Suspect("an unmarked cap", _evidence_against_an_unmarked_cap)
+    instance = cases[0].instance
+    if not isinstance(instance, SettingInstance):  # a process has no parts that could be swapped
         return
-    setting, operator, rate = first.algorithm, first.operator, rate_of(first.algorithm)
-    is_standard, has_rate = setting.evaluation == "standard", not isinstance(operator, Mutation)
-    idle = float(1 - rate) ** len(first.space.moduli)
-    if is_standard and has_rate and 0 < idle < 1:
-        yield "not counting idle iterations", None, partial(_against_no_idle, runner.seed, idle)
-    is_cheap = isinstance(operator, PowerLaw | Mutation) or all(
-        case.instance.r <= _LARGEST_WEIGHED for case in cases
-    )
-    if is_standard and is_cheap and not isinstance(operator, AdaptiveOperator):
-        strict = _with_strict_selection(replace(setting, operator=operator))
-        yield "strict selection", None, running(partial(ProcessInstance, strict, "strict"))
-    others = _RATES | {rate * factor for factor in map(Fraction, ("1/2", "2/3", "3/2", "2", "3"))}
-    for other in sorted(each for each in others if has_rate and rate != each <= 1):
-        at_size = partial(SettingInstance, replace(setting, rate=other), operator)
-        yield "another rate", f"the rate {other}", running(at_size)
+    setting = instance.algorithm
+    if setting.evaluation == "standard" and not isinstance(instance.operator, Mutation):
+        # An iteration is idle if it chooses no gene to mutate.
+        idle_chance = float(1 - rate_of(setting)) ** len(instance.space.moduli)
+        if 0 < idle_chance < 1:
+            evidence = partial(_evidence_against_skipping_idle, runner.seed, idle_chance)
+            yield _Suspect("not counting idle iterations", evidence)
+    largest_size = max(case.instance.r for case in cases)
+    for kind, variant, at_size in _wrong_algorithms(instance, largest_size):
+        evidence = partial(_evidence_against_algorithm, runner, at_size, most_evidence)
+        yield _Suspect(kind, evidence, variant)
+
+
+class _WrongAlgorithm(NamedTuple):
+    """A suspect whose law must be sampled by running it."""
+
+    kind: str
+    variant: str | None
+    at_size: Callable[[int], Instance]
+
+
+def _wrong_algorithms(instance: SettingInstance, largest_size: int) -> Iterator[_WrongAlgorithm]:
+    """Yield the instance's algorithm with strict selection, other rates and other operators."""
+    setting = instance.algorithm
+    operator = instance.operator
+    may_call_weights = not isinstance(operator, PowerLaw | Mutation)
+    is_cheap = not may_call_weights or largest_size <= _LARGEST_SIZE_FOR_WEIGHTS
+    if setting.evaluation == "standard" and is_cheap and not isinstance(operator, AdaptiveOperator):
+        strict = _strict_process(replace(setting, operator=operator))
+        yield _WrongAlgorithm("strict selection", None, partial(ProcessInstance, strict, "strict"))
+    if not isinstance(operator, Mutation):  # a user's own mutation has no rate
+        for rate in _other_rates(rate_of(setting)):
+            at_size = partial(SettingInstance, replace(setting, rate=rate), operator)
+            yield _WrongAlgorithm("another rate", f"the rate {rate}", at_size)
     for name, built_in in BUILT_IN.items():
         if name != operator.name:
             at_size = partial(SettingInstance, replace(setting, operator=name), built_in)
-            yield "another built-in operator", f"the operator {name}", running(at_size)
+            yield _WrongAlgorithm("another built-in operator", f"the operator {name}", at_size)
 
 
-def _against_runs(runner: Runner, instance: Instance, case: Case, most: float) -> float:
-    cap = int(min(case.cap, case.sample.times.max() + 1))  # later times could show nothing
-    for wanted in (_GLANCE, runs_for(case.sample)):
-        own = own_runs(runner, instance, wanted, cap)
-        if (against := evidence(case.sample, own)) > most:
-            return against
-        if len(own.times) < min(_GLANCE, len(case.sample.times)):
-            raise _TooSlowError
-    return math.inf if stalls.count(case.sample, own) else against
+def _other_rates(right_rate: Fraction) -> list[Fraction]:
+    rates = _USUAL_RATES | {right_rate * factor for factor in _RATE_FACTORS}
+    return sorted(rate for rate in rates if rate != right_rate and rate <= 1)
 
 
-def _against_no_idle(seed: int, idle: float, case: Case) -> float:
-    """Idle iterations do not depend on the others. With them put back, the law must fit."""
-    times, rng = case.sample.times, np.random.default_rng([seed, case.instance.r])
-    # A negative binomial. numpy's own refuses 0 successes, and a large mean.
-    missing = rng.poisson(np.minimum(rng.gamma(times, idle / (1 - idle)), 2**62))
-    return _against(Sample(times + missing, case.sample.is_censored), case.law)
+def _strict_process(setting: Setting) -> Process:
+    """Return the setting's algorithm as a process that keeps only strictly better offspring."""
 
-
-def _with_strict_selection(setting: Setting) -> Process:
-    def step(x: Any, draw: Draw, r: int) -> Any:
-        y = setting.mutate(x, draw, r)
-        return y if setting.compare(y, x, r) < 0 else x
+    def step(parent: Any, draw: Draw, r: int) -> Any:
+        offspring = setting.mutate(parent, draw, r)
+        return offspring if setting.compare(offspring, parent, r) < 0 else parent
 
     return Process(setting.start, step, setting.done)
+
+
+# The evidence against each mistake, at one size
+
+
+def evidence_against_counting_the_start(case: Case) -> float:
+    """Return the evidence that the user's times are not T + 1, as a count of evaluations is."""
+    sample = case.sample
+    if (sample.times[~sample.is_censored] == 0).any():
+        return math.inf
+    return _evidence_with_stalls(Sample(sample.times - 1, sample.is_censored), case.law)
+
+
+def _evidence_against_an_unmarked_cap(case: Case) -> float:
+    """Return the evidence that the runs with the longest time were not just cut off there.
+
+    A run at the cap may have ended just then, so only T > cap − 1 is known.
+    """
+    is_at_cap = _is_longest(case.sample)
+    corrected = Sample(case.sample.times - is_at_cap, case.sample.is_censored | is_at_cap)
+    return _evidence_with_stalls(corrected, case.law)
+
+
+def _is_longest(sample: Sample) -> Bools:
+    """Return for each run whether it has the longest time, and counts as having ended then."""
+    return np.asarray((sample.times == sample.times.max()) & ~sample.is_censored)
+
+
+def _evidence_against_skipping_idle(seed: int, idle_chance: float, case: Case) -> float:
+    """Return the evidence that the user's times do not merely leave out the idle iterations.
+
+    Those do not depend on the other iterations, so they can be drawn and put back. Their number
+    before t others is negative binomial.
+    """
+    times = case.sample.times
+    rng = np.random.default_rng([seed, case.instance.r])
+    # This is a Poisson law with a gamma mean. numpy's own refuses t = 0, and a large mean.
+    means = rng.gamma(times, idle_chance / (1 - idle_chance))
+    idle_iterations = rng.poisson(np.minimum(means, _LARGEST_POISSON_MEAN))
+    return _evidence_with_stalls(Sample(times + idle_iterations, case.sample.is_censored), case.law)
+
+
+def _evidence_against_algorithm(
+    runner: Runner, at_size: Callable[[int], Instance], most_evidence: float, case: Case
+) -> float:
+    """Return the evidence that the user's runs are not those of a wrong algorithm, by running it.
+
+    A few runs come first, and may dismiss it. Raises `_TooSlowError` if too few can be made.
+    """
+    instance = at_size(case.instance.r)
+    cap = int(min(case.cap, case.sample.times.max() + 1))  # later times could show nothing
+    for wanted in (_FIRST_RUNS, enough_own_runs(case.sample)):
+        suspect_runs = make_own_runs(runner, instance, wanted, cap)
+        evidence = evidence_against(case.sample, suspect_runs)
+        if evidence > most_evidence:
+            return evidence
+        if len(suspect_runs.times) < min(_FIRST_RUNS, len(case.sample.times)):
+            raise _TooSlowError
+    return math.inf if count_stalls(case.sample, suspect_runs) else evidence
+
+
+def _evidence_with_stalls(sample: Sample, law: Law) -> float:
+    """Return the evidence against a law, which never explains runs far beyond it, however few."""
+    return math.inf if count_stalls(sample, law) else evidence_against(sample, law)

@@ -1,4 +1,8 @@
-"""An instance's law of T, as far as it takes to judge a sample."""
+"""Finds the law of an algorithm's runtime T at one size, as far as it takes to judge a sample.
+
+The law is exact if the algorithm's Markov chain can be solved and followed within seconds. Else it
+is sampled by runs that neurodrift makes itself, which are called its own runs.
+"""
 
 import math
 from typing import NamedTuple
@@ -9,48 +13,78 @@ from neurodrift.checks.stats.runtimes import Curve, Law, Sample
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
-_ITERATIONS = 10**8  # of our own runs at one size, and a third of it for a user's program
+# More own runs than this would hardly sharpen the test.
+_FEWEST_OWN_RUNS = 5000
+_OWN_RUNS_PER_RUN = 20
+
+# Own runs at one size may take this many iterations in all, which is some seconds.
+_ITERATION_BUDGET = 10**8
+_COST_OF_USER_CODE = 3  # an iteration of a user's mutation or process counts as this many
+
+# Where runs may stall, an own run is cut off at this multiple of the user's longest run.
+_CAP_FACTOR = 10
 _LEAST_CAP = 10**5
-_FEWEST_RUNS, _RUNS_FOR_EACH = 5000, 20  # more would hardly sharpen the test
-_WORK, _STEP_OVERHEAD = 3 * 10**9, 30_000  # of an exact curve, in multiplications
+
+# Following a chain may take this many multiplications in all, which is some seconds too.
+_WORK_BUDGET = 3 * 10**9
+_STEP_OVERHEAD = 30_000  # what a step of a chain costs besides its moves, in multiplications
+_BULK_DEVIATIONS = 6  # an exact law must reach this many standard deviations above its mean
 
 
-class Known(NamedTuple):
+class ReferenceLaw(NamedTuple):
+    """The law that a user's runs should follow."""
+
     law: Law
-    mean: float | None  # None if some of our own runs were cut off
+    mean: float | None  # None if it is known only from own runs, and some were cut off
 
 
-def law_for(runner: Runner, instance: Instance, sample: Sample, cap: int) -> Known:
-    solved, longest = reference.quickly(instance), float(sample.times.max())
-    if solved and (steps := _horizon(solved, longest)) is not None:
-        return Known(Curve.of(solved.chain.survival(steps)), solved.row.mean)
-    if sample.is_censored.any():  # then runs may stall, and ours would use up the budget on that
-        cap = min(cap, max(math.ceil(10 * longest), _LEAST_CAP))
-    own = own_runs(runner, instance, runs_for(sample), cap)
+def find_law(runner: Runner, instance: Instance, sample: Sample, cap: int) -> ReferenceLaw:
+    """Return the law against which to judge this sample. `cap` limits the length of own runs."""
+    solved = reference.quickly(instance)
+    longest_time = float(sample.times.max())
+    horizon = _horizon(solved, longest_time) if solved else None
+    if solved and horizon is not None:
+        return ReferenceLaw(Curve.of(solved.chain.survival(horizon)), solved.row.mean)
+    if sample.is_censored.any():  # then runs may stall, and own runs would use up the budget so
+        cap = min(cap, max(math.ceil(_CAP_FACTOR * longest_time), _LEAST_CAP))
+    own_runs = make_own_runs(runner, instance, enough_own_runs(sample), cap)
     if solved:
-        return Known(own, solved.row.mean)
-    return Known(own, None if own.is_censored.any() else float(own.times.mean()))
+        return ReferenceLaw(own_runs, solved.row.mean)
+    if own_runs.is_censored.any():
+        return ReferenceLaw(own_runs, mean=None)
+    return ReferenceLaw(own_runs, float(own_runs.times.mean()))
 
 
-def runs_for(sample: Sample) -> int:
-    return max(_FEWEST_RUNS, _RUNS_FOR_EACH * len(sample.times))
+def enough_own_runs(sample: Sample) -> int:
+    """Return how many own runs judge this sample nearly as sharply as an exact law would."""
+    return max(_FEWEST_OWN_RUNS, _OWN_RUNS_PER_RUN * len(sample.times))
 
 
-def own_runs(runner: Runner, instance: Instance, wanted: int, cap: int) -> Sample:
-    budget = _ITERATIONS // (3 if instance.runs_a_program else 1)
+def make_own_runs(runner: Runner, instance: Instance, wanted: int, cap: int) -> Sample:
+    """Return the `wanted` number of runs, or as many as the budget of iterations allows."""
+    budget = _ITERATION_BUDGET
+    if instance.runs_a_program:
+        budget //= _COST_OF_USER_CODE
     count = min(wanted, reference.affordable_runs(runner, instance, budget, cap))
     # The purpose keeps them independent of data that `simulate` made from the same seed.
     runs = runner.run(instance.job(runner.seed, cap, purpose="conform"), count, store=False)
     return Sample(runs.times, runs.censored)
 
 
-def _horizon(solved: Solved, longest: float) -> int | None:
-    """How far to follow the chain. None if its bulk lies too far out."""
+def _horizon(solved: Solved, longest_time: float) -> int | None:
+    """Return for how many steps to follow the chain, or None if the bulk of its law is too far."""
     from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
-    _, chain, row = solved
-    moves = chain.moves.nnz if isinstance(chain, SparseChain) else 2 * row.states**1.5
-    most = _WORK / (moves + _STEP_OVERHEAD)
-    bulk = row.mean + 6 * row.sd if math.isfinite(row.mean) else longest
-    spare = min(4 * bulk, most / 10)  # to tell what longer runs would have shown
-    return math.ceil(min(max(bulk, longest, spare), most)) if bulk <= most else None
+    chain = solved.chain
+    exact = solved.row
+    # For a chain that is not sparse, this is a rough cost of one step.
+    moves = chain.moves.nnz if isinstance(chain, SparseChain) else 2 * exact.states**1.5
+    most_steps = _WORK_BUDGET / (moves + _STEP_OVERHEAD)
+    end_of_bulk = longest_time
+    if math.isfinite(exact.mean):
+        end_of_bulk = exact.mean + _BULK_DEVIATIONS * exact.sd
+    if end_of_bulk <= most_steps:
+        # Going further, where that is cheap, tells what longer runs would have shown.
+        cheap_steps = min(4 * end_of_bulk, most_steps / 10)
+        return math.ceil(min(max(end_of_bulk, longest_time, cheap_steps), most_steps))
+    return None

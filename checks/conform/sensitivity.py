@@ -1,56 +1,112 @@
-"""Which faults a sample is large enough to show."""
+"""Which faults a sample of runtimes is large enough to show, in the test of the law of T.
+
+That test averages likelihood ratios over tilts, which multiply the odds that a run ends by e^tilt,
+and over stretches of time. It fails a sample if the average exceeds 1 / error rate. So it surely
+does if a single ratio, times its weight in the average, exceeds that. This gives cautious figures.
+"""
 
 import math
 from bisect import bisect_left
+from typing import NamedTuple
 
 import numpy as np
 
 from neurodrift.checks.stats import runtimes
 from neurodrift.checks.stats.runtimes import TILTS, Law, Sample
 from neurodrift.checks.stats.summary import z_score
+from neurodrift.impl.arrays import Floats
 
-POWER = 0.9
-_FACTORS = 1 + np.geomspace(1e-3, 99, 256)
-_POINTS = 4000  # that stand for the law
+POWER = 0.9  # a change counts as visible if the test sees it with this probability
+_FACTORS = 1 + np.geomspace(1e-3, 99, 256)  # that are tried on all times, from 1.001 to 100
+_MODEL_RUNS = 4000  # evenly spaced quantiles that stand for the law
+_STEEP_TILT = -4  # at or below it, next to no run ends: the odds are under 2% of the law's
 
 
-def visible_changes(
-    sample: Sample, law: Law, error_rate: float
-) -> tuple[float | None, float | None]:
-    """The least shares by which all times could be shorter, and longer, to be seen with `POWER`.
+class VisibleChanges(NamedTuple):
+    """The least shares by which all times could change, and be seen with the probability `POWER`.
 
-    None if not even a factor of 100 would be. The evidence of the whole stretch is a sum over the
-    runs, so it is about normal. The test has other stretches too, and so sees somewhat more.
+    Each is None if not even a factor of 100 would be seen.
     """
-    curve, runs, tilts = runtimes.curve_of(law), float(len(sample.times)), TILTS
-    if isinstance(law, Sample):  # whose own noise costs runs, and limits what one run can show
-        tilts = TILTS[np.abs(TILTS) <= math.log1p(len(law.times) / runs)]
-        runs = 1 / (1 / runs + 1 / len(law.times))
-    costs = runtimes.cumulant(np.append(0, curve.hazards)[:, None], tilts).cumsum(axis=0)
-    needed = math.log(len(TILTS) / runtimes.WHOLE_WEIGHT / error_rate)
-    rng, shares = np.random.default_rng(0), (np.arange(_POINTS) + 0.5) / _POINTS
-    times, rounding = curve.quantiles(shares), rng.random(_POINTS)
-    budgets = Sample(sample.times, ~sample.is_censored).curve.quantiles(rng.permutation(shares))
-    if sample.is_censored.any():  # a budget that no run reached may lie just past the longest
-        budgets = np.minimum(budgets, sample.times.max())
-    budgets = np.minimum(budgets, curve.times[-1])
 
-    def is_seen(factor: float) -> bool:
-        changed = np.floor(factor * times + rounding)
-        reached = np.searchsorted(curve.times, np.minimum(changed, budgets), "right")
-        terms = np.outer(changed <= budgets, tilts) - costs[reached]
-        least = runs * terms.mean(axis=0) - z_score(1 - POWER) * math.sqrt(runs) * terms.std(axis=0)
-        return bool((least >= needed).any())
+    shorter: float | None
+    longer: float | None
 
-    def least_change(factors: list[float]) -> float | None:
-        index = bisect_left(factors, True, key=is_seen)
+
+def visible_changes(sample: Sample, law: Law, error_rate: float) -> VisibleChanges:
+    """Return what a sample of this size, and cut off like this one, would show against the law."""
+    model = _PowerModel(sample, law, error_rate)
+
+    def least_visible_share(factors: list[float]) -> float | None:
+        index = bisect_left(factors, True, key=model.is_visible)
         return abs(factors[index] - 1) if index < len(factors) else None
 
-    return least_change((1 / _FACTORS).tolist()), least_change(_FACTORS.tolist())
+    return VisibleChanges(
+        shorter=least_visible_share((1 / _FACTORS).tolist()),
+        longer=least_visible_share(_FACTORS.tolist()),
+    )
 
 
-def runs_to_miss_zero(chance: float, error_rate: float) -> float:
-    """After this many runs, it is a mismatch if none has T = 0, which has this chance."""
-    steep = int((TILTS <= -4).sum())  # the tilts under which next to no run ends
-    needed = math.log(len(TILTS) / steep / runtimes.FIRST_WEIGHT / error_rate)
-    return needed / chance
+class _PowerModel:
+    """Predicts whether the test would fail runs whose times are all changed by one factor.
+
+    It looks at the stretch of all time alone. There the log likelihood ratio is a sum over the
+    runs, and so about normal. A run that reaches time t adds
+
+        tilt · (1 if it ends there, else 0) − Σ ln(1 − hazard(s) + hazard(s) · e^tilt), over s ≤ t.
+    """
+
+    def __init__(self, sample: Sample, law: Law, error_rate: float) -> None:
+        curve = runtimes.survival_curve(law)
+        self._law_times = curve.times
+        self._runs = float(len(sample.times))
+        self._tilts = TILTS
+        if isinstance(law, Sample):
+            # Against n runs, one of m cannot show odds that are off by more than 1 + n/m. And the
+            # noise of both samples adds up, as that of 1 / (1/m + 1/n) runs against an exact law.
+            law_runs = len(law.times)
+            self._tilts = TILTS[np.abs(TILTS) <= math.log1p(law_runs / self._runs)]
+            self._runs = 1 / (1 / self._runs + 1 / law_runs)
+        # Row k has the formula's sum over the law's first k times, with a column for each tilt.
+        hazards = np.append(0, curve.hazards)
+        self._costs = runtimes.cumulant(hazards[:, None], self._tilts).cumsum(axis=0)
+        self._needed_evidence = math.log(len(TILTS) / runtimes.ALL_TIME_WEIGHT / error_rate)
+
+        # Each model run has a time from the law, and an independent budget like the sample's.
+        rng = np.random.default_rng(0)
+        shares = (np.arange(_MODEL_RUNS) + 0.5) / _MODEL_RUNS
+        self._times = curve.quantiles(shares)
+        self._rounding = rng.random(_MODEL_RUNS)  # at random, so that the mean changes as it should
+        budgets = _budget_quantiles(sample, rng.permutation(shares))
+        self._budgets = np.minimum(budgets, curve.times[-1])  # nothing is tested beyond the law
+
+    def is_visible(self, factor: float) -> bool:
+        """Return whether, for some tilt, the evidence is enough with the probability `POWER`."""
+        times = np.floor(factor * self._times + self._rounding)
+        has_ended = times <= self._budgets
+        times_passed = np.searchsorted(self._law_times, np.minimum(times, self._budgets), "right")
+        terms = np.outer(has_ended, self._tilts) - self._costs[times_passed]  # (model runs, tilts)
+        mean_evidence = self._runs * terms.mean(axis=0)
+        bad_luck = z_score(1 - POWER) * math.sqrt(self._runs) * terms.std(axis=0)
+        return bool((mean_evidence - bad_luck >= self._needed_evidence).any())
+
+
+def _budget_quantiles(sample: Sample, shares: Floats) -> Floats:
+    """Return quantiles of the times at which the sample's runs would have been cut off.
+
+    This is Kaplan and Meier's estimate with the roles swapped: a run that ends hides its budget.
+    """
+    budgets = Sample(sample.times, ~sample.is_censored).curve.quantiles(shares)
+    if sample.is_censored.any():  # a budget that no run reached may lie just past the longest
+        return np.asarray(np.minimum(budgets, sample.times.max()))
+    return budgets
+
+
+def runs_to_show_missing_zeros(chance_of_zero: float, error_rate: float) -> float:
+    """Return after how many runs it is a mismatch if none has T = 0, which has this chance.
+
+    Under each steep tilt, a run that does not end at time 0 adds about that chance to the log
+    likelihood ratio of the first stretch.
+    """
+    steep_count = int((TILTS <= _STEEP_TILT).sum())
+    needed_evidence = math.log(len(TILTS) / steep_count / runtimes.FIRST_TIME_WEIGHT / error_rate)
+    return needed_evidence / chance_of_zero

@@ -1,33 +1,41 @@
-"""A few runs far beyond a law that is known only through our own runs.
+"""Tests for stalls: a few of a user's runs that lie far beyond a sampled law.
 
-An exact law says how rare such a time is. Against a sample, the test of the law sees only ranks,
-and a few of the highest hardly move it.
+An exact law says how rare such a time is. A sampled law is known only through neurodrift's own
+runs. Against those, the main test sees only ranks, and a few of the highest hardly move it.
 """
 
 import math
 
-from neurodrift.checks.conform.law import own_runs
+from neurodrift.checks.conform.law import make_own_runs
 from neurodrift.checks.stats.runtimes import Law, Sample
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
-SHARE = 0.1  # of a size's false-alarm rate, where the law is sampled
-FAR = 3  # times our longest run
-_MOST_RUNS = 100_000
+ERROR_SHARE = 0.1  # of a size's false-alarm rate, which this test gets where the law is sampled
+STALL_FACTOR = 3  # a stall takes more than this many times as long as the longest own run
+_MOST_OWN_RUNS = 100_000
 
 
-def count(sample: Sample, law: Law, factor: int = FAR) -> int:
-    """How many runs took more than `factor` times as long as any of ours."""
-    if not isinstance(law, Sample) or law.is_censored.any():
-        return 0
-    return int((sample.times > factor * law.times.max()).sum())
+def count_stalls(sample: Sample, law: Law) -> int:
+    """Return how many of the sample's runs are stalls. Against an exact law, none is."""
+    return _count_beyond(sample, law, STALL_FACTOR) if isinstance(law, Sample) else 0
 
 
 def p_value(runner: Runner, instance: Instance, sample: Sample, cap: int) -> float:
-    """The chance that so many of the longest runs are theirs, among as many of ours as can be made.
+    """Return the chance that so many of the longest runs are the user's, among many own runs.
 
-    Ties and censoring can only make them fewer.
+    If all runs have one law, then the k longest of m + n runs are all among the user's m with
+    probability ∏ (m − i) / (m + n − i), over i < k. Ties and censoring can only make k smaller.
     """
-    own = own_runs(runner, instance, _MOST_RUNS, cap)
-    theirs, total = len(sample.times), len(sample.times) + len(own.times)
-    return math.prod((theirs - i) / (total - i) for i in range(count(sample, own, factor=1)))
+    own_runs = make_own_runs(runner, instance, _MOST_OWN_RUNS, cap)
+    longest_count = _count_beyond(sample, own_runs, factor=1)
+    user_count = len(sample.times)
+    total = user_count + len(own_runs.times)
+    return math.prod((user_count - i) / (total - i) for i in range(longest_count))
+
+
+def _count_beyond(sample: Sample, own_runs: Sample, factor: int) -> int:
+    """Return how many runs surely took more than `factor` times as long as any own run."""
+    if own_runs.is_censored.any():
+        return 0
+    return int((sample.times > factor * own_runs.times.max()).sum())

@@ -1,46 +1,95 @@
-"""What a user says about the data."""
+"""Parses the options with which a user tells `bound` and `conform` how to read a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Self
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
 
 from neurodrift.checks.options.data import DataOptions
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
+MarkOption = Literal["finished", "censored"]
+
+
+class MarkChoice(NamedTuple):
+    """The option `finished` or `censored`, which is `COLUMN` or `COLUMN=WORD,WORD`."""
+
+    option: MarkOption
+    text: str  # as the user gave it
+    column: str
+    words: tuple[str, ...]  # the cells that count as a yes. Empty for a yes/no column.
+
+    @classmethod
+    def parse(cls, option: MarkOption, text: str) -> Self:
+        column, equals_sign, words = _require_text(text).partition("=")
+        return cls(option, text, column, tuple(words.split(",")) if equals_sign else ())
+
+    def resolve(self, header: Collection[str]) -> Self:
+        """Return the choice for a table with this header, where a name may itself contain a `=`."""
+        return self._replace(column=self.text, words=()) if self.text in header else self
+
+
+class ByChoice(NamedTuple):
+    """An entry of the option `by`. `COLUMN` keeps runs apart, and `not COLUMN` pools them."""
+
+    text: str  # as the user gave it
+    column: str
+    pools: bool
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(text, _require_text(text).removeprefix("not "), pools=text.startswith("not "))
+
+    def resolve(self, header: Collection[str]) -> Self:
+        """Return the choice for data with this header, where a name may itself begin with `not`."""
+        return self._replace(column=self.text, pools=False) if self.text in header else self
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
-    """The options of `bound` and `conform` that are about reading. None leaves one open."""
+    """What the user says about the data. The reader finds out what is None or empty here."""
 
-    size: str | None = None
-    time: str | None = None
-    finished: str | None = None
-    censored: str | None = None
-    budget: values.Number | None = None
-    by: str | Sequence[str] | None = None
-    target: values.Number | None = None
+    size: str | None  # the name of the column of sizes
+    time: str | None  # and of times
+    marks: list[MarkChoice]
+    by: list[ByChoice]
+    # The time at which runs were cut off. It stays text until the columns are known that it may
+    # name. It is None also under `budget=none`, which `is_budget_settled` tells apart.
+    budget: values.Number | None
+    is_budget_settled: bool
+    target: values.Number | None  # which the reader of IOHexperimenter's folders alone takes
 
     @classmethod
     def parse(cls, options: DataOptions) -> Self:
-        return cls(**{field.name: getattr(options, field.name) for field in fields(cls)})
+        """Return the choices in these options, or raise `InputError` if a name is no text."""
+        size = None if options.size is None else _require_text(options.size)
+        time = None if options.time is None else _require_text(options.time)
+        marks = []
+        if options.finished is not None:
+            marks.append(MarkChoice.parse("finished", options.finished))
+        if options.censored is not None:
+            marks.append(MarkChoice.parse("censored", options.censored))
+        has_no_budget = str(options.budget).strip().casefold() == "none"
+        return cls(
+            size=size,
+            time=time,
+            marks=marks,
+            by=[ByChoice.parse(text) for text in _as_list(options.by)],
+            budget=None if has_no_budget else options.budget,
+            is_budget_settled=options.budget is not None,
+            target=options.target,
+        )
 
-    def __post_init__(self) -> None:
-        for name in (self.size, self.time, self.finished, self.censored, *self.by_texts):
-            if not isinstance(name, str | None):
-                raise InputError(f"{values.shown(name)} is no column's name. Give it as text.")
 
-    @property
-    def by_texts(self) -> list[str]:
-        """Each entry of `by`, such as "gap" or "not seed"."""
-        if self.by is None:
-            return []
-        if isinstance(self.by, str) or not isinstance(self.by, Sequence):
-            return [self.by]
-        return list(self.by)
+def _as_list(by: str | Sequence[str] | None) -> list[str]:
+    if by is None:
+        return []
+    if isinstance(by, Sequence) and not isinstance(by, str):
+        return list(by)
+    return [by]
 
-    @property
-    def marks(self) -> dict[str, str]:
-        """Those of `finished` and `censored` that are given."""
-        both = {"finished": self.finished, "censored": self.censored}
-        return {option: text for option, text in both.items() if text is not None}
+
+def _require_text(name: object) -> str:
+    if not isinstance(name, str):
+        raise InputError(f"{values.shown(name)} is no column's name. Give it as text.")
+    return name

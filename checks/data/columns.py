@@ -1,218 +1,213 @@
-"""Which of a table's columns hold the sizes, the times, and what else is known of the times."""
+"""Chooses which of a table's columns hold the sizes, the times, and what else is known of those.
 
-from collections.abc import Collection
+In a table of runs, each row is one run. In a table of means, each row sums up the runs of one size
+by a mean, a spread and a count.
+"""
+
 from typing import NamedTuple
 
-from neurodrift.checks.data import names, numbers, shapes
+from neurodrift.checks.data import names, shapes
 from neurodrift.checks.data.choices import Choices
+from neurodrift.checks.data.marks import Mark, find_marks
 from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-SPREADS = {"sd": "deviations", "error": "standard errors", "variance": "variances"}
+# Kinds of statistics. A spread comes with what messages call it, and the first is preferred.
+_SPREADS = {"sd": "deviations", "error": "standard errors", "variance": "variances"}
 QUARTILES = ("25%", "median", "75%")
-_COUNTED_RUNS = {"failures": "censored", "timeouts": "censored", "successes": "finished"}
-_ALWAYS_MARKS = ("censored", "capped", "timedout", "success", "successful", "solved")
+_KINDS_BESIDE_A_MEAN = (*_SPREADS, *QUARTILES, "count")
 
-
-class Mark(NamedTuple):
-    """A column that says which runs were cut off, or in a table of means how many."""
-
-    column: str
-    means_finished: bool  # if not, a yes means that the run was cut off
-    words: tuple[str, ...] = ()  # the cells that count as a yes, in a column of words
-    is_complete: bool = True  # unlike a `timeout`, which is only one way to be cut off
+Statistics = dict[str, str]  # a column's name for each kind of statistic that a table has
 
 
 class Layout(NamedTuple):
+    """The names of the columns that are read from one table."""
+
     size: str
-    time: str
-    statistics: dict[str, str] | None  # in a table of means, its other columns by their kind
-    marks: list[Mark]
+    time: str  # or the mean time
+    statistics: Statistics | None  # those beside the mean. None for a table of runs.
+    marks: list[Mark]  # which say what runs were cut off
 
     @property
     def spread(self) -> str | None:
-        """The kind of spread that a table of means has."""
-        return next((kind for kind in SPREADS if kind in (self.statistics or {})), None)
+        """The kind of spread that a table of means has: "sd", "error" or "variance"."""
+        return _kind_of_spread(self.statistics or {})
 
-    def description(self) -> str:
-        """Which columns were taken for what."""
-        taken = {"times" if self.statistics is None else "means": self.time}
+    def describe(self) -> str:
+        """Return sentences that tell the user which columns were taken for what."""
+        noun = "times" if self.statistics is None else "means"
+        parts = [f"{noun} {values.shown(self.time)}"]
         for kind, name in (self.statistics or {}).items():
-            if kind in (self.spread, "count"):
-                taken[SPREADS.get(kind, "numbers of runs")] = name
-        parts = [f"{what} {values.shown(name)}" for what, name in taken.items()]
-        text = f"Sizes are column {values.shown(self.size)}, and {' and '.join(parts)}."
-        for column, means_finished, words, _ in self.marks:
-            which = "finished" if means_finished else "were cut off"
-            how = f", by {' or '.join(map(values.shown, words))}" if words else ""
-            text += f" Column {values.shown(column)} marks the runs that {which}{how}."
-        return text
+            if kind == self.spread:
+                parts.append(f"{_SPREADS[kind]} {values.shown(name)}")
+            elif kind == "count":
+                parts.append(f"numbers of runs {values.shown(name)}")
+        first = f"Sizes are column {values.shown(self.size)}, and {' and '.join(parts)}."
+        return " ".join([first, *(mark.describe() for mark in self.marks)])
 
 
-def choose(table: Table, choices: Choices) -> Layout:
-    header = list(table.columns)
-    named = [*choices.by_texts, *(text.removeprefix("not ") for text in choices.by_texts)]
-    settings = [name for text in named for name in names.called(header, text)]
-    sizes = _defined(table, Role.SIZE, choices.size) or names.sizes_among(header, choices.size)
-    times = _defined(table, Role.TIME, choices.time) or names.times_among(header, choices.time)
-    if not sizes:
-        raise _missing(table, "size", choices.size)
-    if not times:
-        raise _missing(table, "time", choices.time)
+def choose_layout(table: Table, choices: Choices) -> Layout:
+    """Return which columns to read, or raise `InputError` if one is missing or ambiguous."""
+    sizes, times = _candidates_for_size_and_time(table, choices)
+    settings = _columns_named_by(table, choices)
     statistics = None
-    if Role.TIME not in table.roles.values():
-        keys = [name for name in header if name in settings or names.role(name) == "label"]
-        distinct = set(zip(*(table.columns[name] for name in (sizes[0], *keys)), strict=True))
-        is_one_a_size = len(distinct) == len(table.lines)
-        if is_one_a_size and choices.time is None:
-            times += [name for name in header if names.is_mean_time(name) and name not in times]
-        time = _only(table, "time", times)
-        # Of several rows a size, the user may take a mean over inner runs as each row's time.
-        may_be_runs = not is_one_a_size and not (choices.time is None and names.is_mean_time(time))
-        statistics = _statistics(table, sizes[0], time, may_be_runs)
-    if statistics:
+    if Role.TIME not in table.roles.values():  # a format that defines the time has single runs
+        has_one_row_per_size = _has_one_row_per_size(table, sizes[0], settings)
+        if has_one_row_per_size and choices.time is None:
+            means = [name for name in table.columns if names.is_mean_time(name)]
+            times += [name for name in means if name not in times]
+        time = _require_single(table, "time", times)
+        # Of several rows for a size, the user may choose a mean over inner runs as each row's time.
+        is_unchosen_mean = choices.time is None and names.is_mean_time(time)
+        if has_one_row_per_size or is_unchosen_mean:
+            statistics = _statistics_unless_plainly_runs(table, sizes[0], time)
+        else:
+            statistics = _statistics_if_plainly_means(table, sizes[0], time)
+    if statistics:  # a column `n` that counts the runs is no size
         sizes = [name for name in sizes if name != statistics.get("count")]
     if sizes == times:
         raise InputError("The size and the time are the same column. Check `size` and `time`.")
-    marks = _chosen_marks(table, choices) or _usual_marks(table, statistics is not None, settings)
-    return Layout(_only(table, "size", sizes), _only(table, "time", times), statistics, marks)
+    marks = find_marks(table, choices, settings, has_means=statistics is not None)
+    return Layout(
+        size=_require_single(table, "size", sizes),
+        time=_require_single(table, "time", times),
+        statistics=statistics,
+        marks=marks,
+    )
 
 
-def _defined(table: Table, role: Role, chosen: str | None) -> list[str]:
-    """The column to which the table's format gives this role, unless the user chose one."""
-    return [name for name, known in table.roles.items() if known == role and chosen is None]
+def _candidates_for_size_and_time(table: Table, choices: Choices) -> tuple[list[str], list[str]]:
+    """Return the columns that could hold the sizes, and the times. Both lists have an entry.
+
+    The user's choice comes first, then what the table's format defines, and then the usual names.
+    """
+    header = list(table.columns)
+    sizes = [name for name, role in table.roles.items() if role == Role.SIZE]
+    if choices.size is not None or not sizes:
+        sizes = names.find_size_columns(header, choices.size)
+    times = [name for name, role in table.roles.items() if role == Role.TIME]
+    if choices.time is not None or not times:
+        times = names.find_time_columns(header, choices.time)
+    if not sizes:
+        raise _missing_column_error(table, "size", choices.size)
+    if not times:
+        raise _missing_column_error(table, "time", choices.time)
+    return sizes, times
 
 
-def _only(table: Table, role: str, found: list[str]) -> str:
-    if len(found) > 1:
+def _columns_named_by(table: Table, choices: Choices) -> set[str]:
+    """Return the columns that the option `by` may name, to keep them apart or to pool them."""
+    header = list(table.columns)
+    columns: set[str] = set()
+    for choice in choices.by:
+        columns.update(names.find_columns(header, choice.text))
+        columns.update(names.find_columns(header, choice.column))
+    return columns
+
+
+def _has_one_row_per_size(table: Table, size: str, settings: set[str]) -> bool:
+    """Return whether no two rows agree in their size, their labels and these settings."""
+    keys = [name for name in table.columns if name in settings or names.usual_role(name) == "label"]
+    distinct_rows = set(zip(*(table.columns[name] for name in (size, *keys)), strict=True))
+    return len(distinct_rows) == len(table.lines)
+
+
+def _require_single(table: Table, option: str, candidates: list[str]) -> str:
+    """Return the only candidate for the `option` "size" or "time", or raise `InputError`."""
+    if len(candidates) > 1:
         raise InputError(
-            f"The data in {table.source} have several {role} columns: "
-            f"{', '.join(map(values.shown, found))}. Name one with `{role}`."
+            f"The data in {table.source} have several {option} columns: "
+            f"{', '.join(map(values.shown, candidates))}. Name one with `{option}`."
         )
-    return found[0]
+    return candidates[0]
 
 
-def _missing(table: Table, role: str, chosen: str | None) -> InputError:
+def _missing_column_error(table: Table, option: str, chosen: str | None) -> InputError:
+    """Return the error for a table that has no column for the `option` "size" or "time"."""
     if error := shapes.header_error(table):
         return error
     header = list(table.columns)
     if chosen is not None:
         return values.unknown(chosen, f"column of {table.source}:", header)
     message = (
-        f"The data in {table.source} have no {role} column among "
-        f"{', '.join(map(values.shown, header[:20]))}. Name one with `{role}`."
+        f"The data in {table.source} have no {option} column among "
+        f"{', '.join(map(values.shown, header[:20]))}. Name one with `{option}`."
     )
-    if blank := list(filter(names.is_blank, header)):
+    if blank_names := [name for name in header if names.is_blank(name)]:
         message += (
-            f" The header has blank cells above {', '.join(blank[:10])}: write their names in, "
-            "or name a DataFrame's index with rename_axis('n')."
+            f" The header has blank cells above {', '.join(blank_names[:10])}: write their names "
+            "in, or name a DataFrame's index with rename_axis('n')."
         )
     return InputError(message)
 
 
-def _statistics(table: Table, size: str, time: str, may_be_runs: bool) -> dict[str, str] | None:
-    """The columns that go with a mean, by their kind. None if each row is a run."""
-    kind = names.statistic(time).kind
-    found = _statistics_of(table, size, time)
-    spread = next((found[name] for name in SPREADS if name in found), None)
-    counts = set(table.columns[found["count"]]) if "count" in found else set()
-    if may_be_runs:
-        # The scatter among the rows of a size tells the error, whatever each of them sums up.
-        varies = spread is not None and 2 * len(set(table.columns[spread])) > len(table.lines)
-        if spread and counts and (kind == "mean" or (kind is None and varies)):
-            return found
-        if kind or varies:
-            table.notes.append("Each row is taken as one run.")
-        return None
-    if kind in QUARTILES:
+def _statistics_unless_plainly_runs(table: Table, size: str, time: str) -> Statistics | None:
+    """Return the statistics of a table that is likely one of means, or None if nothing says so."""
+    kind_of_time = names.parse_statistic(time).kind
+    if kind_of_time in QUARTILES:
         raise InputError(
             f"Column {values.shown(time)} of {table.source} is neither a run's time nor a mean. "
             "Name the column of means with `time`, or give one run in each row."
         )
-    return found if kind == "mean" or spread or counts - {"1"} else None
+    statistics = _find_statistics(table, size, time)
+    counts = set(table.columns[statistics["count"]]) if "count" in statistics else set()
+    sums_up_several_runs = bool(counts - {"1"})
+    if kind_of_time == "mean" or _kind_of_spread(statistics) or sums_up_several_runs:
+        return statistics
+    return None
 
 
-def _statistics_of(table: Table, size: str, time: str) -> dict[str, str]:
-    """The columns whose names say that they are statistics of the times."""
-    subject = names.statistic(time).subject
-    others = {name: names.statistic(name) for name in table.columns if name != time}
+def _statistics_if_plainly_means(table: Table, size: str, time: str) -> Statistics | None:
+    """Return the statistics of a table with several rows for a size, if each is a whole summary.
+
+    Otherwise each row is taken as one run. That is safe, since the scatter among the rows of a size
+    tells the error, whatever each of them sums up.
+    """
+    kind_of_time = names.parse_statistic(time).kind
+    statistics = _find_statistics(table, size, time)
+    spread = _kind_of_spread(statistics)
+    # A column `sd` with few values may be a setting, such as the strength of some noise.
+    is_spread_measured = False
+    if spread:
+        is_spread_measured = 2 * len(set(table.columns[statistics[spread]])) > len(table.lines)
+    is_mean = kind_of_time == "mean" or (kind_of_time is None and is_spread_measured)
+    if is_mean and spread and "count" in statistics:
+        return statistics
+    if kind_of_time or is_spread_measured:
+        table.notes.append("Each row is taken as one run.")
+    return None
+
+
+def _kind_of_spread(statistics: Statistics) -> str | None:
+    return next((kind for kind in _SPREADS if kind in statistics), None)
+
+
+def _find_statistics(table: Table, size: str, time: str) -> Statistics:
+    """Return the columns whose names say that they are statistics of the times."""
+    subject = names.parse_statistic(time).subject  # such as `evals` for `evals_mean`
+    parsed = {name: names.parse_statistic(name) for name in table.columns if name != time}
     # A bare `sd` beside several means could belong to any of them.
-    is_alone = not subject or all(other.kind != "mean" for other in others.values())
-    found: dict[str, str] = {}
-    for name, other in sorted(others.items(), key=lambda item: item[1].subject != subject):
-        is_about = other.subject == subject or (not subject and names.role(other.subject) == "time")
-        is_bare = not other.subject and (is_alone or other.kind == "count")
-        if other.kind in (*SPREADS, *QUARTILES, "count") and (is_about or is_bare):
-            found.setdefault(other.kind, name)
+    owns_bare_names = not subject or all(statistic.kind != "mean" for statistic in parsed.values())
+    statistics: Statistics = {}
+    same_subject_first = sorted(parsed, key=lambda name: parsed[name].subject != subject)
+    for name in same_subject_first:
+        kind, its_subject = parsed[name]
+        if kind is None or kind not in _KINDS_BESIDE_A_MEAN:
+            continue
+        if its_subject == subject:
+            is_about_the_time = True
+        elif its_subject:  # as `evals_sd` beside a bare `mean`
+            is_about_the_time = not subject and names.usual_role(its_subject) == "time"
+        else:
+            is_about_the_time = owns_bare_names or kind == "count"
+        if is_about_the_time:
+            statistics.setdefault(kind, name)
+
     # R calls the count `n`, and pandas `size`. Both put it after the mean, and the size before.
     header = list(table.columns)
-    if found and header.index(size) < header.index(time):
+    if statistics and header.index(size) < header.index(time):
         for name in header[header.index(time) :]:
-            if names.plain(name) in ("n", "size", f"{subject}size"):
-                found.setdefault("count", name)
-    return found
-
-
-def _chosen_marks(table: Table, choices: Choices) -> list[Mark]:
-    """Those of `finished` and `censored` that this table has. `status=ok` names words."""
-    header = list(table.columns)
-    marks = []
-    for option, text in choices.marks.items():
-        name, words = split_mark(text, header)
-        found = names.called(header, name)
-        marks += [Mark(column, option == "finished", words) for column in found]
-    if len({mark.column for mark in marks}) < len(marks):
-        raise InputError(
-            f"`finished` and `censored` both name {values.shown(marks[0].column)}. Drop one."
-        )
-    return marks
-
-
-def split_mark(text: str, header: list[str]) -> tuple[str, tuple[str, ...]]:
-    """The column's name in `COLUMN` or `COLUMN=WORD,WORD`, and the words."""
-    if "=" not in text or text in header:
-        return text, ()
-    name, _, words = text.partition("=")
-    return name, tuple(words.split(","))
-
-
-def _usual_marks(table: Table, is_summary: bool, settings: Collection[str]) -> list[Mark]:
-    """Those that the format defines, or else those with a usual name."""
-    if defined := _defined(table, Role.CENSORED, None):
-        return [Mark(defined[0], means_finished=False)]
-    free = {name: cells for name, cells in table.columns.items() if name not in settings}
-    marks = [
-        Mark(name, means_finished=role == "finished", is_complete=_is_complete(name, cells))
-        for name, cells in free.items()
-        if (role := _role_as_mark(name, cells, is_summary)) in ("censored", "finished")
-    ]
-    if marks:
-        return marks
-    for name in (name for name in free if names.role(name) == "status"):
-        if stopped := tuple(filter(names.says_stopped, dict.fromkeys(free[name]))):
-            marks.append(Mark(name, means_finished=False, words=stopped, is_complete=False))
-    return marks
-
-
-def _is_complete(name: str, cells: list[str]) -> bool:
-    """Whether a column with a usual name surely marks every run that was cut off.
-
-    A `success` that is always true may only say that the program did not crash.
-    """
-    if names.role(name) == "finished":
-        return not all(map(numbers.truth, set(cells)))
-    return names.plain(name) == "censored"
-
-
-def _role_as_mark(name: str, cells: list[str], is_summary: bool) -> str | None:
-    kind, subject = names.statistic(name) if is_summary else (None, names.plain(name))
-    if kind not in (None, "mean", "share", "sum"):
-        return None
-    role = names.role(subject) or (_COUNTED_RUNS.get(subject) if is_summary else None)
-    if role is None or subject in _ALWAYS_MARKS:
-        return role
-    # A `timeout` may also be a limit, and `failed` something that a run counts.
-    is_yes_or_no = all(numbers.truth(cell) is not None for cell in set(cells))
-    is_limit = subject == "timeout" and kind is None and len(set(cells)) == 1
-    return role if is_yes_or_no or (is_summary and not is_limit) else None
+            if names.normalise(name) in ("n", "size", f"{subject}size"):
+                statistics.setdefault("count", name)
+    return statistics

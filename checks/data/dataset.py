@@ -1,4 +1,7 @@
-"""All tables as one set of runs, with their columns chosen and their experiments told apart."""
+"""Reads all tables as one set of runs, with their columns chosen and their experiments told apart.
+
+A sample is the rows of one experiment at one size. Rows are numbered through all tables.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,136 +10,157 @@ from itertools import pairwise
 
 import numpy as np
 
-from neurodrift.checks.data import columns, groups, names, numbers, runs, sources
-from neurodrift.checks.data.choices import Choices
-from neurodrift.checks.data.columns import Layout
-from neurodrift.checks.data.groups import Column, Group
-from neurodrift.checks.data.runs import Runs
+from neurodrift.checks.data import names, numbers, sources
+from neurodrift.checks.data.choices import ByChoice, Choices
+from neurodrift.checks.data.codes import encode, encode_pairs, split_by_code
+from neurodrift.checks.data.columns import Layout, choose_layout
+from neurodrift.checks.data.groups import Column, Group, group_rows
+from neurodrift.checks.data.runs import Runs, read_runs
 from neurodrift.checks.data.sources import DataLike
 from neurodrift.checks.data.table import Role, Table
+from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import grammar, values
 from neurodrift.model.text.expressions import Expression
 
-_RESERVED = (*grammar.FUNCTIONS, *grammar.LOGIC)
-_MOST_BUDGETS = 10_000
+_RESERVED_WORDS = (*grammar.FUNCTIONS, *grammar.LOGIC)  # in an expression, these name no column
+_MOST_BUDGETS = 10_000  # distinct values, each of which is evaluated exactly
 
 
 @dataclass(frozen=True)
 class Dataset:
-    source: str  # what messages call it
+    """All rows of the data, and what is known about their columns."""
+
+    source: str  # what messages call the data
     tables: list[Table]
     layouts: list[Layout]  # one for each table
     runs: Runs
-    groups: list[Group]
+    groups: list[Group]  # one for each experiment
+    bound: Bound | None  # the one that is asked about, read with the names of the columns
+    # The columns other than sizes and times:
     keys: list[Column]  # the labels, and those that `by` keeps apart
     variables: list[Column]  # those that the bound names
     pooled: list[Column]  # those that `by` pools
     unexplained: list[Column]  # those of which neither the format nor the user says anything
 
     @cached_property
-    def cells(self) -> list[Ints]:
+    def samples(self) -> list[Ints]:
         """The rows of each experiment at each size."""
-        return [cell for group in self.groups for cell in group.cells]
+        return [sample for group in self.groups for sample in group.samples]
 
     @cached_property
-    def cell_codes(self) -> Ints:
-        """For each row, the place of its cell among the `cells`."""
+    def sample_codes(self) -> Ints:
+        """For each row, the index of its sample among the `samples`."""
         codes = np.zeros(len(self.runs.sizes), np.int64)
-        for code, cell in enumerate(self.cells):
-            codes[cell] = code
+        for code, sample in enumerate(self.samples):
+            codes[sample] = code
         return codes
 
     @cached_property
     def group_codes(self) -> Ints:
-        """For each row, the place of its experiment among the `groups`."""
-        lengths = [len(group.cells) for group in self.groups]
-        return np.repeat(np.arange(len(lengths)), lengths)[self.cell_codes]
+        """For each row, the index of its experiment among the `groups`."""
+        sample_counts = [len(group.samples) for group in self.groups]
+        group_of_sample = np.repeat(np.arange(len(self.groups)), sample_counts)
+        return group_of_sample[self.sample_codes]
 
     @cached_property
     def has_spread(self) -> bool:
-        """Whether the times of some cell differ."""
-        return any(np.ptp(self.runs.times[cell]) for cell in self.cells)
+        """Whether the times within some sample differ."""
+        return any(np.ptp(self.runs.times[sample]) for sample in self.samples)
 
-    def is_unique_at_each_size(self, column: Column) -> bool:
-        return bool(groups.crossed(self.cell_codes, column.codes).max() + 1 == len(column.cells))
+    def runs_by_size(self, group: Group) -> list[Runs]:
+        """Return an experiment's runs at each size, in order of size."""
+        return [self.runs.select(sample) for sample in group.samples]
+
+    def is_unique_in_each_sample(self, column: Column) -> bool:
+        """Return whether no two rows of one sample share a value of this column."""
+        pair_count = encode_pairs(self.sample_codes, column.codes).max() + 1
+        return bool(pair_count == len(column.cells))
 
 
-def read(data: DataLike, choices: Choices, question: GrowthQuestion) -> Dataset:
+def read_dataset(data: DataLike, choices: Choices, question: GrowthQuestion) -> Dataset:
+    """Read the tables, choose their columns and group their rows, or raise `InputError`."""
     source, tables = sources.read(data, choices)
     _spell_labels_alike(tables)
-    _require_marks(tables, choices, source)
-    layouts = [columns.choose(table, choices) for table in tables]
+    _require_chosen_marks(tables, choices, source)
+    layouts = [choose_layout(table, choices) for table in tables]
     allows_bare_means = question.fit and question.bound is None
-    pairs = list(zip(tables, layouts, strict=True))
-    all_runs = Runs.joined([runs.read(table, layout, allows_bare_means) for table, layout in pairs])
+    runs = Runs.concatenate(
+        [
+            read_runs(table, layout, allows_bare_means=allows_bare_means)
+            for table, layout in zip(tables, layouts, strict=True)
+        ]
+    )
 
-    others = _other_columns(pairs, choices)
-    keys, pooled = _keys_and_pooled(others, choices.by_texts, source)
-    usable = [name for name in others if name.isidentifier() and name not in _RESERVED]
-    variables = [others[name] for name in question.columns_among(usable)]
-    if both := [column.name for column in variables if column in pooled]:
-        raise InputError(
-            f"The bound names {values.shown(both[0])}, so the runs cannot be pooled over it. "
-            "Take it out of the bound, or out of `by`."
-        )
-    found = groups.group(all_runs.sizes, keys, variables, source)
+    columns = _further_columns(tables, layouts, choices)
+    keys, pooled = _keys_and_pooled(columns, choices.by, source)
+    nameable = [name for name in columns if name.isidentifier() and name not in _RESERVED_WORDS]
+    bound = question.read_bound(columns=nameable)
+    variables = [columns[name] for name in bound.named_columns] if bound else []
+    _require_unpooled(variables, pooled)
+    groups = group_rows(runs.sizes, keys, variables, source)
 
     explained = [*keys, *variables, *pooled]
-    if choices.budget is not None and str(choices.budget).strip().casefold() != "none":
-        budget = Expression(choices.budget, "`budget`", ["n", "r", *usable])
-        named = [others[name] for name in budget.variables if name in others]
-        all_runs = all_runs.cut_off_at(_budgets(budget, named, all_runs))
-        explained += named
+    if choices.budget is not None:
+        budget = Expression(choices.budget, "`budget`", ["n", "r", *nameable])
+        budget_columns = [columns[name] for name in budget.variables if name in columns]
+        runs = runs.censor(_evaluate_budget(budget, budget_columns, runs))
+        explained += budget_columns
     unexplained = [
         column
-        for column in others.values()
+        for column in columns.values()
         if column.role in (None, Role.FILE) and column not in explained
     ]
-    return Dataset(source, tables, layouts, all_runs, found, keys, variables, pooled, unexplained)
+    return Dataset(
+        source, tables, layouts, runs, groups, bound, keys, variables, pooled, unexplained
+    )
 
 
 def _spell_labels_alike(tables: Sequence[Table]) -> None:
-    """One file's `Algorithm` is another's `algorithm`."""
-    spellings: dict[str, str] = {}
+    """Give each column of labels its first spelling, so that `Algorithm` joins `algorithm`."""
+    first_spellings: dict[str, str] = {}
     for table in tables:
         for name in list(table.columns):
-            if names.role(name) == "label" and name not in table.roles:
-                usual = spellings.setdefault(names.plain(name), name)
-                if usual not in table.columns:
-                    table.columns[usual] = table.columns.pop(name)
+            if names.usual_role(name) != "label" or name in table.roles:
+                continue
+            first_spelling = first_spellings.setdefault(names.normalise(name), name)
+            if first_spelling not in table.columns:
+                table.columns[first_spelling] = table.columns.pop(name)
 
 
-def _require_marks(tables: Sequence[Table], choices: Choices, source: str) -> None:
-    """Refuses a `finished` or a `censored` that names a column or a word which no table has."""
+def _require_chosen_marks(tables: Sequence[Table], choices: Choices, source: str) -> None:
+    """Refuse a `finished` or a `censored` that names a column or a word which no table has."""
     header = list(dict.fromkeys(name for table in tables for name in table.columns))
-    for option, text in choices.marks.items():
-        name, words = columns.split_mark(text, header)
-        if not (found := names.called(header, name)):
-            raise values.unknown(name, f"column of {source} for `{option}`:", header)
-        cells = Column(found[0], None, tables).spellings
-        for word in words:
+    for choice in choices.marks:
+        mark = choice.resolve(header)
+        matches = names.find_columns(header, mark.column)
+        if not matches:
+            raise values.unknown(mark.column, f"column of {source} for `{mark.option}`:", header)
+        cells = Column(matches[0], role=None, tables=tables).spellings
+        for word in mark.words:
             if not any(numbers.are_alike(word, cell) for cell in cells):
-                known = [cell[:80] for cell in cells[:100]]
-                raise values.unknown(word, f"value of column {values.shown(found[0])}:", known)
+                examples = [cell[:80] for cell in cells[:100]]
+                raise values.unknown(word, f"value of column {values.shown(matches[0])}:", examples)
 
 
-def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> dict[str, Column]:
-    """By name, the columns that may split the runs or serve in an expression."""
-    tables = [table for table, _ in pairs]
+def _further_columns(
+    tables: Sequence[Table], layouts: Sequence[Layout], choices: Choices
+) -> dict[str, Column]:
+    """Return by name the columns that may split the runs or serve in an expression.
+
+    If there are several tables, or blocks of rows within one, a column is added that names them.
+    """
     roles: dict[str, Role | None] = {}
-    for table, layout in pairs:
-        taken = {layout.time, *(layout.statistics or {}).values()}
-        # A `status` that was found by its name may have further words, which need a look.
-        taken.update(mark.column for mark in layout.marks if choices.marks or not mark.words)
-        if layout.size in ("n", "r"):  # any other name for the size may serve in a bound
-            taken.add(layout.size)
-        for name in (name for name in table.columns if name not in taken):
-            role = _role(table, layout, name)
+    for table, layout in zip(tables, layouts, strict=True):
+        used_up = _used_up_columns(layout, choices)
+        for name in table.columns:
+            if name in used_up:
+                continue
             # What one table leaves unexplained stays so, whatever another's format says.
-            roles[name] = role if roles.get(name, role) is not None else None
+            stays_unexplained = name in roles and roles[name] is None
+            roles[name] = None if stays_unexplained else _role(table, layout, name)
     if len(tables) > 1:
         name = "data file" if "file" in roles else "file"
         roles[name] = Role.FILE
@@ -150,59 +174,89 @@ def _other_columns(pairs: Sequence[tuple[Table, Layout]], choices: Choices) -> d
     return {name: Column(name, role, tables) for name, role in roles.items()}
 
 
+def _used_up_columns(layout: Layout, choices: Choices) -> set[str]:
+    """Return the columns that have nothing more to say once the runs are read."""
+    columns = {layout.time, *(layout.statistics or {}).values()}
+    # A `status` that was found by its name may have further words, which need a look.
+    columns.update(mark.column for mark in layout.marks if choices.marks or not mark.words)
+    if layout.size in ("n", "r"):  # any other name for the size may serve in a bound
+        columns.add(layout.size)
+    return columns
+
+
 def _role(table: Table, layout: Layout, name: str) -> Role | None:
+    """Return what a further column of this table is known to hold, if anything."""
     if name == layout.size:
         return Role.SIZE
     if name in table.roles:
         return table.roles[name]
-    if names.role(name) == "label":
+    if names.usual_role(name) == "label":
         return Role.LABEL
-    if layout.statistics is not None and names.describes_spread(name):
+    if layout.statistics is not None and names.is_further_statistic(name):
         return Role.DETAIL
     # pandas and R number the rows in a column without a name.
-    cells = table.columns[name][:100]
-    is_counting = all(map(str.isdigit, cells)) and all(a != b for a, b in pairwise(cells))
-    return Role.DETAIL if names.is_blank(name) and is_counting else None
+    if names.is_blank(name) and _are_row_numbers(table.columns[name][:100]):
+        return Role.DETAIL
+    return None
+
+
+def _are_row_numbers(cells: list[str]) -> bool:
+    """Return whether the cells are whole numbers that change from each row to the next."""
+    return all(map(str.isdigit, cells)) and all(above != below for above, below in pairwise(cells))
 
 
 def _keys_and_pooled(
-    others: dict[str, Column], by: list[str], source: str
+    columns: dict[str, Column], by: list[ByChoice], source: str
 ) -> tuple[list[Column], list[Column]]:
-    """The columns that tell experiments apart, and those that the user pools."""
-    known = [name for name, column in others.items() if column.role != Role.SIZE]
-    keys = [name for name in known if others[name].role == Role.LABEL]
-    pooled: list[str] = []
-    for text in by:
-        is_pooled = text.startswith("not ") and text not in known
-        name = text.removeprefix("not ") if is_pooled else text
-        if not (found := names.called(known, name)):
-            rest = "" if known else " These data have none but the sizes and the times."
-            error = values.unknown(name, f"column of {source} for `by`:", known)
-            raise InputError(f"{error}{rest}")
-        (pooled if is_pooled else keys).extend(found)
-    apart = [others[name] for name in dict.fromkeys(keys) if name not in pooled]
-    return apart, [others[name] for name in pooled]
+    """Return the columns that tell experiments apart, and those that the user pools."""
+    header = [name for name, column in columns.items() if column.role != Role.SIZE]
+    key_names = [name for name in header if columns[name].role == Role.LABEL]
+    pooled_names: list[str] = []
+    for choice in by:
+        resolved = choice.resolve(header)
+        matches = names.find_columns(header, resolved.column)
+        if not matches:
+            message = str(values.unknown(resolved.column, f"column of {source} for `by`:", header))
+            if not header:
+                message += " These data have none but the sizes and the times."
+            raise InputError(message)
+        if resolved.pools:
+            pooled_names += matches
+        else:
+            key_names += matches
+    keys = [columns[name] for name in dict.fromkeys(key_names) if name not in pooled_names]
+    return keys, [columns[name] for name in pooled_names]
 
 
-def _budgets(budget: Expression, named: list[Column], all_runs: Runs) -> Floats:
-    """The budget of each row. `named` are the columns in its expression."""
-    if not all_runs.are_single:
+def _require_unpooled(variables: list[Column], pooled: list[Column]) -> None:
+    for variable in variables:
+        if variable in pooled:
+            raise InputError(
+                f"The bound names {values.shown(variable.name)}, so the runs cannot be pooled over "
+                "it. Take it out of the bound, or out of `by`."
+            )
+
+
+def _evaluate_budget(budget: Expression, columns: list[Column], runs: Runs) -> Floats:
+    """Return the budget of each row. `columns` are those that its expression names."""
+    if not runs.are_single:
         raise InputError(
             "`budget` needs the single runs, and these data only sum them up. Give the number "
             "of runs that were cut off in a column 'censored'."
         )
-    codes = groups.ranked(all_runs.sizes)
-    for column in named:
-        codes = groups.crossed(codes, column.codes)
+    codes = encode(runs.sizes)  # rows with equal codes have equal budgets
+    for column in columns:
+        codes = encode_pairs(codes, column.codes)
     if codes.max() >= _MOST_BUDGETS:
         raise InputError(
             f"`budget` {values.shown(budget.text)} has more than {_MOST_BUDGETS} values. Mark "
             "the runs that were cut off in a column 'censored'."
         )
     budgets = np.zeros(len(codes))
-    for rows in groups.split(np.arange(len(codes)), codes):
-        size = int(all_runs.sizes[rows[0]])
-        value = budget.value(size, {column.name: column.number(rows[0]) for column in named})
+    for rows in split_by_code(np.arange(len(codes)), codes):
+        size = int(runs.sizes[rows[0]])
+        variables = {column.name: column.exact_number(rows[0]) for column in columns}
+        value = budget.value(size, variables)
         if value <= 0:
             raise InputError(
                 f"`budget` {values.shown(budget.text)} is {float(value):.4g} at r = {size}. "

@@ -1,12 +1,15 @@
-"""Anyone's data, as the experiments that they hold and the doubts about each."""
+"""Reads anyone's measured runtimes as experiments, each with the doubts that there are about it.
+
+T is the number of iterations, as neurodrift counts it. The data may count otherwise:
+IOHexperimenter also counts the evaluation of the start, and so has T + 1.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from neurodrift.checks.data import dataset
 from neurodrift.checks.data.choices import Choices
-from neurodrift.checks.data.dataset import Dataset
+from neurodrift.checks.data.dataset import Dataset, read_dataset
 from neurodrift.checks.data.diagnoses import (
     blind_spots,
     budgets,
@@ -18,19 +21,20 @@ from neurodrift.checks.data.diagnoses import (
 from neurodrift.checks.data.diagnoses.signs import Doubt
 from neurodrift.checks.data.groups import Group
 from neurodrift.checks.data.runs import Runs
-from neurodrift.checks.data.sources import DataLike as DataLike
+from neurodrift.checks.data.sources import DataLike
+from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.growth.question import GrowthQuestion, Series
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.summary import Summary
 from neurodrift.model.text import values
 
-_MOST_NAMED = 10
+_MOST_NAMED_COLUMNS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
 class Mean(ExactMean, Record):
-    """A mean that is taken as exact."""
+    """A mean time at size r that is taken as exact."""
 
     r: int
     mean: float
@@ -39,88 +43,116 @@ class Mean(ExactMean, Record):
 class Alternative(NamedTuple):
     """Another reading of an experiment. A verdict stands only if it holds under this one too."""
 
-    doubt: str  # the sign, and the option that settles it
+    doubt: str  # sentences on what suggests this reading, and on the option that settles it
     series: Series
-    spares_contradictions: bool = False
+    spares_contradictions: bool = False  # whether `contradicted` stands even if it does not
 
 
 class Experiment(NamedTuple):
+    """The runs that belong together, summed up at each size."""
+
     rows: Sequence[Summary | Mean]  # as the data have them
-    series: Series  # what is judged
+    series: Series  # as they are judged, which may be in terms of T
     alternatives: Sequence[Alternative] = ()
 
 
 class Measurements(NamedTuple):
-    label: str
-    notes: list[str]
+    """All that was read from the data."""
+
+    label: str  # what messages call the data
+    notes: list[str]  # for the user, on what was taken for what
     experiments: list[Experiment]
 
 
-def read(
-    source: DataLike, choices: Choices, question: GrowthQuestion, for_law: bool = False
+def read_measurements(
+    data: DataLike, choices: Choices, question: GrowthQuestion | None
 ) -> Measurements:
-    """Refuses data on which no verdict is safe. With `for_law`, what is judged is T itself."""
-    data = dataset.read(source, choices, question)
-    repeats.require_distinct_runs(data)
-    failures.require_explained(data)
-    settings = mixtures.possible_settings(data)
-    mixtures.require_alike(data, settings)
-    unchosen = data.unexplained if choices.time is None else []
-    rivals = [column for column in unchosen if clocks.could_be_the_time(data, column)]
-    # An export of ours is judged on the times that `simulate` judged.
-    is_about_t = for_law or (choices.budget is None and all(t.is_export for t in data.tables))
+    """Return the experiments in the data, or raise `InputError` if no verdict on them is safe.
+
+    Without a `question` on growth, the times are read for a test of the law of T.
+    """
+    dataset = read_dataset(data, choices, question or GrowthQuestion())
+    repeats.require_distinct_runs(dataset)
+    failures.require_explained(dataset)
+    possible_settings = mixtures.find_possible_settings(dataset)
+    mixtures.require_no_mixture(dataset, possible_settings)
+    rival_times = clocks.find_rival_times(dataset) if choices.time is None else []
+
+    # An export of `simulate` is judged on the times that `simulate` judged.
+    is_export = all(table.is_export for table in dataset.tables)
+    judges_iterations = question is None or (is_export and not choices.is_budget_settled)
     experiments = []
-    for group in data.groups:
-        doubts = clocks.doubts(data, group, rivals)
-        if choices.budget is None:
-            doubts += budgets.doubts(data, group)
-        if not for_law:  # a test of the law states its own power
-            doubts += blind_spots.doubts(data, group, settings)
-        experiments.append(_experiment(data, group, doubts, is_about_t))
-    return Measurements(data.source, _notes(data, is_about_t), experiments)
+    for group in dataset.groups:
+        doubts = clocks.find_doubts(dataset, group, rival_times)
+        if not choices.is_budget_settled:
+            doubts += budgets.find_doubts(dataset, group)
+        if question is not None:  # a test of the law states its own power
+            doubts += blind_spots.find_doubts(dataset, group, possible_settings)
+        experiments.append(_build_experiment(dataset, group, doubts, judges_iterations))
+    return Measurements(dataset.source, _notes(dataset, judges_iterations), experiments)
 
 
-def _experiment(data: Dataset, group: Group, doubts: list[Doubt], is_about_t: bool) -> Experiment:
-    variables = {
-        column.name: {int(data.runs.sizes[cell[0]]): column.number(cell[0]) for cell in group.cells}
-        for column in data.variables
-    }
+def _build_experiment(
+    dataset: Dataset, group: Group, doubts: list[Doubt], judges_iterations: bool
+) -> Experiment:
+    """Sum up an experiment's runs at each size, as they are and as each doubt would have them."""
+    name = group.name or None
+    bound = _bind_bound(dataset, group)
 
-    def judged(cells: list[Runs]) -> Series:
-        rows = [_row(cell.as_iterations() if is_about_t else cell) for cell in cells]
-        return Series(group.name or None, rows, variables)
+    def to_series(runs_by_size: list[Runs]) -> Series:
+        if judges_iterations:
+            runs_by_size = [runs.as_iterations() for runs in runs_by_size]
+        return Series(name, [_summarise(runs) for runs in runs_by_size], bound=bound)
 
-    cells = [data.runs.at(cell) for cell in group.cells]
-    rows = [_row(cell) for cell in cells]
-    series = judged(cells) if is_about_t else Series(group.name or None, rows, variables)
-    alternatives = [Alternative(text, judged(cells), spares) for text, cells, spares in doubts]
+    runs_by_size = dataset.runs_by_size(group)
+    rows = [_summarise(runs) for runs in runs_by_size]
+    series = to_series(runs_by_size) if judges_iterations else Series(name, rows, bound=bound)
+    alternatives = [
+        Alternative(doubt.text, to_series(doubt.runs_by_size), doubt.spares_contradictions)
+        for doubt in doubts
+    ]
     return Experiment(rows, series, alternatives)
 
 
-def _row(cell: Runs) -> Summary | Mean:
-    if cell.is_exact[0] and not cell.censored[0]:
-        return Mean(r=int(cell.sizes[0]), mean=float(cell.times[0]))
-    return cell.summary()
+def _bind_bound(dataset: Dataset, group: Group) -> Bound | None:
+    """Return the bound, if there is one, with this experiment's values for the columns in it."""
+    if dataset.bound is None:
+        return None
+    first_row_by_size = {int(dataset.runs.sizes[sample[0]]): sample[0] for sample in group.samples}
+    column_values = {
+        column.name: {size: column.exact_number(row) for size, row in first_row_by_size.items()}
+        for column in dataset.variables
+    }
+    return dataset.bound.bind_columns(column_values)
 
 
-def _notes(data: Dataset, is_about_t: bool) -> list[str]:
-    """What was taken for what."""
+def _summarise(runs: Runs) -> Summary | Mean:
+    """Return the row of the result for the runs at one size."""
+    if runs.is_exact[0] and not runs.censored[0]:
+        return Mean(r=int(runs.sizes[0]), mean=float(runs.times[0]))
+    return runs.summarise()
+
+
+def _notes(dataset: Dataset, judges_iterations: bool) -> list[str]:
+    """Return the sentences that tell the user how the data were read."""
     notes = []
-    for table, layout in zip(data.tables, data.layouts, strict=True):
-        notes += [layout.description(), *table.notes]
-    if is_about_t and data.runs.counts_start.any():
+    for table, layout in zip(dataset.tables, dataset.layouts, strict=True):
+        notes += [layout.describe(), *table.notes]
+    if judges_iterations and dataset.runs.counts_start.any():
         notes.append("What is judged is T, which leaves out the evaluation of the start.")
-    if data.runs.is_exact.any():
+    if dataset.runs.is_exact.any():
         notes.append("The means have no errors, so only their scatter about a curve counts as one.")
-    if unused := [values.shown(column.name) for column in data.unexplained]:
-        unused[_MOST_NAMED:] = ["…"] if len(unused) > _MOST_NAMED else []
-        notes.append(f"The runs are pooled over {', '.join(unused)}.")
-    for column in data.keys:
-        if twins := column.spellings_that_look_alike():
+    if dataset.unexplained:
+        named = [values.shown(column.name) for column in dataset.unexplained[:_MOST_NAMED_COLUMNS]]
+        if len(dataset.unexplained) > _MOST_NAMED_COLUMNS:
+            named.append("…")
+        notes.append(f"The runs are pooled over {', '.join(named)}.")
+    for key in dataset.keys:
+        if lookalikes := key.find_lookalikes():
             notes.append(
-                f"{' and '.join(map(values.shown, twins))} in column {values.shown(column.name)} "
+                f"{' and '.join(map(values.shown, lookalikes))} in column {values.shown(key.name)} "
                 "are checked apart. If they mean the same, spell them in one way."
             )
-    if censored := data.runs.censored.sum():
+    if censored := dataset.runs.censored.sum():
         notes.append(f"{censored} runs are censored: their rows' means are lower bounds.")
     return list(dict.fromkeys(notes))

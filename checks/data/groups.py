@@ -1,23 +1,29 @@
-"""Which runs belong to one experiment, as the labels, `by` and the bound's variables say."""
+"""Groups the rows of the data into experiments, and those of an experiment into samples.
+
+A key is a column whose values tell experiments apart, such as `algorithm`. A variable is a column
+that the bound names. A sample is the rows of one experiment at one size. Rows are numbered through
+all tables, one table after the other.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
-from itertools import chain
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from neurodrift.checks.data import names, numbers
+from neurodrift.checks.data.codes import encode_pairs, split_by_code, varies_within
 from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-_MOST_CELLS = 10_000
+_MOST_SAMPLES = 10_000
+_MOST_EXAMPLES = 3  # of a column's values, in a message
 
 
 @dataclass(eq=False)
@@ -25,155 +31,157 @@ class Column:
     """A column other than the times, through all tables."""
 
     name: str
-    role: Role | None
+    role: Role | None  # None if nothing is known about it
     tables: Sequence[Table]
 
     @cached_property
     def cells(self) -> list[str]:
-        parts = (table.columns.get(self.name) or [""] * len(table.lines) for table in self.tables)
-        return list(chain.from_iterable(parts))
+        """The cell of each row. It is blank where the row's table lacks this column."""
+        cells: list[str] = []
+        for table in self.tables:
+            cells += table.columns.get(self.name) or [""] * len(table.lines)
+        return cells
 
     @cached_property
     def spellings(self) -> list[str]:
-        """The distinct cells."""
+        """The distinct cells, in the order in which they first appear."""
         return list(dict.fromkeys(self.cells))
 
     @cached_property
     def codes(self) -> Ints:
-        """For each row, the place of the first of the `spellings` that means the same."""
-        meaning = numbers.wording if self.role in (Role.LABEL, Role.FILE) else numbers.meaning
-        first: dict[object, int] = {}
-        spellings = enumerate(self.spellings)
-        code_of = {cell: first.setdefault(meaning(cell), code) for code, cell in spellings}
-        return np.fromiter(map(code_of.__getitem__, self.cells), np.int64, len(self.cells))
+        """For each row, the index of the first of the `spellings` that means the same value."""
+        key_of = numbers.text_key if self._holds_names else numbers.value_key
+        code_by_key: dict[float | str, int] = {}
+        code_by_cell = {}
+        for index, cell in enumerate(self.spellings):
+            code_by_cell[cell] = code_by_key.setdefault(key_of(cell), index)
+        return np.fromiter(map(code_by_cell.__getitem__, self.cells), np.int64, len(self.cells))
 
     @cached_property
     def is_present(self) -> Bools:
         """For each row, whether its table has this column."""
-        has_it = [self.name in table.columns for table in self.tables]
-        return np.repeat(has_it, [len(table.lines) for table in self.tables])
+        is_in_table = [self.name in table.columns for table in self.tables]
+        return np.repeat(is_in_table, [len(table.lines) for table in self.tables])
 
-    def spellings_that_look_alike(self) -> list[str]:
-        """Two or more values that differ only as `EA` and `ea` or `0.5` and `0.50` do, if any."""
-        by_look: dict[object, list[str]] = defaultdict(list)
-        for code in np.unique(self.codes):
-            by_look[numbers.look(self.spellings[code])].append(self.spellings[code])
-        return next((twins for twins in by_look.values() if len(twins) > 1), [])
+    @property
+    def _holds_names(self) -> bool:
+        """Whether its cells are names of experiments or files, even if they look like numbers."""
+        return self.role in (Role.LABEL, Role.FILE)
 
-    def is_called(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.fullmatch(names.plain(self.name)))
+    def has_name_like(self, pattern: re.Pattern[str]) -> bool:
+        """Return whether the letters and digits of its name, in lower case, match the pattern."""
+        return bool(pattern.fullmatch(names.normalise(self.name)))
 
     def has_at_most(self, count: int) -> bool:
-        """Whether it has so few distinct cells. For a column that has not, this is quick."""
-        return len(set(self.cells[: 2 * count])) <= count and len(self.spellings) <= count
+        """Return whether it has at most this many distinct cells. A no is usually quick."""
+        first_cells = self.cells[: 2 * count]
+        return len(set(first_cells)) <= count and len(self.spellings) <= count
 
-    def values_in(self, rows: Ints) -> list[str]:
-        """One cell for each distinct value in these rows."""
+    def distinct_cells(self, rows: Ints) -> list[str]:
+        """Return one cell for each distinct value in these rows."""
         return [self.spellings[code] for code in np.unique(self.codes[rows])]
 
-    def numbers_in(self, rows: Ints) -> Floats | None:
-        """The cells of these rows as numbers, for a diagnosis. None if some cell is no number."""
+    def find_lookalikes(self) -> list[str]:
+        """Return two or more values that differ only as `EA` and `ea` or `0.5` and `0.50` do."""
+        cells_by_key: dict[float | str, list[str]] = defaultdict(list)
+        for code in np.unique(self.codes):
+            cell = self.spellings[code]
+            cells_by_key[numbers.loose_key(cell)].append(cell)
+        return next((cells for cells in cells_by_key.values() if len(cells) > 1), [])
+
+    def guess_numbers(self, rows: Ints) -> Floats | None:
+        """Return the cells of these rows as numbers, or None if one is no finite number.
+
+        This is for a diagnosis. It takes any comma for a decimal mark, and refuses nothing.
+        """
+        cells = self.cells
         try:
-            found = np.array([float(self.cells[row].replace(",", ".")) for row in rows.tolist()])
+            floats = np.array([float(cells[row].replace(",", ".")) for row in rows.tolist()])
         except ValueError:
             return None
-        return found if np.isfinite(found).all() else None
+        return floats if np.isfinite(floats).all() else None
 
     @cached_property
-    def as_numbers(self) -> Floats:
-        """Raises `InputError` unless every table has this column, with numbers."""
+    def floats(self) -> Floats:
+        """The number in each row. This raises `InputError` unless each row surely has one."""
         for table in self.tables:
             if self.name not in table.columns:
                 raise InputError(
                     f"An expression names {values.shown(self.name)}, and {table.source} has no "
                     "such column. Add it there."
                 )
-        return np.concatenate([table.numbers(self.name) for table in self.tables])
+        return np.concatenate([table.read_floats(self.name) for table in self.tables])
 
-    def number(self, row: int) -> Fraction:
-        return values.number(float(self.as_numbers[row]), self.name)
+    def exact_number(self, row: int) -> Fraction:
+        """Return the row's number as the simplest fraction that rounds to it, for an expression."""
+        return values.number(float(self.floats[row]), self.name)
 
     def label(self, row: int) -> str:
-        """What this column adds to the name of the row's experiment."""
+        """Return what this column adds to the name of the row's experiment: `RLS` or `gap=3`."""
         text = self.spellings[int(self.codes[row])].strip()
-        if self.role in (Role.LABEL, Role.FILE):
+        if self._holds_names:
             return text
-        return self.name + "=" + re.sub(r"^(\d+)\.0+$", r"\1", text)
+        without_zero_decimals = re.sub(r"^(\d+)\.0+$", r"\1", text)
+        return f"{self.name}={without_zero_decimals}"
 
-    def examples(self, rows: Ints) -> str:
-        """Its name and its first values in these rows, for a message."""
-        shown = [values.shown(cell) for cell in self.values_in(rows)[:4]]
-        if len(shown) > 3:
-            shown[3] = "…"
-        return f"{values.shown(self.name)} ({', '.join(shown)})"
+    def describe(self, rows: Ints) -> str:
+        """Return the column's name and its first values in these rows, for a message."""
+        cells = self.distinct_cells(rows)
+        examples = [values.shown(cell) for cell in cells[:_MOST_EXAMPLES]]
+        if len(cells) > _MOST_EXAMPLES:
+            examples.append("…")
+        return f"{values.shown(self.name)} ({', '.join(examples)})"
 
 
 class Group(NamedTuple):
     """The rows of one experiment."""
 
-    name: str
-    cells: list[Ints]  # a cell is its rows at one size. They are in order of size.
+    name: str  # empty if nothing tells experiments apart
+    samples: list[Ints]  # the rows at each size, in order of size
 
 
-def group(sizes: Ints, keys: list[Column], variables: list[Column], source: str) -> list[Group]:
-    """The experiments, in the order in which the data first have them."""
-    key_codes = reduce(crossed, (key.codes for key in keys), np.zeros_like(sizes))
-    cell_codes = reduce(crossed, (sizes, *(column.codes for column in variables)), key_codes)
-    if cell_codes.max() >= _MOST_CELLS:
+def group_rows(
+    sizes: Ints, keys: list[Column], variables: list[Column], source: str
+) -> list[Group]:
+    """Return the experiments, in the order in which the data first have them."""
+    key_codes = np.zeros_like(sizes)
+    for key in keys:
+        key_codes = encode_pairs(key_codes, key.codes)
+    sample_codes = encode_pairs(key_codes, sizes)
+    for variable in variables:
+        sample_codes = encode_pairs(sample_codes, variable.codes)
+    if sample_codes.max() >= _MOST_SAMPLES:
         raise InputError(
-            f"The data in {source} have more than {_MOST_CELLS} different sizes, counted over all "
-            "experiments. Check that `size` is the size, and that neither `by` nor the bound "
+            f"The data in {source} have more than {_MOST_SAMPLES} different sizes, counted over "
+            "all experiments. Check that `size` is the size, and that neither `by` nor the bound "
             "names a column that changes from run to run."
         )
-    cells = split(np.arange(len(sizes)), cell_codes)
-    firsts = np.sort([cell[0] for cell in cells])  # one row stands for each cell
+    samples = split_by_code(np.arange(len(sizes)), sample_codes)
+
+    # From here on, the first row of each sample stands for all its rows.
+    first_rows = np.sort([sample[0] for sample in samples])
     groups = []
-    for rows in sorted(split(firsts, key_codes[firsts]), key=min):
-        labels = [key.label(rows[0]) for key in keys]
-        for all_labels, part in _by_variables(labels, rows, sizes, variables):
-            in_order = part[np.argsort(sizes[part])]
-            name = ", ".join(filter(None, all_labels))
-            groups.append(Group(name, [cells[cell_codes[row]] for row in in_order]))
+    for rows in sorted(split_by_code(first_rows, key_codes[first_rows]), key=min):
+        key_labels = [key.label(rows[0]) for key in keys]
+        for labels, part in _split_by_variables(key_labels, rows, sizes, variables):
+            rows_by_size = part[np.argsort(sizes[part])]
+            name = ", ".join(label for label in labels if label)
+            groups.append(Group(name, [samples[sample_codes[row]] for row in rows_by_size]))
     return groups
 
 
-def _by_variables(
+def _split_by_variables(
     labels: list[str], rows: Ints, sizes: Ints, variables: list[Column]
 ) -> Iterator[tuple[list[str], Ints]]:
-    """A variable splits an experiment, unless it has one value at each size, like λ = n/2."""
-    free = [column for column in variables if divides(column.codes[rows], sizes[rows])]
-    if not free:
+    """Yield the labels and the rows of each experiment into which the variables split these rows.
+
+    A variable splits them, unless it has one value at each size, as λ = n/2 has.
+    """
+    splitting = [column for column in variables if varies_within(column.codes[rows], sizes[rows])]
+    if not splitting:
         yield labels, rows
         return
-    coarsest = min(free, key=lambda column: len(set(column.codes[rows])))  # the rest may follow it
-    for part in split(rows, coarsest.codes[rows]):
-        yield from _by_variables([*labels, coarsest.label(part[0])], part, sizes, variables)
-
-
-def split(rows: Ints, codes: Ints) -> list[Ints]:
-    """The rows that have each code, in the order of the codes."""
-    order = np.argsort(codes, kind="stable")
-    return np.split(rows[order], np.flatnonzero(np.diff(codes[order])) + 1)
-
-
-def ranked(codes: Ints | Floats) -> Ints:
-    """For each entry, how many distinct entries are smaller."""
-    ranks: Ints = np.unique(codes, return_inverse=True)[1]
-    return ranks
-
-
-def crossed(first: Ints, second: Ints | Floats) -> Ints:
-    """A number from 0 for each distinct pair, in their order. `first` must be codes."""
-    ranks = ranked(second)
-    return ranked(first * (ranks.max(initial=0) + 1) + ranks)
-
-
-def divides(codes: Ints, wholes: Ints) -> bool:
-    """Whether some rows have the same entry in `wholes`, and different codes."""
-    return len(np.unique(crossed(codes, wholes))) > len(np.unique(wholes))
-
-
-def means_by(quantities: Floats, counts: Ints, codes: Ints) -> Floats:
-    """For each row, the mean over all runs with its code."""
-    means: Floats = (np.bincount(codes, counts * quantities) / np.bincount(codes, counts))[codes]
-    return means
+    # The variable with the fewest values goes first, since the others may merely follow it.
+    coarsest = min(splitting, key=lambda column: len(set(column.codes[rows])))
+    for part in split_by_code(rows, coarsest.codes[rows]):
+        yield from _split_by_variables([*labels, coarsest.label(part[0])], part, sizes, variables)

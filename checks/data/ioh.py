@@ -1,4 +1,10 @@
-"""Folders written by IOHexperimenter: JSON indices, and `.dat` files of improvements."""
+"""Reads the folders that IOHexperimenter writes into a table with one run in each row.
+
+An index is a JSON file for one algorithm on one function. It has a scenario for each dimension,
+which lists the runs with their best values and names a log. The log is a `.dat` file, with a line
+for each improvement of each run. A run's time is its first evaluation that meets the target, which
+is called its hit. A run without a hit is censored at its last evaluation.
+"""
 
 import math
 import re
@@ -11,8 +17,9 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values
 from neurodrift.model.text.expressions import Expression
 
-SUITE = "neurodrift"  # of our own exports
-CENSORED_RUNS = "censored_runs"  # the key of their index that lists those runs, by dimension
+SUITE = "neurodrift"  # what the indices that `simulate` exports call their suite
+CENSORED_RUNS = "censored_runs"  # the key under which they list those runs, by dimension
+
 _ROLES = {
     "algorithm": Role.LABEL,
     "instance": Role.DETAIL,  # instances are there to be pooled
@@ -20,65 +27,64 @@ _ROLES = {
     "time": Role.TIME,
     "censored": Role.CENSORED,
 }
-_USUAL_ATTRIBUTE = re.compile(r"evaluations|raw_y|x\d+")
-_ROUNDING = 0.5e-10  # a log has ten decimals, and the index has all of them
-_NOT_JSON = re.compile(r"(?<=[\s\[])(-?inf|-?nan|None)(?=[,\]}])")
+_USUAL_LOG_COLUMN = re.compile(r"evaluations|raw_y|x\d+")
+_LOG_ROUNDING = 0.5e-10  # a log has ten decimals, and the index has all of them
+_NOT_JSON = re.compile(r"(?<=[\s\[])(-?inf|-?nan|None)(?=[,\]}])")  # which indices have even so
+
+_Json = dict[str, Any]  # an index, or a part of it
+_Row = dict[str, object]  # of the table, by column
 
 
-class _Hit(NamedTuple):
+class _LoggedHit(NamedTuple):
+    """The first evaluation that may meet the target, as far as the log's decimals show."""
+
     evaluation: int
-    margin: float  # by how much its logged value is better than the goal
+    margin: float  # by how much its logged value is better than the target
 
 
-def indices(path: Path) -> list[Path]:
-    """Empty, unless this is IOHexperimenter's folder or one of its indices."""
+def find_indices(path: Path) -> list[Path]:
+    """Return the indices in this folder, or the path itself if it is an index."""
     if path.is_dir():
         return sorted(path.rglob("IOHprofiler*.json"))
-    is_index = path.suffix == ".json" and (
-        path.name.startswith("IOHprofiler") or b'"scenarios"' in files.read_bytes(path, "data file")
-    )
-    return [path] if is_index else []
+    if path.suffix != ".json":
+        return []
+    if path.name.startswith("IOHprofiler") or b'"scenarios"' in files.read_bytes(path, "data file"):
+        return [path]
+    return []
 
 
-def read(paths: Sequence[Path], source: str, target: object) -> Table:
-    """A run's time is its first evaluation that meets the target. Without one it is censored."""
-    found = {path: _index(path) for path in paths}
-    is_export = all(index.get("suite") == SUITE for index in found.values())
-    if target is None:
-        raise InputError(
-            "IOHprofiler's format does not record which value counts as success. Give it with "
-            "`target`, such as `target=n` for OneMax, or `target=recorded` for simulate's exports."
-        )
-    goal = None if target == "recorded" else Expression(target, "`target`", ["n", "r"])
-    runs: list[dict[str, object]] = []
-    for path, index in found.items():
+def read(paths: Sequence[Path], source: str, target: values.Number | None) -> Table:
+    """Return the runs of the indices at these paths as one table, which messages call `source`.
+
+    The `target` is an expression in the size, or "recorded" for the exports of `simulate`.
+    """
+    indices = {path: _read_index(path) for path in paths}
+    target_expression = _parse_target(target)
+    rows: list[_Row] = []
+    for path, index in indices.items():
         try:
-            runs += _runs(path, index, goal)
+            rows += _rows(path, index, target_expression)
         except InputError:
             raise
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise files.damaged(path, "IOH index", f"{error} is missing or malformed") from None
-    if not runs:
+    if not rows:
         raise InputError(f"The folder {source} holds no runs. Close the logger before reading it.")
-    keys = dict.fromkeys(key for run in runs for key in run)
-    columns = {key: [str(run.get(key, "")) for run in runs] for key in keys}
-    for key in ("info", "instance", "folder"):
-        if len(set(columns[key])) == 1:
-            del columns[key]
     roles = dict(_ROLES)
-    if _infos_tell_algorithms_apart(runs):
+    if _do_infos_tell_algorithms_apart(rows):
         roles["info"] = Role.LABEL
-    note = "Times count evaluations, up to the first whose 'raw_y' meets the target."
-    logged = {str(name) for index in found.values() for name in index.get("attributes") or ()}
-    if others := sorted(name for name in logged if not _USUAL_ATTRIBUTE.fullmatch(name)):
-        note += f" The logs also hold {', '.join(map(values.shown, others))}, which are not read."
-    lines = range(1, len(runs) + 1)
     return Table(
-        source, columns, lines, notes=[note], roles=roles, counts_start=True, is_export=is_export
+        source=source,
+        columns=_columns(rows),
+        lines=range(1, len(rows) + 1),
+        notes=[_note_on_times(list(indices.values()))],
+        roles=roles,
+        counts_start=True,
+        is_export=all(index.get("suite") == SUITE for index in indices.values()),
     )
 
 
-def _index(path: Path) -> dict[str, Any]:
+def _read_index(path: Path) -> _Json:
     def as_json(match: re.Match[str]) -> str:
         return {"inf": "Infinity", "-inf": "-Infinity"}.get(match[0], "NaN")
 
@@ -86,33 +92,64 @@ def _index(path: Path) -> dict[str, Any]:
     return files.parse_json(text, path, "IOH index")
 
 
-def _infos_tell_algorithms_apart(runs: list[dict[str, object]]) -> bool:
-    """They do if one algorithm has several, unless there is just one for each size."""
+def _parse_target(target: values.Number | None) -> Expression | None:
+    """Return the target as an expression, or None if the index records which runs finished."""
+    if target is None:
+        raise InputError(
+            "IOHprofiler's format does not record which value counts as success. Give it with "
+            "`target`, such as `target=n` for OneMax, or `target=recorded` for simulate's exports."
+        )
+    return None if target == "recorded" else Expression(target, "`target`", ["n", "r"])
 
-    def distinct(*keys: str) -> int:
-        return len({tuple(run[key] for key in ("algorithm", *keys)) for run in runs})
 
-    is_one_for_each_size = distinct("info") == distinct("n") == distinct("info", "n")
-    return distinct("info") > distinct() and not is_one_for_each_size
+def _columns(rows: list[_Row]) -> dict[str, list[str]]:
+    """Return the rows as columns of text, without the optional ones that are the same for all."""
+    header = dict.fromkeys(name for row in rows for name in row)
+    columns = {name: [str(row.get(name, "")) for row in rows] for name in header}
+    for name in ("info", "instance", "folder"):
+        if len(set(columns[name])) == 1:
+            del columns[name]
+    return columns
 
 
-def _runs(
-    path: Path, index: dict[str, Any], target: Expression | None
-) -> Iterator[dict[str, object]]:
-    """A row of the table for each run. Without a target, the export says which runs finished."""
-    constants = {
-        key: value for pair in index.get("experiment_attributes", ()) for key, value in pair.items()
-    }
+def _note_on_times(indices: list[_Json]) -> str:
+    """Return what a time is, and which logged values play no part, such as a second objective."""
+    note = "Times count evaluations, up to the first whose 'raw_y' meets the target."
+    logged: set[str] = set()
+    for index in indices:
+        logged.update(map(str, index.get("attributes") or ()))
+    if unread := sorted(name for name in logged if not _USUAL_LOG_COLUMN.fullmatch(name)):
+        note += f" The logs also hold {', '.join(map(values.shown, unread))}, which are not read."
+    return note
+
+
+def _do_infos_tell_algorithms_apart(rows: list[_Row]) -> bool:
+    """Return whether some algorithm has several `info` texts, other than one for each size."""
+
+    def count_distinct(*columns: str) -> int:
+        return len({tuple(row[name] for name in ("algorithm", *columns)) for row in rows})
+
+    algorithm_count = count_distinct()
+    info_count = count_distinct("info")
+    is_one_for_each_size = info_count == count_distinct("n") == count_distinct("info", "n")
+    return info_count > algorithm_count and not is_one_for_each_size
+
+
+def _rows(path: Path, index: _Json, target: Expression | None) -> Iterator[_Row]:
+    """Yield a row for each run of the index. Without a target, it must say which runs finished."""
+    experiment_attributes: _Json = {}
+    for attribute in index.get("experiment_attributes", ()):
+        experiment_attributes.update(attribute.items())
     for scenario in index["scenarios"]:
         size = int(scenario["dimension"])
         if target is None:
             hits = _recorded_hits(path, index, scenario)
         else:
             sign = 1 if index["maximization"] else -1
-            hits = _hits(path, scenario, sign, float(target.value(size)))
+            hits = _find_hits(path, scenario, sign, float(target.value(size)))
         for hit, run in zip(hits, scenario["runs"], strict=True):
-            attributes = {key: run.get(key, "") for key in index.get("run_attributes", ())}
-            row: dict[str, object] = {
+            run_attributes = {name: run.get(name, "") for name in index.get("run_attributes", ())}
+            row: _Row = {
                 "algorithm": f"{index['algorithm']['name']} on {index['function_name']}",
                 "info": index["algorithm"].get("info", ""),
                 "folder": path.parent,
@@ -121,67 +158,73 @@ def _runs(
                 "time": int(run["evals"]) if hit is None else hit,
                 "censored": hit is None,
             }
-            for key, value in (constants | attributes).items():
-                row[f"attribute_{key}" if key in row else key] = value
+            for name, value in (experiment_attributes | run_attributes).items():
+                column = f"attribute_{name}" if name in row else name
+                row[column] = value
             yield row
 
 
-def _recorded_hits(path: Path, index: dict[str, Any], scenario: dict[str, Any]) -> list[int | None]:
+def _recorded_hits(path: Path, index: _Json, scenario: _Json) -> list[int | None]:
+    """Return each run's last evaluation, or None if the index lists the run as censored."""
     if CENSORED_RUNS not in index:
         raise InputError(
             f"The IOH index {path} does not record which runs finished, as those of simulate do. "
             "Give `target` a value, such as `target=0`."
         )
     censored = set(index[CENSORED_RUNS][str(scenario["dimension"])])
-    runs = enumerate(scenario["runs"])
-    return [None if number in censored else int(run["evals"]) for number, run in runs]
+    return [
+        None if number in censored else int(run["evals"])
+        for number, run in enumerate(scenario["runs"])
+    ]
 
 
-def _hits(path: Path, scenario: dict[str, Any], sign: int, goal: float) -> list[int | None]:
-    """For each run, its first evaluation that meets the goal, or None.
+def _find_hits(path: Path, scenario: _Json, sign: int, target: float) -> list[int | None]:
+    """Return each run's first evaluation that meets the target, or None if it has none.
 
-    Where the log's rounding leaves a doubt, or it left a row out, the index decides.
+    `sign` is 1 if higher values are better, and else −1. Where the log's rounding leaves a doubt,
+    or the log left a line out, the run's best value in the index decides.
     """
     log = path.parent / scenario["path"].replace("\\", "/")
-    first_hits = _first_hits(log, sign, goal)
-    listed = len(scenario["runs"])
-    if len(first_hits) != listed:
-        found = f"has {len(first_hits)} runs" if first_hits else "is empty"
+    logged_hits = _read_log(log, sign, target)
+    listed_count = len(scenario["runs"])
+    if len(logged_hits) != listed_count:
+        content = f"has {len(logged_hits)} runs" if logged_hits else "is empty"
         raise InputError(
-            f"The IOH data file {log} {found}, and its index lists {listed} runs. Close the "
-            "logger before reading or copying its folder, and give it a trigger that fires."
+            f"The IOH data file {log} {content}, and its index lists {listed_count} runs. Close "
+            "the logger before reading or copying its folder, and give it a trigger that fires."
         )
     hits: list[int | None] = []
-    for hit, run in zip(first_hits, scenario["runs"], strict=True):
-        best_at = int(run["best"]["evals"])
-        best_margin = sign * (run["best"]["y"] - goal)
-        if hit and max(hit.margin, best_margin) > _ROUNDING:
-            hits.append(hit.evaluation)
-        elif hit and hit.evaluation < best_at and best_margin > 0:
+    for logged, run in zip(logged_hits, scenario["runs"], strict=True):
+        best_evaluation = int(run["best"]["evals"])
+        best_margin = sign * (run["best"]["y"] - target)
+        if logged and max(logged.margin, best_margin) > _LOG_ROUNDING:
+            hits.append(logged.evaluation)
+        elif logged and logged.evaluation < best_evaluation and best_margin > 0:
             raise InputError(
                 f"The log {log} has ten decimals, too few to tell when a run first met the target "
-                f"{goal:g}. Give a `target` that is at least 1e-9 short of the runs' best values."
+                f"{target:g}. Give a `target` that is at least 1e-9 short of the runs' best values."
             )
         else:
-            hits.append(best_at if best_margin >= 0 else None)
+            hits.append(best_evaluation if best_margin >= 0 else None)
     return hits
 
 
-def _first_hits(path: Path, sign: int, goal: float) -> list[_Hit | None]:
-    """For each run, the first evaluation that may meet the goal, and by how much it does."""
-    hits: list[_Hit | None] = []
-    columns: list[str] = []
+def _read_log(path: Path, sign: int, target: float) -> list[_LoggedHit | None]:
+    """Return for each run in the log its first evaluation that may meet the target, or None."""
+    hits: list[_LoggedHit | None] = []
+    header: list[str] = []
     for number, line in enumerate(files.read_text(path, "IOH data file").splitlines(), start=1):
         cells = line.split()
-        if "evaluations" in cells:
-            columns = cells
+        if "evaluations" in cells:  # each run begins with a header of its own
+            header = cells
             hits.append(None)
         elif cells:
             try:
-                at, value = (cells[columns.index(name)] for name in ("evaluations", "raw_y"))
-                margin = sign * (float(value) - goal) if value != "None" else -math.inf
-                if hits[-1] is None and margin >= -_ROUNDING:
-                    hits[-1] = _Hit(int(float(at)), margin)
+                evaluation = cells[header.index("evaluations")]
+                value = cells[header.index("raw_y")]
+                margin = -math.inf if value == "None" else sign * (float(value) - target)
+                if hits[-1] is None and margin >= -_LOG_ROUNDING:
+                    hits[-1] = _LoggedHit(int(float(evaluation)), margin)
             except (ValueError, IndexError):
                 raise files.damaged(path, "IOH data file", f"line {number} is unreadable") from None
     return hits

@@ -1,14 +1,19 @@
-"""The rows of a table as numbers. Each row sums up some runs, and most rows just one."""
+"""Reads the rows of a table as numbers.
+
+A row is one run, or in a table of means it sums up several. A run is censored if it was cut off
+before it ended, and a mark is a column that says so.
+"""
 
 import math
 import re
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from neurodrift.checks.data import names, numbers
-from neurodrift.checks.data.columns import QUARTILES, Layout, Mark
+from neurodrift.checks.data.columns import QUARTILES, Layout, Statistics
+from neurodrift.checks.data.marks import Mark
 from neurodrift.checks.data.table import Table
 from neurodrift.checks.stats.summary import Summary, moments_interval, summarise
 from neurodrift.impl.arrays import Bools, Floats, Ints
@@ -17,27 +22,30 @@ from neurodrift.model.text import values
 
 
 class Moments(NamedTuple):
+    """How many runs there are, and the mean and the standard deviation of their times."""
+
     runs: int
     mean: float
     sd: float
 
 
 class Runs(NamedTuple):
-    """Arrays with an entry for each row."""
+    """Some rows of the data. Each array has one entry for each row."""
 
     sizes: Ints
-    times: Floats  # or their mean
+    times: Floats  # the run's time, or the mean of the row's runs
     counts: Ints  # how many runs the row sums up
-    sds: Floats
-    quartiles: Floats  # three for each row, NaN where no table has them
-    censored: Ints  # how many of its runs were cut off
+    sds: Floats  # their standard deviation, which is 0 for one run
+    quartiles: Floats  # of the shape (rows, 3), and NaN where the table has none
+    censored: Ints  # how many of the row's runs were cut off
     budgets: Floats  # the time from which runs count as cut off, or infinity
-    is_marked: Bools  # whether its table settles which of its runs were cut off
-    counts_start: Bools  # whether its time counts the first evaluation, and so is T + 1
-    is_exact: Bools  # whether it is a mean with no sampling error to go with it
+    is_marked: Bools  # whether the table settles which of the row's runs were cut off
+    counts_start: Bools  # whether the time counts the first evaluation, and so is T + 1
+    is_exact: Bools  # whether the time is a mean with no sampling error to go with it
 
     @classmethod
-    def joined(cls, parts: Sequence["Runs"]) -> "Runs":
+    def concatenate(cls, parts: Sequence["Runs"]) -> "Runs":
+        """Return the rows of all parts, one part after the other."""
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     @property
@@ -45,16 +53,17 @@ class Runs(NamedTuple):
         """Whether each row is one run."""
         return bool(self.counts.max() == 1 and not self.is_exact.any())
 
-    def at(self, rows: Any) -> "Runs":
+    def select(self, rows: Ints | Bools) -> "Runs":
+        """Return the rows with these indices, or those where this mask is true."""
         return Runs(*(array[rows] for array in self))
 
-    def cut_off_at(self, budgets: Floats) -> "Runs":
-        """With the runs censored that took their budget or longer."""
+    def censor(self, budgets: Floats) -> "Runs":
+        """Return the rows with those runs censored too that took their budget or longer."""
         censored = np.where(self.times >= budgets, self.counts, self.censored)
         return self._replace(censored=censored, budgets=budgets)
 
     def as_iterations(self) -> "Runs":
-        """With times as the law of T has them, where a censored run took longer than its time.
+        """Return the rows with times as T counts them, where a censored run has T > its time.
 
         A run at its budget may have ended just then, so only T > budget − 1 is known.
         """
@@ -62,141 +71,170 @@ class Runs(NamedTuple):
         return self._replace(times=np.maximum(times - self.counts_start, 0))
 
     def moments(self) -> Moments:
-        count = sum(self.counts.tolist())
+        """Return the moments of all runs that these rows sum up."""
+        runs = sum(self.counts.tolist())  # in Python's integers, which cannot overflow
         mean = float(np.average(self.times, weights=self.counts.astype(float)))
-        squares = self.counts @ (self.times - mean) ** 2 + (self.counts - 1) @ self.sds**2
-        return Moments(count, mean, math.sqrt(squares / max(count - 1, 1)))
+        squares_between_rows = self.counts @ (self.times - mean) ** 2
+        squares_within_rows = (self.counts - 1) @ self.sds**2
+        variance = (squares_between_rows + squares_within_rows) / max(runs - 1, 1)
+        return Moments(runs, mean, math.sqrt(variance))
 
-    def summary(self) -> Summary:
-        """Of rows that have one size."""
+    def summarise(self) -> Summary:
+        """Return the summary of these rows, which must have one size."""
         size = int(self.sizes[0])
         if self.are_single:
             return summarise(size, self.times, self.censored > 0)
-        count, mean, sd = self.moments()
-        low, high = moments_interval(count, mean, sd)
+        runs, mean, sd = self.moments()
+        low, high = moments_interval(runs, mean, sd)
         censored = int(self.censored.sum())
+        # The quartiles of several rows do not determine those of all their runs.
         quartiles = self.quartiles[0].tolist() if len(self.counts) == 1 else [math.nan] * 3
+        first_quartile, median, third_quartile = quartiles
         return Summary(
             r=size,
-            runs=count,
+            runs=runs,
             censored=censored,
             mean=mean,
             sd=sd,
-            median=quartiles[1],
-            quartiles=(quartiles[0], quartiles[2]),
+            median=median,
+            quartiles=(first_quartile, third_quartile),
             ci=(max(low, 0.0), math.inf if censored else high),
         )
 
 
-def read(table: Table, layout: Layout, allows_bare_means: bool) -> Runs:
+def read_runs(table: Table, layout: Layout, *, allows_bare_means: bool) -> Runs:
+    """Return the table's rows as numbers, or raise `InputError` if a cell is unreadable.
+
+    With `allows_bare_means`, means without a spread or a count are taken as exact.
+    """
     if not table.lines:
         raise InputError(f"The data in {table.source} have no runs. Add one per row.")
-    length = len(table.lines)
-    sizes = table.numbers(layout.size, whole=True)
+    row_count = len(table.lines)
+    runs = Runs(
+        sizes=table.read_whole_numbers(layout.size),
+        times=_read_times(table, layout.time),
+        counts=np.ones(row_count, np.int64),
+        sds=np.zeros(row_count),
+        quartiles=np.broadcast_to(np.nan, (row_count, len(QUARTILES))),
+        censored=np.zeros(row_count, np.int64),
+        budgets=np.full(row_count, np.inf),
+        is_marked=np.full(row_count, bool(layout.marks)),
+        counts_start=np.full(row_count, table.counts_start),
+        is_exact=np.zeros(row_count, bool),
+    )
+    if layout.statistics is not None:
+        return _add_statistics(runs, table, layout, layout.statistics, allows_bare_means)
+    for mark in layout.marks:
+        is_cut_off = _read_mark(table, mark) != mark.means_finished
+        runs.censored[is_cut_off] = 1
+    if any(mark.is_complete for mark in layout.marks):
+        return runs
+    # A run that no mark calls censored may have been cut off in another way.
+    return runs._replace(is_marked=runs.censored > 0)
+
+
+def _read_times(table: Table, column: str) -> Floats:
     try:
-        times = table.numbers(layout.time)
+        return table.read_floats(column)
     except InputError as error:
         raise InputError(
             f"{error} A run that failed needs a time too: enter the time at which it was stopped, "
             "and mark it in a column 'censored'. To leave it out would bias the means."
         ) from None
-    runs = Runs(
-        sizes=sizes,
-        times=times,
-        counts=np.ones(length, np.int64),
-        sds=np.zeros(length),
-        quartiles=np.broadcast_to(np.nan, (length, 3)),
-        censored=np.zeros(length, np.int64),
-        budgets=np.full(length, np.inf),
-        is_marked=np.full(length, bool(layout.marks)),
-        counts_start=np.full(length, table.counts_start),
-        is_exact=np.zeros(length, bool),
-    )
-    if layout.statistics is not None:
-        return _as_means(runs, table, layout, layout.statistics, allows_bare_means)
-    for mark in layout.marks:
-        runs.censored[_says_yes(table, mark) != mark.means_finished] = 1
-    if any(mark.is_complete for mark in layout.marks):
-        return runs
-    return runs._replace(is_marked=runs.censored > 0)
 
 
-def _says_yes(table: Table, mark: Mark) -> Any:
+def _read_mark(table: Table, mark: Mark) -> Bools:
+    """Return whether the mark says yes in each row."""
+
     def read_words(cells: Collection[str]) -> dict[str, bool]:
         return {cell: any(numbers.are_alike(word, cell) for word in mark.words) for cell in cells}
 
-    return table.parsed(mark.column, read_words if mark.words else numbers.read_truths, bool)
+    read_cells = read_words if mark.words else numbers.read_truths
+    return table.read_column(mark.column, read_cells, np.bool_)
 
 
-def _as_means(
-    runs: Runs, table: Table, layout: Layout, statistics: dict[str, str], allows_bare_means: bool
+def _add_statistics(
+    runs: Runs, table: Table, layout: Layout, statistics: Statistics, allows_bare_means: bool
 ) -> Runs:
-    """With what the other columns of a table of means say about each row."""
+    """Return the rows of a table of means, with what its other columns say about each."""
     counts = runs.counts
     if "count" in statistics:
-        counts = table.numbers(statistics["count"], whole=True)
-    sds = _deviations(table, layout, statistics, counts)
+        counts = table.read_whole_numbers(statistics["count"])
+    sds = _read_deviations(table, layout.spread, statistics, counts)
+    censored = runs.censored
     for mark in layout.marks:
-        runs = runs._replace(censored=np.maximum(runs.censored, _censored(table, mark, counts)))
+        censored = np.maximum(censored, _count_censored(table, mark, counts))
     quartiles = runs.quartiles.copy()
     for place, kind in enumerate(QUARTILES):
         if kind in statistics:
-            quartiles[:, place] = table.numbers(statistics[kind])
-    runs = runs._replace(sds=sds, quartiles=quartiles)
+            quartiles[:, place] = table.read_floats(statistics[kind])
+    runs = runs._replace(sds=sds, censored=censored, quartiles=quartiles)
+
     if layout.spread and "count" in statistics:
         return runs._replace(counts=counts)
     is_stated_exact = layout.spread and not sds.any()
-    if runs.censored.any() or not (is_stated_exact or allows_bare_means):
-        raise _incomplete(table, layout, statistics)
+    if censored.any() or not (is_stated_exact or allows_bare_means):
+        raise _incomplete_summary_error(table, layout, statistics)
     return runs._replace(is_exact=np.ones(len(counts), bool))
 
 
-def _deviations(table: Table, layout: Layout, statistics: dict[str, str], counts: Ints) -> Any:
-    if layout.spread is None:
+def _read_deviations(
+    table: Table, spread: str | None, statistics: Statistics, counts: Ints
+) -> Floats:
+    """Return each row's standard deviation, from the column with this kind of `spread`."""
+    if spread is None:
         return np.zeros(len(counts))
-    name = statistics[layout.spread]
+    column = statistics[spread]
     if "count" in statistics:
         for row in np.flatnonzero(counts == 1):  # one run has no deviation: its cell may be empty
-            table.columns[name][row] = "0"
-    spreads = table.numbers(name)
-    if layout.spread == "error":
-        return spreads * np.sqrt(counts)
-    return np.sqrt(spreads) if layout.spread == "variance" else spreads
+            table.columns[column][row] = "0"
+    spreads = table.read_floats(column)
+    if spread == "error":
+        return np.asarray(spreads * np.sqrt(counts))
+    return np.sqrt(spreads) if spread == "variance" else spreads
 
 
-def _incomplete(table: Table, layout: Layout, statistics: dict[str, str]) -> InputError:
-    lacking = [] if layout.spread else ["standard deviation (`sd`)"]
+def _incomplete_summary_error(table: Table, layout: Layout, statistics: Statistics) -> InputError:
+    """Return the error for means that lack a spread or a count."""
+    missing = []
+    if not layout.spread:
+        missing.append("standard deviation (`sd`)")
     if "count" not in statistics:
-        lacking.append("number of runs (`count`)")
-    sign = layout.time
-    if names.statistic(sign).kind != "mean":
-        sign = statistics[layout.spread or "count"]
+        missing.append("number of runs (`count`)")
+    telltale = layout.time  # the column whose name made this a table of means
+    if names.parse_statistic(layout.time).kind != "mean":
+        telltale = statistics[layout.spread or "count"]
     return InputError(
         f"Column {values.shown(layout.time)} of {table.source} holds means, but no column has "
-        f"their {' or '.join(lacking)}, so nothing says how far to trust them. Add that. If the "
+        f"their {' or '.join(missing)}, so nothing says how far to trust them. Add that. If the "
         "means are exact, give them a column 'sd' of zeros and no count, or ask for `fit` alone. "
-        f"If each row is one run, give column {values.shown(sign)} another name."
+        f"If each row is one run, give column {values.shown(telltale)} another name."
     )
 
 
-def _censored(table: Table, mark: Mark, counts: Ints) -> Any:
-    """How many of each row's runs, from a column that has their number or their share."""
-    name = mark.column
-    kind = names.statistic(name).kind
-    if mark.words or not numbers.is_number(table.columns[name][0]):
-        marked = counts * _says_yes(table, mark)
-    elif re.search("%|percent|pct", name, re.IGNORECASE):
-        marked = counts * table.numbers(name) / 100
-    else:
-        marked = table.numbers(name)
-        could_be_shares = marked.max() <= 1 and (mark.means_finished or (marked % 1).any())
-        if kind in ("mean", "share") or (kind is None and could_be_shares):
-            marked = marked * counts
+def _count_censored(table: Table, mark: Mark, counts: Ints) -> Ints:
+    """Return how many of each row's runs were cut off. Any positive share makes at least one."""
+    marked = _count_marked(table, mark, counts)
     if (marked > counts).any():
         cause = (
             "is more than all runs. Give the number of all runs in a column 'count', and here "
             "a number up to that, or a share from 0 to 1"
         )
-        raise table.error(int(np.argmax(marked > counts)), name, cause)
+        raise table.cell_error(int(np.argmax(marked > counts)), mark.column, cause)
     censored = counts - marked if mark.means_finished else marked
     return np.where(censored > 0, np.maximum(1, np.rint(censored)), 0).astype(np.int64)
+
+
+def _count_marked(table: Table, mark: Mark, counts: Ints) -> Floats | Ints:
+    """Return how many of each row's runs a mark names, by a yes, a number, a share or percent."""
+    if mark.words or not numbers.is_number(table.columns[mark.column][0]):
+        return counts * _read_mark(table, mark)
+    entries = table.read_floats(mark.column)
+    if re.search("%|percent|pct", mark.column, re.IGNORECASE):
+        return counts * entries / 100
+    kind = names.parse_statistic(mark.column).kind
+    are_shares = kind in ("mean", "share")
+    if kind is None and entries.max() <= 1:
+        # A 1 among the finished runs means all of them. Among the censored ones it means one run.
+        are_shares = mark.means_finished or bool((entries % 1).any())
+    return entries * counts if are_shares else entries

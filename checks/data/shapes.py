@@ -1,4 +1,7 @@
-"""Data that we know and do not read: what they are, and how to pass them from Python."""
+"""Refuses data of a shape that is known and not read, such as JSON or a column for each size.
+
+Each message says what the data are, and where it can, gives the Python that loads them.
+"""
 
 import re
 from pathlib import Path
@@ -8,36 +11,45 @@ from neurodrift.checks.data.table import Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-_COCO = (
+# The first bytes of some formats.
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf"
+_GZIP = b"\x1f\x8b"
+_PARQUET = b"PAR1"
+
+_CODE_FOR_COCO = (
     "pandas.DataFrame([dict(algorithm=s.algId, function=s.funcId, n=s.dim, success=t > 0, "
     "time=t if t > 0 else stop) for s in cocopp.load({path!r}) "
     "for t, stop in zip(s.detEvals([1e-8])[0], s.maxevals)])"
 )
-_TOTALS = {
+_CODE_TO_MELT = "melt(var_name='n', value_name='time').dropna()"
+_NAMES_OF_TOTALS = {
     "total", "totals", "grandtotal", "subtotal", "sum", "summe", "mean", "average", "avg", "median",
     "sd", "std",
 }  # fmt: skip
-_MELTED = "melt(var_name='n', value_name='time').dropna()"
+_NUMBERED_NAME = re.compile(r"(?P<prefix>\D*)(?P<number>\d{1,19})(\.0)?")  # as in 16, n=16 or run3
 
 
-def refuse_binary(content: bytes, path: str) -> None:
-    is_zip = content.startswith(b"PK\x03\x04")
-    if content.startswith(b"\xd0\xcf") or (is_zip and b"xl/workbook" in content):
-        raise _advice(path, "a workbook, not text", f"pandas.read_excel({path!r})")
+def refuse_binary_formats(content: bytes, path: str) -> None:
+    """Raise `InputError` if the file is a workbook, an archive, compressed, or in Parquet."""
+    is_zip = content.startswith(_ZIP)
+    if content.startswith(_OLD_EXCEL) or (is_zip and b"xl/workbook" in content):
+        raise _shape_error(path, "a workbook, not text", f"pandas.read_excel({path!r})")
     if is_zip or path.endswith((".tar", ".tar.gz", ".tgz")):
         raise InputError(
             f"{path} is an archive, not text. Unpack it, in Python with "
             f"shutil.unpack_archive({path!r}, 'unpacked'), and give the tables or the IOH folder "
             "that it holds."
         )
-    if content.startswith(b"\x1f\x8b"):
+    if content.startswith(_GZIP):
         code = f"pandas.read_csv({path!r}, compression='gzip')"
-        raise _advice(path, "compressed, not text", code)
-    if content.startswith(b"PAR1"):
-        raise _advice(path, "a Parquet file, not text", f"pandas.read_parquet({path!r})")
+        raise _shape_error(path, "compressed, not text", code)
+    if content.startswith(_PARQUET):
+        raise _shape_error(path, "a Parquet file, not text", f"pandas.read_parquet({path!r})")
 
 
-def refuse_text(text: str, path: str) -> None:
+def refuse_text_formats(text: str, path: str) -> None:
+    """Raise `InputError` if the text is garbled, JSON, or a log of IOHexperimenter or of COCO."""
     start = text[:100_000].lstrip()
     if "\0" in start[:1000]:
         raise InputError(
@@ -50,21 +62,24 @@ def refuse_text(text: str, path: str) -> None:
             "holds its IOHprofiler_*.json."
         )
     if re.match(r"% f(unction)? evaluation|(suite = .*)?funcId = ", start):
+        # COCO has its indices in the folder, and its logs, which start with %, in subfolders.
         is_in_subfolder = start.startswith("%") and len(Path(path).parts) > 1
-        raise _coco(path, Path(path).parents[1 if is_in_subfolder else 0])
-    if re.match(r'\{\s*"\d+"\s*:\s*\[', start):
-        raise _advice(path, "JSON", f"json.loads(pathlib.Path({path!r}).read_text())")
+        folder = Path(path).parent.parent if is_in_subfolder else Path(path).parent
+        raise _coco_error(path, folder)
+    if re.match(r'\{\s*"\d+"\s*:\s*\[', start):  # a mapping from each size to its runtimes
+        raise _shape_error(path, "JSON", f"json.loads(pathlib.Path({path!r}).read_text())")
     if re.match(r"\{.*\}\s*\n\s*\{", start):
-        raise _advice(path, "in JSON lines", f"pandas.read_json({path!r}, lines=True)")
+        raise _shape_error(path, "in JSON lines", f"pandas.read_json({path!r}, lines=True)")
     if re.match(r'(\[\s*)?\{\s*"', start):
-        raise _advice(path, "JSON", f"pandas.read_json({path!r})")
+        raise _shape_error(path, "JSON", f"pandas.read_json({path!r})")
 
 
 def folder_error(path: Path) -> InputError:
-    """For a folder without IOHexperimenter's indices."""
+    """Return the error for a folder that holds none of IOHexperimenter's indices."""
     if any(path.rglob("*.info")) and not any(path.rglob("IOHprofiler*.info")):
-        return _coco(str(path), path)
-    example = next((f", such as {table}" for table in sorted(path.glob("*.csv"))), "")
+        return _coco_error(str(path), path)
+    tables = sorted(path.glob("*.csv"))
+    example = f", such as {tables[0]}" if tables else ""
     return InputError(
         f"The folder {path} holds no IOHprofiler_*.json. "
         f"Give a folder that IOHexperimenter 0.3.3 or later wrote, or CSV files{example}."
@@ -72,71 +87,104 @@ def folder_error(path: Path) -> InputError:
 
 
 def refuse_totals(table: Table) -> None:
-    """Among other words, such a word may be a setting, unless it comes last alone."""
+    """Raise `InputError` if a row is called `Total`, `mean` or the like, and so sums up others."""
     for name, cells in table.columns.items():
-        if name in table.roles:
+        if name in table.roles or not cells:
             continue
-        has_digits = any(map(str.isdigit, "".join(cells[:1])))  # as the numbers of runs have
-        is_no_setting = has_digits or names.role(name) == "label"
-        for cell in dict.fromkeys(cells) if is_no_setting else cells[-1:]:
-            is_total = not cell[-1:].isdigit() and names.plain(cell) in _TOTALS
-            if is_total and (is_no_setting or cells.count(cell) == 1):
-                raise InputError(
-                    f"Row {table.lines[cells.index(cell)]} of {table.source} is called "
-                    f"{values.shown(cell)}, so it looks like a summary of others. Remove it."
-                )
+        total = _find_total(name, cells)
+        if total is not None:
+            raise InputError(
+                f"Row {table.lines[cells.index(total)]} of {table.source} is called "
+                f"{values.shown(total)}, so it looks like a summary of others. Remove it."
+            )
+
+
+def _find_total(name: str, cells: list[str]) -> str | None:
+    """Return the first cell of this column that marks its row as a summary, if there is one."""
+    starts_with_digits = any(map(str.isdigit, cells[0]))  # as a column of run numbers does
+    if starts_with_digits or names.usual_role(name) == "label":
+        return next(filter(_is_name_of_total, numbers.distinct_words(cells)), None)
+    # Among other words, one such as `sum` may be a setting, unless it comes last and only there.
+    last = cells[-1]
+    return last if _is_name_of_total(last) and cells.count(last) == 1 else None
+
+
+def _is_name_of_total(cell: str) -> bool:
+    return names.normalise(cell) in _NAMES_OF_TOTALS
 
 
 def header_error(table: Table) -> InputError | None:
-    """Why a table lacks a column of sizes or of times, if its header shows it."""
-    is_number = [numbers.is_number(name.partition(" (column")[0]) for name in table.columns]
-    first_row = [numbers.is_number(cells[0]) for cells in table.columns.values() if cells]
-    wide = _wide_error(table)
-    if not (any(is_number) and is_number == first_row and table.header_line):
-        return wide
+    """Return why a table lacks a column of sizes or of times, if its header shows the cause."""
+    titles = [name.partition(" (column")[0] for name in table.columns]  # as the file has them
+    numeric_titles = [numbers.is_number(title) for title in titles]
+    numeric_first_cells = [numbers.is_number(cells[0]) for cells in table.columns.values() if cells]
+    is_header_like_a_row = any(numeric_titles) and numeric_titles == numeric_first_cells
+    wide_error = _wide_table_error(table)
+    if not (is_header_like_a_row and table.header_line):
+        return wide_error
     message = (
         f"The data file {table.source} has no header: its first row has numbers where the next "
         "one has. Add a first row such as n,time, as numpy.savetxt does with header='n time'."
     )
-    return InputError(f"{message} Unless that row is the header: {wide}" if wide else message)
+    if wide_error:
+        message += f" Unless that row is the header: {wide_error}"
+    return InputError(message)
 
 
-def _wide_error(table: Table) -> InputError | None:
-    """For a table with a column for each size, or for each run."""
+def _wide_table_error(table: Table) -> InputError | None:
+    """Return the error for a table with a column for each size or for each run, if this is one."""
     header = list(table.columns)
-    matches = {
-        place - len(header): match
-        for place, name in enumerate(header)
-        if (match := re.fullmatch(r"(\D*)(\d{1,19})(\.0)?", name)) and not names.is_blank(name)
-    }
-    prefixes = [match[1] for match in matches.values()]
-    places = [place for place, match in matches.items() if match[1] == prefixes[-1]]
-    numbered = [int(matches[place][2]) for place in places]
-    is_a_run = header[0] in table.columns[header[0]][:1]  # as in a table without a header
-    if len(numbered) < 2 or numbered != sorted(set(numbered)) or is_a_run:
+    number_by_place = _numbered_columns(header)
+    places = list(number_by_place)
+    column_numbers = list(number_by_place.values())
+    is_header_a_run = header[0] in table.columns[header[0]][:1]  # the row below it starts alike
+    are_rising = column_numbers == sorted(set(column_numbers))
+    if len(column_numbers) < 2 or not are_rising or is_header_a_run:
         return None
-    frame = "frame"
-    if table.header_line:
-        delimiter = r"\s+" if table.delimiter == " " else table.delimiter
-        frame = (
-            f"pandas.read_csv({table.source!r}, sep={delimiter!r}, "
-            f"skiprows={table.header_line - 1})"
-        )
-    if sizes := names.sizes_among(header, None):
-        code = f"{frame}.set_index({sizes[0]!r}).iloc[:, {places}].T.{_MELTED}"
-        return _advice(table.source, "a table with one column for each run", code)
-    if len(numbered) > 2 or not header[-1].isdigit():
-        code = f"{frame}.iloc[:, {places}].set_axis({numbered}, axis=1).{_MELTED}"
-        return _advice(table.source, "a table with one column for each size", code)
+    frame = _code_for_frame(table)
+    if sizes := names.find_size_columns(header, None):
+        code = f"{frame}.set_index({sizes[0]!r}).iloc[:, {places}].T.{_CODE_TO_MELT}"
+        return _shape_error(table.source, "a table with one column for each run", code)
+    if len(column_numbers) > 2 or not header[-1].isdigit():  # two numbers may be a size and a time
+        code = f"{frame}.iloc[:, {places}].set_axis({column_numbers}, axis=1).{_CODE_TO_MELT}"
+        return _shape_error(table.source, "a table with one column for each size", code)
     return None
 
 
-def _coco(path: str, folder: Path) -> InputError:
-    code = _COCO.format(path=str(folder))
-    return _advice(path, "COCO's data, where you choose a precision such as 1e-8", code)
+def _numbered_columns(header: list[str]) -> dict[int, int]:
+    """Return the number in each name such as `n=16` that has the prefix of the last such name.
+
+    The keys are places counted from the end, as −1, which hold with or without an index column.
+    """
+    matches = {}
+    for place, name in enumerate(header, start=-len(header)):
+        match = _NUMBERED_NAME.fullmatch(name)
+        if match and not names.is_blank(name):
+            matches[place] = match
+    if not matches:
+        return {}
+    last_prefix = matches[max(matches)]["prefix"]
+    return {
+        place: int(match["number"])
+        for place, match in matches.items()
+        if match["prefix"] == last_prefix
+    }
 
 
-def _advice(path: str, shape: str, code: str) -> InputError:
+def _code_for_frame(table: Table) -> str:
+    """Return Python that gives the table as a DataFrame."""
+    if not table.header_line:  # the user has passed one
+        return "frame"
+    delimiter = r"\s+" if table.delimiter == " " else table.delimiter
+    return f"pandas.read_csv({table.source!r}, sep={delimiter!r}, skiprows={table.header_line - 1})"
+
+
+def _coco_error(path: str, folder: Path) -> InputError:
+    code = _CODE_FOR_COCO.format(path=str(folder))
+    return _shape_error(path, "COCO's data, where you choose a precision such as 1e-8", code)
+
+
+def _shape_error(path: str, shape: str, code: str) -> InputError:
     return InputError(
         f"The data in {path} cannot be read as they are: this is {shape}. Save it as CSV with one "
         f"run in each row, or pass this as the data in Python: {code}"

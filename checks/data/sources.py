@@ -1,4 +1,8 @@
-"""Whatever a user gives as data, as tables of text. So one reader serves files and objects."""
+"""Turns whatever a user gives as data into tables of text, so that one reader serves them all.
+
+A source is a file, `-` for standard input, a folder that IOHexperimenter wrote, a DataFrame, or a
+mapping.
+"""
 
 import os
 import sys
@@ -7,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from neurodrift.checks.data import ioh, names, numbers, shapes, table
+from neurodrift.checks.data import ioh, names, numbers, shapes, text_table
 from neurodrift.checks.data.choices import Choices
 from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
@@ -16,7 +20,7 @@ from neurodrift.model.text import files, values
 
 @runtime_checkable
 class Frame(Protocol):
-    """A DataFrame."""
+    """A DataFrame or a Series. This recognises one without importing pandas."""
 
     def to_csv(self) -> str: ...
 
@@ -24,7 +28,7 @@ class Frame(Protocol):
 Source = str | os.PathLike[str] | Frame | Mapping[Any, Any]
 DataLike = Source | Sequence[Source]
 
-
+# The first columns of the runs.csv that `simulate` writes, in order.
 _EXPORT_ROLES = {
     "operator": Role.LABEL,
     "r": Role.SIZE,
@@ -32,101 +36,134 @@ _EXPORT_ROLES = {
     "time": Role.TIME,
     "censored": Role.CENSORED,
 }
-_MOST_NAMED = 3
+_MOST_NAMED_SOURCES = 3
+
+
+def paths_among(data: DataLike) -> list[Path]:
+    """Return the files and folders among the sources."""
+    paths = [source for source in _as_list(data) if isinstance(source, str | os.PathLike)]
+    return [values.path(path, "The data") for path in paths]
 
 
 def read(data: DataLike, choices: Choices) -> tuple[str, list[Table]]:
-    """A short name for all the data, and their tables."""
-    sources: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
+    """Return a short name for all the data, and their tables. All IOH folders make one table."""
+    sources = _as_list(data)
     if not sources:
         raise InputError("The list of data is empty. Give a file, a DataFrame or a mapping.")
     labels: list[str] = []
     tables: list[Table] = []
-    seen: set[str] = set()
-    logs: dict[Path, list[Path]] = {}
+    real_paths: set[str] = set()
+    ioh_indices: dict[Path, list[Path]] = {}  # of each source that has some
     for number, source in enumerate(sources, start=1):
         if isinstance(source, Mapping | Frame):
             kind = "mapping" if isinstance(source, Mapping) else "DataFrame"
-            labels.append(f"{kind} {number}" if len(sources) > 1 else f"the {kind}")
-            tables.append(_object(source, labels[-1], choices))
+            label = f"{kind} {number}" if len(sources) > 1 else f"the {kind}"
+            labels.append(label)
+            tables.append(_read_object(source, label, choices))
             continue
-        if not isinstance(source, str | os.PathLike):
-            raise InputError(
-                f"The data are of the type {type(source).__name__}. Give a path, a pandas "
-                "DataFrame, a mapping from each size to its runtimes, or a list of those."
-            )
-        path = values.path(source, "The data")
-        indices = ioh.indices(path)
-        real_paths = set(map(os.path.realpath, indices or [path]))
-        if real_paths & seen:
-            raise InputError(f"{path} is given twice, which would count its runs twice. Drop one.")
-        seen |= real_paths
+        path = _require_path(source)
+        indices = ioh.find_indices(path)
+        real_paths |= _require_unseen(path, indices or [path], real_paths)
         labels.append("standard input" if source == "-" else path.name)
         if indices:
-            logs[path] = indices
+            ioh_indices[path] = indices
         elif source == "-":
-            tables.append(_file(sys.stdin.buffer.read(), "<stdin>", choices))
+            tables.append(_read_bytes(sys.stdin.buffer.read(), "<stdin>", choices))
         elif path.is_dir():
             raise shapes.folder_error(path)
         else:
-            tables.append(_file(files.read_bytes(path, "data file"), str(path), choices))
-    for found in tables:
-        found.roles = _export_roles(found)
-        shapes.refuse_totals(found)
-    if logs:
-        tables.append(_logs(logs, choices))
+            tables.append(_read_bytes(files.read_bytes(path, "data file"), str(path), choices))
+
+    for table in tables:
+        table.roles = _export_roles(table)
+        shapes.refuse_totals(table)
+    if ioh_indices:
+        tables.append(_read_ioh_folders(ioh_indices, choices))
     elif choices.target is not None:
         raise InputError("`target` does not apply to a table. Use a success column instead.")
-    name = ", ".join(labels[:_MOST_NAMED])
-    if len(labels) > _MOST_NAMED:
-        name += f" and {len(labels) - _MOST_NAMED} more"
-    return name, tables
+    return _join_labels(labels), tables
 
 
-def paths_among(data: DataLike) -> list[Path]:
-    sources = data if isinstance(data, list | tuple) else [data]
-    paths = [source for source in sources if isinstance(source, str | os.PathLike)]
-    return [values.path(path, "The data") for path in paths]
+def _as_list(data: DataLike) -> list[object]:
+    return list(data) if isinstance(data, list | tuple) else [data]
 
 
-def _export_roles(found: Table) -> dict[str, Role]:
-    """If `simulate` wrote this table, what its columns hold, whatever users call their own."""
-    header = [name for name in found.columns if not names.is_blank(name)]
+def _require_path(source: object) -> Path:
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"The data are of the type {type(source).__name__}. Give a path, a pandas "
+            "DataFrame, a mapping from each size to its runtimes, or a list of those."
+        )
+    return values.path(source, "The data")
+
+
+def _require_unseen(source: Path, paths: list[Path], seen: set[str]) -> set[str]:
+    """Return the real paths of a source's files, or raise `InputError` if one was `seen` before."""
+    real_paths = {os.path.realpath(path) for path in paths}
+    if real_paths & seen:
+        raise InputError(f"{source} is given twice, which would count its runs twice. Drop one.")
+    return real_paths
+
+
+def _join_labels(labels: list[str]) -> str:
+    named = ", ".join(labels[:_MOST_NAMED_SOURCES])
+    unnamed_count = len(labels) - _MOST_NAMED_SOURCES
+    return f"{named} and {unnamed_count} more" if unnamed_count > 0 else named
+
+
+def _export_roles(table: Table) -> dict[str, Role]:
+    """Return what the columns hold if `simulate` wrote this table, and else nothing.
+
+    Its further columns are the variables of a process, which may have any name, even `success`.
+    """
+    header = [name for name in table.columns if not names.is_blank(name)]
     if header[: len(_EXPORT_ROLES)] != list(_EXPORT_ROLES):
         return {}
-    # It counts the runs of each row from 0. Exports that were joined may have a label added.
-    operators, sizes, runs = (found.columns[name] for name in ("operator", "r", "run"))
-    are_distinct = len(set(zip(operators, sizes, runs, strict=True))) == len(runs)
-    if are_distinct and runs.count("0") == len(set(zip(operators, sizes, strict=True))):
+    operators = table.columns["operator"]
+    sizes = table.columns["r"]
+    run_numbers = table.columns["run"]
+    # One export numbers the runs of each operator and size from 0.
+    distinct_runs = set(zip(operators, sizes, run_numbers, strict=True))
+    samples = set(zip(operators, sizes, strict=True))
+    if len(distinct_runs) == len(run_numbers) and run_numbers.count("0") == len(samples):
         return dict.fromkeys(header, Role.DETAIL) | _EXPORT_ROLES
+    # Several exports were joined, and a further column may be a label that tells them apart.
     return dict(_EXPORT_ROLES)
 
 
-def _logs(logs: dict[Path, list[Path]], choices: Choices) -> Table:
+def _read_ioh_folders(indices_by_source: dict[Path, list[Path]], choices: Choices) -> Table:
     if choices.size or choices.time or choices.marks:
         raise InputError(
             "`size`, `time`, `finished` and `censored` do not apply to an IOH folder, where "
             "`target` says which runs finished. Drop them."
         )
-    indices = [index for found in logs.values() for index in found]
-    return ioh.read(indices, ", ".join(map(str, logs)), choices.target)
+    all_indices = [index for indices in indices_by_source.values() for index in indices]
+    return ioh.read(all_indices, ", ".join(map(str, indices_by_source)), choices.target)
 
 
-def _file(content: bytes, name: str, choices: Choices) -> Table:
-    shapes.refuse_binary(content, name)
+def _read_bytes(content: bytes, name: str, choices: Choices) -> Table:
+    shapes.refuse_binary_formats(content, name)
     text = files.decoded(content)
-    shapes.refuse_text(text, name)
-    return table.read(text, name, choices)
+    shapes.refuse_text_formats(text, name)
+    return text_table.read(text, name, choices)
 
 
-def _object(source: Frame | Mapping[Any, Any], name: str, choices: Choices) -> Table:
-    if not isinstance(source, Mapping):
-        found = table.read(source.to_csv(), name, choices)
-        return replace(found, lines=range(len(found.lines)), header_line=0)
-    columns = {str(key): _cells(key, cells, name) for key, cells in source.items()}
+def _read_object(source: Frame | Mapping[Any, Any], name: str, choices: Choices) -> Table:
+    if isinstance(source, Mapping):
+        return _read_mapping(source, name, choices)
+    table = text_table.read(source.to_csv(), name, choices)
+    return replace(table, lines=range(len(table.lines)), header_line=0)  # as pandas numbers rows
+
+
+def _read_mapping(mapping: Mapping[Any, Any], name: str, choices: Choices) -> Table:
+    """Return the table of a mapping from each size to its runtimes, or from names to columns."""
+    columns = {str(key): _format_cells(key, entry, name) for key, entry in mapping.items()}
     if all(map(numbers.is_number, columns)):
-        sizes = [key for key, cells in columns.items() for _ in cells]
-        times = [cell for cells in columns.values() for cell in cells]
+        sizes: list[str] = []
+        times: list[str] = []
+        for size, cells in columns.items():
+            sizes += [size] * len(cells)
+            times += cells
         columns = {choices.size or "n": sizes, choices.time or "time": times}
     lengths = {len(cells) for cells in columns.values()}
     if len(lengths) > 1:
@@ -137,11 +174,15 @@ def _object(source: Frame | Mapping[Any, Any], name: str, choices: Choices) -> T
     return Table(name, columns, range(lengths.pop()))
 
 
-def _cells(key: object, cells: object, name: str) -> list[str]:
-    is_one = isinstance(cells, str | bytes | Mapping) or getattr(cells, "shape", None) == ()
-    if isinstance(cells, Iterable) and not is_one and (found := list(map(str, cells))):
-        return found
-    raise InputError(
-        f"In {name}, {values.shown(key)} has {values.shown(cells)}, which is no list of runtimes. "
-        "Give every run's time, like {16: [91, 78], 32: [240, 199]}."
-    )
+def _format_cells(key: object, entry: object, name: str) -> list[str]:
+    """Return the items of a mapping's entry as text, or raise `InputError` if it has none."""
+    is_scalar = isinstance(entry, str | bytes) or getattr(entry, "shape", None) == ()
+    cells = []
+    if isinstance(entry, Iterable) and not is_scalar and not isinstance(entry, Mapping):
+        cells = list(map(str, entry))
+    if not cells:
+        raise InputError(
+            f"In {name}, {values.shown(key)} has {values.shown(entry)}, which is no list of "
+            "runtimes. Give every run's time, like {16: [91, 78], 32: [240, 199]}."
+        )
+    return cells

@@ -1,4 +1,9 @@
-"""The plain power c·r^p that fits measured times, for any real p."""
+"""The plain power c · r^p that fits measured times best, for any real p.
+
+A fit also tries the orders r^p (log r)^q with p a multiple of 1/2. A plain power whose exponent
+lies between those competes with them, so that times like n^1.86 get no wrong order. A misfit is a
+χ².
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,101 +12,124 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from neurodrift.checks.growth.curves import FEWEST_SIZES, POWER, Estimate, Order, Ratios
-from neurodrift.checks.growth.points import Point, ratios_of
-from neurodrift.checks.stats.summary import Interval, z_score
+from neurodrift.checks.growth.least_squares import CLEAR_GAP, Estimate
+from neurodrift.checks.growth.order import CONSTANT, Order
+from neurodrift.checks.growth.points import Point, to_ratios
+from neurodrift.checks.growth.ratios import ERROR_RATE, FEWEST_SIZES, Ratios, Trend
+from neurodrift.checks.stats.summary import Interval, t_score, z_score
 from neurodrift.model.text.values import power_of_two
 
-_FITS = 0.01  # the least p-value of a power that fits
-_SMOOTH = 1e-4  # how far an exact value may stray from a plain power
-_CLEAR_GAP = 12  # in χ²
-_RARITY = 4  # the price in χ² of an exponent that is no multiple of 1/2
-_BETWEEN = z_score(0.001)
+_UNKNOWNS = 2  # c and p
+_LEAST_P_VALUE = 0.01  # of a power that counts as fitting all sizes
+_SCATTER_P_VALUE = 0.05  # at or below it, the values' scatter replaces their errors
+_TAIL = 0.025  # on either side of a 95% interval
+_SURELY = z_score(ERROR_RATE)
+_POWER_ROUGHNESS = 1e-4  # the share by which an exact value may stray from a plain power
+# What an exponent that is no multiple of 1/2 adds to χ², which stands for prior odds of 1 to e².
+_RARITY_PENALTY = 4
 
 
 @dataclass(frozen=True)
 class FreePower:
+    """The fit of a plain power of r."""
+
     exponent: Estimate
-    first: int  # the sizes over which it is taken
-    last: int
+    first_size: int  # of those over which the exponent is taken
+    last_size: int
     misfit: float | None  # over all sizes, against the noise alone. None if it does not fit them.
 
     @property
     def interval(self) -> Interval:
-        """At 95%."""
-        margin = z_score(0.025) * self.exponent.error
+        """The exponent's 95% interval."""
+        margin = z_score(_TAIL) * self.exponent.error
         return self.exponent.value - margin, self.exponent.value + margin
 
     @property
     def is_between_orders(self) -> bool:
         """Whether it fits all sizes, with an exponent that is surely no multiple of 1/2."""
-        value, error = self.exponent
-        return self.misfit is not None and abs(value - round(2 * value) / 2) > _BETWEEN * error
-
-    @property
-    def implausibility(self) -> float:
-        """The misfit, as an average over the exponents between two halves, with its price."""
-        assert self.misfit is not None
-        share = 2 * math.sqrt(2 * math.pi) * self.exponent.error
-        return self.misfit - 2 * math.log(share) + _RARITY
-
-    def displaces(self, order: Order, implausibility: float) -> bool:
-        """Whether the order cannot be called the best: it is another plain power, or fits worse."""
-        if not self.is_between_orders:
+        if self.misfit is None:
             return False
-        return not order.logs or self.implausibility < implausibility
+        nearest_half = round(2 * self.exponent.value) / 2
+        return abs(self.exponent.value - nearest_half) > _SURELY * self.exponent.error
 
-    def rules_out(self, ratios: Ratios) -> bool:
-        """Whether it fits clearly better than an order does, given the times over that order."""
+    def displaces(self, order: Order, order_implausibility: float) -> bool:
+        """Return whether this power keeps the order from being called the best.
+
+        It does if the order is another plain power, or is less plausible. An implausibility is
+        −2 ln(likelihood · prior), with the likelihood averaged over the unknowns.
+        """
         if self.misfit is None or not self.is_between_orders:
             return False
-        return _against_noise(ratios).misfit(0, 0) > self.misfit + _CLEAR_GAP
+        if not order.logs:
+            return True
+        # The likelihood is a bell curve in p, whose area is √(2π) · error times its peak. So this
+        # is its average over a range of width 1/2, as a share of the peak.
+        average_share = 2 * math.sqrt(2 * math.pi) * self.exponent.error
+        implausibility = self.misfit - 2 * math.log(average_share) + _RARITY_PENALTY
+        return implausibility < order_implausibility
 
-    def words(self, what: str) -> str:
+    def rules_out(self, times_over_order: Ratios) -> bool:
+        """Return whether this power fits clearly better than the order that divides these times."""
+        if self.misfit is None or not self.is_between_orders:
+            return False
+        return _keep_only_noise(times_over_order).level_misfit > self.misfit + CLEAR_GAP
+
+    def describe(self, statistic: str) -> str:
+        """Return a sentence on the exponent. `statistic` is a word such as "mean"."""
         low, high = self.interval
-        digits = 2 if high - low > 0.04 else 3
-        sizes = f"from r = {power_of_two(self.first)} to {power_of_two(self.last)}"
+        digits = 2 if high - low > 0.04 else 3  # enough to tell the interval's ends apart
         return (
-            f"With a free exponent, the {what} goes like r^{self.exponent.value:.{digits}f} "
-            f"(95% interval {low:.{digits}f} to {high:.{digits}f}) {sizes}."
+            f"With a free exponent, the {statistic} goes like r^{self.exponent.value:.{digits}f} "
+            f"(95% interval {low:.{digits}f} to {high:.{digits}f}) "
+            f"from r = {power_of_two(self.first_size)} to {power_of_two(self.last_size)}."
         )
 
 
-def free_power(points: Sequence[Point]) -> FreePower | None:
-    """Over all sizes if it fits them, and else over the upper half. None for fewer than two."""
-    if len(points) < 2:
+def fit_free_power(points: Sequence[Point]) -> FreePower | None:
+    """Fit a plain power to all sizes, or to their upper half if it does not fit them all.
+
+    Returns None for fewer than two sizes that floats can tell apart.
+    """
+    if len(points) < _UNKNOWNS:
         return None
-    times = ratios_of(points, Order(0, 0))
-    count = len(times.sizes)
+    times = to_ratios(points, CONSTANT)
+    count = len(times.sizes)  # of the largest sizes, over which the exponent is taken
     misfit = None
     if count >= FEWEST_SIZES:
-        misfit = _misfit(_against_noise(times), count)
-        if special.chdtrc(count - 2, misfit) < _FITS:
+        misfit = _power_misfit(_keep_only_noise(times), count)
+        if special.chdtrc(count - _UNKNOWNS, misfit) < _LEAST_P_VALUE:
             misfit = None
             count = times.upper_half
-    exponent = times.slope(count, POWER)
+    exponent = times.slope(count, Trend.POWER)
     if math.isinf(exponent.error):
         return None
-    if count > 2 and misfit is None:
-        exponent = _with_scatter(exponent, _misfit(times, count), count - 2)
-    first = min(points, key=lambda point: abs(point.r - times.sizes[-count])).r
-    return FreePower(exponent, first, points[-1].r, misfit)
+    if misfit is None and count > _UNKNOWNS:
+        exponent = _allow_for_scatter(exponent, _power_misfit(times, count), count - _UNKNOWNS)
+    # `times` has its sizes as floats, and perhaps as averages of several.
+    first_point = min(points, key=lambda point: abs(point.r - times.sizes[-count]))
+    return FreePower(exponent, first_point.r, points[-1].r, misfit)
 
 
-def _with_scatter(exponent: Estimate, misfit: float, freedom: int) -> Estimate:
-    """With Student's error, if the values stray from the power by more than their errors."""
-    if special.chdtrc(freedom, misfit) > 0.05:
+def _allow_for_scatter(exponent: Estimate, misfit: float, freedom: int) -> Estimate:
+    """Return the exponent with a larger error, if the values stray further than their errors say.
+
+    The error then comes from the residuals, and is widened to give Student's interval.
+    """
+    if special.chdtrc(freedom, misfit) > _SCATTER_P_VALUE:
         return exponent
-    doubt = -float(special.stdtrit(freedom, 0.025)) / z_score(0.025)
-    return Estimate(exponent.value, exponent.error * math.sqrt(misfit / freedom) * doubt)
+    widening = t_score(_TAIL, freedom) / z_score(_TAIL)
+    return Estimate(exponent.value, exponent.error * math.sqrt(misfit / freedom) * widening)
 
 
-def _against_noise(ratios: Ratios) -> Ratios:
-    return replace(ratios, errors=np.hypot(ratios.noise, _SMOOTH))
+def _keep_only_noise(ratios: Ratios) -> Ratios:
+    """Return the ratios with errors that allow for sampling, and for next to no roughness."""
+    return replace(ratios, errors=np.hypot(ratios.noise, _POWER_ROUGHNESS))
 
 
-def _misfit(times: Ratios, count: int) -> float:
-    """Of the best plain power, over this many largest sizes."""
+def _power_misfit(times: Ratios, count: int) -> float:
+    """Return the misfit of the best plain power over the `count` largest sizes."""
     weights = times.errors[-count:] ** -2
-    rest = times.logs[-count:] - times.slope(count, POWER).value * np.log(times.sizes[-count:])
-    return float(weights @ (rest - np.average(rest, weights=weights)) ** 2)
+    exponent = times.slope(count, Trend.POWER).value
+    log_constants = times.log_ratios[-count:] - exponent * np.log(times.sizes[-count:])
+    residuals = log_constants - np.average(log_constants, weights=weights)
+    return float(weights @ residuals**2)

@@ -1,217 +1,300 @@
-"""Finds the orders r^power · (log r)^logs that measured times leave open, and the best of them."""
+"""Finds the orders r^p (log r)^q that measured times leave open, and the best of them.
+
+An order fits if the times over that order level off, but for a factor that stands for terms of
+lower order. A misfit is a χ². Each point has a mean or a quantile of the time at one size r.
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from neurodrift.checks.growth import limits, rule, wording
-from neurodrift.checks.growth.curves import FEWEST_SIZES, POWER, Order, Ratios
-from neurodrift.checks.growth.exponent import FreePower, free_power
-from neurodrift.checks.growth.points import Point, lacking, ratios_of
-from neurodrift.checks.growth.verdict import open_to_contradiction
+from neurodrift.checks.growth.exponent import FreePower, fit_free_power
+from neurodrift.checks.growth.judgement import subsets_that_can_contradict
+from neurodrift.checks.growth.order import CONSTANT, Order, format_order
+from neurodrift.checks.growth.points import Point, to_ratios, why_insufficient
+from neurodrift.checks.growth.ratios import FEWEST_SIZES, Ratios, Trend
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.summary import Interval
 from neurodrift.model.text.values import power_of_two
 from neurodrift.reports.parts import statistic
+from neurodrift.reports.schema.verdict import Verdict
 
-_MOST_POWER, _MOST_LOGS = 16, 4
-_ORDERS = [
-    Order(halves / 2 if halves % 2 else halves // 2, logs)
-    for halves, logs in product(range(2 * _MOST_POWER + 1), range(-1, _MOST_LOGS + 1))
-    if halves or logs >= 0
-]
-_WITHIN_INTERVAL = 6  # the gap in χ² for 95%, with two unknowns: the constant and b
-_SECOND_TERMS = np.linspace(-0.15, 0.15, 13)  # as shares of the time at the smallest size
-_MOST_NAMED = 8
-_WIDE = 30  # a ratio of sizes over which no exponential passes for a power
+_MOST_POWER = 16
+_MOST_LOGS = 4
+# To save time, an order is tried only if its p is near the times' plain exponent: within this
+# much, for logarithms and terms of lower order, plus as many standard errors.
+_POWER_REACH = 4
+
+# What an order adds to its χ² for being rare. These are tuned.
+_HALF_POWER_PENALTY = 4
+_LOG_PENALTY = 1  # for each logarithm
+_HIGH_LOG_PENALTY = 2  # more, for each logarithm beyond the second
+_DIVIDING_LOG_PENALTY = 8
+
+_INTERVAL_GAP = 6  # the gap in χ² for 95%, with two unknowns: the constant and the factor
+_SECOND_TERMS = np.linspace(-0.15, 0.15, 13)  # in 1/r, as shares of the time at the smallest size
+_WIDE_RANGE = 30  # a ratio of sizes over which no exponential passes for a power
+_EXPONENTIAL_Z = 3  # standard errors by which times must bend upwards to be called exponential
+_MOST_NAMED_ORDERS = 8
 
 
 @dataclass(frozen=True, kw_only=True)
 class BestOrder(Record):
+    """The likeliest order, as the leading term constant · r^power · (ln r)^logs."""
+
     power: float
     logs: int
-    constant: float  # of the leading term, with natural logarithms
-    ci: Interval
-    text: str
+    constant: float
+    ci: Interval  # for the constant, at 95%, if this order is the true one
+    text: str  # the order as a user could give it for a bound
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fit(Record):
+    """What the times of one experiment say about their order of growth."""
+
     best: BestOrder | None = None
     orders: tuple[Order, ...] = ()  # that the data cannot rule out, the likeliest first
-    quantile: float | None
+    quantile: float | None  # its level, if a quantile was fitted in place of the mean
     exponent: float | None = None  # of the plain power r^exponent that fits best
     exponent_ci: Interval | None = None
     reason: str
-    operator: str | None
+    operator: str | None  # the experiment's name
 
 
-def fit(
-    points: Sequence[Point], operator: str | None, quantile: float | None, size_name: str = "r"
+class _Ranking(NamedTuple):
+    """The orders that are left open, and the sentences that say so."""
+
+    best: BestOrder | None
+    orders: tuple[Order, ...]
+    reason: str
+
+
+def fit_growth(
+    points: Sequence[Point],
+    operator: str | None = None,
+    quantile: float | None = None,
+    size_name: str = "r",
 ) -> Fit:
-    """The free exponent and the orders of these points. Its words call the size `size_name`."""
-    what = statistic(quantile)
+    """Return the orders and the free exponent that fit these points, which are in order of size.
+
+    The sizes from the first one with censored runs on are left out, but may rule orders out.
+    """
+    statistic_name = statistic(quantile)
     remarks = []
     if not any(point.error > 0 or math.isinf(point.runs) for point in points):
         points = [replace(point, error=0.0, runs=math.inf) for point in points]
         remarks.append("The values have no spread, so their scatter stands for their errors.")
-    complete = list(takewhile(lambda point: not point.censored, points))
-    usable = [point for point in complete if point.is_usable]
-    power = free_power(usable)
-    if lacking(complete):
-        found = _Found(None, (), f"No order can be fitted. {lacking(points)}")
+    uncensored = list(takewhile(lambda point: not point.censored, points))
+    usable = [point for point in uncensored if point.is_usable]
+    power = fit_free_power(usable)
+    if why_insufficient(uncensored):
+        ranking = _Ranking(None, (), f"No order can be fitted. {why_insufficient(points)}")
     else:
         assert power
-        found = _orders(points, usable, power, what)
-        if len(complete) < len(points):
-            first = power_of_two(points[len(complete)].r)
-            remarks.append(f"Sizes from r = {first} on are left out, for censored runs.")
-    sentences = [found.words, *([power.words(what)] if power else []), *remarks]
-    best = found.best
+        ranking = _rank_orders(points, usable, power, statistic_name)
+        if len(uncensored) < len(points):
+            first_censored = power_of_two(points[len(uncensored)].r)
+            remarks.append(f"Sizes from r = {first_censored} on are left out, for censored runs.")
+
+    sentences = [ranking.reason]
+    if power:
+        sentences.append(power.describe(statistic_name))
+    best = ranking.best
+    if best:
+        best = replace(best, text=wording.rename_size(best.text, size_name))
     return Fit(
-        best=best and replace(best, text=wording.with_size_named(best.text, size_name)),
-        orders=found.orders,
+        best=best,
+        orders=ranking.orders,
         quantile=quantile,
         exponent=power.exponent.value if power else None,
         exponent_ci=power.interval if power else None,
-        reason=wording.with_size_named(" ".join(sentences), size_name),
+        reason=wording.rename_size(" ".join(sentences + remarks), size_name),
         operator=operator,
     )
 
 
-class _Found(NamedTuple):
-    best: BestOrder | None
-    orders: tuple[Order, ...]
-    words: str
+def _rank_orders(
+    points: Sequence[Point], usable: Sequence[Point], power: FreePower, statistic_name: str
+) -> _Ranking:
+    """Return the orders that fit the `usable` points, and that none of the `points` rule out."""
+    candidates = _fitting_orders(usable)
+    # Over a wide range, the small sizes can have more terms of lower order than are assumed.
+    upper_half = [point for point in usable if point.r**2 >= usable[0].r * usable[-1].r]
+    is_wide = len(upper_half) > FEWEST_SIZES and upper_half[-1].r >= _WIDE_RANGE * upper_half[0].r
+    uses_upper_half = not candidates and is_wide
+    if uses_upper_half:
+        candidates = _fitting_orders(upper_half)
+    candidates = [
+        ratios for ratios in candidates if not _is_ruled_out(ratios.order, points, usable, power)
+    ]
+    if not candidates:
+        return _Ranking(None, (), _say_that_none_fits(usable, statistic_name))
 
-
-def _orders(
-    points: Sequence[Point], usable: Sequence[Point], power: FreePower, what: str
-) -> _Found:
-    left = _open_orders(usable)
-    # Over a wide range, the small sizes can have more terms of lower order than we assume.
-    larger = [point for point in usable if point.r**2 >= usable[0].r * usable[-1].r]
-    is_wide = len(larger) > FEWEST_SIZES and larger[-1].r >= _WIDE * larger[0].r
-    is_partial = not left and is_wide
-    if is_partial:
-        left = _open_orders(larger)
-    left = [ratios for ratios in left if not _is_ruled_out(ratios.order, points, usable, power)]
-    orders = tuple(ratios.order for ratios in left)
-    if not left:
-        return _Found(None, (), _none_fits(usable, what))
-    if power.displaces(orders[0], _implausibility(left[0])):
-        return _Found(None, orders, _power_fits_best(orders, what))
-    best = _with_constant(left[0])
-    words = _said(best, orders, what)
+    orders = tuple(ratios.order for ratios in candidates)
+    if power.displaces(orders[0], _implausibility(candidates[0])):
+        return _Ranking(None, orders, _say_that_a_power_fits_best(orders, statistic_name))
+    best = _estimate_constant(candidates[0])
+    reason = _say_which_fits_best(best, orders[1:], statistic_name)
     if power.is_between_orders:
-        words += " A plain power fits too."
-    if is_partial:
-        words += (
-            f" That is from r = {power_of_two(larger[0].r)} on. None fits all sizes, so the true "
-            "order may be of another form."
+        reason += " A plain power fits too."
+    if uses_upper_half:
+        reason += (
+            f" That is from r = {power_of_two(upper_half[0].r)} on. None fits all sizes, so the "
+            "true order may be of another form."
         )
-    return _Found(best, orders, words)
+    return _Ranking(best, orders, reason)
 
 
-def _open_orders(points: Sequence[Point]) -> list[Ratios]:
-    """The times over each order that fits them, the likeliest first."""
-    times = ratios_of(points, Order(0, 0))
-    slope = times.slope(times.upper_half, POWER)
-    times = replace(times, order=Order(slope.value, _MOST_LOGS)).with_scatter()
-    reach = 4 + 4 * slope.error
-    nearby = [_divided(times, each) for each in _ORDERS if abs(each.power - slope.value) <= reach]
-    least = min([times.least_misfit, *(ratios.misfit(0, 0) for ratios in nearby)])
-    gap = min((ratios.clear_gap for ratios in nearby), default=0)
-    left = [ratios for ratios in nearby if ratios.misfit(0, 0) <= least + gap]
-    return sorted(left, key=_implausibility)
+def _all_orders() -> list[Order]:
+    """Return the orders with p = 0, 1/2, ..., 16 and q = −1, ..., 4, except for 1/log r."""
+    orders = []
+    for halves in range(2 * _MOST_POWER + 1):
+        power = halves / 2 if halves % 2 else halves // 2  # JSON shows a whole power as an integer
+        fewest_logs = -1 if power else 0
+        orders += [Order(power, logs) for logs in range(fewest_logs, _MOST_LOGS + 1)]
+    return orders
 
 
-def _divided(times: Ratios, order: Order) -> Ratios:
-    ln_r = np.log(times.sizes)
-    logs = times.logs - order.power * ln_r - order.logs * np.log(ln_r)
-    return replace(times, logs=logs, order=order)
+def _fitting_orders(points: Sequence[Point]) -> list[Ratios]:
+    """Return the times over each order that fits about as well as any curve, likeliest first."""
+    times = to_ratios(points, CONSTANT)
+    exponent = times.slope(times.upper_half, Trend.POWER)
+    # Only scatter counts that the terms of lower order of no nearby order could explain.
+    times = replace(times, order=Order(exponent.value, _MOST_LOGS)).allow_for_scatter()
+    reach = _POWER_REACH + _POWER_REACH * exponent.error
+    nearby_orders = [order for order in _all_orders() if abs(order.power - exponent.value) <= reach]
+    candidates = [_divide(times, order) for order in nearby_orders]
+    misfits = [ratios.level_misfit for ratios in candidates]
+    clear_gap = min((ratios.clear_gap for ratios in candidates), default=0)
+    most_misfit = min([times.least_misfit, *misfits]) + clear_gap
+    fitting = [
+        ratios for ratios, misfit in zip(candidates, misfits, strict=True) if misfit <= most_misfit
+    ]
+    return sorted(fitting, key=_implausibility)
+
+
+def _divide(times: Ratios, order: Order) -> Ratios:
+    """Return the times over r^power · (ln r)^logs."""
+    log_sizes = np.log(times.sizes)
+    log_ratios = times.log_ratios - order.power * log_sizes - order.logs * np.log(log_sizes)
+    return replace(times, log_ratios=log_ratios, order=order)
 
 
 def _is_ruled_out(
-    order: Order, points: Sequence[Point], complete: Sequence[Point], power: FreePower
+    order: Order, points: Sequence[Point], usable: Sequence[Point], power: FreePower
 ) -> bool:
-    """Whether the free exponent or the check of Θ(order) speaks against it.
+    """Return whether the free exponent, a steady trend or the check of Θ(order) speaks against it.
 
-    That check also hears the sizes that the fit leaves out.
+    The check of O(order) also hears the censored `points`, which the fit leaves out.
     """
-    ratios = _divided(ratios_of(complete, order), order)
-    if power.rules_out(ratios) or any(map(limits.rises_steadily, (ratios, ratios.inverse()))):
+    ratios = _divide(to_ratios(usable, order), order)
+    inverse = ratios.inverse()
+    if power.rules_out(ratios) or limits.rises_steadily(ratios) or limits.rises_steadily(inverse):
         return True
-    upper = [_divided(ratios_of(part, order), order) for part in open_to_contradiction(points)]
-    return any(rule.decide(side).verdict == "contradicted" for side in (*upper, ratios.inverse()))
-
-
-def _implausibility(ratios: Ratios) -> float:
-    """The misfit, as an average over all factors of lower order, with a price on a rarer order."""
-    misfits, (power, logs) = ratios.levels[0], ratios.order
-    average = -2 * (float(special.logsumexp(-misfits / 2)) - math.log(len(misfits)))
-    return average + 8 * (power % 1) + logs + 2 * max(logs - 2, 0) + 8 * (logs < 0)
-
-
-def _with_constant(ratios: Ratios) -> BestOrder:
-    # The limit is an extrapolation, which a small second term in 1/r moves more than the verdicts.
-    seconds = np.outer(_SECOND_TERMS, ratios.sizes[0] / ratios.sizes)
-    levels = [replace(ratios, logs=ratios.logs - second).levels for second in seconds]
-    misfits, limits = np.concatenate(levels, axis=1)
-    gaps, error = misfits - misfits.min(), float((ratios.errors**-2).sum()) ** -0.5
-    is_open = gaps < _WITHIN_INTERVAL
-    margins = error * np.sqrt(_WITHIN_INTERVAL - gaps[is_open])
-    return BestOrder(
-        power=ratios.order.power,
-        logs=int(ratios.order.logs),
-        constant=math.exp(np.average(limits[is_open], weights=np.exp(-gaps[is_open] / 2))),
-        ci=(math.exp(min(limits[is_open] - margins)), math.exp(max(limits[is_open] + margins))),
-        text=wording.order(ratios.order),
+    subsets = subsets_that_can_contradict(points)
+    upper_sides = [_divide(to_ratios(subset, order), order) for subset in subsets]
+    return any(
+        rule.decide(side).verdict == Verdict.CONTRADICTED for side in (*upper_sides, inverse)
     )
 
 
-def _none_fits(points: Sequence[Point], what: str) -> str:
-    times = ratios_of(points, Order(0, 0)).with_scatter()
-    words = (
+def _implausibility(times_over_order: Ratios) -> float:
+    """Return −2 ln(likelihood · prior) for an order. The likelihood is averaged over all factors.
+
+    A factor of lower order has the likelihood e^(−χ²/2). Unlike the best χ², their average
+    prefers an order that fits with many factors to one that needs a particular factor.
+    """
+    misfits = times_over_order.level_fits.misfits
+    log_mean_likelihood = float(special.logsumexp(-misfits / 2)) - math.log(len(misfits))
+    power, logs = times_over_order.order
+    implausibility = -2 * log_mean_likelihood
+    if power % 1:
+        implausibility += _HALF_POWER_PENALTY
+    implausibility += _LOG_PENALTY * logs
+    implausibility += _HIGH_LOG_PENALTY * max(logs - 2, 0)
+    if logs < 0:
+        implausibility += _DIVIDING_LOG_PENALTY
+    return implausibility
+
+
+def _estimate_constant(times_over_order: Ratios) -> BestOrder:
+    """Return the order with the limit of these ratios, which is its leading term's constant.
+
+    Each curve that fits has its own limit. The estimate is their geometric mean, weighted by
+    likelihood, and the interval covers them all.
+    """
+    # The limit is an extrapolation, which a small second term in 1/r moves more than the verdicts.
+    sizes = times_over_order.sizes
+    fits = [
+        replace(times_over_order, log_ratios=times_over_order.log_ratios - second_term).level_fits
+        for second_term in np.outer(_SECOND_TERMS, sizes[0] / sizes)
+    ]
+    misfits = np.concatenate([fit.misfits for fit in fits])
+    log_limits = np.concatenate([fit.log_limits for fit in fits])
+    gaps = misfits - misfits.min()
+    does_fit = gaps < _INTERVAL_GAP
+    gaps = gaps[does_fit]
+    log_limits = log_limits[does_fit]
+
+    # Moving a curve by d adds (d / error)² to its misfit, so it can move until its gap is used up.
+    error = float((times_over_order.errors**-2).sum()) ** -0.5
+    margins = error * np.sqrt(_INTERVAL_GAP - gaps)
+    order = times_over_order.order
+    return BestOrder(
+        power=order.power,
+        logs=int(order.logs),
+        constant=math.exp(np.average(log_limits, weights=np.exp(-gaps / 2))),
+        ci=(math.exp(min(log_limits - margins)), math.exp(max(log_limits + margins))),
+        text=format_order(order),
+    )
+
+
+def _say_that_none_fits(points: Sequence[Point], statistic_name: str) -> str:
+    """Return that no order fits, with a hint if the times grow very fast or very slowly."""
+    times = to_ratios(points, CONSTANT).allow_for_scatter()
+    text = (
         f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q from −1 to "
         f"{_MOST_LOGS}."
     )
-    rate = wording.rate(times, times.upper_half)
-    if times.bend.ends_rising and times.bend.upwards.above(0, 3):
-        words += f" The {what} grows ever faster, as an exponential would."
-    elif rate.startswith("(log"):
-        words += f" Over the larger sizes, the {what} goes like {rate}."
-    return words
+    if times.bend.ends_rising and times.bend.curvature.is_above(0, z=_EXPONENTIAL_Z):
+        text += f" The {statistic_name} grows ever faster, as an exponential would."
+    elif wording.is_polylogarithmic(times, times.upper_half):
+        growth = wording.format_growth(times, times.upper_half)
+        text += f" Over the larger sizes, the {statistic_name} goes like {growth}."
+    return text
 
 
-def _power_fits_best(left: Sequence[Order], what: str) -> str:
+def _say_that_a_power_fits_best(open_orders: Sequence[Order], statistic_name: str) -> str:
     return (
-        f"No order is named as the best, since the {what} fits a plain power whose exponent is no "
-        f"multiple of 1/2. {_left_open(left, 'orders')}"
+        f"No order is named as the best, since the {statistic_name} fits a plain power whose "
+        f"exponent is no multiple of 1/2. {_say_which_are_open(open_orders, 'orders')}"
     )
 
 
-def _left_open(orders: Sequence[Order], what: str) -> str:
-    names = [wording.order(order) for order in sorted(orders)]
-    if len(names) > _MOST_NAMED:
+def _say_which_fits_best(best: BestOrder, rivals: Sequence[Order], statistic_name: str) -> str:
+    low, high = best.ci
+    text = (
+        f"The order that fits the {statistic_name} best is {best.text}, with the constant "
+        f"{best.constant:.3g} (95% interval {low:.3g} to {high:.3g})."
+    )
+    if not rivals:
+        return f"{text} No other order r^p log^q r fits, for p in halves and whole q."
+    return f"{text} {_say_which_are_open(rivals, 'other orders')}"
+
+
+def _say_which_are_open(orders: Sequence[Order], noun: str) -> str:
+    """Return a sentence that lists the orders, or counts them by this noun if there are many."""
+    names = [format_order(order) for order in sorted(orders)]
+    if len(names) > _MOST_NAMED_ORDERS:
         return (
-            f"The data leave {len(names)} {what} open, from {names[0]} to {names[-1]}. "
+            f"The data leave {len(names)} {noun} open, from {names[0]} to {names[-1]}. "
             "Widen the range of sizes."
         )
     return f"The data cannot rule out {', '.join(names)}."
-
-
-def _said(best: BestOrder, left: Sequence[Order], what: str) -> str:
-    low, high = best.ci
-    found = (
-        f"The order that fits the {what} best is {best.text}, with the constant "
-        f"{best.constant:.3g} (95% interval {low:.3g} to {high:.3g})."
-    )
-    if len(left) == 1:
-        return f"{found} No other order r^p log^q r fits, for p in halves and whole q."
-    return f"{found} {_left_open(left[1:], 'other orders')}"

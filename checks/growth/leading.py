@@ -1,44 +1,76 @@
-"""The order and the leading term of a bound, read off its expression."""
+"""Reads a bound's order and its leading term off its expression, as n log n off n log n + 20 n."""
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
-from neurodrift.checks.growth.curves import Order
+from neurodrift.checks.growth.order import CONSTANT, Order
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.grammar import Node
 
-_LOGARITHMS = ("log", "ln", "log2", "H")
+_LOGARITHMS = ("log", "ln", "log2", "H")  # H is the harmonic number
 _ITERATED = 1e-3  # log log r counts as this power of log r: above 0, and below any that is written
 
 
 class NoOrderError(Exception):
-    """The size stands in an exponent."""
+    """The size stands in an exponent, so the bound has no order r^p (log r)^q."""
 
 
-def leading(bound: Expression, constants: Mapping[str, Fraction]) -> tuple[Order, Expression]:
-    """Every variable but the `constants` is the size."""
+class _Term(NamedTuple):
+    """A part of a bound."""
 
-    def term(node: Node) -> tuple[Order, Node]:
-        operation = node.operation
-        if not node.arguments:
-            return Order(node.name is not None and node.name not in constants, 0), node
-        orders, terms = zip(*map(term, node.arguments), strict=True)
-        (power, logs), last = orders[0], orders[-1]
-        simpler = node._replace(arguments=terms)
-        if operation in _LOGARITHMS:
-            return Order(0, 1 if power else _ITERATED * bool(logs)), node
-        if operation in ("*", "/"):
-            sign = 1 if operation == "*" else -1
-            return Order(power + sign * last.power, logs + sign * last.logs), simpler
-        if operation in ("^", "sqrt"):
-            if operation == "^" and any(last):
-                raise NoOrderError
-            times = float(bound.part(node.arguments[1]).value(1, constants)) if terms[1:] else 1 / 2
-            return Order(power * times, logs * times), simpler
-        chosen = min(orders) if operation == "min" else max(orders)
-        if orders.count(chosen) > 1 or (operation == "-" and orders[0] != chosen):
-            return chosen, node  # the terms may cancel
-        return chosen, terms[orders.index(chosen)] if terms[1:] else simpler
+    order: Order
+    tree: Node  # of the part without its terms of lower order
 
-    order, tree = term(bound.tree)
+
+def leading_term(bound: Expression, constants: Mapping[str, Fraction]) -> tuple[Order, Expression]:
+    """Return the bound's order and its leading term. Any variable but the `constants` is the size.
+
+    Raises `NoOrderError` for a bound such as 2^n.
+    """
+    order, tree = _simplify(bound.tree, bound, constants)
     return order, bound.part(tree)
+
+
+def _simplify(node: Node, bound: Expression, constants: Mapping[str, Fraction]) -> _Term:
+    """Return the order and the leading term of this node of the bound's tree."""
+    if not node.arguments:
+        is_size = node.name is not None and node.name not in constants
+        return _Term(Order(1, 0) if is_size else CONSTANT, node)
+    arguments = [_simplify(argument, bound, constants) for argument in node.arguments]
+    simplified = node._replace(arguments=tuple(argument.tree for argument in arguments))
+    left = arguments[0].order
+    right = arguments[-1].order
+    if node.operation in _LOGARITHMS:
+        return _Term(_order_of_logarithm(left), node)
+    if node.operation == "*":
+        return _Term(Order(left.power + right.power, left.logs + right.logs), simplified)
+    if node.operation == "/":
+        return _Term(Order(left.power - right.power, left.logs - right.logs), simplified)
+    if node.operation == "sqrt":
+        return _Term(Order(left.power / 2, left.logs / 2), simplified)
+    if node.operation == "^":
+        if right != CONSTANT:
+            raise NoOrderError
+        exponent = float(bound.part(node.arguments[1]).value(1, constants))  # any size will do
+        return _Term(Order(left.power * exponent, left.logs * exponent), simplified)
+    if len(arguments) == 1:  # such as abs
+        return _Term(left, simplified)
+    return _dominant_argument(node, arguments)
+
+
+def _order_of_logarithm(argument: Order) -> Order:
+    if argument.power:
+        return Order(0, 1)
+    return Order(0, _ITERATED) if argument.logs else CONSTANT
+
+
+def _dominant_argument(node: Node, arguments: list[_Term]) -> _Term:
+    """Return the argument that decides a sum, a difference, a minimum or a maximum for large r."""
+    orders = [argument.order for argument in arguments]
+    order = min(orders) if node.operation == "min" else max(orders)
+    may_cancel = orders.count(order) > 1
+    would_lose_its_sign = node.operation == "-" and orders[0] != order
+    if may_cancel or would_lose_its_sign:
+        return _Term(order, node)
+    return arguments[orders.index(order)]

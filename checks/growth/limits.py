@@ -1,192 +1,243 @@
-"""Where a ratio is heading, as far as precise means show it.
+"""Where the ratio mean / bound is heading, as far as precise means show it.
 
-The curves of `curves` keep the terms of lower order moderate, since noisy means could otherwise
+The main rule assumes that terms of lower order are moderate, since noisy means could otherwise
 contradict nothing. Precise means can show that those terms are large, or that a small rise goes on.
-What is found here only ever makes a verdict inconclusive.
+What is found here never makes a verdict: it only withholds one, or rules an order out of a fit.
+
+Limits are given as shares of the ratio at the largest size. A misfit is a χ².
 """
 
 import math
-from collections.abc import Callable, Sequence
-from itertools import pairwise, product
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from neurodrift.checks.growth.curves import FEWEST_SIZES, POWER, Estimate, Ratios
+from neurodrift.checks.growth.least_squares import NOTABLE_GAP, Estimate, regress
+from neurodrift.checks.growth.ratios import ERROR_RATE, FEWEST_SIZES, Ratios, Trend
 from neurodrift.checks.stats.summary import z_score
 from neurodrift.impl.arrays import Floats
 
-Term = Callable[[Floats], Floats]
-
-_APART = 1.3  # the least factor between sizes that an extrapolation uses
-_ROUNDING = 1e-9  # the relative error of an exact mean
-_SMOOTH = 0.001  # how far a mean may stray from a curve of two terms
-_SOMEWHAT_BETTER = 6  # a gap in χ²
-_WINDOWS = 3  # of neighbouring sizes, which must agree on a limit
-_SETTLED = 1 / 4  # the share of the ratio's own change by which its limit may still move
-_PLAIN_SHARE = 1 / 4  # of the ratio at the largest size
-_STEADY = 0.99  # the share of one rise that the next must reach
-_SURELY = z_score(0.001)
+_SURELY = z_score(ERROR_RATE)
 _LIKELY = z_score(0.01)
+_LEAST_P_VALUE = 0.01  # of a curve that counts as fitting
+
+_ROUNDING = 1e-9  # the relative error of an exact mean
+_TWO_TERM_ROUGHNESS = 0.001  # the share by which a mean may stray from a limit plus one term
+_LARGEST_EXPONENT = 200  # of e, so that squares of such numbers are still floats
+
+_LEAST_SIZE_FACTOR = 1.3  # closer sizes would magnify the errors of a difference too much
+_WINDOW_COUNT = 3  # so many windows of neighbouring sizes must agree on a limit, if there are
+# These three shares are tuned.
+_SETTLED_SHARE = 1 / 4  # of the ratio's own change, by which its limit may still move
+_SLIGHT_LIMIT = 1 / 4  # a limit below this share of the last ratio needs more evidence
+_STEADY_SHARE = 0.99  # of one rise, which the next must reach
 
 
-def _fading(power: float, logs: float = 0) -> Term:
-    """The term (ln r)^logs / r^power, up to a constant factor."""
-    return lambda sizes: (
-        np.exp(np.minimum(power * np.log(sizes[-1] / sizes), 200)) * np.log(sizes) ** logs
-    )
+class _Term(NamedTuple):
+    """The function (ln r)^logs / r^power of the size."""
+
+    power: float
+    logs: float = 0
+
+    def evaluate(self, sizes: Floats) -> Floats:
+        """Return its value at each size, up to a constant factor."""
+        exponents = np.minimum(self.power * np.log(sizes[-1] / sizes), _LARGEST_EXPONENT)
+        return np.asarray(np.exp(exponents) * np.log(sizes) ** self.logs)
 
 
-_CONSTANT = _fading(0)
-_OVER_LOG = _fading(0, -1)
-_SMALLER_ORDERS = ((0, -1), (1 / 2, 0), (1 / 2, 1), (1, 0), (1, 1))  # as `_fading` takes them
+_CONSTANT = _Term(0)
+_OVER_LOG = _Term(0, logs=-1)
+_OVER_ROOT = _Term(1 / 2)
+_LOG_OVER_ROOT = _Term(1 / 2, logs=1)
+_OVER_SIZE = _Term(1)
+_LOG_OVER_SIZE = _Term(1, logs=1)
+
+# What mean / bound goes like if the mean's order is a little smaller than the bound.
+_SMALLER_ORDERS = (_OVER_LOG, _OVER_ROOT, _LOG_OVER_ROOT, _OVER_SIZE, _LOG_OVER_SIZE)
 # Each is a way in which a ratio may approach its limit: by a multiple of each of these terms.
-_EXPANSIONS: tuple[tuple[Term, ...], ...] = (
+_EXPANSIONS = (
     (_OVER_LOG,),
-    (_OVER_LOG, _fading(0, -2)),
-    (_OVER_LOG, _fading(1 / 2, -1)),
-    (_OVER_LOG, _fading(1, -1)),
-    (_fading(1 / 2),),
-    (_fading(1 / 2), _fading(1)),
-    (_fading(1 / 2, 1), _fading(1 / 2)),
-    (_fading(1),),
-    (_fading(1), _fading(2)),
-    (_fading(1, 1), _fading(1)),
+    (_OVER_LOG, _Term(0, logs=-2)),
+    (_OVER_LOG, _Term(1 / 2, logs=-1)),
+    (_OVER_LOG, _Term(1, logs=-1)),
+    (_OVER_ROOT,),
+    (_OVER_ROOT, _OVER_SIZE),
+    (_LOG_OVER_ROOT, _OVER_ROOT),
+    (_OVER_SIZE,),
+    (_OVER_SIZE, _Term(2)),
+    (_LOG_OVER_SIZE, _OVER_SIZE),
 )
 
 
-def has_a_limit(ratios: Ratios) -> bool:
-    """Whether mean / bound is seen to approach a positive limit, however far off that is."""
-    extrapolations = [_Extrapolation(ratios, terms) for terms in _EXPANSIONS]
-    extrapolations = [found for found in extrapolations if len(found.limits) > 1]
-    settled = [found.wavering for found in extrapolations if found.settles]
-    if ratios.sign > 0:
-        return bool(settled)
-    vanishing = [found.distance_from_zero for found in extrapolations]
-    return (bool(settled) and min(settled) < min(vanishing)) or _fits_a_limit(ratios)
-
-
 def rises_steadily(ratios: Ratios) -> bool:
-    """Whether the ratio surely gains as much with each factor in size as with the one before."""
-    chosen = _spread_out(ratios.sizes)[-FEWEST_SIZES:]
-    if len(chosen) < FEWEST_SIZES:
+    """Return whether the ratio surely gains as much with each factor in size as with the last.
+
+    A ratio that does so for ever is unbounded, however small the gain is.
+    """
+    indices = _well_spaced_indices(ratios.sizes)[-FEWEST_SIZES:]
+    if len(indices) < FEWEST_SIZES:
         return False
-    steps = np.diff(np.log(ratios.sizes[chosen]))
-    logs = ratios.logs[chosen] - ratios.logs[-1]
-    # Of mean / bound for O. For Ω it is the logarithm, as that ratio falls towards 0.
-    heights = np.exp(logs) if ratios.sign > 0 else logs
-    errors = np.hypot(ratios.noise[chosen], _ROUNDING)
+    log_ratios = ratios.log_ratios[indices] - ratios.log_ratios[-1]
+    # For O, gains are those of mean / bound. For Ω that ratio falls towards 0, and cannot do so by
+    # equal amounts, so they are those of ln(bound / mean).
+    heights = np.exp(log_ratios) if ratios.sign > 0 else log_ratios
+    errors = np.hypot(ratios.noise[indices], _ROUNDING)
+    steps = np.diff(np.log(ratios.sizes[indices]))
     rises = np.diff(heights) / steps
-    doubts = _SURELY * np.hypot(errors[1:], errors[:-1]) / steps
-    is_rising = bool((rises > doubts).all())
-    keeps_pace = rises[1:] - doubts[1:] >= _STEADY * (rises[:-1] + doubts[:-1])
-    return is_rising and bool(keeps_pace.all())
+    margins = _SURELY * np.hypot(errors[1:], errors[:-1]) / steps
+    is_rising = rises > margins
+    keeps_pace = rises[1:] - margins[1:] >= _STEADY_SHARE * (rises[:-1] + margins[:-1])
+    return bool(is_rising.all() and keeps_pace.all())
 
 
-def _spread_out(sizes: Floats) -> list[int]:
-    """The indices of the largest size and of smaller ones that lie well apart, in order."""
-    chosen = [len(sizes) - 1]
+def has_a_limit(ratios: Ratios) -> bool:
+    """Return whether mean / bound is seen to approach a positive limit, however far off that is.
+
+    The `ratios` are mean / bound for O and bound / mean for Ω, and seem to grow.
+    """
+    extrapolations = [_LimitExtrapolation(ratios, terms) for terms in _EXPANSIONS]
+    extrapolations = [attempt for attempt in extrapolations if len(attempt.limits) > 1]
+    waverings = [attempt.wavering for attempt in extrapolations if attempt.is_settled]
+    if ratios.sign > 0:
+        return bool(waverings)
+    # Here mean / bound falls, so a positive limit must also fit better than the limit 0.
+    distances_from_zero = [attempt.distance_from_zero for attempt in extrapolations]
+    if waverings and min(waverings) < min(distances_from_zero):
+        return True
+    return _fits_a_limit_and_one_term(ratios)
+
+
+def _well_spaced_indices(sizes: Floats) -> list[int]:
+    """Return the indices of the largest size and of smaller ones that lie well apart, in order."""
+    indices = [len(sizes) - 1]
     for index in reversed(range(len(sizes))):
-        if sizes[index] * _APART <= sizes[chosen[-1]]:
-            chosen.append(index)
-    return chosen[::-1]
+        if sizes[index] * _LEAST_SIZE_FACTOR <= sizes[indices[-1]]:
+            indices.append(index)
+    return indices[::-1]
 
 
-class _Extrapolation:
-    """The limits that one expansion gives, from each of the last windows of sizes."""
+class _LimitExtrapolation:
+    """The limits that one expansion gives, from each of the last windows of neighbouring sizes.
 
-    def __init__(self, ratios: Ratios, terms: Sequence[Term]) -> None:
-        chosen = _spread_out(ratios.sizes)
+    This is Richardson's extrapolation: a window has as many sizes as there are unknowns in
+    mean / bound = limit + a multiple of each term. With the right terms, the limit stays put.
+    """
+
+    def __init__(self, ratios: Ratios, terms: Sequence[_Term]) -> None:
+        indices = _well_spaced_indices(ratios.sizes)
         width = len(terms) + 1
-        ends = range(max(width, len(chosen) - _WINDOWS + 1), len(chosen) + 1)
-        windows = [chosen[end - width : end] for end in ends]
-        self.limits = [_fitted(ratios, window, [_CONSTANT, *terms])[0] for window in windows]
-        self._changes = np.diff([ratios.logs[window[-1]] for window in windows])
+        first_end = max(width, len(indices) - _WINDOW_COUNT + 1)
+        windows = [indices[end - width : end] for end in range(first_end, len(indices) + 1)]
+        fits = [_fit_terms(ratios, window, [_CONSTANT, *terms]) for window in windows]
+        self.limits = [fit.first_term for fit in fits]
+        # How much the log ratio rises from the end of each window to the end of the next.
+        self._rises = np.diff([ratios.log_ratios[window[-1]] for window in windows])
         self._sign = ratios.sign
 
     @property
     def wavering(self) -> float:
-        """How badly it fits with its own limit."""
+        """How far the last two limits are from each other."""
         return abs(self.limits[-1].value - self.limits[-2].value)
 
     @property
     def distance_from_zero(self) -> float:
-        """How badly it fits with the limit 0."""
+        """How far the last two limits are from 0, with one standard error added."""
         return max(abs(limit.value) + limit.error for limit in self.limits[-2:])
 
     @property
-    def settles(self) -> bool:
+    def is_settled(self) -> bool:
         """Whether the limits are positive, and do not follow the ratio towards 0 or infinity."""
-        if not all(limit.above(0, _SURELY) for limit in self.limits):
+        if not all(limit.is_above(0, z=_SURELY) for limit in self.limits):
             return False
-        if self._sign * (self.limits[-1].value - 1) < 0:  # the ratio has passed it already
+        has_ratio_passed_limit = self._sign * (self.limits[-1].value - 1) < 0
+        if has_ratio_passed_limit:
             return False
-        for change, (before, after) in zip(self._changes, pairwise(self.limits), strict=True):
-            shift = Estimate(
-                self._sign * math.log(after.value / before.value),
-                math.hypot(before.error / before.value, after.error / after.value),
+        for rise, (before, after) in zip(self._rises, pairwise(self.limits), strict=True):
+            log_shift = Estimate(
+                value=self._sign * math.log(after.value / before.value),
+                error=math.hypot(before.error / before.value, after.error / after.value),
             )
-            if change <= 0 or not shift.below(_SETTLED * change, _LIKELY):
+            if rise <= 0 or not log_shift.is_below(_SETTLED_SHARE * rise, z=_LIKELY):
                 return False
         return True
 
 
-def _fits_a_limit(ratios: Ratios) -> bool:
-    """Whether a falling mean / bound fits a positive limit and one term, over the larger sizes.
+def _fits_a_limit_and_one_term(ratios: Ratios) -> bool:
+    """Return whether a falling mean / bound fits a positive limit plus one term, at larger sizes.
 
     Sampled means are too noisy for an extrapolation from single sizes, and can still show this.
+    Every window is tried that holds the upper half of the sizes.
     """
-    terms = [_fading(1 / 2), _fading(1), _fading(1, 1)]
+    terms = [_OVER_ROOT, _OVER_SIZE, _LOG_OVER_SIZE]
     if ratios.order.logs > 0:
         terms.append(_OVER_LOG)
     count = len(ratios.sizes)
-    for first, term in product(range(count - ratios.upper_half + 1), terms):
+    for first in range(count - ratios.upper_half + 1):
         window = list(range(first, count))
-        limit, misfit = _fitted(ratios, window, [_CONSTANT, term], _SMOOTH)
-        fits = special.chdtrc(len(window) - 2, misfit) > 0.01
-        if not (fits and limit.above(0, _LIKELY)):
-            continue
-        # A power gains on the next one so fast that a small share of it is no sign yet.
-        is_slight = term is not _OVER_LOG and limit.value < _PLAIN_SHARE
-        if not _vanishes_as_well(ratios, window, term, is_slight):
+        if any(_shows_a_limit(ratios, window, term) for term in terms):
             return True
     return False
 
 
-def _vanishes_as_well(ratios: Ratios, window: list[int], term: Term, is_slight: bool) -> bool:
-    """Whether a smaller order fits about as well alone, or better with one more unknown.
+def _shows_a_limit(ratios: Ratios, window: list[int], term: _Term) -> bool:
+    """Return whether a positive limit plus this term fits the window, and no smaller order does."""
+    limit, misfit = _fit_terms(ratios, window, [_CONSTANT, term], _TWO_TERM_ROUGHNESS)
+    does_fit = special.chdtrc(len(window) - 2, misfit) > _LEAST_P_VALUE
+    if not (does_fit and limit.is_above(0, z=_LIKELY)):
+        return False
+    # A power gains on the next one so fast that a small share of it is no sign yet.
+    is_slight = term != _OVER_LOG and limit.value < _SLIGHT_LIMIT
+    return not _does_a_smaller_order_fit(ratios, window, term, is_slight)
 
+
+def _does_a_smaller_order_fit(
+    ratios: Ratios, window: list[int], term: _Term, is_limit_slight: bool
+) -> bool:
+    """Return whether a ratio that tends to 0 rivals a positive limit plus this term.
+
+    A smaller order does so if it fits about as well alone, or notably better with one more unknown.
     Against a slight limit, it need only fit about as well with that unknown.
     """
-    _, misfit = _fitted(ratios, window, [_CONSTANT, term])
-    to_beat = misfit + _SOMEWHAT_BETTER if is_slight else misfit - _SOMEWHAT_BETTER
-    _, as_a_power = _fitted(ratios, window, [_fading(ratios.slope(len(window), POWER).value)])
-    if as_a_power < to_beat:
+
+    def misfit(*terms: _Term) -> float:
+        return _fit_terms(ratios, window, terms).misfit
+
+    limit_misfit = misfit(_CONSTANT, term)
+    about_as_good = limit_misfit + NOTABLE_GAP
+    to_beat = about_as_good if is_limit_slight else limit_misfit - NOTABLE_GAP
+    free_power = _Term(ratios.slope(len(window), Trend.POWER).value)
+    if misfit(free_power) < to_beat:
         return True
-    for power, logs in _SMALLER_ORDERS:
-        _, alone = _fitted(ratios, window, [_fading(power, logs)])
-        if alone < misfit + _SOMEWHAT_BETTER:
+    for order in _SMALLER_ORDERS:
+        if misfit(order) < about_as_good:
             return True
-        for second in (_fading(power + 1 / 2, logs), _fading(power + 1, logs)):
-            _, with_second = _fitted(ratios, window, [_fading(power, logs), second])
-            if with_second < to_beat:
-                return True
+        second_terms = (_Term(order.power + 1 / 2, order.logs), _Term(order.power + 1, order.logs))
+        if any(misfit(order, second_term) < to_beat for second_term in second_terms):
+            return True
     return False
 
 
-def _fitted(
-    ratios: Ratios, window: list[int], terms: Sequence[Term], roughness: float = _ROUNDING
-) -> tuple[Estimate, float]:
-    """Fits a sum of the terms to mean / bound.
+class _TermsFit(NamedTuple):
+    """The fit of a sum of terms to mean / bound."""
 
-    Returns the first term's share of the ratio at the largest size of all, and the misfit.
+    first_term: Estimate  # its value at the window's end, which for a constant is the limit
+    misfit: float
+
+
+def _fit_terms(
+    ratios: Ratios, window: list[int], terms: Sequence[_Term], roughness: float = _ROUNDING
+) -> _TermsFit:
+    """Fit a multiple of each term to mean / bound, at the sizes with the indices in `window`.
+
+    `roughness` is a relative error that adds to the sampling noise.
     """
-    logs = ratios.sign * (ratios.logs[window] - ratios.logs[-1])
-    heights = np.exp(np.clip(logs, -200, 200))
+    log_heights = ratios.sign * (ratios.log_ratios[window] - ratios.log_ratios[-1])
+    heights = np.exp(np.clip(log_heights, -_LARGEST_EXPONENT, _LARGEST_EXPONENT))
     errors = heights * np.hypot(ratios.noise[window], roughness)
-    design = np.column_stack([term(ratios.sizes[window]) for term in terms])
-    design = design / design[-1] / errors[:, None]
-    observed = heights / errors
-    forms = np.linalg.pinv(design)
-    misfit = float(((observed - design @ (forms @ observed)) ** 2).sum())
-    return Estimate(float(forms[0] @ observed), float(np.linalg.norm(forms[0]))), misfit
+    design = np.column_stack([term.evaluate(ratios.sizes[window]) for term in terms])
+    design = design / design[-1]  # of the shape (sizes, terms), with each term 1 at the last size
+    regression = regress(design / errors[:, None], heights / errors)
+    return _TermsFit(regression.estimate(regression.forms[0]), regression.misfit)

@@ -1,4 +1,7 @@
-"""What the growth check looks at: a mean or a quantile at each size, with its error."""
+"""What the growth check looks at: one point for each size r, a mean or a quantile of the time.
+
+A run is censored if it was cut off before it ended. That makes a mean a mere lower bound.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,104 +10,165 @@ from typing import Protocol
 
 import numpy as np
 
-from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Order, Ratios
+from neurodrift.checks.growth.order import Order
+from neurodrift.checks.growth.ratios import FEWEST_SIZES, Ratios
+from neurodrift.impl.arrays import Floats, Ints
 
-FEWEST_RUNS = 10
-_SECOND_ORDER = 3  # at tiny sizes, further terms change a mean by about this share, over r²
-_TINY, _ENOUGH = 8, 6  # sizes below the first say little about growth, if there are enough others
-_MOST_POINTS = 40
+FEWEST_RUNS = 10  # for a mean whose standard error can be trusted
+
+# Even exact means stray from the curves that are fitted to them. This adds to their errors.
+ROUGHNESS = 0.005  # a share, at every size
+_SECOND_ORDER = 3  # over r², it is the share that further terms make at tiny sizes
+
+_LEAST_TELLING_SIZE = 8  # smaller sizes say little about growth
+_ENOUGH_TELLING_SIZES = 6  # so they are left out if this many others remain
+_MOST_POINTS = 40  # more are averaged with their neighbours
 
 
 class Measured(Protocol):
+    """A row with a mean time at size r, sampled or exact."""
+
     @property
     def r(self) -> int: ...
+
     @property
     def mean(self) -> float: ...
+
     @property
-    def error(self) -> float: ...
+    def error(self) -> float:
+        """The mean's standard error."""
+
     @property
-    def runs(self) -> float: ...
+    def runs(self) -> float:
+        """The number of runs, which is infinite for an exact mean."""
+
     @property
-    def censored(self) -> int: ...
+    def censored(self) -> int:
+        """The number of runs that were cut off."""
 
 
 class ExactMean:
-    """Makes a row whose mean is exact `Measured`."""
+    """A base class that gives a row with an exact mean the other attributes of a sampled one."""
 
-    error, runs, censored = 0.0, math.inf, 0
+    error = 0.0
+    runs = math.inf
+    censored = 0
 
 
 @dataclass(frozen=True)
 class Point:
+    """A mean or a quantile of the time at size r."""
+
     r: int
     value: float
-    error: float
-    runs: float
-    censored: int  # the runs that make the value a mere lower bound
-    fewest_runs: int = FEWEST_RUNS
-    bound: float = 1.0
+    error: float = 0.0  # the value's standard error
+    runs: float = math.inf  # infinite for an exact value
+    censored: int = 0  # how many runs make the value a mere lower bound
+    fewest_runs: int = FEWEST_RUNS  # that it takes to trust the error
+    bound: float = 1.0  # the bound's value at this size
 
     @property
     def log_ratio(self) -> float:
+        """ln(value / bound), even if that ratio is beyond the range of floats."""
         return math.log(self.value) - math.log(self.bound)
 
     @property
     def is_usable(self) -> bool:
-        is_known = math.isfinite(self.error) and self.runs >= self.fewest_runs
-        return self.r > 1 and 0 < self.value < math.inf and is_known
+        """Whether ln ln r and the value's logarithm exist, and its error can be trusted."""
+        has_known_error = math.isfinite(self.error) and self.runs >= self.fewest_runs
+        return self.r > 1 and 0 < self.value < math.inf and has_known_error
 
 
 def mean_point(row: Measured) -> Point:
+    """Return the point that holds this row's mean."""
     return Point(row.r, row.mean, row.error, row.runs, row.censored)
 
 
 def ratio_of(top: Measured, bottom: Measured) -> float | None:
-    """Of the means. None if censoring hides one of them."""
-    return top.mean / bottom.mean if bottom.mean and not (top.censored or bottom.censored) else None
+    """Return top.mean / bottom.mean, or None if censoring hides a mean or the divisor is 0."""
+    if top.censored or bottom.censored or not bottom.mean:
+        return None
+    return top.mean / bottom.mean
 
 
-def lacking(points: Sequence[Point], may_vanish: bool = False) -> str | None:
-    """Why these points cannot bear a statement out. Only an upper bound lets the times vanish."""
-    if censored := [point for point in points if point.censored]:
+def why_insufficient(points: Sequence[Point], *, may_vanish: bool = False) -> str | None:
+    """Return why these points cannot support a statement on growth, or None if they can.
+
+    With `may_vanish`, the last value may be 0, which only an upper bound allows.
+    """
+    censored_points = [point for point in points if point.censored]
+    if censored_points:
+        censored_runs = sum(point.censored for point in censored_points)
         return (
-            f"{sum(point.censored for point in censored)} runs were censored, the first at "
-            f"r = {censored[0].r}, so those values are lower bounds. Raise the cap, or ask about a "
-            "quantile that lies below the censored runs."
+            f"{censored_runs} runs were censored, the first at r = {censored_points[0].r}, so "
+            "those values are lower bounds. Raise the cap, or ask about a quantile that lies below "
+            "the censored runs."
         )
-    fewest = max((point.fewest_runs for point in points), default=FEWEST_RUNS)
-    usable = sum(point.is_usable for point in points)
-    if usable < FEWEST_SIZES or any(math.isinf(point.value) for point in points):
-        sampled = f" from {fewest} runs or more" * any(math.isfinite(each.runs) for each in points)
-        return (
-            f"It takes {FEWEST_SIZES} sizes or more, each with a positive, finite value{sampled}."
-        )
+    fewest_runs = max((point.fewest_runs for point in points), default=FEWEST_RUNS)
+    usable_count = sum(point.is_usable for point in points)
+    if usable_count < FEWEST_SIZES or any(math.isinf(point.value) for point in points):
+        need = f"It takes {FEWEST_SIZES} sizes or more, each with a positive, finite value"
+        if any(math.isfinite(point.runs) for point in points):
+            return f"{need} from {fewest_runs} runs or more."
+        return f"{need}."
     last = points[-1]
     if not last.value:
         return None if may_vanish else f"The value at the largest size, r = {last.r}, is 0."
-    return None if last.is_usable else f"The largest size needs {fewest} runs or more."
+    return None if last.is_usable else f"The largest size needs {fewest_runs} runs or more."
 
 
-def ratios_of(points: Sequence[Point], order: Order) -> Ratios:
-    """Of at least four usable points."""
-    if len(larger := [point for point in points if point.r >= _TINY]) >= _ENOUGH:
-        points = larger
-    ln_r = np.log([float(point.r) for point in points])
-    logs = np.array([point.log_ratio for point in points])
-    # A sample that misses its long runs also looks too precise. The neighbours' spreads steady it.
-    runs = np.array([point.runs for point in points], float)
+def to_ratios(points: Sequence[Point], order: Order) -> Ratios:
+    """Return value / bound for usable points in order of size, under a bound of this order."""
+    telling_points = [point for point in points if point.r >= _LEAST_TELLING_SIZE]
+    if len(telling_points) >= _ENOUGH_TELLING_SIZES:
+        points = telling_points
+    log_sizes = np.log([float(point.r) for point in points])
+    bins = _bins(log_sizes)
+    counts = np.bincount(bins)
+
+    def mean_of_each_bin(quantities: Floats) -> Floats:
+        return np.asarray(np.bincount(bins, quantities) / counts)
+
+    sizes = np.exp(mean_of_each_bin(log_sizes))
+    log_ratios = mean_of_each_bin(np.array([point.log_ratio for point in points]))
+    variances = mean_of_each_bin(_log_variances(points)) / counts
+    return Ratios(
+        sizes=sizes,
+        log_ratios=log_ratios,
+        errors=np.sqrt(variances + ROUGHNESS**2 + (_SECOND_ORDER / sizes**2) ** 2),
+        noise=np.sqrt(variances),
+        order=order,
+    )
+
+
+def _log_variances(points: Sequence[Point]) -> Floats:
+    """Return the variance of each value's logarithm, which is about (error / value)².
+
+    A sample that misses its long runs also looks too precise. So the variance of a single run is
+    averaged over each sampled size and its two neighbours.
+    """
     variances = np.array([point.error / point.value for point in points]) ** 2
-    sampled = np.isfinite(runs)
-    if sampled.sum() > 1:
-        spreads = np.pad(variances[sampled] * runs[sampled], 1, "reflect")
-        variances[sampled] = np.convolve(spreads, np.ones(3) / 3, "valid") / runs[sampled]
-    # Very many sizes are averaged with their neighbours, or roughness would pass for precision.
-    stretches = np.arange(len(points))
-    if len(points) > _MOST_POINTS:
-        by_size = np.digitize(ln_r, np.linspace(ln_r[0], ln_r[-1], _MOST_POINTS // 2)[1:-1])
-        by_rank = stretches * (_MOST_POINTS // 2) // len(points)
-        stretches = np.unique(by_size + by_rank, return_inverse=True)[1]
-    counts = np.bincount(stretches)
-    ln_r, logs, variances = (np.bincount(stretches, x) / counts for x in (ln_r, logs, variances))
-    sizes = np.exp(ln_r)
-    errors = np.sqrt(variances / counts + ROUGHNESS**2 + (_SECOND_ORDER / sizes**2) ** 2)
-    return Ratios(sizes, logs, errors, np.sqrt(variances / counts), order)
+    runs = np.array([point.runs for point in points], float)
+    is_sampled = np.isfinite(runs)
+    if is_sampled.sum() > 1:
+        of_one_run = np.pad(variances[is_sampled] * runs[is_sampled], 1, "reflect")
+        variances[is_sampled] = np.convolve(of_one_run, np.ones(3) / 3, "valid") / runs[is_sampled]
+    return variances
+
+
+def _bins(log_sizes: Floats) -> Ints:
+    """Return for each size the number of its bin. Up to 40 sizes have a bin each.
+
+    With very many sizes, roughness would pass for precision. Those are cut both into equal
+    stretches of ln r and into equal numbers of sizes, so that no bin is wide or crowded.
+    """
+    ranks = np.arange(len(log_sizes))
+    if len(log_sizes) <= _MOST_POINTS:
+        return ranks
+    bins_per_cut = _MOST_POINTS // 2
+    inner_edges = np.linspace(log_sizes[0], log_sizes[-1], bins_per_cut)[1:-1]
+    by_size = np.digitize(log_sizes, inner_edges)
+    by_rank = ranks * bins_per_cut // len(log_sizes)
+    # Both numbers only ever rise, so their sum changes wherever either does.
+    bins: Ints = np.unique(by_size + by_rank, return_inverse=True)[1]
+    return bins

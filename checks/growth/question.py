@@ -1,22 +1,27 @@
-"""What `simulate`, `exact` and `bound` can be asked about growth, and their answer."""
+"""What `simulate`, `exact` and `bound` can be asked about the growth of runtimes, and the answer.
 
-from collections.abc import Collection, Mapping, Sequence
+One can ask for the verdict on a bound, for the order that fits, or for both. Either is about the
+mean time or about a quantile, and is answered for each experiment alone.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, Self, TypedDict
 
 from neurodrift.checks.growth import wording
-from neurodrift.checks.growth.bound import Bound, Growth, worst
-from neurodrift.checks.growth.fit import Fit, fit
-from neurodrift.checks.growth.points import Measured, mean_point
-from neurodrift.checks.growth.quantiles import QuantileRow, quantile_of
+from neurodrift.checks.growth.bound import Bound, Growth, least_favourable
+from neurodrift.checks.growth.fit import Fit, fit_growth
+from neurodrift.checks.growth.points import Measured, Point, mean_point
+from neurodrift.checks.growth.quantiles import QuantileRow, measure_quantile
 from neurodrift.checks.options.shared import GrowthOptions
-from neurodrift.checks.results import HIDDEN, FrozenDict, Result, plain
+from neurodrift.checks.results import HIDDEN, Result, plain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 from neurodrift.model.text.names import NO_USER_NAMES, UserNames
+from neurodrift.reports.schema.verdict import Verdict
 
-Columns = Mapping[str, Mapping[int, Fraction]]  # what else a bound names, at each size
+_LEAST_TAIL = 1e-6  # of the runs on either side of a quantile
 
 
 class Series(NamedTuple):
@@ -24,24 +29,24 @@ class Series(NamedTuple):
 
     name: str | None
     rows: Sequence[Measured]
-    columns: Columns = FrozenDict()
-    names: UserNames = NO_USER_NAMES  # of the algorithm's code
+    names: UserNames = NO_USER_NAMES  # that the algorithm's code defines, and a bound may use
+    bound: Bound | None = None  # the question's bound, if it was read with a table's columns
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Bounded(Result):
-    """A result whose rows may have been held against a bound, or fitted, for each operator."""
+    """A result whose rows may have been held against a bound, or fitted."""
 
-    growths: tuple[Growth, ...] = ()
-    fits: tuple[Fit, ...] = ()
-    quantile: float | None = None
-    quantiles: tuple[QuantileRow, ...] = ()
-    strict: bool = field(default=False, metadata=HIDDEN)
+    growths: tuple[Growth, ...] = ()  # one for each experiment, if there is a bound
+    fits: tuple[Fit, ...] = ()  # one for each experiment, if a fit was asked for
+    quantile: float | None = None  # its level, if both are about a quantile in place of the mean
+    quantiles: tuple[QuantileRow, ...] = ()  # that quantile for each row
+    strict: bool = field(default=False, metadata=HIDDEN)  # whether `inconclusive` is a failure
 
     @property
     def growth(self) -> Growth | None:
         """The least favourable of `growths`."""
-        return worst(self.growths) if self.growths else None
+        return least_favourable(self.growths) if self.growths else None
 
     @property
     def fit(self) -> Fit | None:
@@ -50,16 +55,24 @@ class Bounded(Result):
 
     @property
     def failed(self) -> bool:
-        failing = ("contradicted", "inconclusive") if self.strict else ("contradicted",)
-        return any(each.verdict in failing for each in self.growths)
+        """Whether the bound is contradicted, or under `strict` inconclusive, for an experiment."""
+        verdicts = {growth.verdict for growth in self.growths}
+        if self.strict and Verdict.INCONCLUSIVE in verdicts:
+            return True
+        return Verdict.CONTRADICTED in verdicts
 
     def to_dict(self) -> dict[str, object]:
-        answers = {"growth": self.growth, "fit": self.fit}
-        return super().to_dict() | {key: plain(each) for key, each in answers.items() if each}
+        """Return the fields as JSON data, and `growth` and `fit` if they were asked for."""
+        json_data = super().to_dict()
+        if self.growth:
+            json_data["growth"] = plain(self.growth)
+        if self.fit:
+            json_data["fit"] = plain(self.fit)
+        return json_data
 
 
 class GrowthAnswer(TypedDict, total=False):
-    """The fields of a `Bounded`."""
+    """The fields that an answer on growth gives to a result, as keyword arguments."""
 
     growths: tuple[Growth, ...]
     fits: tuple[Fit, ...]
@@ -68,57 +81,69 @@ class GrowthAnswer(TypedDict, total=False):
     strict: bool
 
 
+@dataclass(frozen=True, kw_only=True)
 class GrowthQuestion:
+    """What is asked about growth. By default, nothing is."""
+
+    # The bound stays text, since it can be read only once the user's names are known.
+    bound: str | None = None
+    # The quantile's level, or None for the mean. A float means the simplest fraction near it.
+    quantile: Fraction | float | None = None
+    fit: bool = False
+    strict: bool = False  # whether an inconclusive bound is a failure
+
     @classmethod
     def parse(cls, options: GrowthOptions) -> Self:
-        return cls(options.bound, options.quantile, options.fit, options.strict)
-
-    def __init__(
-        self,
-        bound: str | None = None,
-        quantile: values.Number | None = None,
-        fit: bool = False,
-        strict: bool = False,
-    ) -> None:
-        self.bound, self.fit, self.strict = bound, fit, strict
-        self.quantile = None if quantile is None else values.number(quantile, "`quantile`")
-        if self.quantile is not None and not 1e-6 <= self.quantile <= 1 - 1e-6:
-            raise InputError(
-                f"`quantile` is {values.shown(quantile)}. Give a share above 0 and below 1, such "
-                "as 1/2 for the median."
-            )
-        if strict and bound is None:
+        """Return the question of these options, or raise `InputError` if one is bad."""
+        level = None
+        if options.quantile is not None:
+            level = values.number(options.quantile, "`quantile`")
+            if not _LEAST_TAIL <= level <= 1 - _LEAST_TAIL:
+                raise InputError(
+                    f"`quantile` is {values.shown(options.quantile)}. Give a share above 0 and "
+                    "below 1, such as 1/2 for the median."
+                )
+        if options.strict and options.bound is None:
             raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
+        return cls(bound=options.bound, quantile=level, fit=options.fit, strict=options.strict)
 
-    def columns_among(self, names: Collection[str]) -> list[str]:
-        """Which of these columns, all other than the size, the bound names."""
-        if self.bound is None:
-            return []
-        return list(Bound(self.bound, {name: {} for name in names}).columns)
+    def read_bound(
+        self, names: UserNames = NO_USER_NAMES, columns: Collection[str] = ()
+    ) -> Bound | None:
+        """Return the bound, if there is one. It may use these `names` and a table's `columns`."""
+        return None if self.bound is None else Bound(self.bound, names, columns)
 
     def require_defined(self, sizes: Sequence[int], names: UserNames) -> None:
-        for r in sizes if self.bound is not None else ():
-            Bound(self.bound, names=names).at(r)
+        """Raise `InputError` if the bound is unreadable, or not positive at one of these sizes."""
+        if bound := self.read_bound(names):
+            for r in sizes:
+                bound.at(r)
 
     def answer(self, experiments: Sequence[Series]) -> GrowthAnswer:
+        """Return the verdict and the fit for each experiment, as far as they are asked for."""
         level = None if self.quantile is None else float(self.quantile)
-        growths, fits, shown = [], [], []
-        for name, rows, columns, names in experiments:
-            if self.quantile is None:
-                points = [mean_point(row) for row in rows]
-            else:
-                measured = [quantile_of(row, self.quantile, name) for row in rows]
-                points = [point for point, _ in measured]
-                shown += [row for _, row in measured]
-            if self.bound is not None:
-                bound = Bound(self.bound, columns, names)
-                growths.append(bound.check_points(points, name, level))
+        growths = []
+        fits = []
+        quantile_rows = []
+        for series in experiments:
+            points, series_quantiles = self._measure(series)
+            quantile_rows += series_quantiles
+            if bound := series.bound or self.read_bound(series.names):
+                growths.append(bound.check_points(points, series.name, level))
             if self.fit:
-                fits.append(fit(points, name, level, wording.size_name(names)))
+                fits.append(fit_growth(points, series.name, level, wording.size_name(series.names)))
         return GrowthAnswer(
             growths=tuple(growths),
             fits=tuple(fits),
             quantile=level,
-            quantiles=tuple(shown),
+            quantiles=tuple(quantile_rows),
             strict=self.strict,
         )
+
+    def _measure(self, series: Series) -> tuple[list[Point], list[QuantileRow]]:
+        """Return each row's mean or quantile as a point, and each quantile as a result shows it."""
+        if self.quantile is None:
+            return [mean_point(row) for row in series.rows], []
+        level = values.number(self.quantile, "`quantile`")
+        quantiles = [measure_quantile(row, level, series.name) for row in series.rows]
+        return [point for point, _ in quantiles], [row for _, row in quantiles]

@@ -1,120 +1,125 @@
-"""Whether a ratio stays bounded, and what it would take to tell. docs/growth.md explains it."""
+"""Decides whether a ratio stays bounded: mean / bound for O, and bound / mean for Ω.
+
+The slope is the ratio's exponent as a power of log r, so a bound that lacks a logarithm has the
+slope 1. A misfit is a χ². A bound is contradicted if the ratio rises over the larger sizes, and
+curves that grow fit clearly better than any that terms of lower order can make. It is consistent if
+the slope is small. docs/reference/growth.md gives the error rates.
+"""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from neurodrift.checks.growth import limits
-from neurodrift.checks.growth.curves import FEWEST_SIZES, ROUGHNESS, Estimate, Ratios
+from neurodrift.checks.growth.least_squares import NOTABLE_GAP, Estimate
+from neurodrift.checks.growth.ratios import ERROR_RATE, FEWEST_SIZES, Ratios
 from neurodrift.checks.stats.summary import z_score
+from neurodrift.reports.schema.verdict import Verdict
 
-_SOMEWHAT_WORSE = 6  # a gap in χ² that raises doubt
-_SURELY, _BENT, _LIKELY = z_score(0.001), z_score(0.005), z_score(0.025)
-_LEAST_RISE, _SMALL_RISE = 1 / 4, 1 / 2  # as powers of log r
+_SURELY = z_score(ERROR_RATE)
+_VERY_LIKELY = z_score(0.005)
+_LIKELY = z_score(0.025)
+
+_MISSING_LOGARITHM = 1  # the slope that `consistent` must rule out
+_SMALL_SLOPE = 1 / 2  # below it, an estimate is nearer to a level ratio than to that slope
+_LEAST_RISE = 1 / 4  # the least slope that can contradict a bound; tuned
+_FEWEST_SIZES_FOR_A_SLOPE = 3
+_BEND_ALLOWANCE = 4  # by how much a bent curve may fit worse, and still raise a doubt: 2² in χ²
 
 
 class Decision(NamedTuple):
-    verdict: str
-    sizes: int  # how many of the largest show it by their slope
-    doubt: str = ""  # for "inconclusive"
-    seems_to_grow: bool = False
+    """What the rule says about one ratio."""
+
+    verdict: Verdict
+    size_count: int  # how many of the largest sizes show it by their slope
+    doubt: str = ""  # for `inconclusive`, a clause that can follow the slope in a sentence
+    seems_to_grow: bool = False  # whether growing curves fit notably better than bounded ones
     is_far_off: bool = False  # whether the leading term has plainly not set in
 
 
-def decide(measured: Ratios) -> Decision:
-    """Whether the ratio stays bounded from above."""
-    decision = _decide(measured.with_scatter())
-    if decision.seems_to_grow and limits.has_a_limit(measured):
+def decide(ratios: Ratios) -> Decision:
+    """Return whether the ratio stays bounded from above.
+
+    A decision by the curves is withheld if precise means speak against what those assume.
+    """
+    decision = decide_by_curves(ratios.allow_for_scatter())
+    if decision.seems_to_grow and limits.has_a_limit(ratios):
         doubt = "but it heads for a positive limit, behind a large term of lower order"
-        return Decision("inconclusive", decision.sizes, doubt, is_far_off=True)
-    if decision.verdict == "consistent" and limits.rises_steadily(measured):
+    elif decision.verdict == Verdict.CONSISTENT and limits.rises_steadily(ratios):
         doubt = "and it shows no sign of levelling off"
-        return Decision("inconclusive", decision.sizes, doubt, is_far_off=True)
-    return decision
+    else:
+        return decision
+    return Decision(Verdict.INCONCLUSIVE, decision.size_count, doubt, is_far_off=True)
 
 
-def _decide(ratios: Ratios) -> Decision:
-    slopes = {count: ratios.slope(count) for count in range(3, len(ratios.sizes) + 1)}
-    half = ratios.upper_half
-    rising = [
-        count
-        for count in range(FEWEST_SIZES, half + 1)
-        if slopes[count].value > _LEAST_RISE and slopes[count].above(0, _LIKELY)
-    ]
-    bounded, growing = ratios.misfit(-math.inf, 0), ratios.misfit(0, math.inf)
+def decide_by_curves(ratios: Ratios) -> Decision:
+    """Return whether the ratio stays bounded, if its errors are right and the assumption holds."""
+    counts = range(_FEWEST_SIZES_FOR_A_SLOPE, len(ratios.sizes) + 1)
+    slopes = {count: ratios.slope(count) for count in counts}  # over so many largest sizes
+    bounded_misfit = ratios.misfit(least=-math.inf, most=0)
+    if decision := _decide_on_a_rise(ratios, slopes, bounded_misfit):
+        return decision
+    if _may_turn_upwards(ratios, bounded_misfit):
+        doubt = "but it may be turning the wrong way"
+        return Decision(Verdict.INCONCLUSIVE, ratios.upper_half, doubt)
+    return _decide_by_slope(slopes, ratios.upper_half)
+
+
+def _decide_on_a_rise(
+    ratios: Ratios, slopes: dict[int, Estimate], bounded_misfit: float
+) -> Decision | None:
+    """Return a decision if the ratio rises at the end, and growing curves fit notably better."""
+    counts = range(FEWEST_SIZES, ratios.upper_half + 1)
+    rising_counts = [count for count in counts if _is_rising(slopes[count])]
+    if not rising_counts:
+        return None
+    count = max(rising_counts)
+    growing_misfit = ratios.misfit(least=0, most=math.inf)
     if ratios.bend.ends_rising:  # such as an exponential that overtakes a power
-        growing = min(growing, ratios.bend.misfit)
-    if rising and bounded - growing > ratios.clear_gap:
+        growing_misfit = min(growing_misfit, ratios.bend.misfit)
+    gap = bounded_misfit - growing_misfit
+    if gap > ratios.clear_gap:
         if ratios.is_within_grid_effect:
-            return Decision("inconclusive", max(rising), "which unlike grids could explain")
-        return Decision("contradicted", max(rising), seems_to_grow=True)
-    if rising and bounded - growing > _SOMEWHAT_WORSE:
+            return Decision(Verdict.INCONCLUSIVE, count, "which unlike grids could explain")
+        return Decision(Verdict.CONTRADICTED, count, seems_to_grow=True)
+    if gap > NOTABLE_GAP:
         doubt = "which terms of lower order could only just explain"
-        return Decision("inconclusive", max(rising), doubt, seems_to_grow=True)
-    if _turns_upwards(ratios, bounded):
-        return Decision("inconclusive", half, "but it may be turning the wrong way")
-    for count, slope in slopes.items():  # the fewest largest sizes that can tell
+        return Decision(Verdict.INCONCLUSIVE, count, doubt, seems_to_grow=True)
+    return None
+
+
+def _may_turn_upwards(ratios: Ratios, bounded_misfit: float) -> bool:
+    """Return whether a ratio that has been level or falling may be about to grow."""
+    bend = ratios.bend
+    bends_upwards = bend.ends_rising and bend.curvature.is_above(0, z=_VERY_LIKELY)
+    if not bends_upwards or bend.misfit > bounded_misfit + _BEND_ALLOWANCE:
+        return False
+    if not _is_small(bend.last_slope) and ratios.slope(_FEWEST_SIZES_FOR_A_SLOPE).value > 0:
+        return True
+    # The slope has grown from its average to its last value. Suppose that it gains as much again.
+    average_slope = ratios.slope(len(ratios.sizes))
+    slope_ahead = Estimate(
+        value=2 * bend.last_slope.value - average_slope.value, error=2 * bend.last_slope.error
+    )
+    does_bend_fit_better = bounded_misfit - bend.misfit > NOTABLE_GAP
+    return slope_ahead.is_above(_MISSING_LOGARITHM, z=0 if does_bend_fit_better else 1)
+
+
+def _decide_by_slope(slopes: dict[int, Estimate], upper_half: int) -> Decision:
+    """Return the decision of the fewest largest sizes whose slope is plainly small or large."""
+    for count, slope in slopes.items():
         if _is_small(slope):
-            return Decision("consistent", half if _is_small(slopes[half]) else count)
-        if slope.above(_SMALL_RISE, 1 if slope.error < 1 / 2 else _LIKELY):
-            return Decision("inconclusive", count, "which terms of lower order could explain")
-    return Decision("inconclusive", half, "which is too uncertain")
+            # The upper half gives the more precise slope to report, if it agrees.
+            reported_count = upper_half if _is_small(slopes[upper_half]) else count
+            return Decision(Verdict.CONSISTENT, reported_count)
+        is_precise = slope.error < 1 / 2  # a vague slope must stand out further to end the search
+        if slope.is_above(_SMALL_SLOPE, z=1 if is_precise else _LIKELY):
+            return Decision(Verdict.INCONCLUSIVE, count, "which terms of lower order could explain")
+    return Decision(Verdict.INCONCLUSIVE, upper_half, "which is too uncertain")
+
+
+def _is_rising(slope: Estimate) -> bool:
+    return slope.value > _LEAST_RISE and slope.is_above(0, z=_LIKELY)
 
 
 def _is_small(slope: Estimate) -> bool:
-    return slope.value < _SMALL_RISE and slope.below(1, _SURELY)
-
-
-def _turns_upwards(ratios: Ratios, bounded: float) -> bool:
-    bend = ratios.bend
-    if not (bend.ends_rising and bend.upwards.above(0, _BENT)) or bend.misfit > bounded + 4:
-        return False
-    last, overall = bend.last_slope, ratios.slope(len(ratios.sizes))
-    if not _is_small(last) and ratios.slope(3).value > 0:
-        return True
-    ahead = Estimate(2 * last.value - overall.value, 2 * last.error)  # if it gains as much again
-    return ahead.above(1, 0 if bounded - bend.misfit > _SOMEWHAT_WORSE else 1)
-
-
-class Needs(NamedTuple):
-    """Either would do. None if it would take more than is worth saying."""
-
-    times_the_runs: int | None
-    doublings: int | None  # of the largest size
-
-
-_FACTORS, _DOUBLINGS = (2, 4, 10, 30, 100, 1000), (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
-_BAD_LUCK = 1.5  # a plan is tried without noise, so it must work with errors this much larger
-
-
-def needs(measured: Ratios) -> Needs:
-    """What would give the right verdict, both if the ratio levels off and if it grows.
-
-    The two futures are the best curves of each kind, as far as the data leave them open.
-    """
-    ratios, count = measured.with_scatter(), len(measured.sizes)
-    sizes = np.append(ratios.sizes, ratios.sizes[-1] * 2.0 ** np.arange(1, _DOUBLINGS[-1] + 1))
-    futures = {
-        "consistent": ratios.continued(sizes, 0, 0),
-        "contradicted": ratios.continued(sizes, np.array([1, 1 / 2, 1]), math.inf),
-    }
-    best = min(misfit for misfit, _ in futures.values())
-    errors = np.pad(ratios.errors, (0, _DOUBLINGS[-1]), "edge")
-
-    def tells(doublings: int, factor: int) -> bool:
-        end = count + doublings
-        shrunk = np.maximum(errors[:end] * _BAD_LUCK / math.sqrt(factor), ROUGHNESS)
-        return all(
-            _decide(replace(ratios, sizes=sizes[:end], logs=curve[:end], errors=shrunk)).verdict
-            == verdict
-            for verdict, (misfit, curve) in futures.items()
-            if misfit < best + _SOMEWHAT_WORSE
-        )
-
-    is_smooth = ratios is measured  # more runs do not even out a rough grid
-    return Needs(
-        next((factor for factor in _FACTORS if is_smooth and tells(0, factor)), None),
-        next((doublings for doublings in _DOUBLINGS if tells(doublings, 1)), None),
-    )
+    return slope.value < _SMALL_SLOPE and slope.is_below(_MISSING_LOGARITHM, z=_SURELY)

@@ -1,64 +1,60 @@
-"""Growth in words."""
+"""The phrases in which verdicts and fits describe growth. They call the size r."""
 
 import math
 import re
 
-from neurodrift.checks.growth import rule
-from neurodrift.checks.growth.curves import POWER, Order, Ratios
-from neurodrift.checks.growth.points import Point
+from neurodrift.checks.growth.ratios import Ratios, Trend
 from neurodrift.model.text.names import UserNames
 from neurodrift.model.text.values import power_of_two
 
-_MOST_TIME_DOUBLINGS = 30  # nobody could follow advice that makes runs longer still
+# Growth below both exponents is given as a power of log r. The first is short of √r.
+_SLOW_POWER = 0.4
+_SLOW_LOGS = 4
 
 
 def size_name(names: UserNames) -> str:
-    """What a bound calls the size: r, unless that is a name of the user's."""
+    """Return what a bound calls the size: r, unless the user's code has an r of its own."""
     return "n" if "r" in names else "r"
 
 
-def with_size_named(text: str, name: str) -> str:
-    """Our own words on growth, which call the size r, with this name in its place."""
+def rename_size(text: str, name: str) -> str:
+    """Return a text of ours with this name for the size in place of r."""
     return re.sub(r"\br\b", name, text)
 
 
-def order(of: Order) -> str:
-    """As `bound` reads it."""
-    if of.logs < 0:
-        return f"{order(Order(of.power, 0))}/{order(Order(0, -of.logs))}"
-    power = "r" if of.power == 1 else f"r^{of.power:g}" * bool(of.power)
-    logs = "log r" if of.logs == 1 else f"log^{of.logs:g} r" * bool(of.logs)
-    return f"{power} {logs}".strip() or "1"
+def is_polylogarithmic(ratios: Ratios, count: int) -> bool:
+    """Return whether a power of log r describes the ratio over the `count` largest sizes."""
+    power = ratios.slope(count, Trend.POWER).value
+    logs = ratios.slope(count, Trend.LOGARITHM).value
+    return abs(power) < _SLOW_POWER and abs(logs) < _SLOW_LOGS
 
 
-def rate(ratios: Ratios, count: int) -> str:
-    """The growth over this many largest sizes. A polynomial one is given as a power of r."""
-    in_logs, in_powers = ratios.slope(count), ratios.slope(count, POWER)
-    is_slow = abs(in_powers.value) < 0.4 and abs(in_logs.value) < 4
-    return f"(log r)^({in_logs})" if is_slow else f"r^({in_powers})"
+def format_growth(ratios: Ratios, count: int) -> str:
+    """Return the ratio's growth over the `count` largest sizes, such as `r^(0.51 ± 0.04)`."""
+    if is_polylogarithmic(ratios, count):
+        return f"(log r)^({ratios.slope(count, Trend.LOGARITHM)})"
+    return f"r^({ratios.slope(count, Trend.POWER)})"
 
 
-def trend(ratios: Ratios, count: int, last: Point, power: float, what: str) -> str:
-    """Over this many largest sizes, with no full stop."""
-    first, growth = power_of_two(_size(ratios.sizes[-count])), rate(ratios, count)
-    itself = f", and the {what} itself like r^{power:.2f}" * growth.startswith("r")
-    return f"From r = {first} to {power_of_two(last.r)}, {what} / bound goes like {growth}{itself}"
+def describe_ratio(
+    ratios: Ratios, count: int, largest_size: int, power: float, statistic: str
+) -> str:
+    """Return a sentence, without its full stop, on the ratio over the `count` largest sizes.
+
+    `statistic` is a word such as "mean", and that statistic itself grows like r^power.
+    """
+    first = power_of_two(_whole_size(ratios.sizes[-count]))
+    last = power_of_two(largest_size)
+    growth = format_growth(ratios, count)
+    sentence = f"From r = {first} to {last}, {statistic} / bound goes like {growth}"
+    if not is_polylogarithmic(ratios, count):
+        sentence += f", and the {statistic} itself like r^{power:.2f}"
+    return sentence
 
 
-def _size(size: float) -> int:
-    """A float loses the last digits of a large power of two."""
+def _whole_size(size: float) -> int:
+    """Return the size as an integer. A large power of two gets back the digits that floats lose."""
     exponent = math.log2(size)
-    return 1 << round(exponent) if abs(exponent - round(exponent)) < 1e-9 else round(size)
-
-
-def advice(ratios: Ratios, last: Point, power: float) -> str:
-    """What would settle it, if the time grows like r^power."""
-    factor, doublings = rule.needs(ratios)
-    ways = []
-    if doublings and last.r << doublings <= 2**60 and doublings * power <= _MOST_TIME_DOUBLINGS:
-        ways.append(f"sizes that double on up to r = {power_of_two(last.r << doublings)}")
-    if factor and math.isfinite(last.runs):
-        ways.append(f"{factor} times the runs")
-    if not ways:
-        return "It takes a much wider range of sizes to tell, all of one kind, such as powers of 2."
-    return f"To tell, it would probably take {' or '.join(ways)}."
+    if abs(exponent - round(exponent)) < 1e-9:
+        return 1 << round(exponent)
+    return round(size)

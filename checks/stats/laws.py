@@ -1,4 +1,10 @@
-"""Whether counts follow a known law."""
+"""Tests whether the counts of a histogram follow given probabilities.
+
+A stretch is a range of adjacent bins. The count of each of many stretches gets an exact two-sided
+binomial test, and Bonferroni's correction joins these tests. Unlike a χ² test, this is valid for
+any counts, however small. So one draw from an impossible bin is seen, and so is a thin tail that is
+missing.
+"""
 
 from typing import NamedTuple
 
@@ -9,35 +15,49 @@ from neurodrift.impl.arrays import Floats, Ints
 
 
 class Misfit(NamedTuple):
-    """The stretch of bins that fits worst."""
+    """The outcome of the test, with the stretch of bins that fits worst."""
 
-    p_value: float  # of the whole test: a correct sample gets below α with chance at most α
-    first: int
-    last: int
-    observed: int
+    p_value: float  # of the whole test: a correct sample gets below α with probability at most α
+    first: int  # the stretch's first bin
+    last: int  # and its last bin, which belongs to it
+    observed: int  # the count in the stretch
     expected: float
 
 
-def misfit(counts: Ints, chances: Floats) -> Misfit:
-    """An exact binomial test on every head, every tail, and stretches of 1, 2, 4, ... bins.
+def misfit(counts: Ints, weights: Floats) -> Misfit:
+    """Test whether draws with these `counts` fall into the bins in proportion to the `weights`."""
+    total = int(counts.sum())
+    stretches = _stretches(len(counts))
+    starts, ends = np.array(stretches).T
+    observed = np.array([counts[start:end].sum() for start, end in stretches])
+    stretch_weights = np.array([weights[start:end].sum() for start, end in stretches])
+    probabilities = np.clip(stretch_weights / weights.sum(), 0, 1)
+    expected = total * probabilities
 
-    Bonferroni's correction keeps it valid for any counts, however small, so one draw from an
-    impossible bin is seen, and so is a thin tail that is missing.
-    """
-    bins, total = len(counts), int(counts.sum())
-    # A head and the tail after it are one test. The shorter one says more about where.
+    # For a binomial count X, these are P(X ≤ observed) and P(X ≥ observed).
+    lower_tails = special.bdtr(observed, total, probabilities)
+    upper_tails = special.bdtrc(np.maximum(observed - 1, 0), total, probabilities)
+    upper_tails = np.where(observed > 0, upper_tails, 1)
+    p_values = np.minimum(lower_tails, upper_tails)
+
+    # Tiny p-values all underflow to 0. Such ties go to an empty stretch, then to the largest
+    # shortfall, then to the shortest stretch. `lexsort` takes its keys from last to first.
+    worst = int(np.lexsort((ends - starts, observed - expected, observed > 0, p_values))[0])
+    test_count = 2 * len(stretches)  # two tails each
+    return Misfit(
+        p_value=min(1.0, test_count * float(p_values[worst])),
+        first=int(starts[worst]),
+        last=int(ends[worst]) - 1,
+        observed=int(observed[worst]),
+        expected=expected[worst],
+    )
+
+
+def _stretches(bins: int) -> list[tuple[int, int]]:
+    """Return as (start, end), with the end left out, all heads, tails and dyadic blocks of bins."""
+    # A head and the tail after it are one test. The shorter of the two says more about where.
     stretches = {(0, cut) if 2 * cut < bins else (cut, bins) for cut in range(bins)}
-    for width in (1 << power for power in range(bins.bit_length())):
+    for exponent in range(bins.bit_length()):
+        width = 2**exponent
         stretches |= {(start, min(start + width, bins)) for start in range(0, bins, width)}
-    starts, ends = np.array(sorted(stretches)).T
-    observed = np.array([counts[a:b].sum() for a, b in zip(starts, ends, strict=True)])
-    shares = np.array([chances[a:b].sum() for a, b in zip(starts, ends, strict=True)])
-    shares = np.clip(shares / chances.sum(), 0, 1)
-    too_few = special.bdtr(observed, total, shares)
-    too_many = np.where(observed > 0, special.bdtrc(np.maximum(observed - 1, 0), total, shares), 1)
-    p_values = np.minimum(too_few, too_many)
-    expected = total * shares
-    # Tiny p-values underflow alike. Of those, name a stretch that is missed out the most.
-    at = int(np.lexsort((ends - starts, observed - expected, observed > 0, p_values))[0])
-    p_value = min(1.0, 2 * len(stretches) * float(p_values[at]))
-    return Misfit(p_value, int(starts[at]), int(ends[at]) - 1, int(observed[at]), expected[at])
+    return sorted(stretches)

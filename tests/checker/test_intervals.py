@@ -16,12 +16,14 @@ from neurodrift.checks.stats.summary import (
     summarise,
 )
 
-TRIALS, POPULATION = 4000, 300_000
+TRIALS = 4000  # samples of each law and size
+POPULATION = 300_000  # runtimes that stand for a law
 SLACK = cases.Z * math.sqrt(0.95 * 0.05 / TRIALS)
 RUNS = (5, 10, 30, 300)
 
 
-def runs_of(r, **options):
+def setting_law(r, **options):
+    """Return a function that makes the population of a setting's runtimes at size r."""
     return lambda rng: simulate(Setting(**options), r, runs=POPULATION).rows[0].times
 
 
@@ -30,19 +32,20 @@ def coupons(rng):
 
 
 def rare_stalls(rng):
+    """Return runtimes of which one in 100 is 100 times as long."""
     return rng.gamma(4, 25, POPULATION) * np.where(rng.random(POPULATION) < 0.01, 100, 1)
 
 
 LAWS = {
-    "BINA, r = 32": runs_of(32),
-    "BINA, local steps, r = 32": runs_of(32, operator="local"),
+    "BINA, r = 32": setting_law(32),
+    "BINA, local steps, r = 32": setting_law(32, operator="local"),
     "exponential": lambda rng: rng.exponential(size=POPULATION),
     "log-normal, σ = 1": lambda rng: rng.lognormal(0, 1, POPULATION),
     "gamma, shape 20": lambda rng: rng.gamma(20, size=POPULATION),
     "coupon collector, n = 50": coupons,
-    "NA, free bias, r = 32": runs_of(32, algorithm="na", bias="free"),
-    "BINA, online, r = 64": runs_of(64, evaluation="online"),
-    "BINA, power law 3, r = 32": runs_of(32, operator="power-law:3"),
+    "NA, free bias, r = 32": setting_law(32, algorithm="na", bias="free"),
+    "BINA, online, r = 64": setting_law(64, evaluation="online"),
+    "BINA, power law 3, r = 32": setting_law(32, operator="power-law:3"),
     "Weibull, shape 0.6": lambda rng: rng.weibull(0.6, POPULATION),
     "inverse Gaussian, sd = 1.4 mean": lambda rng: rng.wald(1, 0.5, POPULATION),
     "Pareto, index 3.5": lambda rng: 1 + rng.pareto(3.5, POPULATION),
@@ -51,7 +54,7 @@ LAWS = {
 
 @cache
 def population(law):
-    """Samples are drawn from it, so its mean is the true one."""
+    """Return the runtimes that samples are drawn from, whose mean is thus the true one."""
     return LAWS.get(law, rare_stalls)(np.random.default_rng(1))
 
 
@@ -64,7 +67,8 @@ def coverage(intervals, truth):
     return np.mean([low <= truth <= high for low, high in intervals])
 
 
-def judge(figure, name, covered, is_noted, least=0.95):
+def require_coverage(figure, name, covered, is_noted, least=0.95):
+    """Record the coverage by number of runs. It must reach `least`, unless a note warns."""
     figure(name, ", ".join(f"{runs} runs {share:.1%}" for runs, share in covered.items()))
     assert [runs for runs in RUNS if covered[runs] < least - SLACK and not is_noted[runs]] == []
     assert covered[300] <= 0.965 + SLACK  # and it is not bought with width
@@ -72,26 +76,32 @@ def judge(figure, name, covered, is_noted, least=0.95):
 
 @pytest.mark.parametrize("law", LAWS)
 def test_a_mean_is_covered_or_noted(figure, law):
-    mean, rows = population(law).mean(), {runs: samples(law, runs) for runs in RUNS}
+    mean = population(law).mean()
+    rows = {runs: samples(law, runs) for runs in RUNS}
     is_noted = {runs: bool(few_runs_notes(rows[runs][:1])) for runs in RUNS}
     covered = {runs: coverage((row.ci for row in rows[runs]), mean) for runs in RUNS}
-    judge(figure, f"mean, {law} (skewness {stats.skew(population(law)):.1f})", covered, is_noted)
+    require_coverage(
+        figure, f"mean, {law} (skewness {stats.skew(population(law)):.1f})", covered, is_noted
+    )
     covered = {
         runs: coverage((moments_interval(runs, row.mean, row.sd) for row in rows[runs]), mean)
         for runs in RUNS
     }
     # A summary has a note of its own, since it hides the tail.
-    judge(figure, f"mean from a summary table, {law}", covered, is_noted, least=0.9)
+    require_coverage(figure, f"mean from a summary table, {law}", covered, is_noted, least=0.9)
 
 
 @pytest.mark.parametrize("law", LAWS)
 def test_a_ratio_is_covered_or_noted(figure, law):
-    truth, covered, is_noted = population(law).mean() / population("BINA, r = 32").mean(), {}, {}
+    truth = population(law).mean() / population("BINA, r = 32").mean()
+    covered = {}
+    is_noted = {}
     for runs in RUNS:
-        tops, bottoms = samples(law, runs), samples("BINA, r = 32", runs, seed=3)
+        tops = samples(law, runs)
+        bottoms = samples("BINA, r = 32", runs, seed=3)
         covered[runs] = coverage(map(ratio_interval, tops, bottoms), truth)
         is_noted[runs] = bool(few_runs_notes(tops[:1]))
-    judge(figure, f"ratio, {law} to BINA", covered, is_noted)
+    require_coverage(figure, f"ratio, {law} to BINA", covered, is_noted)
 
 
 def test_no_interval_knows_of_runs_that_the_sample_lacks(figure):

@@ -1,4 +1,4 @@
-"""Random runtimes whose order of growth is known, for measuring the growth check."""
+"""Random runtimes whose order of growth is known, for measuring the growth check's error rates."""
 
 import math
 from collections.abc import Callable
@@ -6,89 +6,116 @@ from typing import NamedTuple
 
 from neurodrift.checks.stats.summary import summarise
 
-WIDE = [[2**k for k in range(first, first + 17)] for first in (4, 6, 10)]
-SIZES = [
+# The ranges of sizes that papers use.
+EQUAL_STEPS = [
     range(10, 101, 10),
     range(20, 201, 20),
     range(100, 1001, 100),
     range(1000, 10_001, 1000),
+]
+FEW_DOUBLINGS = [
     [2**k for k in range(4, 10)],
     [2**k for k in range(4, 13)],
     [2**k for k in range(6, 15)],
-    *WIDE,
 ]
-_TERMS = {
-    "1/n": lambda n: 1 / n,
-    "1/sqrt(n)": lambda n: n**-0.5,
-    "log(n)/n": lambda n: math.log(n) / n,
-    "1/log(n)": lambda n: 1 / math.log(n),
-}
+MANY_DOUBLINGS = [[2**k for k in range(first, first + 17)] for first in (4, 6, 10)]
+SIZE_RANGES = [*EQUAL_STEPS, *FEW_DOUBLINGS, *MANY_DOUBLINGS]
+
+# Terms of lower order, each as a share of the leading term. The last needs a logarithm in that.
+_LOWER_TERMS = (
+    lambda n: 1 / n,
+    lambda n: n**-0.5,
+    lambda n: math.log(n) / n,
+    lambda n: 1 / math.log(n),
+)
 
 
 class Case(NamedTuple):
+    """A formula for the mean time, with runs that were drawn from it."""
+
     mean: Callable[[float], float]
-    order: tuple[float, int] | None  # None for an exponential
-    rows: list
-    sample: Callable  # new rows, from sizes and a number of runs
+    order: tuple[float, int] | None  # (p, q) for n^p (log n)^q, or None for an exponential
+    rows: list  # the summary of the runs at each size
+    draw_rows: Callable  # makes further rows, from sizes and a number of runs
 
     @property
     def constant(self):
-        """Of the leading term. Terms in 1/log n fade so slowly that it takes extrapolation."""
+        """The leading term's constant. Terms in 1/log n fade so slowly that it is extrapolated."""
         power, logs = self.order
         near, far = (self.mean(n) / n**power / math.log(n) ** logs for n in (1e25, 1e50))
         return 2 * far - near
 
     def outgrows(self, power, logs):
-        """Whether mean / bound grows at least like log n at the largest size."""
-        n, further = self.rows[-1].r, self.rows[-1].r * 1.0001
-        rise = math.log(self.mean(further) / self.mean(n)) - power * math.log(further / n)
-        return rise / math.log(math.log(further, n)) - logs >= 0.999
+        """Return whether mean / (n^power log^logs n) grows at least like log n at the last size."""
+        n = self.rows[-1].r
+        further = n * 1.0001
+        log_rise = math.log(self.mean(further) / self.mean(n)) - power * math.log(further / n)
+        return log_rise / math.log(math.log(further, n)) - logs >= 0.999
 
 
-def text(power, logs):
+def format_order(power, logs):
+    """Return n^power (log n)^logs as the text of a bound."""
     return f"n^({power}) log(n)^({logs})"
 
 
-def polynomial(rng, sizes=None, runs=None):
-    """n^power (log n)^logs, times a lower-order factor of either sign."""
-    sizes = sizes or SIZES[rng.integers(len(SIZES))]
-    power, logs = float(rng.choice([0, 0.5, 1, 1, 1.5, 2, 2, 3, 4, 5])), int(rng.integers(3))
-    names = list(_TERMS)[: 3 + (logs > 0)]
+def draw_sizes(rng, ranges=SIZE_RANGES):
+    return ranges[rng.integers(len(ranges))]
+
+
+def lower_terms(logs):
+    """Return the terms of lower order that go with a leading term with so many logarithms."""
+    return _LOWER_TERMS if logs else _LOWER_TERMS[:-1]
+
+
+def draw_polynomial(rng, sizes=None, runs=None):
+    """Return a case with the mean c · n^p (log n)^q, times a lower-order factor of either sign."""
+    sizes = sizes or draw_sizes(rng)
+    power = float(rng.choice([0, 0.5, 1, 1, 1.5, 2, 2, 3, 4, 5]))
+    logs = int(rng.integers(3))
     # Each term's share of the leading one at the smallest size. A second term is smaller.
-    shares = [rng.choice([rng.uniform(-0.8, 0), rng.uniform(0, 2)]), rng.uniform(-0.15, 0.15)]
-    terms = [_TERMS[name] for name in rng.choice(names, rng.choice([0, 1, 1, 2]), replace=False)]
-    roots = range(int(power)) if power >= 2 and rng.random() < 0.15 else ()  # as in C(n, k)
+    first_share = rng.choice([rng.uniform(-0.8, 0), rng.uniform(0, 2)])
+    second_share = rng.uniform(-0.15, 0.15)
+    term_count = rng.choice([0, 1, 1, 2])
+    terms = rng.choice(lower_terms(logs), term_count, replace=False)
+    is_binomial = power >= 2 and rng.random() < 0.15  # as n (n − 1) (n − 2) is
     constant = 10 ** rng.uniform(0, 2)
 
     def mean(n):
-        lower = sum(s * term(n) / term(sizes[0]) for s, term in zip(shares, terms, strict=False))
-        factor = math.prod(1 - root / n for root in roots) if roots else 1 + lower
+        if is_binomial:
+            factor = math.prod(1 - root / n for root in range(int(power)))
+        else:
+            shares_and_terms = zip((first_share, second_share), terms, strict=False)
+            factor = 1 + sum(share * term(n) / term(sizes[0]) for share, term in shares_and_terms)
         return constant * n**power * math.log(n) ** logs * factor
 
-    return _case(rng, mean, (power, logs), sizes, runs)
+    return _draw_runs(rng, mean, (power, logs), sizes, runs)
 
 
-def exponential(rng, roots=(1, 1, 0.5)):
-    """b^n or b^√n, which grows by a factor of 10^2 to 10^8 over sizes in equal steps."""
-    sizes, root = SIZES[rng.integers(4)], rng.choice(roots)
-    rate = math.log(10) * rng.uniform(2, 8) / (sizes[-1] ** root - sizes[0] ** root)
+def draw_exponential(rng, powers=(1, 1, 0.5)):
+    """Return a case with the mean b^n or b^√n, which grows by 10^2 to 10^8 over its sizes."""
+    sizes = draw_sizes(rng, EQUAL_STEPS)
+    power = rng.choice(powers)
+    rate = math.log(10) * rng.uniform(2, 8) / (sizes[-1] ** power - sizes[0] ** power)
 
     def mean(n):
-        return 100 * math.exp(rate * n**root)
+        return 100 * math.exp(rate * n**power)
 
-    return _case(rng, mean, None, sizes, None)
+    return _draw_runs(rng, mean, order=None, sizes=sizes)
 
 
-def _case(rng, mean, order, sizes, runs):
-    runs, spread = runs or int(rng.choice([30, 50, 100, 300])), rng.uniform(0.15, 1)
-    is_gamma, variance = rng.random() < 0.5, math.log1p(spread**2)
+def _draw_runs(rng, mean, order, sizes, runs=None):
+    """Return the case with gamma or log-normal runtimes, whose sd is 0.15 to 1 times the mean."""
+    runs = runs or int(rng.choice([30, 50, 100, 300]))
+    spread = rng.uniform(0.15, 1)
+    is_gamma = rng.random() < 0.5
+    log_variance = math.log1p(spread**2)
 
-    def noise(count):
+    def draw_noise(count):
         if is_gamma:
             return rng.gamma(spread**-2, spread**2, count)
-        return rng.lognormal(-variance / 2, math.sqrt(variance), count)
+        return rng.lognormal(-log_variance / 2, math.sqrt(log_variance), count)
 
-    def sample(sizes, runs):
-        return [summarise(n, mean(n) * noise(runs)) for n in sizes]
+    def draw_rows(sizes, runs):
+        return [summarise(n, mean(n) * draw_noise(runs)) for n in sizes]
 
-    return Case(mean, order, sample(sizes, runs), sample)
+    return Case(mean, order, draw_rows(sizes, runs), draw_rows)

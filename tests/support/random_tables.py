@@ -15,22 +15,29 @@ SETTING_VALUES = [list("abcd"), ["trap", "plain", "jump", "cliff"], [1, 2, 3, 4]
 
 
 class Case(NamedTuple):
+    """A table of runs, and a bound to hold it against."""
+
     frame: pandas.DataFrame
     bound: str
 
 
 def pick(rng, options):
+    """Return one of the options as it is, which `rng.choice` would turn into an array."""
     return options[rng.integers(len(options))]
 
 
-def some_sizes(rng):
+# The first design: times from six families of laws.
+
+
+def draw_sizes(rng):
+    """Return five to eight sizes that double, or six to eleven in equal steps."""
     if rng.random() < 0.6:
         return 2 ** (rng.integers(3, 6) + np.arange(rng.integers(5, 9)))
     return pick(rng, [10, 25, 50]) * np.arange(1, rng.integers(7, 13))
 
 
-def some_law(rng):
-    """A function that draws a time for each of the given means."""
+def draw_law(rng):
+    """Return a function that draws a time for each of some means."""
     shape = pick(rng, [1, 2, 5, 30])
     offspring = pick(rng, [8, 50])
     laws = [
@@ -45,14 +52,14 @@ def some_law(rng):
     return lambda means: np.ceil(law(means)).astype(int) + 1
 
 
-def runs(rng, sizes, mean, law, fewest, most):
-    """With `fewest` to `most` runs at each size."""
+def draw_runs(rng, sizes, mean, law, fewest, most):
+    """Return a table with `fewest` to `most` runs at each size."""
     n = np.repeat(sizes, rng.integers(fewest, most + 1, len(sizes)))
     return pandas.DataFrame({"n": n, "evaluations": law(mean(n.astype(float)))})
 
 
-def with_usual_columns(rng, frame):
-    """Some of the harmless columns that tables have, and the rows in one of the usual orders."""
+def add_usual_columns(rng, frame):
+    """Return the table with some harmless columns, and its rows in one of the usual orders."""
     count = len(frame)
     times = frame.evaluations
     relative = times / times.groupby(frame.n).transform("mean")
@@ -81,21 +88,25 @@ def with_usual_columns(rng, frame):
 
 
 def clean(rng):
+    """Return a case with nothing suspect. Its bound may be false, tight or loose."""
     power = pick(rng, [1, 1.5, 2, 3])
     fewest = pick(rng, [10, 30, 100])
     most = fewest * pick(rng, [1, 3])
-    frame = runs(rng, some_sizes(rng), lambda n: 3 * n**power, some_law(rng), fewest, most)
-    return Case(with_usual_columns(rng, frame), f"n^{power + pick(rng, [-0.5, 0, 0.5])}")
+    frame = draw_runs(rng, draw_sizes(rng), lambda n: 3 * n**power, draw_law(rng), fewest, most)
+    return Case(add_usual_columns(rng, frame), f"n^{power + pick(rng, [-0.5, 0, 0.5])}")
 
 
-def _cut_off(rng, scatter):
-    """Runs that a budget of a lower order stops, which of them finished, and a false bound."""
-    sizes = some_sizes(rng)
+def _draw_cut_off_runs(rng, scatter):
+    """Return runs that a budget of a lower order stops, which ones finished, and a false bound.
+
+    Each run's budget is larger by a random share of up to `scatter`.
+    """
+    sizes = draw_sizes(rng)
     power = pick(rng, [2, 3])
-    frame = runs(rng, sizes, lambda n: 3 * n**power, some_law(rng), 15, 60)
+    frame = draw_runs(rng, sizes, lambda n: 3 * n**power, draw_law(rng), 15, 60)
     meeting = pick(rng, sizes[1:-2])  # the size at which the budget is the mean
-    slower = pick(rng, [1, 1.5, power])
-    budgets = 3 * frame.n**power * (meeting / frame.n) ** slower
+    power_gap = pick(rng, [1, 1.5, power])
+    budgets = 3 * frame.n**power * (meeting / frame.n) ** power_gap
     budgets = np.ceil(budgets * rng.uniform(1, 1 + scatter, len(frame))).astype(int)
     finished = frame.evaluations < budgets
     frame["evaluations"] = frame.evaluations.where(finished, budgets)
@@ -103,59 +114,60 @@ def _cut_off(rng, scatter):
 
 
 def flagged(rng):
-    """Runs give up at scattered times, and only a yes/no column with some name says so."""
-    frame, finished, bound = _cut_off(rng, pick(rng, [0.5, 3]))
+    """Return a case whose runs give up at scattered times, which only a yes/no column says."""
+    frame, finished, bound = _draw_cut_off_runs(rng, pick(rng, [0.5, 3]))
     yes, no = pick(rng, YES_AND_NO)
-    frame[pick(rng, FLAG_NAMES)] = np.where(finished == (rng.random() < 0.5), yes, no)
-    return Case(with_usual_columns(rng, frame), bound)
+    yes_means_finished = rng.random() < 0.5
+    frame[pick(rng, FLAG_NAMES)] = np.where(finished == yes_means_finished, yes, no)
+    return Case(add_usual_columns(rng, frame), bound)
 
 
 def budgeted(rng):
-    """A budget cuts runs off, exactly or up to 3% late, and nothing says so."""
-    frame, _, bound = _cut_off(rng, pick(rng, [0, 0.03]))
-    return Case(with_usual_columns(rng, frame), bound)
+    """Return a case where a budget cuts runs off, exactly or up to 3% late, unmarked."""
+    frame, _, bound = _draw_cut_off_runs(rng, pick(rng, [0, 0.03]))
+    return Case(add_usual_columns(rng, frame), bound)
 
 
 def mixed(rng):
-    """Two to four experiments with uneven numbers of runs. The bound is false for the first."""
-    sizes = some_sizes(rng)
-    law = some_law(rng)
+    """Return two to four experiments of uneven sizes as one. The bound is false for the first."""
+    sizes = draw_sizes(rng)
+    law = draw_law(rng)
     power = pick(rng, [1, 2])
     crossing = pick(rng, [sizes[0], sizes[len(sizes) // 2], sizes[-1], 3 * sizes[-1]])
-    few = pick(rng, [(1, 4), (3, 12), (10, 40)])
-    parts = [runs(rng, sizes, lambda n: 50 * n**power * n / crossing, law, *few)]
+    fewest, most = pick(rng, [(1, 4), (3, 12), (10, 40)])
+    parts = [draw_runs(rng, sizes, lambda n: 50 * n**power * n / crossing, law, fewest, most)]
     for _ in range(rng.integers(1, 4)):
-        parts.append(runs(rng, sizes, lambda n: 50 * n**power, law, 10, 40))
+        parts.append(draw_runs(rng, sizes, lambda n: 50 * n**power, law, 10, 40))
     name = pick(rng, SETTING_NAMES)
     labels = rng.permutation(pick(rng, SETTING_VALUES))
     labelled = (part.assign(**{name: label}) for part, label in zip(parts, labels, strict=False))
     frame = pandas.concat(labelled, ignore_index=True)
-    return Case(with_usual_columns(rng, frame), f"n^{power + 0.5}")
+    return Case(add_usual_columns(rng, frame), f"n^{power + 0.5}")
 
 
-# A second design: the times of real algorithms, in tables with other columns.
+# The second design: the times of real algorithms, in tables with other columns.
 
 
 def one_max(rng, n):
-    """RLS from a random string, in Θ(n log n). Returns the time and the zeros at the start."""
+    """Return a time of RLS on OneMax, which is Θ(n log n), and the zeros at its random start."""
     zeros = max(rng.binomial(n, 0.5), 1)
     return rng.geometric(np.arange(1, zeros + 1) / n).sum(), zeros
 
 
 def leading_ones(rng, n):
-    """RLS, in Θ(n²). Returns the time and the number of levels that were visited."""
+    """Return a time of RLS on LeadingOnes, which is Θ(n²), and how many levels it visited."""
     levels = max(rng.binomial(n, 0.5), 1)
     return rng.geometric(1 / n, levels).sum(), levels
 
 
 def jump(rng, n, gap):
-    """The (1+1) EA, in Θ(n^gap)."""
+    """Return a time of the (1+1) EA on Jump, which is Θ(n^gap), and the zeros at its start."""
     climb, zeros = one_max(rng, n)
     return climb + rng.geometric(float(n) ** -gap / np.e), zeros
 
 
 def lab_table(rng, algorithms):
-    """For each algorithm and size, some of the planned runs. Column 'kind' numbers the former."""
+    """Return some of the planned runs of each algorithm. Column 'kind' numbers the algorithms."""
     sizes = pick(rng, [range(20, 201, 20), (25, 50, 100, 200, 400), (30, 45, 70, 100, 150, 230)])
     rows = []
     for kind, algorithm in enumerate(algorithms):
@@ -192,6 +204,7 @@ ALGORITHMS = {
 
 
 def clean_lab(rng):
+    """Return one or two series of runs of the same algorithm, with nothing suspect."""
     order = pick(rng, list(ALGORITHMS))
     frame = lab_table(rng, [ALGORITHMS[order]] * rng.integers(1, 3))
     frame["trial"] = frame.groupby("Dimension").cumcount()
@@ -200,7 +213,7 @@ def clean_lab(rng):
 
 
 def flagged_lab(rng):
-    """Jump with a gap of 3, where a run gives up after some n² steps without an improvement."""
+    """Return runs on Jump with a gap of 3, which give up after some n² steps. A column says so."""
     frame = lab_table(rng, [ALGORITHMS["n^3"]]).drop(columns="kind")
     patience = np.ceil(rng.exponential(pick(rng, [20, 200]) * frame.Dimension**2))
     marks = pick(rng, [("TRUE", "FALSE"), ("no", "yes"), (0, 1), ("ja", "nein"), ("", "x")])
@@ -211,14 +224,16 @@ def flagged_lab(rng):
 
 
 def mixed_lab(rng):
+    """Return the runs of two algorithms as one table. The bound is false for the slower one."""
     slow, fast, bound = pick(
         rng, [("n^2", "n log n", "n^1.5"), ("n^3", "e n^2", "n^2.5"), ("n^3", "n^2", "n^2.5")]
     )
     frame = lab_table(rng, [ALGORITHMS[slow], ALGORITHMS[fast]])
     # The slow algorithm's evaluations are cheaper, so that the two meet within the sizes.
     is_slow = frame.kind == 0
-    at = frame[frame.Dimension == pick(rng, frame.Dimension.unique())].groupby("kind").evals.mean()
-    frame["evals"] = np.where(is_slow, np.ceil(frame.evals * at[1] / at[0]), frame.evals)
+    meeting = pick(rng, frame.Dimension.unique())
+    slow_mean, fast_mean = frame[frame.Dimension == meeting].groupby("kind").evals.mean()
+    frame["evals"] = np.where(is_slow, np.ceil(frame.evals * fast_mean / slow_mean), frame.evals)
     frame = frame[~is_slow | (rng.random(len(frame)) < pick(rng, [0.2, 0.5, 1]))]
     labels = pick(rng, [("hard", "easy"), (3, 2), (0.25, 0.5), ("B", "A")])
     name = pick(rng, ["landscape", "gap", "group", "setup", "p_c", "Versuch"])
@@ -230,13 +245,14 @@ TRAPS = [flagged, budgeted, mixed, flagged_lab, mixed_lab]  # the bound of each 
 
 
 def outcome(case):
-    """One of "refused", "withheld" and the verdicts."""
+    """Return the verdict on the case's bound, or "refused" or "withheld"."""
     try:
         growth = check_bound(case.frame, case.bound).growth
     except InputError:
         return "refused"
-    return "withheld" if "withheld" in growth.reason else growth.verdict
+    return "withheld" if "withheld" in growth.reason else str(growth.verdict)
 
 
-def outcomes(kind, seeds):
+def count_outcomes(kind, seeds):
+    """Return how often each outcome occurs, for the cases that `kind` makes from these seeds."""
     return Counter(outcome(kind(np.random.default_rng(seed))) for seed in seeds)

@@ -1,71 +1,98 @@
-"""Settings with too few runs to compare. That no test shows a difference is no reason to pool."""
+"""Doubts a verdict if a column could be a setting, and has too few runs to compare its values.
+
+That no test shows a difference is no reason to pool runs. They must also rule out that the times
+for one value grow by a factor of n faster than those for the others.
+"""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from neurodrift.checks.data import groups
+from neurodrift.checks.data.codes import encode, mean_by_code
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import signs
 from neurodrift.checks.data.diagnoses.signs import Doubt
-from neurodrift.checks.data.groups import Column, Group, means_by
+from neurodrift.checks.data.groups import Column, Group
 from neurodrift.checks.data.runs import Runs
 from neurodrift.impl.arrays import Bools
 
-_MOST_VALUES = 6
+_MOST_VALUES = 6  # of a column that is looked at
 _FEWEST_SIZES = 3  # at which a value can have a growth of its own
-_DEVIATIONS = 3  # standard errors by which the runs must rule a difference out
+_Z = 3  # standard errors by which the runs must rule a difference out
 
 
-def doubts(data: Dataset, group: Group, suspects: Sequence[Column]) -> Iterator[Doubt]:
-    """For a column where some of the values may grow by a factor of n faster than the others.
+def find_doubts(
+    dataset: Dataset, group: Group, possible_settings: Sequence[Column]
+) -> Iterator[Doubt]:
+    """Yield two doubts for each column where some runs may grow faster by a factor of n.
 
-    The other readings are that the times grow as they then would for the former, or the latter.
+    If a share s of the runs does, the pooled exponent of n lies about s above that of the slower
+    runs, and 1 − s below that of the faster ones. The two readings tilt the times by that much.
     A contradiction needs neither: a bound that fails for a mixture fails for a part of it.
     """
-    rows = np.concatenate(group.cells)
-    runs = data.runs.at(rows)
-    for column in suspects if runs.are_single else ():
+    rows = np.concatenate(group.samples)
+    runs = dataset.runs.select(rows)
+    if not runs.are_single:
+        return
+    for column in possible_settings:
         codes = column.codes[rows]
-        present = np.unique(codes)
-        if column.role or column.is_called(signs.MACHINE) or len(present) > _MOST_VALUES:
+        distinct_codes = np.unique(codes)
+        if column.role or column.has_name_like(signs.MACHINE) or len(distinct_codes) > _MOST_VALUES:
             continue
-        if shares := [share for code in present for share in _faster_shares(runs, codes == code)]:
-            text = (
-                "The runs are too few to show that the time grows alike for each value of column "
-                f"{column.examples(rows)}. {signs.apart_or_pooled(column)}"
-            )
-            for power in (1 - min(shares), -max(shares)):
-                yield Doubt(text, _tilted(data, group, power), spares_contradictions=True)
+        shares = []
+        for code in distinct_codes:
+            shares += _shares_that_may_grow_faster(runs, has_value=codes == code)
+        if not shares:
+            continue
+        text = (
+            "The runs are too few to show that the time grows alike for each value of column "
+            f"{column.describe(rows)}. {signs.advise_apart_or_pooled(column)}"
+        )
+        for power in (1 - min(shares), -max(shares)):
+            tilted_runs = _tilt(dataset.runs_by_size(group), power)
+            yield Doubt(text, tilted_runs, spares_contradictions=True)
 
 
-def _faster_shares(runs: Runs, has_value: Bools) -> list[float]:
-    """The share of the runs with a value if these may grow faster, and of the rest if they may.
+def _shares_that_may_grow_faster(runs: Runs, has_value: Bools) -> list[float]:
+    """Return the share of the runs with a value if these may grow faster, and of the rest if those.
 
-    They may if their exponent seems larger by 1/2, or if the runs do not rule out that it is by 1.
-    This is a regression on the value times log n, within each size. It takes relative cube roots
-    for logarithms, whose long lower tail would waste a quarter of the runs of an exponential law.
+    Runs may grow faster if their exponent of n seems larger by 1/2, or if the data do not rule out
+    that it is larger by 1. The difference of the exponents is the coefficient in a regression of
+    ln(time) on has_value · ln n, within each size.
     """
-    sizes = groups.ranked(runs.sizes)
-    shares = means_by(has_value.astype(float), runs.counts, sizes)
-    if len(np.unique(sizes[has_value & (shares < 1)])) < _FEWEST_SIZES:
+    size_codes = encode(runs.sizes)
+    share_at_size = mean_by_code(has_value.astype(float), runs.counts, size_codes)
+    shared_sizes = np.unique(size_codes[has_value & (share_at_size < 1)])
+    if len(shared_sizes) < _FEWEST_SIZES:
         return []
+    # 3 (∛x − 1) stands for ln x, whose long lower tail would waste a quarter of the runs of an
+    # exponential law.
     roots = np.cbrt(runs.times + 1)
-    residuals = 3 * (roots / means_by(roots, runs.counts, sizes) - 1)
-    contrast = has_value - shares
+    residuals = 3 * (roots / mean_by_code(roots, runs.counts, size_codes) - 1)
+    # The regressor is centred so that neither the size nor a constant factor for the value counts.
+    contrast = has_value - share_at_size
     log_sizes = np.log(runs.sizes.astype(float))
     regressor = contrast * (log_sizes - np.average(log_sizes, weights=contrast**2))
     information = regressor @ regressor
-    pooled = residuals @ residuals / (len(sizes) - sizes.max() - 1)
-    variance = max(pooled, np.mean(residuals[has_value] ** 2))  # its runs may scatter more
     difference = regressor @ residuals / information
-    suspect = min(1 / 2, 1 - _DEVIATIONS * np.sqrt(variance / information))
-    sides = [(has_value, difference), (~has_value, -difference)]
-    return [side.mean() for side, lead in sides if lead > suspect]
+
+    size_count = size_codes.max() + 1
+    pooled_variance = residuals @ residuals / (len(residuals) - size_count)
+    variance_with_value = np.mean(residuals[has_value] ** 2)  # these runs may scatter more
+    error = np.sqrt(max(pooled_variance, variance_with_value) / information)
+    suspect_difference = min(1 / 2, 1 - _Z * error)
+    shares = []
+    if difference > suspect_difference:
+        shares.append(has_value.mean())
+    if -difference > suspect_difference:
+        shares.append((~has_value).mean())
+    return shares
 
 
-def _tilted(data: Dataset, group: Group, power: float) -> list[Runs]:
-    """With each time multiplied by this power of its size, over that of the middle size."""
-    cells = [data.runs.at(cell) for cell in group.cells]
-    middle = float(cells[len(cells) // 2].sizes[0])
-    return [cell._replace(times=cell.times * (cell.sizes / middle) ** power) for cell in cells]
+def _tilt(runs_by_size: list[Runs], power: float) -> list[Runs]:
+    """Return the runs with each time multiplied by (its size / the middle size)^power."""
+    middle_size = float(runs_by_size[len(runs_by_size) // 2].sizes[0])
+    return [
+        runs._replace(times=runs.times * (runs.sizes / middle_size) ** power)
+        for runs in runs_by_size
+    ]

@@ -1,11 +1,11 @@
-"""Signs that a budget cut runs off, in data that do not say so.
+"""Looks for signs that a budget cut runs off, in data that do not say so.
 
 A budget flattens the means, or lends them its own growth, and so could make a false bound look
 consistent. It may grow with the size, and runs may overshoot it by the rest of a generation.
+A row is marked if its table settles whether its runs were cut off. Only the others are suspect.
 """
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,153 +19,206 @@ from neurodrift.checks.data.runs import Runs
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.model.text import values
 
-_FEWEST_RUNS = 3
-_LEAST_CAP = 100  # below it, true runtimes often stay level or lose their spread
-_NARROW = 0.05  # of the time: the most by which the runs at a budget differ
-_DENSER = 5  # how many times as dense as the other runs a pile is
-_BEND = 0.4  # in the exponent of the size
-_BY_CHANCE = 1e-5
-_BY_CHANCE_AT_ONE_SIZE = 0.02
+_FEWEST_RUNS = 3  # that can show a budget
+_LEAST_BUDGET = 100  # below it, true runtimes often stay level or lose their spread
+_NARROW = 0.05  # as a share of the time, the most by which the runs at a budget differ
+_FALSE_ALARM_RATE = 1e-5  # of a test for one sign
+
+_PILE_DENSITY = 5  # how many times as dense as evenly spread runs a pile is
+_PILE_P_VALUE = 0.02  # the most at one size, for its pile to count towards a sign
+
+_FEWEST_DISTINCT_TIMES = 4  # of a size whose spread says what to expect of the next
+_VARIANCE_DROP = 9  # the least factor that counts, which is 3 in the deviation
+_EXPONENT_DROP = 0.4  # the least fall in the exponent of the size that counts
+_EXPONENT_DROP_Z = 6  # and in standard errors
 
 
 class _Sign(NamedTuple):
+    """A sign of a budget in the times themselves."""
+
     size: int  # the first that shows it
-    text: str
+    text: str  # a clause on what is seen there
     budget: str = "EXPR"  # what to give as `budget`, if the sign tells
 
 
-def doubts(data: Dataset, group: Group) -> Iterator[Doubt]:
-    """That runs were cut off at the value of a column, or from the first size with a sign on."""
-    rows = np.concatenate(group.cells)
-    if data.runs.is_marked[rows].all():
-        return
-    for column in data.unexplained:
-        if (limits := _reached_limits(data, column, rows)) is not None:
-            sign = f"The longest runs reach the value of column {values.shown(column.name)}"
-            text = _advice(data, sign, column.name if column.name.isidentifier() else "EXPR")
-            yield Doubt(text, [data.runs.at(cell).cut_off_at(limits[cell]) for cell in group.cells])
-    cells = [data.runs.at(cell) for cell in group.cells]
-    unmarked = [cell.at(~cell.is_marked) for cell in cells if not cell.is_marked.all()]
-    if found := [*_shared_cap(unmarked), *_piles(unmarked), *_collapses(unmarked)]:
-        first = min(sign.size for sign in found)
-        text = _advice(data, f"At r = {found[0].size}, {found[0].text}", found[0].budget)
-        yield Doubt(text, [_cut_off(cell) if cell.sizes[0] >= first else cell for cell in cells])
+def find_doubts(dataset: Dataset, group: Group) -> list[Doubt]:
+    """Return the readings of an experiment under which a budget has cut runs off."""
+    rows = np.concatenate(group.samples)
+    unmarked_rows = rows[~dataset.runs.is_marked[rows]]
+    if not len(unmarked_rows):
+        return []
+    doubts = [
+        _doubt_by_column(dataset, group, column, unmarked_rows) for column in dataset.unexplained
+    ]
+    doubts.append(_doubt_by_times(dataset, group))
+    return [doubt for doubt in doubts if doubt]
 
 
-def _advice(data: Dataset, sign: str, budget: str) -> str:
-    remedy = f"`budget={budget}`" if data.runs.are_single else "their number in a column 'censored'"
+def _doubt_by_column(dataset: Dataset, group: Group, column: Column, rows: Ints) -> Doubt | None:
+    """Return a doubt if the longest of these rows end at the value of a column like `max_evals`."""
+    if not (dataset.runs.are_single and column.has_name_like(signs.LIMIT)):
+        return None
+    column_values = column.guess_numbers(rows)
+    if column_values is None:
+        return None
+    times = dataset.runs.times
+    limits = np.full(len(times), np.inf)
+    limits[rows] = column_values
+    is_obeyed = (times <= limits * (1 + _NARROW)).all()
+    is_reached = (times >= limits).any()
+    if not (is_obeyed and is_reached):
+        return None
+    sign = f"The longest runs reach the value of column {values.shown(column.name)}"
+    budget = column.name if column.name.isidentifier() else "EXPR"
+    runs_by_size = [dataset.runs.select(sample).censor(limits[sample]) for sample in group.samples]
+    return Doubt(_advise(dataset, sign, budget), runs_by_size)
+
+
+def _doubt_by_times(dataset: Dataset, group: Group) -> Doubt | None:
+    """Return the doubt that runs were cut off from the first size with a sign on, if one has."""
+    runs_by_size = dataset.runs_by_size(group)
+    unmarked = [runs.select(~runs.is_marked) for runs in runs_by_size if not runs.is_marked.all()]
+    # The sign that says most about the budget comes first.
+    possible_signs = [_shared_cap(unmarked), _piles(unmarked), _collapse(unmarked)]
+    seen_signs = [sign for sign in possible_signs if sign]
+    if not seen_signs:
+        return None
+    clearest = seen_signs[0]
+    text = _advise(dataset, f"At r = {clearest.size}, {clearest.text}", clearest.budget)
+    first_size = min(sign.size for sign in seen_signs)
+    return Doubt(
+        text,
+        [_censor_longest(runs) if runs.sizes[0] >= first_size else runs for runs in runs_by_size],
+    )
+
+
+def _advise(dataset: Dataset, sign: str, budget: str) -> str:
+    """Return a doubt's text: the clause `sign`, and the options that settle it."""
+    remedy = "their number in a column 'censored'"
+    if dataset.runs.are_single:
+        remedy = f"`budget={budget}`"
     return (
         f"{sign}, as if a budget had cut runs off. If one did, give {remedy}, and if not, "
         "`budget=none`."
     )
 
 
-def _cut_off(cell: Runs) -> Runs:
-    """With its longest unmarked runs censored, or all of them if they lie close together."""
-    if cell.is_marked.all():
-        return cell
-    unmarked = cell.at(~cell.is_marked)
+def _censor_longest(runs: Runs) -> Runs:
+    """Censor the longest unmarked runs of one size, or all of them if they lie close together."""
+    if runs.is_marked.all():
+        return runs
+    unmarked = runs.select(~runs.is_marked)
     budget = unmarked.times.min() if _is_narrow(unmarked) else unmarked.times.max() * (1 - _NARROW)
-    return cell.cut_off_at(np.where(cell.is_marked, np.inf, budget))
+    return runs.censor(np.where(runs.is_marked, np.inf, budget))
 
 
-def _reached_limits(data: Dataset, column: Column, rows: Ints) -> Floats | None:
-    """For each row, the value of a column such as `max_evals`, if the longest runs end there."""
-    rows = rows[~data.runs.is_marked[rows]]
-    is_a_limit = data.runs.are_single and column.is_called(signs.LIMIT)
-    if not is_a_limit or (found := column.numbers_in(rows)) is None:
+def _is_narrow(runs: Runs) -> bool:
+    """Return whether the runs lie as close together as they would if all were cut off."""
+    count, mean, sd = runs.moments()
+    return count >= _FEWEST_RUNS and mean >= _LEAST_BUDGET and sd <= _NARROW * mean
+
+
+def _shared_cap(runs_by_size: Sequence[Runs]) -> _Sign | None:
+    """Return a sign if runs of several sizes take exactly the longest time."""
+    cap = max(runs.times.max() for runs in runs_by_size)
+    sizes_at_cap = np.concatenate([runs.sizes[runs.times == cap] for runs in runs_by_size])
+    first_size = sizes_at_cap[0]
+    last_size = sizes_at_cap[-1]
+    if cap < _LEAST_BUDGET or len(sizes_at_cap) < _FEWEST_RUNS or first_size == last_size:
         return None
-    limits = np.full(len(data.runs.times), np.inf)
-    limits[rows] = found
-    is_kept = (data.runs.times <= limits * (1 + _NARROW)).all()
-    return limits if is_kept and (data.runs.times >= limits).any() else None
+    text = f"runs take exactly {cap:.15g}, as the longest do at r = {last_size}"
+    return _Sign(first_size, text, budget=f"{cap:.15g}")
 
 
-def _shared_cap(cells: Sequence[Runs]) -> Iterator[_Sign]:
-    """Runs of several sizes take exactly the longest time."""
-    cap = max(cell.times.max() for cell in cells)
-    sizes = np.concatenate([cell.sizes[cell.times == cap] for cell in cells])
-    if cap >= _LEAST_CAP and len(sizes) >= _FEWEST_RUNS and sizes[0] < sizes[-1]:
-        text = f"runs take exactly {cap:.15g}, as the longest do at r = {sizes[-1]}"
-        yield _Sign(sizes[0], text, f"{cap:.15g}")
+def _piles(runs_by_size: Sequence[Runs]) -> _Sign | None:
+    """Return a sign if the longest runs of some sizes lie close together, denser than the rest."""
+    piled_runs = []
+    joint_p_value = 1.0
+    # The times' resolution, as a share of the longest one. Few distinct times do not show how fine
+    # it is, so the finest so far is kept.
+    resolution = 1.0
+    for runs in runs_by_size:
+        if not runs.are_single or np.ptp(runs.times) == 0:
+            continue
+        resolution = min(resolution, _grid_spacing(runs.times) / runs.times.max())
+        p_value = _p_value_of_pile(runs.times, resolution)
+        if p_value <= _PILE_P_VALUE:
+            piled_runs.append(runs)
+            # One pile among many sizes may be chance. Several are not.
+            joint_p_value *= min(p_value * len(runs_by_size), 1)
+    if joint_p_value > _FALSE_ALARM_RATE:
+        return None
+    first = piled_runs[0]
+    return _Sign(first.sizes[0], f"runs pile up at the longest time, {first.times.max():.15g}")
 
 
-def _piles(cells: Sequence[Runs]) -> Iterator[_Sign]:
-    """The longest runs of some sizes lie close together, and far denser than the rest."""
-    chances = {}
-    step = 1.0  # as a share of the longest time. Few distinct times do not show how fine it is.
-    for cell in cells:
-        if cell.are_single and np.ptp(cell.times) > 0:
-            step = min(step, _step(cell.times) / cell.times.max())
-            if (chance := _chance_of_pile(cell.times, step)) <= _BY_CHANCE_AT_ONE_SIZE:
-                chances[cell.sizes[0]] = chance
-    # One pile among many sizes may be chance. Several are not.
-    if math.prod(min(chance * len(cells), 1) for chance in chances.values()) <= _BY_CHANCE:
-        first = next(cell for cell in cells if cell.sizes[0] in chances)
-        yield _Sign(first.sizes[0], f"runs pile up at the longest time, {first.times.max():.15g}")
+def _p_value_of_pile(times: Floats, resolution: float) -> float:
+    """Return how likely evenly spread runs would be to lie as densely below their longest time.
 
-
-def _chance_of_pile(times: Floats, step: float) -> float:
-    """Among runs that are spread evenly. Times on a coarse step tie by chance."""
-    depths = np.sort(1 - times / times.max())
+    The k longest runs are tried for each k. Times with a coarse `resolution` tie by chance, so that
+    is added to the width which they cover.
+    """
+    depths = np.sort(1 - times / times.max())  # below the longest time, as shares of it
     counts = np.arange(1, len(times) + 1)
-    shares = (depths + step) / (depths[-1] + step)  # of the range, for the longest `counts` runs
-    is_dense = counts >= _DENSER * shares * len(times)
+    shares_of_range = (depths + resolution) / (depths[-1] + resolution)
+    is_dense = counts >= _PILE_DENSITY * shares_of_range * len(times)
     is_pile = is_dense & (counts >= _FEWEST_RUNS) & (depths <= _NARROW)
-    return float(special.bdtrc(counts[is_pile] - 2, len(times) - 1, shares[is_pile]).min(initial=1))
+    # The longest run is there anyway. Of the others, k − 1 or more must fall into that share.
+    p_values = special.bdtrc(counts[is_pile] - 2, len(times) - 1, shares_of_range[is_pile])
+    return float(p_values.min(initial=1))
 
 
-def _step(times: Floats) -> float:
-    """The spacing of the grid on which these times lie. They must not all be equal."""
+def _grid_spacing(times: Floats) -> float:
+    """Return the spacing of the grid on which these times lie. They must not all be equal."""
     gaps = np.diff(np.unique(times))
-    if (gaps % 1).any() or gaps.max() > 2**53:
+    if (gaps % 1).any() or gaps.max() > 2**53:  # beyond it, every float is whole
         return float(gaps.min())
     return float(np.gcd.reduce(gaps.astype(np.int64)))
 
 
-def _collapses(cells: Sequence[Runs]) -> Iterator[_Sign]:
-    """From some size on, the runs lie close together, and the change came all at once.
+def _collapse(runs_by_size: Sequence[Runs]) -> _Sign | None:
+    """Return a sign if from some size on the runs lie close together, and that came all at once.
 
     That is what happens once all runs are cut off. True runtimes concentrate by degrees.
     """
-    first = len(cells)
-    while first and _is_narrow(cells[first - 1]):
-        first -= 1
-    for place in range(first, len(cells)):
-        cell = cells[place]
-        # Times that come in a few steps, as with 3 or 4 generations, do change all at once.
-        earlier = [
-            other
-            for other in cells[max(place - 2, 0) : place]
-            if not other.are_single or len(set(other.times)) >= 4
-        ]
-        bends = len(earlier) == 2 and _bends(*earlier, cell)
-        if bends or any(_drops(other, cell) for other in earlier):
-            yield _Sign(cell.sizes[0], "the runs lose their spread or their growth all at once")
+    first_narrow = len(runs_by_size)
+    while first_narrow and _is_narrow(runs_by_size[first_narrow - 1]):
+        first_narrow -= 1
+    for index in range(first_narrow, len(runs_by_size)):
+        runs = runs_by_size[index]
+        two_before = runs_by_size[max(index - 2, 0) : index]
+        comparable = [earlier for earlier in two_before if not _has_coarse_times(earlier)]
+        loses_growth = len(comparable) == 2 and _does_exponent_drop([*comparable, runs])
+        if loses_growth or any(_does_spread_drop(earlier, runs) for earlier in comparable):
+            return _Sign(runs.sizes[0], "the runs lose their spread or their growth all at once")
+    return None
 
 
-def _is_narrow(cell: Runs) -> bool:
-    runs, mean, sd = cell.moments()
-    return runs >= _FEWEST_RUNS and mean >= _LEAST_CAP and sd <= _NARROW * mean
+def _has_coarse_times(runs: Runs) -> bool:
+    """Return whether the times have so few values, as 3 or 4 generations, that they may jump."""
+    return runs.are_single and len(set(runs.times)) < _FEWEST_DISTINCT_TIMES
 
 
-def _drops(earlier: Runs, later: Runs) -> bool:
-    """Whether the mean rises, and the deviation is under a third of what is due, by an F test."""
+def _does_spread_drop(earlier: Runs, later: Runs) -> bool:
+    """Return whether the mean rises, and the variance falls far below what is due, by an F test."""
     before = earlier.moments()
     after = later.moments()
-    factor = max(9, special.fdtri(before.runs - 1, after.runs - 1, 1 - _BY_CHANCE))
-    expected = before.sd**2
+    by_chance = special.fdtri(before.runs - 1, after.runs - 1, 1 - _FALSE_ALARM_RATE)
+    least_drop = max(_VARIANCE_DROP, by_chance)
+    due_variance = before.sd**2
     if before.sd > _NARROW * before.mean > 0:  # a wide variance grows at least as the mean does
-        expected *= after.mean / before.mean
-    return bool(after.mean > before.mean and after.sd**2 * factor < expected)
+        due_variance *= after.mean / before.mean
+    return bool(after.mean > before.mean and after.sd**2 * least_drop < due_variance)
 
 
-def _bends(*cells: Runs) -> bool:
-    """Whether the exponent of the means surely falls, over three sizes whose first has a spread."""
-    runs, means, sds = np.array([cell.moments() for cell in cells], float).T
-    widths = np.diff(np.log([float(cell.sizes[0]) for cell in cells]))
-    if not (sds[0] and means.all() and widths.all()):
+def _does_exponent_drop(three_sizes: Sequence[Runs]) -> bool:
+    """Return whether the means' exponent surely falls, over three sizes whose first has spread."""
+    counts, means, sds = np.array([runs.moments() for runs in three_sizes], float).T
+    log_steps = np.diff(np.log([float(runs.sizes[0]) for runs in three_sizes]))
+    if not (sds[0] and means.all() and log_steps.all()):
         return False
-    exponents = np.diff(np.log(means)) / widths
-    error = 2 * (sds / means / np.sqrt(runs)).max() / widths.min()
-    return bool(exponents[0] - exponents[1] > max(_BEND, 6 * error))
+    exponent_before, exponent_after = np.diff(np.log(means)) / log_steps
+    # This is a rough standard error of the drop, from the least precise mean and the shorter step.
+    largest_log_error = (sds / means / np.sqrt(counts)).max()
+    error = 2 * largest_log_error / log_steps.min()
+    return bool(exponent_before - exponent_after > max(_EXPONENT_DROP, _EXPONENT_DROP_Z * error))

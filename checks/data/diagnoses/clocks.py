@@ -1,76 +1,94 @@
-"""A second column that could be the time."""
+"""Looks for rivals of the time: other columns, such as `generations`, that could be the runtime."""
 
 import numpy as np
 
-from neurodrift.checks.data import groups, names
+from neurodrift.checks.data import names
+from neurodrift.checks.data.codes import encode, varies_within
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import signs
-from neurodrift.checks.data.diagnoses.signs import Doubt, option
+from neurodrift.checks.data.diagnoses.signs import Doubt, format_option
 from neurodrift.checks.data.groups import Column, Group
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-_FEWEST_RUNS = 10
+# A column whose name says nothing is a rival if it rises with the times at one size.
+_FEWEST_DISTINCT_COUNTS = 10
 _MOST_RUNS = 2000  # that are looked at
-_LEAST_CORRELATION = 0.9  # of the ranks at one size
+_LEAST_CORRELATION = 0.9  # of the ranks
 
 
-def doubts(data: Dataset, group: Group, rivals: list[Column]) -> list[Doubt]:
-    """For each rival, that it is the time. Beside means or seconds, a rival is refused."""
-    time = data.layouts[0].time
-    found = []
+def find_rival_times(dataset: Dataset) -> list[Column]:
+    """Return the unexplained columns that could be the time as well as the chosen one."""
+    return [column for column in dataset.unexplained if _could_be_the_time(dataset, column)]
+
+
+def find_doubts(dataset: Dataset, group: Group, rivals: list[Column]) -> list[Doubt]:
+    """Return for each rival the reading of an experiment under which that rival is the time.
+
+    Raises `InputError` for a rival beside means, or beside times with fractions, as seconds have.
+    """
+    time = dataset.layouts[0].time
+    doubts = []
     for rival in rivals:
         text = (
-            f"Two columns of {data.source} could be the time, {values.shown(time)} and "
-            f"{values.shown(rival.name)}. Give {option('time', time)} or "
-            f"{option('time', rival.name)}."
+            f"Two columns of {dataset.source} could be the time, {values.shown(time)} and "
+            f"{values.shown(rival.name)}. Give {format_option('time', time)} or "
+            f"{format_option('time', rival.name)}."
         )
-        cells = [data.runs.at(cell) for cell in group.cells]
-        if not data.runs.are_single or any((cell.times % 1).any() for cell in cells):
+        has_fractions = any((dataset.runs.times[sample] % 1).any() for sample in group.samples)
+        if not dataset.runs.are_single or has_fractions:
             raise InputError(text)
-        steps = [rival.as_numbers[cell] for cell in group.cells]
-        cells = [cell._replace(times=times) for cell, times in zip(cells, steps, strict=True)]
-        found.append(Doubt(text, cells))
-    return found
+        rival_runs = dataset.runs._replace(times=rival.floats)
+        doubts.append(Doubt(text, [rival_runs.select(sample) for sample in group.samples]))
+    return doubts
 
 
-def could_be_the_time(data: Dataset, column: Column) -> bool:
-    if not data.runs.are_single:
-        kind, subject = names.statistic(column.name)
+def _could_be_the_time(dataset: Dataset, column: Column) -> bool:
+    time = dataset.layouts[0].time
+    if not dataset.runs.are_single:
+        kind, subject = names.parse_statistic(column.name)
         return kind == "mean" and bool(signs.STEPS.fullmatch(subject))
-    if _is_named_like_a_time(column, data.layouts[0].time):
-        # With one value where the times have several, it is a setting or a limit.
-        varies = groups.divides(column.codes, data.cell_codes)
-        return (varies or not data.has_spread) and _has_times(column)
-    # A column called `time` may hold seconds, and then the count may have any name.
-    if column.is_called(signs.MEASURED) or signs.numbers_the_runs(column):
+    if _is_named_like_a_time(column, time):
+        # With one value at a size where the times have several, it is a setting or a limit.
+        is_constant_at_each_size = not varies_within(column.codes, dataset.sample_codes)
+        if is_constant_at_each_size and dataset.has_spread:
+            return False
+        return _holds_valid_times(column)
+    if column.has_name_like(signs.MEASUREMENT) or signs.is_run_number(column):
         return False
-    may_be_seconds = names.plain(data.layouts[0].time).endswith("time")
-    return may_be_seconds and _counts_along(data, column) and _has_times(column)
+    # A column called `time` may hold seconds, and then the count of steps may have any name.
+    may_be_seconds = names.normalise(time).endswith("time")
+    return may_be_seconds and _rises_with_the_times(dataset, column) and _holds_valid_times(column)
 
 
 def _is_named_like_a_time(column: Column, time: str) -> bool:
-    """Whether it is called `generations`, or `evals_EA` or `evals.1` beside the time `evals`."""
-    words = names.words(column.name)
-    if column.is_called(signs.LIMIT) or "per" in words:
+    """Return whether it is called like `generations`, or like `evals.1` beside the time `evals`."""
+    words = names.split_words(column.name)
+    if column.has_name_like(signs.LIMIT) or "per" in words:
         return False
-    if column.is_called(signs.STEPS) or any(map(signs.STEPS.fullmatch, words)):
+    if column.has_name_like(signs.STEPS) or any(map(signs.STEPS.fullmatch, words)):
         return True
-    return words[:-1] == names.words(time)
+    return words[:-1] == names.split_words(time)
 
 
-def _has_times(column: Column) -> bool:
+def _holds_valid_times(column: Column) -> bool:
+    """Return whether every row has a number from 0 on, and not all of them are 0."""
     try:
-        return bool(column.as_numbers.any())
+        return bool(column.floats.any())
     except InputError:
         return False
 
 
-def _counts_along(data: Dataset, column: Column) -> bool:
-    """Whether it has whole numbers that rise with the times, at a largest size."""
-    rows = data.groups[0].cells[-1][:_MOST_RUNS]
-    counts = column.numbers_in(rows)
-    times = groups.ranked(data.runs.times[rows])
-    if counts is None or (counts % 1).any() or len(set(counts)) < _FEWEST_RUNS or not times.any():
+def _rises_with_the_times(dataset: Dataset, column: Column) -> bool:
+    """Return whether the column has whole numbers that rise with the times.
+
+    This looks at the largest size of the first experiment.
+    """
+    rows = dataset.groups[0].samples[-1][:_MOST_RUNS]
+    counts = column.guess_numbers(rows)
+    if counts is None or (counts % 1).any() or len(set(counts)) < _FEWEST_DISTINCT_COUNTS:
         return False
-    return bool(np.corrcoef(times, groups.ranked(counts))[0, 1] > _LEAST_CORRELATION)
+    time_ranks = encode(dataset.runs.times[rows])
+    if not time_ranks.any():  # all times are equal
+        return False
+    return bool(np.corrcoef(time_ranks, encode(counts))[0, 1] > _LEAST_CORRELATION)

@@ -1,7 +1,9 @@
-"""Whether runs that are about to be pooled belong to different experiments.
+"""Refuses to pool runs that may belong to different experiments.
 
-Any column that could be a setting is tested, however many runs each value has and in whatever order
-they come.
+A setting is something that the experimenter chose, such as a mutation rate. An outcome is something
+that a run produced. Any column that could be a setting is tested for an effect on the times,
+however many runs each value has and in whatever order they come. A sample is the rows of one
+experiment at one size.
 """
 
 import re
@@ -9,198 +11,171 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
 
-from neurodrift.checks.data import groups
+from neurodrift.checks.data.codes import encode, encode_pairs, varies_within
 from neurodrift.checks.data.dataset import Dataset
 from neurodrift.checks.data.diagnoses import signs
-from neurodrift.checks.data.diagnoses.signs import option
-from neurodrift.checks.data.groups import Column, crossed, divides, means_by
-from neurodrift.checks.data.runs import Runs
+from neurodrift.checks.data.diagnoses.rank_test import do_times_differ
+from neurodrift.checks.data.diagnoses.signs import format_option
+from neurodrift.checks.data.groups import Column, Group
 from neurodrift.checks.data.table import Role
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError
 
 _ERROR_RATE = 0.002  # for all columns and experiments together
-_MOST_VALUES = 10_000
-_FEW_VALUES = 4  # at a size. With more, a column that has many rare values was measured.
-_MOMENT = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
+_MOST_VALUES = 10_000  # of a setting
+# A column with more values in each sample than this, many of which are rare, is an outcome.
+_FEW_VALUES = 4
+_MOST_RUNS_OF_A_RARE_VALUE = 2
+_MOST_RARE_SHARE = 1 / 4  # of a setting's values
+_DATE_OR_TIME = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
 
 
-def possible_settings(data: Dataset) -> list[Column]:
-    """Coarse columns first: once they have split the runs, what merely follows them is constant."""
-    found = [column for column in data.unexplained if _could_be_a_setting(data, column)]
-    return sorted(found, key=lambda column: len(column.spellings))
+def find_possible_settings(dataset: Dataset) -> list[Column]:
+    """Return the unexplained columns that could be settings, those with the fewest values first.
+
+    Once these have split the runs, a column that merely follows them is constant.
+    """
+    columns = [column for column in dataset.unexplained if _could_be_a_setting(dataset, column)]
+    return sorted(columns, key=lambda column: len(column.spellings))
 
 
-def require_alike(data: Dataset, suspects: Sequence[Column]) -> None:
-    experiments = data.group_codes
-    if not data.runs.are_single:
-        for column in data.pooled:  # rows of means that differ in it differ in all else too
-            experiments = crossed(experiments, column.codes)
-    splitting = []
-    for column in suspects:
-        if _do_differ(data.runs, experiments, column.codes, _ERROR_RATE / len(suspects)):
-            splitting.append(column)
-            experiments = crossed(experiments, column.codes)
-    if splitting:
-        raise _refusal(data, splitting, "at the same size, their times differ with")
-    for column in suspects:
-        if any(_keeps_to_its_sizes(data, column, group.cells) for group in data.groups):
-            raise _refusal(data, [column], "too few sizes are shared by the values of")
-    _require_like_means(data, experiments)
+def require_no_mixture(dataset: Dataset, possible_settings: Sequence[Column]) -> None:
+    """Raise `InputError` if one of these columns changes the times, or if no test could tell."""
+    experiments = dataset.group_codes
+    if not dataset.runs.are_single:
+        for column in dataset.pooled:  # rows of means that differ in it differ in all else too
+            experiments = encode_pairs(experiments, column.codes)
+    effective_settings = []
+    for column in possible_settings:
+        error_rate = _ERROR_RATE / len(possible_settings)
+        if do_times_differ(dataset.runs, experiments, column.codes, error_rate):
+            effective_settings.append(column)
+            experiments = encode_pairs(experiments, column.codes)
+    if effective_settings:
+        sign = "at the same size, their times differ with"
+        raise _mixture_error(dataset, sign, effective_settings)
+    for column in possible_settings:
+        if any(_has_a_value_with_sizes_of_its_own(column, group) for group in dataset.groups):
+            raise _mixture_error(dataset, "too few sizes are shared by the values of", [column])
+    _require_agreeing_summaries(dataset, experiments)
 
 
-def _refusal(data: Dataset, columns: Sequence[Column], sign: str) -> InputError:
-    rows = np.arange(len(data.runs.sizes))
-    described = " and with ".join(column.examples(rows) for column in columns)
-    apart = " and ".join(option("by", column.name) for column in columns)
+def _mixture_error(dataset: Dataset, sign: str, columns: Sequence[Column]) -> InputError:
+    """Return the refusal. `sign` is a clause that ends where the columns are named."""
+    all_rows = np.arange(len(dataset.runs.sizes))
+    descriptions = " and with ".join(column.describe(all_rows) for column in columns)
+    apart = " and ".join(format_option("by", column.name) for column in columns)
+    pooled = format_option("by", f"not {columns[-1].name}")
     return InputError(
-        f"These runs may be of different experiments: {sign} {described}. One verdict would mix "
+        f"These runs may be of different experiments: {sign} {descriptions}. One verdict would mix "
         f"them. Check each alone with {apart}. If that is an outcome of the runs, or you ask "
-        f"about the mixture, pool it with {option('by', 'not ' + columns[-1].name)}."
+        f"about the mixture, pool it with {pooled}."
     )
 
 
-def _could_be_a_setting(data: Dataset, column: Column) -> bool:
+def _could_be_a_setting(dataset: Dataset, column: Column) -> bool:
     if column.role == Role.FILE:
         return True
-    if not column.has_at_most(_MOST_VALUES) or not column.codes.any():
+    if not column.has_at_most(_MOST_VALUES):
         return False
+    is_constant = not column.codes.any()
     return not (
-        _is_named_as_an_outcome(data, column)
-        or _has_rare_values(data, column)
-        or _is_about_censored_runs(data, column)
+        is_constant
+        or _is_named_as_an_outcome(dataset, column)
+        or _has_many_rare_values(dataset, column)
+        or _is_about_censored_runs(dataset, column)
     )
 
 
 def _distinct_numbers(column: Column) -> Floats | None:
-    """In order. None if the column has words."""
-    found = column.numbers_in(np.unique(column.codes, return_index=True)[1])
-    return None if found is None else np.sort(found)
+    """Return the column's distinct values in order, or None if it has words."""
+    _, first_rows = np.unique(column.codes, return_index=True)
+    numbers = column.guess_numbers(first_rows)
+    return None if numbers is None else np.sort(numbers)
 
 
-def _is_named_as_an_outcome(data: Dataset, column: Column) -> bool:
-    """Whether it is a seed, a run's number, a date, a duration or something that a run counts."""
-    if _MOMENT.match(column.cells[0]):
+def _is_named_as_an_outcome(dataset: Dataset, column: Column) -> bool:
+    """Return whether it is a seed, a run's number, a date, a duration or what a run counts."""
+    if _DATE_OR_TIME.match(column.cells[0]):
         return True
-    if signs.numbers_the_runs(column):
-        return "seed" in column.name.casefold() or data.is_unique_at_each_size(column)
-    if not (column.is_called(signs.MEASURED) or column.is_called(signs.STEPS)):
+    if signs.is_run_number(column):
+        return "seed" in column.name.casefold() or dataset.is_unique_in_each_sample(column)
+    if not (column.has_name_like(signs.MEASUREMENT) or column.has_name_like(signs.STEPS)):
         return False
-    found = _distinct_numbers(column)
-    return found is not None and bool((np.diff(found) <= 1).any())  # no setting like 0, 5 and 10
+    # Values as far apart as 0, 5 and 10 restarts were chosen, and not counted.
+    numbers = _distinct_numbers(column)
+    return numbers is not None and bool((np.diff(numbers) <= 1).any())
 
 
-def _has_rare_values(data: Dataset, column: Column) -> bool:
-    """Whether it has many values at a size, and rare ones, as a measurement has and no plan."""
-    parts = crossed(data.cell_codes, column.codes).max() + 1
-    if parts <= _FEW_VALUES * len(data.cells):
+def _has_many_rare_values(dataset: Dataset, column: Column) -> bool:
+    """Return whether it has many values at a size, and rare ones, as no planned setting has."""
+    values_over_all_samples = encode_pairs(dataset.sample_codes, column.codes).max() + 1
+    if values_over_all_samples <= _FEW_VALUES * len(dataset.samples):
         return False
-    runs_by_value = np.bincount(groups.ranked(column.codes), data.runs.counts)
-    if (runs_by_value <= 2).mean() > 1 / 4:
+    runs_by_value = np.bincount(encode(column.codes), dataset.runs.counts)
+    if (runs_by_value <= _MOST_RUNS_OF_A_RARE_VALUE).mean() > _MOST_RARE_SHARE:
         return True
-    found = _distinct_numbers(column)
-    is_a_count = found is not None and (np.diff(found) == 1).mean() > 1 / 2
-    return bool(is_a_count and runs_by_value.min() < len(data.groups[0].cells))
+    # A count has mostly consecutive values. If it were planned, each would occur at every size.
+    numbers = _distinct_numbers(column)
+    is_a_count = numbers is not None and (np.diff(numbers) == 1).mean() > 1 / 2
+    size_count = len(dataset.groups[0].samples)
+    return bool(is_a_count and runs_by_value.min() < size_count)
 
 
-def _is_about_censored_runs(data: Dataset, column: Column) -> bool:
-    """Whether it differs only among the censored runs of a size, as a final fitness does."""
-    is_open = data.runs.censored < data.runs.counts
-    open_codes = column.codes[is_open]
-    if len(np.unique(open_codes)) == 1:
+def _is_about_censored_runs(dataset: Dataset, column: Column) -> bool:
+    """Return whether only runs that were cut off differ in it at a size, as in a final fitness."""
+    has_finished_runs = dataset.runs.censored < dataset.runs.counts
+    finished_codes = column.codes[has_finished_runs]
+    if len(np.unique(finished_codes)) == 1:
         return True
-    if divides(open_codes, data.cell_codes[is_open]) or not divides(column.codes, data.cell_codes):
+    if varies_within(finished_codes, dataset.sample_codes[has_finished_runs]):
+        return False
+    if not varies_within(column.codes, dataset.sample_codes):
         return False
     return _distinct_numbers(column) is not None
 
 
-def _do_differ(runs: Runs, experiments: Ints, codes: Ints, error_rate: float) -> bool:
-    """Van der Waerden's rank test of whether the times go with the codes, in some experiment.
-
-    It looks for a difference at each size, for one that all sizes share, and for one that grows.
-    """
-    cells = crossed(experiments, runs.sizes)
-    parts = crossed(cells, codes)
-    rows = np.flatnonzero(np.bincount(_owners(parts, cells))[cells] > 1)
-    if not len(rows):
-        return False
-    # From here on, only the cells that the codes divide.
-    runs = runs.at(rows)
-    experiments = groups.ranked(experiments[rows])
-    cells = groups.ranked(cells[rows])
-    parts = groups.ranked(parts[rows])
-    settings = crossed(experiments, codes[rows])
-    scores = _scores(runs, cells)
-    log_sizes = np.log(runs.sizes.astype(float))
-    level = np.ones(len(rows))
-    slope = log_sizes - means_by(log_sizes, runs.counts, settings)
-    tests = [(parts, cells, level), (settings, experiments, level), (settings, experiments, slope)]
-    least = error_rate / len(tests) / (experiments.max() + 1)
-    for units, wholes, weights in tests:
-        sums = np.bincount(units, runs.counts * weights * scores)
-        variances = np.bincount(units, runs.counts * weights**2)
-        squares = np.divide(sums**2, variances, out=np.zeros(len(sums)), where=variances > 1e-12)
-        of_units = _owners(units, experiments)
-        freedom = np.bincount(of_units) - np.bincount(_owners(wholes, experiments))
-        if (special.chdtrc(freedom, np.bincount(of_units, squares)) < least).any():
-            return True
-    return False
-
-
-def _scores(runs: Runs, cells: Ints) -> Floats:
-    """How far each row is above its cell's mean, in deviations. By rank where rows are runs."""
-    ranks = crossed(cells, runs.times)
-    ties = np.bincount(ranks)
-    lengths = np.bincount(cells)
-    before = (np.cumsum(lengths) - lengths)[cells]
-    mid_ranks = (np.cumsum(ties) - (ties - 1) / 2)[ranks] - before
-    is_summed = (np.bincount(cells, runs.counts > 1) > 0)[cells]
-    scores = np.where(is_summed, runs.times, special.ndtri(mid_ranks / (lengths[cells] + 1)))
-    scores = scores - means_by(scores, runs.counts, cells)
-    squares = np.bincount(cells, runs.counts * scores**2 + (runs.counts - 1) * runs.sds**2)
-    sds = np.sqrt(squares / np.maximum(np.bincount(cells, runs.counts) - 1, 1))[cells]
-    has_spread = sds > 1e-12 * np.where(is_summed, runs.times, 1)
-    return np.divide(scores, sds, out=np.zeros(len(sds)), where=has_spread)
-
-
-def _owners(units: Ints, wholes: Ints) -> Ints:
-    """For each unit, the whole that it lies in."""
-    owners = np.zeros(units.max() + 1, np.int64)
-    owners[units] = wholes
-    return owners
-
-
-def _keeps_to_its_sizes(data: Dataset, column: Column, cells: Sequence[Ints]) -> bool:
-    """Whether some value has most of its sizes to itself, so that no test could vouch for it.
+def _has_a_value_with_sizes_of_its_own(column: Column, group: Group) -> bool:
+    """Return whether some value has most of its sizes to itself, so that no test vouches for it.
 
     A number may follow the size, as λ does, and a file may hold a range of sizes. Those are
     suspect only if they come back to an earlier value.
     """
-    present = [set(column.codes[cell].tolist()) for cell in cells]
-    alone = [min(codes) for codes in present if len(codes) == 1]
-    sizes_with = Counter(code for codes in present for code in codes)
-    sizes_alone = Counter(alone)
-    has_own_sizes = any(count > max(1, sizes_with[code] / 2) for code, count in sizes_alone.items())
-    if len(sizes_with) < 2 or not has_own_sizes:
+    codes_by_size = [set(column.codes[sample].tolist()) for sample in group.samples]
+    lone_codes = [min(codes) for codes in codes_by_size if len(codes) == 1]  # in order of size
+    size_count_by_code = Counter(code for codes in codes_by_size for code in codes)
+    lone_count_by_code = Counter(lone_codes)
+    value_count = len(size_count_by_code)
+    has_sizes_of_its_own = any(
+        lone_count > max(1, size_count_by_code[code] / 2)
+        for code, lone_count in lone_count_by_code.items()
+    )
+    if value_count < 2 or not has_sizes_of_its_own:
         return False
-    if column.role != Role.FILE and (len(sizes_with) == 2 or _distinct_numbers(column) is None):
+    if column.role != Role.FILE and (value_count == 2 or _distinct_numbers(column) is None):
         return True
-    changes = np.count_nonzero(np.diff(alone))
-    return bool(len(sizes_with) <= len(cells) / 2 and changes >= len(sizes_alone))
+    # Values that each keep to one range of sizes change once less than there are such values.
+    comes_back = np.count_nonzero(np.diff(lone_codes)) >= len(lone_count_by_code)
+    return bool(comes_back and value_count <= len(group.samples) / 2)
 
 
-def _require_like_means(data: Dataset, experiments: Ints) -> None:
-    runs = data.runs
-    crowded = [cell for cell in data.cells if len(cell) > 1 and not runs.at(cell).are_single]
-    if not crowded:
+def _require_agreeing_summaries(dataset: Dataset, experiments: Ints) -> None:
+    """Refuse several rows of means for one size, unless they could come from the same law."""
+    runs = dataset.runs
+    samples_with_several_means = [
+        sample
+        for sample in dataset.samples
+        if len(sample) > 1 and not runs.select(sample).are_single
+    ]
+    if not samples_with_several_means:
         return
-    rows_apart = np.where(runs.counts > 1, np.arange(len(runs.counts)), -1)
-    has_exact = any(runs.is_exact[cell].any() for cell in crowded)
-    if has_exact or _do_differ(runs, experiments, rows_apart, _ERROR_RATE):
+    # Each summary is a value of its own, and all single runs together are one more.
+    row_codes = np.where(runs.counts > 1, np.arange(len(runs.counts)), -1)
+    has_exact_means = any(runs.is_exact[sample].any() for sample in samples_with_several_means)
+    if has_exact_means or do_times_differ(runs, experiments, row_codes, _ERROR_RATE):
+        size = runs.sizes[samples_with_several_means[0][0]]
         raise InputError(
-            f"Several rows sum up runs of one size, such as {runs.sizes[crowded[0][0]]}, and "
-            "their means do not fit one experiment. Name a column that tells the experiments "
-            "apart with `by`."
+            f"Several rows sum up runs of one size, such as {size}, and their means do not fit one "
+            "experiment. Name a column that tells the experiments apart with `by`."
         )

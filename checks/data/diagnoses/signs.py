@@ -1,6 +1,7 @@
 """What the diagnoses share: a doubt, and the names that make a column suspect or harmless.
 
-No name here decides how a number is read.
+The patterns are for a name's letters and digits, in lower case. No name here decides how a number
+is read.
 """
 
 import re
@@ -9,43 +10,51 @@ from typing import NamedTuple
 from neurodrift.checks.data.groups import Column
 from neurodrift.checks.data.runs import Runs
 
+# The number or the seed of a run.
 _RUN_NUMBER = re.compile(
     r"(.*seed|run|rep|repeat|repetition|replicate|replication|trial)(id|idx|index|no|nr|number)?"
     r"|i|id|idx|index|no|nr|number|rank"
 )
+# A count of a run's steps, which could serve as its time.
 STEPS = re.compile(
     r"(n|num|numberof|total)?(f|fitness|function|func)?"
     r"(gen(eration)?s?|iter(ation)?s?|eval(uation)?s?|steps|epochs|rounds|queries|calls|fes|fev)"
     r"(used|count)?|(hitting|optimi[sz]ation)time"
 )
-MEASURED = re.compile(  # by a run, besides its steps
+# What else a run measures.
+MEASUREMENT = re.compile(
     r"(elapsed|wall|cpu|duration).*|.*(seconds|secs|timestamp)|(run)?time|restarts|improvements"
 )
+# The quality that a run reached.
 FITNESS = re.compile(r"(final|best|last).*|.*(fitness|loss|objective).*|(raw)?y|fx?|value|score")
+# Where a run was made.
 MACHINE = re.compile(r"(host|node|machine|worker|thread|job)(name|id)?|pid")
+# The most that a run may take.
 LIMIT = re.compile(r".*(budget|limit|cutoff).*|cap|timeout|max.*")
 
 
 class Doubt(NamedTuple):
-    text: str  # the sign, and the option that settles it
-    cells: list[Runs]  # the experiment's runs at each size, as they are if the doubt is right
-    spares_contradictions: bool = False
+    """A second reading of one experiment, under which a verdict must hold as well."""
+
+    text: str  # sentences on what suggests this reading, and on the option that settles it
+    runs_by_size: list[Runs]  # as they are if the doubt is right
+    spares_contradictions: bool = False  # whether `contradicted` stands under any reading
 
 
-def option(name: str, value: str) -> str:
-    """As a message writes it, such as `by='gap'`."""
+def format_option(name: str, value: str) -> str:
+    """Return an option as messages write it, such as `by='gap'`."""
     return f"`{name}={value!r}`"
 
 
-def apart_or_pooled(column: Column) -> str:
-    """The sentence that ends a message on a column which may be harmless."""
+def advise_apart_or_pooled(column: Column) -> str:
+    """Return the sentence that ends a message on a column which may be harmless."""
     return (
-        f"If it tells experiments apart, give {option('by', column.name)}, and if it does not "
-        f"matter, {option('by', 'not ' + column.name)}."
+        f"If it tells experiments apart, give {format_option('by', column.name)}, and if it does "
+        f"not matter, {format_option('by', 'not ' + column.name)}."
     )
 
 
-def numbers_the_runs(column: Column) -> bool:
-    """Whether it is called `run` or `seed` or the like, and has digits."""
+def is_run_number(column: Column) -> bool:
+    """Return whether the column is called `run` or `seed` or the like, and has digits."""
     has_digits = any(re.search(r"\d", cell) for cell in column.cells[:100])
-    return has_digits and column.is_called(_RUN_NUMBER)
+    return has_digits and column.has_name_like(_RUN_NUMBER)

@@ -7,25 +7,13 @@ import cases
 import numpy as np
 import outsider
 import pytest
-from scipy import stats
 
 from neurodrift import InputError, Process, Setting, conform, implementation_tests, simulate
-from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
-
-COIN = Curve.of(0.9 ** np.arange(400))  # T = 1, 2, ..., each with a hazard of 0.1
 
 
-def times(sizes, runs, **options):
-    return {r: [outsider.bina(r, f"{r} {i}", **options) for i in range(runs)] for r in sizes}
-
-
-def whole(times):
-    return Sample(np.asarray(times), np.zeros(len(times), bool))
-
-
-def cut_off(rng, hazard, runs, budgets):
-    full, budget = rng.geometric(hazard, runs), rng.choice(budgets, runs)
-    return Sample(np.minimum(full, budget), full > budget)
+def outside_times(r, runs, **mistake):
+    """Return as data for `conform` the runtimes of an outside implementation at one size."""
+    return {r: [outsider.bina(r, f"{r} {run}", **mistake) for run in range(runs)]}
 
 
 def test_a_right_implementation_passes_and_gets_a_report(run):
@@ -70,13 +58,14 @@ def test_each_experiment_is_judged_alone(run):
 
 
 def test_a_pass_says_what_it_could_not_see():
-    few = conform(times([16], 3), Setting())
+    few = conform(outside_times(16, 3), Setting())
     assert few.passed
     assert "too little" in few.experiments[0].verdict
-    offset = conform(times([32], 300, first=1), Setting())
+    offset = conform(outside_times(32, 300, first=1), Setting())
     assert offset.experiments[0].verdict.startswith("No mismatch")
     assert any("T + 1 would pass too" in note for note in offset.notes)
-    assert not any("T + 1" in note for note in conform(times([4], 300), Setting()).notes)
+    tiny = conform(outside_times(4, 300), Setting())
+    assert not any("T + 1" in note for note in tiny.notes)
 
 
 def test_runs_that_were_all_cut_off_early_show_nothing(run):
@@ -94,8 +83,9 @@ def test_a_few_stalls_fail_and_are_not_blamed_on_a_cause(r, count):
 
 def test_one_stall_beside_a_sampled_law_is_pointed_out():
     (row,) = simulate(Setting(), 1024, runs=300).rows
-    (judged,) = conform({1024: [*row.times, 50_000]}, Setting()).experiments
-    assert (judged.passed, "up to 50000" in judged.verdict) == (True, True)
+    (experiment,) = conform({1024: [*row.times, 50_000]}, Setting()).experiments
+    assert experiment.passed
+    assert "up to 50000" in experiment.verdict
 
 
 def test_a_cap_that_is_not_marked_withholds_the_mismatch():
@@ -108,7 +98,7 @@ def test_a_cap_that_is_not_marked_withholds_the_mismatch():
 
 
 def test_a_mismatch_that_no_cap_explains_stands():
-    assert not conform(times([16], 500, strict=True, cap=200), Setting()).passed
+    assert not conform(outside_times(16, 500, strict=True, cap=200), Setting()).passed
 
 
 def test_runs_that_overshoot_a_budget_are_known_only_up_to_it():
@@ -119,12 +109,13 @@ def test_runs_that_overshoot_a_budget_are_known_only_up_to_it():
 def test_a_flag_must_be_explained(run):
     Path("runs.csv").write_text(outsider.table([16], 300, cap=60).replace("censored", "late"))
     refusal = run("conform runs.csv")
-    assert (refusal.status, "--censored 'late'" in refusal.err) == (2, True)
+    assert refusal.status == 2
+    assert "--censored 'late'" in refusal.err
     assert run("conform runs.csv --censored late").status == 0
 
 
 def test_our_own_cap_is_no_mismatch():
-    result = conform(times([256], 300), Setting(), cap=200)
+    result = conform(outside_times(256, 300), Setting(), cap=200)
     assert (result.passed, result.rows[0].expected) == (True, None)
     assert any("raise `cap`" in note for note in result.notes)
 
@@ -132,12 +123,12 @@ def test_our_own_cap_is_no_mismatch():
 def test_our_own_runs_are_not_those_of_simulate():
     setting = Setting(evaluation="online")
     (row,) = simulate(setting, 8, runs=5000).rows
-    (own,) = conform({8: row.times[:100]}, setting).rows
-    assert (own.passed, own.own_runs) == (True, row.runs)
-    assert own.expected != row.mean
+    (tested,) = conform({8: row.times[:100]}, setting).rows
+    assert (tested.passed, tested.own_runs) == (True, row.runs)
+    assert tested.expected != row.mean
 
 
-def test_a_process():
+def test_a_process_has_a_law_too():
     coins = Process(
         lambda draw, n: n, lambda left, draw, n: left - draw.chance(0.5), lambda left, n: left == 0
     )
@@ -145,23 +136,6 @@ def test_a_process():
     assert conform({3: right}, coins).passed
     assert "likely cause is counting T + 1" in str(conform({3: right + 1}, coins))
     assert not conform({3: [*right, 2]}, coins).passed  # one impossible time is enough
-
-
-@pytest.mark.parametrize("is_exact", [True, False])
-def test_unequal_censoring_and_ties_raise_no_alarm_and_hide_no_fault(is_exact):
-    rng, trials = np.random.default_rng(0), 50
-
-    def p_values(hazard):
-        for _ in range(trials):
-            law = COIN if is_exact else cut_off(rng, 0.1, 1000, [12])
-            yield p_value(cut_off(rng, hazard, 500, [1, 5, 30]), law)
-
-    assert sum(p < 0.05 for p in p_values(0.1)) <= stats.binom.isf(cases.ERROR_RATE, trials, 0.05)
-    assert max(p_values(0.25)) < 1e-4
-
-
-def test_a_shape_is_seen_that_keeps_the_mean():
-    assert p_value(whole(np.random.default_rng(0).integers(1, 20, 500)), COIN) < cases.ERROR_RATE
 
 
 @pytest.mark.parametrize(
@@ -175,24 +149,25 @@ def test_a_shape_is_seen_that_keeps_the_mean():
     ],
     ids=["seconds", "summary", "sizes", "size", "cap"],
 )
-def test_bad_input(run, content, options, words):
+def test_bad_input_is_refused_and_writes_nothing(run, content, options, words):
     Path("runs.csv").write_text(content)
     answer = run(f"conform runs.csv {options} --out out")
     assert (answer.status, Path("out").exists()) == (2, False)
     assert words in answer.err
 
 
-def test_pytest_cases():
-    def cases_of(runs=300, cap=None, **options):
-        own = partial(outsider.bina, cap=cap or 5000, **options)
-        return implementation_tests(own, Setting(), r="4,16", runs=runs, cap=cap)
+def test_a_case_for_pytest_passes_fails_or_is_skipped_as_the_runs_deserve():
+    def make_test(runs=300, cap=None, **options):
+        implementation = partial(outsider.bina, cap=cap or 5000, **options)
+        return implementation_tests(implementation, Setting(), r="4,16", runs=runs, cap=cap)
 
-    right = cases_of(cap=60)
+    right = make_test(cap=60)
     assert right.pytestmark[0].args == ("r", [4, 16])
-    right(4), right(16)
+    right(4)
+    right(16)
     with pytest.raises(pytest.fail.Exception, match="idle iterations"):
-        cases_of(counts_idle=False)(16)
+        make_test(counts_idle=False)(16)
     with pytest.raises(pytest.skip.Exception, match="factor of 2"):
-        cases_of(runs=3)(16)
+        make_test(runs=3)(16)
     with pytest.raises(InputError, match="returned 'None'"):
         implementation_tests(lambda r, seed: None, Setting(), r=4)(4)

@@ -1,4 +1,4 @@
-"""Summaries, objects, several sources, and the advice on what is not read."""
+"""Tables of means, Python objects and several sources are read. The advice on others works."""
 
 import gzip
 import io
@@ -18,7 +18,8 @@ TIMES = {16: [90, 70, 110, 84], 32: [250, 190, 300, 205], 64: [610, 480, 777, 50
 RUNS = pandas.DataFrame([(n, t) for n in TIMES for t in TIMES[n]], columns=["n", "time"])
 SUMMARY = RUNS.groupby("n").time.agg(["mean", "std", "count"])
 WITH_FITNESS = RUNS.assign(fitness=range(12), algorithm="EA")
-MOMENTS = np.array([(n, 4, np.mean(own), np.std(own, ddof=1)) for n, own in TIMES.items()])
+# The size, the number of runs, the mean and the deviation, which every form of the data must give.
+MOMENTS = np.array([(n, 4, np.mean(times), np.std(times, ddof=1)) for n, times in TIMES.items()])
 
 
 @pytest.fixture(autouse=True)
@@ -26,12 +27,14 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def saved(text, name="data.csv"):
+def save(text, name="data.csv"):
+    """Write a file, and return its name."""
     pathlib.Path(name).write_text(text)
     return name
 
 
 def moments(data, **options):
+    """Return what is read from the data, in a form that can be compared with `MOMENTS`."""
     rows = check_bound(data, "n", **options).rows
     return pytest.approx(np.array([(row.r, row.runs, row.mean, row.sd) for row in rows]))
 
@@ -58,14 +61,14 @@ def moments(data, **options):
         WITH_FITNESS.groupby(["n", WITH_FITNESS.fitness % 4 > 0]).time.describe().droplevel(1),
     ],
 )
-def test_pandas_objects_and_the_files_that_they_write(frame):
+def test_pandas_objects_are_read_and_so_are_the_files_that_they_write(frame):
     assert moments(frame) == MOMENTS
-    assert moments(saved(frame.to_csv())) == MOMENTS
+    assert moments(save(frame.to_csv())) == MOMENTS
 
 
-def test_a_header_of_two_rows_without_an_index():
+def test_a_header_of_two_rows_is_read_without_an_index():
     frame = WITH_FITNESS.groupby("n")[["fitness", "time"]].agg(["mean", "std", "count"])
-    name = saved(frame.reset_index().to_csv(index=False))
+    name = save(frame.reset_index().to_csv(index=False))
     assert moments(name) == MOMENTS
     assert check_bound(name, "n", time="fitness").rows[0].mean == 1.5
 
@@ -95,9 +98,10 @@ def test_a_summary_says_how_many_runs_are_censored(name, cells):
 def test_our_own_summary_is_read_back():
     result = simulate(Setting(), "8,16", operator=["harmonic", "local"], runs=9, cap=60, out="out")
     rows = check_bound("out/tables/runtimes.csv", "r").rows
-    assert [(r.operator, r.r, r.runs, r.censored, pytest.approx(r.mean)) for r in rows] == [
-        (r.operator, r.r, r.runs, r.censored, r.mean) for r in result.rows
-    ]
+    for row, original in zip(rows, result.rows, strict=True):
+        assert (row.operator, row.r) == (original.operator, original.r)
+        assert (row.runs, row.censored) == (original.runs, original.censored)
+        assert pytest.approx(row.mean) == original.mean
 
 
 def test_a_setting_called_sd_does_not_make_a_summary():
@@ -136,6 +140,7 @@ def test_several_rows_a_size_are_runs_unless_they_are_a_whole_summary(data, time
         ([], {}, "empty"),
         (np.ones((3, 2)), {}, "of the type ndarray"),
         (RUNS, {"by": 3}, "no column's name"),
+        (RUNS, {"by": [None]}, "no column's name"),
     ],
 )
 def test_what_is_too_little_is_refused(data, options, words):
@@ -169,21 +174,23 @@ def test_the_table_of_exact_can_be_fitted():
     assert check_bound("out/tables/runtimes.csv", fit=True).fit.orders == result.fit.orders
 
 
-def test_mappings():
+def test_a_mapping_may_be_from_sizes_or_from_names():
     assert moments(TIMES) == MOMENTS
-    assert moments({str(n): np.array(own, np.float32) for n, own in TIMES.items()}) == MOMENTS
+    assert moments({str(n): np.array(times, np.float32) for n, times in TIMES.items()}) == MOMENTS
     assert moments(RUNS.to_dict("list")) == MOMENTS
 
 
 def test_several_sources_of_any_kind_pool():
-    first, second, rest = (RUNS[RUNS.index % 4 == 0], RUNS[RUNS.index % 4 == 1], RUNS.index % 4 > 1)
-    other = second.set_axis(["Dimension", "evals"], axis=1).to_csv(sep=";")
-    assert moments([first, saved(other), RUNS[rest].groupby("n").time.describe()]) == MOMENTS
+    run_number = RUNS.index % 4
+    frame = RUNS[run_number == 0]
+    file = save(RUNS[run_number == 1].set_axis(["Dimension", "evals"], axis=1).to_csv(sep=";"))
+    summary = RUNS[run_number > 1].groupby("n").time.describe()
+    assert moments([frame, file, summary]) == MOMENTS
     with pytest.raises(InputError, match="given twice"):
         check_bound(["data.csv", "./data.csv"], "n")
 
 
-def test_standard_input(run, monkeypatch):
+def test_a_dash_reads_standard_input(run, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(RUNS.to_csv().encode("utf-16"))))
     answer = run("bound - --bound n --json").json
     assert (answer["data"], answer["rows"][0]["mean"]) == ("standard input", 88.5)
@@ -203,20 +210,20 @@ def test_a_question_is_needed():
         {"header": "size and time\nn time solved\nmade on Monday", "delimiter": "\t"},
     ],
 )
-def test_what_numpy_saves(options):
+def test_what_numpy_saves_is_read(options):
     np.savetxt("runs.dat", RUNS.assign(solved=1), **options)
     assert moments("runs.dat") == MOMENTS
 
 
 @pytest.mark.parametrize("first", ["# n time", "n time"])
 def test_a_later_comment_that_repeats_the_header_drops_no_run(first):
-    rows = check_bound(saved(f"{first}\n8 1\n8 3\n# n time\n16 2\n"), "n").rows
+    rows = check_bound(save(f"{first}\n8 1\n8 3\n# n time\n16 2\n"), "n").rows
     assert [(row.r, row.runs) for row in rows] == [(8, 2), (16, 1)]
 
 
 @pytest.mark.parametrize("comment", ["# n,time", "# time,n", "# time against n", "# runs, n, time"])
 def test_a_comment_above_the_header_is_not_the_header(comment):
-    name = saved(f"{comment}\n" + RUNS.to_csv(index=False, header=["bits1", "t2"]))
+    name = save(f"{comment}\n" + RUNS.to_csv(index=False, header=["bits1", "t2"]))
     assert moments(name, size="bits1", time="t2") == MOMENTS
     with pytest.raises(InputError, match="no size column among 'bits1', 't2'"):
         check_bound(name, "n")
@@ -225,7 +232,7 @@ def test_a_comment_above_the_header_is_not_the_header(comment):
 @pytest.mark.parametrize("cell", ["", "NA", "inf", "-1"])
 def test_a_failed_run_needs_the_time_of_its_end(cell):
     with pytest.raises(InputError, match=r"Row 3.*failed needs a time too.*enter the time"):
-        check_bound(saved(f"n,time,solved\n8,5,true\n8,{cell},false\n"), "n")
+        check_bound(save(f"n,time,solved\n8,5,true\n8,{cell},false\n"), "n")
 
 
 def write_gzip(path):
@@ -270,8 +277,8 @@ def test_the_advice_on_an_archive_works():
 
 
 def test_cocos_files_are_recognised():
-    saved("suite = 'bbob', funcId = 1, DIM = 2, Precision = 1.000e-08\n", "bbobexp_f1.info")
-    saved("% f evaluations | g evaluations | best noise-free fitness\n1 0 +1e+00\n", "f1.dat")
+    save("suite = 'bbob', funcId = 1, DIM = 2, Precision = 1.000e-08\n", "bbobexp_f1.info")
+    save("% f evaluations | g evaluations | best noise-free fitness\n1 0 +1e+00\n", "f1.dat")
     for data in (".", "bbobexp_f1.info", "f1.dat"):
         with pytest.raises(InputError, match=r"COCO.*cocopp\.load"):
             check_bound(data, "n")
@@ -280,4 +287,4 @@ def test_cocos_files_are_recognised():
 @pytest.mark.parametrize("text", ["16,230\n16,249\n", "16,230,9000\n16,249,9001\n"])
 def test_numbers_alone_lack_a_header(text):
     with pytest.raises(InputError, match="no header"):
-        check_bound(saved(text), "n")
+        check_bound(save(text), "n")

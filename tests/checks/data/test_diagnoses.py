@@ -1,5 +1,7 @@
 """What looks suspect changes no number, and withholds the verdicts that it could make wrong."""
 
+from itertools import product
+
 import numpy as np
 import pandas
 import pytest
@@ -11,25 +13,27 @@ SIZES = [40, 80, 160, 320, 640]
 
 
 def runs(count=40, sizes=SIZES, **columns):
-    """Their mean is 4 n²."""
+    """Return a table of runs with the mean time 4 n², and these further columns."""
     n = np.repeat(sizes, count)
     evals = np.ceil(np.random.default_rng(0).gamma(4, n**2))
     return pandas.DataFrame({"n": n, "evals": evals}).assign(**columns)
 
 
 def censored(data, **options):
+    """Return how many runs are read as censored at each size."""
     return [row.censored for row in check_bound(data, "n", **options).rows]
 
 
 def verdict(data, bound, **options):
+    """Return the verdict on the bound, or "withheld"."""
     growth = check_bound(data, bound, **options).growth
     return "withheld" if "withheld" in growth.reason else growth.verdict
 
 
-# Flags
+# Columns that may say which runs failed
 
 IS_LARGE = np.repeat(SIZES, 40) > 400
-LAST_SIZE = [0, 0, 0, 0, 40]
+LAST_SIZE = [0, 0, 0, 0, 40]  # the censored runs at each size, if the large ones are marked
 
 
 @pytest.mark.parametrize("name", ["done", "gave up", "q", "run", "size ok"])
@@ -59,7 +63,7 @@ def test_no_yes_or_no_column_is_ignored(name, words):
     ],
     ids=lambda columns: next(iter(columns)),
 )
-def test_other_signs_of_failed_runs(columns):
+def test_other_signs_of_failed_runs_are_refused_until_pooled(columns):
     name = next(iter(columns))
     with pytest.raises(InputError, match=f"`by='not {name}'`"):
         censored(runs(**columns))
@@ -172,7 +176,7 @@ def test_a_table_of_means_may_count_its_finished_runs_under_any_name():
         ({"finished": "done", "budget": "m"}, "`budget`"),
     ],
 )
-def test_bad_options(options, words):
+def test_a_bad_mark_or_budget_is_refused(options, words):
     with pytest.raises(InputError, match=words):
         censored(runs(done=~IS_LARGE), **options)
 
@@ -188,9 +192,8 @@ def test_an_unmarked_budget_withholds_until_it_is_given(budget, overshoot):
     is_cut = data.evals >= limit
     data["evals"] = data.evals.where(~is_cut, limit + data.index * 7 % overshoot)
     result = check_bound(data, "n^2.5", fit=True)
-    assert [(row.censored, row.mean) for row in result.rows] == [
-        (0, mean) for mean in data.groupby("n").evals.mean()
-    ]
+    assert not any(row.censored for row in result.rows)
+    assert [row.mean for row in result.rows] == data.groupby("n").evals.mean().tolist()
     assert (result.growth.verdict, result.growth.loose) == ("inconclusive", False)
     assert "`budget=none`" in result.growth.reason
     assert result.fit.best is None
@@ -216,7 +219,7 @@ def test_a_verdict_that_no_budget_could_change_stands():
     ],
     ids=["every run", "last step", "means", "column"],
 )
-def test_other_signs_of_a_budget(data):
+def test_other_signs_of_a_budget_withhold_the_verdict(data):
     assert verdict(data, "n^3") == "withheld"
     assert verdict(data, "n^3", budget="none") == "consistent"
 
@@ -293,12 +296,10 @@ def test_summaries_among_the_runs_are_refused():
 
 def test_a_log_of_improvements_is_refused_with_advice_that_works():
     rng = np.random.default_rng(0)
-    lines = [
-        (n, seed, time, level)
-        for n in (8, 16)
-        for seed in range(4)
-        for level, time in enumerate(rng.geometric(1 / n, n).cumsum(), start=1)
-    ]
+    lines = []
+    for n, seed in product((8, 16), range(4)):
+        times = rng.geometric(1 / n, n).cumsum()
+        lines += [(n, seed, time, level) for level, time in enumerate(times, start=1)]
     frame = pandas.DataFrame(lines, columns=["n", "seed", "evals", "best"])
     for data in (frame.drop(columns="seed"), frame.drop(columns="best"), frame):
         with pytest.raises(InputError, match="at size 8, 32 lines belong to 4 runs") as caught:
@@ -308,16 +309,15 @@ def test_a_log_of_improvements_is_refused_with_advice_that_works():
     assert [row.mean for row in check_bound(ends, "n").rows] == expected
 
 
-# A share of tests/checker/test_random_tables.py
+# Random tables: a few of the seeds of tests/checker/test_random_tables.py
 
 
 def test_clean_random_tables_need_no_option():
-    assert not random_tables.outcomes(random_tables.clean, range(8)).keys() & {
-        "refused",
-        "withheld",
-    }
+    outcomes = random_tables.count_outcomes(random_tables.clean, range(8))
+    assert "refused" not in outcomes
+    assert "withheld" not in outcomes
 
 
 @pytest.mark.parametrize("kind", random_tables.TRAPS, ids=lambda kind: kind.__name__)
 def test_random_traps_get_no_wrong_verdict(kind):
-    assert "consistent" not in random_tables.outcomes(kind, range(2))
+    assert "consistent" not in random_tables.count_outcomes(kind, range(2))

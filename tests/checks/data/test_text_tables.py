@@ -1,10 +1,10 @@
+"""Tables in text files are read as people save them, and what cannot be read is named."""
+
 import tracemalloc
-from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
-from neurodrift import InputError, Process, Setting, check_bound, conform, simulate
+from neurodrift import InputError, check_bound
 from neurodrift.model.text import files
 
 CLEAN = "n,time,censored\n16,10.5,0\n16,1200,0\n1024,1000000,1\n1048576,7.25,0\n"
@@ -13,6 +13,8 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 @pytest.fixture
 def read(tmp_path):
+    """A function that saves a file, and returns (r, runs, mean, censored) for each size in it."""
+
     def read(content, **options):
         path = tmp_path / "runs.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -48,7 +50,7 @@ def read(tmp_path):
         CLEAN.replace("1024", "n,time,censored\n# second batch\n1024"),
     ],
 )
-def test_files_as_people_save_them(read, content):
+def test_a_file_is_read_however_it_was_saved(read, content):
     assert read(content) == [(16, 2, 605.25, 0), (1024, 1, 1e6, 1), (2**20, 1, 7.25, 0)]
 
 
@@ -109,84 +111,8 @@ def test_labels_group_runs_but_a_total_is_no_group(read):
         read(table + "Total,12,11\n")
 
 
-def test_columns_can_be_named(read):
+def test_options_choose_the_columns_in_any_letter_case(read):
     assert read("n,bits,time,steps\n1,8,2,30\n", size="BITS", time="steps") == [(8, 1, 30, 0)]
-
-
-def test_exports_are_read_back(tmp_path):
-    result = simulate(
-        Setting(), "8..64", operator=["harmonic", "local"], runs=40, cap=150, bound="r",
-        out=tmp_path / "out", ioh=tmp_path / "ioh",
-    )  # fmt: skip
-    from_csv = check_bound(tmp_path / "out" / "runs.csv", "r")
-    from_ioh = check_bound(tmp_path / "ioh", "r", target=0)
-    assert from_csv.growths == result.growths
-    for own, table, ioh in zip(result.rows, from_csv.rows, from_ioh.rows, strict=True):
-        assert (table.operator, table.mean, table.censored) == (
-            own.operator,
-            own.mean,
-            own.censored,
-        )
-        assert (ioh.mean, ioh.censored) == (pytest.approx(own.mean + 1), own.censored)
-    lines = Path(tmp_path, "out", "runs.csv").read_text().splitlines()
-    assert (lines[0], len(lines)) == ("operator,r,run,time,censored,angle,bend,loss", 1 + 8 * 40)
-
-
-def test_an_ioh_folder_needs_a_target_and_all_its_runs(tmp_path):
-    simulate(Setting(), 8, runs=3, ioh=tmp_path)
-    with pytest.raises(InputError, match="`target`"):
-        check_bound(tmp_path, "n")
-    (data,) = tmp_path.rglob("*.dat")
-    data.write_text(data.read_text().rpartition("evaluations")[0])
-    with pytest.raises(InputError, match="2 runs, and its index lists 3"):
-        check_bound(tmp_path, "n", target=0)
-
-
-def test_an_empty_ioh_log_is_called_empty(tmp_path, caplog):
-    simulate(Setting(), 8, runs=3, ioh=tmp_path)
-    (data,) = tmp_path.rglob("*.dat")
-    data.write_text("")
-    with pytest.raises(InputError, match="is empty, and its index lists 3 runs"):
-        check_bound(tmp_path, "n", target=0)
-    assert not caplog.records
-
-
-def test_an_ioh_export_gives_the_verdict_of_simulate_at_any_target(tmp_path):
-    result = simulate(Setting(), "10,14,22,30,46", runs=60, cap=400, bound="r", ioh=tmp_path)
-    (growth,) = check_bound(tmp_path, "r", target="recorded").growths
-    assert replace(growth, operator="harmonic") == result.growth
-    assert all(row.censored == 60 for row in check_bound(tmp_path, "r", target=0).rows)
-
-
-def test_an_ioh_export_conforms(tmp_path):
-    result = simulate(Setting(), "8,16", runs=300, cap=50, ioh=tmp_path)
-    found = conform(tmp_path, Setting(), target=0)
-    assert found.passed
-    assert [row.mean for row in found.rows] == [row.mean for row in result.rows]
-
-
-def climb(height, draw, n, speed=1):
-    return height + draw.chance(speed * (n - height) / n)
-
-
-@pytest.mark.parametrize("name", ["Total", "mean", "# 1", "time"])
-def test_runs_csv_gives_the_verdict_of_simulate_whatever_things_are_called(tmp_path, name):
-    fields = [
-        "success",
-        "failed",
-        "converged",
-        "size",
-        "evals",
-        "algorithm",
-        "sd",
-        "count",
-        "speed",
-    ]
-    variables = dict.fromkeys(fields, lambda height, n: 0)
-    process = Process(lambda draw, n: 0, climb, lambda height, n: height == n, variables, name=name)
-    options = {"bound": "n log(n) / speed", "sweep": "speed=1/2,1"}
-    result = simulate(process, "8..64", runs=20, out=tmp_path, **options)
-    assert check_bound(tmp_path / "runs.csv", options["bound"]).growths == result.growths
 
 
 def test_exported_names_that_differ_in_letter_case_stay_apart(read):

@@ -1,3 +1,5 @@
+"""A bound is read as users write it, and gets the verdict that its means deserve."""
+
 import dataclasses
 import math
 import re
@@ -11,14 +13,16 @@ import pytest
 import random_growth
 import synthetic
 from scipy import stats
+from synthetic import doublings, gamma_runs
 
 from neurodrift import InputError, Setting, check_bound, exact, simulate
 from neurodrift.checks.growth.bound import Bound
-from neurodrift.checks.growth.curves import Order
-from neurodrift.checks.growth.leading import leading
-from neurodrift.checks.growth.points import Point, ratios_of
+from neurodrift.checks.growth.leading import leading_term
+from neurodrift.checks.growth.order import Order
+from neurodrift.checks.growth.points import Point, to_ratios
 from neurodrift.checks.growth.rule import decide
 from neurodrift.checks.stats.summary import summarise
+from neurodrift.model.text import values
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +41,7 @@ def bina():
         ("1", "contradicted", False),
     ],
 )
-def test_bounds_on_bina(bina, bound, verdict, loose):
+def test_bina_takes_log_squared_r_and_no_less(bina, bound, verdict, loose):
     growth = Bound(bound).check(bina)
     assert (growth.verdict, growth.loose) == (verdict, loose)
 
@@ -51,9 +55,9 @@ def test_few_sizes_are_inconclusive(sizes, bound):
 def test_a_change_of_grid_is_no_growth():
     """On Quarter, runs are a third shorter when r ≡ 4 (mod 8) than when 8 divides r."""
     rows = exact(Setting(), "10,12,16,20,24,30,40,50,60,64,80,100,120").rows
-    points = [Point(row.r, row.mean, 0, math.inf, 0, bound=math.log(row.r) ** 2) for row in rows]
-    for some in [*combinations(points, 4), *combinations(points, 10)][::3]:
-        ratios = ratios_of(some, Order(0, 2))
+    points = [Point(row.r, row.mean, bound=math.log(row.r) ** 2) for row in rows]
+    for subset in [*combinations(points, 4), *combinations(points, 10)][::3]:
+        ratios = to_ratios(subset, Order(0, 2))
         assert "contradicted" not in (decide(ratios).verdict, decide(ratios.inverse()).verdict)
     sampled = simulate(Setting(), "100,300,500,1000,2000", runs=2000, bound="log^2 r")
     assert sampled.growth.verdict == "inconclusive"
@@ -71,11 +75,10 @@ def test_growth_too_steep_for_the_fit_is_contradicted(mean, sizes, runs):
 
 
 def test_censored_runs_can_contradict_but_never_agree():
-    def verdict(bound):
-        setting = Setting(algorithm="na", problem="half", operator="local")
-        return simulate(setting, "2^3..2^20", cap=2000, bound=bound).growth.verdict
-
-    assert (verdict("log^2 r"), verdict("r")) == ("contradicted", "inconclusive")
+    setting = Setting(algorithm="na", problem="half", operator="local")
+    result = simulate(setting, "2^3..2^20", cap=2000, bound="log^2 r")
+    assert result.growth.verdict == "contradicted"
+    assert Bound("r").check(result.rows).verdict == "inconclusive"
 
 
 def test_censoring_at_small_sizes_cannot_fake_a_rise(bina):
@@ -87,26 +90,21 @@ def test_censoring_at_small_sizes_cannot_fake_a_rise(bina):
 
 def test_exact_means_take_a_bound():
     setting = Setting(algorithm="na", problem="half")
-    verdicts = [exact(setting, "2^5..2^12", bound=b).growth.verdict for b in ("log^2 r", "log r")]
-    assert verdicts == ["consistent", "contradicted"]
+    result = exact(setting, "2^5..2^12", bound="log^2 r")
+    assert result.growth.verdict == "consistent"
+    assert Bound("log r").check(result.rows).verdict == "contradicted"
 
 
 @pytest.mark.parametrize("name", synthetic.CASES)
-def test_error_rates_on_hard_means(name):
+def test_hard_means_seldom_get_a_wrong_verdict(name):
     seeds = 100
-    true, false = np.array([synthetic.verdicts(name, seed) for seed in range(seeds)]).T
-    assert (true == "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, seeds, 0.01)
-    assert (false != "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, seeds, 0.05)
-    assert "consistent" not in false
-
-
-def sampled(mean, sizes, runs=100, spread=0.3, seed=0):
-    rng = np.random.default_rng(seed)
-    return {n: mean(n) * rng.gamma(spread**-2, spread**2, runs) for n in sizes}
-
-
-def doublings(first, last):
-    return [2**k for k in range(first, last + 1)]
+    verdicts = [synthetic.verdicts(name, seed) for seed in range(seeds)]
+    on_true_bound, on_false_bound = np.array(verdicts).T
+    assert (on_true_bound == "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, seeds, 0.01)
+    assert (on_false_bound != "contradicted").sum() <= stats.binom.isf(
+        cases.ERROR_RATE, seeds, 0.05
+    )
+    assert "consistent" not in on_false_bound
 
 
 @pytest.mark.parametrize(
@@ -130,13 +128,13 @@ def doublings(first, last):
         (lambda n: 2.0**n, range(4, 21, 2), "Θ(2^n)", "consistent"),
     ],
 )
-def test_verdicts_on_the_sizes_that_papers_use(mean, sizes, bound, verdict):
-    assert check_bound(sampled(mean, sizes), bound).growth.verdict == verdict
+def test_the_sizes_that_papers_use_give_no_wrong_verdict(mean, sizes, bound, verdict):
+    assert check_bound(gamma_runs(mean, sizes), bound).growth.verdict == verdict
 
 
 def test_a_bound_is_loose_only_if_no_term_of_lower_order_explains_the_fall():
     def is_loose(mean, bound):
-        growth = check_bound(sampled(mean, doublings(4, 10), runs=1000), bound).growth
+        growth = check_bound(gamma_runs(mean, doublings(4, 10), runs=1000), bound).growth
         assert growth.verdict == "consistent"
         return growth.loose
 
@@ -146,7 +144,9 @@ def test_a_bound_is_loose_only_if_no_term_of_lower_order_explains_the_fall():
 
 
 def test_a_polynomial_gap_is_given_as_a_power():
-    growth = check_bound(sampled(lambda n: n**2.5, doublings(4, 7), 10**4), "log^3 n").growth
+    growth = check_bound(
+        gamma_runs(lambda n: n**2.5, doublings(4, 7), runs=10**4), "log^3 n"
+    ).growth
     assert growth.power == pytest.approx(2.5, abs=0.02)
     assert f"the mean itself like r^{growth.power:.2f}" in growth.reason
 
@@ -156,14 +156,14 @@ def test_following_the_advice_settles_it():
         return n * math.log(n)
 
     def growth(sizes, runs):
-        return check_bound(sampled(mean, sizes, runs, spread=0.6), "n").growth
+        return check_bound(gamma_runs(mean, sizes, runs, spread=0.6), "n").growth
 
     first = growth(doublings(4, 10), 20)
     assert first.verdict == "inconclusive"
-    found = re.search(r"up to r = (2\^)?(\d+) or (\d+) times the runs", first.reason)
-    largest = int(found[2]) if found[1] else int(found[2]).bit_length() - 1
-    assert growth(doublings(4, largest), 20).verdict == "contradicted"
-    assert growth(doublings(4, 10), 20 * int(found[3])).verdict == "contradicted"
+    size, run_factor = re.search(r"up to r = (\S+) or (\d+) times the runs", first.reason).groups()
+    last_exponent = values.size(size).bit_length() - 1
+    assert growth(doublings(4, last_exponent), 20).verdict == "contradicted"
+    assert growth(doublings(4, 10), 20 * int(run_factor)).verdict == "contradicted"
 
 
 @pytest.mark.parametrize(
@@ -176,10 +176,11 @@ def test_following_the_advice_settles_it():
         ("n log2(n) - n", (1, 1), 64),
     ],
 )
-def test_leading_terms(bound, order, at_16):
-    k = {"k": Fraction(3)}
-    found, term = leading(Bound(bound, {"k": {}}).expression, k)
-    assert (found, float(term.value(16, k))) == (order, pytest.approx(at_16))
+def test_a_bounds_order_and_leading_term_are_read_off_it(bound, order, at_16):
+    constants = {"k": Fraction(3)}
+    leading_order, term = leading_term(Bound(bound, columns=["k"]).expression, constants)
+    assert leading_order == order
+    assert float(term.value(16, constants)) == pytest.approx(at_16)
 
 
 def test_no_advice_goes_past_the_largest_size():
@@ -189,34 +190,39 @@ def test_no_advice_goes_past_the_largest_size():
 
 
 def test_few_runs_at_the_largest_size_hide_no_contradiction():
-    data = sampled(lambda n: n * n, doublings(4, 10)) | {2048: [4e6] * 3}
+    data = gamma_runs(lambda n: n * n, doublings(4, 10)) | {2048: [4e6] * 3}
     verdicts = [check_bound(data, bound).growth.verdict for bound in ("n", "n^2")]
     assert verdicts == ["contradicted", "inconclusive"]
 
 
 def test_very_many_sizes_decide_too():
-    data = sampled(lambda n: n * math.log(n), range(10, 3000, 3), runs=10)
+    data = gamma_runs(lambda n: n * math.log(n), range(10, 3000, 3), runs=10)
     verdicts = [check_bound(data, bound).growth.verdict for bound in ("Θ(n log n)", "n")]
     assert verdicts == ["consistent", "contradicted"]
 
 
 def test_an_infinite_mean_meets_a_lower_bound_alone():
-    points = [Point(16, math.inf, 0, math.inf, 0)]
-    verdicts = [Bound(b).check_points(points, None).verdict for b in ("r", "Θ(r)", "Ω(r)")]
+    points = [Point(16, math.inf)]
+    verdicts = [Bound(bound).check_points(points).verdict for bound in ("r", "Θ(r)", "Ω(r)")]
     assert verdicts == ["contradicted", "contradicted", "consistent"]
 
 
-def test_error_rates_on_random_means():
-    rng, count, verdicts = np.random.default_rng(5), 150, []
-    for case in (random_growth.polynomial(rng) for _ in range(count)):
+def test_random_means_seldom_get_a_wrong_verdict():
+    rng = np.random.default_rng(5)
+    count = 150
+    verdicts = []
+    for _ in range(count):
+        case = random_growth.draw_polynomial(rng)
         power, logs = case.order
-        bounds = (random_growth.text(power - gap, logs) for gap in (0, 1))
+        bounds = (random_growth.format_order(power - gap, logs) for gap in (0, 1))
         verdicts.append([Bound(bound).check(case.rows).verdict for bound in bounds])
-    true, false = np.array(verdicts).T
-    assert (true == "contradicted").sum() <= stats.binom.isf(cases.ERROR_RATE, count, 0.003)
-    assert (true == "consistent").sum() >= stats.binom.ppf(cases.ERROR_RATE, count, 0.7)
-    assert (false == "contradicted").sum() >= stats.binom.ppf(cases.ERROR_RATE, count, 0.9)
-    assert "consistent" not in false
+    on_true_bound, on_false_bound = np.array(verdicts).T
+    assert (on_true_bound == "contradicted").sum() <= stats.binom.isf(
+        cases.ERROR_RATE, count, 0.003
+    )
+    assert (on_true_bound == "consistent").sum() >= stats.binom.ppf(cases.ERROR_RATE, count, 0.7)
+    assert (on_false_bound == "contradicted").sum() >= stats.binom.ppf(cases.ERROR_RATE, count, 0.9)
+    assert "consistent" not in on_false_bound
 
 
 @pytest.mark.parametrize(

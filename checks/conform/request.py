@@ -1,0 +1,86 @@
+"""Parses the options of `conform` into a typed request, and refuses data that show no law of T."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from neurodrift.checks.data.choices import Choices
+from neurodrift.checks.data.experiments import Experiment, Measurements, read_measurements
+from neurodrift.checks.options.data import ConformOptions
+from neurodrift.checks.runtimes.request import parse_cap
+from neurodrift.checks.stats.summary import Summary
+from neurodrift.impl.errors import InputError
+from neurodrift.model import algorithms
+from neurodrift.model.algorithms import AlgorithmLike
+from neurodrift.model.instance import Instance
+from neurodrift.model.text.values import Number
+
+_MOST_SIZES = 200  # over all experiments, since each may take seconds
+_LONGEST_TIME = 2**53  # beyond it, a float cannot count
+
+
+@dataclass(frozen=True)
+class ConformRequest:
+    """What `conform` is asked."""
+
+    measurements: Measurements
+    runs: dict[str | None, list[Summary]]  # by the experiment's name, its runs at each size
+    instances: dict[int, Instance]  # the algorithm at each size, in order
+    cap: int  # the most iterations of a run that neurodrift makes itself
+    is_cap_given: bool  # by the user, and not the default
+
+    @classmethod
+    def parse(cls, options: ConformOptions) -> Self:
+        """Return the request with its data read, or raise `InputError` if either is bad."""
+        measurements = read_measurements(options.data, Choices.parse(options), question=None)
+        return cls.from_measurements(measurements, options.setting, options.cap)
+
+    @classmethod
+    def from_measurements(
+        cls, measurements: Measurements, algorithm: AlgorithmLike, cap: Number | None = None
+    ) -> Self:
+        """Return the request to hold these runs against an algorithm, or raise `InputError`."""
+        label = measurements.label
+        runs = {
+            experiment.series.name: _require_single_runs(experiment, label)
+            for experiment in measurements.experiments
+        }
+        all_sizes = [summary.r for summaries in runs.values() for summary in summaries]
+        if len(all_sizes) > _MOST_SIZES:
+            raise InputError(
+                f"There are {len(all_sizes)} sizes in {label}, counted over all experiments, and "
+                f"the limit is {_MOST_SIZES}. Check that `size` is the size, or keep a few sizes "
+                "with many runs."
+            )
+        instances = algorithms.at_sizes(algorithm, sorted(set(all_sizes)))
+        return cls(
+            measurements=measurements,
+            runs=runs,
+            instances={instance.r: instance for instance in instances},
+            cap=parse_cap(cap, instances[0]),
+            is_cap_given=cap is not None,
+        )
+
+    @property
+    def size_count(self) -> int:
+        """The number of sizes, counted over all experiments."""
+        return sum(len(summaries) for summaries in self.runs.values())
+
+
+def _require_single_runs(experiment: Experiment, label: str) -> list[Summary]:
+    """Return the experiment's rows, if each has the whole-numbered time of every run."""
+    summaries = []
+    for row in experiment.series.rows:
+        if not isinstance(row, Summary) or row.times is None:
+            raise InputError(
+                f"There is only a summary of each size in {label}, which does not show the law of "
+                "T. Pass each run's time, or compare the means with those of exact."
+            )
+        bad_times = row.times[(row.times % 1 != 0) | (row.times > _LONGEST_TIME)]
+        if len(bad_times):
+            raise InputError(
+                f"The time {bad_times[0]} at r = {row.r} in {label} is no whole number up to 2^53, "
+                "but T counts iterations. Pass each run's count, not seconds or a mean. `time` "
+                "chooses the column."
+            )
+        summaries.append(row)
+    return summaries
