@@ -7,10 +7,9 @@ likelihood ratio, so e^−evidence is a p-value. A case is the user's runs at on
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,20 +19,14 @@ from neurodrift.checks.conform.result import Cause
 from neurodrift.checks.conform.stalls import count_stalls
 from neurodrift.checks.stats.runtimes import Law, Sample, evidence_against
 from neurodrift.impl.arrays import Bools
-from neurodrift.impl.operators import BUILT_IN, AdaptiveOperator, Mutation, PowerLaw
-from neurodrift.impl.usercode.draw import Draw
+from neurodrift.impl.operators import Mutation, PowerLaw
 from neurodrift.model.instance import Instance
-from neurodrift.model.process import Process
-from neurodrift.model.process_instance import ProcessInstance
 from neurodrift.model.runs.runner import Runner
-from neurodrift.model.setting import Setting, rate_of
-from neurodrift.model.setting_instance import SettingInstance
 
 _LEVEL = 0.01  # over all sizes. A cause must fit far better than the law itself has to.
 _FIRST_RUNS = 200  # of a suspect, which are enough to dismiss most of them
 _FEWEST_RUNS_AT_A_CAP = 3  # that share the longest time, for a cap to be suspected
-# Strict selection is run as a process, in which each step under a user's weights costs r calls.
-_LARGEST_SIZE_FOR_WEIGHTS = 256
+_LARGEST_SIZE_FOR_WEIGHTS = 256  # at which strict selection is tried under a user's step weights
 _LARGEST_POISSON_MEAN = 2**62  # numpy refuses a mean near 2^63
 
 # The mutation rates that are tried: usual ones, and multiples of the right one.
@@ -125,61 +118,37 @@ def _suspects(runner: Runner, cases: Sequence[Case], most_evidence: float) -> It
     if any(_is_longest(case.sample).sum() >= _FEWEST_RUNS_AT_A_CAP for case in cases):
         yield _Suspect("an unmarked cap", _evidence_against_an_unmarked_cap)
     instance = cases[0].instance
-    if not isinstance(instance, SettingInstance):  # a process has no parts that could be swapped
-        return
-    setting = instance.algorithm
-    if setting.evaluation == "standard" and not isinstance(instance.operator, Mutation):
-        # An iteration is idle if it chooses no gene to mutate.
-        idle_chance = float(1 - rate_of(setting)) ** len(instance.space.moduli)
-        if 0 < idle_chance < 1:
-            evidence = partial(_evidence_against_skipping_idle, runner.seed, idle_chance)
-            yield _Suspect("not counting idle iterations", evidence)
-    largest_size = max(case.instance.r for case in cases)
-    for kind, variant, at_size in _wrong_algorithms(instance, largest_size):
-        evidence = partial(_evidence_against_algorithm, runner, at_size, most_evidence)
-        yield _Suspect(kind, evidence, variant)
+    idle_chance = instance.idle_chance  # that an iteration chooses no gene to mutate
+    if idle_chance is not None and 0 < idle_chance < 1:
+        evidence = partial(_evidence_against_skipping_idle, runner.seed, idle_chance)
+        yield _Suspect("not counting idle iterations", evidence)
+
+    def by_running(wrong_algorithm: Instance) -> Callable[[Case], float]:
+        return partial(_evidence_against_algorithm, runner, wrong_algorithm, most_evidence)
+
+    if _is_strict_selection_cheap(cases) and (strict := instance.with_strict_selection()):
+        yield _Suspect("strict selection", by_running(strict))
+    if instance.mutation_rate is not None:
+        for rate, variant in instance.with_rates(_other_rates(instance.mutation_rate)).items():
+            yield _Suspect("another rate", by_running(variant), f"the rate {rate}")
+    for name, variant in instance.with_built_in_operators().items():
+        if name != instance.name:
+            yield _Suspect("another built-in operator", by_running(variant), f"the operator {name}")
 
 
-class _WrongAlgorithm(NamedTuple):
-    """A suspect whose law must be sampled by running it."""
+def _is_strict_selection_cheap(cases: Sequence[Case]) -> bool:
+    """Return whether strict selection can be tried.
 
-    kind: str
-    variant: str | None
-    at_size: Callable[[int], Instance]
-
-
-def _wrong_algorithms(instance: SettingInstance, largest_size: int) -> Iterator[_WrongAlgorithm]:
-    """Yield the instance's algorithm with strict selection, other rates and other operators."""
-    setting = instance.algorithm
-    operator = instance.operator
-    may_call_weights = not isinstance(operator, PowerLaw | Mutation)
-    is_cheap = not may_call_weights or largest_size <= _LARGEST_SIZE_FOR_WEIGHTS
-    if setting.evaluation == "standard" and is_cheap and not isinstance(operator, AdaptiveOperator):
-        strict = _strict_process(replace(setting, operator=operator))
-        yield _WrongAlgorithm("strict selection", None, partial(ProcessInstance, strict, "strict"))
-    if not isinstance(operator, Mutation):  # a user's own mutation has no rate
-        for rate in _other_rates(rate_of(setting)):
-            at_size = partial(SettingInstance, replace(setting, rate=rate), operator)
-            yield _WrongAlgorithm("another rate", f"the rate {rate}", at_size)
-    for name, built_in in BUILT_IN.items():
-        if name != operator.name:
-            at_size = partial(SettingInstance, replace(setting, operator=name), built_in)
-            yield _WrongAlgorithm("another built-in operator", f"the operator {name}", at_size)
+    It runs as a process, in which each step under a user's weights costs r calls.
+    """
+    if isinstance(cases[0].instance.operator, PowerLaw | Mutation):
+        return True
+    return all(case.instance.r <= _LARGEST_SIZE_FOR_WEIGHTS for case in cases)
 
 
 def _other_rates(right_rate: Fraction) -> list[Fraction]:
     rates = _USUAL_RATES | {right_rate * factor for factor in _RATE_FACTORS}
     return sorted(rate for rate in rates if rate != right_rate and rate <= 1)
-
-
-def _strict_process(setting: Setting) -> Process:
-    """Return the setting's algorithm as a process that keeps only strictly better offspring."""
-
-    def step(parent: Any, draw: Draw, r: int) -> Any:
-        offspring = setting.mutate(parent, draw, r)
-        return offspring if setting.compare(offspring, parent, r) < 0 else parent
-
-    return Process(setting.start, step, setting.done)
 
 
 # The evidence against each mistake, at one size
@@ -223,13 +192,13 @@ def _evidence_against_skipping_idle(seed: int, idle_chance: float, case: Case) -
 
 
 def _evidence_against_algorithm(
-    runner: Runner, at_size: Callable[[int], Instance], most_evidence: float, case: Case
+    runner: Runner, wrong_algorithm: Instance, most_evidence: float, case: Case
 ) -> float:
     """Return the evidence that the user's runs are not those of a wrong algorithm, by running it.
 
     A few runs come first, and may dismiss it. Raises `_TooSlowError` if too few can be made.
     """
-    instance = at_size(case.instance.r)
+    instance = wrong_algorithm.with_size(case.instance.r)
     cap = int(min(case.cap, case.sample.times.max() + 1))  # later times could show nothing
     for wanted in (_FIRST_RUNS, enough_own_runs(case.sample)):
         suspect_runs = make_own_runs(runner, instance, wanted, cap)

@@ -140,9 +140,9 @@ def _judge_experiment(
 def _require_same_verdict_under_alternatives(
     runner: Runner, request: ConformRequest, outcomes: dict[str | None, _Outcome], level: float
 ) -> None:
-    """Raise `InputError` if suspect data pass as they are and fail if read otherwise, or reverse.
+    """Raise `InputError` if another reading of suspect data would turn a pass or a mismatch round.
 
-    Another reading may be that a budget cut the longest runs off.
+    Such a reading may be that a budget cut the longest runs off.
     """
     for experiment in request.measurements.experiments:
         name = experiment.series.name

@@ -45,7 +45,7 @@ def find_law(runner: Runner, instance: Instance, sample: Sample, cap: int) -> Re
     horizon = _horizon(solved, longest_time) if solved else None
     if solved and horizon is not None:
         return ReferenceLaw(Curve.of(solved.chain.survival(horizon)), solved.row.mean)
-    if sample.is_censored.any():  # then runs may stall, and own runs would use up the budget so
+    if sample.is_censored.any():  # then own runs may stall too, and use up the budget
         cap = min(cap, max(math.ceil(_CAP_FACTOR * longest_time), _LEAST_CAP))
     own_runs = make_own_runs(runner, instance, enough_own_runs(sample), cap)
     if solved:

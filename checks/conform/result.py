@@ -1,8 +1,8 @@
 """What `conform` returns: whether a user's runtimes follow an algorithm's law of T."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from neurodrift.checks.pictures import Picture
 from neurodrift.checks.results import Record, Result
 from neurodrift.model.instance import Algorithm
 
@@ -25,7 +25,7 @@ class ConformRow(Record):
     sees_shorter: float | None
     sees_longer: float | None
     mismatch: str | None  # a sentence on where the runs are furthest from the law, if they fail
-    curves: Picture = field(repr=False)  # P(T > t) of the runs and of the law
+    curves: Mapping[str, object] = field(repr=False)  # P(T > t) of the runs and of the law
 
     @property
     def is_telling(self) -> bool:

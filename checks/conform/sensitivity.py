@@ -61,8 +61,8 @@ class _PowerModel:
         self._runs = float(len(sample.times))
         self._tilts = TILTS
         if isinstance(law, Sample):
-            # Against n runs, one of m cannot show odds that are off by more than 1 + n/m. And the
-            # noise of both samples adds up, as that of 1 / (1/m + 1/n) runs against an exact law.
+            # With m runs against a law of n runs, one run shows a tilt of at most ln(1 + n/m). And
+            # both samples together are as noisy as 1 / (1/m + 1/n) runs against an exact law.
             law_runs = len(law.times)
             self._tilts = TILTS[np.abs(TILTS) <= math.log1p(law_runs / self._runs)]
             self._runs = 1 / (1 / self._runs + 1 / law_runs)

@@ -10,11 +10,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from neurodrift.checks.data import names, numbers, sources
+from neurodrift.checks.data import names, numbers
 from neurodrift.checks.data.choices import ByChoice, Choices
 from neurodrift.checks.data.codes import encode, encode_pairs, split_by_code
 from neurodrift.checks.data.columns import Layout, choose_layout
 from neurodrift.checks.data.groups import Column, Group, group_rows
+from neurodrift.checks.data.loading import load_tables
 from neurodrift.checks.data.runs import Runs, read_runs
 from neurodrift.checks.data.sources import DataLike
 from neurodrift.checks.data.table import Role, Table
@@ -82,7 +83,7 @@ class Dataset:
 
 def read_dataset(data: DataLike, choices: Choices, question: GrowthQuestion) -> Dataset:
     """Read the tables, choose their columns and group their rows, or raise `InputError`."""
-    source, tables = sources.read(data, choices)
+    source, tables = load_tables(data, choices)
     _spell_labels_alike(tables)
     _require_chosen_marks(tables, choices, source)
     layouts = [choose_layout(table, choices) for table in tables]

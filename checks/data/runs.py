@@ -55,7 +55,7 @@ class Runs(NamedTuple):
 
     def select(self, rows: Ints | Bools) -> "Runs":
         """Return the rows with these indices, or those where this mask is true."""
-        return Runs(*(array[rows] for array in self))
+        return Runs._make(array[rows] for array in self)
 
     def censor(self, budgets: Floats) -> "Runs":
         """Return the rows with those runs censored too that took their budget or longer."""

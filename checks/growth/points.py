@@ -147,7 +147,7 @@ def _log_variances(points: Sequence[Point]) -> Floats:
     A sample that misses its long runs also looks too precise. So the variance of a single run is
     averaged over each sampled size and its two neighbours.
     """
-    variances = np.array([point.error / point.value for point in points]) ** 2
+    variances: Floats = np.array([point.error / point.value for point in points]) ** 2
     runs = np.array([point.runs for point in points], float)
     is_sampled = np.isfinite(runs)
     if is_sampled.sum() > 1:

@@ -54,11 +54,12 @@ def find_doubts(
 
 
 def _shares_that_may_grow_faster(runs: Runs, has_value: Bools) -> list[float]:
-    """Return the share of the runs with a value if these may grow faster, and of the rest if those.
+    """Return the share of all runs that each side has, if its times may grow faster.
 
-    Runs may grow faster if their exponent of n seems larger by 1/2, or if the data do not rule out
-    that it is larger by 1. The difference of the exponents is the coefficient in a regression of
-    ln(time) on has_value · ln n, within each size.
+    The two sides are the runs that have some value of a column, and the rest. A side may grow
+    faster if its exponent of n seems larger by 1/2, or if the data do not rule out that it is
+    larger by 1. The difference of the exponents is the coefficient in a regression of ln(time) on
+    has_value · ln n, within each size.
     """
     size_codes = encode(runs.sizes)
     share_at_size = mean_by_code(has_value.astype(float), runs.counts, size_codes)
