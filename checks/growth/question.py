@@ -81,7 +81,7 @@ class GrowthAnswer(TypedDict, total=False):
     strict: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class GrowthQuestion:
     """What is asked about growth. By default, nothing is."""
 
