@@ -1,16 +1,21 @@
-"""What a command writes: its results with their report, an export, or one picture."""
+"""What a command writes: its result with the report, an export of its runs, or one picture.
+
+A command first asks here for its folder or file, which fails at once if that cannot be written, and
+only then does its work. A `Folder` replaces or removes only files that neurodrift wrote itself.
+"""
 
 import json
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from neurodrift import writing
 from neurodrift.checks.options.shared import PathLike
-from neurodrift.checks.results import FORMAT, Result
+from neurodrift.checks.pictures import Picture
+from neurodrift.checks.results import FORMAT, Result, result_json
 from neurodrift.checks.runtimes.run_table import run_rows
 from neurodrift.checks.runtimes.simulate import Simulation
 from neurodrift.checks.unfinished import UnfinishedError
@@ -20,40 +25,51 @@ from neurodrift.model import progress
 from neurodrift.model.runs.pool import Death, Pool
 from neurodrift.model.runs.runner import cores
 from neurodrift.model.text import files, values
-from neurodrift.reports import manuscript
+from neurodrift.reports.charts import Chart, Graph, TraceChart
 from neurodrift.reports.document import slug
+from neurodrift.reports.formats import csv_tables
+from neurodrift.reports.schema.results import ResultJson
 
-RESULTS_NAME, RUNS_NAME = "results.json", "runs.csv"
-_PAGES, _DRAWN, _QUERIES = ("report.html", "report.md"), ("tables", "figures"), "proofs/*/*.smt2"
-_FIGURES_PER_WORKER = 8  # fewer would not repay its imports
+if TYPE_CHECKING:
+    from neurodrift.reports.bundle import DrawImages, Images
+
+RESULTS_NAME = "results.json"
+RUNS_NAME = "runs.csv"
+_PAGE_NAMES = ("report.html", "report.md")
+_REPORT_SUBFOLDERS = ("tables", "figures")
+_QUERY_FILES = "proofs/*/*.smt2"
 _PICTURE_FORMATS = (".png", ".svg", ".pdf")
+_FIGURES_PER_WORKER = 8  # fewer would not repay its imports
 
 
 def results_folder(
-    given: PathLike | None, command: str, claims: Collection[str] = ()
+    path: PathLike | None, command: str, claim_ids: Collection[str] = ()
 ) -> Folder | None:
-    """The folder, once it is clear that the command can write its files for these claims there."""
-    if given is None:
+    """Return the folder for the command's result and report, or None if the user gave no path.
+
+    Raise if some file could not be written there, the proofs of these claims included.
+    """
+    if path is None:
         return None
-    folder = Folder(given)
+    folder = Folder(path)
     if (folder.path / RESULTS_NAME).exists():
         read_results(folder.path)  # another program's folder, or a newer release's, is refused
-    folder.require_writable(_PAGES)
+    folder.require_writable(_PAGE_NAMES)
     if command == "simulate":
         folder.require_writable([RUNS_NAME])
-    for name in _DRAWN:
-        writing.writable_folder(folder.path / name)
+    for subfolder in _REPORT_SUBFOLDERS:
+        writing.writable_folder(folder.path / subfolder)
     if (folder.path / "proofs").exists():
-        for id in claims:
-            writing.writable_folder(folder.path / "proofs" / slug(id))
+        for claim_id in claim_ids:
+            writing.writable_folder(folder.path / "proofs" / slug(claim_id))
     return folder
 
 
-def require_apart(inputs: Sequence[Path], folder: Folder | None) -> None:
-    """Refuse to read a table that the new report in this folder would replace."""
+def require_apart(input_paths: Sequence[Path], folder: Folder | None) -> None:
+    """Raise if an input file is a table that the new report in this folder would replace."""
     if folder is None:
         return
-    for path in inputs:
+    for path in input_paths:
         if Path(os.path.realpath(path)).parent == (folder.path / "tables").resolve():
             raise InputError(
                 f"The report in {folder.path} would replace {path}, which holds the data. Choose "
@@ -61,32 +77,39 @@ def require_apart(inputs: Sequence[Path], folder: Folder | None) -> None:
             )
 
 
-def export_folder(given: PathLike | None, paths: Sequence[str]) -> Folder | None:
-    if given is None:
+def export_folder(path: PathLike | None, file_names: Sequence[str]) -> Folder | None:
+    """Return the folder for an export of these files, or None if the user gave no path."""
+    if path is None:
         return None
-    folder = Folder(given)
-    folder.require_writable(paths)
+    folder = Folder(path)
+    folder.require_writable(file_names)
     return folder
 
 
-def plot_file(given: PathLike | None) -> Path | None:
-    if given is None:
+def plot_file(path: PathLike | None) -> Path | None:
+    """Return the path for a picture if it is writable and of a known format. None stays None."""
+    if path is None:
         return None
-    path = writing.writable_file(given)
-    values.choice(path.suffix, f"picture format of {path}:", _PICTURE_FORMATS)
-    return path
+    file = writing.writable_file(path)
+    values.choice(file.suffix, f"picture format of {file}:", _PICTURE_FORMATS)
+    return file
 
 
-def read_results(path: Path) -> dict[str, Any]:
-    content = files.read_json(path / RESULTS_NAME, "results file", FORMAT)
+def read_results(folder_path: Path) -> dict[str, Any]:
+    """Return the content of the folder's results.json, if it is ours and of a format that we know.
+
+    The content is not yet checked against the schema.
+    """
+    path = folder_path / RESULTS_NAME
+    content = files.read_json(path, "results file", FORMAT)
     if "command" not in content:
-        raise files.damaged(path / RESULTS_NAME, "results file", "neurodrift did not write it")
+        raise files.damaged(path, "results file", "neurodrift did not write it")
     return content
 
 
 @contextmanager
 def saving_unfinished(folder: Folder | None, workers: int | None = None) -> Iterator[None]:
-    """If the block is refused after some rows, save those before the error goes on."""
+    """If the work in the block is refused after some rows, save those before the error goes on."""
     try:
         yield
     except UnfinishedError as error:
@@ -101,60 +124,79 @@ def saving_unfinished(folder: Folder | None, workers: int | None = None) -> Iter
 def save(
     result: Result, folder: Folder | None, workers: int | None = None, *, keep_earlier: bool = False
 ) -> None:
-    """Write the result and its report. With `keep_earlier`, an earlier result is moved aside."""
+    """Write the result and its report, if there is a folder, with so many workers for the figures.
+
+    With `keep_earlier`, an earlier result in the folder is moved aside instead of replaced.
+    """
     if folder is None:
         return
-    if isinstance(result, Simulation):  # the run store may lack the runs of an earlier file
-        folder.write([(RUNS_NAME, manuscript.csv_text(run_rows(result)))], keep_earlier=True)
-    data = result.to_dict()
-    text = json.dumps(data, allow_nan=False) + "\n"
+    if isinstance(result, Simulation):
+        runs_csv = csv_tables.render_rows(run_rows(result))
+        # An earlier file is always kept, since the run store may lack its runs.
+        folder.write([(RUNS_NAME, runs_csv)], keep_earlier=True)
+
+    content = result_json(result)
+    text = json.dumps(content, allow_nan=False) + "\n"
     folder.write([(RESULTS_NAME, text)], keep_earlier=keep_earlier)
-    queries = {
-        f"proofs/{slug(id)}/{name}": query
-        for id, asked in result.solver_queries()
-        for name, query in asked
-    }
-    folder.write(queries.items())
-    folder.drop(name for name in folder.names(_QUERIES) if name not in queries)
-    _replace_report(folder, rendered(data, workers))
+    _replace_queries(folder, result)
+    _replace_report(folder, rendered(content, workers))
 
 
-def save_report(path: Path, contents: Mapping[str, str | bytes]) -> None:
-    folder = Folder(path)
-    folder.require_writable(contents)
-    _replace_report(folder, contents)
+def save_report(folder_path: Path, report_files: Mapping[str, str | bytes]) -> None:
+    """Write the files of a report, if all of them can be written, in place of the earlier one."""
+    folder = Folder(folder_path)
+    folder.require_writable(report_files)
+    _replace_report(folder, report_files)
 
 
-def rendered(data: Mapping[str, Any], workers: int | None = None) -> dict[str, str | bytes]:
+def rendered(result: ResultJson, workers: int | None = None) -> dict[str, str | bytes]:
+    """Return the content of each file of the result's report, by its relative path."""
     from neurodrift.reports import bundle  # slow to import
 
-    return dict(bundle.files(data, partial(_drawn, workers or cores())))
+    return bundle.report_files(result, partial(_drawn, workers or cores()))
 
 
-def plot(picture: Mapping[str, Any], path: Path) -> None:
-    from neurodrift.reports import figures
+def plot(picture: Picture, path: Path) -> None:
+    """Draw a network or a trace into this file, in the format that the file's suffix names."""
+    from neurodrift.reports.figures import drawing  # slow to import
 
-    (image,) = figures.render(picture, [path.suffix[1:].lower()]).values()
-    Folder(path.parent).write([(path.name, image)])
-
-
-def _replace_report(folder: Folder, contents: Mapping[str, str | bytes]) -> None:
-    folder.write(contents.items())
-    present = [name for kind in _DRAWN for name in folder.names(f"{kind}/*")]
-    folder.drop(name for name in present if name not in contents)
+    image_format = path.suffix.removeprefix(".").lower()
+    images = drawing.render_images(cast(Chart | TraceChart, picture), [image_format])
+    Folder(path.parent).write([(path.name, images[image_format])])
 
 
-def _drawn(workers: int, draw: Callable[[Any], Any], pictures: Sequence[Any]) -> list[Any]:
-    size, drawn = min(workers, len(pictures) // _FIGURES_PER_WORKER), {}
-    with Pool(size, workers) as pool, progress.task("Drawing the report", len(pictures)) as advance:
-        for index, images in (
-            pool.map(draw, pictures) if size > 1 else enumerate(map(draw, pictures))
-        ):
+def _replace_queries(folder: Folder, result: Result) -> None:
+    """Write the solver's queries of the result's proofs, and remove those of earlier proofs."""
+    query_files = {}
+    for claim_id, queries in result.solver_queries():
+        for file_name, query in queries:
+            query_files[f"proofs/{slug(claim_id)}/{file_name}"] = query
+    folder.write(query_files.items())
+    folder.drop(name for name in folder.names(_QUERY_FILES) if name not in query_files)
+
+
+def _replace_report(folder: Folder, report_files: Mapping[str, str | bytes]) -> None:
+    """Write the files of a report, and remove the tables and figures that it does not have."""
+    folder.write(report_files.items())
+    for subfolder in _REPORT_SUBFOLDERS:
+        folder.drop(name for name in folder.names(f"{subfolder}/*") if name not in report_files)
+
+
+def _drawn(workers: int, draw: "DrawImages", pictures: Sequence[Chart | Graph]) -> list["Images"]:
+    """Return `draw` of each picture, in order. Many pictures are shared among worker processes."""
+    pool_size = min(workers, len(pictures) // _FIGURES_PER_WORKER)
+    images_by_index = {}
+    with (
+        Pool(pool_size, workers) as pool,
+        progress.task("Drawing the report", len(pictures)) as advance,
+    ):
+        finished = pool.map(draw, pictures) if pool_size > 1 else enumerate(map(draw, pictures))
+        for index, images in finished:
             if isinstance(images, Death):
                 raise StorageError(
                     f"A process that drew figures ended with the status {images.status}. The "
                     "results are saved, and the command report draws them again."
                 )
-            drawn[index] = images
+            images_by_index[index] = images
             advance(1)
-    return [drawn[index] for index in range(len(pictures))]
+    return [images_by_index[index] for index in range(len(pictures))]

@@ -1,21 +1,33 @@
-"""Results as the columns of a data frame."""
+"""Turns a result into a pandas DataFrame, for `Result.to_frame`.
+
+A frame has a line for each of the result's rows, for each single run, or for each row and fixed
+time. The rows are dataclasses of several kinds, so their fields are looked up by name.
+"""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
-from neurodrift.reports.document import is_interval
+from neurodrift.reports.cells import is_interval_column
 
-_SPREAD = ("sweep", "variables", "variables_ci")  # dictionaries whose keys become columns
-_NESTED = ("label", "at", "curves", "picture", "estimates", "evidence")
-_NAMING = ("operator", "sweep", "r")
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = Any  # a dataclass: a row of runtimes or of drift, a move of a run, or a claim
+Columns = dict[str, object]  # values by the name of their column
+
+_FIELDS_THAT_LIST_ROWS = ("rows", "moves", "claims")  # a result has at most one of them
+_IDENTIFYING_FIELDS = ("operator", "sweep", "r")  # these come first in each line
+_FIELDS_OF_NAMED_VALUES = ("sweep", "variables", "variables_ci")  # each name becomes a column
+_OMITTED_FIELDS = ("label", "at", "curves", "picture", "estimates", "evidence")
 
 
-def frame(result: Any, of: str) -> Any:
+def data_frame(result: object, of: str) -> "DataFrame":
+    """Return a frame of the result's "rows", of its single "runs", or of its fixed times, "at"."""
     try:
         import pandas as pd
     except ModuleNotFoundError as error:
@@ -24,52 +36,88 @@ def frame(result: Any, of: str) -> Any:
             name="pandas",
         ) from error
 
-    rows = next(
-        (getattr(result, name) for name in ("rows", "moves", "claims") if hasattr(result, name)),
-        [result],
-    )
+    rows = _rows(result)
     kind = values.choice(of, "frame", ("rows", "runs", "at"))
     if kind == "runs":
-        return pd.concat([pd.DataFrame(_runs(row)) for row in rows], ignore_index=True)
-    if kind == "at" and not getattr(rows[0], "at", ()):
-        raise InputError("This result has no fixed times. Give simulate or exact some, as `at`.")
+        return pd.concat([pd.DataFrame(_columns_of_runs(row)) for row in rows], ignore_index=True)
     if kind == "at":
-        records = [_flat(_name(row) | _fields(moment)) for row in rows for moment in row.at]
-    else:
-        records = [_flat(_name(row) | _fields(row)) for row in rows]
-    return pd.DataFrame(records)
+        return pd.DataFrame(_lines_of_fixed_times(rows))
+    return pd.DataFrame([_flatten(_identity(row) | _shown_fields(row)) for row in rows])
 
 
-def _name(row: Any) -> dict[str, Any]:
-    return {key: getattr(row, key) for key in _NAMING if getattr(row, key, None) is not None}
+def _rows(result: object) -> Sequence[Row]:
+    """Return the result's rows, moves or claims. A result without any is its own single row."""
+    for name in _FIELDS_THAT_LIST_ROWS:
+        if hasattr(result, name):
+            return list(getattr(result, name))
+    return [result]
 
 
-def _fields(record: Any) -> dict[str, Any]:
-    shown = (f.name for f in dataclasses.fields(record) if not f.metadata.get("hidden"))
-    return {name: getattr(record, name) for name in shown if name not in _NESTED}
-
-
-def _flat(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(
-        column for name, value in fields.items() for column in _columns(name, value, fields)
-    )
-
-
-def _columns(name: str, value: Any, taken: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    if name in _SPREAD and value is not None:
-        suffix = "_ci" * name.endswith("_ci")
-        for key, own in value.items():
-            # A user's name may be one of ours. A variable called loss is that column already.
-            prefix = f"{name.removesuffix('_ci')}_" * (key in taken and key != "loss")
-            yield from _columns(prefix + key + suffix, own, {})
-    elif is_interval(name) and isinstance(value, tuple):
-        yield from zip((f"{name}_low", f"{name}_high"), value, strict=True)
-    elif value is not None:
-        yield name, value
-
-
-def _runs(row: Any) -> dict[str, Any]:
+def _columns_of_runs(row: Row) -> Columns:
+    """Return an array for each column about the row's single runs, after the row's identity."""
     if getattr(row, "is_censored", None) is None:
         raise InputError("This result has no single runs. Those of simulate and check_bound do.")
-    own = {"run": np.arange(row.runs), "time": row.times, "censored": row.is_censored}
-    return _flat(_name(row) | own | getattr(row, "final", {}))
+    runs = {"run": np.arange(row.runs), "time": row.times, "censored": row.is_censored}
+    final_states = getattr(row, "final", {})  # only simulated runs have them
+    return _flatten(_identity(row) | runs | final_states)
+
+
+def _lines_of_fixed_times(rows: Sequence[Row]) -> list[Columns]:
+    """Return a line for each row's snapshot at each of the times that were given as `at`."""
+    if not getattr(rows[0], "at", ()):
+        raise InputError("This result has no fixed times. Give simulate or exact some, as `at`.")
+    return [
+        _flatten(_identity(row) | _shown_fields(snapshot)) for row in rows for snapshot in row.at
+    ]
+
+
+def _identity(row: Row) -> Columns:
+    """Return the fields that tell this row from the others, as far as it has them."""
+    fields = {name: getattr(row, name, None) for name in _IDENTIFYING_FIELDS}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _shown_fields(row: Row) -> Columns:
+    """Return the fields of a dataclass, except hidden ones and those that fit no column."""
+    return {
+        field.name: getattr(row, field.name)
+        for field in dataclasses.fields(row)
+        if not field.metadata.get("hidden") and field.name not in _OMITTED_FIELDS
+    }
+
+
+def _flatten(fields: Mapping[str, Any]) -> Columns:
+    """Return the fields as columns, with a column for each name in a dictionary of named values."""
+    columns: Columns = {}
+    for field_name, value in fields.items():
+        if field_name in _FIELDS_OF_NAMED_VALUES and value is not None:
+            for name, named_value in value.items():
+                column = _column_for_user_name(name, field_name, our_names=fields)
+                columns |= _columns_of_value(column, named_value)
+        else:
+            columns |= _columns_of_value(field_name, value)
+    return columns
+
+
+def _column_for_user_name(name: str, field_name: str, our_names: Mapping[str, object]) -> str:
+    """Return the column for a swept parameter or a variable, which the user has named.
+
+    If that name is one of ours, it gets the field's name in front, as in "sweep_runs". A variable
+    called "loss" is the exception, since it is that column already.
+    """
+    column = name
+    if name in our_names and name != "loss":
+        column = f"{field_name.removesuffix('_ci')}_{name}"
+    if field_name.endswith("_ci"):
+        column += "_ci"
+    return column
+
+
+def _columns_of_value(column: str, value: object) -> Columns:
+    """Return two columns for an interval, none for None, and one for any other value."""
+    if value is None:
+        return {}
+    if is_interval_column(column) and isinstance(value, tuple):
+        low, high = value
+        return {f"{column}_low": low, f"{column}_high": high}
+    return {column: value}

@@ -1,62 +1,93 @@
-"""The plain data behind figures. `reports` draws them, and computes nothing."""
+"""Computes the plain data behind figures, which results store and `reports` draws."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, SupportsFloat
 
 import numpy as np
 
 from neurodrift.checks.stats.runtimes import Curve
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.space.grid import Space
+from neurodrift.reports.schema.conform import SurvivalCurve, SurvivalCurvesJson
+from neurodrift.reports.schema.pictures import CirclePicture, DriftsPicture, ValueGridPicture
 
 if TYPE_CHECKING:
     from neurodrift.theory.geometry import Arc, Neuron
 
-Picture = dict[str, Any]
-_MOST_CELLS, _MOST_POINTS = 130**2, 300
+# One of the schema's pictures as a result holds it: read-only, and with tuples for its lists.
+Picture = Mapping[str, Any]
+
+_MOST_CELLS = 130**2  # of a grid, which is enough for r = 128
+_MOST_POINTS = 300  # in a picture of drifts
+# A survival curve keeps the times of these quantiles: every half percent, and one far out.
+_KEPT_QUANTILES = np.append(np.arange(1, 200) / 200, 0.999)
 
 
-def circle(problem: Sequence["Arc"], network: Sequence["Neuron"], title: str = "") -> Picture:
-    """Angles are in units of π."""
+def circle(problem: Sequence["Arc"], network: Sequence["Neuron"], title: str = "") -> CirclePicture:
+    """Return a picture of the network on the circle, with the arcs that it gets wrong."""
     from neurodrift.theory import geometry  # sympy is slow to import
 
-    def floats(rows: Iterable[Iterable[Any]]) -> list[list[float]]:
-        return [[float(value) for value in row] for row in rows]
-
-    return {
-        "kind": "circle",
-        "title": title or "The network on the circle",
-        "problem": floats(problem),
-        "neurons": floats(network),
-        "wrong": floats(geometry.wrong_arcs(problem, network)),
-    }
+    return CirclePicture(
+        kind="circle",
+        title=title or "The network on the circle",
+        problem=_as_floats(problem),
+        neurons=_as_floats(network),
+        wrong=_as_floats(geometry.wrong_arcs(problem, network)),
+    )
 
 
-def grid(space: Space, values: Floats, title: str, **legend: Any) -> Picture | None:
-    """One value for each state of two genes, NaN for none. None if there is no such picture."""
+def grid(space: Space, values: Floats, title: str, label: str) -> ValueGridPicture | None:
+    """Return a picture with a value for each state, or None unless the states form a small grid.
+
+    That takes exactly two genes. A state whose value is NaN is left blank, and `label` says what
+    the values are. They are rounded to four digits, to keep the stored result small.
+    """
     if len(space.moduli) != 2 or space.states > _MOST_CELLS:
         return None
-    cells = [[float(f"{value:.4g}") for value in row] for row in np.reshape(values, space.moduli)]
-    axes = space.gene_names * space.neurons
-    return {"kind": "grid", "title": title, "axes": axes, "cells": cells, **legend}
+    return ValueGridPicture(
+        kind="grid",
+        title=title,
+        axes=list(space.gene_names * space.neurons),
+        cells=[
+            [float(f"{value:.4g}") for value in row] for row in np.reshape(values, space.moduli)
+        ],
+        label=label,
+    )
 
 
-def least_drifts(potentials: Floats, drifts: Floats, title: str) -> Picture:
-    """The state of least drift at each value of the potential, or in each stretch of values."""
-    distinct, stretches = np.unique(potentials, return_inverse=True)
-    stretches = stretches * min(len(distinct), _MOST_POINTS) // len(distinct)
-    order = np.lexsort((drifts, stretches))
-    kept = order[np.unique(stretches[order], return_index=True)[1]]
-    points = {"potentials": potentials[kept].tolist(), "drifts": drifts[kept].tolist()}
-    return {"kind": "drifts", "title": title, **points}
+def least_drifts(potentials: Floats, drifts: Floats, title: str) -> DriftsPicture:
+    """Return a picture of the least drift at each value of the potential.
+
+    The arrays have an entry for each state. If the potential has too many values, neighbouring
+    values share a bin, and each bin gets one point.
+    """
+    distinct_potentials, ranks = np.unique(potentials, return_inverse=True)
+    bin_count = min(len(distinct_potentials), _MOST_POINTS)
+    bins = ranks * bin_count // len(distinct_potentials)
+
+    by_bin_then_drift = np.lexsort((drifts, bins))
+    _, first_in_each_bin = np.unique(bins[by_bin_then_drift], return_index=True)
+    shown_states = by_bin_then_drift[first_in_each_bin]
+    return DriftsPicture(
+        kind="drifts",
+        title=title,
+        potentials=potentials[shown_states].tolist(),
+        drifts=drifts[shown_states].tolist(),
+    )
 
 
-def survival(measured: Curve, law: Curve) -> Picture:
-    """Each curve's times and values, thinned to steps of half a percent."""
+def survival(measured: Curve, law: Curve) -> SurvivalCurvesJson:
+    """Return P(T > t) in measured runs and under their law, each at some 200 times."""
+    return SurvivalCurvesJson(measured=_thin_out(measured), law=_thin_out(law))
 
-    def thinned(curve: Curve) -> list[list[float]]:
-        times = curve.quantiles(np.append(np.arange(1, 200) / 200, 0.999))
-        times = np.union1d(0, np.minimum(times, curve.times[-1]))
-        return [times.tolist(), curve.at(times).round(5).tolist()]
 
-    return {"measured": thinned(measured), "law": thinned(law)}
+def _thin_out(curve: Curve) -> SurvivalCurve:
+    """Return the time 0 and the times of some quantiles, and the curve's values at those times."""
+    quantile_times = np.minimum(curve.quantiles(_KEPT_QUANTILES), curve.times[-1])
+    times = np.union1d(0, quantile_times)
+    return [times.tolist(), curve.at(times).round(5).tolist()]
+
+
+def _as_floats(rows: Iterable[Iterable[SupportsFloat]]) -> list[list[float]]:
+    """Return arcs or neurons, which are tuples of exact numbers, as lists of floats."""
+    return [[float(number) for number in row] for row in rows]

@@ -1,4 +1,8 @@
-"""What all results share: they are immutable, print as tables, and turn into strict JSON."""
+"""What all results share: they are immutable, print as tables, and turn into strict JSON.
+
+A *result* is what a command returns, and a *record* is any frozen dataclass within it, such as a
+row. Their fields are the keys of their JSON, which `reports.schema` declares and explains.
+"""
 
 import dataclasses
 import math
@@ -6,54 +10,57 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, ClassVar, Never
+from typing import TYPE_CHECKING, Any, ClassVar, Never, cast
 
 import numpy as np
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Algorithm
 from neurodrift.model.text import values
+from neurodrift.reports.schema.results import ResultJson
 from neurodrift.reports.schema.verdict import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
-FORMAT = 1
-HIDDEN = {"hidden": True}  # a field's metadata, which keeps it out of `to_dict`
+FORMAT = 1  # the number of the JSON format that results are written in
+HIDDEN = {"hidden": True}  # a field's metadata, which keeps it out of `to_dict` and `to_frame`
 
 
 class FrozenDict(dict[str, Any]):
+    """A dictionary that cannot be changed."""
+
     def _refuse(self, *args: Any, **kwargs: Any) -> Never:
         raise TypeError("Results are immutable. Use to_dict() for a copy that can be changed.")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Let pickle pass all entries to the constructor, since it cannot set them one by one."""
         return FrozenDict, (dict(self),)
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
 class Record:
-    """A dataclass whose lists, dictionaries and arrays are frozen with it."""
+    """A frozen dataclass whose lists, dictionaries and arrays are frozen with it."""
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
-            object.__setattr__(self, field.name, _frozen(getattr(self, field.name)))
+            object.__setattr__(self, field.name, _freeze(getattr(self, field.name)))
 
     def to_dict(self) -> dict[str, Any]:
-        shown = (field for field in dataclasses.fields(self) if not field.metadata.get("hidden"))
-        return {field.name: plain(getattr(self, field.name)) for field in shown}
-
-
-def envelope(command: str) -> dict[str, Any]:
-    """What every command's JSON begins with."""
-    return {"format": FORMAT, "command": command, "version": version("neurodrift"), "notes": []}
+        """Return the fields as JSON data, in a copy that can be changed."""
+        fields = [field for field in dataclasses.fields(self) if not field.metadata.get("hidden")]
+        return {field.name: plain(getattr(self, field.name)) for field in fields}
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
 class Result(Record):
-    command: ClassVar[str]
-    notes: tuple[str, ...] = dataclasses.field(default=(), kw_only=True)
+    """What a command returns. The modules that show it are imported late, since they are slow."""
+
+    command: ClassVar[str]  # the name of that command
+    notes: tuple[str, ...] = dataclasses.field(default=(), kw_only=True)  # remarks for the user
 
     @property
     def failed(self) -> bool:
@@ -61,41 +68,64 @@ class Result(Record):
         return False
 
     def solver_queries(self) -> list[tuple[str, Iterable[tuple[str, str]]]]:
-        """Each claim's id, with the file names and texts of what its proof asked."""
+        """Return each claim's id, with the file name and text of each query of its proof."""
         return []
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the JSON data that the command prints with `--json`."""
         return envelope(self.command) | super().to_dict()
 
-    def to_frame(self, of: str = "rows") -> Any:
-        """A pandas DataFrame of the "rows", of the single "runs", or of the times given as "at"."""
+    def to_frame(self, of: str = "rows") -> "DataFrame":
+        """Return a pandas DataFrame of the "rows", the single "runs", or the fixed times "at"."""
         from neurodrift.checks import frames
 
-        return frames.frame(self, of)
+        return frames.data_frame(self, of)
 
     def plot(self, name: str | None = None) -> "Figure":
-        """The report's first figure, or the one of this name, as a matplotlib figure."""
-        from neurodrift.reports import figures, pages
+        """Return the report's first figure, or the one of this name, as a matplotlib figure."""
+        from neurodrift.reports.figures import drawing
+        from neurodrift.reports.pages import assembly
 
-        if not (pictures := pages.pictures(self.to_dict())):
+        charts = assembly.charts_by_name(result_json(self))
+        if not charts:
             raise InputError("This result has nothing to plot. Print it, or use to_frame().")
-        if name is not None and name not in pictures:
-            raise values.unknown(name, "figure", pictures)
-        return figures.drawn(pictures[name or next(iter(pictures))])
+        if name is None:
+            name = next(iter(charts))
+        if name not in charts:
+            raise values.unknown(name, "figure", charts)
+        return drawing.make_figure(charts[name])
 
     def __repr__(self) -> str:
-        from neurodrift.reports import pages, text
+        """Return the result's summary, as a terminal shows it."""
+        from neurodrift.reports.formats import text
+        from neurodrift.reports.pages import assembly
 
-        return text.render(pages.summary(self.to_dict()))
+        return text.render(assembly.summary(result_json(self)))
 
     def _repr_html_(self) -> str:
-        from neurodrift.reports import html, pages
+        """Return the result's summary, as a notebook shows it."""
+        from neurodrift.reports.formats import html
+        from neurodrift.reports.pages import assembly
 
-        return html.fragment(pages.summary(self.to_dict()))
+        return html.render_fragment(assembly.summary(result_json(self)))
+
+
+def result_json(result: Result) -> ResultJson:
+    """Return `result.to_dict()` under its type in the schema, which the renderers take.
+
+    The dictionary is built from the dataclass's fields at run time, where mypy cannot follow. So it
+    is a test that holds every command's JSON against the schema.
+    """
+    return cast(ResultJson, result.to_dict())
+
+
+def envelope(command: str) -> dict[str, Any]:
+    """Return the keys that every command's JSON begins with."""
+    return {"format": FORMAT, "command": command, "version": version("neurodrift"), "notes": []}
 
 
 def plain(value: Any) -> Any:
-    """JSON data. Infinity and NaN become None, and exact numbers become text."""
+    """Return the value as JSON data. Infinity and NaN become None, and exact numbers text."""
     if isinstance(value, Record | Algorithm):
         return value.to_dict()
     if isinstance(value, np.ndarray | np.generic):
@@ -104,24 +134,35 @@ def plain(value: Any) -> Any:
         return value.value
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):  # a NamedTuple
         return plain(value._asdict())
     if isinstance(value, list | tuple | range):
         return [plain(item) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    if isinstance(value, Fraction):  # through Decimal, since `str` refuses very long integers
-        top, bottom = Decimal(value.numerator), Decimal(value.denominator)
-        return f"{top}/{bottom}" if bottom != 1 else str(top)
-    return value if value is None or isinstance(value, int | str) else str(value)
+    if isinstance(value, Fraction):
+        return _format_fraction(value)
+    if value is None or isinstance(value, int | str):
+        return value
+    return str(value)
 
 
-def _frozen(value: Any) -> Any:
+def _format_fraction(fraction: Fraction) -> str:
+    """Return what `str` would, but through Decimal, since `str` refuses very long integers."""
+    numerator = Decimal(fraction.numerator)
+    if fraction.denominator == 1:
+        return str(numerator)
+    return f"{numerator}/{Decimal(fraction.denominator)}"
+
+
+def _freeze(value: Any) -> Any:
+    """Return a read-only view of an array, or a deep, immutable copy of a dictionary or list."""
     if isinstance(value, np.ndarray):
-        value = value.view()
-        value.flags.writeable = False
-    elif isinstance(value, Mapping):
-        return FrozenDict({key: _frozen(item) for key, item in value.items()})
-    elif type(value) in (list, tuple):
-        return tuple(map(_frozen, value))
+        view = value.view()
+        view.flags.writeable = False
+        return view
+    if isinstance(value, Mapping):
+        return FrozenDict({key: _freeze(item) for key, item in value.items()})
+    if type(value) in (list, tuple):  # a NamedTuple keeps its type
+        return tuple(map(_freeze, value))
     return value

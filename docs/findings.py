@@ -1,46 +1,76 @@
-"""Writes findings.md and its figures from a results folder: python docs/findings.py results"""
+"""Writes findings.md and its figures, an abridged report of `verify`, from a results folder.
+
+Usage: python docs/findings.py results
+"""
 
 import json
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
-from neurodrift.reports import markdown, pages
-from neurodrift.reports.document import Figure, Heading, Table, Text
+from neurodrift.reports.document import Block, Document, Figure, Heading, Table, Text
+from neurodrift.reports.formats import markdown
+from neurodrift.reports.pages import assembly
+from neurodrift.reports.schema.claims import VerifyJson
 
 DOCS = Path(__file__).parent
-FIGURES = {
-    "lemma-3.2-1", "lemma-3.2-2", "theorem-3.4-1", "theorem-3.4-potential", "theorem-4.1",
-    "figure-6-na-fastest", "table-1-runtime", "self-adjusting-runtime",
-}  # fmt: skip
+# The figures that the page keeps from the sections on single claims.
+KEPT_FIGURES = {
+    "lemma-3.2-1",
+    "lemma-3.2-2",
+    "theorem-3.4-1",
+    "theorem-3.4-potential",
+    "theorem-4.1",
+    "figure-6-na-fastest",
+    "table-1-runtime",
+    "self-adjusting-runtime",
+}
 
 
-def main(results: Path) -> None:
-    data = json.loads((results / "results.json").read_text("utf-8"))
-    document = pages.report(data)
-    evidence = document.index(Heading("The evidence"))
-    verdict_styles = {claim["verdict"] for claim in data["claims"]}
-    statements = {claim["statement"] for claim in data["claims"]}
-    kept = [
-        block
-        for block in document[evidence + 1 :]
-        if (isinstance(block, Heading) and block.anchor)
-        or (isinstance(block, Text) and (block.style in verdict_styles or block.text in statements))
-        or (isinstance(block, Figure) and block.name in FIGURES)
+def main(results_folder: Path) -> None:
+    """Write the page beside this script, and copy the figures that it shows."""
+    result = json.loads((results_folder / "results.json").read_text("utf-8"))
+    page = abridged_report(result)
+    (DOCS / "findings.md").write_text(markdown.render(page), "utf-8")
+
+    (DOCS / "figures").mkdir(exist_ok=True)
+    for block in page:
+        if isinstance(block, Figure):
+            shutil.copy(results_folder / "figures" / f"{block.name}.svg", DOCS / "figures")
+
+
+def abridged_report(result: VerifyJson) -> Document:
+    """Return the report's overview without its table of all verdicts, and each claim in short."""
+    _title, *report = assembly.full_report(result)
+    start_of_evidence = report.index(Heading("The evidence"))
+    overview = [block for block in report[:start_of_evidence] if not is_table_of_verdicts(block)]
+    claims_in_short = [
+        block for block in report[start_of_evidence + 1 :] if is_essential(block, result)
     ]
-    head = [b for b in document[:evidence] if not (isinstance(b, Table) and b.name == "verdicts")]
     origin = Text(
-        f"This page is an abridged report, made by tox -e report -- --profile {data['profile']}. "
+        f"This page is an abridged report, made by tox -e report -- --profile {result['profile']}. "
         "The full one, in results/, has the readings, witnesses, proofs and tables."
     )
-    title = replace(head[0], text="Findings: does the paper hold?")
-    text = markdown.render([title, origin, *head[1:], *kept])
-    (DOCS / "findings.md").write_text(text, "utf-8")
-    (DOCS / "figures").mkdir(exist_ok=True)
-    for block in (*head, *kept):
-        if isinstance(block, Figure):
-            shutil.copy(results / "figures" / f"{block.name}.svg", DOCS / "figures")
+    return [Heading("Findings: does the paper hold?", level=1), origin, *overview, *claims_in_short]
+
+
+def is_table_of_verdicts(block: Block) -> bool:
+    return isinstance(block, Table) and block.name == "verdicts"
+
+
+def is_essential(block: Block, result: VerifyJson) -> bool:
+    """Return whether the block is a claim's heading, statement or verdict, or a kept figure."""
+    match block:
+        case Heading(anchor=anchor):
+            return bool(anchor)
+        case Text(text=text, style=style):
+            return any(
+                text == claim["statement"] or style == claim["verdict"]
+                for claim in result["claims"]
+            )
+        case Figure(name=name):
+            return name in KEPT_FIGURES
+    return False
 
 
 if __name__ == "__main__":

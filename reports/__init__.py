@@ -1,1 +1,10 @@
-"""Plain data to tables, figures, Markdown, HTML and LaTeX. Computes nothing."""
+"""Turns results into what people read: text for a terminal, and reports with tables and figures.
+
+This package takes a result as plain JSON data, and computes nothing. A result passes through:
+
+- `schema`, which declares that JSON, and `reading`, which checks a stored file against it;
+- `pages`, where each command's module turns its result into a `document`, a list of blocks;
+- `formats`, which writes a document as text, HTML or Markdown, and a table as LaTeX or CSV;
+- `figures`, which draws the `charts` of a document;
+- `bundle`, which gathers all the files of one report.
+"""

@@ -1,31 +1,49 @@
-"""All the files of a report."""
+"""Gathers all the files of one report: its two pages, its tables and its figures."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from neurodrift.reports import html, manuscript, markdown, pages
-from neurodrift.reports.document import Data, Figure, Table
+from neurodrift.reports.charts import Chart, Graph
+from neurodrift.reports.document import Figure, Table
+from neurodrift.reports.figures import graph
+from neurodrift.reports.formats import csv_tables, html, latex, markdown
+from neurodrift.reports.pages import assembly
+from neurodrift.reports.schema.results import ResultJson
 
-Images = dict[str, bytes]  # by format
-Map = Callable[[Callable[[Data], Images], Sequence[Data]], Iterable[Images]]
+Images = dict[str, bytes]  # the files of one figure, by format, such as "svg"
+DrawImages = Callable[[Chart | Graph], Images]
+MapPictures = Callable[[DrawImages, Sequence[Chart | Graph]], Iterable[Images]]
 
 
-def files(result: Data, mapping: Map = map) -> Iterator[tuple[str, str | bytes]]:
-    """(relative path, content). `mapping` may draw the figures in other processes."""
-    document, svgs = pages.report(result), {}
-    drawn = iter(mapping(_images, [each.picture for each in document if isinstance(each, Figure)]))
+def report_files(result: ResultJson, map_pictures: MapPictures = map) -> dict[str, str | bytes]:
+    """Return the content of each file of the result's report, by its relative path.
+
+    `map_pictures` works like `map`. A caller can pass one that draws in other processes.
+    """
+    document = assembly.full_report(result)
+    pictures = [block.picture for block in document if isinstance(block, Figure)]
+    images_of_figures = iter(map_pictures(_draw_images, pictures))
+
+    files: dict[str, str | bytes] = {}
+    svg_by_name = {}
     for block in document:
         if isinstance(block, Table) and block.name and block.rows:
-            yield f"tables/{block.name}.tex", manuscript.latex(block)
-            yield f"tables/{block.name}.csv", manuscript.csv_of(block)
+            files[f"tables/{block.name}.tex"] = latex.render_table(block)
+            files[f"tables/{block.name}.csv"] = csv_tables.render_table(block)
         elif isinstance(block, Figure):
-            images = next(drawn)
-            svgs[block.name] = images["svg"]
-            yield from ((f"figures/{block.name}.{kind}", image) for kind, image in images.items())
-    yield "report.md", markdown.render(document)
-    yield "report.html", html.render(document, svgs)
+            images = next(images_of_figures)
+            svg_by_name[block.name] = images["svg"]
+            for image_format, image in images.items():
+                files[f"figures/{block.name}.{image_format}"] = image
+    files["report.md"] = markdown.render(document)
+    files["report.html"] = html.render(document, svg_by_name)
+    return files
 
 
-def _images(picture: Data) -> Images:
-    from neurodrift.reports import figures  # only who draws waits for matplotlib
+def _draw_images(picture: Chart | Graph) -> Images:
+    """Return a chart as SVG and PDF, and a graph as SVG only."""
+    if picture["kind"] == "graph":  # matplotlib would take seconds over so much text
+        return {"svg": graph.render_svg(picture).encode(errors="replace")}
 
-    return figures.render(picture, ("svg", "pdf"))
+    from neurodrift.reports.figures import drawing  # only a process that draws loads matplotlib
+
+    return drawing.render_images(picture, ("svg", "pdf"))

@@ -1,62 +1,65 @@
-"""A report as a list of blocks, which each output format renders in its own way."""
+"""A report as a list of blocks, such as headings, tables and figures.
 
-import math
+The modules in `pages` build documents, and those in `formats` write them out. All text is plain,
+and each format escapes it. A `style` is the name of a class in the HTML page's style sheet.
+"""
+
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
-Data = Mapping[str, Any]
+from neurodrift.reports.cells import DEFAULT_DIGITS, column_title, format_cell, is_numeric_cell
+from neurodrift.reports.charts import Chart, Graph
 
-_LABELS = {
-    "ci": "95% interval",
-    "mean_over_bound": "mean / bound",
-    "delta": "least drift/Z",
-    "delta_H": "least drift·H/Z",
-    "delta_r": "least drift·r/Z",
-    "tail": "P(T > t)",
-    "in_units_of_H2": "in units of H²",
-    "r_loss": "r·loss",
-    "xi": "ξ",
-    "n_p": "n·p",
-    "effect": "what that changes",
-}
+Item = TypeVar("Item")
+TableRow = Mapping[str, object]  # JSON values by the name of their column
 
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading. Level 1 is the report's title."""
+
     text: str
     level: int = 2
-    anchor: str = ""
+    anchor: str = ""  # the name by which links reach it
 
 
 @dataclass(frozen=True)
 class Text:
+    """A paragraph of plain text."""
+
     text: str
     style: str = ""  # "lead", "note", or a verdict
 
 
 @dataclass(frozen=True)
 class Code:
+    """Text whose lines and spaces are kept, such as a command."""
+
     text: str
-    folded_under: str = ""
+    folded_under: str = ""  # if given, a reader sees only these words until they open the block
 
 
 @dataclass(frozen=True)
 class Formula:
-    """Displayed if it is a block, and inline if it is part of a line."""
+    """A formula. As a block it is displayed, and as a part of a `Line` it is inline."""
 
     latex: str
 
 
 @dataclass(frozen=True)
 class Link:
+    """Words within a `Line` that lead elsewhere."""
+
     text: str
     target: str  # an anchor or a relative path, never a user's text as it came
 
 
 @dataclass(frozen=True)
 class Mark:
+    """Words within a `Line` that stand out."""
+
     text: str
     style: str = ""  # a verdict or "textbook". Without one, the text is only bold.
 
@@ -66,94 +69,77 @@ Inline = str | Formula | Link | Mark
 
 @dataclass(frozen=True)
 class Line:
+    """A paragraph that mixes text with formulas, links and marks."""
+
     parts: Sequence[Inline]
     style: str = ""
 
 
 @dataclass(frozen=True)
 class Box:
-    """Text that belongs together, such as a lemma. It holds no table or figure."""
+    """Blocks that belong together, such as those of a lemma. It holds no table or figure."""
 
     blocks: Sequence["Block"]
     style: str
-    anchor: str = ""
+    anchor: str = ""  # the name by which links reach it
 
 
 @dataclass(frozen=True)
 class Figure:
-    name: str
-    picture: Data
+    """A figure, as the data to draw it from."""
+
+    name: str  # of its files
+    picture: Chart | Graph
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table. A column that is None or absent in every row is left out."""
+
     name: str  # of its files. A table without a name is not exported.
     title: str
-    rows: Sequence[Data]
-    digits: int = 6
+    rows: Sequence[TableRow]
+    digits: int = DEFAULT_DIGITS  # significant ones, to which floats are rounded
 
     @property
-    def keys(self) -> list[str]:
-        """The columns that hold anything."""
-        keys = dict.fromkeys(key for row in self.rows for key in row)
-        return [key for key in keys if any(row.get(key) is not None for row in self.rows)]
+    def columns(self) -> list[str]:
+        """The names of the columns that hold anything, in the order in which they first appear."""
+        names = dict.fromkeys(name for row in self.rows for name in row)
+        return [name for name in names if any(row.get(name) is not None for row in self.rows)]
 
     @property
     def header(self) -> list[str]:
-        return [
-            _LABELS.get(key, "its interval" if key.endswith("_ci") else key.replace("_", " "))
-            for key in self.keys
-        ]
+        """The title of each column."""
+        return [column_title(column) for column in self.columns]
 
     @property
     def cells(self) -> list[list[str]]:
-        keys = self.keys
-        return [[cell(row.get(key), key, self.digits) for key in keys] for row in self.rows]
+        """The text of each cell, row by row."""
+        columns = self.columns
+        return [
+            [format_cell(row.get(column), column, self.digits) for column in columns]
+            for row in self.rows
+        ]
 
     @property
     def is_numeric(self) -> list[bool]:
-        def numeric(value: Any) -> bool:
-            inner = value[0] if isinstance(value, list) and value else value
-            return not isinstance(inner, str | Mapping | bool) or inner == "∞"
-
-        return [all(numeric(row.get(key)) for row in self.rows) for key in self.keys]
+        """For each column, whether it holds only numbers, and so is aligned to the right."""
+        return [
+            all(is_numeric_cell(row.get(column)) for row in self.rows) for column in self.columns
+        ]
 
 
 Block = Heading | Text | Line | Box | Code | Formula | Figure | Table
 Document = list[Block]
 
 
-def cell(value: Any, key: str = "", digits: int = 6) -> str:
-    if value is None:
-        return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        is_power = key == "r" and value > 4096 and value.bit_count() == 1
-        return f"2^{value.bit_length() - 1}" if is_power else str(value)
-    if isinstance(value, float):
-        is_long = math.isfinite(value) and 10**digits <= abs(value) < 1e12
-        return f"{value:.0f}" if is_long else f"{value:.{digits}g}"
-    if isinstance(value, Mapping):
-        return ", ".join(f"{name} {cell(item, '', digits)}" for name, item in value.items())
-    if isinstance(value, list) and is_interval(key):
-        low, high = (cell(end, "", digits - 1) for end in value)
-        return f"[{'-∞' if value[0] is None else low}, {'∞' if value[1] is None else high}]"
-    if isinstance(value, list) and key == "state":  # as `start` takes it
-        return ",".join(map(str, value))
-    if isinstance(value, list):
-        return "; ".join(cell(item, "", digits) for item in value)
-    return re.sub(r"[\x00-\x1f\x7f]+", " ", str(value))
-
-
-def is_interval(key: str) -> bool:
-    return key in ("ci", "quartiles") or key.endswith("_ci")
-
-
 def slug(text: str, longest: int = 80) -> str:
+    """Return the text as a name that is safe for a file or an anchor."""
     return re.sub(r"[^A-Za-z0-9.]+", "-", text).strip("-.")[:longest] or "unnamed"
 
 
-def numbered(name: str, items: Sequence[Any]) -> Iterator[tuple[str, Any]]:
-    for index, item in enumerate(items, start=1):
-        yield slug(name) + (f"-{index}" if len(items) > 1 else ""), item
+def with_file_names(stem: str, items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
+    """Yield each item after a name for its files: the stem, numbered if there are several items."""
+    for number, item in enumerate(items, start=1):
+        suffix = f"-{number}" if len(items) > 1 else ""
+        yield slug(stem) + suffix, item

@@ -1,13 +1,13 @@
 """`report`: render stored results again."""
 
-from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 from neurodrift import output, writing
 from neurodrift.api.command import command
 from neurodrift.checks.options.claims import ReportOptions
 from neurodrift.model.text import files, values
+from neurodrift.reports.reading import upgrade, validation
 
 
 @command(ReportOptions)
@@ -20,24 +20,27 @@ def report(options: ReportOptions) -> Path:
     'report.html'
     """
     path = values.path(options.folder, "The results folder")
-    path = path.parent if path.name == output.RESULTS_NAME else path
-    data = output.read_results(path)
-    writing.writable_folder(path)
+    folder = path.parent if path.name == output.RESULTS_NAME else path
+    content = output.read_results(folder)
+    writing.writable_folder(folder)
+
+    upgrade.add_missing_keys(content, _citation_of_built_in_claim)
     try:
-        _add_citations(data.get("claims", ()))
-        contents = output.rendered(data)
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        cause = f"its content is not as neurodrift writes it ({type(error).__name__}: {error})"
-        raise files.damaged(path / output.RESULTS_NAME, "results file", cause) from error
-    output.save_report(path, contents)
-    return path / "report.html"
+        result = validation.check_result(content)
+    except validation.SchemaError as error:
+        raise files.damaged(folder / output.RESULTS_NAME, "results file", str(error)) from None
+
+    output.save_report(folder, output.rendered(result))
+    return folder / "report.html"
 
 
-def _add_citations(outcomes: Iterable[dict[str, Any]]) -> None:
-    """Results of the first release do not say which paper a claim belongs to."""
-    if lacking := [outcome for outcome in outcomes if "citation" not in outcome]:
-        from neurodrift.api.claims import claims  # sympy and z3 are slow to import
+def _citation_of_built_in_claim(claim_id: str) -> str | None:
+    """Return the citation of the paper that has a claim with this id, if the built-in one does."""
+    return _built_in_citations().get(claim_id)
 
-        citations = {claim.id: claim.citation for claim in claims().claims}
-        for outcome in lacking:
-            outcome["citation"] = citations.get(outcome["id"])
+
+@cache
+def _built_in_citations() -> dict[str, str | None]:
+    from neurodrift.api.claims import claims  # sympy and z3 are slow to import
+
+    return {claim.id: claim.citation for claim in claims().claims}

@@ -33,7 +33,7 @@ class CurvesJson(TypedDict):
     means: dict[str, list[float | None]]  # the expected "loss", or each variable, at each time
 
 
-class ComputedRowJson(TypedDict):
+class _SharedRowKeys(TypedDict):
     """The keys that the rows of `simulate` and `exact` share."""
 
     operator: str  # the name of the mutation operator, or of the process
@@ -51,7 +51,7 @@ class ComputedRowJson(TypedDict):
 
 
 @final
-class SimulationRowJson(ComputedRowJson):
+class SimulationRowJson(_SharedRowKeys):
     """A summary of simulated runs."""
 
     runs: int
@@ -68,7 +68,7 @@ class SimulationRowJson(ComputedRowJson):
 
 
 @final
-class ExactRowJson(ComputedRowJson):
+class ExactRowJson(_SharedRowKeys):
     """A runtime that was computed from the algorithm's Markov chain."""
 
     states: int  # how many the chain has
@@ -105,6 +105,7 @@ class ComparisonRowJson(TypedDict):
     ratio: float | None  # of the mean to that of the operator under test
 
 
+ComputedRowJson = SimulationRowJson | ExactRowJson  # the rows that can have a sweep or fixed times
 RuntimeRowJson = SimulationRowJson | ExactRowJson | DataRowJson | ComparisonRowJson
 
 

@@ -1,58 +1,52 @@
 """Results as data frames and as figures."""
 
-import examples
 import pytest
+from sample_results import sample_result
 
 import neurodrift
 from neurodrift import InputError, Setting
 
-RUNS = {8: [30, 50, 70] * 10, 16: [60, 70, 90] * 10}
-RESULTS = {
-    "simulate": (lambda: neurodrift.simulate(Setting(), "8,16"), "size r"),
-    "sweep": (lambda: neurodrift.exact(Setting(), 4, sweep="rate=0.2,0.5,1"), "rate"),
-    "heat map": (lambda: neurodrift.exact(Setting(), 4, sweep=["beta=1,2", "rate=0.5,1"]), "beta"),
-    "at": (lambda: neurodrift.simulate(examples.onemax, 8, at=20), "time t"),
-    "drift": (lambda: neurodrift.drift(examples.onemax, 8, "zeros"), "potential Z"),
-    "sampled": (lambda: neurodrift.drift(Setting(), 8, "loss", samples=20), "potential Z"),
-    "scaling": (lambda: neurodrift.drift(examples.onemax, "8,16", find="zeros"), "size r"),
-    "obstruction": (lambda: neurodrift.drift(Setting(), 16, find="X, Y"), "term"),
-    "bound": (lambda: neurodrift.check_bound(RUNS, "r"), "size r"),
-    "conform": (lambda: neurodrift.conform(RUNS, Setting()), "time t"),
-    "operator check": (lambda: neurodrift.check_operator("local", r=8), "size r"),
+X_LABEL_OF_MAIN_FIGURE = {
+    "simulate": "size r",
+    "sweep": "rate",
+    "heat map": "beta",
+    "at": "time t",
+    "drift": "potential Z",
+    "sampled": "potential Z",
+    "scaling": "size r",
+    "obstruction": "term",
+    "bound": "size r",
+    "conform": "time t",
+    "operator check": "size r",
 }
 
 
-@pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.parametrize("name", X_LABEL_OF_MAIN_FIGURE)
 def test_every_result_with_rows_has_a_frame_and_a_figure(name):
-    make, label = RESULTS[name]
-    result = make()
+    result = sample_result(name)
     assert result.to_frame()["r"].tolist() == [row.r for row in result.rows]
     figure = result.plot()
-    assert label in [axes.get_xlabel() for axes in figure.axes]
+    assert X_LABEL_OF_MAIN_FIGURE[name] in [axes.get_xlabel() for axes in figure.axes]
     assert figure._repr_png_().startswith(b"\x89PNG")
 
 
-def test_the_frames_of_a_simulation():
+def test_the_frames_of_rows_runs_and_times_agree_with_the_simulation():
     result = neurodrift.simulate(Setting(), 16, runs=7, sweep="rate=0.25,0.5", at="5,50")
-    rows, runs, times = (result.to_frame(of) for of in ("rows", "runs", "at"))
+    rows = result.to_frame("rows")
+    intervals = list(zip(rows["ci_low"], rows["ci_high"], strict=True))
+    assert intervals == [row.ci for row in result.rows]
+
+    runs = result.to_frame("runs")
+    identity = ["operator", "rate", "r"]
+    assert list(runs) == [*identity, "run", "time", "censored", "angle", "bend", "loss"]
     assert runs.groupby("rate")["time"].mean().tolist() == rows["mean"].tolist()
-    assert list(runs) == [
-        "operator",
-        "rate",
-        "r",
-        "run",
-        "time",
-        "censored",
-        "angle",
-        "bend",
-        "loss",
-    ]
-    assert list(zip(rows["ci_low"], rows["ci_high"], strict=True)) == [r.ci for r in result.rows]
-    assert times["tail"].tolist() == [moment.tail for row in result.rows for moment in row.at]
+
+    tails = [snapshot.tail for row in result.rows for snapshot in row.at]
+    assert result.to_frame("at")["tail"].tolist() == tails
 
 
-def test_a_trace_has_its_moves():
-    trace = neurodrift.trace(examples.onemax, 8)
+def test_the_frame_and_the_figure_of_a_trace_show_its_moves():
+    trace = sample_result("trace of a process")
     assert trace.to_frame()["zeros"].tolist() == [move.variables["zeros"] for move in trace.moves]
     assert trace.plot().axes[0].get_xlabel() == "iteration"
 

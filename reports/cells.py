@@ -1,0 +1,99 @@
+"""How a value of a result is written in a table's cell, or in a sentence.
+
+The name of a table's column decides some of this: "r" holds sizes, "state" holds states of a
+process, and a name that ends in "ci" holds confidence intervals.
+"""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+DEFAULT_DIGITS = 6  # significant ones
+INFINITY = "∞"
+_LARGEST_SIZE_IN_DIGITS = 4096  # a larger power of two is written as 2^k
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f]+")
+_COLUMN_TITLES = {
+    "ci": "95% interval",
+    "mean_over_bound": "mean / bound",
+    "delta": "least drift/Z",
+    "delta_H": "least drift·H/Z",
+    "delta_r": "least drift·r/Z",
+    "tail": "P(T > t)",
+    "in_units_of_H2": "in units of H²",
+    "r_loss": "r·loss",
+    "xi": "ξ",
+    "n_p": "n·p",
+    "effect": "what that changes",
+}
+
+
+def column_title(column: str) -> str:
+    """Return the words that a table's header shows for the column of this name."""
+    if column in _COLUMN_TITLES:
+        return _COLUMN_TITLES[column]
+    if column.endswith("_ci"):
+        return "its interval"
+    return column.replace("_", " ")
+
+
+def is_interval_column(column: str) -> bool:
+    """Return whether the column of this name holds pairs of a lower and an upper end."""
+    return column in ("ci", "quartiles") or column.endswith("_ci")
+
+
+def is_numeric_cell(value: object) -> bool:
+    """Return whether the value is aligned as a number. A list goes by its first entry."""
+    if isinstance(value, list) and value:
+        value = value[0]
+    return value == INFINITY or not isinstance(value, str | Mapping | bool)
+
+
+def format_cell(value: object, column: str = "", digits: int = DEFAULT_DIGITS) -> str:
+    """Return any JSON value as one line of text, with floats rounded to so many digits."""
+    match value:
+        case None:
+            return "–"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return format_size(value) if column == "r" else str(value)
+        case float():
+            return _format_float(value, digits)
+        case Mapping():
+            return ", ".join(
+                f"{name} {format_cell(entry, digits=digits)}" for name, entry in value.items()
+            )
+        case list():
+            return _format_list(value, column, digits)
+    return one_line(str(value))
+
+
+def format_size(size: int) -> str:
+    """Return a size in digits, or as 2^k if it is a large power of two."""
+    if size > _LARGEST_SIZE_IN_DIGITS and size.bit_count() == 1:
+        return f"2^{size.bit_length() - 1}"
+    return str(size)
+
+
+def one_line(text: str) -> str:
+    """Return the text with a space for each run of line breaks and other control characters."""
+    return _CONTROL_CHARACTERS.sub(" ", text)
+
+
+def _format_float(number: float, digits: int) -> str:
+    """Round to significant digits, but write a number below 10^12 out without an exponent."""
+    if math.isfinite(number) and 10**digits <= abs(number) < 1e12:
+        return f"{number:.0f}"
+    return f"{number:.{digits}g}"
+
+
+def _format_list(entries: Sequence[object], column: str, digits: int) -> str:
+    """Write a list as an interval, as a state or entry by entry, as its column demands."""
+    if is_interval_column(column) and len(entries) == 2:
+        low, high = entries
+        low_text = f"-{INFINITY}" if low is None else format_cell(low, digits=digits - 1)
+        high_text = INFINITY if high is None else format_cell(high, digits=digits - 1)
+        return f"[{low_text}, {high_text}]"
+    if column == "state":  # as the option `start` takes it
+        return ",".join(map(str, entries))
+    return "; ".join(format_cell(entry, digits=digits) for entry in entries)

@@ -1,0 +1,105 @@
+"""The charts of drift: against the potential, against the size, and where it is obstructed.
+
+Z is the potential, δ is the least drift/Z, and H is the harmonic number of the size r.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from neurodrift.reports.cells import format_cell
+from neurodrift.reports.charts import DriftsChart, ObstructionChart, ScalingChart
+from neurodrift.reports.figures import plotting
+from neurodrift.reports.figures.plotting import BLUE, Point, as_floats
+from neurodrift.reports.schema.drift import NamedStateJson
+
+_WIDTH_OF_BAR_GROUP = 0.8  # where the groups of bars are 1 apart
+_MOST_LEVEL_LABELS = 4  # the labels of more terms are slanted
+
+
+def draw_drifts(figure: Figure, chart: DriftsChart) -> None:
+    """Draw the drift of some states against their potential, and the line δ·Z if δ is positive."""
+    figure.set_size_inches(plotting.WIDTH, 3.4)
+    axes = figure.add_subplot()
+    potentials = as_floats(chart["potentials"])
+    drifts = as_floats(chart["drifts"])
+
+    label = "least drift at this potential"
+    if chart["intervals"]:
+        lows, highs = as_floats(chart["intervals"]).T
+        axes.vlines(potentials, lows, highs, color=BLUE, linewidth=1)
+        label = "sampled drift, with its 95% interval"
+    axes.plot(potentials, drifts, "o", color=BLUE, markersize=3, label=label)
+
+    delta = chart["delta"]
+    if delta is not None and delta > 0:
+        in_order = np.sort(potentials)
+        axes.plot(in_order, delta * in_order, "k--", linewidth=1, label=f"{delta:.3g} × Z")
+
+    are_all_positive = min(potentials.min(), drifts.min()) > 0
+    if are_all_positive and potentials.max() > 20 * potentials.min():
+        plotting.use_log_y_scale(axes)
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
+    else:
+        axes.axhline(0, color="0.6", linewidth=0.8)
+    axes.set(xlabel="potential Z", ylabel="one-step drift")
+    figure.legend(loc="outside upper center", ncols=2)
+
+
+def draw_scaling(figure: Figure, chart: ScalingChart) -> None:
+    """Draw δ against the size where it is positive, beside curves that go like 1/H and 1/r."""
+    figure.set_size_inches(plotting.WIDTH, 3.4)
+    axes = figure.add_subplot()
+    rows = [row for row in chart["rows"] if (row["delta"] or 0) > 0]
+    points = [Point(row["r"], row["delta"]) for row in rows]
+
+    plotting.plot_series(axes, 0, points, label="δ = least drift/Z")
+    _plot_reciprocal(axes, points, [row["delta_H"] for row in rows], name="H", dashes="--")
+    _plot_reciprocal(axes, points, [row["delta_r"] for row in rows], name="r", dashes=":")
+    plotting.choose_y_scale(axes)
+    plotting.use_size_axis(axes, [row["r"] for row in rows])
+    axes.set_ylabel("δ")
+    axes.legend()
+
+
+def _plot_reciprocal(
+    axes: Axes, deltas: Sequence[Point], products: Sequence[float | None], name: str, dashes: str
+) -> None:
+    """Plot the curve constant/f(r) through the last δ, given the products δ·f(r) and f's name."""
+    scaled_deltas = as_floats(products)
+    constant = scaled_deltas[-1]
+    curve = constant * as_floats([point.y for point in deltas]) / scaled_deltas
+    sizes = [point.x for point in deltas]
+    axes.plot(sizes, curve, dashes, color="0.3", linewidth=1, label=f"{constant:.3g} / {name}")
+
+
+def draw_obstruction(figure: Figure, chart: ObstructionChart) -> None:
+    """Draw a group of bars for each term, with the term's weighted drift in each state."""
+    figure.set_size_inches(plotting.WIDTH, 3.6)
+    axes = figure.add_subplot()
+    states = chart["states"]
+    terms = list(states[0]["terms"])
+    bar_width = _WIDTH_OF_BAR_GROUP / len(states)
+
+    for index, state in enumerate(states):
+        middles = np.arange(len(terms)) + (index + 0.5) * bar_width - _WIDTH_OF_BAR_GROUP / 2
+        heights = [state["weight"] * (number or 0) for number in state["terms"].values()]
+        place = _name_state(state)[: plotting.LONGEST_LABEL]
+        label = f"{state['weight']:.4g} × {state['of']} at r = {state['r']}, {place}"
+        axes.bar(middles, heights, bar_width, color=plotting.nth_colour(index), label=label)
+
+    axes.axhline(0, color="black", linewidth=0.8)
+    axes.set_xticks(range(len(terms)), terms, rotation=30 if len(terms) > _MOST_LEVEL_LABELS else 0)
+    axes.set(xlabel="term", ylabel="weighted drift")
+    figure.legend(loc="outside upper center")
+
+
+def _name_state(state: NamedStateJson) -> str:
+    """Return a setting's genes, or a process's state, as text."""
+    if "genes" in state:
+        return format_cell(state["genes"])
+    return format_cell(state["state"], column="state")

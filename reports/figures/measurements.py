@@ -1,0 +1,70 @@
+"""The charts that claims make of their own measurements: panels of runtimes, and histograms.
+
+In a chart of panels, each panel compares *variants* of an algorithm over the size.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from neurodrift.reports.figures import plotting
+from neurodrift.reports.figures.plotting import Point
+from neurodrift.reports.schema.pictures import HistogramPicture, MeansPicture, QuartilesPicture
+
+_PointsByVariant = dict[str, list[Point]]
+_NUDGE = 1.05  # the factor by which variants are shifted on a logarithmic axis, to part their bars
+
+
+def draw_means(figure: Figure, picture: MeansPicture) -> None:
+    panels: dict[str, _PointsByVariant] = {title: {} for title in picture["panels"]}
+    for title, rows in picture["panels"].items():
+        for row in rows:
+            point = Point(row["r"], row["mean"], row["ci"])
+            panels[title].setdefault(row["variant"], []).append(point)
+    _draw_panels(figure, panels, y_label="mean time", has_log_sizes=False)
+
+
+def draw_quartiles(figure: Figure, picture: QuartilesPicture) -> None:
+    panels: dict[str, _PointsByVariant] = {title: {} for title in picture["panels"]}
+    for title, rows in picture["panels"].items():
+        for row in rows:
+            point = Point(row["r"], row["median"], row["quartiles"])
+            panels[title].setdefault(row["variant"], []).append(point)
+    _draw_panels(figure, panels, y_label="median time, and quartiles", has_log_sizes=True)
+
+
+def draw_histogram(figure: Figure, picture: HistogramPicture) -> None:
+    figure.set_size_inches(plotting.WIDTH, 3.2)
+    axes = figure.add_subplot()
+    edges = np.array(picture["edges"])
+    middles = (edges[1:] + edges[:-1]) / 2
+    axes.stairs(picture["observed"], edges, fill=True, color=plotting.SKY, label="sampled")
+    axes.plot(middles, picture["expected"], "k.-", label="exact law")
+    axes.set(xlabel=picture["label"], ylabel="share of the samples")
+    axes.legend()
+
+
+def _draw_panels(
+    figure: Figure, panels: Mapping[str, _PointsByVariant], *, y_label: str, has_log_sizes: bool
+) -> None:
+    """Draw the panels above each other. A variant has the same style in all of them."""
+    figure.set_size_inches(plotting.WIDTH, 2.6 * len(panels) + 0.8)
+    all_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+    variants = list(dict.fromkeys(variant for panel in panels.values() for variant in panel))
+    sizes: set[int] = set()
+
+    for axes, (title, panel) in zip(all_axes, panels.items(), strict=True):
+        for variant, points in panel.items():
+            sizes.update(int(point.x) for point in points)
+            index = variants.index(variant)
+            nudge = _NUDGE ** (index - len(variants) // 2) if has_log_sizes else 1
+            nudged_points = [point._replace(x=nudge * point.x) for point in points]
+            plotting.plot_series(axes, index, nudged_points, label=variant)
+        axes.set(title=title, ylabel=y_label)
+        plotting.use_log_y_scale(axes)
+
+    if has_log_sizes:
+        plotting.use_size_axis(all_axes[-1], sizes)
+    all_axes[-1].set_xlabel("size r")
+    figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)

@@ -1,0 +1,221 @@
+"""The chart of a sweep: the mean time as curves over one parameter, or as heat maps over two.
+
+A *contest* is the rows of one operator and size, which differ only in the swept values. Its best
+row gets a star, and each *rival*, a row that may be as good, gets a ring.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colors, ticker
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from neurodrift.reports.cells import format_size
+from neurodrift.reports.charts import SweepChart
+from neurodrift.reports.figures import plotting
+from neurodrift.reports.figures.plotting import Point, as_floats
+from neurodrift.reports.parts import has_several_operators, measured_mean
+from neurodrift.reports.schema.runtimes import ComputedRowJson
+
+# If there are more contests, those of the largest sizes are shown.
+_MOST_CURVES = 12
+_MOST_HEAT_MAPS = 6
+_MOST_TICKS = 7
+_LONGEST_OPERATOR_NAME = 30  # characters that a label shows
+_LEAST_RATIO_FOR_LOG_SCALE = 8  # of the largest mean to the least
+_STAR: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 13,
+    "linestyle": "",
+    "markeredgecolor": "black",
+}
+_RING: dict[str, Any] = {
+    "marker": "o",
+    "markersize": 10,
+    "linestyle": "",
+    "markerfacecolor": "none",
+    "color": "black",
+}
+
+
+class _Contest(NamedTuple):
+    """The rows of one operator and size."""
+
+    label: str
+    rows: list[ComputedRowJson]
+    winners: list[ComputedRowJson]  # the best row, or none if the best is not known
+    rivals: list[ComputedRowJson]
+
+
+def draw_sweep(figure: Figure, chart: SweepChart) -> None:
+    contests = _contests(chart["rows"])
+    parameters = list(chart["rows"][0]["sweep"] or ())
+    if len(parameters) == 1:
+        _draw_curves(figure, contests[-_MOST_CURVES:], *parameters)
+    else:
+        _draw_heat_maps(figure, contests[-_MOST_HEAT_MAPS:], *parameters)
+
+
+def _contests(rows: Sequence[ComputedRowJson]) -> list[_Contest]:
+    """Return the rows grouped by operator and size, the smallest size first."""
+    names_operator = has_several_operators(rows)
+    rows_by_label: dict[str, list[ComputedRowJson]] = {}
+    for row in sorted(rows, key=lambda row: row["r"]):
+        label = f"r = {format_size(row['r'])}"
+        if names_operator:
+            label = f"{row['operator'][:_LONGEST_OPERATOR_NAME]}, {label}"
+        rows_by_label.setdefault(label, []).append(row)
+    return [_contest(label, group) for label, group in rows_by_label.items()]
+
+
+def _contest(label: str, rows: list[ComputedRowJson]) -> _Contest:
+    """Return the contest among these rows. Only its best row has `rivals` that are not None."""
+    for row in rows:
+        if row["rivals"] is not None and _has_known_mean(row):
+            rivals = [rival for rival in rows if rival["sweep"] in row["rivals"]]
+            return _Contest(label, rows, winners=[row], rivals=rivals)
+    return _Contest(label, rows, winners=[], rivals=[])
+
+
+def _has_known_mean(row: ComputedRowJson) -> bool:
+    """Return whether the row's mean is finite, and more than a lower bound."""
+    return row["mean"] is not None and not measured_mean(row).censored
+
+
+def _swept_values(rows: Sequence[ComputedRowJson], parameter: str) -> list[float]:
+    """Return the value that each row gives to this swept parameter."""
+    return [row["sweep"][parameter] for row in rows if row["sweep"]]
+
+
+def _draw_curves(figure: Figure, contests: Sequence[_Contest], parameter: str) -> None:
+    """Draw the mean time against the parameter, with a curve for each contest."""
+    figure.set_size_inches(plotting.WIDTH, 3.6 + 0.2 * (len(contests) // 3))
+    axes = figure.add_subplot()
+    for index, contest in enumerate(contests):
+        _plot_curve(axes, index, contest, parameter)
+
+    means = [measured_mean(row) for contest in contests for row in contest.rows]
+    if any(mean.censored for mean in means):
+        plotting.explain_censored_points(axes)
+    if any(mean.time is None for mean in means):
+        axes.plot([], [], "^", color="0.3", label="infinite")
+
+    _choose_x_scale(axes, _swept_values(contests[-1].rows, parameter))
+    if _deserves_log_scale(axes.dataLim.ymin, axes.dataLim.ymax):
+        plotting.use_log_y_scale(axes)
+    axes.set(xlabel=parameter, ylabel="mean time")
+    curve_entries, _ = axes.get_legend_handles_labels()
+    _add_legend(figure, axes, contests, curve_entries)
+
+
+def _plot_curve(axes: Axes, index: int, contest: _Contest, parameter: str) -> None:
+    """Plot one contest's means, its star and rings, and a triangle for each infinite mean."""
+    colour = plotting.nth_colour(index)
+    xs = _swept_values(contest.rows, parameter)
+    means = [measured_mean(row) for row in contest.rows]
+    points = [
+        Point(x, mean.time, mean.ci, bool(mean.censored)) for x, mean in zip(xs, means, strict=True)
+    ]
+    plotting.plot_series(axes, index, points, contest.label)
+
+    for rows, style in ((contest.winners, _STAR | {"color": colour}), (contest.rivals, _RING)):
+        axes.plot(_swept_values(rows, parameter), as_floats([row["mean"] for row in rows]), **style)
+
+    if xs_of_infinite_means := [point.x for point in points if point.y is None]:
+        top_edge = np.ones(len(xs_of_infinite_means))  # as a share of the axes' height
+        transform = axes.get_xaxis_transform()
+        axes.plot(
+            xs_of_infinite_means, top_edge, "^", color=colour, transform=transform, clip_on=False
+        )
+
+
+def _choose_x_scale(axes: Axes, values: Sequence[float]) -> None:
+    """Use a logarithmic axis for values that spread out, and whole ticks for whole values."""
+    spreads_out = len(values) > 1 and 4 * (values[1] - values[0]) < values[-1] - values[-2]
+    if spreads_out and values[0] > 0:
+        axes.set_xscale("log")
+        axes.set_xticks(*_thinned_ticks(values, values))
+        axes.xaxis.set_minor_locator(ticker.NullLocator())
+    elif all(isinstance(value, int) for value in values):
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+
+
+def _draw_heat_maps(
+    figure: Figure, contests: Sequence[_Contest], x_parameter: str, y_parameter: str
+) -> None:
+    """Draw the mean time over the two parameters, with a panel for each contest."""
+    panels_across = min(len(contests), 2)
+    panels_down = math.ceil(len(contests) / panels_across)
+    figure.set_size_inches(1.4 + 3.6 * panels_across, 0.6 + 3.2 * panels_down)
+    for number, contest in enumerate(contests, start=1):
+        axes = figure.add_subplot(panels_down, panels_across, number)
+        _plot_heat_map(figure, axes, contest, x_parameter, y_parameter)
+    _add_legend(figure, axes, contests, entries=[])
+
+
+def _plot_heat_map(
+    figure: Figure, axes: Axes, contest: _Contest, x_parameter: str, y_parameter: str
+) -> None:
+    """Plot one contest, with a cell for each row. The cells are equally large."""
+    xs = _swept_values(contest.rows, x_parameter)
+    ys = _swept_values(contest.rows, y_parameter)
+    x_values = sorted(set(xs))
+    y_values = sorted(set(ys))
+    cells = [(x_values.index(x), y_values.index(y)) for x, y in zip(xs, ys, strict=True)]
+
+    means = np.full((len(y_values), len(x_values)), np.nan)
+    for (x, y), row in zip(cells, contest.rows, strict=True):
+        if _has_known_mean(row):
+            means[y, x] = row["mean"]
+    _colour_cells(figure, axes, means)
+
+    for (x, y), row in zip(cells, contest.rows, strict=True):
+        if row in contest.winners:
+            axes.plot(x, y, **_STAR, color="white")
+        elif row in contest.rivals:
+            axes.plot(x, y, **_RING)
+    axes.set(title=contest.label, xlabel=x_parameter, ylabel=y_parameter)
+    axes.set_xticks(*_thinned_ticks(range(len(x_values)), x_values))
+    axes.set_yticks(*_thinned_ticks(range(len(y_values)), y_values))
+
+
+def _colour_cells(figure: Figure, axes: Axes, means: NDArray[np.float64]) -> None:
+    """Show the means as colours, with a colour bar beside them. A cell with NaN stays blank."""
+    norm = None
+    ticks = None
+    if _deserves_log_scale(np.fmin.reduce(means, axis=None), np.fmax.reduce(means, axis=None)):
+        norm = colors.LogNorm()
+        ticks = ticker.LogLocator(subs=(1, 2, 5))
+    image = axes.imshow(means, cmap="cividis_r", norm=norm, origin="lower", aspect="auto")
+    label = "mean time (blank: not known)" if np.isnan(means).any() else "mean time"
+    colour_bar = figure.colorbar(image, label=label, format="%g", ticks=ticks)
+    colour_bar.minorticks_off()
+
+
+def _deserves_log_scale(least: float, largest: float) -> bool:
+    return 0 < _LEAST_RATIO_FOR_LOG_SCALE * least < largest
+
+
+def _thinned_ticks(
+    positions: Sequence[float], values: Sequence[float]
+) -> tuple[list[float], list[str]]:
+    """Return the positions and labels of ticks for these values, or for some if they are many."""
+    stride = math.ceil(len(values) / _MOST_TICKS)
+    return list(positions[::stride]), [f"{value:.4g}" for value in values[::stride]]
+
+
+def _add_legend(
+    figure: Figure, axes: Axes, contests: Sequence[_Contest], entries: Sequence[Artist]
+) -> None:
+    """Add a legend with these entries, and with the star and the ring if the figure has any."""
+    handles = list(entries)
+    if any(contest.winners for contest in contests):
+        handles += axes.plot([], [], **_STAR, color="white", label="best")
+    if any(contest.rivals for contest in contests):
+        handles += axes.plot([], [], **_RING, label="may be as good")
+    figure.legend(handles=handles, loc="outside upper center", ncols=3)

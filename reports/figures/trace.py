@@ -1,0 +1,48 @@
+"""The chart of one run: a setting's loss and final network, or a process's variables."""
+
+from collections.abc import Iterable, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from neurodrift.reports.charts import TraceChart
+from neurodrift.reports.figures import geometry, plotting
+from neurodrift.reports.schema.networks import MoveJson
+
+
+def draw_trace(figure: Figure, chart: TraceChart) -> None:
+    network = chart["picture"]
+    figure.set_size_inches(8.4 if network else plotting.WIDTH, 3.8)
+    panels = figure.subplots(1, 2 if network else 1, squeeze=False)[0]
+    panels[0].set(xlabel="iteration", title=f"Run {chart['run']}")
+
+    moves = [*chart["moves"], chart["final"]]
+    if variables := chart["final"]["variables"]:
+        _plot_variables(panels[0], moves, names=variables)
+        return
+    _plot_loss(panels[0], moves)
+    if network:
+        geometry.plot_network(panels[1], network)
+        panels[1].set_title("Its final network")
+        figure.legend(handles=geometry.network_legend(), loc="outside lower right", ncols=3)
+
+
+def _plot_variables(axes: Axes, moves: Sequence[MoveJson], names: Iterable[str]) -> None:
+    times = [move["time"] for move in moves]
+    variables_of_moves = [move["variables"] or {} for move in moves]
+    for index, name in enumerate(names):
+        values = plotting.as_floats([variables[name] for variables in variables_of_moves])
+        label = f" {name}"  # the legend would drop a label that starts with "_"
+        axes.step(times, values, where="post", color=plotting.nth_colour(index), label=label)
+    axes.legend()
+
+
+def _plot_loss(axes: Axes, moves: Sequence[MoveJson]) -> None:
+    times = [move["time"] for move in moves]
+    losses = plotting.as_floats([move["loss"] for move in moves])
+    axes.step(times, losses, where="post", color=plotting.BLUE)
+    positive_losses = losses[losses > 0]
+    if positive_losses.size:
+        plotting.use_log_y_scale(axes)
+        axes.set_ylim(positive_losses.min() / 4, 1)  # a logarithmic axis has no 0
+    axes.set_ylabel("loss")

@@ -1,0 +1,133 @@
+"""A document as Markdown, with formulas between dollar signs. Figures are files beside it."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from neurodrift.reports.cells import one_line
+from neurodrift.reports.document import (
+    Block,
+    Box,
+    Code,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Line,
+    Link,
+    Mark,
+    Table,
+    Text,
+)
+from neurodrift.reports.formats import formulas
+from neurodrift.reports.formats.text import align_table
+
+_MARKUP_IN_TEXT = re.compile(
+    r"""
+      [\\`*_|~$]            # a character that is markup anywhere
+    | \](?=[(\[:])          # the end of a link's text
+    | ^[#+=-](?=[\s#=-])    # the start of a heading, a list or a rule
+    """,
+    re.VERBOSE,
+)
+# The same mathematics, in a spelling that no Markdown reader takes for markup.
+_INERT_SPELLINGS = {
+    "<": r"\lt ",
+    ">": r"\gt ",
+    "*": r"\ast ",
+    "](": "]{}(",
+    "][": "]{}[",
+    "]:": "]{}:",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    r"\,": r"\thinspace ",
+    r"\;": "\\ ",
+    r"\!": "",
+    "\\\\": r"\cr ",
+}
+_MARKUP_IN_MATH = re.compile("|".join(map(re.escape, _INERT_SPELLINGS)))
+# What would end a formula early: a dollar sign, a backtick, or a backslash before the closing sign.
+_END_OF_MATH = re.compile(r"[$`]|\\$")
+_LIST_STYLES = ("item", "standing")  # lines of these styles become items of a list
+
+
+def render(blocks: Sequence[Block]) -> str:
+    paragraphs = [_render_block(block) for block in blocks]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
+
+
+def _render_block(block: Block) -> str:
+    match block:
+        case Heading(text=text, level=level, anchor=anchor):
+            return _prepend_anchor(anchor, f"{'#' * level} {_escape(text)}")
+        case Text(text=text):
+            return _escape(text)
+        case Line(parts=parts, style=style):
+            bullet = "- " if style in _LIST_STYLES else ""
+            return bullet + "".join(map(_render_inline, parts))
+        case Box(blocks=blocks, anchor=anchor):
+            return _prepend_anchor(anchor, render(blocks).rstrip())
+        case Formula(latex=latex):
+            return _render_formula(latex, is_display=True)
+        case Code(text=text, folded_under=""):
+            return _fence(text)
+        case Code(folded_under=label):  # Markdown cannot fold, so only the label is shown
+            return f"- {_escape(label)}"
+        case Figure(name=name, picture=picture):
+            return f"![{_link_text(picture['title'])}](figures/{name}.svg)"
+        case Table() if block.rows:
+            return _render_table(block)
+    return ""
+
+
+def _render_inline(part: Inline) -> str:
+    match part:
+        case Formula(latex=latex):
+            return _render_formula(latex, is_display=False)
+        case Link(text=text, target=target):
+            return f"[{_link_text(text)}]({target})"
+        case Mark(text=text):
+            return f"**{_escape(text)}**"
+    return _escape(part)
+
+
+def _render_table(table: Table) -> str:
+    header = [_escape(title) for title in table.header]
+    cells = [[_escape(text) for text in row] for row in table.cells]
+    body = align_table(table, header, cells, style="pipe")
+    return f"**{_escape(table.title)}**\n\n{body}" if table.title else body
+
+
+def _render_formula(latex: str, *, is_display: bool) -> str:
+    """Return the formula between dollar signs, or as plain text if it is unsafe or faulty."""
+    latex = one_line(latex).strip()
+    if _END_OF_MATH.search(latex) or formulas.typeset(latex, is_display) is None:
+        return _escape(latex)
+    inert = _MARKUP_IN_MATH.sub(lambda match: _INERT_SPELLINGS[match[0]], latex)
+    if inert.endswith(" "):  # a dollar sign after a space would not close the formula
+        inert = inert.removesuffix(" ") + "{}"
+    delimiter = "$$" if is_display else "$"
+    return delimiter + inert + delimiter
+
+
+def _escape(text: str) -> str:
+    """Return the text on one line, with nothing in it that Markdown or HTML would obey."""
+    without_markup = _MARKUP_IN_TEXT.sub(r"\\\g<0>", one_line(text))
+    return html.escape(without_markup, quote=False)
+
+
+def _link_text(text: str) -> str:
+    """Return the escaped text without square brackets, which would end a link."""
+    return re.sub(r"[][]", "", _escape(text))
+
+
+def _fence(code: str) -> str:
+    """Return the code between fences that are longer than any run of backticks in it."""
+    longest_run = max(map(len, re.findall("`+", code)), default=0)
+    fence = "`" * max(3, longest_run + 1)
+    return f"{fence}\n{code}\n{fence}"
+
+
+def _prepend_anchor(anchor: str, markdown: str) -> str:
+    return f'<a id="{anchor}"></a>\n\n{markdown}' if anchor else markdown

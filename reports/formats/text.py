@@ -1,0 +1,49 @@
+"""A document as plain text, for the terminal."""
+
+import textwrap
+
+from tabulate import tabulate
+
+from neurodrift.reports.cells import one_line
+from neurodrift.reports.document import Block, Code, Document, Heading, Table, Text
+
+_LINE_WIDTH = 100
+_CELL_WIDTH = 66
+
+
+def render(document: Document) -> str:
+    """Return the headings, paragraphs, code and tables as text. Other blocks are left out."""
+    paragraphs = [_render_block(block) for block in document]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+
+
+def align_table(table: Table, header: list[str], cells: list[list[str]], style: str) -> str:
+    """Return the table in one of tabulate's styles, with this text in its header and cells."""
+    alignment = ["right" if is_numeric else "left" for is_numeric in table.is_numeric]
+    # Left to itself, tabulate would read "2^60" and "1e6" as numbers, and round them.
+    return tabulate(cells, header, style, disable_numparse=True, colalign=alignment)
+
+
+def _render_block(block: Block) -> str:
+    match block:
+        case Heading(text=text) | Text(text=text):
+            return _wrap(one_line(text), _LINE_WIDTH)
+        case Code(text=text):
+            return textwrap.indent(text, "    ")
+        case Table() if block.rows:
+            return _render_table(block)
+    return ""
+
+
+def _render_table(table: Table) -> str:
+    cells = [[_wrap(text, _CELL_WIDTH) for text in row] for row in table.cells]
+    body = align_table(table, table.header, cells, style="simple")
+    title = one_line(table.title).lstrip()
+    return f"{title}\n\n{body}" if title else body
+
+
+def _wrap(text: str, width: int) -> str:
+    """Break a long text into lines at its spaces, and leave a short one just as it is."""
+    if len(text) <= width:
+        return text
+    return textwrap.fill(text, width, break_on_hyphens=False, break_long_words=False)

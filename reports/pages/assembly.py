@@ -1,0 +1,93 @@
+"""Makes a document of any command's result: its full report, or its summary for a terminal."""
+
+from neurodrift.reports.charts import Chart, TraceChart
+from neurodrift.reports.document import Document, Figure, Heading, Text
+from neurodrift.reports.pages import (
+    bound,
+    claims,
+    conform,
+    drift,
+    exact,
+    fitness,
+    operator_check,
+    simulate,
+    trace,
+)
+from neurodrift.reports.pages.verify import page as verify
+from neurodrift.reports.schema.results import ResultJson
+
+
+def summary(result: ResultJson) -> Document:
+    """Return what a terminal or a notebook shows of the result. It has no figures or lemmas."""
+    if result["command"] == "verify":
+        blocks = verify.summary(result)
+    else:
+        blocks = [block for block in _page(result) if not isinstance(block, Figure)]
+    return blocks + _notes(result)
+
+
+def full_report(result: ResultJson) -> Document:
+    """Return the result's whole report, from its title to its notes."""
+    blocks = _page(result)
+    if result["command"] == "verify":
+        title = verify.title(result)
+    else:
+        title = f"neurodrift {result['command']}"
+    if result["command"] == "drift":
+        blocks += drift.proof_blocks(result)
+    return [Heading(title, level=1), Text(_origin(result), "note"), *blocks, *_notes(result)]
+
+
+def charts_by_name(result: ResultJson) -> dict[str, Chart | TraceChart]:
+    """Return what matplotlib can draw of the result, by the figure's name, the main one first."""
+    if result["command"] == "trace":
+        return {"trace": TraceChart(kind="trace", **result)}
+    if result["command"] == "fitness":
+        return {"network": result["picture"]} if result["picture"] else {}
+
+    charts: dict[str, Chart | TraceChart] = {}
+    for block in full_report(result):
+        if isinstance(block, Figure) and block.picture["kind"] != "graph":
+            charts[block.name] = block.picture
+    return charts
+
+
+def _page(result: ResultJson) -> Document:
+    """Return the page of whichever command made the result."""
+    match result["command"]:
+        case "simulate":
+            return simulate.page(result)
+        case "exact":
+            return exact.page(result)
+        case "bound":
+            return bound.page(result)
+        case "operator check":
+            return operator_check.page(result)
+        case "conform":
+            return conform.page(result)
+        case "drift":
+            return drift.page(result)
+        case "fitness":
+            return fitness.page(result)
+        case "trace":
+            return trace.page(result)
+        case "claims":
+            return claims.page(result)
+        case "verify":
+            return verify.page(result)
+
+
+def _origin(result: ResultJson) -> str:
+    """Return the release that made the result, and its profile and seed if it has those."""
+    facts = [f"neurodrift {result['version']}"]
+    if result["command"] == "verify":
+        facts.append(f"profile {result['profile']}")
+    match result["command"]:
+        case "simulate" | "operator check" | "conform" | "drift" | "trace" | "verify":
+            if result["seed"] is not None:
+                facts.append(f"seed {result['seed']}")
+    return ", ".join(facts)
+
+
+def _notes(result: ResultJson) -> Document:
+    return [Text(f"Note: {note}", "note") for note in result["notes"]]

@@ -1,0 +1,28 @@
+"""The page of `bound`: a summary of the user's runtimes, and how they grow with the size."""
+
+from neurodrift.reports.document import Document, TableRow
+from neurodrift.reports.pages.shared.growth import growth_blocks
+from neurodrift.reports.pages.shared.runtimes import runtime_table, shown_mean
+from neurodrift.reports.parts import operator_names
+from neurodrift.reports.schema.runtimes import BoundJson, DataRowJson
+
+
+def page(result: BoundJson) -> Document:
+    title = f"Runtimes in {result['data']}"
+    group_names = operator_names(result["rows"])
+    if len(group_names) == 1:  # several get a column of the table
+        title += f": {group_names.pop()}"
+    return [runtime_table(title, result["rows"], _cells), *growth_blocks(result, title)]
+
+
+def _cells(row: DataRowJson) -> TableRow:
+    """Return what the table of runtimes shows of the row."""
+    return {
+        "r": row["r"],
+        "runs": row["runs"],
+        "censored": row["censored"],
+        "mean": shown_mean(row),
+        "ci": row["ci"],
+        "sd": row["sd"],
+        "median": row["median"],
+    }

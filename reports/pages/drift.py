@@ -1,0 +1,265 @@
+"""The page of `drift`: how the potential was found, its drift, what follows, and its proof.
+
+Z is the potential, δ is the least drift/Z over the admitted states, and H is the harmonic number
+of the size r. If `--find` found no potential, the page shows the *obstruction* instead: a few
+states in which no combination of the given terms can drift at once.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from neurodrift.reports.cells import format_size
+from neurodrift.reports.charts import Chart, DriftsChart, ObstructionChart, ScalingChart
+from neurodrift.reports.document import Code, Document, Figure, Table, TableRow, Text
+from neurodrift.reports.pages.shared import proofs
+from neurodrift.reports.pages.shared.titles import algorithm_title
+from neurodrift.reports.schema.drift import (
+    DriftJson,
+    DriftProofJson,
+    DriftRowJson,
+    DriftWitnessJson,
+    NamedStateJson,
+    ObstructingStateJson,
+    ScalingJson,
+)
+from neurodrift.reports.schema.verdict import Verdict
+from neurodrift.reports.verdicts import counted
+
+_DIGITS = 7
+
+
+def page(result: DriftJson) -> Document:
+    blocks: Document = [Text(algorithm_title(result["setting"]))]
+    if result["potential"] is None:
+        blocks += _obstruction_blocks(result)
+    else:
+        if result["terms"]:
+            blocks += [_search_outcome(result), Code(result["potential"])]
+        blocks.append(_table_of_sizes(result))
+        if result["samples"] and result["at_least"]:
+            blocks.append(_verdict_of_samples(result["rows"]))
+        if result["scaling"]:
+            blocks += _scaling_blocks(result["scaling"], result["rows"])
+        for row in result["rows"]:
+            blocks += _blocks_of_one_size(row)
+    if result["proof"]:
+        blocks.append(_verdict_of_proof(result["proof"]))
+    return blocks
+
+
+def proof_blocks(result: DriftJson) -> Document:
+    """Return the statement and the lemmas of the proof for every r, if there is such a proof."""
+    proof = result["proof"]
+    if not (proof and proof["steps"] and proof["statement"]):
+        return []
+    subject = proofs.Subject("drift", uses=proof["uses"], assumes=proof["assumes"], argued=[])
+    lemmas = proofs.proof_blocks(subject, proof, outcomes_by_id={})
+    return [proofs.statement_box(proof["statement"]), *lemmas]
+
+
+def _where_clause(result: DriftJson) -> str:
+    """Return the words that name the region of admitted states, or "" if it is not restricted."""
+    return f" where {result['where']}" if result["where"] else ""
+
+
+def _search_outcome(result: DriftJson) -> Text:
+    """Return the sentence that introduces the potential that `--find` found."""
+    quality = ", to within 1.5%:" if result["is_best"] else " found, but maybe not of all:"
+    return Text(
+        f"Among the combinations of {', '.join(result['terms'])}, this one has the best "
+        f"multiplicative drift{quality}",
+        "lead",
+    )
+
+
+def _table_of_sizes(result: DriftJson) -> Table:
+    """Return the main table, which sums up the drift at each size."""
+    shows_scaled_deltas = bool(result["scaling"] or result["terms"])
+    has_undecided_states = any(row["undecided"] for row in result["rows"])
+    table_rows = [
+        {
+            "r": row["r"],
+            "points": row["points"],
+            "states": row["states"],
+            "negative": row["negative"],
+            "min_drift": row["min_drift"],
+            "delta": row["delta"],
+            "delta_H": row["delta_H"] if shows_scaled_deltas else None,
+            "delta_r": row["delta_r"] if shows_scaled_deltas else None,
+            "violations": row["violations"],
+            "holds": None if result["samples"] else row["holds"],
+            "undecided": row["undecided"] if has_undecided_states else None,
+        }
+        for row in result["rows"]
+    ]
+    method = f"Drift from {result['samples']} samples" if result["samples"] else "Exact drift"
+    title = f"{method} of Z = {result['potential']}{_where_clause(result)}"
+    if result["at_least"]:
+        title += f", against {result['at_least']}"
+    return Table("drift", title, table_rows, _DIGITS)
+
+
+def _verdict_of_samples(rows: Sequence[DriftRowJson]) -> Text:
+    """Return what sampled drifts say about the claimed least drift."""
+    violating_sizes = [format_size(row["r"]) for row in rows if row["violations"]]
+    if violating_sizes:
+        words = f"The least drift is violated at r = {', '.join(violating_sizes)}."
+        return Text(words, Verdict.CONTRADICTED)
+    words = "No violation was found in the states tried. Samples cannot show that there is none."
+    return Text(words, Verdict.INCONCLUSIVE)
+
+
+def _scaling_blocks(scaling: ScalingJson, rows: Sequence[DriftRowJson]) -> Document:
+    """Return a sentence and a figure on how δ changes with the size."""
+    small, large = map(format_size, scaling["sizes"])
+    words = (
+        f"From r = {small} to {large}, δ = least drift/Z goes like r^{scaling['power']:.2f}, "
+        f"or like H^{scaling['harmonic_power']:.2f}."
+    )
+    chart = ScalingChart(kind="scaling", title="The multiplicative drift by size", rows=rows)
+    return [Text(words), Figure("scaling", chart)]
+
+
+def _blocks_of_one_size(row: DriftRowJson) -> Document:
+    """Return the details at one size: its samples, its worst states, theorems, and a figure."""
+    size = f"r = {format_size(row['r'])}"
+    name = f"drift-{row['r']}"
+    blocks: Document = []
+    if row["estimates"]:
+        blocks.append(Table(f"{name}-samples", f"Sampled states at {size}", row["estimates"]))
+    if worst_states := _worst_states(row):
+        blocks.append(Table(f"{name}-worst", f"The worst states at {size}", worst_states, _DIGITS))
+    if row["bounds"]:
+        title = f"Drift theorems at {size}, beside the exact time from the region's worst state"
+        blocks.append(Table(f"{name}-bounds", title, row["bounds"]))
+    if row["tails"]:
+        title = "The multiplicative drift theorem's bound on P(T > t), beside the tail from there"
+        blocks.append(Table(f"{name}-tails", title, row["tails"]))
+    if row["no_bound_because"]:
+        blocks.append(Text(f"No drift theorem applies at {size}: {row['no_bound_because']}."))
+    if chart := _chart_of_one_size(row):
+        blocks.append(Figure(name, chart))
+    return blocks
+
+
+def _worst_states(row: DriftRowJson) -> list[TableRow]:
+    """Return a table's rows for the states of least drift, of δ, and of the worst violation."""
+    states_by_role = {
+        "least drift": row["worst"],
+        "least drift/Z": row["witness"] if row["delta"] is not None else None,
+        "furthest short": row["violation"],
+    }
+    return [
+        {
+            "state_of": role,
+            **_state_cells(state),
+            "potential": state["potential"],
+            "drift": state["drift"],
+            "at_least": _claimed_drift(state),
+        }
+        for role, state in states_by_role.items()
+        if state
+    ]
+
+
+def _claimed_drift(state: DriftWitnessJson) -> float | None:
+    try:
+        return state["at_least"]
+    except KeyError:
+        return None
+
+
+def _state_cells(state: NamedStateJson) -> TableRow:
+    """Return the cells for a setting's genes and for a process's state. One of them is None."""
+    keys: list[Literal["genes", "state"]] = ["genes", "state"]
+    return dict.fromkeys(keys) | {key: state[key] for key in keys if key in state}
+
+
+def _chart_of_one_size(row: DriftRowJson) -> Chart | None:
+    """Return a chart of the sampled drifts, or else the row's stored picture of the exact ones."""
+    if estimates := row["estimates"]:
+        return DriftsChart(
+            kind="drifts",
+            title=f"Sampled drift at r = {format_size(row['r'])}",
+            potentials=[estimate["potential"] for estimate in estimates],
+            drifts=[estimate["drift"] for estimate in estimates],
+            intervals=[estimate["ci"] for estimate in estimates],
+            delta=row["delta"],
+        )
+    picture = row["picture"]
+    if picture is None or picture["kind"] == "grid":
+        return picture
+    return {**picture, "intervals": [], "delta": row["delta"]}
+
+
+def _obstruction_blocks(result: DriftJson) -> Document:
+    """Return the blocks that say why `--find` found no potential."""
+    states = result["obstruction"]
+    if not states:
+        words = (
+            f"No combination of {', '.join(result['terms'])} was found that drifts"
+            f"{_where_clause(result)}, but rounding keeps the search from ruling all out. "
+            "Try terms of more similar size."
+        )
+        return [Text(words, "lead")]
+
+    title = f"The obstruction: {counted(len(states), 'state')}"
+    reason = (
+        "No term's weighted sum is positive, in exact arithmetic. So no combination's is, and each "
+        "one fails in one of these states. Add a term that does better there."
+    )
+    return [
+        Text(_obstruction_verdict(result, states), "lead"),
+        _obstruction_table(title, states, result["obstruction_sums"] or {}),
+        Text(reason),
+        Figure("obstruction", ObstructionChart(kind="obstruction", title=title, states=states)),
+    ]
+
+
+def _obstruction_verdict(result: DriftJson, states: Sequence[ObstructingStateJson]) -> str:
+    """Return the sentence that says what the obstruction's states rule out."""
+    sizes = sorted({state["r"] for state in states})
+    place = f"r = {' and '.join(map(format_size, sizes))}"
+    if len(sizes) > 1:
+        place += " at once"
+    demand = "has positive drift"
+    if any(state["of"] == "value" for state in states):
+        demand = f"is positive and {demand}"
+    return (
+        f"No combination of {', '.join(result['terms'])} without a negative coefficient {demand} "
+        f"in all states{_where_clause(result)}, at {place}."
+    )
+
+
+def _obstruction_table(
+    title: str, states: Sequence[ObstructingStateJson], sums: Mapping[str, float | None]
+) -> Table:
+    """Return a table with a row for each state, and a last row with each term's weighted sum."""
+
+    def term_cells(numbers_by_term: Mapping[str, float | None]) -> TableRow:
+        return {f"of {term}": number for term, number in numbers_by_term.items()}
+
+    # The column without a title says what the numbers to its right are.
+    table_rows: list[TableRow] = [
+        {
+            "r": state["r"],
+            **_state_cells(state),
+            "weight": state["weight"],
+            "": state["of"],
+            **term_cells(state["terms"]),
+        }
+        for state in states
+    ]
+    table_rows.append({"": "weighted sum", **term_cells(sums)})
+    return Table("obstruction", title, table_rows, _DIGITS)
+
+
+def _verdict_of_proof(proof: DriftProofJson) -> Text:
+    """Return whether the least drift is proved for every r, and under which hypotheses."""
+    if proof["verdict"] != Verdict.PROVED:
+        words = f"The proof for every r is inconclusive. {proof['summary']}"
+        return Text(words, Verdict.INCONCLUSIVE)
+    words = f"The least drift is proved for every r, given that {'; '.join(proof['hypotheses'])}."
+    if proof["uncovered"]:
+        words += f" That leaves out r = {', '.join(map(format_size, proof['uncovered']))}."
+    return Text(f"{words} {proof['summary']}", Verdict.PROVED)

@@ -1,0 +1,14 @@
+"""The page of `fitness`: a table of one row, with the fitness and the loss of one network."""
+
+from neurodrift.reports.document import Document, Table
+from neurodrift.reports.schema.networks import FitnessJson
+
+
+def page(result: FitnessJson) -> Document:
+    row = {
+        "fitness": result["fitness"],
+        "exact": result["exact"],
+        "loss": result["loss"],
+        "error": result["error"] or None,  # an error of 0 gets no column
+    }
+    return [Table("", f"On {result['problem']}", [row], digits=12)]

@@ -1,0 +1,249 @@
+"""A formal statement, and its proof as numbered lemmas, to be read from top to bottom.
+
+The kernel checks the steps of the kind "lemma". The *grounds* of a proof are what a reader must
+accept or check elsewhere: other claims, textbook theorems, and steps that are argued in prose.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from neurodrift.reports.charts import Graph, GraphNode
+from neurodrift.reports.document import (
+    Box,
+    Document,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Line,
+    Link,
+    Mark,
+    Text,
+    slug,
+)
+from neurodrift.reports.schema.claims import OutcomeJson
+from neurodrift.reports.schema.proofs import (
+    DerivationJson,
+    StatementJson,
+    StepJson,
+    StepKind,
+    SymbolJson,
+)
+from neurodrift.reports.verdicts import counted, join_inline
+
+OutcomesById = Mapping[str, OutcomeJson]  # the claims that have a section in the report
+
+_FEWEST_STEPS_FOR_A_GRAPH = 6
+_STYLE_OF_STEP: dict[StepKind, str] = {
+    "lemma": "proved",
+    "prose": "argued",
+    "textbook": "textbook",
+    "claim": "claim",
+}
+_WORDS_FOR_STYLE = {
+    "proved": "checked by the kernel",
+    "argued": "argued in prose",
+    "textbook": "textbook theorem",
+    "claim": "another claim",
+}
+
+
+class Subject(NamedTuple):
+    """What a proof is of, with its grounds. They include those of the claims that it uses."""
+
+    id: str  # a claim's id, or "drift"
+    uses: Sequence[str]  # the ids of other claims
+    assumes: Sequence[str]  # the titles of textbook theorems
+    argued: Sequence[str]  # the titles of steps in prose
+
+
+def statement_box(statement: StatementJson) -> Box:
+    """Return a formal statement, followed by the explanation of its symbols."""
+    return Box([*_if_then_blocks(statement), *_symbol_blocks(statement["symbols"])], "formal")
+
+
+def proof_blocks(subject: Subject, proof: DerivationJson, outcomes_by_id: OutcomesById) -> Document:
+    """Return a whole proof: its size, its grounds, a graph if it is long, and then each step."""
+    steps = proof["steps"]
+    blocks: Document = [
+        Heading("Proof", level=4),
+        _size_and_tests(proof),
+        Box(ground_lines(subject, steps, outcomes_by_id), "grounds"),
+    ]
+    if len(steps) >= _FEWEST_STEPS_FOR_A_GRAPH:
+        blocks.append(Figure(f"{slug(subject.id)}-proof", _graph_of_steps(subject, steps)))
+    for step in steps:
+        title = _step_title(step, outcomes_by_id, is_last=step is steps[-1])
+        blocks.append(_step_box(subject, step, title))
+    return blocks
+
+
+def ground_lines(
+    subject: Subject, steps: Sequence[StepJson], outcomes_by_id: OutcomesById
+) -> Document:
+    """Return a line for each kind of ground: claims, textbook theorems and steps in prose.
+
+    A proof also says that it needs no textbook theorem, or no prose. `steps` is empty for a claim
+    without a proof, which lists only what it has.
+    """
+    lines: Document = []
+    if subject.uses:
+        claims = [_claim_reference(claim_id, outcomes_by_id) for claim_id in subject.uses]
+        lines.append(_list_line("Claims used", claims))
+    theorems = _ground_items(subject, steps, "textbook", subject.assumes)
+    if theorems or steps:
+        lines.append(_list_line("Textbook theorems", theorems))
+    prose_steps = _ground_items(subject, steps, "prose", subject.argued)
+    if prose_steps or steps:
+        lines.append(_list_line("Steps in prose", prose_steps))
+    return lines
+
+
+def _list_line(title: str, items: Sequence[list[Inline]]) -> Line:
+    listing = join_inline(items, separator="; ") if items else ["none"]
+    return Line([Mark(f"{title}:"), " ", *listing, "."], "item")
+
+
+def _ground_items(
+    subject: Subject, steps: Sequence[StepJson], kind: StepKind, all_titles: Sequence[str]
+) -> list[list[Inline]]:
+    """Return the grounds of one kind: those in these steps with links, then the inherited ones."""
+    step_numbers_by_title: dict[str, list[int]] = {}
+    for step in steps:
+        for title in _titles_of_grounds(step, kind):
+            step_numbers_by_title.setdefault(title, []).append(step["number"])
+
+    items: list[list[Inline]] = [
+        [title, " (", *_lemma_links(subject, numbers), ")"]
+        for title, numbers in step_numbers_by_title.items()
+    ]
+    origin = " (in a claim that is used)" if steps and subject.uses else ""
+    items += [[title + origin] for title in all_titles if title not in step_numbers_by_title]
+    return items
+
+
+def _titles_of_grounds(step: StepJson, kind: StepKind) -> list[str]:
+    """Return the titles of the grounds of this kind that the step is, or that it calls on."""
+    if step["kind"] == kind:
+        return [step["title"]]
+    return step["assumes"] if kind == "textbook" else []
+
+
+def _claim_reference(claim_id: str, outcomes_by_id: OutcomesById) -> list[Inline]:
+    """Return a claim's id, as a link and with its verdict if the report has a section on it."""
+    if claim_id not in outcomes_by_id:
+        return [claim_id]
+    verdict = outcomes_by_id[claim_id]["verdict"]
+    return [Link(claim_id, f"#{slug(claim_id)}"), " ", Mark(verdict, style=verdict)]
+
+
+def _if_then_blocks(statement: StatementJson) -> Document:
+    """Return a line with the hypotheses, if there are any, and each conclusion displayed."""
+    blocks: Document = []
+    if statement["given"]:
+        hypotheses = join_inline([Formula(latex)] for latex in statement["given"])
+        blocks.append(Line(["If ", *hypotheses, ", then"], "given"))
+    blocks += [Formula(latex) for latex in statement["then"]]
+    return blocks
+
+
+def _symbol_blocks(symbols: Sequence[SymbolJson]) -> Document:
+    """Return a box that gives each symbol's meaning and definition, if there are symbols."""
+    lines = []
+    for symbol in symbols:
+        parts: list[Inline] = [Formula(symbol["symbol"]), f" {symbol['meaning']}"]
+        if symbol["definition"]:
+            if symbol["meaning"]:
+                parts.append(": ")
+            parts.append(Formula(f"{symbol['symbol']} := {symbol['definition']}"))
+        lines.append(Line(parts, "item"))
+    return [Box(lines, "symbols")] if lines else []
+
+
+def _size_and_tests(proof: DerivationJson) -> Line:
+    """Return a line on how long the proof is, and on how its statement was tested on numbers."""
+    size = f"It has {counted(len(proof['steps']), 'step')}"
+    if proof["queries"]:
+        size += f", for which the solver answered {counted(proof['queries'], 'query', 'queries')}"
+    parts: list[Inline] = [f"{size}."]
+    if proof["witness"]:
+        values = join_inline([Formula(latex)] for latex in proof["witness"])
+        parts += [" The hypotheses can be met: take ", *values, "."]
+    if proof["cases"]:
+        parts.append(f" The statement was also tested on {counted(proof['cases'], 'case')}.")
+    return Line(parts)
+
+
+def _step_anchor(subject: Subject, number: int) -> str:
+    return f"{slug(subject.id)}_{slug(str(number))}"  # no claim's own anchor has an underscore
+
+
+def _lemma_links(subject: Subject, numbers: Sequence[int]) -> list[Inline]:
+    """Return words such as "Lemmas 2, 8 and 9", in which each number links to its step."""
+    links = [[Link(str(number), f"#{_step_anchor(subject, number)}")] for number in sorted(numbers)]
+    return ["Lemmas " if len(numbers) > 1 else "Lemma ", *join_inline(links)]
+
+
+def _step_title(step: StepJson, outcomes_by_id: OutcomesById, *, is_last: bool) -> Line:
+    """Return a step's first line: its number, its title, and its kind unless it is checked."""
+    label = Mark(f"Lemma {step['number']}")
+    parts: list[Inline]
+    if step["kind"] == "claim":
+        reference = _claim_reference(step["claim"] or step["title"], outcomes_by_id)
+        parts = [label, ". This is the claim ", *reference]
+    elif step["kind"] != "lemma":
+        style = _STYLE_OF_STEP[step["kind"]]
+        parts = [label, f" ({step['title']}).", " ", Mark(_WORDS_FOR_STYLE[style], style)]
+    elif is_last:
+        parts = [Mark("Conclusion"), "."]
+    else:
+        parts = [label, f" ({step['title']})."]
+    return Line(parts, "title")
+
+
+def _step_box(subject: Subject, step: StepJson, title: Line) -> Box:
+    """Return one step: its new symbols, its statement, its argument, and why it is believed."""
+    blocks = [title, *_symbol_blocks(step["symbols"]), *_if_then_blocks(step)]
+    if step["words"]:
+        blocks.append(Text(step["words"]))
+    if justification := _justification(subject, step):
+        blocks.append(Line(justification, "note"))
+    return Box(blocks, f"step by-{step['kind']}", _step_anchor(subject, step["number"]))
+
+
+def _justification(subject: Subject, step: StepJson) -> list[Inline]:
+    """Return sentences on what the step follows from, and on how it was checked."""
+    sentences: list[list[Inline]] = []
+    if step["from"]:
+        sentences.append(["By ", *_lemma_links(subject, step["from"]), "."])
+    if step["kind"] == "prose":
+        sentences.append(["The kernel did not check this step."])
+    if step["cases"]:
+        sentences.append([f"Tested on {counted(step['cases'], 'case')}."])
+    if step["queries"]:
+        links = [
+            [Link(f"q{number}", f"proofs/{slug(subject.id)}/{quote(file_name, safe='')}")]
+            for number, file_name in enumerate(step["queries"], start=1)
+        ]
+        noun = "queries" if len(links) > 1 else "query"
+        sentences.append([f"Solver {noun}: ", *join_inline(links, separator=" "), "."])
+    return join_inline(sentences, separator=" ")
+
+
+def _graph_of_steps(subject: Subject, steps: Sequence[StepJson]) -> Graph:
+    """Return the graph that shows which steps follow from which."""
+    index_by_number = {step["number"]: index for index, step in enumerate(steps)}
+    nodes = [
+        GraphNode(
+            label=f"{step['number']}. {step['title']}",
+            kind=_STYLE_OF_STEP[step["kind"]],
+            anchor=_step_anchor(subject, step["number"]),
+            grounds=[
+                index_by_number[number] for number in step["from"] if number in index_by_number
+            ],
+        )
+        for step in steps
+    ]
+    title = f"The lemmas of {subject.id}. Arrows that follow from others are left out."
+    return Graph(kind="graph", title=title, nodes=nodes, legend=_WORDS_FOR_STYLE)

@@ -1,0 +1,49 @@
+"""The table of runtimes with which several pages begin, and the blocks that options add to it."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from neurodrift.reports.cells import DEFAULT_DIGITS, INFINITY
+from neurodrift.reports.document import Document, Figure, Table, TableRow
+from neurodrift.reports.pages.shared.fixed_times import fixed_time_blocks
+from neurodrift.reports.pages.shared.growth import growth_blocks
+from neurodrift.reports.pages.shared.identity import prepend_identity
+from neurodrift.reports.pages.shared.sweep import sweep_blocks
+from neurodrift.reports.parts import has_several_operators
+from neurodrift.reports.schema.runtimes import ExactJson, RuntimeRowJson, SimulateJson
+
+Row = TypeVar("Row", bound=RuntimeRowJson)
+
+
+def runtime_table(
+    title: str,
+    rows: Sequence[Row],
+    cells_of: Callable[[Row], TableRow],
+    digits: int = DEFAULT_DIGITS,
+) -> Table:
+    """Return a table with the cells of each row, after the row's operator and swept values."""
+    names_operator = has_several_operators(rows)
+    table_rows = [
+        prepend_identity(row, cells_of(row), names_operator=names_operator) for row in rows
+    ]
+    return Table("runtimes", title, table_rows, digits)
+
+
+def shown_mean(row: RuntimeRowJson) -> float | str:
+    """Return the row's mean, or the sign for infinity where JSON has null."""
+    return INFINITY if row["mean"] is None else row["mean"]
+
+
+def option_blocks(
+    result: SimulateJson | ExactJson, title: str, digits: int = DEFAULT_DIGITS
+) -> Document:
+    """Return the blocks on the result's sweep, on its fixed times, and on its growth."""
+    on_growth = growth_blocks(result, title)
+    sizes = {row["r"] for row in result["rows"]}
+    if result["best"] and len(sizes) == 1:  # the sweep's own figure shows such rows better
+        on_growth = [block for block in on_growth if not isinstance(block, Figure)]
+    return [
+        *sweep_blocks(result, title, digits),
+        *fixed_time_blocks(result["rows"], digits),
+        *on_growth,
+    ]

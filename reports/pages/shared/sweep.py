@@ -1,0 +1,86 @@
+"""The blocks on a sweep: which values of the swept parameters give the least mean time.
+
+A *point* gives a value to each swept parameter. For each operator and size one row is the best,
+and its *rivals* are the other points that may be as good.
+"""
+
+from collections.abc import Sequence
+
+from neurodrift.reports.cells import format_cell, format_size
+from neurodrift.reports.charts import SweepChart
+from neurodrift.reports.document import Document, Figure, Table, TableRow, Text
+from neurodrift.reports.pages.shared.identity import prepend_identity
+from neurodrift.reports.parts import has_several_operators, measured_mean
+from neurodrift.reports.schema.runtimes import ComputedRowJson, ExactJson, SimulateJson, SweepPoint
+
+_MOST_RIVALS_NAMED = 6
+_MOST_ROUTINE_SENTENCES = 3  # with more best rows, the table says enough about a clear winner
+
+
+def sweep_blocks(result: SimulateJson | ExactJson, title: str, digits: int) -> Document:
+    """Return a table of the best rows, sentences on them, and a figure. Without a sweep, none."""
+    best_rows: Sequence[ComputedRowJson] = result["best"]
+    if not best_rows:
+        return []
+    names_operator = has_several_operators(result["rows"])
+
+    table_rows = [
+        _best_row_cells(row, names_operator)
+        for row in best_rows
+        if row["mean"] is not None and not measured_mean(row).censored
+    ]
+    sentences = [
+        Text(_describe_best_row(row, names_operator))
+        for row in best_rows
+        if len(best_rows) <= _MOST_ROUTINE_SENTENCES or _needs_a_warning(row)
+    ]
+    chart = SweepChart(kind="sweep", title=f"{title}: the mean time", rows=result["rows"])
+    return [
+        Table("best", "The least mean at each size", table_rows, digits),
+        *sentences,
+        Figure("sweep", chart),
+    ]
+
+
+def _best_row_cells(row: ComputedRowJson, names_operator: bool) -> TableRow:
+    cells = {"r": row["r"], "mean": row["mean"], "ci": measured_mean(row).ci}
+    return {
+        **prepend_identity(row, cells, names_operator=names_operator),
+        "may_be_as_good": _name_points(row["rivals"] or []) or None,
+    }
+
+
+def _needs_a_warning(row: ComputedRowJson) -> bool:
+    """Return whether a best row is at an end of the range, censored, or of mean ∞ or 0."""
+    return bool(row["at_edge"] or measured_mean(row).censored or not row["mean"])
+
+
+def _name_points(points: Sequence[SweepPoint]) -> str:
+    """Return the values of the points, or only their number if they are many."""
+    if len(points) > _MOST_RIVALS_NAMED:
+        return f"{len(points)} others"
+    return "; ".join(map(format_cell, points))
+
+
+def _describe_best_row(row: ComputedRowJson, names_operator: bool) -> str:
+    """Return sentences that say which point is the best, and how sure that is."""
+    place = f"For {row['operator']} at" if names_operator else "At"
+    place += f" r = {format_size(row['r'])}"
+    if row["mean"] is None:
+        return f"{place}, every mean is infinite, so none is the best."
+    if measured_mean(row).censored:
+        return f"{place}, every value has censored runs, so the best is not known. Raise the cap."
+
+    words = f"{place}, the best of those tried is {format_cell(row['sweep'])}. {_on_rivals(row)}"
+    if names_at_edge := " and ".join(row["at_edge"] or []):
+        words += f" It lies at an end of the range of {names_at_edge} that was tried."
+    return words
+
+
+def _on_rivals(row: ComputedRowJson) -> str:
+    """Return a sentence on the points that may be as good as a best row."""
+    is_exact = measured_mean(row).runs is None
+    if row["rivals"]:
+        rivals = _name_points(row["rivals"])
+        return f"It ties with {rivals}." if is_exact else f"The runs cannot tell it from {rivals}."
+    return "Every other is slower." if is_exact else "Every other is slower, with 95% confidence."

@@ -1,0 +1,31 @@
+"""The page of `trace`: the moves of one run, and a sentence on how the run ended."""
+
+from collections.abc import Sequence
+
+from neurodrift.reports.cells import format_cell, format_size
+from neurodrift.reports.document import Document, Table, TableRow, Text
+from neurodrift.reports.pages.shared.titles import algorithm_title
+from neurodrift.reports.schema.networks import MoveJson, TraceJson
+
+
+def page(result: TraceJson) -> Document:
+    final = result["final"]
+    table_rows: Sequence[TableRow]
+    if final["genes"]:
+        table_rows = result["moves"]
+        place = f"{format_cell(final['genes'])}, with loss {format_cell(final['loss'])}"
+    else:
+        table_rows = [_cells_of_process(move) for move in result["moves"]]
+        place = f"the state {format_cell(final['state'], column='state')}"
+
+    title = f"{algorithm_title(result['setting'])}, r = {format_size(result['r'])}"
+    ending = "reached the cap of" if result["censored"] else "ended after"
+    return [
+        Table("moves", title, table_rows),
+        Text(f"Run {result['run']} {ending} {result['time']} iterations, at {place}."),
+    ]
+
+
+def _cells_of_process(move: MoveJson) -> TableRow:
+    """Return the cells for a move of a user's process, with a column for each variable."""
+    return {"time": move["time"], "state": move["state"], **(move["variables"] or {})}

@@ -1,0 +1,110 @@
+"""Finds the parts of a claim's evidence that reports understand, such as its proof or its tables.
+
+A user's check may put anything into its evidence, also under the names that we use. So a part
+counts only if it has the type that the schema gives it. Anything else is a plain *fact*, which a
+report lists with its value.
+"""
+
+from typing import Literal, TypeVar
+
+from neurodrift.reports.schema.claims import ControlJson, OutcomeJson, TableJson
+from neurodrift.reports.schema.growth import GrowthJson
+from neurodrift.reports.schema.pictures import StoredPicture
+from neurodrift.reports.schema.proofs import ClaimProofJson, ShortStepJson, StatementJson
+
+Part = TypeVar("Part")
+EvidenceKey = Literal[  # those of `EvidenceJson`
+    "statement",
+    "proof",
+    "steps",
+    "rests_on",
+    "also",
+    "controls",
+    "tables",
+    "pictures",
+    "growth",
+    "fit",
+]
+
+
+def formal_statement(outcome: OutcomeJson) -> StatementJson | None:
+    """Return the hypotheses, conclusions and symbols of a claim that is a formal statement."""
+    return _part(outcome, "statement", StatementJson)
+
+
+def kernel_proof(outcome: OutcomeJson) -> ClaimProofJson | None:
+    return _part(outcome, "proof", ClaimProofJson)
+
+
+def short_steps(outcome: OutcomeJson) -> list[ShortStepJson]:
+    """Return the steps that a tool checked, which were all the proof that release 0.1 had."""
+    return _part(outcome, "steps", list[ShortStepJson]) or []
+
+
+def further_findings(outcome: OutcomeJson) -> list[str]:
+    """Return a line on each further check of the claim, besides the one that decided."""
+    return _part(outcome, "also", list[str]) or []
+
+
+def controls(outcome: OutcomeJson) -> list[ControlJson]:
+    """Return what the claim's check made of false statements, which it should reject."""
+    return _part(outcome, "controls", list[ControlJson]) or []
+
+
+def tables(outcome: OutcomeJson) -> list[TableJson]:
+    return _part(outcome, "tables", list[TableJson]) or []
+
+
+def pictures(outcome: OutcomeJson) -> list[StoredPicture]:
+    return _part(outcome, "pictures", list[StoredPicture]) or []
+
+
+def has_controls(outcome: OutcomeJson) -> bool:
+    """Return whether the evidence names any controls, in whatever form."""
+    return bool(_entry(outcome, "controls"))
+
+
+def is_bound_loose(outcome: OutcomeJson) -> bool:
+    """Return whether the claim is an asymptotic bound that the data show not to be tight."""
+    growth = _part(outcome, "growth", GrowthJson)
+    return growth is not None and growth["loose"]
+
+
+def plain_facts(outcome: OutcomeJson) -> dict[str, object]:
+    """Return the entries of the evidence that a report shows in no other way."""
+    shown_keys: set[EvidenceKey] = {"growth", "fit"}  # the claim's summary tells of these
+    if formal_statement(outcome):
+        shown_keys.add("statement")
+    if kernel_proof(outcome):
+        shown_keys |= {"proof", "steps", "rests_on"}
+
+    lists: dict[EvidenceKey, object] = {
+        "steps": short_steps(outcome),
+        "also": further_findings(outcome),
+        "controls": controls(outcome),
+        "tables": tables(outcome),
+        "pictures": pictures(outcome),
+    }
+    for key, understood_items in lists.items():
+        if understood_items or not _entry(outcome, key):
+            shown_keys.add(key)
+
+    return {
+        key: value
+        for key, value in outcome["evidence"].items()
+        if key not in shown_keys and value != []
+    }
+
+
+def _entry(outcome: OutcomeJson, key: EvidenceKey) -> object:
+    return outcome["evidence"].get(key)
+
+
+def _part(outcome: OutcomeJson, key: EvidenceKey, schema: type[Part]) -> Part | None:
+    """Return the evidence's entry under this key, if it has one of this type."""
+    from neurodrift.reports.reading import validation  # other commands do without msgspec
+
+    entry = _entry(outcome, key)
+    if entry is not None and validation.has_type(entry, schema):
+        return entry
+    return None

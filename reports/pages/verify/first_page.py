@@ -1,0 +1,221 @@
+"""The first page of `verify`'s report: what is established and how, and then what is not.
+
+An *outcome* is a claim with its verdict. The *theorems* are the claims that ask to be put first,
+and *our results* are the claims that hold and that no paper has.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from neurodrift.reports.document import (
+    Document,
+    Heading,
+    Inline,
+    Line,
+    Link,
+    Mark,
+    Table,
+    TableRow,
+    Text,
+    slug,
+)
+from neurodrift.reports.pages.verify import verdicts
+from neurodrift.reports.pages.verify.verdicts import FAILING, HOLDING
+from neurodrift.reports.schema.claims import OutcomeJson
+from neurodrift.reports.schema.verdict import Verdict
+from neurodrift.reports.verdicts import counted, join_inline, join_words
+
+_HOW_IT_HOLDS = {
+    Verdict.PROVED: "proved",
+    Verdict.ARGUED: "argued with steps in prose",
+    Verdict.VERIFIED: "checked on a finite range",
+    Verdict.CONSISTENT: "only measured",
+}
+
+
+def first_page(outcomes: list[OutcomeJson], supporting: list[OutcomeJson]) -> Document:
+    """Return the answer on the claims that were asked for.
+
+    The supporting claims, which those use, appear only with their surprises and caveats.
+    """
+    theorems = [outcome for outcome in outcomes if outcome["headline"]]
+    answer = _answer_on_all_claims(outcomes)
+    if theorems:
+        answer = f"{_answer_on_theorems(theorems)} {answer}"
+
+    blocks: Document = [Text(answer, "lead")]
+    blocks += [_alert(outcome) for outcome in outcomes + supporting if outcome["surprising"]]
+    if theorems:
+        blocks.append(_statement_table("theorems", theorems))
+    for verdict in (*HOLDING, Verdict.INCONCLUSIVE):
+        blocks += _lines_on_verdict(verdict, outcomes)
+    blocks += _our_result_blocks(outcomes)
+    blocks += _caveat_blocks(outcomes + supporting)
+    blocks += _failure_blocks(outcomes)
+    return blocks
+
+
+def _answer_on_theorems(theorems: Sequence[OutcomeJson]) -> str:
+    """Return a sentence that says whether the theorems stand, and if so on what."""
+    doubtful_ids = [theorem["id"] for theorem in theorems if theorem["verdict"] not in HOLDING]
+    if doubtful_ids:
+        return f"This run does not support {', '.join(doubtful_ids)}."
+
+    counts: Counter[str] = Counter()
+    for theorem in _strongest_first(theorems):
+        how = _HOW_IT_HOLDS[theorem["verdict"]]
+        if verdicts.missing_backing(theorem) == verdicts.NO_KERNEL_PROOF:
+            how += " outside the kernel"
+        counts[how] += 1
+    phrases = [f"{count} {how}" for how, count in counts.items()]
+    return f"The theorems stand: of the {len(theorems)} checked, {join_words(phrases)}."
+
+
+def _answer_on_all_claims(outcomes: Sequence[OutcomeJson]) -> str:
+    """Return a sentence that counts the claims that hold, that fail, and that are undecided."""
+    counts = Counter(outcome["verdict"] for outcome in outcomes)
+    holding = counts[Verdict.PROVED] + counts[Verdict.ARGUED] + counts[Verdict.VERIFIED]
+    undecided = counts[Verdict.INCONCLUSIVE] + counts[Verdict.ERROR]
+
+    phrases = []
+    if holding:
+        phrases.append(counted(holding, "holds", "hold"))
+    if refuted := counts[Verdict.REFUTED]:
+        phrases.append(f"{counted(refuted, 'has', 'have')} a counterexample")
+    if agreeing := counts[Verdict.CONSISTENT]:
+        phrases.append(f"{counted(agreeing, 'agrees', 'agree')} with our measurements")
+    if disagreeing := counts[Verdict.CONTRADICTED]:
+        phrases.append(f"{counted(disagreeing, 'disagrees', 'disagree')} with our measurements")
+    if undecided:
+        phrases.append(f"{counted(undecided, 'is', 'are')} undecided")
+    return f"Of {counted(len(outcomes), 'statement')} checked, {join_words(phrases)}."
+
+
+def _alert(outcome: OutcomeJson) -> Line:
+    """Return a conspicuous line on a claim whose verdict is a surprise."""
+    joint = ":" if outcome["verdict"] == Verdict.ERROR else ", although"
+    words = f"The verdict is “{outcome['verdict']}”{joint} {verdicts.surprise(outcome)}."
+    parts: list[Inline] = [
+        Mark("Look into"),
+        " ",
+        _link(outcome),
+        f". {words} {outcome['summary']}",
+    ]
+    return Line(parts, Verdict.ERROR)
+
+
+def _lines_on_verdict(verdict: Verdict, outcomes: Sequence[OutcomeJson]) -> Document:
+    """Return a line that says what the verdict means, and which claims have it.
+
+    Claims that lack the proof or the control that should back the verdict get a second line.
+    """
+    with_verdict = [outcome for outcome in outcomes if outcome["verdict"] == verdict]
+    by_meaning: dict[str, list[OutcomeJson]] = {}
+    for outcome in sorted(with_verdict, key=verdicts.missing_backing):
+        by_meaning.setdefault(verdicts.meaning(outcome), []).append(outcome)
+
+    lines: Document = []
+    for meaning, group in by_meaning.items():
+        lead = Mark(f"{len(group)} {verdict}", style=verdict)
+        lines.append(
+            Line([lead, f" {meaning.capitalize()}: ", *_name_claims(group), "."], "standing")
+        )
+    return lines
+
+
+def _name_claims(outcomes: Sequence[OutcomeJson]) -> list[Inline]:
+    """Return a link to each claim, but only count our results, which have a table of their own."""
+    items: list[list[Inline]] = []
+    for outcome in outcomes:
+        if not _is_our_result(outcome):
+            remark = " (with a caveat)" if verdicts.caveat(outcome) else ""
+            items.append([_link(outcome), remark])
+    if our_count := len(outcomes) - len(items):
+        items.append([f"{our_count} of our own, below"])
+    return join_inline(items)
+
+
+def _our_result_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
+    our_results = [outcome for outcome in outcomes if _is_our_result(outcome)]
+    if not our_results:
+        return []
+    has_paper = any(outcome["citation"] for outcome in outcomes)
+    title = "Beyond the paper: our own results" if has_paper else "Our own results"
+    return [
+        Heading(f"{title}, not peer-reviewed"),
+        _statement_table("ours", _strongest_first(our_results)),
+    ]
+
+
+def _caveat_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
+    rows = [
+        {"claim": outcome["id"], "verdict": outcome["verdict"], "caveat": verdicts.caveat(outcome)}
+        for outcome in outcomes
+        if verdicts.caveat(outcome)
+    ]
+    if not rows:
+        return []
+    return [Heading("What holds only with a caveat"), Table("caveats", "", rows)]
+
+
+def _failure_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
+    """Return a table of the claims that need a correction, and one of questions answered by no."""
+    faulty = []
+    answered_by_no = []
+    for outcome in outcomes:
+        if outcome["verdict"] not in FAILING:
+            continue
+        # Nobody is at fault if a question that they only asked has the answer no.
+        if outcome["expected"] == "open" and not outcome["fault"]:
+            answered_by_no.append(outcome)
+        else:
+            faulty.append(outcome)
+    faulty.sort(key=lambda outcome: outcome["expected"] == "open")  # open questions come last
+
+    blocks: Document = []
+    if faulty:
+        blocks.append(Heading("What needs a correction, or was not reproduced"))
+        blocks.append(Table("corrections", "", [_fault_cells(outcome) for outcome in faulty]))
+    if answered_by_no:
+        blocks.append(Heading("Open questions whose answer is no"))
+        blocks.append(_statement_table("denied", answered_by_no))
+    return blocks
+
+
+def _fault_cells(outcome: OutcomeJson) -> TableRow:
+    """Return the cells that say what is to blame for a failing claim, and what that changes."""
+    fault = outcome["fault"]
+    if outcome["ours"]:
+        fault = f"{fault or 'a statement'} (ours, not the paper's)"
+    return {
+        "claim": outcome["id"],
+        "verdict": outcome["verdict"],
+        "fault": fault,
+        "effect": outcome["effect"],
+    }
+
+
+def _statement_table(name: str, outcomes: Sequence[OutcomeJson]) -> Table:
+    """Return a table with each claim's verdict and statement."""
+    rows = []
+    for outcome in outcomes:
+        statement = outcome["statement"]
+        if missing := verdicts.missing_backing(outcome):
+            statement += f" ({missing.capitalize()} stands behind it.)"
+        rows.append({"claim": outcome["id"], "verdict": outcome["verdict"], "statement": statement})
+    return Table(name, "", rows)
+
+
+def _is_our_result(outcome: OutcomeJson) -> bool:
+    return outcome["ours"] and outcome["verdict"] in HOLDING
+
+
+def _strongest_first(holding_outcomes: Sequence[OutcomeJson]) -> list[OutcomeJson]:
+    def rank(outcome: OutcomeJson) -> int:
+        return HOLDING.index(outcome["verdict"])
+
+    return sorted(holding_outcomes, key=rank)
+
+
+def _link(outcome: OutcomeJson) -> Link:
+    return Link(outcome["id"], f"#{slug(outcome['id'])}")

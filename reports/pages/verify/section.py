@@ -1,0 +1,105 @@
+"""The section of `verify`'s report on one claim: what it says, its verdict, and the evidence."""
+
+from neurodrift.reports.cells import format_cell
+from neurodrift.reports.document import (
+    Box,
+    Code,
+    Document,
+    Figure,
+    Heading,
+    Table,
+    Text,
+    slug,
+    with_file_names,
+)
+from neurodrift.reports.pages import claims
+from neurodrift.reports.pages.shared import proofs
+from neurodrift.reports.pages.shared.growth import growth_picture_blocks
+from neurodrift.reports.pages.verify import evidence, verdicts
+from neurodrift.reports.pages.verify.witness import witness_blocks
+from neurodrift.reports.schema.claims import ControlJson, OutcomeJson
+from neurodrift.reports.schema.pictures import StoredPicture
+from neurodrift.reports.schema.proofs import ShortStepJson
+from neurodrift.reports.schema.verdict import Verdict
+
+
+def claim_section(outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById) -> Document:
+    """Return the section on one checked claim. It links to those in `outcomes_by_id`."""
+    blocks = claims.explanation(outcome, evidence.formal_statement(outcome))
+    if outcome["verdict"] in verdicts.FAILING:
+        blocks += claims.fault_blocks(outcome, lead="This is")
+    blocks += _verdict_blocks(outcome)
+    if outcome["witness"]:
+        blocks += witness_blocks(slug(outcome["id"]), outcome["witness"])
+
+    subject = proofs.Subject(outcome["id"], outcome["uses"], outcome["assumes"], outcome["argued"])
+    other_evidence = _evidence_besides_proof(outcome)
+    if proof := evidence.kernel_proof(outcome):
+        blocks += proofs.proof_blocks(subject, proof, outcomes_by_id)
+        if other_evidence:
+            blocks.append(Heading("Further evidence", level=4))
+    elif grounds := proofs.ground_lines(subject, [], outcomes_by_id):
+        blocks.append(Box(grounds, "grounds"))
+    return [*blocks, *other_evidence, Code(outcome["replay"])]
+
+
+def _verdict_blocks(outcome: OutcomeJson) -> Document:
+    """Return the verdict with its meaning and the summary, and any surprise or caveat."""
+    verdict = outcome["verdict"]
+    lead = verdict.capitalize()
+    # The summary of a kernel proof says itself what its verdict means.
+    if not (verdict in verdicts.BY_PROOF and evidence.kernel_proof(outcome)):
+        lead += f": {verdicts.meaning(outcome)}"
+
+    blocks: Document = [Text(f"{lead}. {outcome['summary']}", verdict)]
+    if surprise := verdicts.surprise(outcome):
+        blocks.append(Text(f"Look into this: {surprise}.", Verdict.ERROR))
+    if caveat := verdicts.caveat(outcome):
+        blocks.append(Text(f"Caveat: {caveat}", Verdict.INCONCLUSIVE))
+    return blocks
+
+
+def _evidence_besides_proof(outcome: OutcomeJson) -> Document:
+    """Return the blocks for all of a claim's evidence but its statement and its kernel proof."""
+    name = slug(outcome["id"])
+    blocks: Document = []
+    if facts := evidence.plain_facts(outcome):
+        sentences = [
+            f"{key.replace('_', ' ').capitalize()}: {format_cell(value)}."
+            for key, value in facts.items()
+        ]
+        blocks.append(Text(" ".join(sentences), "note"))
+    blocks += [Text(line) for line in evidence.further_findings(outcome)]
+    if controls := evidence.controls(outcome):
+        blocks.append(_table_of_controls(f"{name}-controls", controls))
+    if not evidence.kernel_proof(outcome):  # which shows the same steps in full
+        blocks += [_folded_query(step) for step in evidence.short_steps(outcome)]
+    for table_name, table in with_file_names(f"{name}-table", evidence.tables(outcome)):
+        blocks.append(Table(table_name, table["title"], table["rows"]))
+    for figure_name, picture in with_file_names(name, evidence.pictures(outcome)):
+        blocks += _picture_blocks(figure_name, picture)
+    return blocks
+
+
+def _table_of_controls(name: str, controls: list[ControlJson]) -> Table:
+    title = "Controls: what the same check says of something that is meant to be false"
+    rows = [
+        {"control": row["control"], "verdict": row["verdict"], "summary": row["summary"]}
+        for row in controls
+    ]
+    return Table(name, title, rows)
+
+
+def _folded_query(step: ShortStepJson) -> Code:
+    """Return what a tool was asked in one step, and any counterexample, under the step's title."""
+    lines = [line for line in (step["query"].strip(), step["counterexample"]) if line]
+    return Code("\n".join(lines), folded_under=f"{step['tool']}: {step['says']}")
+
+
+def _picture_blocks(name: str, picture: StoredPicture) -> Document:
+    """Return the figure of a stored picture, which for a picture of growth comes with tables."""
+    if picture["kind"] == "growth":
+        return growth_picture_blocks(name, picture)
+    if picture["kind"] == "drifts":
+        return [Figure(name, {**picture, "intervals": [], "delta": None})]
+    return [Figure(name, picture)]

@@ -1,0 +1,140 @@
+"""Rules that tie the keys of one JSON object together, such as that two lists are equally long.
+
+The renderers rely on these rules, and types cannot state them. Each rule takes an object whose
+types are already checked, and yields a `Fault` for each place where the object breaks it.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from neurodrift.reports.parts import measurements_by_series
+from neurodrift.reports.schema.drift import DriftJson, ObstructingStateJson
+from neurodrift.reports.schema.pictures import DriftsPicture, GrowthPicture, HistogramPicture
+from neurodrift.reports.schema.runtimes import (
+    BoundJson,
+    CurvesJson,
+    ExactJson,
+    OperatorCheckJson,
+    SimulateJson,
+)
+
+
+class Fault(NamedTuple):
+    """A place where an object breaks a rule."""
+
+    path: str  # from the object to the key at fault, such as ".rows[0].sweep"
+    complaint: str  # such as "should not be empty"
+
+
+def _faults_of_growth_picture(picture: GrowthPicture) -> Iterator[Fault]:
+    """Each verdict on a bound must name a series, and have a value and a ratio for each row."""
+    by_series = measurements_by_series(picture)
+    for index, growth in enumerate(picture["growths"]):
+        rows = by_series.get(growth["operator"])
+        if rows is None:
+            yield Fault(f".growths[{index}].operator", "should name some of the rows")
+        elif len(growth["values"]) != len(rows):
+            yield Fault(f".growths[{index}].values", "should have an entry for each row")
+        elif len(growth["ratios"]) != len(rows):
+            yield Fault(f".growths[{index}].ratios", "should have an entry for each row")
+
+
+def _faults_of_growth(
+    result: SimulateJson | ExactJson | BoundJson | OperatorCheckJson,
+) -> Iterator[Fault]:
+    """A result's keys on growth must be fit to draw, as those of a stored picture must."""
+    return _faults_of_growth_picture(
+        {
+            "kind": "growth",
+            "title": "",
+            "rows": list(result["rows"]),
+            "growths": result["growths"],
+            "quantile": result["quantile"],
+            "quantiles": result["quantiles"],
+        }
+    )
+
+
+def _faults_of_sweep(result: SimulateJson | ExactJson) -> Iterator[Fault]:
+    """In a sweep, all rows must give values to the same one or two parameters."""
+    if not result["best"]:
+        return
+    parameters = set(result["rows"][0]["sweep"] or ())
+    if len(parameters) not in (1, 2):
+        yield Fault(".rows[0].sweep", "should have one or two parameters")
+    for index, row in enumerate(result["rows"]):
+        if set(row["sweep"] or ()) != parameters:
+            yield Fault(f".rows[{index}].sweep", "should have the parameters of the first row")
+
+
+def _faults_of_fixed_times(result: SimulateJson | ExactJson) -> Iterator[Fault]:
+    """If the first row has snapshots, each row needs some, and curves through their times."""
+    if not result["rows"][0]["at"]:
+        return
+    for index, row in enumerate(result["rows"]):
+        times = [snapshot["t"] for snapshot in row["at"]]
+        if not times:
+            yield Fault(f".rows[{index}].at", "should not be empty")
+        elif row["curves"] is None:
+            yield Fault(f".rows[{index}].curves", "should be an object")
+        elif sum(time in times for time in row["curves"]["t"]) != len(times):
+            yield Fault(f".rows[{index}].curves.t", "should hold the time of each snapshot once")
+
+
+def _faults_of_computed_runtimes(result: SimulateJson | ExactJson) -> Iterator[Fault]:
+    yield from _faults_of_growth(result)
+    yield from _faults_of_sweep(result)
+    yield from _faults_of_fixed_times(result)
+
+
+def _faults_of_curves(curves: CurvesJson) -> Iterator[Fault]:
+    if len(curves["tail"]) != len(curves["t"]):
+        yield Fault(".tail", "should have an entry for each time")
+    for name, means in curves["means"].items():
+        if len(means) != len(curves["t"]):
+            yield Fault(f".means.{name}", "should have an entry for each time")
+
+
+def _faults_of_drift(result: DriftJson) -> Iterator[Fault]:
+    """The states of an obstruction must all have the same terms, and a scaling needs its rows."""
+    states = result["obstruction"] or []
+    for index, state in enumerate(states):
+        if list(state["terms"]) != list(states[0]["terms"]):
+            yield Fault(f".obstruction[{index}].terms", "should have the terms of the first state")
+
+    has_positive_delta = any((row["delta"] or 0) > 0 for row in result["rows"])
+    if result["scaling"] and not has_positive_delta:
+        yield Fault(".scaling", "should be null, since no row has a positive `delta`")
+
+
+def _faults_of_obstructing_state(state: ObstructingStateJson) -> Iterator[Fault]:
+    if "genes" not in state and "state" not in state:
+        yield Fault("", "should have `genes` or a `state`")
+
+
+def _faults_of_drifts_picture(picture: DriftsPicture) -> Iterator[Fault]:
+    if len(picture["drifts"]) != len(picture["potentials"]):
+        yield Fault(".drifts", "should have an entry for each potential")
+
+
+def _faults_of_histogram(picture: HistogramPicture) -> Iterator[Fault]:
+    bins = len(picture["observed"])
+    if len(picture["edges"]) != bins + 1:
+        yield Fault(".edges", "should have one more entry than there are bins")
+    if len(picture["expected"]) != bins:
+        yield Fault(".expected", "should have an entry for each bin")
+
+
+# The rule for each type of the schema that has one.
+RULES: dict[object, Callable[[Any], Iterator[Fault]]] = {
+    SimulateJson: _faults_of_computed_runtimes,
+    ExactJson: _faults_of_computed_runtimes,
+    BoundJson: _faults_of_growth,
+    OperatorCheckJson: _faults_of_growth,
+    CurvesJson: _faults_of_curves,
+    DriftJson: _faults_of_drift,
+    ObstructingStateJson: _faults_of_obstructing_state,
+    GrowthPicture: _faults_of_growth_picture,
+    DriftsPicture: _faults_of_drifts_picture,
+    HistogramPicture: _faults_of_histogram,
+}
