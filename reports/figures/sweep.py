@@ -64,13 +64,17 @@ def draw_sweep(figure: Figure, chart: SweepChart) -> None:
 def _contests(rows: Sequence[ComputedRowJson]) -> list[_Contest]:
     """Return the rows grouped by operator and size, the smallest size first."""
     names_operator = has_several_operators(rows)
-    rows_by_label: dict[str, list[ComputedRowJson]] = {}
+    groups: dict[tuple[str, int], list[ComputedRowJson]] = {}
     for row in sorted(rows, key=lambda row: row["r"]):
-        label = f"r = {format_size(row['r'])}"
+        groups.setdefault((row["operator"], row["r"]), []).append(row)
+
+    contests = []
+    for (operator, size), group in groups.items():
+        label = f"r = {format_size(size)}"
         if names_operator:
-            label = f"{row['operator'][:_LONGEST_OPERATOR_NAME]}, {label}"
-        rows_by_label.setdefault(label, []).append(row)
-    return [_contest(label, group) for label, group in rows_by_label.items()]
+            label = f"{operator[:_LONGEST_OPERATOR_NAME]}, {label}"
+        contests.append(_contest(label, group))
+    return contests
 
 
 def _contest(label: str, rows: list[ComputedRowJson]) -> _Contest:

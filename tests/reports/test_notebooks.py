@@ -1,10 +1,12 @@
 """Results as data frames and as figures."""
 
 import pytest
-from sample_results import sample_result
+from sample_results import sample_json, sample_result
 
 import neurodrift
 from neurodrift import InputError, Setting
+from neurodrift.reports.figures import drawing
+from neurodrift.reports.pages import assembly
 
 X_LABEL_OF_MAIN_FIGURE = {
     "simulate": "size r",
@@ -49,6 +51,17 @@ def test_the_frame_and_the_figure_of_a_trace_show_its_moves():
     trace = sample_result("trace of a process")
     assert trace.to_frame()["zeros"].tolist() == [move.variables["zeros"] for move in trace.moves]
     assert trace.plot().axes[0].get_xlabel() == "iteration"
+
+
+def test_operators_whose_names_begin_alike_have_their_own_curves_in_a_sweep():
+    result = sample_json("sweep")
+    long_name = "a name that is longer than any label, number"
+    result["rows"] = [
+        row | {"operator": f"{long_name} {number}"} for number in (1, 2) for row in result["rows"]
+    ]
+    figure = drawing.make_figure(assembly.charts_by_name(result)["sweep"])
+    labels = [text.get_text() for text in figure.legends[0].get_texts()]
+    assert sum("r = 4" in label for label in labels) == 2
 
 
 def test_what_a_result_lacks_is_named():
