@@ -7,4 +7,6 @@ This package takes a result as plain JSON data, and computes nothing. A result p
 - `formats`, which writes a document as text, HTML or Markdown, and a table as LaTeX or CSV;
 - `figures`, which draws the `charts` of a document;
 - `bundle`, which gathers all the files of one report.
+
+`cells`, `phrases` and `series` are small helpers for values, English, and rows of runtimes.
 """

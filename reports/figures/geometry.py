@@ -29,6 +29,7 @@ _EMPTY_CELL_COLOUR = "0.92"
 
 
 def draw_circle(figure: Figure, picture: CirclePicture) -> None:
+    """Draw a network on the unit circle, with a legend."""
     figure.set_size_inches(4.6, 4.4)
     plot_network(figure.add_subplot(), picture)
     figure.legend(handles=network_legend(), loc="outside lower center", ncols=3, columnspacing=1)
@@ -66,6 +67,7 @@ def network_legend() -> list[Artist]:
 
 
 def _plot_arc(axes: Axes, start: float, end: float, radius: float, **style: Any) -> None:
+    """Plot an arc around the origin, between two angles in units of π."""
     angles = np.pi * np.linspace(start, end, 120)
     axes.plot(radius * np.cos(angles), radius * np.sin(angles), solid_capstyle="butt", **style)
 

@@ -46,6 +46,8 @@ _EXIT = 1.0
 
 
 class _Point(NamedTuple):
+    """A point of the drawing, from its upper left corner."""
+
     x: int
     y: int
 

@@ -165,6 +165,7 @@ def _crossings_of_pair(
 
 
 def _count_crossings(order: _Order, neighbours: _Neighbours) -> int:
+    """Return how many pairs of links cross if the places stand in this order."""
     ranks = _ranks(order)
     count = 0
     for layer in order:

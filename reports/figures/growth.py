@@ -24,6 +24,7 @@ _LONGEST_FORMULA = 30  # characters of a bound that the legend shows
 
 
 def draw_growth(figure: Figure, chart: GrowthChart) -> None:
+    """Draw the times against the size, and below them their ratios to any bound or fit."""
     has_lower_panel = bool(chart["growths"]) or any(fit["best"] for fit in chart["fits"])
     figure.set_size_inches(plotting.WIDTH, 4.6 if has_lower_panel else 3.4)
     panels = figure.subplots(2 if has_lower_panel else 1, sharex=True, squeeze=False)[:, 0]
@@ -31,12 +32,12 @@ def draw_growth(figure: Figure, chart: GrowthChart) -> None:
     lower = panels[-1]
     _plot_all_series(upper, lower, chart)
 
-    statistic_name = statistic(chart["quantile"])
-    upper.set_ylabel(f"{statistic_name} time")
+    measured_quantity = statistic(chart["quantile"])
+    upper.set_ylabel(f"{measured_quantity} time")
     _add_legend(figure, upper)
     plotting.choose_y_scale(upper)
     if has_lower_panel:
-        lower.set_ylabel(f"{statistic_name} / {'bound' if chart['growths'] else 'fit'}")
+        lower.set_ylabel(f"{measured_quantity} / {'bound' if chart['growths'] else 'fit'}")
         plotting.choose_y_scale(lower)
     plotting.use_size_axis(panels[-1], [row["r"] for row in chart["rows"]])
 

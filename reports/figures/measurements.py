@@ -17,6 +17,7 @@ _NUDGE = 1.05  # the factor by which variants are shifted on a logarithmic axis,
 
 
 def draw_means(figure: Figure, picture: MeansPicture) -> None:
+    """Draw each variant's mean times with their intervals, over a linear axis of the size."""
     panels: dict[str, _PointsByVariant] = {title: {} for title in picture["panels"]}
     for title, rows in picture["panels"].items():
         for row in rows:
@@ -26,6 +27,7 @@ def draw_means(figure: Figure, picture: MeansPicture) -> None:
 
 
 def draw_quartiles(figure: Figure, picture: QuartilesPicture) -> None:
+    """Draw each variant's medians with their quartiles, over a logarithmic axis of the size."""
     panels: dict[str, _PointsByVariant] = {title: {} for title in picture["panels"]}
     for title, rows in picture["panels"].items():
         for row in rows:
@@ -35,6 +37,7 @@ def draw_quartiles(figure: Figure, picture: QuartilesPicture) -> None:
 
 
 def draw_histogram(figure: Figure, picture: HistogramPicture) -> None:
+    """Draw the samples' shares as bars, and the exact law as a line through the bins' middles."""
     figure.set_size_inches(plotting.WIDTH, 3.2)
     axes = figure.add_subplot()
     edges = np.array(picture["edges"])

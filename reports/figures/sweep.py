@@ -53,6 +53,7 @@ class _Contest(NamedTuple):
 
 
 def draw_sweep(figure: Figure, chart: SweepChart) -> None:
+    """Draw curves if one parameter was swept, and heat maps if two were."""
     contests = _contests(chart["rows"])
     parameters = list(chart["rows"][0]["sweep"] or ())
     if len(parameters) == 1:
@@ -202,6 +203,7 @@ def _colour_cells(figure: Figure, axes: Axes, means: NDArray[np.float64]) -> Non
 
 
 def _deserves_log_scale(least: float, largest: float) -> bool:
+    """Return whether means from `least` to `largest` are positive and far enough apart."""
     return 0 < _LEAST_RATIO_FOR_LOG_SCALE * least < largest
 
 

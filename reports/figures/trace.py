@@ -11,6 +11,7 @@ from neurodrift.reports.schema.networks import MoveJson
 
 
 def draw_trace(figure: Figure, chart: TraceChart) -> None:
+    """Draw the run over its iterations, and beside it the final network if there is one."""
     network = chart["picture"]
     figure.set_size_inches(8.4 if network else plotting.WIDTH, 3.8)
     panels = figure.subplots(1, 2 if network else 1, squeeze=False)[0]
@@ -28,6 +29,7 @@ def draw_trace(figure: Figure, chart: TraceChart) -> None:
 
 
 def _plot_variables(axes: Axes, moves: Sequence[MoveJson], names: Iterable[str]) -> None:
+    """Plot each of these variables of a process as a staircase over the time."""
     times = [move["time"] for move in moves]
     variables_of_moves = [move["variables"] or {} for move in moves]
     for index, name in enumerate(names):
@@ -38,6 +40,7 @@ def _plot_variables(axes: Axes, moves: Sequence[MoveJson], names: Iterable[str])
 
 
 def _plot_loss(axes: Axes, moves: Sequence[MoveJson]) -> None:
+    """Plot the loss as a staircase over the time, on a logarithmic axis unless it is all 0."""
     times = [move["time"] for move in moves]
     losses = plotting.as_floats([move["loss"] for move in moves])
     axes.step(times, losses, where="post", color=plotting.BLUE)

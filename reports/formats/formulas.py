@@ -143,6 +143,7 @@ def _joints(nodes: Sequence[Element]) -> Iterator[_Joint]:
 
 
 def _strength_of_sign(sign: str) -> int:
+    """Return how tightly an infix operator or a comma binds, from 0 for the weakest."""
     return next(strength for strength, signs in enumerate(_SIGNS_FROM_WEAKEST) if sign in signs)
 
 

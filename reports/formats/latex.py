@@ -69,6 +69,7 @@ def _type_of_text_column(texts: Sequence[str]) -> str:
 
 
 def _render_row(texts: Sequence[str], is_numeric: Sequence[bool]) -> str:
+    """Return one line of the table, with the cells of numeric columns in math mode."""
     cells = [
         _typeset_number(text) if is_number else escape(text)
         for text, is_number in zip(texts, is_numeric, strict=True)
@@ -86,6 +87,7 @@ def _typeset_number(text: str) -> str:
 
 
 def _escape_character(character: str) -> str:
+    """Return LaTeX that prints the character, or else its code point, as in "U+8A9E"."""
     letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENT_COMMANDS:
         return f"\\{_ACCENT_COMMANDS[accents[0]]}{{{letter}}}"

@@ -53,6 +53,7 @@ _LIST_STYLES = ("item", "standing")  # lines of these styles become items of a l
 
 
 def render(blocks: Sequence[Block]) -> str:
+    """Return the blocks as Markdown, with an empty line between two of them."""
     paragraphs = [_render_block(block) for block in blocks]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph) + "\n"
 
@@ -130,4 +131,5 @@ def _fence(code: str) -> str:
 
 
 def _prepend_anchor(anchor: str, markdown: str) -> str:
+    """Return the Markdown after an HTML anchor for links to reach, unless `anchor` is ""."""
     return f'<a id="{anchor}"></a>\n\n{markdown}' if anchor else markdown

@@ -8,6 +8,7 @@ from neurodrift.reports.schema.runtimes import BoundJson, DataRowJson
 
 
 def page(result: BoundJson) -> Document:
+    """Return the table of the runtimes, followed by the blocks on their growth."""
     title = f"Runtimes in {result['data']}"
     group_names = operator_names(result["rows"])
     if len(group_names) == 1:  # several get a column of the table

@@ -9,6 +9,7 @@ _MOST_CLAIMS_EXPLAINED = 4
 
 
 def page(result: ClaimsJson) -> Document:
+    """Return a table of the claims if they are many, and otherwise a section on each."""
     claims = result["claims"]
     if len(claims) > _MOST_CLAIMS_EXPLAINED:
         rows = [{"id": claim["id"], "statement": claim["statement"]} for claim in claims]

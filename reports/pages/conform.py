@@ -7,6 +7,7 @@ from neurodrift.reports.schema.conform import ConformJson
 
 
 def page(result: ConformJson) -> Document:
+    """Return the table of tests, each experiment's verdict, and a figure of P(T > t)."""
     blocks: Document = [_table_of_tests(result)]
     for experiment in result["experiments"]:
         verdict = experiment["verdict"]

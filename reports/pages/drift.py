@@ -29,6 +29,7 @@ _DIGITS = 7
 
 
 def page(result: DriftJson) -> Document:
+    """Return all that the result says, except for the lemmas, which `proof_blocks` returns."""
     blocks: Document = [Text(algorithm_title(result["setting"]))]
     if result["potential"] is None:
         blocks += _obstruction_blocks(result)
@@ -163,6 +164,7 @@ def _worst_states(row: DriftRowJson) -> list[TableRow]:
 
 
 def _claimed_drift(state: DriftWitnessJson) -> float | None:
+    """Return the least drift that is claimed in this state, or None if none is claimed."""
     try:
         return state["at_least"]
     except KeyError:

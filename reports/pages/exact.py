@@ -10,6 +10,7 @@ _DIGITS = 10  # exact values deserve more than the usual six
 
 
 def page(result: ExactJson) -> Document:
+    """Return the table of runtimes, any exact fractions, and the blocks that options added."""
     title = algorithm_title(result["setting"], result["rows"])
     table = runtime_table(title, result["rows"], _cells, _DIGITS)
     fractions = [

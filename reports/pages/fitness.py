@@ -5,6 +5,7 @@ from neurodrift.reports.schema.networks import FitnessJson
 
 
 def page(result: FitnessJson) -> Document:
+    """Return a table with the network's fitness, as a number and as a formula, and its loss."""
     row = {
         "fitness": result["fitness"],
         "exact": result["exact"],

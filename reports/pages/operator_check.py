@@ -8,6 +8,7 @@ from neurodrift.reports.schema.runtimes import CheckJson, ComparisonRowJson, Ope
 
 
 def page(result: OperatorCheckJson) -> Document:
+    """Return whether the operator or process passes, a table of the checks, and its times."""
     setting = result["setting"]
     if "process" in setting:
         subject = algorithm_title(setting)

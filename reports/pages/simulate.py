@@ -7,6 +7,7 @@ from neurodrift.reports.schema.runtimes import SimulateJson, SimulationRowJson
 
 
 def page(result: SimulateJson) -> Document:
+    """Return the table of runtimes, and any blocks on a sweep, on fixed times and on growth."""
     title = algorithm_title(result["setting"], result["rows"])
     return [runtime_table(title, result["rows"], _cells), *option_blocks(result, title)]
 

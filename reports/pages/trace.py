@@ -9,6 +9,7 @@ from neurodrift.reports.schema.networks import MoveJson, TraceJson
 
 
 def page(result: TraceJson) -> Document:
+    """Return a table of the moves, and a sentence that says when and where the run ended."""
     final = result["final"]
     table_rows: Sequence[TableRow]
     if final["genes"]:

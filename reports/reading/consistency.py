@@ -1,7 +1,8 @@
 """Rules that tie the keys of one JSON object together, such as that two lists are equally long.
 
 The renderers rely on these rules, and types cannot state them. Each rule takes an object whose
-types are already checked, and yields a `Fault` for each place where the object breaks it.
+types are already checked, and yields a `Fault` for each place where the object breaks it. The
+docstring of such a function states its rule.
 """
 
 from collections.abc import Callable, Iterator
@@ -82,12 +83,14 @@ def _faults_of_fixed_times(result: SimulateJson | ExactJson) -> Iterator[Fault]:
 
 
 def _faults_of_computed_runtimes(result: SimulateJson | ExactJson) -> Iterator[Fault]:
+    """A result of `simulate` or `exact` must follow the three rules above."""
     yield from _faults_of_growth(result)
     yield from _faults_of_sweep(result)
     yield from _faults_of_fixed_times(result)
 
 
 def _faults_of_curves(curves: CurvesJson) -> Iterator[Fault]:
+    """Each curve must have a value for each time."""
     if len(curves["tail"]) != len(curves["t"]):
         yield Fault(".tail", "should have an entry for each time")
     for name, means in curves["means"].items():
@@ -104,20 +107,23 @@ def _faults_of_drift(result: DriftJson) -> Iterator[Fault]:
 
     has_positive_delta = any((row["delta"] or 0) > 0 for row in result["rows"])
     if result["scaling"] and not has_positive_delta:
-        yield Fault(".scaling", "should be null, since no row has a positive `delta`")
+        yield Fault(".scaling", "should be null, since no row has a positive delta")
 
 
 def _faults_of_obstructing_state(state: ObstructingStateJson) -> Iterator[Fault]:
+    """A state must be given, as a setting's genes or as a process's state."""
     if "genes" not in state and "state" not in state:
-        yield Fault("", "should have `genes` or a `state`")
+        yield Fault("", "should have genes or a state")
 
 
 def _faults_of_drifts_picture(picture: DriftsPicture) -> Iterator[Fault]:
+    """There must be as many drifts as potentials."""
     if len(picture["drifts"]) != len(picture["potentials"]):
         yield Fault(".drifts", "should have an entry for each potential")
 
 
 def _faults_of_histogram(picture: HistogramPicture) -> Iterator[Fault]:
+    """The edges, the observed shares and the expected ones must be those of the same bins."""
     bins = len(picture["observed"])
     if len(picture["edges"]) != bins + 1:
         yield Fault(".edges", "should have one more entry than there are bins")

@@ -60,6 +60,7 @@ def _upgrade_fit(fit: JsonObject) -> None:
 
 
 def _upgrade_drift(result: JsonObject) -> None:
+    """Add the keys of `--find`, `--prove` and `--at`, of the scaling, and of processes."""
     _fill(result, scaling=None, terms=[], is_best=None, proof=None)
     _fill(result, obstruction=None, obstruction_sums=None)
     for row in _objects_under(result, "rows"):
@@ -69,12 +70,14 @@ def _upgrade_drift(result: JsonObject) -> None:
 
 
 def _upgrade_claim(claim: JsonObject, citation_of: Callable[[str], str | None]) -> None:
+    """Add where the claim comes from: whether it is ours, and which paper has it."""
     _fill(claim, ours=False)
     if "citation" not in claim and isinstance(claim.get("id"), str):
         claim["citation"] = citation_of(claim["id"])
 
 
 def _upgrade_outcome(outcome: JsonObject) -> None:
+    """Add what a checked claim rests on, and upgrade the parts of its evidence about growth."""
     _fill(outcome, uses=[], assumes=[], argued=[])
     for evidence in _objects_under(outcome, "evidence"):
         for growth in _objects_under(evidence, "growth"):

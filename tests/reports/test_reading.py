@@ -100,7 +100,7 @@ def test_a_damaged_result_of_verify_is_refused_or_renders():
         ("bound", ("growths", 0, "values"), [1], "values` should have an entry for each row"),
         ("sweep", ("rows", 1, "sweep"), None, "`$.rows[1].sweep` should have the parameters"),
         ("at", ("rows", 0, "curves", "tail"), [], "`$.rows[0].curves.tail` should have an entry"),
-        ("obstruction", ("obstruction", 0, "genes"), DROP, "should have `genes` or a `state`"),
+        ("obstruction", ("obstruction", 0, "genes"), DROP, "should have genes or a state"),
         ("violated drift", ("rows", 0, "picture", "cells"), [], "cells` should be a rectangle"),
     ],
 )

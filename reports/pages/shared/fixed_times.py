@@ -52,6 +52,7 @@ def _table_rows(rows: Sequence[ComputedRowJson]) -> list[TableRow]:
 
 
 def _snapshot_cells(snapshot: SnapshotJson) -> TableRow:
+    """Return the time, P(T > t), and the expected loss or variables, each with its interval."""
     cells: dict[str, object] = {
         "t": snapshot["t"],
         "tail": snapshot["tail"],

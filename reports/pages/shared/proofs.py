@@ -101,6 +101,7 @@ def ground_lines(
 
 
 def _list_line(title: str, items: Sequence[list[Inline]]) -> Line:
+    """Return a line with the title in bold, followed by the items or by "none"."""
     listing = join_inline(items, separator="; ") if items else ["none"]
     return Line([Mark(f"{title}:"), " ", *listing, "."], "item")
 

@@ -43,6 +43,7 @@ def sweep_blocks(result: SimulateJson | ExactJson, title: str, digits: int) -> D
 
 
 def _best_row_cells(row: ComputedRowJson, names_operator: bool) -> TableRow:
+    """Return a best row's swept values, size and mean, and the points that rival it."""
     cells = {"r": row["r"], "mean": row["mean"], "ci": measured_mean(row).ci}
     return {
         **prepend_identity(row, cells, names_operator=names_operator),

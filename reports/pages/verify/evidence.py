@@ -33,6 +33,7 @@ def formal_statement(outcome: OutcomeJson) -> StatementJson | None:
 
 
 def kernel_proof(outcome: OutcomeJson) -> ClaimProofJson | None:
+    """Return the claim's proof, if the kernel gave one."""
     return _part(outcome, "proof", ClaimProofJson)
 
 
@@ -97,6 +98,7 @@ def plain_facts(outcome: OutcomeJson) -> dict[str, object]:
 
 
 def _entry(outcome: OutcomeJson, key: EvidenceKey) -> object:
+    """Return whatever the evidence has under this key, or None."""
     return outcome["evidence"].get(key)
 
 

@@ -136,6 +136,7 @@ def _name_claims(outcomes: Sequence[OutcomeJson]) -> list[Inline]:
 
 
 def _our_result_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
+    """Return a heading and a table of the claims that hold and that no paper has, if any do."""
     our_results = [outcome for outcome in outcomes if _is_our_result(outcome)]
     if not our_results:
         return []
@@ -148,6 +149,7 @@ def _our_result_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
 
 
 def _caveat_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
+    """Return a heading and a table of the claims that hold only with a caveat, if any do."""
     rows = [
         {"claim": outcome["id"], "verdict": outcome["verdict"], "caveat": verdicts.caveat(outcome)}
         for outcome in outcomes
@@ -211,6 +213,8 @@ def _is_our_result(outcome: OutcomeJson) -> bool:
 
 
 def _strongest_first(holding_outcomes: Sequence[OutcomeJson]) -> list[OutcomeJson]:
+    """Return the outcomes in the order proved, argued, verified, consistent."""
+
     def rank(outcome: OutcomeJson) -> int:
         return HOLDING.index(outcome["verdict"])
 

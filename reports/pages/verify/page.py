@@ -21,6 +21,7 @@ _MOST_SUMMARIES = 8  # of more claims, a terminal shows only the summaries of th
 
 
 def title(result: VerifyJson) -> str:
+    """Return the report's title, which speaks of a paper only if it has main theorems."""
     has_theorems = any(outcome["headline"] for outcome in result["claims"])
     return "Does the paper hold?" if has_theorems else "Claims checked"
 
@@ -74,6 +75,7 @@ def _short_finding(outcome: OutcomeJson, *, shows_witness: bool) -> Document:
 
 
 def _verdict_table(name: str, outcomes: Sequence[OutcomeJson]) -> Table:
+    """Return a table with each claim's verdict and remarks, under this name for its files."""
     rows = [
         {"claim": outcome["id"], "verdict": outcome["verdict"], "remark": _remarks(outcome)}
         for outcome in outcomes
