@@ -1,5 +1,6 @@
 """What several charts share: colours, a series of points with intervals, and the axes' scales."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -85,7 +86,7 @@ def choose_y_scale(axes: Axes) -> None:
     largest = axes.dataLim.ymax
     if largest > 20 * least_positive:
         use_log_y_scale(axes)
-    elif largest > 0:
+    elif 0 < largest < math.inf:  # it is infinite if there is no point, as when no mean is finite
         axes.set_ylim(0, 1.1 * largest)
 
 

@@ -53,6 +53,10 @@ def test_the_frame_and_the_figure_of_a_trace_show_its_moves():
     assert trace.plot().axes[0].get_xlabel() == "iteration"
 
 
+def test_a_result_without_any_finite_mean_has_a_figure():
+    assert sample_result("infinite mean").plot()._repr_png_().startswith(b"\x89PNG")
+
+
 def test_operators_whose_names_begin_alike_have_their_own_curves_in_a_sweep():
     result = sample_json("sweep")
     long_name = "a name that is longer than any label, number"
