@@ -13,12 +13,12 @@ from .api.trace import trace as trace
 from .api.verify import verify as verify
 from .checks.claims.effort import Effort as Effort
 from .checks.claims.finding import Finding as Finding
-from .checks.claims.reasoning import for_all as for_all
 from .checks.claims.registry import claim as claim
+from .checks.claims.search import for_all as for_all
 from .impl.errors import InputError as InputError
 from .impl.operators import AdaptiveOperator as AdaptiveOperator
 from .impl.operators import Operator as Operator
-from .impl.usercode.draw import Draw as Draw
+from .impl.usercode.draws.draw import Draw as Draw
 from .model.operators import mutation as mutation
 from .model.process import Process as Process
 from .model.setting import Setting as Setting

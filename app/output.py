@@ -22,8 +22,8 @@ from neurodrift.checks.unfinished import UnfinishedError
 from neurodrift.folder import Folder
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.model import progress
-from neurodrift.model.runs.pool import Death, Pool
-from neurodrift.model.runs.runner import cores
+from neurodrift.model.runs.pool import Pool, WorkerDeath
+from neurodrift.model.runs.runner import core_count
 from neurodrift.model.text import files, values
 from neurodrift.reports.charts import Chart, Graph, TraceChart
 from neurodrift.reports.document import slug
@@ -65,7 +65,7 @@ def results_folder(
     return folder
 
 
-def require_apart(input_paths: Sequence[Path], folder: Folder | None) -> None:
+def require_inputs_outside_report(input_paths: Sequence[Path], folder: Folder | None) -> None:
     """Raise if an input file is a table that the new report in this folder would replace."""
     if folder is None:
         return
@@ -91,7 +91,7 @@ def plot_file(path: PathLike | None) -> Path | None:
     if path is None:
         return None
     file = writing.writable_file(path)
-    values.choice(file.suffix, f"picture format of {file}:", _PICTURE_FORMATS)
+    values.parse_choice(file.suffix, f"picture format of {file}:", _PICTURE_FORMATS)
     return file
 
 
@@ -103,12 +103,12 @@ def read_results(folder_path: Path) -> dict[str, Any]:
     path = folder_path / RESULTS_NAME
     content = files.read_json(path, "results file", FORMAT)
     if "command" not in content:
-        raise files.damaged(path, "results file", "neurodrift did not write it")
+        raise files.damaged_file_error(path, "results file", "neurodrift did not write it")
     return content
 
 
 @contextmanager
-def saving_unfinished(folder: Folder | None, workers: int | None = None) -> Iterator[None]:
+def save_if_unfinished(folder: Folder | None, workers: int | None = None) -> Iterator[None]:
     """If the work in the block is refused after some rows, save those before the error goes on."""
     try:
         yield
@@ -139,7 +139,7 @@ def save(
     text = json.dumps(content, allow_nan=False) + "\n"
     folder.write([(RESULTS_NAME, text)], keep_earlier=keep_earlier)
     _replace_queries(folder, result)
-    _replace_report(folder, rendered(content, workers))
+    _replace_report(folder, render_report(content, workers))
 
 
 def save_report(folder_path: Path, report_files: Mapping[str, str | bytes]) -> None:
@@ -149,14 +149,14 @@ def save_report(folder_path: Path, report_files: Mapping[str, str | bytes]) -> N
     _replace_report(folder, report_files)
 
 
-def rendered(result: ResultJson, workers: int | None = None) -> dict[str, str | bytes]:
+def render_report(result: ResultJson, workers: int | None = None) -> dict[str, str | bytes]:
     """Return the content of each file of the result's report, by its relative path."""
     from neurodrift.reports import bundle  # slow to import
 
-    return bundle.report_files(result, partial(_drawn, workers or cores()))
+    return bundle.report_files(result, partial(_draw_pictures, workers or core_count()))
 
 
-def plot(picture: Picture, path: Path) -> None:
+def save_plot(picture: Picture, path: Path) -> None:
     """Draw a network or a trace into this file, in the format that the file's suffix names."""
     from neurodrift.reports.figures import drawing  # slow to import
 
@@ -182,7 +182,9 @@ def _replace_report(folder: Folder, report_files: Mapping[str, str | bytes]) -> 
         folder.drop(name for name in folder.names(f"{subfolder}/*") if name not in report_files)
 
 
-def _drawn(workers: int, draw: "DrawImages", pictures: Sequence[Chart | Graph]) -> list["Images"]:
+def _draw_pictures(
+    workers: int, draw: "DrawImages", pictures: Sequence[Chart | Graph]
+) -> list["Images"]:
     """Return `draw` of each picture, in order. Many pictures are shared among worker processes."""
     pool_size = min(workers, len(pictures) // _FIGURES_PER_WORKER)
     images_by_index = {}
@@ -192,7 +194,7 @@ def _drawn(workers: int, draw: "DrawImages", pictures: Sequence[Chart | Graph]) 
     ):
         finished = pool.map(draw, pictures) if pool_size > 1 else enumerate(map(draw, pictures))
         for index, images in finished:
-            if isinstance(images, Death):
+            if isinstance(images, WorkerDeath):
                 raise StorageError(
                     f"A process that drew figures ended with the status {images.status}. The "
                     "results are saved, and the command report draws them again."

@@ -21,7 +21,7 @@ def writable_folder(folder: PathLike) -> Path:
 
     The folder is not made yet, in case other input turns out bad.
     """
-    path = values.path(folder, "The output folder")
+    path = values.parse_path(folder, "The output folder")
     with explain_write_errors(path):
         candidates = (path, *path.absolute().parents)
         nearest_existing = next(candidate for candidate in candidates if candidate.exists())
@@ -35,7 +35,7 @@ def writable_folder(folder: PathLike) -> Path:
 
 def writable_file(file: PathLike) -> Path:
     """Return the file's path, or raise if it cannot be written."""
-    path = values.path(file, "The output file")
+    path = values.parse_path(file, "The output file")
     writable_folder(path.parent)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give a file's name.")

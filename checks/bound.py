@@ -17,7 +17,7 @@ from neurodrift.checks.data.experiments import (
 )
 from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.growth.fit import Fit
-from neurodrift.checks.growth.question import Bounded, GrowthQuestion
+from neurodrift.checks.growth.question import GrowthQuestion, GrowthResult
 from neurodrift.checks.options.data import BoundOptions
 from neurodrift.checks.stats.summary import Summary, few_runs_notes
 from neurodrift.impl.errors import InputError
@@ -61,7 +61,7 @@ class MeanRow(Mean):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class BoundCheck(Bounded):
+class BoundCheck(GrowthResult):
     """The result of `bound`."""
 
     command = "bound"

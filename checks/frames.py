@@ -37,7 +37,7 @@ def data_frame(result: object, of: str) -> "DataFrame":
         ) from error
 
     rows = _rows(result)
-    kind = values.choice(of, "frame", ("rows", "runs", "at"))
+    kind = values.parse_choice(of, "frame", ("rows", "runs", "at"))
     if kind == "runs":
         return pd.concat([pd.DataFrame(_columns_of_runs(row)) for row in rows], ignore_index=True)
     if kind == "at":

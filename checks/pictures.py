@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any, SupportsFloat
 
 import numpy as np
 
-from neurodrift.checks.stats.runtimes import Curve
+from neurodrift.checks.stats.runtimes import SurvivalCurve
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.space.grid import Space
-from neurodrift.reports.schema.conform import SurvivalCurve, SurvivalCurvesJson
+from neurodrift.reports.schema.conform import SurvivalCurveJson, SurvivalCurvesJson
 from neurodrift.reports.schema.pictures import CirclePicture, DriftsPicture, ValueGridPicture
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def grid(space: Space, values: Floats, title: str, label: str) -> ValueGridPictu
     That takes exactly two genes. A state whose value is NaN is left blank, and `label` says what
     the values are. They are rounded to four digits, to keep the stored result small.
     """
-    if len(space.moduli) != 2 or space.states > _MOST_CELLS:
+    if len(space.moduli) != 2 or space.state_count > _MOST_CELLS:
         return None
     return ValueGridPicture(
         kind="grid",
@@ -76,16 +76,16 @@ def least_drifts(potentials: Floats, drifts: Floats, title: str) -> DriftsPictur
     )
 
 
-def survival(measured: Curve, law: Curve) -> SurvivalCurvesJson:
+def survival(measured: SurvivalCurve, law: SurvivalCurve) -> SurvivalCurvesJson:
     """Return P(T > t) in measured runs and under their law, each at some 200 times."""
     return SurvivalCurvesJson(measured=_thin_out(measured), law=_thin_out(law))
 
 
-def _thin_out(curve: Curve) -> SurvivalCurve:
+def _thin_out(curve: SurvivalCurve) -> SurvivalCurveJson:
     """Return the time 0 and the times of some quantiles, and the curve's values at those times."""
     quantile_times = np.minimum(curve.quantiles(_KEPT_QUANTILES), curve.times[-1])
     times = np.union1d(0, quantile_times)
-    return [times.tolist(), curve.at(times).round(5).tolist()]
+    return [times.tolist(), curve.tail_probability(times).round(5).tolist()]
 
 
 def _as_floats(rows: Iterable[Iterable[SupportsFloat]]) -> list[list[float]]:

@@ -14,7 +14,7 @@ from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.operators import AdaptiveOperator
 from neurodrift.impl.space.grid import Space
-from neurodrift.impl.usercode.explorer import QUICK
+from neurodrift.impl.usercode.programs.explorer import QUICK_LIMITS
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
@@ -28,7 +28,7 @@ _FEWEST_RUNS = 30
 _MOST_RUNS = 100_000
 
 
-class Solved(NamedTuple):
+class SolvedChain(NamedTuple):
     """An instance with its Markov chain, and the exact runtime that follows from it."""
 
     instance: Instance
@@ -36,22 +36,22 @@ class Solved(NamedTuple):
     row: ExactRow
 
 
-def quickly(instance: Instance) -> Solved | None:
+def solve_if_quick(instance: Instance) -> SolvedChain | None:
     """Return the instance's solved chain, or None if it has none or that would take long."""
     if instance.landscape and not is_small_grid(instance.landscape.space):
         return None
     if isinstance(instance.operator, AdaptiveOperator):  # with its memory, there is no chain
         return None
     try:
-        chain = instance.chain(QUICK)
-        return Solved(instance, chain, exact.solve_chain(instance, chain))
+        chain = instance.chain(QUICK_LIMITS)
+        return SolvedChain(instance, chain, exact.solve_chain(instance, chain))
     except NoChainError:
         return None
 
 
 def is_small_grid(space: Space) -> bool:
     """Return whether a chain on this grid of genes is quick to solve."""
-    return space.states <= QUICK.states and space.r <= _LARGEST_QUICK_R
+    return space.state_count <= QUICK_LIMITS.states and space.r <= _LARGEST_QUICK_R
 
 
 def affordable_runs(runner: Runner, instance: Instance, budget: int, cap: int) -> int:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from neurodrift.model.instance import Instance
-from neurodrift.model.setting import changed_options as changed_options
 from neurodrift.model.text import values
 from neurodrift.reports.schema.drift import NamedStateJson
 
@@ -18,7 +17,7 @@ def named_state(instance: Instance, state: Iterable[int]) -> NamedStateJson:
     """Return a state as results give it: with its setting, its size, and a command to show it."""
     entries = [int(entry) for entry in state]
     named = {"setting": instance.algorithm.to_dict(), "r": instance.r}
-    named |= instance.described(entries)
+    named |= instance.describe_state(entries)
     name, state_option = instance.state_command
     if replay := command(name, instance, {state_option: ",".join(map(str, entries))}):
         named["replay"] = replay
@@ -35,12 +34,12 @@ def command(name: str, instance: Instance, options: Mapping[str, object]) -> str
     algorithm_options = instance.command_line_options()
     if algorithm_options is None:
         return None
-    size = f"-r {values.power_of_two(instance.r)}"
-    parts = ["neurodrift", name, flags(algorithm_options), size, flags(options)]
+    size = f"-r {values.format_integer(instance.r)}"
+    parts = ["neurodrift", name, format_flags(algorithm_options), size, format_flags(options)]
     return " ".join(part for part in parts if part)
 
 
-def flags(options: Mapping[str, object]) -> str:
+def format_flags(options: Mapping[str, object]) -> str:
     """Return the options that are not None as they are typed in a shell, such as "--at-least 1"."""
     words = []
     for name, value in options.items():

@@ -52,7 +52,7 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as JSON data, in a copy that can be changed."""
         fields = [field for field in dataclasses.fields(self) if not field.metadata.get("hidden")]
-        return {field.name: plain(getattr(self, field.name)) for field in fields}
+        return {field.name: to_json_data(getattr(self, field.name)) for field in fields}
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -92,7 +92,7 @@ class Result(Record):
         if name is None:
             name = next(iter(charts))
         if name not in charts:
-            raise values.unknown(name, "figure", charts)
+            raise values.unknown_name_error(name, "figure", charts)
         return drawing.make_figure(charts[name])
 
     def __repr__(self) -> str:
@@ -124,20 +124,20 @@ def envelope(command: str) -> dict[str, Any]:
     return {"format": FORMAT, "command": command, "version": version("neurodrift"), "notes": []}
 
 
-def plain(value: Any) -> Any:
+def to_json_data(value: Any) -> Any:
     """Return the value as JSON data. Infinity and NaN become None, and exact numbers text."""
     if isinstance(value, Record | Algorithm):
         return value.to_dict()
     if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
+        return to_json_data(value.tolist())
     if isinstance(value, Verdict):
         return value.value
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {str(key): to_json_data(item) for key, item in value.items()}
     if isinstance(value, tuple) and hasattr(value, "_asdict"):  # a NamedTuple
-        return plain(value._asdict())
+        return to_json_data(value._asdict())
     if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
+        return [to_json_data(item) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, Fraction):

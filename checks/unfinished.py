@@ -33,14 +33,14 @@ class UnfinishedError(InputError):
         return replace(self.so_far, notes=(*self.so_far.notes, str(self)))
 
 
-def until_refused(rows: Iterable[_Row]) -> tuple[tuple[_Row, ...], InputError | None]:
+def collect_until_refused(rows: Iterable[_Row]) -> tuple[tuple[_Row, ...], InputError | None]:
     """Compute the rows, and return them with the refusal that cut them short, if there was one.
 
     A refusal before the first row is raised, since there is nothing to keep.
     """
     computed_rows: list[_Row] = []
     try:
-        with memory_explained():
+        with explain_memory_errors():
             for row in rows:
                 computed_rows.append(row)
     except InputError as refusal:
@@ -50,7 +50,7 @@ def until_refused(rows: Iterable[_Row]) -> tuple[tuple[_Row, ...], InputError | 
     return tuple(computed_rows), None
 
 
-def finished(result: _Result, refusal: InputError | None) -> _Result:
+def require_finished(result: _Result, refusal: InputError | None) -> _Result:
     """Return the result. If a refusal cut it short, raise an `UnfinishedError` that carries it."""
     if refusal:
         raise UnfinishedError(refusal, result) from refusal
@@ -58,7 +58,7 @@ def finished(result: _Result, refusal: InputError | None) -> _Result:
 
 
 @contextmanager
-def memory_explained() -> Iterator[None]:
+def explain_memory_errors() -> Iterator[None]:
     """Turn a lack of memory in the block into a refusal that says what to do."""
     try:
         yield

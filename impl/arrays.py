@@ -19,7 +19,7 @@ Arcs = Sequence[Arc]
 
 
 @contextmanager
-def usual_errors() -> Iterator[None]:
+def default_numpy_errors() -> Iterator[None]:
     """Put numpy into its default error state for the length of a `with` block.
 
     The caller may have told numpy to raise on underflow, which is common and harmless here.

@@ -48,10 +48,14 @@ ONE = np.uint64(1)
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # numba's options for a function that only other compiled functions call. It needs no wrapper for
 # Python, and is optimised only as part of its caller.
-INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": linking.Pipeline}
+HELPER_OPTIONS = {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": linking.Pipeline,
+}
 
 
-def constant(value: int) -> int:
+def as_int64(value: int) -> int:
     """Return the value as a numpy integer, for compiled code to pass as an argument.
 
     For a plain integer, numba would compile one version of the called function for each value.
@@ -59,17 +63,17 @@ def constant(value: int) -> int:
     return cast(int, np.int64(value))
 
 
-def helper(function: Function) -> Function:
+def compiled_helper(function: Function) -> Function:
     """Compile a function that only other compiled functions call."""
-    return cast(Function, numba.njit(function, **(_OPTIONS | INNER)))
+    return cast(Function, numba.njit(function, **(_OPTIONS | HELPER_OPTIONS)))
 
 
 def inlined(function: Function) -> Function:
     """Compile a function on the hot path, which is inlined into its compiled callers."""
-    return cast(Function, numba.njit(function, forceinline=True, **(_OPTIONS | INNER)))
+    return cast(Function, numba.njit(function, forceinline=True, **(_OPTIONS | HELPER_OPTIONS)))
 
 
-def entry(function: Function) -> Function:
+def entry_point(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
     _cache_on_disk(dispatcher, function)
@@ -92,7 +96,7 @@ def c_function(function: Callable[[int, float, float], float]) -> Any:
     The pointer is the result's `address`, and is valid only while the result is alive.
     """
     options = _OPTIONS | {"no_cfunc_wrapper": False}
-    compiled = cache.c_function(function, C_SIGNATURE, options)
+    compiled = cache.uncompiled_c_function(function, C_SIGNATURE, options)
     _cache_on_disk(compiled, function)
     compiled.compile()
     return compiled

@@ -118,7 +118,8 @@ BUILT_IN: dict[str, AnyOperator] = {
     "harmonic": power_law(Fraction(1), "harmonic"),
     "local": power_law(math.inf, "local"),
     "uniform": power_law(Fraction(0), "uniform"),
-    # After Doerr, Doerr and Kötzing, Algorithmica 80 (2018). docs/operators.md has the differences.
+    # After Doerr, Doerr and Kötzing, Algorithmica 80 (2018).
+    # docs/reference/model.md has the differences.
     "self-adjusting": AdaptiveOperator(
         _first_size, step_within_size, next_size, name="self-adjusting"
     ),
@@ -129,7 +130,7 @@ def is_built_in(operator: AnyOperator) -> bool:
     return isinstance(operator, PowerLaw) or operator in BUILT_IN.values()
 
 
-def functions_of(operator: AnyOperator) -> dict[str, Callable[..., Any]]:
+def functions_by_role(operator: AnyOperator) -> dict[str, Callable[..., Any]]:
     """Return the functions that make up the operator, by the names of its fields."""
     roles = ("weight", "sample", "start", "step", "update", "py_func")
     return {role: getattr(operator, role) for role in roles if getattr(operator, role, None)}

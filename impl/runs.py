@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from neurodrift.impl.arrays import Bools, Ints
-from neurodrift.impl.jit import helper
+from neurodrift.impl.jit import compiled_helper
 
 # Runs are stored under this name. It must change whenever a seed comes to give other numbers.
 STREAM_VERSION = "687e0e5f0231a923"
@@ -186,8 +186,8 @@ class Job:
         raise NotImplementedError
 
 
-@helper
-def keep_state(row: Ints, state: Ints, times: Ints, recorded: int, before: int) -> int:
+@compiled_helper
+def record_state(row: Ints, state: Ints, times: Ints, recorded: int, before: int) -> int:
     """Write `state` into a run's row, for each of the `times` below `before` that lacks one.
 
     The first `recorded` of the times have their state already. Returns how many have one now.

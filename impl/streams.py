@@ -23,7 +23,7 @@ _SPLITMIX_SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
 
 
 @inlined
-def seeded(key: int, index: int) -> Word:
+def initial_state(key: int, index: int) -> Word:
     """Return the first state of stream number `index`: that output of SplitMix64 for the key."""
     mixed = np.uint64(key) + np.uint64(index) * _SPLITMIX_INCREMENT
     mixed = (mixed ^ (mixed >> np.uint64(30))) * _SPLITMIX_FIRST_FACTOR
@@ -32,7 +32,7 @@ def seeded(key: int, index: int) -> Word:
 
 
 @inlined
-def word(stream: Stream) -> Word:
+def next_word(stream: Stream) -> Word:
     """Advance the stream, and return 64 random bits."""
     stream[0] += _WYRAND_INCREMENT
     high, low = wide_product(stream[0], stream[0] ^ _WYRAND_MASK)
@@ -54,11 +54,11 @@ def to_uniform(bits: Word) -> float:
 @inlined
 def uniform(stream: Stream) -> float:
     """Draw a number that is uniform on [0, 1)."""
-    return to_uniform(word(stream))
+    return to_uniform(next_word(stream))
 
 
 @inlined
-def below(stream: Stream, count: int) -> int:
+def integer_below(stream: Stream, count: int) -> int:
     """Draw an integer that is exactly uniform on 0..count − 1, by Lemire's multiply and reject.
 
     The high word of (random word · count) is nearly uniform. Rejecting the products whose low word
@@ -66,7 +66,7 @@ def below(stream: Stream, count: int) -> int:
     """
     size = np.uint64(count)
     while True:
-        high, low = wide_product(word(stream), size)
+        high, low = wide_product(next_word(stream), size)
         # The first test nearly always succeeds, and spares the division.
         if low >= size or low >= (np.uint64(0) - size) % size:
             return int(np.int64(high))

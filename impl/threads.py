@@ -14,7 +14,7 @@ from neurodrift.impl.arrays import Ints
 _Value = TypeVar("_Value")
 
 
-def interruptibly(work: Callable[[Ints], _Value]) -> _Value:
+def run_interruptibly(work: Callable[[Ints], _Value]) -> _Value:
     """Return `work(stop)`, computed in another thread so that this one can answer Ctrl-C.
 
     Compiled code does not see signals. So it is given `stop`, an array of one flag. After an

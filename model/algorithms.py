@@ -21,14 +21,16 @@ from neurodrift.model.setting_instance import SettingInstance
 from neurodrift.model.text import values
 
 AlgorithmLike = Setting | Process | str
-Compared = AlgorithmLike | Sequence[Process | str]  # one algorithm, or processes to compare
+AlgorithmsLike = AlgorithmLike | Sequence[Process | str]  # one algorithm, or processes to compare
 
 
 def instances_by_algorithm(
-    algorithms: Compared, sizes: values.Sizes, compared_operators: Sequence[OperatorLike] = ()
+    algorithms: AlgorithmsLike,
+    sizes: values.SizesLike,
+    compared_operators: Sequence[OperatorLike] = (),
 ) -> list[list[Instance]]:
     """Return an instance at each size: for each process, or for the setting with each operator."""
-    parsed_sizes = values.sizes(sizes)
+    parsed_sizes = values.parse_sizes(sizes)
     listed_operators = as_list(compared_operators)
     if isinstance(algorithms, Setting):
         return _setting_instances(algorithms, listed_operators, parsed_sizes)
@@ -38,7 +40,7 @@ def instances_by_algorithm(
     return _process_instances(as_list(algorithms) or [algorithms], parsed_sizes)
 
 
-def at_sizes(algorithm: AlgorithmLike, sizes: values.Sizes) -> list[Instance]:
+def parse_instances(algorithm: AlgorithmLike, sizes: values.SizesLike) -> list[Instance]:
     """Return the instances of a single algorithm, in the order of their sizes."""
     instances, *further_algorithms = instances_by_algorithm(algorithm, sizes)
     if further_algorithms:
@@ -46,23 +48,23 @@ def at_sizes(algorithm: AlgorithmLike, sizes: values.Sizes) -> list[Instance]:
     return instances
 
 
-def at_size(algorithm: AlgorithmLike, r: values.Number) -> Instance:
+def parse_instance(algorithm: AlgorithmLike, r: values.NumberLike) -> Instance:
     """Return the instance of a single algorithm at a single size."""
-    return at_sizes(algorithm, values.size(r))[0]
+    return parse_instances(algorithm, values.parse_size(r))[0]
 
 
-def of_setting(setting: object, r: values.Number) -> SettingInstance:
+def parse_setting_instance(setting: object, r: values.NumberLike) -> SettingInstance:
     """Return the instance of a setting at a single size. Anything but a setting is refused."""
-    instance = at_size(required_setting(setting), r)
+    instance = parse_instance(require_setting(setting), r)
     assert isinstance(instance, SettingInstance)
     return instance
 
 
-def required_setting(setting: object) -> Setting:
+def require_setting(setting: object) -> Setting:
     """Return the argument if it is a setting, or else raise `InputError`."""
     if not isinstance(setting, Setting):
         raise InputError(
-            f"{values.shown(setting)} is not a setting. Pass Setting(problem=..., ...)."
+            f"{values.quote(setting)} is not a setting. Pass Setting(problem=..., ...)."
         )
     return setting
 
@@ -82,7 +84,7 @@ def resolve_operator_or_process(subject: OperatorLike | Process) -> AnyOperator 
 def algorithm_around(subject: OperatorLike | Process, setting: Setting) -> Algorithm:
     """Return the setting with this operator in it, or the subject itself if it is a process."""
     resolved = resolve_operator_or_process(subject)
-    setting = required_setting(setting)
+    setting = require_setting(setting)
     if isinstance(resolved, Process):
         if options := changed_options(setting):
             raise InputError(
@@ -156,7 +158,7 @@ def _resolve_process(candidate: object) -> Process:
     if isinstance(candidate, str) and definitions.names_a_file(candidate):
         return process.resolve(candidate)
     raise InputError(
-        f"{values.shown(candidate)} is not a setting or a process. Pass Setting(problem=..., ...), "
+        f"{values.quote(candidate)} is not a setting or a process. Pass Setting(problem=..., ...), "
         "a Process, or a process's FILE.py:NAME."
     )
 

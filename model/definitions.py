@@ -41,10 +41,10 @@ class UserFunction(NamedTuple):
 
 def names_a_file(reference: object) -> bool:
     """Return whether this is text of the form FILE.py or FILE.py:NAME."""
-    return file_of(reference) is not None
+    return referenced_file(reference) is not None
 
 
-def file_of(reference: object) -> str | None:
+def referenced_file(reference: object) -> str | None:
     """Return the FILE.py of the text FILE.py:NAME, or None for anything else."""
     if not isinstance(reference, str):
         return None
@@ -68,7 +68,7 @@ def load(reference: str, noun: str, expected_type: type | UnionType) -> Definiti
         example = f"{path}:{candidates[0] if candidates else 'NAME'}"
         raise InputError(f"The {noun} {path} names a file but nothing in it. Write {example}.")
     if not hasattr(module, name):
-        raise values.unknown(name, f"{noun} in {path}:", candidates)
+        raise values.unknown_name_error(name, f"{noun} in {path}:", candidates)
 
     value = getattr(module, name)
     label = name
@@ -83,7 +83,7 @@ def load(reference: str, noun: str, expected_type: type | UnionType) -> Definiti
 
 def format_parameters(parameters: Parameters) -> str:
     """Return the parameters as they are typed after FILE.py:NAME, such as ":beta=1.5"."""
-    return "".join(f":{name}={values.written(value)}" for name, value in parameters.items())
+    return "".join(f":{name}={values.format_as_typed(value)}" for name, value in parameters.items())
 
 
 def bind_parameters(
@@ -201,7 +201,7 @@ def _parse_parameters(text: str) -> dict[str, Any]:
         name, value = _parse_assignment(assignment)
         if parameters.setdefault(name, value) != value:
             raise InputError(
-                f"{values.shown(text)} gives {name} two values. Give one, or compare them with "
+                f"{values.quote(text)} gives {name} two values. Give one, or compare them with "
                 "`sweep`."
             )
     return parameters
@@ -211,9 +211,9 @@ def _parse_assignment(text: str) -> tuple[str, int | float | str | None]:
     """Return the name and the value in NAME=VALUE. What is no number or constant stays text."""
     name, equals_sign, value = (part.strip() for part in text.partition("="))
     if not (equals_sign and name.isidentifier()):
-        raise InputError(f"The parameter {values.shown(text)} has no name. Write it like beta=1.5.")
+        raise InputError(f"The parameter {values.quote(text)} has no name. Write it like beta=1.5.")
     try:
-        number = values.number(value, name)
+        number = values.parse_number(value, name)
     except InputError:
         return name, _PYTHON_CONSTANTS.get(value, value)
     is_written_as_integer = re.fullmatch(r"[+-]?\d+", value)

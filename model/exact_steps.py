@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import Operator, PowerLaw
-from neurodrift.impl.simulator.lengths import ByWeight
-from neurodrift.impl.usercode.faults import called
-from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.simulator.lengths import LengthsByWeight
+from neurodrift.impl.usercode.operators.faults import call_or_explain
+from neurodrift.impl.usercode.programs.program import Program
 
 if TYPE_CHECKING:  # these need sympy, which is slow to import
-    from neurodrift.theory.draws import Draw, Walk
+    from neurodrift.theory.draws import Draw, PathEnumerator
     from neurodrift.theory.reals import Real
 
 # For one gene: Python integers in proportion to the chance that it shifts by 0, 1, 2, ...
@@ -41,7 +41,7 @@ class ExactMoves(NamedTuple):
 
 
 def program_law(
-    program: Program, walk: "Walk", state: tuple[int, ...] | None
+    program: Program, walk: "PathEnumerator", state: tuple[int, ...] | None
 ) -> dict[tuple[int, ...], Fraction]:
     """Return the chance of each result of one step from this state, or with None, of each start.
 
@@ -51,7 +51,7 @@ def program_law(
     row = None if state is None else np.array(state, np.int64)
 
     def follow_one_path(draw: "Draw") -> tuple[int, ...]:
-        result = program.follow(row, draw)
+        result = program.next_row(row, draw)
         if not program.moduli:
             return tuple(result)
         return tuple(gene % modulus for gene, modulus in zip(result, program.moduli, strict=False))
@@ -61,9 +61,9 @@ def program_law(
 
 def moves_of_process(program: Program, chain: Chain, index: int) -> ExactMoves:
     """Return the moves that a process makes from the chain's state of this index."""
-    from neurodrift.theory.draws import Walk
+    from neurodrift.theory.draws import PathEnumerator
 
-    walk = Walk()
+    walk = PathEnumerator()
     law = program_law(program, walk, tuple(chain.states[index]))
     targets = [chain.index[state] for state in law]
     return _moves_along(walk, targets, law.values())
@@ -71,9 +71,9 @@ def moves_of_process(program: Program, chain: Chain, index: int) -> ExactMoves:
 
 def moves_of_mutation(program: Program, chain: Chain, index: int) -> ExactMoves:
     """Return the moves from a state of the grid to those offspring that are no worse."""
-    from neurodrift.theory.draws import Walk
+    from neurodrift.theory.draws import PathEnumerator
 
-    walk = Walk()
+    walk = PathEnumerator()
     law = program_law(program, walk, tuple(chain.states[index]))
     genes_by_position = tuple(np.array(list(law)).T)
     offspring = np.asarray(np.ravel_multi_index(genes_by_position, program.moduli))
@@ -129,11 +129,11 @@ def length_weights(operator: Operator, r: int) -> list["Real"]:
         return steps.power_weights(operator.exponent, r)
     try:
         weights = [
-            called("weight", operator.weight, Fraction(length), Fraction(r))
+            call_or_explain("weight", operator.weight, Fraction(length), Fraction(r))
             for length in range(1, r + 1)
         ]
     except InputError:
-        weights = ByWeight(operator, r).all_weights().tolist()
+        weights = LengthsByWeight(operator, r).all_weights().tolist()
     return [Fraction(weight) if _is_exact(weight) else weight for weight in weights]
 
 
@@ -143,7 +143,9 @@ def _is_exact(weight: Any) -> bool:
     return bool(weight == int(weight) and weight < _LARGEST_WHOLE_WEIGHT)
 
 
-def _moves_along(walk: "Walk", targets: list[int], chances: Iterable[Fraction]) -> ExactMoves:
+def _moves_along(
+    walk: "PathEnumerator", targets: list[int], chances: Iterable[Fraction]
+) -> ExactMoves:
     """Return these moves, with what the walk through a program's paths cost and met."""
     return ExactMoves(
         targets=targets,

@@ -19,10 +19,10 @@ from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator
 from neurodrift.impl.runs import Job, Runs
-from neurodrift.impl.simulator.lengths import Lengths
+from neurodrift.impl.simulator.lengths import StepLengths
 from neurodrift.impl.simulator.loop import Evaluation
-from neurodrift.impl.usercode.explorer import FULL, Limits
-from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.usercode.programs.explorer import FULL_LIMITS, Limits
+from neurodrift.impl.usercode.programs.program import Program
 from neurodrift.model.definitions import Parameters, UserFunction
 from neurodrift.model.exact_steps import ExactMoves
 from neurodrift.model.landscape import Landscape
@@ -33,7 +33,7 @@ from neurodrift.model.text import values
 if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
     from neurodrift.theory.chain import Chain as RationalChain
-    from neurodrift.theory.draws import Walk
+    from neurodrift.theory.draws import PathEnumerator
     from neurodrift.theory.geometry import Arc, Neuron
 
 Algorithm = Setting | Process
@@ -77,7 +77,7 @@ class Instance(ABC):
     @property
     def label(self) -> str:
         """The name with the size, such as "harmonic, r = 2^20"."""
-        return f"{self.name}, r = {values.power_of_two(self.r)}"
+        return f"{self.name}, r = {values.format_integer(self.r)}"
 
     @property
     def notes(self) -> list[str]:
@@ -110,7 +110,7 @@ class Instance(ABC):
         return None
 
     @property
-    def step_lengths(self) -> Lengths | None:
+    def step_lengths(self) -> StepLengths | None:
         """The law of the lengths by which single genes mutate, if they do."""
         return None
 
@@ -182,7 +182,7 @@ class Instance(ABC):
 
     def final_columns(self, runs: Runs) -> dict[str, Any]:
         """Return what is known of each run's end: arrays by name, with an entry for each run."""
-        return self.observed(runs.states)
+        return self.observe(runs.states)
 
     # The Markov chain
 
@@ -193,11 +193,11 @@ class Instance(ABC):
         """Raise if it can be seen at once that there is no exact chain."""
 
     @abstractmethod
-    def chain(self, limits: Limits = FULL) -> Chain:
+    def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
         """Return the Markov chain in floats, or raise `NoChainError` if it exceeds the limits."""
 
     @abstractmethod
-    def reference_chain(self, walk: "Walk") -> "RationalChain":
+    def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":
         """Return the Markov chain in fractions. `walk` notes the chances that are not rational."""
 
     @abstractmethod
@@ -212,17 +212,17 @@ class Instance(ABC):
         return proposals
 
     @abstractmethod
-    def by_state(self, chain: Chain, numbers: Floats) -> Any:
+    def index_by_state(self, chain: Chain, numbers: Floats) -> Any:
         """Return one number for each state of the chain, in a form that a user indexes by state."""
 
     # States
 
     @abstractmethod
-    def state(self, state: StateLike) -> State:
+    def parse_state(self, state: StateLike) -> State:
         """Return the state that a user gave, or raise `InputError` if it does not fit."""
 
     @abstractmethod
-    def described(self, state: Iterable[int]) -> dict[str, Any]:
+    def describe_state(self, state: Iterable[int]) -> dict[str, Any]:
         """Return a state as results give it: under the key "genes", or under "state"."""
 
     @abstractmethod
@@ -230,17 +230,19 @@ class Instance(ABC):
         """Return a state as messages give it, such as "genes 3,1"."""
 
     @abstractmethod
-    def on_target(self, states: Ints) -> Bools:
+    def is_on_target(self, states: Ints) -> Bools:
         """Return for each of these states whether a run ends there."""
 
-    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+    def problem_and_network(
+        self, state: Iterable[int]
+    ) -> "tuple[Sequence[Arc], list[Neuron]] | None":
         """Return the problem's arcs and a state's network, if they exist and lie in a plane."""
         return None
 
     # Quantities of a state
 
     @abstractmethod
-    def observed(self, states: Ints) -> dict[str, Floats]:
+    def observe(self, states: Ints) -> dict[str, Floats]:
         """Return what a trace shows of these states, by name: the loss, or the user's variables."""
 
     @property
@@ -267,7 +269,9 @@ class Instance(ABC):
         """Return the means to evaluate any of the `variable_names` at these states."""
 
 
-def notes_on(instances: Collection[Instance], ran: Iterable[Instance] | None = None) -> list[str]:
+def instance_notes(
+    instances: Collection[Instance], ran: Iterable[Instance] | None = None
+) -> list[str]:
     """Return what a result about these instances should say, each note once.
 
     `ran` are the instances whose code was run, if not all were. Only they can be noted as slow.
@@ -296,4 +300,4 @@ def state_entries(state: StateLike) -> list[Any]:
 
 def wrong_length_error(state: StateLike, expected: str) -> InputError:
     """Return the error for a state with the wrong number of entries."""
-    return InputError(f"The state {values.shown(state)} does not fit. Give {expected}.")
+    return InputError(f"The state {values.quote(state)} does not fit. Give {expected}.")

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.simulator.job import NEVER
+from neurodrift.impl.simulator.job import UNREACHABLE_TARGET
 from neurodrift.impl.space import optimum, sphere
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss
@@ -50,7 +50,7 @@ class Landscape:
     def space(self) -> Space:
         """The grid of free genes, and the problem on it."""
         options = self.options
-        arcs = problems.arcs_of(options.problem)
+        arcs = problems.parse_problem(options.problem)
         fixed_angles = None
         if options.angle == "optimal":  # with more neurons than arcs, the centres start over
             centres = [(start + end) / 2 for start, end in arcs]
@@ -66,7 +66,7 @@ class Landscape:
         )
 
     @cached_property
-    def best(self) -> optimum.Best | None:
+    def best(self) -> optimum.BestPoint | None:
         """A grid point of least loss, or None if one is too costly to find."""
         return optimum.best_point(self.space)
 
@@ -85,7 +85,7 @@ class Landscape:
             )
         whole, part = self.best.loss
         # With the slack added, this is not below the true irrational loss.
-        best_loss = self.space.to_loss(whole + self.space.grid.slack, part)
+        best_loss = self.space.to_fraction(whole + self.space.grid.slack, part)
         return expression.value(self.r, {"best_loss": best_loss})
 
     @cached_property
@@ -93,7 +93,7 @@ class Landscape:
         """The loss at or below which a run ends. It raises `InputError` if there can be none."""
         self.require_supported_size()
         if self.options.evaluation == "rounds":
-            return NEVER  # such a run ends after its last round
+            return UNREACHABLE_TARGET  # such a run ends after its last round
         if self.tolerance is not None:
             return self._target_within(self.tolerance)
         if self.best is None:
@@ -108,7 +108,7 @@ class Landscape:
         """Raise if r is above 2^32, unless there is just one neuron and its loss is exact."""
         if self.r > 2**32 and (self.space.neurons > 1 or self.space.grid.slack):
             raise InputError(
-                f"r = {values.power_of_two(self.r)} is too large for this setting: sizes above "
+                f"r = {values.format_integer(self.r)} is too large for this setting: sizes above "
                 "2^32 need one neuron without bias in the plane. Use r ≤ 2^32."
             )
 
@@ -122,11 +122,11 @@ class Landscape:
 
     def network(self, state: Iterable[int]) -> list["Neuron"]:
         """Return a state's neurons in exact numbers, each by its angle in the problem's plane."""
-        from neurodrift.theory.grid import neuron_of
+        from neurodrift.theory.grid import decode_neuron
 
         fixed_angles = self.space.angles or [None] * self.space.neurons
         return [
-            neuron_of(self.r, genes, fixed_angle, self.space.bias)
+            decode_neuron(self.r, genes, fixed_angle, self.space.bias)
             for genes, fixed_angle in zip(self.genes_by_neuron(state), fixed_angles, strict=True)
         ]
 
@@ -140,7 +140,7 @@ class Landscape:
         if tolerance < 0 or (least_whole - space.grid.slack, least_part) > target:
             raise InputError(
                 f"{subject} at r = {self.r}, but no grid point has a loss below "
-                f"{float(space.to_loss(least_whole, least_part)):.6g}. Raise `tolerance`."
+                f"{float(space.to_fraction(least_whole, least_part)):.6g}. Raise `tolerance`."
             )
         if space.is_sampled and tolerance < 2 * sphere.CLOUD_ERROR:
             raise InputError(
@@ -150,6 +150,6 @@ class Landscape:
         return target
 
 
-def parse_tolerance(tolerance: values.Number) -> Expression:
+def parse_tolerance(tolerance: values.NumberLike) -> Expression:
     """Return the option `tolerance` as an expression in the size and the grid's least loss."""
     return Expression(tolerance, "The tolerance", ["r", "n", "best_loss"])

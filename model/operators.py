@@ -16,11 +16,11 @@ from neurodrift.impl.operators import (
     AnyOperator,
     Mutation,
     Operator,
-    functions_of,
+    functions_by_role,
     is_built_in,
     power_law,
 )
-from neurodrift.impl.usercode.laws import STEEPEST
+from neurodrift.impl.usercode.draws.laws import LARGEST_EXPONENT
 from neurodrift.model import definitions
 from neurodrift.model.definitions import Definition, Function, UserFunction
 from neurodrift.model.process import Process
@@ -75,7 +75,9 @@ def resolve(operator: OperatorLike) -> AnyOperator:
     if text.lower().startswith("power-law:"):
         return _parse_power_law(text)
     if text.lower() not in BUILT_IN:
-        raise values.unknown(text, "operator", [*BUILT_IN, "power-law:β", "FILE.py:NAME"])
+        raise values.unknown_name_error(
+            text, "operator", [*BUILT_IN, "power-law:β", "FILE.py:NAME"]
+        )
     return BUILT_IN[text.lower()]
 
 
@@ -98,7 +100,7 @@ def from_definition(definition: Definition, source: str = "") -> AnyOperator:
         operator = Operator(weight=definition.value)
 
     # An operator without any function is refused below, for its lack of a usable weight.
-    functions = functions_of(operator) or {"weight": definition.value}
+    functions = functions_by_role(operator) or {"weight": definition.value}
     name = operator.name or _default_name(functions)
     label = definition.label or name + definitions.format_parameters(definition.parameters)
     subject = f"operator {label!r}"
@@ -118,7 +120,7 @@ def user_functions(operator: AnyOperator) -> list[UserFunction]:
     """Return the operator's functions that a user wrote. A built-in operator has none."""
     if is_built_in(operator):
         return []
-    return list(_with_arguments(functions_of(operator)).values())
+    return list(_with_arguments(functions_by_role(operator)).values())
 
 
 def _with_arguments(functions: dict[str, Function]) -> dict[str, UserFunction]:
@@ -129,9 +131,9 @@ def _with_arguments(functions: dict[str, Function]) -> dict[str, UserFunction]:
 def _parse_power_law(text: str) -> Operator:
     """Return the operator of a text such as "power-law:1.5"."""
     exponent_text = text.partition(":")[2]
-    exponent = values.number(exponent_text, "The power law's exponent")
-    if not 0 <= exponent <= STEEPEST:
-        raise InputError(f"The exponent of {text!r} is out of range. Give 0 to {STEEPEST}.")
+    exponent = values.parse_number(exponent_text, "The power law's exponent")
+    if not 0 <= exponent <= LARGEST_EXPONENT:
+        raise InputError(f"The exponent of {text!r} is out of range. Give 0 to {LARGEST_EXPONENT}.")
     return power_law(exponent, f"power-law:{exponent_text}")
 
 

@@ -16,4 +16,4 @@ def paper_folder(paper: str = MAIN_PAPER) -> Path:
     """Return the folder of the collection with this name. An unknown name is an `InputError`."""
     collections = Path(str(resources.files("neurodrift.papers")))
     names = sorted(path.parent.name for path in collections.glob("*/__init__.py"))
-    return collections / values.choice(paper, "paper", names)
+    return collections / values.parse_choice(paper, "paper", names)

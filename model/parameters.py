@@ -40,14 +40,14 @@ def names_for_states(instance: Instance) -> UserNames:
     return UserNames(user_variables, parameters, unusable)
 
 
-def names_at_a_size(instance: Instance, swept: Mapping[str, float] = {}) -> UserNames:
+def names_for_sizes(instance: Instance, swept: Mapping[str, float] = {}) -> UserNames:
     """Return the user's names for an expression about a size, such as a bound on the runtime.
 
     The `swept` values count as parameters. A variable of the state is unusable.
     """
     parameters, unusable = _find_parameters(instance)
     for name, value in swept.items():
-        parameters[name] = values.number(value, name)
+        parameters[name] = values.parse_number(value, name)
     for name in instance.user_variable_names:
         unusable[name] = (
             "it is a variable of your process, which changes during a run. "
@@ -145,4 +145,4 @@ def _as_fraction(value: object) -> Fraction | None:
         return None
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
-    return values.number(float(value), "A parameter") if math.isfinite(value) else None
+    return values.parse_number(float(value), "A parameter") if math.isfinite(value) else None

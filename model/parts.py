@@ -19,10 +19,10 @@ from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation, Operator, PowerLaw
 from neurodrift.impl.space.loss import Loss
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode import judges
-from neurodrift.impl.usercode.compiler import WithPythonNumbers
-from neurodrift.impl.usercode.draw import Draw
-from neurodrift.impl.usercode.judges import Judge, Judges
+from neurodrift.impl.usercode.compiling.compiler import WithPythonNumbers
+from neurodrift.impl.usercode.draws.draw import Draw
+from neurodrift.impl.usercode.programs import judges
+from neurodrift.impl.usercode.programs.judges import Judge, Judges
 from neurodrift.model.landscape import Landscape, LandscapeOptions
 from neurodrift.model.text import values
 
@@ -92,7 +92,7 @@ class Parts:
         """The function that returns the loss of x as a share of the circle."""
         judge_for_size = self._judges(needs_target=False)
         exact_loss = self._exact_loss
-        as_share = judges.as_share
+        as_share = judges.loss_as_share
 
         def loss(x: Ints, r: int) -> float:
             judge = judge_for_size(r)
@@ -105,7 +105,7 @@ class Parts:
         """The function that returns the sign of loss(x) − loss(y)."""
         judge_for_size = self._judges(needs_target=False)
         exact_loss = self._exact_loss
-        sign_of_difference = judges.order
+        sign_of_difference = judges.compare_losses
 
         def compare(x: Ints, y: Ints, r: int) -> int:
             judge = judge_for_size(r)
@@ -140,8 +140,8 @@ class Parts:
     def _exact_loss(self) -> Callable[[int, Ints], Loss]:
         """The compiled function from a judge and the genes to their loss."""
         if self._is_one_neuron_in_the_plane:
-            return judges.one_neurons_loss
-        return judges.any_networks_loss
+            return judges.single_neuron_loss
+        return judges.network_loss
 
     def _judges(self, *, needs_target: bool) -> Judges:
         """Return a callable that gives the address of the judge for a resolution r.
@@ -150,13 +150,15 @@ class Parts:
         """
 
         def make_judge(r: int) -> Judge:
-            landscape = Landscape(self.options, values.size(r))
+            landscape = Landscape(self.options, values.parse_size(r))
             landscape.require_supported_size()
             moduli = np.array(landscape.space.moduli, np.int64)
             target = landscape.target if needs_target else (0, 0)
             if self._is_one_neuron_in_the_plane:
                 return Judge(landscape.space.grid, moduli, target)
-            return Judge(landscape.space.grid, moduli, target, judges.network_measure().address)
+            return Judge(
+                landscape.space.grid, moduli, target, judges.network_loss_c_function().address
+            )
 
         return Judges(repr((self.options, needs_target)), make_judge)
 
@@ -171,7 +173,7 @@ class Parts:
                 "Keep the step size in the process's state, and mutate there."
             )
         rate = float(self.rate)
-        draw_length = _length(operator)
+        draw_length = _length_sampler(operator)
 
         def change(x: Ints, draw: Draw, r: int) -> Ints:
             for gene in range(len(x)):
@@ -182,7 +184,7 @@ class Parts:
         return change
 
 
-def _length(operator: Operator) -> Callable[[Draw, int], int]:
+def _length_sampler(operator: Operator) -> Callable[[Draw, int], int]:
     """Return a function that draws a step length in 1..r from the operator's law."""
     if isinstance(operator, PowerLaw):
         beta = float(operator.exponent)

@@ -55,7 +55,7 @@ class Process:
             is_identifier = isinstance(name, str) and name.isidentifier()
             if not is_identifier or name in _RESERVED_NAMES:
                 raise InputError(
-                    f"{values.shown(name)} cannot name a variable. Use letters, digits and _, and "
+                    f"{values.quote(name)} cannot name a variable. Use letters, digits and _, and "
                     f"none of {', '.join(sorted(_RESERVED_NAMES))}."
                 )
 

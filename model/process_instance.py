@@ -17,12 +17,13 @@ import numpy as np
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.usercode import explorer, references
-from neurodrift.impl.usercode.explorer import FULL, Limits
-from neurodrift.impl.usercode.laws import LARGEST
-from neurodrift.impl.usercode.program import Program
-from neurodrift.impl.usercode.sampler import ProcessJob
-from neurodrift.impl.usercode.shapes import FLAGS, BadStateError
+from neurodrift.impl.usercode.draws.laws import LARGEST_INTEGER
+from neurodrift.impl.usercode.inspection import references
+from neurodrift.impl.usercode.programs import explorer
+from neurodrift.impl.usercode.programs.explorer import FULL_LIMITS, Limits
+from neurodrift.impl.usercode.programs.process_job import ProcessJob
+from neurodrift.impl.usercode.programs.program import Program
+from neurodrift.impl.usercode.programs.shapes import BOOL_ARRAY, BadStateError
 from neurodrift.model import exact_steps, instance, process, progress
 from neurodrift.model.definitions import Parameters, UserFunction
 from neurodrift.model.exact_steps import ExactMoves
@@ -33,7 +34,7 @@ from neurodrift.model.text import values
 if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
     from neurodrift.theory.chain import Chain as RationalChain
-    from neurodrift.theory.draws import Walk
+    from neurodrift.theory.draws import PathEnumerator
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class ProcessInstance(Instance):
         # The process may call a setting's methods. An edit to that setting's operator file must
         # take effect.
         functions = (self.algorithm.start, self.algorithm.step, self.algorithm.done)
-        for toolbox in references.toolboxes(*functions):
+        for toolbox in references.find_toolboxes(*functions):
             toolbox._forget_files()
 
     # How results speak of it
@@ -108,14 +109,14 @@ class ProcessInstance(Instance):
             name=self.name, r=self.r, cap=cap, key=key, start=start, program=self.program
         )
 
-    def chain(self, limits: Limits = FULL) -> Chain:
+    def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
         """Return the chain on all states that a run can reach, found by trying every draw."""
         from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
         with progress.task(f"Finding states: {self.label}", total=None) as advance:
-            return SparseChain.of_process(explorer.explore(self.program, limits, advance))
+            return SparseChain.from_process(explorer.explore(self.program, limits, advance))
 
-    def reference_chain(self, walk: "Walk") -> "RationalChain":
+    def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":
         """Return the chain in fractions, from the process's functions in plain Python."""
         from neurodrift.theory.chain import Chain as RationalChain
 
@@ -129,40 +130,42 @@ class ProcessInstance(Instance):
         """Return the moves from the chain's state of this index, with their exact chances."""
         return exact_steps.moves_of_process(self.program, chain, index)
 
-    def by_state(self, chain: Chain, numbers: Floats) -> dict[int | State, float]:
+    def index_by_state(self, chain: Chain, numbers: Floats) -> dict[int | State, float]:
         """Return the numbers in a dictionary, whose keys are the states as integers or tuples."""
-        keys = [self.program.shape.key(state) for state in chain.states]
+        keys = [self.program.shape.to_key(state) for state in chain.states]
         return dict(zip(keys, numbers.tolist(), strict=True))
 
     # States
 
-    def state(self, state: StateLike) -> State:
+    def parse_state(self, state: StateLike) -> State:
         """Return the state that a user gave, which must have the shape of the process's start."""
         entries = instance.state_entries(state)
         shape = self.program.shape
         if len(entries) != shape.length:
             expected = f"{shape.length} integers" if shape.length > 1 else "one integer"
             raise instance.wrong_length_error(state, expected)
-        least, most = (0, 1) if shape.kind == FLAGS else (-LARGEST, LARGEST)
+        least, most = (0, 1) if shape.kind == BOOL_ARRAY else (-LARGEST_INTEGER, LARGEST_INTEGER)
         entries = [int(entry) if isinstance(entry, bool | np.bool_) else entry for entry in entries]
-        return tuple(values.whole(entry, "The state's entry", least, most) for entry in entries)
+        return tuple(
+            values.parse_integer(entry, "The state's entry", least, most) for entry in entries
+        )
 
-    def described(self, state: Iterable[int]) -> dict[str, Any]:
+    def describe_state(self, state: Iterable[int]) -> dict[str, Any]:
         """Return the state, as an integer or a tuple, under the key "state"."""
-        return {"state": self.program.shape.key(np.array(state))}
+        return {"state": self.program.shape.to_key(np.array(state))}
 
     def format_state(self, state: Iterable[int]) -> str:
         """Return a text such as "state 3,1", which is cut short if the state is long."""
-        quoted = values.shown(",".join(map(str, state)))
+        quoted = values.quote(",".join(map(str, state)))
         return f"state {quoted[1:-1]}"
 
-    def on_target(self, states: Ints) -> Bools:
+    def is_on_target(self, states: Ints) -> Bools:
         """Return the process's `done` for each of these states."""
         return np.fromiter(map(self.program.is_done, states), bool, len(states))
 
     # Quantities of a state
 
-    def observed(self, states: Ints) -> dict[str, Floats]:
+    def observe(self, states: Ints) -> dict[str, Floats]:
         """Return each of the user's variables at these states. A repeated state is asked once."""
         distinct_states, positions = np.unique(states, axis=0, return_inverse=True)
         columns = {}
@@ -199,13 +202,13 @@ class ProcessInstance(Instance):
     def _call_variable(self, name: str, state: Ints) -> float | Fraction:
         """Return a user's variable in one state, or raise `InputError` if it is not finite."""
         function = self.algorithm.variables[name]
-        with self.program.explaining(f"variable {name}", state):
-            value: float | Fraction = function(self.program.shape.value(state), self.r)
+        with self.program.explain_failures(f"variable {name}", state):
+            value: float | Fraction = function(self.program.shape.to_state(state), self.r)
             if isinstance(value, np.generic):
                 value = value.item()
             is_finite_number = isinstance(value, numbers.Real) and abs(float(value)) < 1e300
             if not is_finite_number:
-                raise BadStateError(f"it returned {values.shown(value)}. Return a finite number")
+                raise BadStateError(f"it returned {values.quote(value)}. Return a finite number")
         return value
 
     def _observe_variable(self, name: str, state: Ints) -> float | Fraction:

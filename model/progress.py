@@ -25,6 +25,6 @@ def task(description: str, total: int | None) -> AbstractContextManager[Advance]
     return listener.get()(description, total)
 
 
-def is_heard() -> bool:
+def has_listener() -> bool:
     """Return whether a listener has been set."""
     return listener.get() is not _ignore_task

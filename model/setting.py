@@ -16,13 +16,13 @@ from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import AnyOperator, Mutation, PowerLaw
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode.draw import Draw
-from neurodrift.impl.usercode.references import Toolbox
+from neurodrift.impl.usercode.draws.draw import Draw
+from neurodrift.impl.usercode.inspection.references import Toolbox
 from neurodrift.model import definitions, operators
 from neurodrift.model.landscape import LandscapeOptions, parse_tolerance
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.text import problems, values
-from neurodrift.model.text.values import Number
+from neurodrift.model.text.values import NumberLike
 
 if TYPE_CHECKING:
     from neurodrift.model.parts import Parts
@@ -64,25 +64,27 @@ class Setting(Toolbox):
     problem: str = "quarter"
     neurons: int = 1
     dimension: int = 2
-    bias: Number = 0
+    bias: NumberLike = 0
     angle: str = "free"
     operator: OperatorLike = "harmonic"
-    rate: Number | None = None
-    tolerance: Number | None = None
+    rate: NumberLike | None = None
+    tolerance: NumberLike | None = None
     evaluation: str = "standard"
     batch: int | None = None
     errors: int | None = None
 
     def __post_init__(self) -> None:
         """Replace each option by its parsed form, or raise `InputError` if one is bad."""
-        evaluation = values.choice(self.evaluation, "evaluation", ("standard", "online", "rounds"))
+        evaluation = values.parse_choice(
+            self.evaluation, "evaluation", ("standard", "online", "rounds")
+        )
         parsed_options = {
-            "algorithm": values.choice(self.algorithm, "algorithm", ("bina", "na")),
+            "algorithm": values.parse_choice(self.algorithm, "algorithm", ("bina", "na")),
             "problem": str(self.problem).strip().lower(),
-            "neurons": values.whole(self.neurons, "`neurons`", 1, 32),
-            "dimension": values.whole(self.dimension, "`dimension`", 2, 16),
+            "neurons": values.parse_integer(self.neurons, "`neurons`", 1, 32),
+            "dimension": values.parse_integer(self.dimension, "`dimension`", 2, 16),
             "bias": _parse_bias(self.bias),
-            "angle": values.choice(self.angle, "angle", ("free", "optimal")),
+            "angle": values.parse_choice(self.angle, "angle", ("free", "optimal")),
             "rate": None if self.rate is None else _parse_rate(self.rate),
             "tolerance": None if self.tolerance is None else parse_tolerance(self.tolerance).text,
             "evaluation": evaluation,
@@ -95,7 +97,7 @@ class Setting(Toolbox):
 
     def _require_coherent(self) -> None:
         """Raise if the problem or the operator is bad, or if some options do not go together."""
-        arc_count = len(problems.arcs_of(self.problem))
+        arc_count = len(problems.parse_problem(self.problem))
         if isinstance(self.operator, Mutation) and self.rate is not None:
             raise InputError("`rate` does not apply to a mutation, which has its own. Drop it.")
         if not definitions.names_a_file(self.operator):
@@ -175,7 +177,7 @@ class Setting(Toolbox):
         """The plain functions behind the five methods above."""
         from neurodrift.model.parts import Parts  # slow to import, and only a process needs it
 
-        return Parts(landscape_options(self), self._resolved_operator, rate_of(self))
+        return Parts(landscape_options(self), self._resolved_operator, effective_rate(self))
 
     @shared_property
     def _resolved_operator(self) -> AnyOperator:
@@ -213,7 +215,7 @@ def identifying_options(setting: Setting, operator_name: str) -> dict[str, Any]:
     options = {name: getattr(setting, name) for name in _IDENTIFYING_OPTIONS}
     options["bias"] = str(setting.bias)
     options["operator"] = operator_name
-    options["rate"] = str(rate_of(setting))
+    options["rate"] = str(effective_rate(setting))
     return options
 
 
@@ -232,7 +234,7 @@ def landscape_options(setting: Setting) -> LandscapeOptions:
     return LandscapeOptions(*(getattr(setting, name) for name in LandscapeOptions._fields))
 
 
-def rate_of(setting: Setting) -> Fraction:
+def effective_rate(setting: Setting) -> Fraction:
     """Return each gene's chance to mutate in one iteration.
 
     The default is the paper's: 1 over the number of genes, with the fixed ones counted too.
@@ -245,24 +247,24 @@ def rate_of(setting: Setting) -> Fraction:
     return Fraction(1, setting.neurons * genes_per_neuron)
 
 
-def _parse_bias(bias: Number) -> Fraction | str:
+def _parse_bias(bias: NumberLike) -> Fraction | str:
     """Return the fixed bias as a fraction, or "free"."""
     text = str(bias).strip().lower()
     if text == "free":
         return text
     if not text[:1].isalpha():
-        number = values.number(bias, "`bias`")
+        number = values.parse_number(bias, "`bias`")
         if abs(number) <= 1:
             return number
     raise InputError(
-        f"`bias` {values.shown(bias)} is out of range. Give a number from -1 to 1, or 'free'."
+        f"`bias` {values.quote(bias)} is out of range. Give a number from -1 to 1, or 'free'."
     )
 
 
-def _parse_rate(rate: Number) -> Fraction:
-    number = values.number(rate, "`rate`")
+def _parse_rate(rate: NumberLike) -> Fraction:
+    number = values.parse_number(rate, "`rate`")
     if not 0 < number <= 1:
-        raise InputError(f"`rate` {values.shown(rate)} is no probability. Give 0 < rate ≤ 1.")
+        raise InputError(f"`rate` {values.quote(rate)} is no probability. Give 0 < rate ≤ 1.")
     return number
 
 
@@ -271,7 +273,7 @@ def _parse_count(
 ) -> int | None:
     """Return an option that `needs` one kind of evaluation: by default 1 there, and else None."""
     if evaluation == needs:
-        return values.whole(1 if count is None else count, f"`{option}`", least, 2**30)
+        return values.parse_integer(1 if count is None else count, f"`{option}`", least, 2**30)
     if count is not None:
         raise InputError(
             f"`{option}={count}` does not apply to {evaluation} evaluation. "

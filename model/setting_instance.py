@@ -26,11 +26,11 @@ from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
 from neurodrift.impl.space import sphere
 from neurodrift.impl.space.grid import Space
-from neurodrift.impl.space.loss import losses, meets
-from neurodrift.impl.usercode import explorer
-from neurodrift.impl.usercode.draw import Draw
-from neurodrift.impl.usercode.explorer import FULL, Limits
-from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.space.loss import are_at_most, losses
+from neurodrift.impl.usercode.draws.draw import Draw
+from neurodrift.impl.usercode.programs import explorer
+from neurodrift.impl.usercode.programs.explorer import FULL_LIMITS, Limits
+from neurodrift.impl.usercode.programs.program import Program
 from neurodrift.model import exact_steps, instance, operators, progress
 from neurodrift.model.definitions import UserFunction
 from neurodrift.model.exact_steps import ExactMoves, ShiftCounts
@@ -41,16 +41,16 @@ from neurodrift.model.process_instance import ProcessInstance
 from neurodrift.model.setting import (
     Setting,
     changed_options,
+    effective_rate,
     identifying_options,
     landscape_options,
-    rate_of,
 )
 from neurodrift.model.text import values
 
 if TYPE_CHECKING:  # these need sympy, which is slow to import
     from neurodrift.model.variables import Variables
     from neurodrift.theory.chain import Chain as RationalChain
-    from neurodrift.theory.draws import Walk
+    from neurodrift.theory.draws import PathEnumerator
     from neurodrift.theory.geometry import Arc, Neuron
     from neurodrift.theory.reals import Real
 
@@ -123,10 +123,10 @@ class SettingInstance(Instance):
         """The loss at which a run ends, or None in rounds, where it ends after the last one."""
         if self.evaluation.rounds:
             return None
-        return float(self.space.to_loss(*self.landscape.target))
+        return float(self.space.to_fraction(*self.landscape.target))
 
     @property
-    def step_lengths(self) -> lengths.Lengths | None:
+    def step_lengths(self) -> lengths.StepLengths | None:
         """The law of the lengths by which genes mutate, or None for a user's whole mutation."""
         prepared = self._prepared_operator
         return None if isinstance(prepared, Program) else prepared
@@ -134,7 +134,7 @@ class SettingInstance(Instance):
     @property
     def mutation_rate(self) -> Fraction | None:
         """Each gene's chance to mutate in an iteration, or None for a user's whole mutation."""
-        return None if isinstance(self.operator, Mutation) else rate_of(self.algorithm)
+        return None if isinstance(self.operator, Mutation) else effective_rate(self.algorithm)
 
     @property
     def idle_chance(self) -> float | None:
@@ -158,9 +158,9 @@ class SettingInstance(Instance):
         return operators.user_functions(self.operator)
 
     @property
-    def _prepared_operator(self) -> lengths.Lengths | Program:
+    def _prepared_operator(self) -> lengths.StepLengths | Program:
         """The operator at this resolution, in the form in which it is run. `prepare` caches it."""
-        return lengths.prepare(self.operator, self.r, self.space.moduli)
+        return lengths.offspring_source(self.operator, self.r, self.space.moduli)
 
     # Variants
 
@@ -213,7 +213,7 @@ class SettingInstance(Instance):
             start=start,
             space=self.space,
             operator=self.operator,
-            rate=rate_of(self.algorithm),
+            rate=effective_rate(self.algorithm),
             target=self.landscape.target,
             evaluation=self.evaluation,
         )
@@ -252,34 +252,34 @@ class SettingInstance(Instance):
             if self.r > _LARGEST_EXACT_R[gene_count]:
                 limit = f"{_LARGEST_EXACT_R[gene_count]} for {gene_count} free genes"
                 raise NoChainError(f"r = {self.r} is past the exact limit of {limit}")
-        elif self.space.states > _MOST_EXACT_STATES:
+        elif self.space.state_count > _MOST_EXACT_STATES:
             raise NoChainError(
                 f"At r = {self.r}, {gene_count} free genes give more than the limit of "
                 f"{_MOST_EXACT_STATES} states"
             )
         # These two are computed here only for what they may raise.
-        if isinstance(self.step_lengths, lengths.ByWeight):
+        if isinstance(self.step_lengths, lengths.LengthsByWeight):
             self.step_lengths.all_weights()
         _ = self.landscape.target
 
-    def chain(self, limits: Limits = FULL) -> Chain:
+    def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
         """Return the chain on the whole grid, from the weights or by trying a mutation's draws."""
         self.require_chain()
         space = self.space
         target = self.landscape.target
-        if space.states > limits.states:
+        if space.state_count > limits.states:
             raise NoChainError(f"At r = {self.r} there are more than {limits.states} states")
-        if isinstance(self.step_lengths, lengths.ByWeight):
+        if isinstance(self.step_lengths, lengths.LengthsByWeight):
             weights = self.step_lengths.all_weights()
-            return LevelChain(space, weights, float(rate_of(self.algorithm)), target)
+            return LevelChain(space, weights, float(effective_rate(self.algorithm)), target)
         from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
         assert self.program
-        with progress.task(f"Finding offspring: {self.label}", space.states) as advance:
+        with progress.task(f"Finding offspring: {self.label}", space.state_count) as advance:
             graph = explorer.explore(self.program, limits, advance, space.all_states())
-        return SparseChain.of_mutation(graph, space, target)
+        return SparseChain.from_mutation(graph, space, target)
 
-    def reference_chain(self, walk: "Walk") -> "RationalChain":
+    def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":
         """Return the chain in fractions, with each loss computed from its definition."""
         from neurodrift.theory import algorithm, geometry
 
@@ -296,10 +296,12 @@ class SettingInstance(Instance):
                     walk.inexact.add(float(weight))
                     weight = Fraction(float(weight))
                 weights.append(weight)
-            rate = rate_of(self.algorithm)
-            offspring_law = algorithm.independent_steps(space.moduli, rate, weights)
+            rate = effective_rate(self.algorithm)
+            offspring_law = algorithm.independent_mutation(space.moduli, rate, weights)
         loss = cache(lambda genes: geometry.loss(space.arcs, self.network(genes)))
-        return algorithm.chain(self.r, space.moduli, offspring_law, loss, self.landscape.tolerance)
+        return algorithm.elitist_chain(
+            self.r, space.moduli, offspring_law, loss, self.landscape.tolerance
+        )
 
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
         """Return the moves from the chain's state of this index, with their exact chances."""
@@ -315,14 +317,14 @@ class SettingInstance(Instance):
     @cached_property
     def _shift_counts(self) -> list[ShiftCounts]:
         """For each gene, whole numbers in proportion to the chance of each shift."""
-        rate = rate_of(self.algorithm)
+        rate = effective_rate(self.algorithm)
         return exact_steps.shift_counts(self.exact_weights(), rate, self.space.moduli)
 
     def select(self, state: State, proposals: dict[State, float]) -> dict[State, float]:
         """Return the chance of each offspring that is no worse, with its genes wrapped."""
         wrapped = np.array([state, *proposals], np.int64) % self.space.moduli
         exact_losses = losses(self.space, wrapped)
-        is_no_worse = meets(self.space, exact_losses[1:], tuple(exact_losses[0]))
+        is_no_worse = are_at_most(self.space, exact_losses[1:], tuple(exact_losses[0]))
         moves: dict[State, float] = defaultdict(float)
         for offspring, chance, is_accepted in zip(
             wrapped[1:].tolist(), proposals.values(), is_no_worse, strict=True
@@ -331,13 +333,13 @@ class SettingInstance(Instance):
                 moves[tuple(offspring)] += chance
         return moves
 
-    def by_state(self, chain: Chain, numbers: Floats) -> Floats:
+    def index_by_state(self, chain: Chain, numbers: Floats) -> Floats:
         """Return the numbers as an array with one axis for each gene."""
         return numbers.reshape(self.space.moduli)
 
     # States
 
-    def state(self, state: StateLike) -> State:
+    def parse_state(self, state: StateLike) -> State:
         """Return the genes that a user gave in a row, or by name for each neuron."""
         entries = [state] if isinstance(state, Mapping) else instance.state_entries(state)
         genes: list[Any] = []
@@ -350,26 +352,28 @@ class SettingInstance(Instance):
         if len(genes) != len(names):
             raise instance.wrong_length_error(state, f"{len(names)} genes: {','.join(names)}")
         return tuple(
-            values.whole(gene, f"The {name} gene", 0, self.r) % modulus
+            values.parse_integer(gene, f"The {name} gene", 0, self.r) % modulus
             for gene, name, modulus in zip(genes, names, self.space.moduli, strict=True)
         )
 
-    def described(self, state: Iterable[int]) -> dict[str, Any]:
+    def describe_state(self, state: Iterable[int]) -> dict[str, Any]:
         """Return a state as results give it: under "genes", each neuron's genes by name."""
         return {"genes": self.landscape.genes_by_neuron(state)}
 
     def format_state(self, state: Iterable[int]) -> str:
         return f"genes {','.join(map(str, state))}"
 
-    def on_target(self, states: Ints) -> Bools:
+    def is_on_target(self, states: Ints) -> Bools:
         """Return for each of these states whether its loss meets the target."""
-        return meets(self.space, losses(self.space, states), self.landscape.target)
+        return are_at_most(self.space, losses(self.space, states), self.landscape.target)
 
     def network(self, state: Iterable[int]) -> list["Neuron"]:
         """Return a state's neurons in exact numbers, each by its angle in the problem's plane."""
         return self.landscape.network(state)
 
-    def on_the_circle(self, state: Iterable[int]) -> "tuple[Sequence[Arc], list[Neuron]] | None":
+    def problem_and_network(
+        self, state: Iterable[int]
+    ) -> "tuple[Sequence[Arc], list[Neuron]] | None":
         """Return the problem's arcs and a state's network, or None in more than two dimensions."""
         if self.space.dimension > 2:
             return None
@@ -377,7 +381,7 @@ class SettingInstance(Instance):
 
     # Quantities of a state
 
-    def observed(self, states: Ints) -> dict[str, Floats]:
+    def observe(self, states: Ints) -> dict[str, Floats]:
         """Return what a trace shows of these states, which is their loss."""
         return {"loss": self.space.to_floats(losses(self.space, states))}
 

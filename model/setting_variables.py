@@ -89,7 +89,9 @@ class SettingVariables(Variables):
         if name == "b":
             return neuron.bias
         if name in ("X", "Y"):
-            width_error, angle_error = formulas.errors(self._space.arcs[0], neuron, self.r)
+            width_error, angle_error = formulas.width_and_angle_errors(
+                self._space.arcs[0], neuron, self.r
+            )
             return _to_precise(width_error if name == "X" else angle_error)
         if name == "phi":
             multiple_of_pi = neuron.angle
@@ -113,7 +115,7 @@ class SettingVariables(Variables):
         space = self._space
         if space.dimension == 2 and space.grid.slack:
             return _to_precise(geometry.loss(space.arcs, self._landscape.network(genes)))
-        return space.to_loss(whole, part)
+        return space.to_fraction(whole, part)
 
     # In floats, in all states
 
@@ -141,7 +143,7 @@ class SettingVariables(Variables):
         """Return a variable at all states, or as one number if it does not depend on the state."""
         space = self._space
         if name in _CONSTANTS:
-            return np.float64(precise.middle(self.precise_value(name, index=0)))
+            return np.float64(precise.midpoint(self.precise_value(name, index=0)))
         if name == "loss":
             return space.to_floats(self._losses)
         if name == "f":
@@ -168,7 +170,7 @@ class SettingVariables(Variables):
         if name == "theta":  # a perceptron's
             return np.float64(math.pi / 2)
         if name == "phi":
-            return np.float64(self._space.turn) * math.pi
+            return np.float64(self._space.origin) * math.pi
         return np.float64(0)  # a fixed angle is optimal
 
     def _width_errors(self) -> Floats:
@@ -212,5 +214,9 @@ def _subtract(integers: Ints, fraction: Fraction) -> Floats:
 
 def _to_precise(number: reals.Real) -> Precise:
     """Return an exact real number as a fraction if it is rational, and else as an interval."""
-    number = reals.simplest(number)
-    return number if isinstance(number, Fraction) else precise.around(reals.approximate(number))
+    number = reals.to_fraction_if_rational(number)
+    return (
+        number
+        if isinstance(number, Fraction)
+        else precise.interval_around(reals.approximate(number))
+    )

@@ -14,23 +14,23 @@ from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from neurodrift.impl.errors import InputError
-from neurodrift.impl.operators import AnyOperator, Mutation, functions_of, is_built_in
+from neurodrift.impl.operators import AnyOperator, Mutation, functions_by_role, is_built_in
 from neurodrift.model import algorithms, definitions, operators, process
-from neurodrift.model.algorithms import Compared
+from neurodrift.model.algorithms import AlgorithmsLike
 from neurodrift.model.definitions import Definition
 from neurodrift.model.instance import Instance
 from neurodrift.model.operators import OperatorLike
-from neurodrift.model.parameters import names_at_a_size
+from neurodrift.model.parameters import names_for_sizes
 from neurodrift.model.process import Process
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import values
 from neurodrift.model.text.names import UserNames
 
-SweepLike = str | Sequence[str] | Mapping[str, str | Iterable[values.Number]]
-Point = dict[str, int | float]
+SweepLike = str | Sequence[str] | Mapping[str, str | Iterable[values.NumberLike]]
+SweepPoint = dict[str, int | float]
 _Code = TypeVar("_Code", bound=OperatorLike | Process)
 
-OPTIONS = ("rate", "bias", "tolerance", "neurons", "dimension", "batch", "errors")
+SWEEPABLE_OPTIONS = ("rate", "bias", "tolerance", "neurons", "dimension", "batch", "errors")
 _MOST_POINTS = 1000
 
 
@@ -38,26 +38,28 @@ class Group(NamedTuple):
     """The instances of one operator or process at all sizes, at one point of a sweep."""
 
     name: str  # without the swept values
-    point: Point | None  # None without a sweep
+    point: SweepPoint | None  # None without a sweep
     instances: list[Instance]
 
     @property
-    def names(self) -> UserNames:
+    def user_names(self) -> UserNames:
         """The parameters and swept values, which a bound on the runtime may use by name."""
-        return names_at_a_size(self.instances[0], self.point or {})
+        return names_for_sizes(self.instances[0], self.point or {})
 
     @property
     def label(self) -> str | None:
         """The name with the swept values as they would be typed, or None without a sweep."""
         if not self.point:
             return None
-        assignments = [f"{name}={values.written(value)}" for name, value in self.point.items()]
+        assignments = [
+            f"{name}={values.format_as_typed(value)}" for name, value in self.point.items()
+        ]
         return f"{self.name} ({', '.join(assignments)})"
 
 
-def groups(
-    compared: Compared,
-    sizes: values.Sizes,
+def parse_groups(
+    compared: AlgorithmsLike,
+    sizes: values.SizesLike,
     compared_operators: Sequence[OperatorLike] = (),
     sweep: SweepLike | None = None,
 ) -> list[list[Group]]:
@@ -94,24 +96,24 @@ def _parse_axes(sweep: SweepLike) -> dict[str, list[int | float]]:
     return axes
 
 
-def _parse_axis(name: object, numbers: str | Iterable[values.Number]) -> list[int | float]:
+def _parse_axis(name: object, numbers: str | Iterable[values.NumberLike]) -> list[int | float]:
     """Return the distinct values of one swept name, in order.
 
     They are integers if all are whole and written without a decimal point, since a parameter may
     be a count. Otherwise they are floats.
     """
-    items = values.items(numbers)
+    items = values.split_items(numbers)
     subject = f"In `sweep`, {name} ="
     distinct: set[Fraction] = set()
     if isinstance(name, str) and name.isidentifier() and items != [""]:
         for item in items:
             if isinstance(item, str):
-                distinct.update(values.spaced(item, subject, _MOST_POINTS))
+                distinct.update(values.parse_number_range(item, subject, _MOST_POINTS))
             else:
-                distinct.add(values.number(item, subject))
+                distinct.add(values.parse_number(item, subject))
     if len(distinct) < 2:
         raise InputError(
-            f"`sweep` of {values.shown(name)} needs a name and two different values or more. "
+            f"`sweep` of {values.quote(name)} needs a name and two different values or more. "
             "Write it like rate=1/4,1/2 or rate=0.1..0.9:9."
         )
     has_decimal_point = any("." in str(item).replace("..", " ") for item in items)
@@ -121,7 +123,10 @@ def _parse_axis(name: object, numbers: str | Iterable[values.Number]) -> list[in
 
 
 def _groups_at_point(
-    point: Point, compared: Compared, sizes: values.Sizes, compared_operators: list[OperatorLike]
+    point: SweepPoint,
+    compared: AlgorithmsLike,
+    sizes: values.SizesLike,
+    compared_operators: list[OperatorLike],
 ) -> list[Group]:
     """Return a group for each operator or process, with the point's values set."""
     if isinstance(compared, Setting):
@@ -147,16 +152,16 @@ def _groups_at_point(
     ]
 
 
-def _name_without(parameters: Point, name: str) -> str:
+def _name_without(parameters: SweepPoint, name: str) -> str:
     """Return the name of an operator or a process, less what these parameters added to it."""
     if name == _power_law_name(parameters):
         return "power-law"
     return name.replace(definitions.format_parameters(parameters), "")
 
 
-def _power_law_name(parameters: Point) -> str:
+def _power_law_name(parameters: SweepPoint) -> str:
     """Return the name of the built-in operator whose exponent is the parameter `beta`."""
-    return f"power-law:{values.written(parameters.get('beta'))}"
+    return f"power-law:{values.format_as_typed(parameters.get('beta'))}"
 
 
 def _is_setting_option(name: str, value: float, compared_operators: list[OperatorLike]) -> bool:
@@ -165,7 +170,7 @@ def _is_setting_option(name: str, value: float, compared_operators: list[Operato
     Raises `InputError` if it could mean either. A mutation does not use the setting's rate, so if
     all operators are mutations, `rate` can only be their parameter.
     """
-    if name not in OPTIONS:
+    if name not in SWEEPABLE_OPTIONS:
         return False
     with_parameter = [_try_resolving(operator, {name: value}) for operator in compared_operators]
     resolved = [
@@ -186,11 +191,11 @@ def _is_setting_option(name: str, value: float, compared_operators: list[Operato
 
 def _has_bound(operator: AnyOperator, name: str) -> bool:
     """Return whether one of the operator's functions has a parameter of this name bound."""
-    functions = functions_of(operator).values()
+    functions = functions_by_role(operator).values()
     return any(name in definitions.partial_keywords(function) for function in functions)
 
 
-def _try_resolving(operator: OperatorLike, parameters: Point) -> AnyOperator | None:
+def _try_resolving(operator: OperatorLike, parameters: SweepPoint) -> AnyOperator | None:
     """Return the operator with these parameters, or None if it does not take just these."""
     try:
         return operators.resolve(_set_in_operator(parameters, operator))
@@ -206,7 +211,7 @@ def _require_at_default(setting: Setting, swept_options: Iterable[str]) -> None:
             raise InputError(f"`{name}` is given, and `sweep` varies it. Drop one of them.")
 
 
-def _set_in_operator(parameters: Point, operator: OperatorLike) -> OperatorLike:
+def _set_in_operator(parameters: SweepPoint, operator: OperatorLike) -> OperatorLike:
     """Return the operator with these parameters. Of the built-in ones, harmonic takes `beta`."""
     if not (parameters and _means_a_built_in(operator)):
         return _set_in_user_code(parameters, operator, operators.from_definition)
@@ -218,7 +223,9 @@ def _set_in_operator(parameters: Point, operator: OperatorLike) -> OperatorLike:
     if "beta" in parameters and name != "harmonic":
         raise InputError(f"The operator {name} has no exponent to `sweep`. Use harmonic.")
     if unknown_names := parameters.keys() - {"beta"}:
-        raise values.unknown(min(unknown_names), "name to sweep", (*OPTIONS, "beta"))
+        raise values.unknown_name_error(
+            min(unknown_names), "name to sweep", (*SWEEPABLE_OPTIONS, "beta")
+        )
     return _power_law_name(parameters)
 
 
@@ -230,7 +237,7 @@ def _means_a_built_in(operator: OperatorLike) -> bool:
 
 
 def _set_in_user_code(
-    parameters: Point, code: _Code, from_definition: Callable[[Definition], _Code]
+    parameters: SweepPoint, code: _Code, from_definition: Callable[[Definition], _Code]
 ) -> _Code | str:
     """Return a user's operator or process, as if the parameters were typed after its name.
 

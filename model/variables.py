@@ -65,13 +65,13 @@ class Variables:
 
     def _compute_rounded(self, name: str) -> Rounded:
         """Return a variable in floats, with a bound on their error. `rounded` caches it."""
-        value = np.float64(precise.middle(self.precise_value(name, index=0)))
+        value = np.float64(precise.midpoint(self.precise_value(name, index=0)))
         return Rounded(value, 2 * EPSILON * value)
 
     @cached_property
     def _harmonic_number(self) -> Precise:
         if self.r > _LONGEST_HARMONIC_SUM:
-            return precise.around(Fraction(str(reals.mp.harmonic(self.r))))
+            return precise.interval_around(Fraction(str(reals.mp.harmonic(self.r))))
         return steps.harmonic_number(self.r)
 
 

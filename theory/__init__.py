@@ -40,7 +40,7 @@ from neurodrift.theory.proving.means import (
     around, both_ways, for_every_offspring, harmonic_facts, kappa, mean_from_steps, over_steps,
     value_by_value,
 )  # fmt: skip
-from neurodrift.theory.proving.numbers import whole_numbers
+from neurodrift.theory.numerics.trials import whole_numbers
 from neurodrift.theory.proving.sums import sum_grows, term_by_term
 from neurodrift.theory.reals import compare
 from neurodrift.theory.steps import harmonic_number, step_law

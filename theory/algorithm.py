@@ -15,7 +15,7 @@ from neurodrift.theory.reals import Real, approximate, compare
 from neurodrift.theory.steps import shift_counts
 
 
-def independent_steps(
+def independent_mutation(
     moduli: Sequence[int], rate: Fraction, weights: Sequence[Fraction]
 ) -> Callable[[State], Law]:
     """Return the function from a parent to the law of its offspring.
@@ -39,7 +39,7 @@ def independent_steps(
     return offspring_law
 
 
-def chain(
+def elitist_chain(
     r: int,
     moduli: Sequence[int],
     offspring: Callable[[State], Law],

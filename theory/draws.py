@@ -92,7 +92,7 @@ class Draw:
         return Fraction(float(value))
 
 
-class Walk:
+class PathEnumerator:
     """Finds the laws of random functions by running all their paths, and keeps a tally.
 
     Attributes:

@@ -15,7 +15,7 @@ from functools import lru_cache
 import sympy
 
 from neurodrift.theory.geometry import Arc, Neuron
-from neurodrift.theory.reals import Real, maximum, minimum, simplest, symbolic
+from neurodrift.theory.reals import Real, maximum, minimum, to_fraction_if_rational, to_sympy
 
 Extremum = Callable[..., Real]  # the minimum or the maximum, of numbers or of terms
 
@@ -27,11 +27,11 @@ def half_width(bias: Real, bend: Real) -> Real:
         return bend
     if abs(bias) == 1:  # arcsin(sin θ) is the smaller of θ and π − θ
         return bend - bias * minimum(bend, 1 - bend)
-    sine = symbolic(bias) * sympy.sin(sympy.pi * symbolic(bend))
-    return simplest(bend - sympy.asin(sine) / sympy.pi)
+    sine = to_sympy(bias) * sympy.sin(sympy.pi * to_sympy(bend))
+    return to_fraction_if_rational(bend - sympy.asin(sine) / sympy.pi)
 
 
-def distance(left: Fraction, right: Fraction) -> Fraction:
+def angle_distance(left: Fraction, right: Fraction) -> Fraction:
     """Return the distance of two angles, the shorter way around the circle."""
     return min((left - right) % 2, (right - left) % 2)
 
@@ -41,7 +41,7 @@ def fraction_arcs(c: Fraction) -> list[Arc]:
     return [(Fraction(0), 2 * c)]
 
 
-def errors(arc: Arc, neuron: Neuron, r: int) -> tuple[Real, Real]:
+def width_and_angle_errors(arc: Arc, neuron: Neuron, r: int) -> tuple[Real, Real]:
     """Return X and Y: how far the neuron's half-width and centre are from the arc's.
 
     Both are in units of π/r.
@@ -49,7 +49,7 @@ def errors(arc: Arc, neuron: Neuron, r: int) -> tuple[Real, Real]:
     start, end = arc
     excess_width = half_width(neuron.bias, neuron.bend) - (end - start) / 2
     width_error = maximum(excess_width, -excess_width)
-    angle_error = distance(neuron.angle, (start + end) / 2)
+    angle_error = angle_distance(neuron.angle, (start + end) / 2)
     return r * width_error, r * angle_error
 
 
@@ -81,7 +81,7 @@ def arc_loss(
 
 def closed_loss(c: Fraction, neuron: Neuron) -> Real:
     """Return the loss on Fraction_c of a neuron with a bias |b| ≤ 1, by `arc_loss`."""
-    return arc_loss(c, distance(neuron.angle, c), half_width(neuron.bias, neuron.bend))
+    return arc_loss(c, angle_distance(neuron.angle, c), half_width(neuron.bias, neuron.bend))
 
 
 def best_bend(c: Real, bias: Real) -> Real:
@@ -89,5 +89,7 @@ def best_bend(c: Real, bias: Real) -> Real:
 
     That is arctan(sin cπ / (cos cπ − b)), on the branch in [0, π].
     """
-    end = sympy.pi * symbolic(c)
-    return simplest(sympy.atan2(sympy.sin(end), sympy.cos(end) - symbolic(bias)) / sympy.pi)
+    end = sympy.pi * to_sympy(c)
+    return to_fraction_if_rational(
+        sympy.atan2(sympy.sin(end), sympy.cos(end) - to_sympy(bias)) / sympy.pi
+    )

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import sympy
 
 from neurodrift.theory.reals import (
-    TIE, Real, approximate, compare, is_exact, mp, simplest, symbolic, to_mpf,
+    TIE, Real, approximate, compare, is_exact, mp, to_fraction_if_rational, to_sympy, to_mpf,
 )  # fmt: skip
 
 Arc = tuple[Real, Real]  # anticlockwise, from its start to its end
@@ -80,7 +80,7 @@ def loss(problem: Sequence[Arc], network: Iterable[Neuron]) -> Real:
     """Return the share of the circle that the network gets wrong."""
     lengths = (end - start for start, end in wrong_arcs(problem, network))
     share = sum(lengths, Fraction()) / 2
-    return _recognise_rational(simplest(share))
+    return _recognise_rational(to_fraction_if_rational(share))
 
 
 def fitness(problem: Sequence[Arc], network: Iterable[Neuron]) -> Real:
@@ -108,11 +108,11 @@ def _crossings(bias: Real, bend: Real) -> list[Real]:
         return [bend, bend - 1]
     if abs(bias) == 1:  # the apex lies on the circle
         return [(1 - bias) / 2, 2 * bend - (1 + bias) / 2]
-    sine = symbolic(bias) * sympy.sin(sympy.pi * symbolic(bend))
+    sine = to_sympy(bias) * sympy.sin(sympy.pi * to_sympy(bend))
     misses_the_circle = compare(abs(approximate(sine)), 1 + TIE) > 0
     if misses_the_circle:
         return []
-    turn = simplest(sympy.asin(sine) / sympy.pi)
+    turn = to_fraction_if_rational(sympy.asin(sine) / sympy.pi)
     return [bend - turn, bend + turn - 1]
 
 
@@ -158,4 +158,4 @@ def _recognise_rational(value: Real) -> Real:
         return value
     rational, rest = value.as_coeff_Add()
     candidate = approximate(rest).limit_denominator(10**6)
-    return simplest(rational) + candidate if compare(rest, candidate) == 0 else value
+    return to_fraction_if_rational(rational) + candidate if compare(rest, candidate) == 0 else value

@@ -10,14 +10,14 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from neurodrift.theory.formulas import distance, errors, fraction_arcs
+from neurodrift.theory.formulas import angle_distance, width_and_angle_errors, fraction_arcs
 from neurodrift.theory.geometry import Neuron, fitness
 from neurodrift.theory.reals import Real
 
 _PROBLEM_NAMES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter"}
 
 
-def neuron_of(r: int, genes: dict[str, int], angle: Real = None, bias: Real = None) -> Neuron:
+def decode_neuron(r: int, genes: dict[str, int], angle: Real = None, bias: Real = None) -> Neuron:
     """Return the neuron that the genes stand for, which are given by name.
 
     Where there is no gene for the angle or the bias, the argument of that name counts. Without a
@@ -56,7 +56,7 @@ class Point:
     def neuron(self) -> Neuron:
         """The neuron that the genes stand for."""
         genes_by_name = dict(zip(self.free, self.genes, strict=True))
-        return neuron_of(self.r, genes_by_name, bias=Fraction(0))
+        return decode_neuron(self.r, genes_by_name, bias=Fraction(0))
 
     @cached_property
     def fitness(self) -> Real:
@@ -66,13 +66,13 @@ class Point:
     @property
     def offset(self) -> Fraction:
         """The distance of the neuron's angle from the centre of the problem's arc."""
-        return distance(self.neuron.angle, self.c)
+        return angle_distance(self.neuron.angle, self.c)
 
     @property
     def errors(self) -> tuple[Real, Real]:
         """X and Y: the errors of the neuron's half-width and of its angle, in units of π/r."""
         (arc,) = fraction_arcs(self.c)
-        return errors(arc, self.neuron, self.r)
+        return width_and_angle_errors(arc, self.neuron, self.r)
 
     def __str__(self) -> str:
         return f"{problem_name(self.c)}, r = {self.r}, genes {self.genes}"

@@ -10,7 +10,9 @@ from neurodrift.theory.geometry import Arc, Neuron, contains, is_positive
 from neurodrift.theory.reals import Real
 
 
-def mistakes(problem: Sequence[Arc], network: Sequence[Neuron], points: Sequence[Real]) -> int:
+def count_mistakes(
+    problem: Sequence[Arc], network: Sequence[Neuron], points: Sequence[Real]
+) -> int:
     """Return how many points the network gets wrong. It says positive if any neuron does."""
     count = 0
     for point in points:
@@ -21,11 +23,11 @@ def mistakes(problem: Sequence[Arc], network: Sequence[Neuron], points: Sequence
     return count
 
 
-def accepts(
+def is_accepted(
     problem: Sequence[Arc],
     parent: Sequence[Neuron],
     offspring: Sequence[Neuron],
     points: Sequence[Real],
 ) -> bool:
     """Return whether the offspring makes no more mistakes on the points than its parent."""
-    return mistakes(problem, offspring, points) <= mistakes(problem, parent, points)
+    return count_mistakes(problem, offspring, points) <= count_mistakes(problem, parent, points)

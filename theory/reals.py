@@ -73,14 +73,14 @@ def to_rounded(value: Real | Mpf | float) -> Rounded:
     return Rounded(float(value))
 
 
-def simplest(value: Real) -> Real:
+def to_fraction_if_rational(value: Real) -> Real:
     """Return an integer or a rational of sympy as a `Fraction`, and any other value unchanged."""
     if isinstance(value, sympy.Rational):
         return Fraction(int(value.p), int(value.q))
     return Fraction(value) if isinstance(value, int) else value
 
 
-def symbolic(value: Real) -> sympy.Expr:
+def to_sympy(value: Real) -> sympy.Expr:
     """Return an integer or a `Fraction` as a rational of sympy, and any other value unchanged."""
     if isinstance(value, Fraction | int):
         return sympy.Rational(value.numerator, value.denominator)
@@ -105,7 +105,7 @@ def _approximate_term(term: sympy.Expr) -> Fraction:
     if term.is_Rational:
         return Fraction(int(term.p), int(term.q))
     digits = term.evalf(DIGITS, chop=True)
-    return Fraction(simplest(sympy.Rational(digits)))
+    return Fraction(to_fraction_if_rational(sympy.Rational(digits)))
 
 
 def to_mpf(value: Real) -> Mpf:

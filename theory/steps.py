@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import sympy
 
-from neurodrift.theory.reals import Real, simplest, symbolic
+from neurodrift.theory.reals import Real, to_fraction_if_rational, to_sympy
 
 
 def harmonic_number(r: int, first: int = 1) -> Fraction:
@@ -25,8 +25,8 @@ def power_weights(exponent: Fraction | float, r: int) -> list[Real]:
     lengths = range(1, r + 1)
     if exponent == math.inf:
         return [Fraction(1 if length == 1 else 0) for length in lengths]
-    power = -symbolic(Fraction(exponent))
-    return [simplest(sympy.Integer(length) ** power) for length in lengths]
+    power = -to_sympy(Fraction(exponent))
+    return [to_fraction_if_rational(sympy.Integer(length) ** power) for length in lengths]
 
 
 def step_law(exponent: Fraction | float, r: int) -> list[Real]:

@@ -23,7 +23,7 @@ def callers_folder() -> Path:
 
 def locate_file(file: PathLike, test_folder: Path) -> Path:
     """Return a file's absolute path: in the working folder, unless it is only beside the test."""
-    path = values.path(file, "The file")
+    path = values.parse_path(file, "The file")
     beside_test = test_folder / path
     if beside_test.exists() and not path.exists():
         return beside_test
@@ -34,7 +34,7 @@ def locate_files_of(algorithm: Any, test_folder: Path) -> Any:
     """Return the setting, operator or process with an absolute path in any "FILE.py:NAME"."""
     if isinstance(algorithm, Setting):
         return replace(algorithm, operator=locate_files_of(algorithm.operator, test_folder))
-    file = definitions.file_of(algorithm)
+    file = definitions.referenced_file(algorithm)
     if not file:
         return algorithm
     return algorithm.replace(file, str(locate_file(file, test_folder)), 1)

@@ -22,7 +22,7 @@ def check_bound(options: BoundOptions) -> BoundCheck:
     [85.0, 220.0]
     """
     folder = output.results_folder(options.out, "bound")
-    output.require_apart(sources.paths_among(options.data), folder)
+    output.require_inputs_outside_report(sources.paths_among(options.data), folder)
     result = check_measurements(BoundRequest.parse(options))
     output.save(result, folder)
     return result

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import ParamSpec, TypeVar, get_args
 
 from neurodrift.checks.options.kinds import declarations
-from neurodrift.checks.unfinished import memory_explained
-from neurodrift.impl.arrays import usual_errors
+from neurodrift.checks.unfinished import explain_memory_errors
+from neurodrift.impl.arrays import default_numpy_errors
 from neurodrift.model import progress
 
 _Arguments = ParamSpec("_Arguments")
@@ -48,7 +48,7 @@ def surroundings() -> Iterator[None]:
     A lack of memory becomes an `InputError`, numpy treats floating-point errors in its default way,
     and long tasks show their progress.
     """
-    with memory_explained(), usual_errors(), _progress_bars():
+    with explain_memory_errors(), default_numpy_errors(), _progress_bars():
         yield
 
 
@@ -76,7 +76,7 @@ def _describe_arguments(options_class: Callable[..., object]) -> str:
 def _progress_bars() -> Iterator[None]:
     """Show a bar for each task on standard error, if that is a terminal and nobody listens yet."""
     is_terminal = hasattr(sys.stderr, "isatty") and sys.stderr.isatty()
-    if not is_terminal or progress.is_heard():
+    if not is_terminal or progress.has_listener():
         yield
         return
     from rich.console import Console  # slow to import

@@ -22,10 +22,10 @@ def conform(options: ConformOptions) -> Conformance:
     True
     """
     folder = output.results_folder(options.out, "conform")
-    output.require_apart(sources.paths_among(options.data), folder)
+    output.require_inputs_outside_report(sources.paths_among(options.data), folder)
     run_request = RunRequest.parse(options.seed, options.workers)
     request = ConformRequest.parse(options)
-    with output.saving_unfinished(folder), run_request.runner() as runner:
+    with output.save_if_unfinished(folder), run_request.runner() as runner:
         result = check_conformance(runner, request)
     output.save(result, folder)
     return result

@@ -27,7 +27,7 @@ def drift(options: DriftOptions) -> Drift:
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
     request = DriftRequest.parse(options)
 
-    with output.saving_unfinished(folder), run_request.runner() as runner:
+    with output.save_if_unfinished(folder), run_request.runner() as runner:
         result = find_drift(runner, request)
         if options.prove:
             result = replace(result, proof=attempt_proof(runner, request, result, paper_folder()))

@@ -18,7 +18,7 @@ def exact(options: ExactOptions) -> Exact:
     """
     folder = output.results_folder(options.out, "exact")
     request = ExactRequest.parse(options)
-    with output.saving_unfinished(folder):
+    with output.save_if_unfinished(folder):
         result = solve(request)
     output.save(result, folder)
     return result

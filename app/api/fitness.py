@@ -17,5 +17,5 @@ def fitness(options: FitnessOptions) -> Fitness:
     plot_path = output.plot_file(options.plot)
     result = evaluate(FitnessRequest.parse(options))
     if plot_path and result.picture:
-        output.plot(result.picture, plot_path)
+        output.save_plot(result.picture, plot_path)
     return result

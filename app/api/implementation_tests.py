@@ -22,7 +22,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
 from neurodrift.model.text import values
-from neurodrift.model.text.values import Number, Sizes, r_or_n
+from neurodrift.model.text.values import NumberLike, SizesLike, sizes_from_r_or_n
 
 _SEED_RANGE = 2**31  # so that a run's seed fits a signed 32-bit integer in any language
 
@@ -30,12 +30,12 @@ _SEED_RANGE = 2**31  # so that a run's seed fits a signed 32-bit integer in any 
 def implementation_tests(
     run: Callable[[int, int], float],
     setting: AlgorithmLike,
-    r: Sizes | None = None,
+    r: SizesLike | None = None,
     *,
-    n: Sizes | None = None,
-    runs: Number = 1000,
-    cap: Number | None = None,
-    seed: Number = 0,
+    n: SizesLike | None = None,
+    runs: NumberLike = 1000,
+    cap: NumberLike | None = None,
+    seed: NumberLike = 0,
 ) -> Callable[..., None]:
     """Return a test function for pytest that does as `conform`, with a case for each size.
 
@@ -57,12 +57,14 @@ def implementation_tests(
     import pytest
 
     if not callable(run):
-        raise InputError(f"{values.shown(run)} cannot be called. Pass a function run(r, seed).")
+        raise InputError(f"{values.quote(run)} cannot be called. Pass a function run(r, seed).")
     setting = locate_files_of(setting, callers_folder())
-    sizes = [instance.r for instance in algorithms.at_sizes(setting, r_or_n(r, n))]
-    run_count = values.whole(runs, "`runs`", 1, MOST_RUNS)
+    sizes = [
+        instance.r for instance in algorithms.parse_instances(setting, sizes_from_r_or_n(r, n))
+    ]
+    run_count = values.parse_integer(runs, "`runs`", 1, MOST_RUNS)
     run_request = RunRequest.parse(seed)
-    user_cap = math.inf if cap is None else values.whole(cap, "`cap`", 1, 2**60)
+    user_cap = math.inf if cap is None else values.parse_integer(cap, "`cap`", 1, 2**60)
 
     @cache  # the first case that pytest runs does the work of all, since causes span the sizes
     @surroundings()
@@ -102,7 +104,7 @@ def _time_one_run(run: Callable[[int, int], float], r: int, seed: int) -> float:
     is_number = isinstance(time, numbers.Real) and not isinstance(time, bool)
     if not (is_number and 0 <= time < math.inf and time % 1 == 0):
         raise InputError(
-            f"run({r}, {seed}) returned {values.shown(time)}, which is no runtime. Return the "
+            f"run({r}, {seed}) returned {values.quote(time)}, which is no runtime. Return the "
             "number of iterations, and give `cap` if a run can give up."
         )
     return float(time)

@@ -14,17 +14,17 @@ from neurodrift.model import algorithms
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.process import Process
 from neurodrift.model.setting import Setting
-from neurodrift.model.text.values import Number, Sizes, r_or_n
+from neurodrift.model.text.values import NumberLike, SizesLike, sizes_from_r_or_n
 
 
 def operator_tests(
     *operator: OperatorLike | Process,
     setting: Setting | None = None,
-    r: Sizes | None = None,
-    n: Sizes | None = None,
+    r: SizesLike | None = None,
+    n: SizesLike | None = None,
     bound: str | None = None,
     baseline: PathLike | None = None,
-    seed: Number = 0,
+    seed: NumberLike = 0,
 ) -> Callable[..., None]:
     """Return a test function with one case for each check. Give it a name that pytest collects.
 
@@ -44,7 +44,7 @@ def operator_tests(
 
     if not operator or (baseline and len(operator) > 1):
         raise InputError("Give operator_tests at least one operator, and with a baseline just one.")
-    sizes = r_or_n(r, n, required=False)
+    sizes = sizes_from_r_or_n(r, n, required=False)
     test_folder = callers_folder()
     baseline_path = locate_file(baseline, test_folder) if baseline else None
     subjects = [locate_files_of(subject, test_folder) for subject in operator]

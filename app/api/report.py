@@ -19,7 +19,7 @@ def report(options: ReportOptions) -> Path:
     >>> report("times").name
     'report.html'
     """
-    path = values.path(options.folder, "The results folder")
+    path = values.parse_path(options.folder, "The results folder")
     folder = path.parent if path.name == output.RESULTS_NAME else path
     content = output.read_results(folder)
     writing.writable_folder(folder)
@@ -28,9 +28,11 @@ def report(options: ReportOptions) -> Path:
     try:
         result = validation.check_result(content)
     except validation.SchemaError as error:
-        raise files.damaged(folder / output.RESULTS_NAME, "results file", str(error)) from None
+        raise files.damaged_file_error(
+            folder / output.RESULTS_NAME, "results file", str(error)
+        ) from None
 
-    output.save_report(folder, output.rendered(result))
+    output.save_report(folder, output.render_report(result))
     return folder / "report.html"
 
 

@@ -31,7 +31,7 @@ def simulate(options: SimulateOptions) -> Simulation:
 
     runner = run_request.runner(folder.path if folder else None)
     try:
-        with output.saving_unfinished(folder, runner.workers), runner:
+        with output.save_if_unfinished(folder, runner.workers), runner:
             result = run_simulation(runner, request)
     except UnfinishedError as error:
         if ioh_folder and isinstance(error.so_far, Simulation):

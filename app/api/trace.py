@@ -23,5 +23,5 @@ def trace(options: TraceOptions) -> Trace:
     with RunRequest.parse(options.seed, workers=1).runner() as runner:
         result = replay_run(runner, request)
     if plot_path:
-        output.plot({"kind": "trace", **result.to_dict()}, plot_path)
+        output.save_plot({"kind": "trace", **result.to_dict()}, plot_path)
     return result

@@ -201,6 +201,6 @@ class CommandThatNotesRepeats(TyperCommand):
 
         if name == "r" and self.name not in ("trace", "fitness"):
             return " For several sizes, write -r 16,32."
-        if name in sweeps.OPTIONS:
+        if name in sweeps.SWEEPABLE_OPTIONS:
             return f" To compare values, give simulate or exact --sweep {name}=A,B."
         return ""

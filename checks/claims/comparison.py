@@ -56,7 +56,10 @@ def decide(answer: object) -> Decision:
 
 def _decide_comparison(comparison: Comparison) -> Decision:
     relate = RELATIONS[comparison.relation]
-    sides = [reals.simplest(comparison.left), reals.simplest(comparison.right)]
+    sides = [
+        reals.to_fraction_if_rational(comparison.left),
+        reals.to_fraction_if_rational(comparison.right),
+    ]
     if all(map(reals.is_exact, sides)):
         return Decision(relate(*sides), "exact", comparison)
     if all(reals.is_exact(side) or reals.is_symbolic(side) for side in sides):
@@ -86,7 +89,7 @@ def _decide_symbolically(relation: str, left: reals.Real, right: reals.Real) -> 
     Sides that sympy cannot tell apart are compared to 100 digits. A failure by that gives None.
     """
     relate = RELATIONS[relation]
-    difference = reals.symbolic(left) - reals.symbolic(right)
+    difference = reals.to_sympy(left) - reals.to_sympy(right)
     try:
         sign = int(sympy.sign(difference.evalf(maxn=reals.DIGITS, strict=True)))
     except sympy.PrecisionExhausted:

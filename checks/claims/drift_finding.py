@@ -7,7 +7,7 @@ refute the bound, or estimated from samples, which can be consistent with it or 
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.drift.rows import Drift, DriftRow
 from neurodrift.model.algorithms import short_description
-from neurodrift.model.text.values import power_of_two
+from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.verdict import Verdict
 
 _EXACT_COLUMNS = ("r", "states", "negative", "min_drift", "delta", "violations", "delta_H")
@@ -24,7 +24,7 @@ def drift_finding(result: Drift) -> Finding:
         table = [{name: getattr(row, name) for name in _EXACT_COLUMNS} for row in result.rows]
         return finding.with_table(f"Exact drift of {subject}", table)
     for row in result.rows:
-        title = f"Sampled drift of {subject} at r = {power_of_two(row.r)}"
+        title = f"Sampled drift of {subject} at r = {format_integer(row.r)}"
         if row.points:
             title += f", after {row.points} points"
         finding = finding.with_table(title, [estimate.to_dict() for estimate in row.estimates])
@@ -86,5 +86,5 @@ def _verified_finding(result: Drift) -> Finding:
 def _describe_states(result: Drift) -> str:
     """Return a phrase such as "90 states of BINA on quarter at r = 4, 8"."""
     states = sum(row.states for row in result.rows)
-    sizes = ", ".join(power_of_two(row.r) for row in result.rows)
+    sizes = ", ".join(format_integer(row.r) for row in result.rows)
     return f"{states} states of {short_description(result.setting)} at r = {sizes}"

@@ -20,18 +20,18 @@ from neurodrift.checks.drift import answer
 from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.growth.bound import Bound, Growth
-from neurodrift.checks.growth.points import ExactMean, Measured
+from neurodrift.checks.growth.points import ExactMean, MeasuredMean
 from neurodrift.checks.options.algorithms import DriftOptions, FormulaLike, SimulateOptions
 from neurodrift.checks.options.shared import TimesLike
 from neurodrift.checks.runtimes.request import SimulationRequest
 from neurodrift.checks.runtimes.simulate import Simulation, run_simulation
 from neurodrift.checks.stats.summary import Summary, summarise
-from neurodrift.model.algorithms import AlgorithmLike, Compared
+from neurodrift.model.algorithms import AlgorithmLike, AlgorithmsLike
 from neurodrift.model.instance import StateLike
 from neurodrift.model.operators import OperatorLike
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.sweeps import SweepLike
-from neurodrift.model.text.values import Number, Sizes
+from neurodrift.model.text.values import NumberLike, SizesLike
 from neurodrift.theory.kernel.rules import Theorem
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused
@@ -81,12 +81,12 @@ class Effort:
 
     def simulate(
         self,
-        setting: Compared,
-        r: Sizes | None = None,
+        setting: AlgorithmsLike,
+        r: SizesLike | None = None,
         *,
-        n: Sizes | None = None,
+        n: SizesLike | None = None,
         bound: str | None = None,
-        quantile: Number | None = None,
+        quantile: NumberLike | None = None,
         fit: bool = False,
         runs: int | None = None,
         cap: int | None = None,
@@ -115,15 +115,15 @@ class Effort:
     def drift(
         self,
         setting: AlgorithmLike,
-        r: Sizes | None = None,
+        r: SizesLike | None = None,
         potential: FormulaLike | None = None,
         *,
-        n: Sizes | None = None,
+        n: SizesLike | None = None,
         find: str | Sequence[str] | None = None,
         where: FormulaLike | None = None,
         at_least: str | None = None,
-        samples: Number | None = None,
-        points: Number | None = None,
+        samples: NumberLike | None = None,
+        points: NumberLike | None = None,
     ) -> Drift:
         """Find a potential's drift. The arguments mean what they do in `neurodrift.drift`."""
         options = DriftOptions(
@@ -158,11 +158,11 @@ class Effort:
         """
         if self._statement is None:
             raise Refused("There is nothing to prove. Give the claim a Statement as its `formula`.")
-        return proving.proved(self._statement, facts, order)
+        return proving.prove_statement(self._statement, facts, order)
 
     def growth(self, bound: str, means: Sequence[Summary] | Mapping[int, float]) -> Growth:
         """Hold `means`, rows of `simulate` or exact values by size, against `bound`."""
-        rows: Sequence[Measured]
+        rows: Sequence[MeasuredMean]
         if isinstance(means, Mapping):
             rows = [_ExactRow(r, mean) for r, mean in sorted(means.items())]
         else:

@@ -70,7 +70,7 @@ class Finding(Record):
 
     def __post_init__(self) -> None:
         if self.verdict not in _BEST_TO_WORST:
-            raise values.unknown(self.verdict, "verdict", map(str, _BEST_TO_WORST))
+            raise values.unknown_name_error(self.verdict, "verdict", map(str, _BEST_TO_WORST))
         object.__setattr__(self, "verdict", Verdict(self.verdict))
         super().__post_init__()
 

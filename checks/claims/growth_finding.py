@@ -12,9 +12,9 @@ from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.growth.question import GrowthAnswer, GrowthQuestion
 from neurodrift.checks.runtimes.series import as_series
 from neurodrift.model.algorithms import short_description
-from neurodrift.model.text.values import power_of_two
-from neurodrift.reports.parts import series_name, statistic
+from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.pictures import GrowthPicture
+from neurodrift.reports.series import series_name, statistic_name
 
 # A `Bounded` with `rows`, and with either a `setting` or the name of its `data`.
 RuntimeResult: TypeAlias = Any
@@ -33,7 +33,7 @@ def growth_finding(result: RuntimeResult) -> Finding:
     subject = _describe_subject(result)
     picture: GrowthPicture = {
         "kind": "growth",
-        "title": f"{subject}: {statistic(result.quantile)} time against {growth.bound}",
+        "title": f"{subject}: {statistic_name(result.quantile)} time against {growth.bound}",
         "rows": rows,
         "growths": result_json["growths"],
         "quantile": result_json["quantile"],
@@ -43,7 +43,7 @@ def growth_finding(result: RuntimeResult) -> Finding:
 
     if len(result.growths) > 1:
         subject += f" with {growth.operator}, the worst of {len(result.growths)},"
-    sizes = f"r = {power_of_two(rows[0]['r'])} to {power_of_two(rows[-1]['r'])}"
+    sizes = f"r = {format_integer(rows[0]['r'])} to {format_integer(rows[-1]['r'])}"
     summary = f"{subject} against {growth.statement}, {sizes}. {growth.reason}"
     if growth.loose:
         fits = _answer_again(result, GrowthQuestion(quantile=result.quantile, fit=True))["fits"]

@@ -10,14 +10,14 @@ from neurodrift.checks.claims.drift_finding import drift_finding
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.growth_finding import check_false_bounds, growth_finding
 from neurodrift.checks.drift.rows import Drift
-from neurodrift.checks.growth.question import Bounded
+from neurodrift.checks.growth.question import GrowthResult
 
 
 def as_finding(result: object) -> Finding:
     """Return the finding for a claim's result, or raise `TypeError` if it has no verdict."""
     if isinstance(result, Finding):
         return result
-    if isinstance(result, Bounded) and result.growth:
+    if isinstance(result, GrowthResult) and result.growth:
         return growth_finding(result)
     if isinstance(result, Drift) and result.at_least:
         return drift_finding(result)
@@ -31,11 +31,13 @@ def judge_results(results: Sequence[object], false_bounds: Sequence[str]) -> lis
     """Return the finding for each result, with the false bounds as controls on its runtimes."""
     if not false_bounds:
         return [as_finding(result) for result in results]
-    if not any(isinstance(result, Bounded) for result in results):
+    if not any(isinstance(result, GrowthResult) for result in results):
         raise TypeError("`control` is a bound on runtimes. For any other, use `controlled_by`")
     findings = []
     for result in results:
         finding = as_finding(result)
-        controls = check_false_bounds(result, false_bounds) if isinstance(result, Bounded) else {}
+        controls = (
+            check_false_bounds(result, false_bounds) if isinstance(result, GrowthResult) else {}
+        )
         findings.append(finding.controlled_by(controls))
     return findings

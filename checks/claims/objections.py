@@ -8,21 +8,21 @@ is a case that seems to fail, though rounding could be why.
 from functools import lru_cache
 
 from neurodrift.checks.claims.finding import Finding
-from neurodrift.checks.claims.reasoning import shown
+from neurodrift.checks.claims.search import format_value
 from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.display.glossary import ambiguous_symbols
+from neurodrift.theory.display.typeset import plain_name
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import RELATIONS, Term
 from neurodrift.theory.numerics.evaluation import Case, Value, relative_error, value
 from neurodrift.theory.numerics.expected_times import SAMPLING_ERROR
-from neurodrift.theory.proving.numbers import Trial, tried
-from neurodrift.theory.proving.typeset import plain_name
+from neurodrift.theory.numerics.trials import Trial, try_statement
 
 
 @lru_cache(maxsize=64)
 def cached_trial(statement: Statement) -> Trial:
     """Return what the statement's cases show. They are evaluated only on the first call."""
-    return tried(statement)
+    return try_statement(statement)
 
 
 def objection(statement: Statement) -> Finding | None:
@@ -60,14 +60,14 @@ def _counterexample_finding(statement: Statement, case: Case, false_part: Term) 
     witness = _values_by_name(case)
     if false_part.op in RELATIONS:
         left, right = false_part.args
-        left_text = shown(value(left, case))
-        right_text = shown(value(right, case))
+        left_text = format_value(value(left, case))
+        right_text = format_value(value(right, case))
         witness |= {"left": left_text, "relation": false_part.op, "right": right_text}
         summary += f" There the left side is {left_text}, and the right side {right_text}."
         if left_text == right_text:
             difference = value(abs(left - right), case)
             if difference:
-                summary += f" They differ by {shown(difference)}."
+                summary += f" They differ by {format_value(difference)}."
     is_sampled = relative_error(statement.formula) == SAMPLING_ERROR
     verdict = Verdict.CONTRADICTED if is_sampled else Verdict.REFUTED
     return Finding(verdict, summary, witness=witness)
@@ -79,4 +79,6 @@ def _values_by_name(case: Case) -> dict[str, Value]:
 
 def _describe_case(case: Case) -> str:
     """Return a phrase such as "r = 4, c = 1/4"."""
-    return ", ".join(f"{name} = {shown(number)}" for name, number in _values_by_name(case).items())
+    return ", ".join(
+        f"{name} = {format_value(number)}" for name, number in _values_by_name(case).items()
+    )

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from neurodrift.checks.claims.objections import cached_trial
-from neurodrift.checks.claims.reasoning import shown
+from neurodrift.checks.claims.search import format_value
 from neurodrift.reports.schema.claims import EvidenceJson
 from neurodrift.reports.schema.proofs import ClaimProofJson, ShortStepJson, StatementJson, StepJson
 from neurodrift.theory.display.glossary import Symbol, list_symbols
 from neurodrift.theory.display.transcript import Step
+from neurodrift.theory.display.typeset import latex, latex_clauses, one_line_latex
 from neurodrift.theory.kernel.query import write_query
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Term, as_term
-from neurodrift.theory.proving.typeset import in_one_line, latex, latex_clauses
 
 _DIGEST_LENGTH = 16  # hexadecimal digits
 _LONGEST_EXACT_NUMBER = 9  # characters
@@ -99,7 +99,7 @@ def _describe_in_short(lemma: Step) -> ShortStepJson:
     return {
         "says": lemma.note.title,
         "tool": "z3",
-        "query": in_one_line(lemma.formula),
+        "query": one_line_latex(lemma.formula),
         "holds": True,
         "counterexample": None,
     }
@@ -107,4 +107,8 @@ def _describe_in_short(lemma: Step) -> ShortStepJson:
 
 def _latex_number(number: Fraction | int) -> str:
     """Return a short rational exactly, and a long one to six digits."""
-    return latex(as_term(number)) if len(str(number)) <= _LONGEST_EXACT_NUMBER else shown(number)
+    return (
+        latex(as_term(number))
+        if len(str(number)) <= _LONGEST_EXACT_NUMBER
+        else format_value(number)
+    )

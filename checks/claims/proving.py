@@ -15,8 +15,8 @@ from neurodrift import theory
 from neurodrift.checks.claims.finding import Derivation, Finding, ordered_union, severity
 from neurodrift.checks.claims.objections import cached_trial, objection, rounding_doubt
 from neurodrift.checks.claims.proof_evidence import describe_formula, describe_proof
+from neurodrift.reports.phrases import count_with_noun
 from neurodrift.reports.schema.verdict import Verdict
-from neurodrift.reports.verdicts import counted
 from neurodrift.theory.display.transcript import Step, list_steps
 from neurodrift.theory.kernel.rules import Note, NoteKind, Theorem, follows, label
 from neurodrift.theory.kernel.statement import Statement
@@ -29,17 +29,19 @@ _OTHER_STATEMENT = "It returns a proof of another statement."
 _FRAMEWORK_PATHS = (str(Path(__file__).parent), str(Path(theory.__file__).parent), "<string>")
 
 
-def proved(statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]) -> Finding:
+def prove_statement(
+    statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]
+) -> Finding:
     """Return the finding for a proof of the statement from the facts, or an objection to it.
 
     `order` has the lemmas that a report shows first. Raise `Refused` if the kernel does.
     """
     if finding := objection(statement):
         return finding
-    return _proof_finding(statement, Derivation(derived(statement, facts), tuple(order)))
+    return _proof_finding(statement, Derivation(derive_statement(statement, facts), tuple(order)))
 
 
-def derived(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
+def derive_statement(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
     """Derive the claim's own statement from the facts, which is the last step of every proof."""
     try:
         return label(_LAST_STEP_TITLE, "", follows(statement.formula, *facts))
@@ -48,7 +50,7 @@ def derived(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
         raise
 
 
-def refusal(error: Refused) -> Finding:
+def refusal_finding(error: Refused) -> Finding:
     """Return the finding for a step that the kernel refused, with its lemma and its line.
 
     It is an "error", since it shows a fault of the proof, and not of the statement.
@@ -63,7 +65,7 @@ def refusal(error: Refused) -> Finding:
     return Finding(Verdict.ERROR, f"The kernel refuses {place}. {error}")
 
 
-def settled(statement: Statement | None, finding: Finding) -> Finding:
+def settle_finding(statement: Statement | None, finding: Finding) -> Finding:
     """Return what a claim's function found, as far as the kernel and the cases bear it out.
 
     `statement` is the claim's formal statement, if it has one. The result has no `derivation`.
@@ -138,10 +140,10 @@ def _proof_finding(statement: Statement, derivation: Derivation) -> Finding:
         if fault := _fault_of_prose_step(note):
             return Finding(Verdict.ERROR, f"The prose step “{note.title}” is at fault. {fault}")
 
-    summary = f"The proof has {counted(len(steps), 'step')}"
+    summary = f"The proof has {count_with_noun(len(steps), 'step')}"
     if prose_notes:
         summary += f", {len(prose_notes)} of them in prose"
-    cases = counted(cached_trial(statement).cases, "case")
+    cases = count_with_noun(cached_trial(statement).cases, "case")
     summary += f". The statement also holds in {cases} on numbers."
     return Finding(
         Verdict.ARGUED if prose_notes else Verdict.PROVED,

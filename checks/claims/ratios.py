@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.stats.summary import Summary, ratio_interval
-from neurodrift.model.text.values import power_of_two
+from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.verdict import Verdict
 
 ERROR_RATE = 0.001  # the largest chance that random runs contradict one true claim
@@ -29,7 +29,7 @@ def check_ratios(
         usual_interval = ratio_interval(numerator, denominator)  # at 95%, only to be shown
         table.append({"comparison": label, "r": numerator.r, "ratio": ratio, "ci": usual_interval})
         if most < low or least > high:
-            violations.append(f"At r = {power_of_two(numerator.r)}, {label} is {ratio:.2f}.")
+            violations.append(f"At r = {format_integer(numerator.r)}, {label} is {ratio:.2f}.")
         elif least < low or most > high:
             undecided += 1
 

@@ -18,9 +18,9 @@ from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.results import HIDDEN, Record, Result
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values
+from neurodrift.theory.display import typeset
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused, Term
-from neurodrift.theory.proving import typeset
 
 # It returns a `Finding`, or a result that can be judged, such as a simulation with a bound.
 CheckFunction = Callable[[Effort], object]
@@ -94,14 +94,14 @@ def claim(
     """
     if not isinstance(id, str) or not re.fullmatch(r"\w[\w.-]*", id):
         raise InputError(
-            f"The claim id {values.shown(id)} is not usable. "
+            f"The claim id {values.quote(id)} is not usable. "
             'Write @claim("my-claim"), with letters, digits, dots and dashes.'
         )
-    expectation = values.choice(expected, "expectation", ("holds", "fails", "open"))
+    expectation = values.parse_choice(expected, "expectation", ("holds", "fails", "open"))
     if isinstance(formula, Term):
         raise InputError(f"The formula of {id} is a term. Give a Statement, with it as `then`.")
     formal = formula if isinstance(formula, Statement) else None
-    latex = typeset.in_one_line(formula.formula) if isinstance(formula, Statement) else formula
+    latex = typeset.one_line_latex(formula.formula) if isinstance(formula, Statement) else formula
     is_ours = re.match(r"ours\b", str(source), re.IGNORECASE) is not None
 
     def decorate(function: CheckFunction) -> Claim:
@@ -125,7 +125,7 @@ def claim(
     return decorate
 
 
-def finding_of(claim: Claim, effort: Effort) -> Finding:
+def run_claim(claim: Claim, effort: Effort) -> Finding:
     """Run the claim's function, and return its finding, checked against the formal statement.
 
     If the kernel refuses a step of a proof, the verdict is "error".
@@ -134,22 +134,22 @@ def finding_of(claim: Claim, effort: Effort) -> Finding:
     try:
         finding = measuring.as_finding(claim.check(effort_with_goal))
     except Refused as error:
-        finding = proving.refusal(error)
-    return proving.settled(claim.formal, finding)
+        finding = proving.refusal_finding(error)
+    return proving.settle_finding(claim.formal, finding)
 
 
-def select(patterns: Sequence[str], paper: Path, user_paths: Iterable[Path]) -> ClaimList:
+def select_claims(patterns: Sequence[str], paper: Path, user_paths: Iterable[Path]) -> ClaimList:
     """Load the paper's claims and the user's, and choose those whose ids match one of the globs.
 
     With no glob, all are chosen. A user's claim replaces a built-in one of the same id, or else
     every claim that a release adds could break a user's file.
     """
-    loaded = claims_in(paper)
+    loaded = load_claims(paper)
     claims_by_id = {built_in.id: built_in for built_in in loaded}
     user_ids = set()
     notes = []
     for path in user_paths:
-        for user_claim in claims_in(path):
+        for user_claim in load_claims(path):
             claim_id = user_claim.id
             if claim_id in user_ids:
                 raise InputError(f"The claim id {claim_id!r} in {path} is taken. Choose another.")
@@ -173,18 +173,18 @@ def _match_ids(ids: list[str], patterns: Sequence[str]) -> list[str]:
     for pattern in patterns:
         matches = fnmatch.filter(ids, pattern)
         if not matches:
-            error = values.unknown(pattern, "claim", ids)
+            error = values.unknown_name_error(pattern, "claim", ids)
             raise InputError(f"{error} The command claims lists those of each `paper`.")
         matching_ids.update(matches)
     return [claim_id for claim_id in ids if claim_id in matching_ids]
 
 
-def claims_in(path: Path) -> list[Claim]:
+def load_claims(path: Path) -> list[Claim]:
     """Run a Python file, or a folder of them with an `__init__.py`, and return its claims."""
-    return claims_of(files.run_python(path, "claims file"), path)
+    return collect_claims(files.run_python(path, "claims file"), path)
 
 
-def claims_of(modules: Sequence[ModuleType], path: Path) -> list[Claim]:
+def collect_claims(modules: Sequence[ModuleType], path: Path) -> list[Claim]:
     """Return the claims that these modules define or import, in the order of their first mention.
 
     The modules are those that running `path` gave. If the first, which is the file itself or a

@@ -35,7 +35,7 @@ class ClaimsRequest:
 
     def load(self) -> ClaimList:
         """Run the files of claims, and return the claims that are asked for."""
-        return registry.select(self.patterns, self.paper_folder, self.user_paths)
+        return registry.select_claims(self.patterns, self.paper_folder, self.user_paths)
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ class VerificationRequest:
     @classmethod
     def parse(cls, options: VerifyOptions) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        profile = values.choice(options.profile, "profile", PROFILES)
+        profile = values.parse_choice(options.profile, "profile", PROFILES)
         patterns = [options.ids] if isinstance(options.ids, str) else list(options.ids)
         claims = ClaimsRequest.parse_collection(options, patterns)
-        source_flags = [replay.flags({"claims": path}) for path in claims.user_paths]
+        source_flags = [replay.format_flags({"claims": path}) for path in claims.user_paths]
         if options.paper != MAIN_PAPER:
-            source_flags.append(replay.flags({"paper": options.paper}))
+            source_flags.append(replay.format_flags({"paper": options.paper}))
         return cls(claims, profile, options.strict, source_flags)
 
 

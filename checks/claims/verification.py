@@ -13,7 +13,7 @@ from neurodrift.checks.claims.workers import TimedFinding, Workers
 from neurodrift.checks.results import HIDDEN, Result
 from neurodrift.model.runs.runner import Runner
 from neurodrift.reports.schema.verdict import Verdict
-from neurodrift.theory.proving import typeset
+from neurodrift.theory.display import typeset
 
 _SURPRISING_VERDICTS = {  # by what is expected of a claim
     "holds": (*FAILING, Verdict.ERROR),
@@ -65,7 +65,7 @@ def run_verification(
     with Workers(runner, request.profile) as workers:
         dependencies = Dependencies(chosen, workers.check)
 
-    run_flags = replay.flags({"profile": request.profile, "seed": runner.seed})
+    run_flags = replay.format_flags({"profile": request.profile, "seed": runner.seed})
     flags = " ".join([run_flags, *request.source_flags]).strip()
     all_outcomes = [
         _make_outcome(claim, dependencies.result(claim), f"neurodrift verify {claim.id} {flags}")
@@ -91,7 +91,7 @@ def run_verification(
 def _make_outcome(claim: Claim, result: TimedFinding, replay_command: str) -> Outcome:
     finding = result.finding
     if claim.formal:  # show the very statement that was checked, even if the claim was edited
-        claim = replace(claim, formula=typeset.in_one_line(claim.formal.formula))
+        claim = replace(claim, formula=typeset.one_line_latex(claim.formal.formula))
     return Outcome(
         **vars(claim),
         verdict=Verdict(finding.verdict),

@@ -19,11 +19,11 @@ from neurodrift.checks.claims import registry
 from neurodrift.checks.claims.effort import Effort
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.claims.registry import Claim
-from neurodrift.checks.results import plain
+from neurodrift.checks.results import to_json_data
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.model import progress
 from neurodrift.model.runs import worker
-from neurodrift.model.runs.pool import Death, Pool
+from neurodrift.model.runs.pool import Pool, WorkerDeath
 from neurodrift.model.runs.runner import Runner
 from neurodrift.reports.schema.verdict import Verdict
 
@@ -93,7 +93,7 @@ class Workers:
 
     def _start_pool(self, claim_count: int) -> Pool | None:
         """Start worker processes, unless the claims are few or the runs go to a cluster."""
-        if self._runner.address:
+        if self._runner.cluster_address:
             return None
         size = min(self._runner.workers, claim_count // CLAIMS_PER_WORKER)
         if size > 1:
@@ -105,7 +105,7 @@ def _check_claim(claim: Claim, effort: Effort) -> TimedFinding:
     """Run the claim's function in this process. If that raises, the verdict is "error"."""
     start = time.perf_counter()
     try:
-        finding = registry.finding_of(claim, effort)
+        finding = registry.run_claim(claim, effort)
     except StorageError:  # no fault of the claim, and the next one would meet it too
         raise
     except (Exception, SystemExit) as error:
@@ -131,7 +131,9 @@ def _check_in_worker(
     runner = _worker_runner(seed, workers, out)
     finding, seconds = _check_claim(claim, Effort(profile, runner))
     runner.flush()
-    plain_fields = {field.name: plain(getattr(finding, field.name)) for field in fields(Finding)}
+    plain_fields = {
+        field.name: to_json_data(getattr(finding, field.name)) for field in fields(Finding)
+    }
     try:
         pickled_finding = pickle.dumps(finding)
     except Exception:
@@ -139,9 +141,9 @@ def _check_in_worker(
     return _WorkerReply(Finding(**plain_fields), pickled_finding, seconds)
 
 
-def _read_reply(reply: _WorkerReply | Death) -> TimedFinding:
+def _read_reply(reply: _WorkerReply | WorkerDeath) -> TimedFinding:
     """Return the worker's own finding if it survived pickling, and else its plain copy."""
-    if isinstance(reply, Death):
+    if isinstance(reply, WorkerDeath):
         summary = f"The check ended its process, with the status {reply.status}."
         return TimedFinding(Finding(Verdict.ERROR, summary), seconds=0.0)
     with suppress(Exception):
@@ -154,7 +156,7 @@ def _read_reply(reply: _WorkerReply | Death) -> TimedFinding:
 @cache
 def _worker_runner(seed: int, workers: int, out: Path | None) -> Runner:
     """Return the one runner that all claims in this worker process share."""
-    return Runner(seed, workers, out=out, share=worker.share)
+    return Runner(seed, workers, out=out, share=worker.thread_share)
 
 
 @cache
@@ -163,6 +165,6 @@ def _load_claims(origin: Path) -> dict[str, Claim]:
     discarded = io.StringIO()  # the main process has already shown what the file prints
     try:
         with redirect_stdout(discarded), redirect_stderr(discarded):
-            return {claim.id: claim for claim in registry.claims_in(origin)}
+            return {claim.id: claim for claim in registry.load_claims(origin)}
     except InputError:
         return {}

@@ -10,11 +10,11 @@ from neurodrift.checks.conform.request import ConformRequest
 from neurodrift.checks.conform.result import Cause, Conformance, ConformRow, Experiment
 from neurodrift.checks.data.experiments import Alternative
 from neurodrift.checks.runtimes.simulate import plan_job
-from neurodrift.checks.stats.runtimes import Sample, survival_curve, widest_gap
+from neurodrift.checks.stats.runtimes import Sample, describe_widest_gap, survival_curve
 from neurodrift.checks.stats.summary import Summary
-from neurodrift.checks.unfinished import finished, until_refused
+from neurodrift.checks.unfinished import collect_until_refused, require_finished
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import notes_on
+from neurodrift.model.instance import instance_notes
 from neurodrift.model.runs.runner import Runner
 
 # How often a right implementation may fail. The sizes of all experiments share it evenly, and a
@@ -47,7 +47,7 @@ def check_conformance(runner: Runner, request: ConformRequest) -> Conformance:
     instances = list(request.instances.values())
     for instance in instances:  # so that a size that cannot be run is refused before any wait
         plan_job(runner, instance, request.cap)
-    tested_sizes, refusal = until_refused(_test_all_sizes(runner, request, level))
+    tested_sizes, refusal = collect_until_refused(_test_all_sizes(runner, request, level))
     outcomes = {}
     for name, summaries in request.runs.items():
         sizes = [size for size in tested_sizes if size.row.experiment == name]
@@ -59,7 +59,7 @@ def check_conformance(runner: Runner, request: ConformRequest) -> Conformance:
     rows = tuple(row for outcome in outcomes.values() for row in outcome.rows)
     notes = [
         *request.measurements.notes,
-        *notes_on(instances),
+        *instance_notes(instances),
         *_notes_on_experiments(request, outcomes),
         *_notes_on_idle_options(request, runner.seed, rows),
     ]
@@ -73,7 +73,7 @@ def check_conformance(runner: Runner, request: ConformRequest) -> Conformance:
         rows=rows,
         notes=tuple(notes),
     )
-    return finished(result, refusal)
+    return require_finished(result, refusal)
 
 
 def _test_all_sizes(runner: Runner, request: ConformRequest, level: float) -> Iterator[_TestedSize]:
@@ -92,7 +92,7 @@ def _test_size(
     passed = p_value > level
     mismatch = None
     if not passed:
-        mismatch = f"{wording.at_size(summary.r)}, {widest_gap(case.sample, case.law)}."
+        mismatch = f"{wording.at_size(summary.r)}, {describe_widest_gap(case.sample, case.law)}."
     changes = sensitivity.visible_changes(case.sample, case.law, case.main_error_share * level)
     return ConformRow(
         experiment=experiment_name,

@@ -8,8 +8,8 @@ import math
 from typing import NamedTuple
 
 from neurodrift.checks import reference
-from neurodrift.checks.reference import Solved
-from neurodrift.checks.stats.runtimes import Curve, Law, Sample
+from neurodrift.checks.reference import SolvedChain
+from neurodrift.checks.stats.runtimes import Law, Sample, SurvivalCurve
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
@@ -40,11 +40,13 @@ class ReferenceLaw(NamedTuple):
 
 def find_law(runner: Runner, instance: Instance, sample: Sample, cap: int) -> ReferenceLaw:
     """Return the law against which to judge this sample. `cap` limits the length of own runs."""
-    solved = reference.quickly(instance)
+    solved = reference.solve_if_quick(instance)
     longest_time = float(sample.times.max())
     horizon = _horizon(solved, longest_time) if solved else None
     if solved and horizon is not None:
-        return ReferenceLaw(Curve.of(solved.chain.survival(horizon)), solved.row.mean)
+        return ReferenceLaw(
+            SurvivalCurve.from_survival(solved.chain.survival(horizon)), solved.row.mean
+        )
     if sample.is_censored.any():  # then own runs may stall too, and use up the budget
         cap = min(cap, max(math.ceil(_CAP_FACTOR * longest_time), _LEAST_CAP))
     own_runs = make_own_runs(runner, instance, enough_own_runs(sample), cap)
@@ -71,7 +73,7 @@ def make_own_runs(runner: Runner, instance: Instance, wanted: int, cap: int) -> 
     return Sample(runs.times, runs.censored)
 
 
-def _horizon(solved: Solved, longest_time: float) -> int | None:
+def _horizon(solved: SolvedChain, longest_time: float) -> int | None:
     """Return for how many steps to follow the chain, or None if the bulk of its law is too far."""
     from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 

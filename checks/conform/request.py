@@ -12,7 +12,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.algorithms import AlgorithmLike
 from neurodrift.model.instance import Instance
-from neurodrift.model.text.values import Number
+from neurodrift.model.text.values import NumberLike
 
 _MOST_SIZES = 200  # over all experiments, since each may take seconds
 _LONGEST_TIME = 2**53  # beyond it, a float cannot count
@@ -36,7 +36,7 @@ class ConformRequest:
 
     @classmethod
     def from_measurements(
-        cls, measurements: Measurements, algorithm: AlgorithmLike, cap: Number | None = None
+        cls, measurements: Measurements, algorithm: AlgorithmLike, cap: NumberLike | None = None
     ) -> Self:
         """Return the request to hold these runs against an algorithm, or raise `InputError`."""
         label = measurements.label
@@ -51,7 +51,7 @@ class ConformRequest:
                 f"the limit is {_MOST_SIZES}. Check that `size` is the size, or keep a few sizes "
                 "with many runs."
             )
-        instances = algorithms.at_sizes(algorithm, sorted(set(all_sizes)))
+        instances = algorithms.parse_instances(algorithm, sorted(set(all_sizes)))
         return cls(
             measurements=measurements,
             runs=runs,

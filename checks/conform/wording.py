@@ -11,7 +11,7 @@ from neurodrift.checks.conform import causes, sensitivity, stalls
 from neurodrift.checks.conform.case import Case
 from neurodrift.checks.conform.result import ConformRow
 from neurodrift.checks.stats.runtimes import Sample, survival_curve
-from neurodrift.model.text.values import power_of_two
+from neurodrift.model.text.values import format_integer
 
 _LEAST_CHANCE_OF_ZERO = 1e-6  # below it, nobody would make the runs that miss T = 0
 _LEAST_WHOLE_PERCENT = 0.03  # a share up to this is given to a tenth of a percent
@@ -19,7 +19,7 @@ _LEAST_WHOLE_PERCENT = 0.03  # a share up to this is given to a tenth of a perce
 
 def at_size(r: int) -> str:
     """Return the start of a sentence about one size."""
-    return f"At r = {power_of_two(r)}"
+    return f"At r = {format_integer(r)}"
 
 
 def describe_pass(rows: Sequence[ConformRow], cases: Sequence[Case]) -> tuple[str, str]:
@@ -28,7 +28,7 @@ def describe_pass(rows: Sequence[ConformRow], cases: Sequence[Case]) -> tuple[st
     explanation = _describe_visible_changes(sharpest)
     if sharpest.is_telling:
         verdict = "No mismatch with the law is seen."
-        if weak_sizes := [power_of_two(row.r) for row in rows if not row.is_telling]:
+        if weak_sizes := [format_integer(row.r) for row in rows if not row.is_telling]:
             explanation += f" At r = {', '.join(weak_sizes)}, even a factor of 2 could hide."
     else:
         verdict = "These runs show too little: no mismatch is seen, but a factor of 2 could hide."
@@ -64,7 +64,7 @@ def _warn_of_stalls(cases: Sequence[Case]) -> str | None:
     for case in cases:
         if count := stalls.count_stalls(case.sample, case.law):
             return (
-                f"But at r = {power_of_two(case.instance.r)}, {count} of the runs took over "
+                f"But at r = {format_integer(case.instance.r)}, {count} of the runs took over "
                 f"{stalls.STALL_FACTOR} times as long as any of ours, up to "
                 f"{case.sample.times.max():.0f}. That is too few to fail on. Look for a stall, or "
                 "test a size whose law is exact."
@@ -105,4 +105,4 @@ def notes_on_offset(cases: Sequence[Case], level: float) -> list[str]:
 
 def _chance_of_zero(case: Case) -> float:
     """Return P(T = 0) under the law, which is the chance that the start meets the target."""
-    return 1 - float(survival_curve(case.law).at(0))
+    return 1 - float(survival_curve(case.law).tail_probability(0))

@@ -55,9 +55,9 @@ class Choices:
     by: list[ByChoice]
     # The time at which runs were cut off. It stays text until the columns are known that it may
     # name. It is None also under `budget=none`, which `is_budget_settled` tells apart.
-    budget: values.Number | None
+    budget: values.NumberLike | None
     is_budget_settled: bool
-    target: values.Number | None  # which the reader of IOHexperimenter's folders alone takes
+    target: values.NumberLike | None  # which the reader of IOHexperimenter's folders alone takes
 
     @classmethod
     def parse(cls, options: DataOptions) -> Self:
@@ -91,5 +91,5 @@ def _as_list(by: str | Sequence[str] | None) -> list[str]:
 
 def _require_text(name: object) -> str:
     if not isinstance(name, str):
-        raise InputError(f"{values.shown(name)} is no column's name. Give it as text.")
+        raise InputError(f"{values.quote(name)} is no column's name. Give it as text.")
     return name

@@ -37,13 +37,13 @@ class Layout(NamedTuple):
     def describe(self) -> str:
         """Return sentences that tell the user which columns were taken for what."""
         noun = "times" if self.statistics is None else "means"
-        parts = [f"{noun} {values.shown(self.time)}"]
+        parts = [f"{noun} {values.quote(self.time)}"]
         for kind, name in (self.statistics or {}).items():
             if kind == self.spread:
-                parts.append(f"{_SPREADS[kind]} {values.shown(name)}")
+                parts.append(f"{_SPREADS[kind]} {values.quote(name)}")
             elif kind == "count":
-                parts.append(f"numbers of runs {values.shown(name)}")
-        first = f"Sizes are column {values.shown(self.size)}, and {' and '.join(parts)}."
+                parts.append(f"numbers of runs {values.quote(name)}")
+        first = f"Sizes are column {values.quote(self.size)}, and {' and '.join(parts)}."
         return " ".join([first, *(mark.describe() for mark in self.marks)])
 
 
@@ -118,7 +118,7 @@ def _require_single(table: Table, option: str, candidates: list[str]) -> str:
     if len(candidates) > 1:
         raise InputError(
             f"The data in {table.source} have several {option} columns: "
-            f"{', '.join(map(values.shown, candidates))}. Name one with `{option}`."
+            f"{', '.join(map(values.quote, candidates))}. Name one with `{option}`."
         )
     return candidates[0]
 
@@ -129,10 +129,10 @@ def _missing_column_error(table: Table, option: str, chosen: str | None) -> Inpu
         return error
     header = list(table.columns)
     if chosen is not None:
-        return values.unknown(chosen, f"column of {table.source}:", header)
+        return values.unknown_name_error(chosen, f"column of {table.source}:", header)
     message = (
         f"The data in {table.source} have no {option} column among "
-        f"{', '.join(map(values.shown, header[:20]))}. Name one with `{option}`."
+        f"{', '.join(map(values.quote, header[:20]))}. Name one with `{option}`."
     )
     if blank_names := [name for name in header if names.is_blank(name)]:
         message += (
@@ -147,7 +147,7 @@ def _statistics_unless_plainly_runs(table: Table, size: str, time: str) -> Stati
     kind_of_time = names.parse_statistic(time).kind
     if kind_of_time in QUARTILES:
         raise InputError(
-            f"Column {values.shown(time)} of {table.source} is neither a run's time nor a mean. "
+            f"Column {values.quote(time)} of {table.source} is neither a run's time nor a mean. "
             "Name the column of means with `time`, or give one run in each row."
         )
     statistics = _find_statistics(table, size, time)

@@ -23,10 +23,11 @@ from neurodrift.checks.growth.bound import Bound
 from neurodrift.checks.growth.question import GrowthQuestion
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError
-from neurodrift.model.text import grammar, values
+from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
+from neurodrift.model.text.names import FUNCTIONS, LOGIC
 
-_RESERVED_WORDS = (*grammar.FUNCTIONS, *grammar.LOGIC)  # in an expression, these name no column
+_RESERVED_WORDS = (*FUNCTIONS, *LOGIC)  # in an expression, these name no column
 _MOST_BUDGETS = 10_000  # distinct values, each of which is evaluated exactly
 
 
@@ -138,12 +139,16 @@ def _require_chosen_marks(tables: Sequence[Table], choices: Choices, source: str
         mark = choice.resolve(header)
         matches = names.find_columns(header, mark.column)
         if not matches:
-            raise values.unknown(mark.column, f"column of {source} for `{mark.option}`:", header)
+            raise values.unknown_name_error(
+                mark.column, f"column of {source} for `{mark.option}`:", header
+            )
         cells = Column(matches[0], role=None, tables=tables).spellings
         for word in mark.words:
             if not any(numbers.are_alike(word, cell) for cell in cells):
                 examples = [cell[:80] for cell in cells[:100]]
-                raise values.unknown(word, f"value of column {values.shown(matches[0])}:", examples)
+                raise values.unknown_name_error(
+                    word, f"value of column {values.quote(matches[0])}:", examples
+                )
 
 
 def _further_columns(
@@ -217,7 +222,9 @@ def _keys_and_pooled(
         resolved = choice.resolve(header)
         matches = names.find_columns(header, resolved.column)
         if not matches:
-            message = str(values.unknown(resolved.column, f"column of {source} for `by`:", header))
+            message = str(
+                values.unknown_name_error(resolved.column, f"column of {source} for `by`:", header)
+            )
             if not header:
                 message += " These data have none but the sizes and the times."
             raise InputError(message)
@@ -233,7 +240,7 @@ def _require_unpooled(variables: list[Column], pooled: list[Column]) -> None:
     for variable in variables:
         if variable in pooled:
             raise InputError(
-                f"The bound names {values.shown(variable.name)}, so the runs cannot be pooled over "
+                f"The bound names {values.quote(variable.name)}, so the runs cannot be pooled over "
                 "it. Take it out of the bound, or out of `by`."
             )
 
@@ -250,7 +257,7 @@ def _evaluate_budget(budget: Expression, columns: list[Column], runs: Runs) -> F
         codes = encode_pairs(codes, column.codes)
     if codes.max() >= _MOST_BUDGETS:
         raise InputError(
-            f"`budget` {values.shown(budget.text)} has more than {_MOST_BUDGETS} values. Mark "
+            f"`budget` {values.quote(budget.text)} has more than {_MOST_BUDGETS} values. Mark "
             "the runs that were cut off in a column 'censored'."
         )
     budgets = np.zeros(len(codes))
@@ -260,7 +267,7 @@ def _evaluate_budget(budget: Expression, columns: list[Column], runs: Runs) -> F
         value = budget.value(size, variables)
         if value <= 0:
             raise InputError(
-                f"`budget` {values.shown(budget.text)} is {float(value):.4g} at r = {size}. "
+                f"`budget` {values.quote(budget.text)} is {float(value):.4g} at r = {size}. "
                 "Give a positive budget, or `budget=none`."
             )
         budgets[rows] = float(value)

@@ -143,14 +143,14 @@ def _notes(dataset: Dataset, judges_iterations: bool) -> list[str]:
     if dataset.runs.is_exact.any():
         notes.append("The means have no errors, so only their scatter about a curve counts as one.")
     if dataset.unexplained:
-        named = [values.shown(column.name) for column in dataset.unexplained[:_MOST_NAMED_COLUMNS]]
+        named = [values.quote(column.name) for column in dataset.unexplained[:_MOST_NAMED_COLUMNS]]
         if len(dataset.unexplained) > _MOST_NAMED_COLUMNS:
             named.append("…")
         notes.append(f"The runs are pooled over {', '.join(named)}.")
     for key in dataset.keys:
         if lookalikes := key.find_lookalikes():
             notes.append(
-                f"{' and '.join(map(values.shown, lookalikes))} in column {values.shown(key.name)} "
+                f"{' and '.join(map(values.quote, lookalikes))} in column {values.quote(key.name)} "
                 "are checked apart. If they mean the same, spell them in one way."
             )
     if censored := dataset.runs.censored.sum():

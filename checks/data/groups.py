@@ -107,14 +107,14 @@ class Column:
         for table in self.tables:
             if self.name not in table.columns:
                 raise InputError(
-                    f"An expression names {values.shown(self.name)}, and {table.source} has no "
+                    f"An expression names {values.quote(self.name)}, and {table.source} has no "
                     "such column. Add it there."
                 )
         return np.concatenate([table.read_floats(self.name) for table in self.tables])
 
     def exact_number(self, row: int) -> Fraction:
         """Return the row's number as the simplest fraction that rounds to it, for an expression."""
-        return values.number(float(self.floats[row]), self.name)
+        return values.parse_number(float(self.floats[row]), self.name)
 
     def label(self, row: int) -> str:
         """Return what this column adds to the name of the row's experiment: `RLS` or `gap=3`."""
@@ -127,10 +127,10 @@ class Column:
     def describe(self, rows: Ints) -> str:
         """Return the column's name and its first values in these rows, for a message."""
         cells = self.distinct_cells(rows)
-        examples = [values.shown(cell) for cell in cells[:_MOST_EXAMPLES]]
+        examples = [values.quote(cell) for cell in cells[:_MOST_EXAMPLES]]
         if len(cells) > _MOST_EXAMPLES:
             examples.append("…")
-        return f"{values.shown(self.name)} ({', '.join(examples)})"
+        return f"{values.quote(self.name)} ({', '.join(examples)})"
 
 
 class Group(NamedTuple):

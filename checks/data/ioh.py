@@ -53,7 +53,7 @@ def find_indices(path: Path) -> list[Path]:
     return []
 
 
-def read(paths: Sequence[Path], source: str, target: values.Number | None) -> Table:
+def read(paths: Sequence[Path], source: str, target: values.NumberLike | None) -> Table:
     """Return the runs of the indices at these paths as one table, which messages call `source`.
 
     The `target` is an expression in the size, or "recorded" for the exports of `simulate`.
@@ -67,7 +67,9 @@ def read(paths: Sequence[Path], source: str, target: values.Number | None) -> Ta
         except InputError:
             raise
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise files.damaged(path, "IOH index", f"{error} is missing or malformed") from None
+            raise files.damaged_file_error(
+                path, "IOH index", f"{error} is missing or malformed"
+            ) from None
     if not rows:
         raise InputError(f"The folder {source} holds no runs. Close the logger before reading it.")
     roles = dict(_ROLES)
@@ -92,7 +94,7 @@ def _read_index(path: Path) -> _Json:
     return files.parse_json(text, path, "IOH index")
 
 
-def _parse_target(target: values.Number | None) -> Expression | None:
+def _parse_target(target: values.NumberLike | None) -> Expression | None:
     """Return the target as an expression, or None if the index records which runs finished."""
     if target is None:
         raise InputError(
@@ -119,7 +121,7 @@ def _note_on_times(indices: list[_Json]) -> str:
     for index in indices:
         logged.update(map(str, index.get("attributes") or ()))
     if unread := sorted(name for name in logged if not _USUAL_LOG_COLUMN.fullmatch(name)):
-        note += f" The logs also hold {', '.join(map(values.shown, unread))}, which are not read."
+        note += f" The logs also hold {', '.join(map(values.quote, unread))}, which are not read."
     return note
 
 
@@ -226,5 +228,7 @@ def _read_log(path: Path, sign: int, target: float) -> list[_LoggedHit | None]:
                 if hits[-1] is None and margin >= -_LOG_ROUNDING:
                     hits[-1] = _LoggedHit(int(float(evaluation)), margin)
             except (ValueError, IndexError):
-                raise files.damaged(path, "IOH data file", f"line {number} is unreadable") from None
+                raise files.damaged_file_error(
+                    path, "IOH data file", f"line {number} is unreadable"
+                ) from None
     return hits

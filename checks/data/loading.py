@@ -74,7 +74,7 @@ def _require_path(source: object) -> Path:
             f"The data are of the type {type(source).__name__}. Give a path, a pandas "
             "DataFrame, a mapping from each size to its runtimes, or a list of those."
         )
-    return values.path(source, "The data")
+    return values.parse_path(source, "The data")
 
 
 def _require_unseen(source: Path, paths: list[Path], seen: set[str]) -> set[str]:
@@ -123,7 +123,7 @@ def _read_ioh_folders(indices_by_source: dict[Path, list[Path]], choices: Choice
 
 def _read_bytes(content: bytes, name: str, choices: Choices) -> Table:
     shapes.refuse_binary_formats(content, name)
-    text = files.decoded(content)
+    text = files.decode_text(content)
     shapes.refuse_text_formats(text, name)
     return text_table.read(text, name, choices)
 
@@ -162,7 +162,7 @@ def _format_cells(key: object, entry: object, name: str) -> list[str]:
         cells = list(map(str, entry))
     if not cells:
         raise InputError(
-            f"In {name}, {values.shown(key)} has {values.shown(entry)}, which is no list of "
+            f"In {name}, {values.quote(key)} has {values.quote(entry)}, which is no list of "
             "runtimes. Give every run's time, like {16: [91, 78], 32: [240, 199]}."
         )
     return cells

@@ -26,9 +26,9 @@ class Mark(NamedTuple):
     def describe(self) -> str:
         """Return a sentence that tells the user how the column is read."""
         outcome = "finished" if self.means_finished else "were cut off"
-        sentence = f"Column {values.shown(self.column)} marks the runs that {outcome}"
+        sentence = f"Column {values.quote(self.column)} marks the runs that {outcome}"
         if self.words:
-            sentence += f", by {' or '.join(map(values.shown, self.words))}"
+            sentence += f", by {' or '.join(map(values.quote, self.words))}"
         return f"{sentence}."
 
 
@@ -58,7 +58,7 @@ def _chosen_marks(table: Table, choices: Choices) -> list[Mark]:
             marks.append(Mark(column, choice.option == "finished", resolved.words))
     if len({mark.column for mark in marks}) < len(marks):
         raise InputError(
-            f"`finished` and `censored` both name {values.shown(marks[0].column)}. Drop one."
+            f"`finished` and `censored` both name {values.quote(marks[0].column)}. Drop one."
         )
     return marks
 

@@ -177,7 +177,7 @@ def _parse_number(cell: str, mark: str, whole: bool) -> float | None:
         else:
             return value if math.isfinite(value) else None
     try:
-        exact = values.number(text, "")
+        exact = values.parse_number(text, "")
     except InputError:
         return None
     if not whole:

@@ -205,10 +205,10 @@ def _incomplete_summary_error(table: Table, layout: Layout, statistics: Statisti
     if names.parse_statistic(layout.time).kind != "mean":
         telltale = statistics[layout.spread or "count"]
     return InputError(
-        f"Column {values.shown(layout.time)} of {table.source} holds means, but no column has "
+        f"Column {values.quote(layout.time)} of {table.source} holds means, but no column has "
         f"their {' or '.join(missing)}, so nothing says how far to trust them. Add that. If the "
         "means are exact, give them a column 'sd' of zeros and no count, or ask for `fit` alone. "
-        f"If each row is one run, give column {values.shown(telltale)} another name."
+        f"If each row is one run, give column {values.quote(telltale)} another name."
     )
 
 

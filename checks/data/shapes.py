@@ -95,7 +95,7 @@ def refuse_totals(table: Table) -> None:
         if total is not None:
             raise InputError(
                 f"Row {table.lines[cells.index(total)]} of {table.source} is called "
-                f"{values.shown(total)}, so it looks like a summary of others. Remove it."
+                f"{values.quote(total)}, so it looks like a summary of others. Remove it."
             )
 
 

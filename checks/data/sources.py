@@ -31,4 +31,4 @@ def list_sources(data: DataLike) -> list[object]:
 def paths_among(data: DataLike) -> list[Path]:
     """Return the files and folders among the sources."""
     paths = [source for source in list_sources(data) if isinstance(source, str | os.PathLike)]
-    return [values.path(path, "The data") for path in paths]
+    return [values.parse_path(path, "The data") for path in paths]

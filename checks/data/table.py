@@ -90,6 +90,6 @@ class Table:
     def cell_error(self, row: int, name: str, cause: str) -> InputError:
         """Return an error that says where a cell is, quotes it, and goes on with the `cause`."""
         return InputError(
-            f"Row {self.lines[row]}, column {values.shown(name)} of {self.source}: "
-            f"{values.shown(self.columns[name][row])} {cause}."
+            f"Row {self.lines[row]}, column {values.quote(name)} of {self.source}: "
+            f"{values.quote(self.columns[name][row])} {cause}."
         )

@@ -8,7 +8,7 @@ from neurodrift.checks.drift.request import DriftRequest, parse_potential
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.runtimes.exact import advice_without_chain
 from neurodrift.impl.errors import InputError
-from neurodrift.model.instance import notes_on
+from neurodrift.model.instance import instance_notes
 from neurodrift.model.runs.runner import Runner
 
 
@@ -50,6 +50,6 @@ def _drift_of_best_combination(request: DriftRequest) -> Drift:
             setting=instances[0].algorithm,
             **questions[0].texts(),
             rows=search.rows_without_a_potential(),
-            notes=tuple(notes_on(instances)),
+            notes=tuple(instance_notes(instances)),
         )
     return replace(result, terms=tuple(term.text for term in request.terms), **outcome._asdict())

@@ -15,8 +15,8 @@ from neurodrift.checks.drift.question import Question
 from neurodrift.checks.stats.summary import Interval, z_score
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.simulator import cells
-from neurodrift.impl.simulator.lengths import ByWeight, Lengths
-from neurodrift.impl.space.loss import losses, meets
+from neurodrift.impl.simulator.lengths import LengthsByWeight, StepLengths
+from neurodrift.impl.space.loss import are_at_most, losses
 from neurodrift.model.instance import Instance, State
 from neurodrift.model.landscape import Landscape
 from neurodrift.model.text import precise
@@ -91,7 +91,7 @@ def measure_decreases(
         potential_now = formulas.precise_potential(0)
         for index in np.flatnonzero(errors > _ROUGH_RELATIVE_ERROR * np.abs(decreases)).tolist():
             decrease = precise.apply("-", potential_now, formulas.precise_potential(index))
-            decreases[index] = float(precise.middle(decrease))
+            decreases[index] = float(precise.midpoint(decrease))
 
     if not landscape:  # for all that is known, a step could reach the target at once
         decreases = np.append(decreases, z[0])
@@ -99,7 +99,7 @@ def measure_decreases(
     return Decreases(decreases, counts, float(z[0]), is_reach_known=landscape is not None)
 
 
-def _probe(landscape: Landscape, step_lengths: Lengths | None, genes: State) -> Ints:
+def _probe(landscape: Landscape, step_lengths: StepLengths | None, genes: State) -> Ints:
     """Return possible offspring that are no worse than these genes, which are the first of them.
 
     They change one gene by a length of each scale, or reach the best point, where Z may jump.
@@ -118,11 +118,11 @@ def _probe(landscape: Landscape, step_lengths: Lengths | None, genes: State) -> 
         if np.all((offsets == 0) | (weights_up + weights_down > 0)):
             offspring = np.vstack([offspring, landscape.best.genes])
     exact_losses = losses(space, offspring)
-    return np.asarray(offspring[meets(space, exact_losses, tuple(exact_losses[0]))])
+    return np.asarray(offspring[are_at_most(space, exact_losses, tuple(exact_losses[0]))])
 
 
-def _weights(step_lengths: Lengths | None, lengths: Ints) -> Floats:
+def _weights(step_lengths: StepLengths | None, lengths: Ints) -> Floats:
     """Return the weights of these lengths. An operator without weights might make any step."""
-    if isinstance(step_lengths, ByWeight):
+    if isinstance(step_lengths, LengthsByWeight):
         return step_lengths.weights(lengths)
     return np.ones(len(lengths))

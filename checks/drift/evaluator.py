@@ -40,7 +40,7 @@ class Evaluator:
         self._instance = instance
         self._states = states
         self._variables = instance.variables(states)
-        self._is_on_target = instance.on_target(states)
+        self._is_on_target = instance.is_on_target(states)
         self._user_names = names_for_states(instance)
         self._precise_cache: dict[Hashable, Precise] = {}
 
@@ -59,7 +59,7 @@ class Evaluator:
         if where is None:
             return is_off_target
         if isinstance(where, Expression):
-            truth_values, doubts = where.rounded(self._variables.rounded)
+            truth_values, doubts = where.evaluate_in_floats(self._variables.rounded)
             holds = self._for_each_state(truth_values)
             is_in_doubt = self._for_each_state(doubts)
         else:  # a function has to be called for every state
@@ -110,7 +110,7 @@ class Evaluator:
         value: Floats = np.full(len(is_needed), np.nan)
         error: Floats = np.zeros(len(is_needed))
         if isinstance(formula, Expression):
-            rounded = formula.rounded(variable)
+            rounded = formula.evaluate_in_floats(variable)
             value = self._for_each_state(rounded.value).astype(float)
             error = self._for_each_state(rounded.error).astype(float)
         # Near 0 or a singularity, floats may have even the sign wrong.
@@ -124,7 +124,7 @@ class Evaluator:
     def _nearest_float(self, formula: Formula, index: int) -> float:
         """Return a formula in one state as a float, by way of its precise value."""
         value = self._precise_value(formula, index)
-        if abs(precise.middle(value)) > 1e150:
+        if abs(precise.midpoint(value)) > 1e150:
             raise InputError(
                 f"{formula_text(formula)} exceeds 1e150 {self._place(index)}. Scale it down."
             )
@@ -141,7 +141,7 @@ class Evaluator:
         key = self._cache_key(formula, index)
         if key not in self._precise_cache:
             if isinstance(formula, Expression):
-                self._precise_cache[key] = formula.precisely(variable, self._place(index))
+                self._precise_cache[key] = formula.evaluate_precisely(variable, self._place(index))
             else:
                 self._precise_cache[key] = self._call(formula, index)
         return self._precise_cache[key]
@@ -185,4 +185,4 @@ class Evaluator:
 
 def to_float(number: Precise) -> float:
     """Return the nearest float, or exactly 0 for an interval that holds 0."""
-    return float(precise.middle(number)) if precise.sign(number) else 0.0
+    return float(precise.midpoint(number)) if precise.sign(number) else 0.0

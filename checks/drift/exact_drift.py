@@ -42,13 +42,13 @@ class ExactDrift:
         self.chain = chain
         self.formulas = Evaluator(question, instance, chain.states)
         self.admitted = self.formulas.admitted()
-        self.potential = self.formulas.potential(self.admitted | chain.reached_from(self.admitted))
+        self.potential = self.formulas.potential(self.admitted | chain.successors(self.admitted))
 
         z = self.potential.value
         z_error = self.potential.error + chain.rounding * np.abs(z)
         is_outside = ~(self.admitted | chain.on_target)
         # For each state, these sum chance · value over its moves. Staying adds nothing to a drift.
-        move_chance, z_after, z_error_after, leaving_chance = chain.moved_sums(
+        move_chance, z_after, z_error_after, leaving_chance = chain.sums_over_moves(
             np.ones(len(z)), z, z_error, is_outside
         )
         self.drifts: Floats = np.where(self.admitted, move_chance * z - z_after, np.nan)

@@ -18,10 +18,10 @@ from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.request import RowRequest
 from neurodrift.checks.drift.rows import Drift, DriftRow, Scaling
 from neurodrift.checks.runtimes import fixed_times
-from neurodrift.checks.unfinished import finished, until_refused
+from neurodrift.checks.unfinished import collect_until_refused, require_finished
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
-from neurodrift.model.instance import notes_on
+from neurodrift.model.instance import instance_notes
 from neurodrift.reports.schema.drift import DriftWitnessJson
 
 
@@ -56,7 +56,7 @@ def drift_in_all_states(
 
     If a later size is refused, the error that is raised carries the rows before it.
     """
-    rows, refusal = until_refused(
+    rows, refusal = collect_until_refused(
         _make_row(ExactDrift(request.instance, chain, question), request.times)
         for request, chain in zip(requests, chains, strict=True)
     )
@@ -67,9 +67,9 @@ def drift_in_all_states(
         **question.texts(),
         rows=rows,
         scaling=_scaling(rows),
-        notes=(*notes_on(instances), *_notes_on_rows(rows, has_asked_times)),
+        notes=(*instance_notes(instances), *_notes_on_rows(rows, has_asked_times)),
     )
-    return finished(result, refusal)
+    return require_finished(result, refusal)
 
 
 def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
@@ -107,7 +107,7 @@ def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
         tails=bounds.on_the_tail,
         no_bound_because=failed_hypothesis,
         picture=_picture(exact, drifts),
-        drifts=exact.instance.by_state(exact.chain, drifts),
+        drifts=exact.instance.index_by_state(exact.chain, drifts),
     )
 
 

@@ -86,7 +86,7 @@ class Search:
             if not still_rounded:
                 break
             for number in still_rounded:
-                drifts = [float(precise.middle(drift)) for drift in blocking[number]]
+                drifts = [float(precise.midpoint(drift)) for drift in blocking[number]]
                 self._solver.drifts[number] = drifts
             made_precise |= still_rounded
         return Outcome()

@@ -61,7 +61,7 @@ def _solve_exactly(rows: Rows) -> list[Fraction] | None:
     weights = z3.RealVector("y", len(rows), context)
     solver.add(sum(weights) == 1, *(weight >= 0 for weight in weights))
     for column in zip(*rows, strict=True):
-        numbers = (z3.RealVal(precise.middle(number), context) for number in column)
+        numbers = (z3.RealVal(precise.midpoint(number), context) for number in column)
         products = (number * weight for number, weight in zip(numbers, weights, strict=True))
         solver.add(sum(products) <= 0)
     if solver.check() != z3.sat:

@@ -12,8 +12,8 @@ from neurodrift.checks.drift.evaluator import Evaluator
 from neurodrift.checks.drift.question import Question
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.simulator.loop import Evaluation
-from neurodrift.impl.usercode.explorer import law_of_one_step
-from neurodrift.impl.usercode.tape import TINY
+from neurodrift.impl.usercode.draws.tape import LEAST_CHANCE
+from neurodrift.impl.usercode.programs.explorer import law_of_one_step
 from neurodrift.model.instance import Instance, State
 from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import EPSILON, Rounded
@@ -74,10 +74,10 @@ def _drift(
         potential_now = formulas.precise_potential(0)
         for index in range(len(moves)):
             decrease = precise.apply("-", potential_now, formulas.precise_potential(1 + index))
-            decreases[index] = float(precise.middle(decrease))
+            decreases[index] = float(precise.midpoint(decrease))
         if not formulas.met_rounding:
             decrease_errors = np.zeros(len(moves))
     # Each operation on a chance rounds it, and a chance below TINY may have been raised to that.
-    chance_errors = 4 * EPSILON * (work + 64) * chances + work * TINY
+    chance_errors = 4 * EPSILON * (work + 64) * chances + work * LEAST_CHANCE
     error = chances @ decrease_errors + chance_errors @ np.abs(decreases)
     return Rounded(float(chances @ decreases), float(error))

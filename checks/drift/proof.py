@@ -148,7 +148,9 @@ def _check_claim(
         _as_function(potential), _as_function(bound_times_h), region, rate
     )
     claim = replace(claim, origin=paper.absolute())
-    claims = registry.ClaimList(claims=(claim,), loaded=tuple(registry.claims_of(modules, paper)))
+    claims = registry.ClaimList(
+        claims=(claim,), loaded=tuple(registry.collect_claims(modules, paper))
+    )
     with Workers(runner, "quick") as workers:
         return Dependencies(claims, workers.check).result(claim).finding
 

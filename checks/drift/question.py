@@ -31,7 +31,7 @@ class StateView:
         self._index = index
         self._user_names = user_names
         self.genes = tuple(variables.states[index].tolist())
-        self.value = instance.described(self.genes).get("state", self.genes)
+        self.value = instance.describe_state(self.genes).get("state", self.genes)
 
     def __getattr__(self, name: str) -> float:
         """Return a variable or a parameter. A user's names come before neurodrift's."""

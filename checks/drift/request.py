@@ -14,7 +14,7 @@ from neurodrift.checks.runtimes.request import parse_times
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.instance import Instance
-from neurodrift.model.parameters import names_at_a_size, names_for_states
+from neurodrift.model.parameters import names_for_sizes, names_for_states
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
 
@@ -47,7 +47,9 @@ class DriftRequest:
     @classmethod
     def parse(cls, options: DriftOptions) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        instances = algorithms.at_sizes(options.setting, values.r_or_n(options.r, options.n))
+        instances = algorithms.parse_instances(
+            options.setting, values.sizes_from_r_or_n(options.r, options.n)
+        )
         first = instances[0]  # the names in an expression are the same at all sizes
         if options.prove:
             require_provable(first, has_least_drift=options.at_least is not None)
@@ -94,7 +96,7 @@ def _require_compatible(options: DriftOptions) -> None:
 
 def _parse_terms(find: object, instance: Instance) -> list[Expression]:
     """Return the distinct terms of the option `find`, in their order."""
-    texts = values.items(find)
+    texts = values.split_items(find)
     characters = sum(len(str(text)) for text in texts)
     if not 0 < len(texts) <= _MOST_TERMS or characters > _MOST_CHARACTERS:
         raise InputError(
@@ -137,7 +139,7 @@ def _parse_samples(options: DriftOptions, instance: Instance) -> int | None:
     """Return how many steps to sample from each state. Raise if the evaluation does not fit."""
     if options.samples is None:
         return None
-    samples = values.whole(options.samples, "`samples`", 10, 10**7)
+    samples = values.parse_integer(options.samples, "`samples`", 10, 10**7)
     if instance.evaluation.rounds:
         raise InputError("Drift does not apply to `evaluation=rounds`. Use standard or online.")
     if options.points is not None and not instance.evaluation.batch:
@@ -156,8 +158,8 @@ def _parse_row(options: DriftOptions, instance: Instance) -> RowRequest:
     return RowRequest(instance, times=[], points=points)
 
 
-def _parse_points(points: values.Number | None, instance: Instance) -> int:
+def _parse_points(points: values.NumberLike | None, instance: Instance) -> int:
     """Return the option `points` at this instance's size, rounded up."""
     text = _DEFAULT_POINTS if points is None else points
-    expression = Expression(text, "`points`", ["r", "n"], user=names_at_a_size(instance))
-    return values.whole(math.ceil(expression.value(instance.r)), "`points`", 1, 2**30)
+    expression = Expression(text, "`points`", ["r", "n"], user=names_for_sizes(instance))
+    return values.parse_integer(math.ceil(expression.value(instance.r)), "`points`", 1, 2**30)

@@ -19,14 +19,14 @@ from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.request import RowRequest
 from neurodrift.checks.drift.rows import Drift, DriftRow, Estimate
 from neurodrift.checks.drift.states import choose_states
-from neurodrift.checks.unfinished import finished, until_refused
+from neurodrift.checks.unfinished import collect_until_refused, require_finished
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.runs import Job
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.simulator.loop import Evaluation
-from neurodrift.impl.usercode.explorer import FULL, QUICK
+from neurodrift.impl.usercode.programs.explorer import FULL_LIMITS, QUICK_LIMITS
 from neurodrift.model import progress
-from neurodrift.model.instance import Instance, State, notes_on
+from neurodrift.model.instance import Instance, State, instance_notes
 from neurodrift.model.runs.runner import Runner
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Rounded
@@ -55,7 +55,7 @@ def estimate_drift(
     """Return the drift at each size, from this many steps in each of some chosen states."""
     instances = [request.instance for request in requests]
     jobs = [_one_step_job(runner, request, question) for request in requests]
-    rows, refusal = until_refused(
+    rows, refusal = collect_until_refused(
         _sample_row(runner, instance, job, question, samples)
         for instance, job in zip(instances, jobs, strict=True)
     )
@@ -72,9 +72,9 @@ def estimate_drift(
         samples=samples,
         seed=runner.seed,
         rows=rows,
-        notes=(*notes, *notes_on(instances)),
+        notes=(*notes, *instance_notes(instances)),
     )
-    return finished(result, refusal)
+    return require_finished(result, refusal)
 
 
 def _advice_when_undecided(instance: Instance) -> str:
@@ -100,7 +100,7 @@ def _one_step_job(runner: Runner, request: RowRequest, question: Question) -> Jo
     if request.points is not None:
         assert isinstance(job, LoopJob)
         job = dataclasses.replace(job, evaluation=Evaluation(batch=request.points))
-    runner.require_room(job, "fewer `points`")
+    runner.require_memory_for_points(job, "fewer `points`")
     job.require_valid()
     return job
 
@@ -121,14 +121,14 @@ def _sample_row(
     least_drift = formulas.least_drift(potential)
     exact = _exact_drifts(instance, question, list(origins), in_chain)
     measurements = []
-    with progress.task(f"States, r = {values.power_of_two(instance.r)}", len(origins)) as advance:
+    with progress.task(f"States, r = {values.format_integer(instance.r)}", len(origins)) as advance:
         for index, (state, origin) in enumerate(origins.items()):
             job_from_state = dataclasses.replace(job, start=state, key=job.key ^ index)
             next_states = runner.run(job_from_state, samples, store=False).states
             decreases = measure_decreases(question, instance, state, next_states)
             exact_drift = None if np.isnan(exact.value[index]) else float(exact.value[index])
             estimate = Estimate(
-                **instance.described(state),
+                **instance.describe_state(state),
                 origin=origin,
                 potential=decreases.potential,
                 drift=decreases.mean,
@@ -205,7 +205,7 @@ def _witness(instance: Instance, measurement: _Measurement) -> DriftWitnessJson:
 def _exact_drift_if_quick(instance: Instance, question: Question) -> ExactDrift | None:
     """Return the drift in every state, if the Markov chain is quick to find."""
     try:
-        chain = instance.chain(QUICK if instance.runs_a_program else FULL)
+        chain = instance.chain(QUICK_LIMITS if instance.runs_a_program else FULL_LIMITS)
     except NoChainError:
         return None
     return ExactDrift(instance, chain, question)

@@ -12,7 +12,7 @@ from neurodrift.checks.drift.evaluator import Evaluator
 from neurodrift.checks.drift.question import Question
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.runs import Job, Log
-from neurodrift.impl.threads import interruptibly
+from neurodrift.impl.threads import run_interruptibly
 from neurodrift.model.instance import Instance, State
 from neurodrift.model.landscape import Landscape
 
@@ -53,7 +53,7 @@ def _log_runs(job: Job, points_per_iteration: int) -> list[Log]:
         cap = max(1, min(_MOST_ITERATIONS, _MOST_POINTS // points_per_iteration))
         job = dataclasses.replace(job, cap=cap)
     room = max(1, min(_MOST_LOGGED_STATES, _MOST_LOGGED_INTEGERS // job.state_length))
-    return interruptibly(lambda stop: [job.log(run, room, stop=stop) for run in range(_RUNS)])
+    return run_interruptibly(lambda stop: [job.log(run, room, stop=stop) for run in range(_RUNS)])
 
 
 def _around_the_best(landscape: Landscape, logs: list[Log], random_key: int) -> Ints:

@@ -56,7 +56,7 @@ def apply(exact: ExactDrift, asked_times: Sequence[int] | None) -> Bounds:
     z = exact.potential.value[region]
     drifts = exact.lower_bounds()[region]
     with progress.task(f"Exact time, r = {exact.instance.r}", len(region)) as advance:
-        mean_times = exact.chain.times(advance).mean
+        mean_times = exact.chain.hitting_times(advance).mean
     slowest_index = int(np.where(region, mean_times, -1).argmax())
     exact_time = float(mean_times[slowest_index])
 

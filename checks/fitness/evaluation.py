@@ -10,7 +10,7 @@ import numpy as np
 
 from neurodrift.checks import pictures
 from neurodrift.checks.fitness.request import FitnessRequest
-from neurodrift.checks.results import Result, plain
+from neurodrift.checks.results import Result, to_json_data
 from neurodrift.impl import geometry as float_geometry
 from neurodrift.model.text import problems
 from neurodrift.theory import geometry as exact_geometry
@@ -38,14 +38,14 @@ def evaluate(request: FitnessRequest) -> Fitness:
 
 
 def _evaluate_on_circle(request: FitnessRequest) -> Fitness:
-    arcs = problems.arcs_of(request.problem)
+    arcs = problems.parse_problem(request.problem)
     network = [neuron.in_plane for neuron in request.neurons]
     loss = exact_geometry.loss(arcs, network)
     return Fitness(
         problem=request.problem,
         fitness=float(reals.approximate(1 - loss)),
         loss=float(reals.approximate(loss)),
-        exact=plain(1 - loss),
+        exact=to_json_data(1 - loss),
         picture=pictures.circle(arcs, network),
         notes=request.notes,
     )
@@ -56,7 +56,7 @@ def _evaluate_on_sphere(request: FitnessRequest) -> Fitness:
     for neuron, tilts in request.neurons:
         angles = np.pi * np.array([*tilts, neuron.angle], float)
         cones.append((angles, float(neuron.bias), np.pi * float(neuron.bend)))
-    loss, error = float_geometry.sphere_loss(problems.arcs_of(request.problem), cones)
+    loss, error = float_geometry.sphere_loss(problems.parse_problem(request.problem), cones)
     return Fitness(
         problem=request.problem, fitness=1 - loss, loss=loss, error=error, notes=request.notes
     )

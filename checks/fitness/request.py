@@ -14,12 +14,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import sympy
 
-from neurodrift.checks import replay
 from neurodrift.checks.options.algorithms import FitnessOptions, NeuronLike
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.instance import StateLike
-from neurodrift.model.setting import Setting
+from neurodrift.model.setting import Setting, changed_options
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.grammar import Node
@@ -53,7 +52,7 @@ class FitnessRequest:
     @classmethod
     def parse(cls, options: FitnessOptions) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        setting = algorithms.required_setting(options.setting or Setting())
+        setting = algorithms.require_setting(options.setting or Setting())
         if setting.dimension > 2 and options.plot is not None:
             raise InputError("`plot` draws the plane only. Drop it, or use `dimension=2`.")
         if options.neuron is None and options.r is not None and options.genes is not None:
@@ -65,11 +64,13 @@ class FitnessRequest:
         raise InputError("Give the network in one way: `neuron`, or a size with `genes`.")
 
 
-def _neurons_from_genes(setting: Setting, r: values.Number, genes: StateLike) -> list[TiltedNeuron]:
+def _neurons_from_genes(
+    setting: Setting, r: values.NumberLike, genes: StateLike
+) -> list[TiltedNeuron]:
     """Return the neurons that these free genes stand for at the resolution r."""
-    instance = algorithms.of_setting(setting, r)
-    state = instance.state(genes)
-    genes_by_neuron = instance.described(state)["genes"]
+    instance = algorithms.parse_setting_instance(setting, r)
+    state = instance.parse_state(genes)
+    genes_by_neuron = instance.describe_state(state)["genes"]
     right_angle = instance.r / 2  # a tilt that has no gene keeps the neuron in the plane
     neurons = []
     for in_plane, named_genes in zip(instance.network(state), genes_by_neuron, strict=True):
@@ -84,7 +85,7 @@ def _idle_option_notes(setting: Setting) -> tuple[str, ...]:
     """Return a note for each option that was set and does not bear on a fitness."""
     return tuple(
         f"`{name}` is about runs, and has no effect on a fitness."
-        for name in replay.changed_options(setting)
+        for name in changed_options(setting)
         if name in _OPTIONS_ABOUT_RUNS
     )
 
@@ -103,7 +104,7 @@ def _parse_neurons(setting: Setting, network: str | Iterable[NeuronLike]) -> lis
     if len(entries) > 1 and not has_whole_neuron:
         entries = [entries]
     neurons = [_parse_neuron(entry, setting.dimension) for entry in entries]
-    idle_options = replay.changed_options(replace(setting, problem="quarter", dimension=2))
+    idle_options = changed_options(replace(setting, problem="quarter", dimension=2))
     if idle_options:
         raise InputError(
             f"`{min(idle_options)}` does not apply with `neuron`, which has all it needs. Drop it."
@@ -121,36 +122,38 @@ def _parse_neuron(neuron: NeuronLike, dimension: int) -> TiltedNeuron:
         parts = np.array(neuron, object).ravel().tolist()
     if len(parts) != dimension + 1:
         raise InputError(
-            f"The neuron {values.shown(neuron)} has {len(parts)} values, not {dimension + 1}. "
+            f"The neuron {values.quote(neuron)} has {len(parts)} values, not {dimension + 1}. "
             f"Write {'ANGLE,' * (dimension - 1)}BIAS,BEND in radians, "
             f"such as {'pi/4,' * (dimension - 1)}0,pi/4."
         )
     *tilts, angle, bias, bend = map(_parse_real, parts)
-    in_plane = Neuron(_in_units_of_pi(angle), reals.simplest(bias), _in_units_of_pi(bend))
+    in_plane = Neuron(
+        _in_units_of_pi(angle), reals.to_fraction_if_rational(bias), _in_units_of_pi(bend)
+    )
     is_negative = reals.compare(in_plane.bend, Fraction(0)) < 0
     if is_negative or reals.compare(in_plane.bend, Fraction(1)) > 0:
         raise InputError(
-            f"The bend {values.shown(parts[-1])} is out of range. Give radians from 0 to pi."
+            f"The bend {values.quote(parts[-1])} is out of range. Give radians from 0 to pi."
         )
     return TiltedNeuron(in_plane, [_in_units_of_pi(tilt) for tilt in tilts])
 
 
 def _in_units_of_pi(radians: sympy.Expr) -> reals.Real:
-    return reals.simplest(sympy.expand(radians / sympy.pi))
+    return reals.to_fraction_if_rational(sympy.expand(radians / sympy.pi))
 
 
-def _parse_real(number: values.Number) -> sympy.Expr:
+def _parse_real(number: values.NumberLike) -> sympy.Expr:
     """Return a number, or an expression such as sqrt(2)/2, as an exact sympy value."""
     expression = Expression(number, "The neuron's value", [])
     if abs(expression.value()) > 10**15:
         raise InputError(
-            f"The neuron's value {values.shown(number)} is too large. Stay below 1e15."
+            f"The neuron's value {values.quote(number)} is too large. Stay below 1e15."
         )
     return _to_sympy(expression.tree)
 
 
 def _to_sympy(node: Node) -> sympy.Expr:
     if node.value is not None:
-        return reals.symbolic(node.value)
+        return reals.to_sympy(node.value)
     operation = _SYMPY_OPERATIONS[node.operation]
     return operation(*map(_to_sympy, node.arguments))

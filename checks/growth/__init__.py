@@ -11,6 +11,6 @@ bounded, and `limits` withholds that decision where precise means speak against 
 `judgement` gives the verdict its reason, with `advice` on what would settle an open one.
 
 `fit` tries every `order` r^p (log r)^q, and holds the best against a plain power with a free
-`exponent`. `wording` has the phrases of both. docs/reference/growth.md gives the measured error
+`exponent`. `wording` has the phrases of both. docs/evidence.md gives the measured error
 rates. Where a comment calls a constant tuned, it was chosen by those rates, on other seeds.
 """

@@ -16,15 +16,15 @@ from neurodrift.checks.growth import wording
 from neurodrift.checks.growth.judgement import Judgement, Side, judge
 from neurodrift.checks.growth.leading import NoOrderError, leading_term
 from neurodrift.checks.growth.order import CONSTANT, Order
-from neurodrift.checks.growth.points import Measured, Point, mean_point
+from neurodrift.checks.growth.points import MeasuredMean, Point, mean_point
 from neurodrift.checks.growth.ratios import ERROR_RATE
 from neurodrift.checks.results import Record
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.names import NO_USER_NAMES, UserNames
-from neurodrift.reports.parts import statistic
 from neurodrift.reports.schema.verdict import Verdict
+from neurodrift.reports.series import statistic_name
 
 Relation = Literal["O", "Ω", "Θ"]
 ColumnValues = Mapping[int, Fraction]  # a column's value at each size
@@ -106,7 +106,7 @@ class Bound:
         bound._column_values = column_values
         return bound
 
-    def at(self, r: int) -> float:
+    def evaluate(self, r: int) -> float:
         """Return the bound's value at size r, or raise `InputError` if that is not positive."""
         value = self._evaluate_part(self.expression, r)
         if value <= 0:
@@ -120,7 +120,7 @@ class Bound:
         variables = {name: column[r] for name, column in self._column_values.items()}
         return float(part.value(r, variables))
 
-    def check(self, rows: Sequence[Measured], operator: str | None = None) -> Growth:
+    def check(self, rows: Sequence[MeasuredMean], operator: str | None = None) -> Growth:
         """Return the verdict on the means of `rows`, which are in order of size."""
         return self.check_points([mean_point(row) for row in rows], operator)
 
@@ -132,8 +132,8 @@ class Bound:
         The points are in order of size, and `operator` is their experiment's name.
         """
         self._require_unambiguous_size(operator or "")
-        points = [replace(point, bound=self.at(point.r)) for point in points]
-        judgement = self._judge(points, statistic(quantile))
+        points = [replace(point, bound=self.evaluate(point.r)) for point in points]
+        judgement = self._judge(points, statistic_name(quantile))
         return Growth(
             verdict=judgement.verdict,
             loose=judgement.loose,
@@ -196,8 +196,8 @@ class Bound:
             means_size = name not in self._column_values or _is_size(self._column_values[name])
             if means_size and re.search(rf"[:(,] ?{name}=", label):
                 raise InputError(
-                    f"In the bound {values.shown(self.text)}, {name} may be the size or the "
-                    f"parameter of {values.shown(label)}. Write the parameter's value, and the "
+                    f"In the bound {values.quote(self.text)}, {name} may be the size or the "
+                    f"parameter of {values.quote(label)}. Write the parameter's value, and the "
                     "size's other name."
                 )
 
@@ -235,12 +235,12 @@ def _split_off_relation(text: str, names: UserNames) -> tuple[Relation, str]:
         word, rest = match.groups()
         if word in names and (word in _RELATIONS or word in _LITTLE_RELATIONS):
             raise InputError(
-                f"The bound {values.shown(text)} cannot be read: {word} is a name of yours, and "
+                f"The bound {values.quote(text)} cannot be read: {word} is a name of yours, and "
                 f"also a kind of bound. Write {word}*(...) for the product, or rename yours."
             )
         if word in _LITTLE_RELATIONS:
             raise InputError(
-                f"The bound {values.shown(text)} is a little-{word} bound, which data cannot tell "
+                f"The bound {values.quote(text)} is a little-{word} bound, which data cannot tell "
                 "from a big one. Write O(...), Omega(...) or Theta(...)."
             )
         if word in _RELATIONS:
@@ -271,6 +271,6 @@ def _require_unambiguous_exponents(text: str) -> None:
         if exponent.isdecimal() and math.gcd(int(exponent), int(divisor)) > 1:
             continue  # nobody writes the exponent 1 as 2/2
         raise InputError(
-            f"The bound {values.shown(text)} cannot be read: {match[0]} is ambiguous. "
+            f"The bound {values.quote(text)} cannot be read: {match[0]} is ambiguous. "
             f"Write {sign}({exponent}/{divisor}) or {sign}({exponent})/{divisor}."
         )

@@ -17,7 +17,7 @@ from neurodrift.checks.growth.order import CONSTANT, Order
 from neurodrift.checks.growth.points import Point, to_ratios
 from neurodrift.checks.growth.ratios import ERROR_RATE, FEWEST_SIZES, Ratios, Trend
 from neurodrift.checks.stats.summary import Interval, t_score, z_score
-from neurodrift.model.text.values import power_of_two
+from neurodrift.model.text.values import format_integer
 
 _UNKNOWNS = 2  # c and p
 _LEAST_P_VALUE = 0.01  # of a power that counts as fitting all sizes
@@ -81,7 +81,7 @@ class FreePower:
         return (
             f"With a free exponent, the {statistic} goes like r^{self.exponent.value:.{digits}f} "
             f"(95% interval {low:.{digits}f} to {high:.{digits}f}) "
-            f"from r = {power_of_two(self.first_size)} to {power_of_two(self.last_size)}."
+            f"from r = {format_integer(self.first_size)} to {format_integer(self.last_size)}."
         )
 
 

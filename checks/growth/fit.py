@@ -21,9 +21,9 @@ from neurodrift.checks.growth.points import Point, to_ratios, why_insufficient
 from neurodrift.checks.growth.ratios import FEWEST_SIZES, Ratios, Trend
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.summary import Interval
-from neurodrift.model.text.values import power_of_two
-from neurodrift.reports.parts import statistic
+from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.verdict import Verdict
+from neurodrift.reports.series import statistic_name
 
 _MOST_POWER = 16
 _MOST_LOGS = 4
@@ -86,7 +86,7 @@ def fit_growth(
 
     The sizes from the first one with censored runs on are left out, but may rule orders out.
     """
-    statistic_name = statistic(quantile)
+    statistic = statistic_name(quantile)
     remarks = []
     if not any(point.error > 0 or math.isinf(point.runs) for point in points):
         points = [replace(point, error=0.0, runs=math.inf) for point in points]
@@ -98,14 +98,14 @@ def fit_growth(
         ranking = _Ranking(None, (), f"No order can be fitted. {why_insufficient(points)}")
     else:
         assert power
-        ranking = _rank_orders(points, usable, power, statistic_name)
+        ranking = _rank_orders(points, usable, power, statistic)
         if len(uncensored) < len(points):
-            first_censored = power_of_two(points[len(uncensored)].r)
+            first_censored = format_integer(points[len(uncensored)].r)
             remarks.append(f"Sizes from r = {first_censored} on are left out, for censored runs.")
 
     sentences = [ranking.reason]
     if power:
-        sentences.append(power.describe(statistic_name))
+        sentences.append(power.describe(statistic))
     best = ranking.best
     if best:
         best = replace(best, text=wording.rename_size(best.text, size_name))
@@ -121,7 +121,7 @@ def fit_growth(
 
 
 def _rank_orders(
-    points: Sequence[Point], usable: Sequence[Point], power: FreePower, statistic_name: str
+    points: Sequence[Point], usable: Sequence[Point], power: FreePower, statistic: str
 ) -> _Ranking:
     """Return the orders that fit the `usable` points, and that none of the `points` rule out."""
     candidates = _fitting_orders(usable)
@@ -135,18 +135,18 @@ def _rank_orders(
         ratios for ratios in candidates if not _is_ruled_out(ratios.order, points, usable, power)
     ]
     if not candidates:
-        return _Ranking(None, (), _say_that_none_fits(usable, statistic_name))
+        return _Ranking(None, (), _say_that_none_fits(usable, statistic))
 
     orders = tuple(ratios.order for ratios in candidates)
     if power.displaces(orders[0], _implausibility(candidates[0])):
-        return _Ranking(None, orders, _say_that_a_power_fits_best(orders, statistic_name))
+        return _Ranking(None, orders, _say_that_a_power_fits_best(orders, statistic))
     best = _estimate_constant(candidates[0])
-    reason = _say_which_fits_best(best, orders[1:], statistic_name)
+    reason = _say_which_fits_best(best, orders[1:], statistic)
     if power.is_between_orders:
         reason += " A plain power fits too."
     if uses_upper_half:
         reason += (
-            f" That is from r = {power_of_two(upper_half[0].r)} on. None fits all sizes, so the "
+            f" That is from r = {format_integer(upper_half[0].r)} on. None fits all sizes, so the "
             "true order may be of another form."
         )
     return _Ranking(best, orders, reason)
@@ -256,7 +256,7 @@ def _estimate_constant(times_over_order: Ratios) -> BestOrder:
     )
 
 
-def _say_that_none_fits(points: Sequence[Point], statistic_name: str) -> str:
+def _say_that_none_fits(points: Sequence[Point], statistic: str) -> str:
     """Return that no order fits, with a hint if the times grow very fast or very slowly."""
     times = to_ratios(points, CONSTANT).allow_for_scatter()
     text = (
@@ -264,24 +264,24 @@ def _say_that_none_fits(points: Sequence[Point], statistic_name: str) -> str:
         f"{_MOST_LOGS}."
     )
     if times.bend.ends_rising and times.bend.curvature.is_above(0, z=_EXPONENTIAL_Z):
-        text += f" The {statistic_name} grows ever faster, as an exponential would."
+        text += f" The {statistic} grows ever faster, as an exponential would."
     elif wording.is_polylogarithmic(times, times.upper_half):
         growth = wording.format_growth(times, times.upper_half)
-        text += f" Over the larger sizes, the {statistic_name} goes like {growth}."
+        text += f" Over the larger sizes, the {statistic} goes like {growth}."
     return text
 
 
-def _say_that_a_power_fits_best(open_orders: Sequence[Order], statistic_name: str) -> str:
+def _say_that_a_power_fits_best(open_orders: Sequence[Order], statistic: str) -> str:
     return (
-        f"No order is named as the best, since the {statistic_name} fits a plain power whose "
+        f"No order is named as the best, since the {statistic} fits a plain power whose "
         f"exponent is no multiple of 1/2. {_say_which_are_open(open_orders, 'orders')}"
     )
 
 
-def _say_which_fits_best(best: BestOrder, rivals: Sequence[Order], statistic_name: str) -> str:
+def _say_which_fits_best(best: BestOrder, rivals: Sequence[Order], statistic: str) -> str:
     low, high = best.ci
     text = (
-        f"The order that fits the {statistic_name} best is {best.text}, with the constant "
+        f"The order that fits the {statistic} best is {best.text}, with the constant "
         f"{best.constant:.3g} (95% interval {low:.3g} to {high:.3g})."
     )
     if not rivals:

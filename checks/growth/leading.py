@@ -29,7 +29,7 @@ def leading_term(bound: Expression, constants: Mapping[str, Fraction]) -> tuple[
     Raises `NoOrderError` for a bound such as 2^n.
     """
     order, tree = _simplify(bound.tree, bound, constants)
-    return order, bound.part(tree)
+    return order, bound.subexpression(tree)
 
 
 def _simplify(node: Node, bound: Expression, constants: Mapping[str, Fraction]) -> _Term:
@@ -52,7 +52,9 @@ def _simplify(node: Node, bound: Expression, constants: Mapping[str, Fraction]) 
     if node.operation == "^":
         if right != CONSTANT:
             raise NoOrderError
-        exponent = float(bound.part(node.arguments[1]).value(1, constants))  # any size will do
+        exponent = float(
+            bound.subexpression(node.arguments[1]).value(1, constants)
+        )  # any size will do
         return _Term(Order(left.power * exponent, left.logs * exponent), simplified)
     if len(arguments) == 1:  # such as abs
         return _Term(left, simplified)

@@ -25,7 +25,7 @@ _ENOUGH_TELLING_SIZES = 6  # so they are left out if this many others remain
 _MOST_POINTS = 40  # more are averaged with their neighbours
 
 
-class Measured(Protocol):
+class MeasuredMean(Protocol):
     """A row with a mean time at size r, sampled or exact."""
 
     @property
@@ -79,12 +79,12 @@ class Point:
         return self.r > 1 and 0 < self.value < math.inf and has_known_error
 
 
-def mean_point(row: Measured) -> Point:
+def mean_point(row: MeasuredMean) -> Point:
     """Return the point that holds this row's mean."""
     return Point(row.r, row.mean, row.error, row.runs, row.censored)
 
 
-def ratio_of(top: Measured, bottom: Measured) -> float | None:
+def ratio_of_means(top: MeasuredMean, bottom: MeasuredMean) -> float | None:
     """Return top.mean / bottom.mean, or None if censoring hides a mean or the divisor is 0."""
     if top.censored or bottom.censored or not bottom.mean:
         return None

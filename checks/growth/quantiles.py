@@ -12,7 +12,7 @@ from typing import Protocol, cast
 import numpy as np
 from scipy import special
 
-from neurodrift.checks.growth.points import FEWEST_RUNS, Measured, Point
+from neurodrift.checks.growth.points import FEWEST_RUNS, MeasuredMean, Point
 from neurodrift.checks.results import Record
 from neurodrift.checks.stats.summary import Interval, Summary
 from neurodrift.impl.arrays import Floats
@@ -40,7 +40,7 @@ class _ExactLaw(Protocol):
 
 
 def measure_quantile(
-    row: Measured, level: Fraction, operator: str | None
+    row: MeasuredMean, level: Fraction, operator: str | None
 ) -> tuple[Point, QuantileRow]:
     """Return the row's quantile as the growth check takes it, and as a result shows it.
 

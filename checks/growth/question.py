@@ -12,10 +12,10 @@ from typing import NamedTuple, Self, TypedDict
 from neurodrift.checks.growth import wording
 from neurodrift.checks.growth.bound import Bound, Growth, least_favourable
 from neurodrift.checks.growth.fit import Fit, fit_growth
-from neurodrift.checks.growth.points import Measured, Point, mean_point
+from neurodrift.checks.growth.points import MeasuredMean, Point, mean_point
 from neurodrift.checks.growth.quantiles import QuantileRow, measure_quantile
 from neurodrift.checks.options.shared import GrowthOptions
-from neurodrift.checks.results import HIDDEN, Result, plain
+from neurodrift.checks.results import HIDDEN, Result, to_json_data
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 from neurodrift.model.text.names import NO_USER_NAMES, UserNames
@@ -28,13 +28,13 @@ class Series(NamedTuple):
     """One experiment's rows, in order of size."""
 
     name: str | None
-    rows: Sequence[Measured]
+    rows: Sequence[MeasuredMean]
     names: UserNames = NO_USER_NAMES  # that the algorithm's code defines, and a bound may use
     bound: Bound | None = None  # the question's bound, if it was read with a table's columns
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Bounded(Result):
+class GrowthResult(Result):
     """A result whose rows may have been held against a bound, or fitted."""
 
     growths: tuple[Growth, ...] = ()  # one for each experiment, if there is a bound
@@ -65,9 +65,9 @@ class Bounded(Result):
         """Return the fields as JSON data, and `growth` and `fit` if they were asked for."""
         json_data = super().to_dict()
         if self.growth:
-            json_data["growth"] = plain(self.growth)
+            json_data["growth"] = to_json_data(self.growth)
         if self.fit:
-            json_data["fit"] = plain(self.fit)
+            json_data["fit"] = to_json_data(self.fit)
         return json_data
 
 
@@ -97,10 +97,10 @@ class GrowthQuestion:
         """Return the question of these options, or raise `InputError` if one is bad."""
         level = None
         if options.quantile is not None:
-            level = values.number(options.quantile, "`quantile`")
+            level = values.parse_number(options.quantile, "`quantile`")
             if not _LEAST_TAIL <= level <= 1 - _LEAST_TAIL:
                 raise InputError(
-                    f"`quantile` is {values.shown(options.quantile)}. Give a share above 0 and "
+                    f"`quantile` is {values.quote(options.quantile)}. Give a share above 0 and "
                     "below 1, such as 1/2 for the median."
                 )
         if options.strict and options.bound is None:
@@ -117,7 +117,7 @@ class GrowthQuestion:
         """Raise `InputError` if the bound is unreadable, or not positive at one of these sizes."""
         if bound := self.read_bound(names):
             for r in sizes:
-                bound.at(r)
+                bound.evaluate(r)
 
     def answer(self, experiments: Sequence[Series]) -> GrowthAnswer:
         """Return the verdict and the fit for each experiment, as far as they are asked for."""
@@ -144,6 +144,6 @@ class GrowthQuestion:
         """Return each row's mean or quantile as a point, and each quantile as a result shows it."""
         if self.quantile is None:
             return [mean_point(row) for row in series.rows], []
-        level = values.number(self.quantile, "`quantile`")
+        level = values.parse_number(self.quantile, "`quantile`")
         quantiles = [measure_quantile(row, level, series.name) for row in series.rows]
         return [point for point, _ in quantiles], [row for _, row in quantiles]

@@ -3,7 +3,7 @@
 The slope is the ratio's exponent as a power of log r, so a bound that lacks a logarithm has the
 slope 1. A misfit is a χ². A bound is contradicted if the ratio rises over the larger sizes, and
 curves that grow fit clearly better than any that terms of lower order can make. It is consistent if
-the slope is small. docs/reference/growth.md gives the error rates.
+the slope is small. docs/evidence.md gives the error rates.
 """
 
 import math

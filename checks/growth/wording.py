@@ -5,7 +5,7 @@ import re
 
 from neurodrift.checks.growth.ratios import Ratios, Trend
 from neurodrift.model.text.names import UserNames
-from neurodrift.model.text.values import power_of_two
+from neurodrift.model.text.values import format_integer
 
 # Growth below both exponents is given as a power of log r. The first is short of √r.
 _SLOW_POWER = 0.4
@@ -43,8 +43,8 @@ def describe_ratio(
 
     `statistic` is a word such as "mean", and that statistic itself grows like r^power.
     """
-    first = power_of_two(_whole_size(ratios.sizes[-count]))
-    last = power_of_two(largest_size)
+    first = format_integer(_whole_size(ratios.sizes[-count]))
+    last = format_integer(largest_size)
     growth = format_growth(ratios, count)
     sentence = f"From r = {first} to {last}, {statistic} / bound goes like {growth}"
     if not is_polylogarithmic(ratios, count):

@@ -63,7 +63,9 @@ def read(path: Path) -> Baseline:
     content = files.read_json(path, "baseline", _FORMAT)
     try:
         timings = [
-            Timing(values.size(row["r"]), float(row["mean"]), float(row["error"]), row["runs"])
+            Timing(
+                values.parse_size(row["r"]), float(row["mean"]), float(row["error"]), row["runs"]
+            )
             for row in content["rows"]
         ]
         if timings and all(_is_plausible(timing) for timing in timings):
@@ -71,7 +73,9 @@ def read(path: Path) -> Baseline:
             return Baseline(conditions, sorted(timings, key=lambda timing: timing.r))
     except (KeyError, TypeError, ValueError):
         pass
-    raise files.damaged(path, "baseline", "its setting, cap or rows are missing or malformed")
+    raise files.damaged_file_error(
+        path, "baseline", "its setting, cap or rows are missing or malformed"
+    )
 
 
 def read_comparable(path: Path, instance: Instance, cap: int) -> list[Timing]:

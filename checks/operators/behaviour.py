@@ -11,12 +11,12 @@ import numpy as np
 
 from neurodrift.checks import reference
 from neurodrift.checks.operators.lengths import FALSE_ALARM_RATE
-from neurodrift.checks.reference import Solved
+from neurodrift.checks.reference import SolvedChain
 from neurodrift.checks.runtimes.rows import ExactRow
-from neurodrift.checks.stats.runtimes import Curve, Sample, p_value, widest_gap
+from neurodrift.checks.stats.runtimes import Sample, SurvivalCurve, describe_widest_gap, p_value
 from neurodrift.checks.stats.summary import Summary, summarise
 from neurodrift.impl.errors import InputError, OperatorError
-from neurodrift.impl.usercode.trial import ImpureError
+from neurodrift.impl.usercode.programs.trial import ImpureError
 from neurodrift.model.instance import Instance, State
 from neurodrift.model.runs.runner import Runner
 
@@ -60,14 +60,14 @@ def check_steps(runner: Runner, instances: Sequence[Instance]) -> str:
 
 
 def check_reachability(
-    runner: Runner, instances: Sequence[Instance], solved: Sequence[Solved]
+    runner: Runner, instances: Sequence[Instance], solved: Sequence[SolvedChain]
 ) -> str:
     """Check that every state leads to the target: by the solved chains, or without any by runs."""
     if not solved:
         return _check_reachability_by_runs(runner, instances)
     for instance, chain, row in solved:
         if math.isinf(row.mean):
-            stuck_states = chain.states[np.isinf(chain.times().mean)]
+            stuck_states = chain.states[np.isinf(chain.hitting_times().mean)]
             if instance.runs_a_program:
                 advice = "Let some sequence of steps lead on from there"
             else:
@@ -80,27 +80,27 @@ def check_reachability(
     return f"The target is reached with probability 1 from every state, at r = {_sizes(solved)}."
 
 
-def check_simulation(runner: Runner, solved: Sequence[Solved]) -> str:
+def check_simulation(runner: Runner, solved: Sequence[SolvedChain]) -> str:
     """Check that simulated runtimes fit the chain's exact distribution, at the smallest sizes."""
     compared = solved[:_COMPARED_SIZES]
     for instance, chain, row in compared:
         horizon = _horizon(instance, row)
         runs = runner.run(instance.job(runner.seed, horizon + 1), _COMPARED_RUNS, store=False)
         sample = Sample(runs.times, runs.censored)
-        law = Curve.of(chain.survival(horizon))
+        law = SurvivalCurve.from_survival(chain.survival(horizon))
         p = p_value(sample, law)
         if p < FALSE_ALARM_RATE / _COMPARED_SIZES:
             raise OperatorError(
-                f"At r = {row.r}, {widest_gap(sample, law)} (p = {p:.1g}). "
+                f"At r = {row.r}, {describe_widest_gap(sample, law)} (p = {p:.1g}). "
                 "Make the steps independent of each other."
             )
     return f"{_COMPARED_RUNS} runtimes fit the exact distribution at r = {_sizes(compared)}."
 
 
-def solve_quick_chains(instances: Sequence[Instance]) -> list[Solved]:
+def solve_quick_chains(instances: Sequence[Instance]) -> list[SolvedChain]:
     """Return the solved chains of the sizes at which that is quick, or else of one smaller size."""
     for candidates in _candidates_for_a_chain(instances):
-        attempts = [reference.quickly(instance) for instance in candidates]
+        attempts = [reference.solve_if_quick(instance) for instance in candidates]
         if solved := [attempt for attempt in attempts if attempt]:
             return solved
     return []
@@ -110,14 +110,14 @@ def measure_runtime(
     runner: Runner, instance: Instance, *, budget: int, cap: int
 ) -> ExactRow | Summary:
     """Return the exact runtime if that is quick, or else simulate about `budget` iterations."""
-    if solved := reference.quickly(instance):
+    if solved := reference.solve_if_quick(instance):
         return solved.row
     run_count = reference.affordable_runs(runner, instance, budget, cap)
     runs = runner.run(instance.job(runner.seed, cap), run_count)
     return summarise(instance.r, runs.times, runs.censored)
 
 
-def _sizes(solved: Sequence[Solved]) -> str:
+def _sizes(solved: Sequence[SolvedChain]) -> str:
     """Return the sizes as a text such as "16, 32"."""
     return ", ".join(str(instance.r) for instance, _, _ in solved)
 

@@ -10,19 +10,19 @@ from collections.abc import Callable
 from functools import cached_property
 
 from neurodrift.checks.growth.bound import Growth
-from neurodrift.checks.growth.points import ratio_of
+from neurodrift.checks.growth.points import ratio_of_means
 from neurodrift.checks.operators import baseline, behaviour, lengths
 from neurodrift.checks.operators.baseline import Timing
 from neurodrift.checks.operators.behaviour import CAP
 from neurodrift.checks.operators.request import OperatorCheckRequest
 from neurodrift.checks.operators.rows import Check, Comparison, OperatorCheck
-from neurodrift.checks.reference import Solved
+from neurodrift.checks.reference import SolvedChain
 from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.checks.stats.summary import Summary
 from neurodrift.impl.errors import InputError, OperatorError
 from neurodrift.impl.operators import AdaptiveOperator, AnyOperator, Operator
-from neurodrift.impl.simulator.lengths import BySampler, ByState, ByWeight
-from neurodrift.model.instance import Algorithm, notes_on
+from neurodrift.impl.simulator.lengths import LengthsBySampler, LengthsByState, LengthsByWeight
+from neurodrift.model.instance import Algorithm, instance_notes
 from neurodrift.model.runs.runner import Runner
 from neurodrift.reports.schema.verdict import Verdict
 
@@ -71,7 +71,7 @@ class Examination:
         self._instances = request.instances
         self._smallest = request.instances[0]
         for instance in request.instances:
-            runner.require_room(instance.job(runner.seed, CAP))
+            runner.require_memory_for_points(instance.job(runner.seed, CAP))
         self.names = check_names(
             self._smallest.operator or self._smallest.algorithm,
             has_bound=request.bound is not None,
@@ -160,8 +160,10 @@ class Examination:
         """Return the functions for the checks of the law of step lengths, by name."""
         laws = [instance.step_lengths for instance in self._instances if instance.step_lengths]
         # All sizes have the same kind of law, so each of these lists is complete or empty.
-        with_weights = [law for law in laws if isinstance(law, ByWeight)]
-        with_user_draws = [law for law in laws if isinstance(law, BySampler | ByState)]
+        with_weights = [law for law in laws if isinstance(law, LengthsByWeight)]
+        with_user_draws = [
+            law for law in laws if isinstance(law, LengthsBySampler | LengthsByState)
+        ]
         key = self._smallest.job(self._runner.seed, CAP, purpose="lengths").key
         return {
             "weights": lambda: lengths.check_weights(with_weights),
@@ -191,7 +193,7 @@ class Examination:
     # The measurements that checks and the result share
 
     @cached_property
-    def _solved_chains(self) -> list[Solved]:
+    def _solved_chains(self) -> list[SolvedChain]:
         """The chains that are quick to solve. An operator with state has none."""
         return behaviour.solve_quick_chains(self._instances) if "simulation" in self.names else []
 
@@ -230,7 +232,7 @@ class Examination:
 
     def _notes_on_runtimes(self) -> list[str]:
         """Return notes on slow code, on runs that were cut off, and on an undecided bound."""
-        notes = notes_on(self._instances)
+        notes = instance_notes(self._instances)
         if any(runtime.censored for runtime in self._runtimes):
             notes.append(f"Runs were cut off at {CAP} iterations: their means are lower bounds.")
         if self._request.bound and self._growth.verdict == Verdict.INCONCLUSIVE:
@@ -264,7 +266,7 @@ class Examination:
                     budget=_BUDGET_FOR_A_BUILT_IN,
                     cap=_CAP_FOR_A_BUILT_IN,
                 )
-                rows.append(_comparison(label, runtime, ratio_of(runtime, subject_runtime)))
+                rows.append(_comparison(label, runtime, ratio_of_means(runtime, subject_runtime)))
         return tuple(rows)
 
 

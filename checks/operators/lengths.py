@@ -10,11 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neurodrift.checks.stats.laws import misfit
+from neurodrift.checks.stats.histograms import find_worst_misfit
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.simulator import cells
-from neurodrift.impl.simulator.lengths import BySampler, ByState, ByWeight, Lengths
+from neurodrift.impl.simulator.lengths import (
+    LengthsBySampler,
+    LengthsByState,
+    LengthsByWeight,
+    StepLengths,
+)
 
 FALSE_ALARM_RATE = 1e-6  # of each statistical check, over all its sizes
 _DRAWS = 200_000
@@ -30,10 +35,10 @@ class _Bins(NamedTuple):
     weights: Floats  # the total of each range
 
 
-def check_weights(laws: Sequence[ByWeight]) -> str:
+def check_weights(laws: Sequence[LengthsByWeight]) -> str:
     """Check that the weights are finite, not negative, and not all zero."""
     for law in laws:
-        if isinstance(law, BySampler):  # drawing from it would not look at the weights
+        if isinstance(law, LengthsBySampler):  # drawing from it would not look at the weights
             law.require_mass(float(_bins(law).weights.sum()))
         else:
             law.require_valid()
@@ -41,7 +46,7 @@ def check_weights(laws: Sequence[ByWeight]) -> str:
     return f"The weights are finite, not negative, and not all zero{caveat}."
 
 
-def check_range(laws: Sequence[Lengths], key: int) -> str:
+def check_range(laws: Sequence[StepLengths], key: int) -> str:
     """Check that every length drawn is a whole number from 1 to r."""
     for law in laws:
         if not law.draw(_DRAWS, key).all():  # a bad length comes back as 0
@@ -49,12 +54,12 @@ def check_range(laws: Sequence[Lengths], key: int) -> str:
     return f"All {_DRAWS} steps drawn at each size are whole numbers from 1 to r."
 
 
-def check_law(laws: Sequence[ByWeight], key: int) -> str:
+def check_law(laws: Sequence[LengthsByWeight], key: int) -> str:
     """Check that the lengths drawn are as frequent as their weights say."""
     for law in laws:
         edges, weights = _bins(law)
         bin_of_draw = np.searchsorted(edges, law.draw(_DRAWS, key), "right") - 1
-        worst = misfit(np.bincount(bin_of_draw, minlength=len(weights)), weights)
+        worst = find_worst_misfit(np.bincount(bin_of_draw, minlength=len(weights)), weights)
         if worst.p_value < FALSE_ALARM_RATE / len(laws):
             raise OperatorError(
                 f"At r = {law.r}, {worst.observed} of {_DRAWS} steps had a length from "
@@ -65,11 +70,11 @@ def check_law(laws: Sequence[ByWeight], key: int) -> str:
     return f"{_DRAWS} steps at each size fit the weights (false alarms: {FALSE_ALARM_RATE:g})."
 
 
-def check_randomness(laws: Sequence[BySampler | ByState]) -> str:
+def check_randomness(laws: Sequence[LengthsBySampler | LengthsByState]) -> str:
     """Check that the same random numbers give the same steps, and no global generator is used."""
     for law in laws:
         if source := _foreign_randomness(law):
-            argument = "u" if isinstance(law, ByState) else "rng"
+            argument = "u" if isinstance(law, LengthsByState) else "rng"
             raise OperatorError(
                 f"At r = {law.r} the operator uses {source}, so a seed does not determine "
                 f"its steps. Take all randomness from the argument `{argument}`."
@@ -77,7 +82,7 @@ def check_randomness(laws: Sequence[BySampler | ByState]) -> str:
     return "The same random numbers give the same steps."
 
 
-def _foreign_randomness(law: BySampler | ByState) -> str | None:
+def _foreign_randomness(law: LengthsBySampler | LengthsByState) -> str | None:
     """Return a phrase for what else than its arguments the operator depends on, if anything.
 
     The global generators are left as they were.
@@ -97,15 +102,15 @@ def _foreign_randomness(law: BySampler | ByState) -> str | None:
     return "a generator or memory of its own" if first_steps != second_steps else None
 
 
-def _seeded_steps(law: BySampler | ByState) -> object:
+def _seeded_steps(law: LengthsBySampler | LengthsByState) -> object:
     """Return a record of the steps that the operator makes from one fixed seed."""
-    if isinstance(law, ByState):
+    if isinstance(law, LengthsByState):
         return law.behaviour()
     rng = np.random.default_rng(0)
-    return [law.sampled(rng) for _ in range(_REPLAYED_DRAWS)]
+    return [law.sample_in_python(rng) for _ in range(_REPLAYED_DRAWS)]
 
 
-def _bins(law: ByWeight) -> _Bins:
+def _bins(law: LengthsByWeight) -> _Bins:
     """Return ranges of lengths with their total weights, which are estimated if r is huge."""
     r = law.r
     starts = np.arange(1, r + 1) if r <= _MOST_SINGLE_BINS else np.sort(cells.outline(r)[0])
@@ -121,7 +126,7 @@ def _bins(law: ByWeight) -> _Bins:
 
 
 def _estimate_total_weight(
-    law: ByWeight, start: int, width: int, rng: np.random.Generator
+    law: LengthsByWeight, start: int, width: int, rng: np.random.Generator
 ) -> float:
     """Return the total weight of `width` lengths from `start`, from one length in each stratum."""
     count = min(width, _MOST_STRATA)

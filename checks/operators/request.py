@@ -15,7 +15,7 @@ from neurodrift.checks.options.algorithms import OperatorCheckOptions
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms
 from neurodrift.model.instance import Instance
-from neurodrift.model.parameters import names_at_a_size
+from neurodrift.model.parameters import names_for_sizes
 from neurodrift.model.setting import Setting
 from neurodrift.model.text import values
 
@@ -35,8 +35,12 @@ class OperatorCheckRequest:
         """Return the request for these options, or raise `InputError` if one is bad."""
         if options.update and options.baseline is None:
             raise InputError("`update` has no file to write. Add `baseline`.")
-        asked_sizes = values.r_or_n(options.r, options.n, required=False)
-        path = None if options.baseline is None else values.path(options.baseline, "The baseline")
+        asked_sizes = values.sizes_from_r_or_n(options.r, options.n, required=False)
+        path = (
+            None
+            if options.baseline is None
+            else values.parse_path(options.baseline, "The baseline")
+        )
         # A file that is to be replaced is read too: for its sizes, and to be sure that it is a
         # baseline.
         replaced = baseline.read(path).timings if path and options.update and path.exists() else []
@@ -45,20 +49,20 @@ class OperatorCheckRequest:
             raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
 
         # The default sizes depend on the algorithm, so it is first built at an arbitrary one.
-        prototype = algorithms.at_size(algorithm, 2)
+        prototype = algorithms.parse_instance(algorithm, 2)
         recorded = []
         if path and not options.update:
             recorded = baseline.read_comparable(path, prototype, CAP)
         if asked_sizes is None:
             asked_sizes = _default_sizes(prototype, recorded or replaced, options.bound is not None)
-        instances = [prototype.with_size(r) for r in values.sizes(asked_sizes)]
+        instances = [prototype.with_size(r) for r in values.parse_sizes(asked_sizes)]
         bound = None if options.bound is None else _parse_bound(options.bound, instances)
         if path and recorded:
             _require_recorded(instances, recorded, path)
         return cls(instances, bound, options.strict, recorded, writes_baseline=options.update)
 
 
-def _default_sizes(prototype: Instance, timings: list[Timing], has_bound: bool) -> values.Sizes:
+def _default_sizes(prototype: Instance, timings: list[Timing], has_bound: bool) -> values.SizesLike:
     """Return the sizes of a baseline's timings, or else the usual ones for this algorithm."""
     if timings:
         return [timing.r for timing in timings]
@@ -67,9 +71,9 @@ def _default_sizes(prototype: Instance, timings: list[Timing], has_bound: bool) 
 
 def _parse_bound(text: str, instances: list[Instance]) -> Bound:
     """Return the bound, or raise if it has no value at one of the sizes."""
-    bound = Bound(text, names=names_at_a_size(instances[0]))
+    bound = Bound(text, names=names_for_sizes(instances[0]))
     for instance in instances:
-        bound.at(instance.r)
+        bound.evaluate(instance.r)
     return bound
 
 

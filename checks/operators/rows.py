@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from neurodrift.checks.growth.question import Bounded
+from neurodrift.checks.growth.question import GrowthResult
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.stats.summary import Interval
 from neurodrift.model.instance import Algorithm
@@ -31,7 +31,7 @@ class Comparison(Record):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class OperatorCheck(Bounded):
+class OperatorCheck(GrowthResult):
     """The result of `operator check`. It has no rows if the operator is not sound."""
 
     command = "operator check"

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from neurodrift.checks.options import shared
 from neurodrift.checks.options.kinds import Argument, Flag, PythonOnly, Switch
 from neurodrift.checks.options.shared import GrowthOptions, PathLike, RunOptions, TimesLike
-from neurodrift.model.text.values import Number, Sizes
+from neurodrift.model.text.values import NumberLike, SizesLike
 
 if TYPE_CHECKING:
-    from neurodrift.model.algorithms import AlgorithmLike, Compared
+    from neurodrift.model.algorithms import AlgorithmLike, AlgorithmsLike
     from neurodrift.model.instance import StateLike
     from neurodrift.model.operators import OperatorLike
     from neurodrift.model.process import Process
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from neurodrift.model.sweeps import SweepLike
 
 FormulaLike = str | Callable[[Any], Any]  # an expression, or a function of a state
-NeuronLike = str | Sequence[Number]
+NeuronLike = str | Sequence[NumberLike]
 DEFAULT_RUNS = 300
 
 
@@ -31,7 +31,7 @@ class RuntimeOptions(GrowthOptions):
     """The options that `simulate` and `exact` have in common."""
 
     setting: Annotated[
-        "Compared", PythonOnly(shared.ALGORITHM_HELP, "A list of processes is compared.")
+        "AlgorithmsLike", PythonOnly(shared.ALGORITHM_HELP, "A list of processes is compared.")
     ]
     r: shared.SizesOption = None
     _: KW_ONLY
@@ -64,7 +64,7 @@ class RuntimeOptions(GrowthOptions):
 class SimulateOptions(RunOptions, RuntimeOptions):
     """The options of `simulate`."""
 
-    runs: Annotated[Number, Flag("How many runs at each size.", placeholder="N")] = DEFAULT_RUNS
+    runs: Annotated[NumberLike, Flag("How many runs at each size.", placeholder="N")] = DEFAULT_RUNS
     cap: shared.CapOption = None
     start: shared.StartOption = None
     ioh: Annotated[
@@ -85,12 +85,12 @@ class TraceOptions:
 
     setting: Annotated["AlgorithmLike", PythonOnly(shared.ALGORITHM_HELP)]
     r: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag("The size.", placeholder="R", spellings=("-r", "-n"), is_required=True),
     ] = None
     _: KW_ONLY
-    n: Annotated[Number | None, PythonOnly("Another name for r.")] = None
-    run: Annotated[Number, Flag("Which run, counted from 0.", placeholder="I")] = 0
+    n: Annotated[NumberLike | None, PythonOnly("Another name for r.")] = None
+    run: Annotated[NumberLike, Flag("Which run, counted from 0.", placeholder="I")] = 0
     cap: shared.CapOption = None
     start: shared.StartOption = None
     seed: shared.SeedOption = 0
@@ -112,7 +112,7 @@ class FitnessOptions:
         PythonOnly("The problem, and what the genes stand for. Default: `Setting()`."),
     ] = None
     r: Annotated[
-        Number | None, Flag("The resolution of the genes.", placeholder="R", spellings=("-r",))
+        NumberLike | None, Flag("The resolution of the genes.", placeholder="R", spellings=("-r",))
     ] = None
     genes: Annotated[
         "StateLike | None", Flag("The free genes, such as 3,1.", placeholder="LIST")
@@ -183,7 +183,7 @@ class DriftOptions(RunOptions):
         ),
     ] = None
     samples: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag(
             "Estimate the drift from this many steps in some states. A least drift can then be "
             "violated, but never holds.",
@@ -191,7 +191,7 @@ class DriftOptions(RunOptions):
         ),
     ] = None
     points: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag(
             "Under online evaluation, the number of points seen. Default: 6 ln(r)^2.",
             placeholder="EXPR",
@@ -217,7 +217,7 @@ class OperatorCheckOptions(RunOptions):
         PythonOnly("The setting in which to try an operator or a mutation. Default: `Setting()`."),
     ] = None
     r: Annotated[
-        Sizes | None,
+        SizesLike | None,
         Flag(
             f"{shared.SIZES_HELP} Default: the baseline's, or else a few small ones.",
             placeholder="SIZES",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from neurodrift.checks.options import shared
 from neurodrift.checks.options.kinds import Argument, Flag, PythonOnly
 from neurodrift.checks.options.shared import GrowthOptions
-from neurodrift.model.text.values import Number
+from neurodrift.model.text.values import NumberLike
 
 if TYPE_CHECKING:
     from neurodrift.checks.data.sources import DataLike
@@ -51,7 +51,7 @@ class DataOptions:
         ),
     ] = None
     budget: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag(
             "Runs at or above this time were cut off. It may name n and other columns. 'none' "
             "says that no run was.",
@@ -68,7 +68,7 @@ class DataOptions:
         ),
     ] = None
     target: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag(
             "For IOHexperimenter's data, the value that is a success, or 'recorded' for an "
             "export of simulate.",
@@ -92,7 +92,7 @@ class ConformOptions(DataOptions):
     setting: Annotated["AlgorithmLike", PythonOnly("What was implemented.", shared.ALGORITHM_HELP)]
     _: KW_ONLY
     cap: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag(
             "The most iterations of neurodrift's own runs, where there is no exact law. "
             "Default: 10^7.",

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from neurodrift.checks.options.kinds import Flag, PythonOnly, Switch
-from neurodrift.model.text.values import Number, Sizes
+from neurodrift.model.text.values import NumberLike, SizesLike
 
 if TYPE_CHECKING:
     from neurodrift.model.instance import StateLike
 
 PathLike = str | os.PathLike[str]
-TimesLike = Number | Iterable[Number]
+TimesLike = NumberLike | Iterable[NumberLike]
 
 SIZES_HELP = "The sizes, such as 64 or 64,100,2^20 or 2^8..2^20 or 2^8..2^60:4."
 ALGORITHM_HELP = 'A `Setting`, or a `Process` or its "FILE.py:NAME".'
 
 SizesOption = Annotated[
-    Sizes | None,
+    SizesLike | None,
     Flag(
         SIZES_HELP,
         "They may be a list.",
@@ -27,7 +27,7 @@ SizesOption = Annotated[
         is_required=True,
     ),
 ]
-SizesAsN = Annotated[Sizes | None, PythonOnly("Another name for r.")]
+SizesAsN = Annotated[SizesLike | None, PythonOnly("Another name for r.")]
 BoundOption = Annotated[
     str | None,
     Flag(
@@ -38,15 +38,15 @@ BoundOption = Annotated[
 ]
 StrictOption = Annotated[bool, Switch("Fail if the bound is inconclusive.")]
 CapOption = Annotated[
-    Number | None, Flag("The most iterations of a run. Default: 10^7.", placeholder="N")
+    NumberLike | None, Flag("The most iterations of a run. Default: 10^7.", placeholder="N")
 ]
 StartOption = Annotated[
     "StateLike | None",
     Flag("Begin at these free genes, or at this state of a process: 3,1.", placeholder="STATE"),
 ]
-SeedOption = Annotated[Number, Flag("The seed, which settles every run.", placeholder="N")]
+SeedOption = Annotated[NumberLike, Flag("The seed, which settles every run.", placeholder="N")]
 WorkersOption = Annotated[
-    Number | None, Flag("How many cores to use. Default: all.", placeholder="N")
+    NumberLike | None, Flag("How many cores to use. Default: all.", placeholder="N")
 ]
 OutOption = Annotated[
     PathLike | None, Flag("A folder for the results and their report.", placeholder="DIR")
@@ -59,7 +59,7 @@ class GrowthOptions:
 
     bound: BoundOption = None
     quantile: Annotated[
-        Number | None,
+        NumberLike | None,
         Flag("Bound or fit this quantile of T, such as 1/2, and not the mean.", placeholder="Q"),
     ] = None
     fit: Annotated[bool, Switch("Find the order of growth, r^power (log r)^logs.")] = False

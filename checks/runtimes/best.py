@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from neurodrift.checks.runtimes.rows import Row, SimulationRow
 from neurodrift.checks.stats.summary import ratio_interval
-from neurodrift.model.sweeps import Point
+from neurodrift.model.sweeps import SweepPoint
 
 ERROR_RATE = 0.05  # the chance that the point with the least true mean is neither best nor a rival
 _EXACT_TIE = 1e-7  # exact means that are relatively closer may differ by rounding alone
@@ -55,6 +55,6 @@ def _is_surely_slower(row: Row, best: Row, comparisons: int) -> bool:
     return math.isfinite(best.mean) and row.mean > best.mean * (1 + _EXACT_TIE)
 
 
-def _point(row: Row) -> Point:
+def _point(row: Row) -> SweepPoint:
     assert row.sweep is not None
     return row.sweep

@@ -16,12 +16,12 @@ from neurodrift.checks.runtimes import fixed_times, series
 from neurodrift.checks.runtimes.request import ExactRequest, RowRequest
 from neurodrift.checks.runtimes.rows import ExactRow
 from neurodrift.checks.runtimes.series import Runtimes
-from neurodrift.checks.unfinished import UnfinishedError, finished
+from neurodrift.checks.unfinished import UnfinishedError, require_finished
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError, NoChainError
-from neurodrift.impl.usercode.explorer import Limits
+from neurodrift.impl.usercode.programs.explorer import Limits
 from neurodrift.model import progress
-from neurodrift.model.instance import Instance, notes_on
+from neurodrift.model.instance import Instance, instance_notes
 
 if TYPE_CHECKING:  # sympy is slow to import
     from neurodrift.theory.chain import Chain as RationalChain
@@ -57,7 +57,7 @@ def solve(request: ExactRequest) -> Exact:
                 rational_chains.append(None)
 
     table = series.tabulate(runtimes, map(_solve_row, runtimes.rows, rational_chains))
-    notes = notes_on(runtimes.instances) + series.moving_target_notes(runtimes)
+    notes = instance_notes(runtimes.instances) + series.moving_target_notes(runtimes)
     if any(math.isinf(row.mean) for row in table.rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     least_tails = [row.least_tail for row in table.rows if _has_vanishing_tail(row)]
@@ -66,13 +66,13 @@ def solve(request: ExactRequest) -> Exact:
     result = Exact(
         setting=runtimes.instances[0].algorithm, rows=table.rows, notes=tuple(notes), **table.growth
     )
-    return finished(result, table.refusal)
+    return require_finished(result, table.refusal)
 
 
 def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
     """Return the runtime of an instance's chain, from the algorithm's own random start."""
     with progress.task(instance.label, len(chain.states)) as advance:
-        times = chain.times(advance)
+        times = chain.hitting_times(advance)
     (starts,) = chain.start.nonzero()  # the other states are left out, as 0 · ∞ would be NaN
     start_law = chain.start[starts]
     success = float(start_law @ times.success[starts])
@@ -86,7 +86,7 @@ def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
         success=1.0 if is_sure_to_end else min(success, 1.0),
         mean=mean,
         sd=math.sqrt(max(mean_square - mean * mean, 0)) if is_sure_to_end else math.inf,
-        times=instance.by_state(chain, times.mean),
+        times=instance.index_by_state(chain, times.mean),
         _chain=chain,
     )
 
@@ -150,13 +150,15 @@ def _require_agreement(row: ExactRow, success: Fraction, mean: Fraction | None) 
 
 def _rational_chain(instance: Instance) -> "RationalChain":
     """Return the chain in fractions. Raise if it is not rational, or too large to solve so."""
-    from neurodrift.theory.draws import Walk  # sympy is slow to import
+    from neurodrift.theory.draws import PathEnumerator  # sympy is slow to import
 
     advice = "Use a smaller r, or drop `rational`"
     with advice_without_chain(f"That is too much for fractions. {advice}"):
         instance.chain(_RATIONAL_LIMITS)
-    walk = Walk()  # it lists the outcomes of each step, and notes any chance that is a float
-    chain = instance.reference_chain(walk)
+    walk = (
+        PathEnumerator()
+    )  # it lists the outcomes of each step, and notes any chance that is a float
+    chain = instance.rational_chain(walk)
     laws = chain.laws.values()
     if walk.inexact:
         raise InputError(

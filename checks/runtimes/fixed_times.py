@@ -22,7 +22,7 @@ from neurodrift.model import progress
 from neurodrift.model.instance import Instance
 
 TIMES_FOR_FIGURES = 40
-_MOST_WORK = 5e11  # arithmetic operations for following one chain
+_MOST_NANOSECONDS = 5e11  # for following one chain, as the chain estimates them
 _FEW_RUNS = 10  # with fewer that differ from the commonest value, the spread is not trusted
 
 
@@ -67,17 +67,18 @@ def add_times_for_figures(times: Sequence[int], count: int = TIMES_FOR_FIGURES) 
     return tuple(sorted({*times, *added}))
 
 
-def can_follow(chain: Chain, times: Sequence[int], most_work: float = _MOST_WORK) -> bool:
-    """Return whether the chain's law at these times takes at most so much work to compute."""
-    return chain.work_to_follow(add_times_for_figures(times)) <= most_work
+def can_follow(chain: Chain, times: Sequence[int], nanoseconds: float = _MOST_NANOSECONDS) -> bool:
+    """Return whether the chain's law at these times can be computed in about so long."""
+    return chain.nanoseconds_for_laws(add_times_for_figures(times)) <= nanoseconds
 
 
 def require_affordable(instance: Instance, chain: Chain, times: Sequence[int]) -> None:
     """Raise if it would take too long to follow the chain up to these times."""
     if not can_follow(chain, times):
+        latest_time = _MOST_NANOSECONDS / chain.step_work
         raise InputError(
             f"At r = {instance.r}, following {len(chain.states)} states up to t = {times[-1]} "
-            f"would take too long. Give `at` times up to about {_MOST_WORK / chain.step_work:.1g}, "
+            f"would take too long. Give `at` times up to about {latest_time:.1g}, "
             "use smaller sizes, or use `simulate`."
         )
 
@@ -107,7 +108,7 @@ def exact_progress(instance: Instance, chain: Chain, asked_times: Sequence[int])
     if not asked_times:
         return Progress()
     times = add_times_for_figures(asked_times)
-    values_by_name = instance.observed(chain.states)
+    values_by_name = instance.observe(chain.states)
     snapshots = []
     for time, law in zip(times, laws_at(instance, chain, times), strict=True):
         (possible,) = law.nonzero()  # a variable need not be defined on the target
@@ -126,7 +127,7 @@ def sampled_progress(
     if not asked_times:
         return Progress()
     run_count = len(runs.table)
-    samples_by_time = [instance.observed(runs.states_at[:, i]) for i in range(len(kept_times))]
+    samples_by_time = [instance.observe(runs.states_at[:, i]) for i in range(len(kept_times))]
     ranges = {
         name: _range_of([samples[name] for samples in samples_by_time])
         for name in samples_by_time[0]

@@ -19,7 +19,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import BETTER, Runs
 from neurodrift.impl.simulator.job import LoopJob
 from neurodrift.impl.space.loss import losses
-from neurodrift.impl.threads import interruptibly
+from neurodrift.impl.threads import run_interruptibly
 from neurodrift.model.sweeps import Group
 from neurodrift.model.text import values
 from neurodrift.reports.document import slug
@@ -58,7 +58,7 @@ def plan_indexes(groups: Sequence[Sequence[Group]]) -> dict[str, Index]:
     sizes = [instance.r for instance in instances]
     if max(sizes) > _LARGEST_DIMENSION:
         raise InputError(
-            f"`ioh` cannot export the size {values.power_of_two(max(sizes))}, since IOHanalyzer "
+            f"`ioh` cannot export the size {values.format_integer(max(sizes))}, since IOHanalyzer "
             "reads no dimension from 2^31 on. Give smaller sizes, or use the runs.csv that `out` "
             "writes."
         )
@@ -132,7 +132,7 @@ def _replay_runs(job: LoopJob, runs: Runs) -> list[_RunLog]:
             logs.append(_log_run(job, times + 1, states))
         return logs
 
-    return interruptibly(replay)
+    return run_interruptibly(replay)
 
 
 def _log_run(job: LoopJob, evaluations: Ints, states: Ints) -> _RunLog:

@@ -21,7 +21,7 @@ from neurodrift.checks.options.shared import TimesLike
 from neurodrift.impl.errors import InputError
 from neurodrift.model import algorithms, sweeps
 from neurodrift.model.instance import Instance, State, StateLike
-from neurodrift.model.parameters import names_at_a_size
+from neurodrift.model.parameters import names_for_sizes
 from neurodrift.model.sweeps import Group
 from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Expression
@@ -55,14 +55,16 @@ class RuntimesRequest:
     @classmethod
     def parse(cls, options: RuntimeOptions, start: StateLike | None = None) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        sizes = values.r_or_n(options.r, options.n)
-        groups = sweeps.groups(options.setting, sizes, options.operator, options.sweep)
+        sizes = values.sizes_from_r_or_n(options.r, options.n)
+        groups = sweeps.parse_groups(options.setting, sizes, options.operator, options.sweep)
         growth = GrowthQuestion.parse(options)
         rows: list[RowRequest] = []
         for groups_at_point in groups:
             first_row_at_point = len(rows)
             for group in groups_at_point:
-                growth.require_defined([instance.r for instance in group.instances], group.names)
+                growth.require_defined(
+                    [instance.r for instance in group.instances], group.user_names
+                )
                 for size_index, instance in enumerate(group.instances):
                     is_first = group is groups_at_point[0]
                     row = RowRequest(
@@ -92,7 +94,7 @@ class SimulationRequest:
     @classmethod
     def parse(cls, options: SimulateOptions) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        runs = values.whole(options.runs, "`runs`", 1, MOST_RUNS)
+        runs = values.parse_integer(options.runs, "`runs`", 1, MOST_RUNS)
         runtimes = RuntimesRequest.parse(options, options.start)
         return cls(runtimes, runs, parse_cap(options.cap, runtimes.instances[0]))
 
@@ -122,22 +124,24 @@ class TraceRequest:
     @classmethod
     def parse(cls, options: TraceOptions) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        instance = algorithms.at_size(options.setting, values.r_or_n(options.r, options.n))
+        instance = algorithms.parse_instance(
+            options.setting, values.sizes_from_r_or_n(options.r, options.n)
+        )
         return cls(
             instance=instance,
-            run=values.whole(options.run, "`run`", 0, MOST_RUNS),
+            run=values.parse_integer(options.run, "`run`", 0, MOST_RUNS),
             cap=parse_cap(options.cap, instance),
             start=_parse_start(options.start, instance),
         )
 
 
-def parse_cap(cap: values.Number | None, instance: Instance) -> int:
+def parse_cap(cap: values.NumberLike | None, instance: Instance) -> int:
     """Return the most iterations of a run.
 
     Under online evaluation, a large batch lowers the default, so that a run's points fit in memory.
     """
     if cap is not None:
-        return values.whole(cap, "`cap`", 1, 2**60)
+        return values.parse_integer(cap, "`cap`", 1, 2**60)
     points_per_iteration = max(instance.evaluation.batch, 1)
     fitting_cap = _MOST_ONLINE_POINTS // points_per_iteration
     return max(_LEAST_DEFAULT_CAP, min(_DEFAULT_CAP, fitting_cap))
@@ -148,16 +152,16 @@ def parse_times(at: TimesLike | None, instance: Instance) -> list[int]:
     if at is None:
         return []
     times: set[int] = set()
-    for entry in values.items(at):
-        for item in values.items(entry):  # an entry of a list may itself list several times
+    for entry in values.split_items(at):
+        for item in values.split_items(entry):  # an entry of a list may itself list several times
             for number in _numbers_in(item, instance):
-                times.add(values.whole(number, "In `at`, the time", 0, 2**60))
+                times.add(values.parse_integer(number, "In `at`, the time", 0, 2**60))
             if len(times) > _MOST_TIMES:
                 raise InputError(f"`at` has too many times. Give at most {_MOST_TIMES}.")
     return sorted(times)
 
 
-def _numbers_in(item: values.Number, instance: Instance) -> Sequence[values.Number]:
+def _numbers_in(item: values.NumberLike, instance: Instance) -> Sequence[values.NumberLike]:
     """Return the numbers in one item of `at`: a number, a range, or an expression in the size.
 
     Those of a range or an expression are rounded down. A plain number must be whole already.
@@ -165,11 +169,13 @@ def _numbers_in(item: values.Number, instance: Instance) -> Sequence[values.Numb
     if not isinstance(item, str):
         return [item]
     if ".." in item:
-        return [math.floor(number) for number in values.spaced(item, "`at`", _MOST_TIMES)]
-    expression = Expression(item, "`at`", ["r", "n"], user=names_at_a_size(instance))
+        return [
+            math.floor(number) for number in values.parse_number_range(item, "`at`", _MOST_TIMES)
+        ]
+    expression = Expression(item, "`at`", ["r", "n"], user=names_for_sizes(instance))
     number: Fraction = expression.value(instance.r)
     return [number if values.is_number(item) else math.floor(number)]
 
 
 def _parse_start(start: StateLike | None, instance: Instance) -> State:
-    return () if start is None else instance.state(start)
+    return () if start is None else instance.parse_state(start)

@@ -15,10 +15,10 @@ from neurodrift.checks.growth.points import ExactMean
 from neurodrift.checks.results import HIDDEN, Record
 from neurodrift.checks.runtimes.fixed_times import Curves, Snapshot
 from neurodrift.checks.stats.summary import Interval, Summary
-from neurodrift.impl.arrays import Floats, usual_errors
+from neurodrift.impl.arrays import Floats, default_numpy_errors
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
-from neurodrift.model.sweeps import Point
+from neurodrift.model.sweeps import SweepPoint
 from neurodrift.model.text import values
 from neurodrift.model.text.names import NO_USER_NAMES, UserNames
 
@@ -32,10 +32,10 @@ class RuntimeRow(Record):
 
     operator: str  # the name of the operator, or of the process
     ratio: float | None = None  # of the mean, to the first operator's mean
-    sweep: Point | None = None  # the swept values, by name
+    sweep: SweepPoint | None = None  # the swept values, by name
     label: str | None = None  # the operator with its swept values
     # These two are set in a sweep's best rows only.
-    rivals: tuple[Point, ...] | None = None  # the points that may be as good
+    rivals: tuple[SweepPoint, ...] | None = None  # the points that may be as good
     at_edge: tuple[str, ...] | None = None  # the names whose best value ends their range
     at: tuple[Snapshot, ...] = ()  # how runs stand at the times that were asked for
     curves: Curves | None = field(default=None, repr=False)  # the same at more times, for figures
@@ -82,16 +82,16 @@ class ExactRow(RuntimeRow, ExactMean):
         """The least P(T > t) that the floats can vouch for. A smaller one is given as 0."""
         return self._chain.least_chance
 
-    @usual_errors()
+    @default_numpy_errors()
     def distribution(self, steps: int) -> Floats:
         """Return P(T = t) for t = 0..steps."""
-        tails = self._chain.survival(values.whole(steps, "The number of steps", 0, 10**7))
+        tails = self._chain.survival(values.parse_integer(steps, "The number of steps", 0, 10**7))
         return np.maximum(-np.diff(tails, prepend=1), 0)
 
-    @usual_errors()
-    def quantile(self, level: values.Number) -> float:
+    @default_numpy_errors()
+    def quantile(self, level: values.NumberLike) -> float:
         """Return the least t with P(T ≤ t) ≥ level, which is infinite if there is none."""
-        probability = float(values.number(level, "The quantile"))
+        probability = float(values.parse_number(level, "The quantile"))
         if self.success < 1 and self.success <= probability:
             return math.inf
         most_steps = _MOST_QUANTILE_WORK // max(self.states, 1000)

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
-from neurodrift.checks.growth.points import ratio_of
-from neurodrift.checks.growth.question import Bounded, GrowthAnswer, Series
-from neurodrift.checks.results import plain
+from neurodrift.checks.growth.points import ratio_of_means
+from neurodrift.checks.growth.question import GrowthAnswer, GrowthResult, Series
+from neurodrift.checks.results import to_json_data
 from neurodrift.checks.runtimes import best
 from neurodrift.checks.runtimes.request import RuntimesRequest
 from neurodrift.checks.runtimes.rows import Row, SimulationRow
 from neurodrift.checks.stats.summary import ratio_interval
-from neurodrift.checks.unfinished import until_refused
+from neurodrift.checks.unfinished import collect_until_refused
 from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Algorithm
 from neurodrift.model.text import values
@@ -22,7 +22,7 @@ from neurodrift.model.text.names import NO_USER_NAMES
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Runtimes(Bounded, Generic[Row]):
+class Runtimes(GrowthResult, Generic[Row]):
     """What the results of `simulate` and `exact` both have."""
 
     setting: Algorithm  # of the first row
@@ -37,7 +37,7 @@ class Runtimes(Bounded, Generic[Row]):
         return tuple(best_rows)
 
     def to_dict(self) -> dict[str, object]:
-        return super().to_dict() | {"best": plain(self.best)}
+        return super().to_dict() | {"best": to_json_data(self.best)}
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def tabulate(request: RuntimesRequest, bare_rows: Iterable[Row]) -> Table[Row]:
     `bare_rows` computes one row for each of the request's, as it is iterated. If that is refused
     after some rows, the table has those and the refusal, and neither a best row nor an answer.
     """
-    rows, refusal = until_refused(_label_and_compare(request, bare_rows))
+    rows, refusal = collect_until_refused(_label_and_compare(request, bare_rows))
     if refusal:
         return Table(rows, GrowthAnswer(), refusal)
     size_count = len(request.groups[0][0].instances)
@@ -85,7 +85,7 @@ def moving_target_notes(request: RuntimesRequest) -> list[str]:
     losses = {round(target, 12) for target in targets if target is not None}
     if len(losses) < 2:
         return []
-    size = values.power_of_two(largest_instances[0].r)
+    size = values.format_integer(largest_instances[0].r)
     return [
         "The swept values do not share a target, so a shorter time may only mean an easier task. "
         f"At r = {size}, runs end at losses from {min(losses):.4g} to {max(losses):.4g}."
@@ -98,7 +98,11 @@ def _label_and_compare(request: RuntimesRequest, bare_rows: Iterable[Row]) -> It
     for row_request, bare_row in zip(request.rows, bare_rows, strict=True):
         group = row_request.group
         row = replace(
-            bare_row, operator=group.name, sweep=group.point, label=group.label, names=group.names
+            bare_row,
+            operator=group.name,
+            sweep=group.point,
+            label=group.label,
+            names=group.user_names,
         )
         if row_request.compared_with is not None:
             row = _add_ratio(row, earlier_rows[row_request.compared_with])
@@ -108,7 +112,7 @@ def _label_and_compare(request: RuntimesRequest, bare_rows: Iterable[Row]) -> It
 
 def _add_ratio(row: Row, baseline: Row) -> Row:
     """Return the row with the ratio of its mean to the baseline's, and an interval if sampled."""
-    row = replace(row, ratio=ratio_of(row, baseline))
+    row = replace(row, ratio=ratio_of_means(row, baseline))
     if isinstance(row, SimulationRow):
         return replace(row, ratio_ci=ratio_interval(row, baseline))
     return row

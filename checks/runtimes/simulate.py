@@ -14,11 +14,11 @@ from neurodrift.checks.runtimes.request import RowRequest, SimulationRequest
 from neurodrift.checks.runtimes.rows import SimulationRow
 from neurodrift.checks.runtimes.series import Runtimes
 from neurodrift.checks.stats.summary import few_runs_notes, summarise
-from neurodrift.checks.unfinished import finished
+from neurodrift.checks.unfinished import require_finished
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import Job, Runs
-from neurodrift.model.instance import Instance, State, notes_on
-from neurodrift.model.runs.runner import Runner, require_room_for
+from neurodrift.model.instance import Instance, State, instance_notes
+from neurodrift.model.runs.runner import Runner, require_memory_for_results
 from neurodrift.model.text import values
 
 _MOST_ENTRIES_FOR_FIGURES = 10**7  # of the states that one job keeps only to be drawn
@@ -65,7 +65,7 @@ def run_simulation(runner: Runner, request: SimulationRequest) -> Simulation:
         for instance, batch in zip(runtimes.instances, batches, strict=False)
         if batch.runs.reused < request.runs
     ]
-    notes = notes_on(runtimes.instances, instances_run)
+    notes = instance_notes(runtimes.instances, instances_run)
     notes += _censoring_notes(table.rows, runtimes.instances, request.cap)
     notes += _stalling_notes(table.rows)
     notes += _reuse_notes(batches)
@@ -82,13 +82,13 @@ def run_simulation(runner: Runner, request: SimulationRequest) -> Simulation:
         notes=tuple(notes),
         **table.growth,
     )
-    return finished(result, table.refusal)
+    return require_finished(result, table.refusal)
 
 
 def plan_job(runner: Runner, instance: Instance, cap: int, start: State = ()) -> Job:
     """Return the job for an instance's runs, or raise if it can be seen that they would fail."""
     job = instance.job(runner.seed, cap, start)
-    runner.require_room(job)
+    runner.require_memory_for_points(job)
     job.require_valid()
     return job
 
@@ -99,7 +99,7 @@ def _plan_jobs(runner: Runner, request: SimulationRequest) -> list[Job]:
     for row_request in request.runtimes.rows:
         job = plan_job(runner, row_request.instance, request.cap, row_request.start)
         jobs.append(_keep_states_at(job, row_request.times, request.runs))
-        require_room_for(jobs, request.runs)  # every row's runs stay in the result
+        require_memory_for_results(jobs, request.runs)  # every row's runs stay in the result
     return jobs
 
 
@@ -146,7 +146,7 @@ def _censoring_notes(
         return []
     notes = [f"{censored} runs reached the cap of {cap}: their rows' mean times are lower bounds."]
     for row, instance in zip(rows, instances, strict=False):
-        place = f"For {row.series} at r = {values.power_of_two(row.r)}"
+        place = f"For {row.series} at r = {values.format_integer(row.r)}"
         if row.censored and row.correct is not None:
             notes.append(
                 f"{place}, `correct` and `true_fitness` include runs that missed some rounds."

@@ -13,8 +13,8 @@ from neurodrift.checks.results import Record, Result
 from neurodrift.checks.runtimes.request import TraceRequest
 from neurodrift.checks.runtimes.simulate import plan_job
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.threads import interruptibly
-from neurodrift.model.instance import Algorithm, Instance, notes_on
+from neurodrift.impl.threads import run_interruptibly
+from neurodrift.model.instance import Algorithm, Instance, instance_notes
 from neurodrift.model.runs.runner import Runner
 
 _MOST_MOVES = 10_000
@@ -56,15 +56,15 @@ def replay_run(runner: Runner, request: TraceRequest) -> Trace:
     instance = request.instance
     job = plan_job(runner, instance, request.cap, request.start)
     room = min(_MOST_MOVES, _MOST_ENTRIES // job.state_length)
-    log = interruptibly(lambda stop: job.log(request.run, room, stop=stop))
+    log = run_interruptibly(lambda stop: job.log(request.run, room, stop=stop))
     times = np.append(log.times, log.run.times)
     states = np.vstack([log.states, log.run.states])
     *moves, final = _describe_moves(instance, times, states)
 
-    notes = notes_on([instance])
+    notes = instance_notes([instance])
     if log.total > room:
         notes.append(f"These are the first {room} of {log.total} moves.")
-    circle = instance.on_the_circle(states[-1])
+    circle = instance.problem_and_network(states[-1])
     return Trace(
         setting=instance.algorithm,
         seed=runner.seed,
@@ -81,12 +81,12 @@ def replay_run(runner: Runner, request: TraceRequest) -> Trace:
 
 def _describe_moves(instance: Instance, times: Ints, states: Ints) -> list[Move]:
     """Return a move for each time and the state in that row of `states`."""
-    columns = {name: column.tolist() for name, column in instance.observed(states).items()}
+    columns = {name: column.tolist() for name, column in instance.observe(states).items()}
     moves = []
     for index, time in enumerate(times.tolist()):
         observed = {name: column[index] for name, column in columns.items()}
         variables = instance.user_variables_among(observed)
         loss = observed["loss"] if variables is None else None
-        state_fields = instance.described(states[index])
+        state_fields = instance.describe_state(states[index])
         moves.append(Move(time=time, loss=loss, variables=variables, **state_fields))
     return moves

@@ -45,16 +45,16 @@ _LEVELS = np.concatenate(
 _IMPOSSIBLE = 1e-12  # a probability below this may be a 0 with rounding errors
 
 
-class Curve(NamedTuple):
+class SurvivalCurve(NamedTuple):
     """The survival function P(T > t). It is a step function, and unknown beyond its last time."""
 
     times: Floats  # at which it may change, in order
     survival: Floats  # P(T > t) at each of the times
 
     @staticmethod
-    def of(survival: Floats) -> "Curve":
+    def from_survival(survival: Floats) -> "SurvivalCurve":
         """Return the curve with these values of P(T > t) for t = 0, 1, ..."""
-        return Curve(np.arange(len(survival), dtype=float), np.clip(survival, 0, 1))
+        return SurvivalCurve(np.arange(len(survival), dtype=float), np.clip(survival, 0, 1))
 
     @property
     def hazards(self) -> Floats:
@@ -63,7 +63,7 @@ class Curve(NamedTuple):
         going_on = np.divide(self.survival, before, out=np.zeros(len(before)), where=before > 0)
         return np.asarray(np.clip(1 - going_on, 0, 1))
 
-    def at(self, times: ArrayLike) -> Floats:
+    def tail_probability(self, times: ArrayLike) -> Floats:
         """Return P(T > t) for each t among `times`."""
         steps_passed = np.searchsorted(self.times, times, "right")
         return np.asarray(np.append(1, self.survival)[steps_passed])
@@ -91,17 +91,17 @@ class Sample:
         return np.searchsorted(ends, times, "right") - np.searchsorted(ends, times)
 
     @cached_property
-    def curve(self) -> Curve:
+    def curve(self) -> SurvivalCurve:
         """Kaplan and Meier's estimate of P(T > t)."""
         times = np.unique(self.times).astype(float)
         hazards = self.count_ended(times) / self.count_at_risk(times)
-        return Curve(times, np.cumprod(1 - hazards, dtype=float))
+        return SurvivalCurve(times, np.cumprod(1 - hazards, dtype=float))
 
 
-Law = Curve | Sample  # exact, or known through runs that follow it
+Law = SurvivalCurve | Sample  # exact, or known through runs that follow it
 
 
-def survival_curve(law: Law) -> Curve:
+def survival_curve(law: Law) -> SurvivalCurve:
     """Return an exact law as it is, and a sampled one as its estimate."""
     return law.curve if isinstance(law, Sample) else law
 
@@ -115,7 +115,7 @@ def evidence_against(sample: Sample, law: Law) -> float:
     """Return the logarithm of the average likelihood ratio. The higher, the worse the law fits."""
     times, ended, trials, chances = _binomial_counts(sample, law)
     piece_count = len(_LEVELS) + 1
-    piece_of_time = np.searchsorted(-_LEVELS, -survival_curve(law).at(times - 1))
+    piece_of_time = np.searchsorted(-_LEVELS, -survival_curve(law).tail_probability(times - 1))
     is_impossible = chances < _IMPOSSIBLE
     starts, ends = np.triu_indices(piece_count + 1, 1)  # of all stretches, in pieces
 
@@ -146,7 +146,7 @@ class _BinomialCounts(NamedTuple):
 
 def _binomial_counts(sample: Sample, law: Law) -> _BinomialCounts:
     """Return how many of the sample's runs end at each time, and what the law says of that."""
-    if isinstance(law, Curve):
+    if isinstance(law, SurvivalCurve):
         times = law.times
         at_risk = sample.count_at_risk(times)
         return _BinomialCounts(times, sample.count_ended(times), at_risk, law.hazards)
@@ -168,7 +168,7 @@ def cumulant(chances: Floats, tilt: Floats | float) -> Floats:
     return np.asarray(np.log(1 - chances + chances * np.exp(tilt)))
 
 
-def widest_gap(sample: Sample, law: Law) -> str:
+def describe_widest_gap(sample: Sample, law: Law) -> str:
     """Return a clause on the time at which the sample's P(T > t) is furthest from the law's.
 
     The distance is Kullback and Leibler's, so a small share that the law all but forbids counts
@@ -177,8 +177,8 @@ def widest_gap(sample: Sample, law: Law) -> str:
     law_curve = survival_curve(law)
     times = np.union1d(sample.curve.times, law_curve.times)
     times = times[times <= min(_last_known_time(sample.curve), _last_known_time(law_curve))]
-    observed = sample.curve.at(times)
-    expected = law_curve.at(times)
+    observed = sample.curve.tail_probability(times)
+    expected = law_curve.tail_probability(times)
 
     # A sample cannot show that a probability is below that of one further run.
     least_probability = 1 / (len(law.times) + 1) if isinstance(law, Sample) else _IMPOSSIBLE
@@ -199,6 +199,6 @@ def widest_gap(sample: Sample, law: Law) -> str:
     )
 
 
-def _last_known_time(curve: Curve) -> float:
+def _last_known_time(curve: SurvivalCurve) -> float:
     """Return up to which time the curve is known, which is for ever once it has reached 0."""
     return float(curve.times[-1]) if curve.survival[-1] else math.inf

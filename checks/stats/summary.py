@@ -1,7 +1,7 @@
 """Sums up a sample of runtimes, and gives confidence intervals for means and their ratios.
 
 A run is censored if it was cut off before it ended, so that its true time is longer.
-docs/reference/statistics.md says how often the intervals were measured to hold.
+docs/evidence.md says how often the intervals were measured to hold.
 """
 
 import math

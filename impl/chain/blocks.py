@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import NoChainError
-from neurodrift.impl.jit import entry, inlined
+from neurodrift.impl.jit import entry_point, inlined
 
 if TYPE_CHECKING:  # scipy.sparse is slow to import
     from scipy.sparse import csr_array
@@ -219,7 +219,7 @@ def _eliminate(leak: Floats, widen: Callable[[Floats, int], Floats]) -> Solver:
     return solve
 
 
-@entry
+@entry_point
 def _invert(moves: Floats, leak: Floats, out: Floats) -> None:
     """Turn the identity matrix `out` into the inverse of D − M. Overwrites `moves` and `leak`.
 

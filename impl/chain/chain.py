@@ -68,14 +68,14 @@ class Chain:
         """The row of `states` at which each state is found."""
         return {tuple(state): index for index, state in enumerate(self.states.tolist())}
 
-    def moved_sums(self, *channels: Floats | Bools) -> Floats:
+    def sums_over_moves(self, *channels: Floats | Bools) -> Floats:
         """Return Σ chance · value over each state's moves, with the value where the move leads.
 
         A channel has a value for each state. The result has the shape (channels, states).
         """
         raise NotImplementedError
 
-    def reached_from(self, states: Bools) -> Bools:
+    def successors(self, states: Bools) -> Bools:
         """Return the states to which one move can lead from any of these."""
         raise NotImplementedError
 
@@ -94,7 +94,7 @@ class Chain:
         """
         raise NotImplementedError
 
-    def times(self, advance: Callable[[int], None] = lambda _: None) -> Times:
+    def hitting_times(self, advance: Callable[[int], None] = lambda _: None) -> Times:
         """Solve the chain. `advance` is told how many further states are solved, now and then.
 
         Raises `NoChainError` if floats cannot hold the answer.
@@ -131,7 +131,7 @@ class Chain:
                 law[law < _LEAST_KEPT_CHANCE] = 0
             yield law
 
-    def work_to_follow(self, times: Sequence[int]) -> float:
+    def nanoseconds_for_laws(self, times: Sequence[int]) -> float:
         """Return about how many nanoseconds `laws` takes for these times."""
         return min(self._costs(_gaps(times)))
 
@@ -175,7 +175,7 @@ class Chain:
         least = self.least_chance * max(longest_mean, 1)
         if self.start @ success >= least:
             return
-        reachable = closure(self.start > 0, self.reached_from)
+        reachable = closure(self.start > 0, self.successors)
         if (reachable & self.on_target).any():
             raise NoChainError(f"The probability of success is above 0 but below {least:.0e}")
 

@@ -15,7 +15,7 @@ from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.chain import chain, proposals
 from neurodrift.impl.chain.blocks import Block, DenseBlock, Plateau
 from neurodrift.impl.space.grid import Space
-from neurodrift.impl.space.loss import Loss, losses, meets
+from neurodrift.impl.space.loss import Loss, are_at_most, losses
 
 
 def levels_and_target(space: Space, states: Ints, target: Loss) -> tuple[Ints, Bools]:
@@ -29,7 +29,7 @@ def levels_and_target(space: Space, states: Ints, target: Loss) -> tuple[Ints, B
         begins_level |= np.diff(part[order]) != 0
     levels = np.empty(len(states), np.int64)
     levels[order] = np.append(0, np.cumsum(begins_level))
-    return levels, meets(space, state_losses, target)
+    return levels, are_at_most(space, state_losses, target)
 
 
 def uniform_start(space: Space) -> Floats:
@@ -66,11 +66,11 @@ class LevelChain(chain.Chain):
         terms_per_state = self._proposals.first.size + self._proposals.second.size
         self.step_work = 1.5 * len(self.states) * terms_per_state
 
-    def moved_sums(self, *channels: Floats | Bools) -> Floats:
+    def sums_over_moves(self, *channels: Floats | Bools) -> Floats:
         """Return Σ chance · value over each state's accepted offspring, for each channel."""
         return self._sweep(np.column_stack(channels).astype(float), self._best_first)
 
-    def reached_from(self, states: Bools) -> Bools:
+    def successors(self, states: Bools) -> Bools:
         """Return the states that are an accepted offspring of any of these."""
         return self._sum_over_parents(states) > 0
 

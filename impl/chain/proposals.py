@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.jit import entry
+from neurodrift.impl.jit import entry_point
 
 
 class Half(NamedTuple):
@@ -76,7 +76,7 @@ def _half(shift_laws: Sequence[Floats]) -> Half:
     return Half(matrix.ravel(), row_starts=size * np.arange(size))
 
 
-@entry
+@entry_point
 def push(proposals: Proposals, sums: Floats, states: Ints, values: Floats) -> None:
     """Add these states to `sums`, each with its row of `values`."""
     for index in range(len(states)):
@@ -88,7 +88,7 @@ def push(proposals: Proposals, sums: Floats, states: Ints, values: Floats) -> No
                     sums[other_a, b, channel] += chances[other_a] * values[index, channel]
 
 
-@entry
+@entry_point
 def pull(proposals: Proposals, sums: Floats, states: Ints, out: Floats) -> None:
     """Fill each state's row of `out` with Σ chance · values, over the offspring pushed so far."""
     for index in range(len(states)):
@@ -101,7 +101,7 @@ def pull(proposals: Proposals, sums: Floats, states: Ints, out: Floats) -> None:
             out[index, channel] = total
 
 
-@entry
+@entry_point
 def sweep(
     proposals: Proposals, sums: Floats, states: Ints, level_ends: Ints, values: Floats, out: Floats
 ) -> None:
@@ -117,7 +117,7 @@ def sweep(
         start = end
 
 
-@entry
+@entry_point
 def fill_moves(
     proposals: Proposals, firsts: Ints, seconds: Ints, levels: Ints, out: Floats
 ) -> None:

@@ -16,8 +16,8 @@ from neurodrift.impl.chain import chain, levels
 from neurodrift.impl.chain.blocks import Band, Block, DenseBlock
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss
-from neurodrift.impl.usercode.explorer import Graph
-from neurodrift.impl.usercode.tape import TINY
+from neurodrift.impl.usercode.draws.tape import LEAST_CHANCE
+from neurodrift.impl.usercode.programs.explorer import Graph
 
 _WIDEST_DENSE = 1000  # in states. A larger component may be a narrow band.
 
@@ -35,14 +35,14 @@ class SparseChain(chain.Chain):
         self.rounding = rounding
         self.step_work = 1.5 * moves.nnz
         # The graph counts any rarer path of draws as TINY, and there can be many such paths.
-        self.least_chance = 1e30 * TINY
+        self.least_chance = 1e30 * LEAST_CHANCE
         self._stay_chances = on_target.astype(float)  # what each row of `moves` lacks to 1
         # scipy numbers a component only after all those that it leads to.
         _, self._components = csgraph.connected_components(moves, connection="strong")
         self.rank = self._components
 
     @staticmethod
-    def of_process(graph: Graph) -> "SparseChain":
+    def from_process(graph: Graph) -> "SparseChain":
         """Return the chain of a process, whose graph has its start, its steps and its target."""
         to_start = slice(graph.ends[0])  # the graph's first moves are those of the start
         start = np.bincount(graph.targets[to_start], graph.chances[to_start], len(graph.states))
@@ -50,7 +50,7 @@ class SparseChain(chain.Chain):
         return SparseChain(graph.states, graph.is_done, start.astype(float), moves, graph.rounding)
 
     @staticmethod
-    def of_mutation(graph: Graph, space: Space, target: Loss) -> "SparseChain":
+    def from_mutation(graph: Graph, space: Space, target: Loss) -> "SparseChain":
         """Return the chain of a (1+1) algorithm from a uniform start.
 
         The graph's moves are the offspring, of which selection keeps those that are no worse.
@@ -71,11 +71,11 @@ class SparseChain(chain.Chain):
         elitist._stay_chances = np.where(on_target, 1, rejected_chances)
         return elitist
 
-    def moved_sums(self, *channels: Floats | Bools) -> Floats:
+    def sums_over_moves(self, *channels: Floats | Bools) -> Floats:
         """Return Σ chance · value over each state's moves, for each channel of values."""
         return np.array([self.moves @ channel.astype(float) for channel in channels])
 
-    def reached_from(self, states: Bools) -> Bools:
+    def successors(self, states: Bools) -> Bools:
         """Return the states to which one move can lead from any of these."""
         return np.asarray(states.astype(float) @ self.moves > 0)
 

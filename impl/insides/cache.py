@@ -73,7 +73,7 @@ def enable(compilable: Any, function: Callable[..., Any]) -> None:
         compilable._cache = _Cache(function)
 
 
-def c_function(
+def uncompiled_c_function(
     function: Callable[..., Any], signature: str, options: dict[str, Any]
 ) -> ccallback.CFunc:
     """Return what `numba.cfunc` gives, but not compiled yet, so that `enable` can come first."""

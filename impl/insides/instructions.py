@@ -52,7 +52,9 @@ def wide_product(_: Any, left: types.Type, right: types.Type) -> Definition:
 
 
 @instruction
-def fused(_: Any, left: types.Type, right: types.Type, addend: types.Type) -> Definition:
+def fused_multiply_add(
+    _: Any, left: types.Type, right: types.Type, addend: types.Type
+) -> Definition:
     """Return left · right + addend with one rounding, which is the same on every machine."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
@@ -111,7 +113,7 @@ def rarely(_: Any, condition: types.Type) -> Definition:
 
 
 @instruction
-def is_raised(_: Any, flag: types.Type) -> Definition:
+def is_flag_set(_: Any, flag: types.Type) -> Definition:
     """Return whether flag[0] is not 0. It is read afresh, since another thread sets it."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
@@ -126,7 +128,7 @@ def is_raised(_: Any, flag: types.Type) -> Definition:
 
 
 @_instruction_of_literals
-def local_words(_: Any, count: types.Type) -> Definition:
+def stack_words(_: Any, count: types.Type) -> Definition:
     """Return a pointer to a constant number of uint64 on the caller's stack.
 
     LLVM keeps a single word in a register.
@@ -201,7 +203,7 @@ def as_matrix(_: Any, flat: types.Type, width: types.Type) -> Definition:
 
 
 @instruction
-def call(
+def call_c_function(
     _: Any, address: types.Type, word: types.Type, first: types.Type, second: types.Type
 ) -> Definition:
     """Call the C function `double f(int64, double, double)` at an address.

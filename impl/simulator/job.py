@@ -18,11 +18,12 @@ from neurodrift.impl.simulator.steps import BY_WEIGHT, Steps
 from neurodrift.impl.space.grid import Space
 from neurodrift.impl.space.loss import Loss, make_scratch
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode import faults, migration
-from neurodrift.impl.usercode.fingerprints import complete_fingerprint
-from neurodrift.impl.usercode.program import Machine, Program
+from neurodrift.impl.usercode import migration
+from neurodrift.impl.usercode.inspection.fingerprints import complete_fingerprint
+from neurodrift.impl.usercode.operators import faults
+from neurodrift.impl.usercode.programs.program import Machine, Program
 
-NEVER: Loss = (-(1 << 61), 0)  # a target that no run meets
+UNREACHABLE_TARGET: Loss = (-(1 << 61), 0)  # a target that no run meets
 # Words left free around what the loop writes, so that two threads never share a cache line.
 _PADDING = 16
 
@@ -38,9 +39,9 @@ class LoopJob(Job):
     evaluation: loop.Evaluation = loop.Evaluation()  # noqa: RUF009
 
     @property
-    def source(self) -> lengths.Lengths | Program:
+    def source(self) -> lengths.StepLengths | Program:
         """Where offspring come from: a law of step lengths, or a user's whole mutation."""
-        return lengths.prepare(self.operator, self.r, self.space.moduli)
+        return lengths.offspring_source(self.operator, self.r, self.space.moduli)
 
     @property
     def state_length(self) -> int:
@@ -56,7 +57,7 @@ class LoopJob(Job):
     def user_code(self) -> tuple[Callable[..., Any], ...]:
         if operators.is_built_in(self.operator):
             return ()
-        return tuple(operators.functions_of(self.operator).values())
+        return tuple(operators.functions_by_role(self.operator).values())
 
     def experiment(self) -> str:
         """Return the digest under which the runs are stored."""
@@ -67,10 +68,10 @@ class LoopJob(Job):
         """Return whether release 0.2.0 is known to have run the user's operator rightly."""
         source = self.source
         if isinstance(source, Program):
-            return migration.ran_as_in_python(source.compiled.values())
-        if type(source) is lengths.ByWeight and self.r > cells.TABLE_LIMIT:
+            return migration.is_sound_in_0_2(source.compilations.values())
+        if type(source) is lengths.LengthsByWeight and self.r > cells.TABLE_LIMIT:
             return False  # that release only probed such weights, and could miss a spike
-        return migration.ran_as_in_python(source.compiled)
+        return migration.is_sound_in_0_2(source.compiled)
 
     def require_valid(self) -> None:
         self.source.require_valid()
@@ -136,13 +137,13 @@ class LoopJob(Job):
             machine = Machine(source, memory.stop)
             mutator = loop.Mutator(machine.kernel("step"), machine.address)
             unused_steps = Steps(BY_WEIGHT, self.r)
-            with machine.program.watched():
+            with machine.program.watch_for_memory():
                 finished = run_loop(unused_steps, mutator)
                 machine.raise_failure()
             return table[:finished]
 
         steps, _keep_alive = source.steps_for_one_thread(self.key)
-        faults.forget()
+        faults.forget_first_fault()
         finished = run_loop(steps, mutator=None)
         if finished < count and not memory.stop[0]:
             raise source.explain_bad_step(self.key, first + finished)
@@ -183,7 +184,9 @@ class LoopJob(Job):
         """Allocate what one thread's loop writes to."""
         gene_count = self.state_length
         source = self.source
-        floats_per_gene = len(source.first_state) if isinstance(source, lengths.ByState) else 0
+        floats_per_gene = (
+            len(source.first_state) if isinstance(source, lengths.LengthsByState) else 0
+        )
         inner = slice(_PADDING, -_PADDING)
 
         padded_rows = np.zeros((5, gene_count + _PADDING), np.int64)  # the outer two stay free

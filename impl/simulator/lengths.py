@@ -20,10 +20,10 @@ from neurodrift.impl.simulator.cells import Cells
 from neurodrift.impl.simulator.probes import probe_operator
 from neurodrift.impl.simulator.steps import BY_SAMPLER, BY_STATE, Steps
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode import callbacks, faults, intervals
-from neurodrift.impl.usercode.callbacks import OperatorFunction, Sampler
-from neurodrift.impl.usercode.compiler import Compiled
-from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.usercode.compiling.compiler import Compilation
+from neurodrift.impl.usercode.operators import callbacks, faults, intervals
+from neurodrift.impl.usercode.operators.callbacks import OperatorFunction, Sampler
+from neurodrift.impl.usercode.programs.program import Program
 
 _WEIGHTS_AT_ONCE = 1 << 16  # returning to Python in between lets Ctrl-C through
 _DRAWS_AT_ONCE = 1024  # of a sampler
@@ -31,7 +31,7 @@ _FIRST_DRAWS = 64  # fewer at the start of a run, which may be short
 _MOST_REPLAYED_DRAWS = 1_000_000
 
 
-class Lengths:
+class StepLengths:
     """Everything that is compiled or tabulated for one operator and one r."""
 
     r: int
@@ -42,9 +42,9 @@ class Lengths:
         raise NotImplementedError
 
     @property
-    def compiled(self) -> list[Compiled]:
+    def compiled(self) -> list[Compilation]:
         """What the compiler made of each of the user's functions."""
-        return [function.compiled for function in self.functions]
+        return [function.compilation for function in self.functions]
 
     @property
     def slow_because(self) -> str | None:
@@ -70,7 +70,7 @@ class Lengths:
         """Return `count` lengths as the loop would draw them, with 0 in place of an invalid one."""
         moves = np.empty(count, np.int64)
         law, _keep_alive = self.steps_for_one_thread(key)
-        faults.forget()
+        faults.forget_first_fault()
         operator_states = np.empty((1, len(law.first_state)))
         steps.draw_many(law, key, moves, operator_states)
         return np.abs(moves)
@@ -82,13 +82,13 @@ class Lengths:
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
         """Return the error for a step that failed. Call it in the thread that drew the step."""
-        return faults.taken() or OperatorError(
+        return faults.pop_first_fault() or OperatorError(
             f"In run {run} at r = {self.r} the operator gave a step outside 1..r, or a state of "
             "another form than its first. Keep both as they must be in every state."
         )
 
 
-class ByWeight(Lengths):
+class LengthsByWeight(StepLengths):
     """Lengths whose chances are proportional to weights: a power law's, or a user's function's."""
 
     def __init__(self, operator: Operator, r: int) -> None:
@@ -111,11 +111,11 @@ class ByWeight(Lengths):
         assert self._weight_function
         weights = np.empty(len(lengths))
         address = self._weight_function.address
-        faults.forget()
+        faults.forget_first_fault()
         for start in range(0, len(lengths), _WEIGHTS_AT_ONCE):
             part = slice(start, start + _WEIGHTS_AT_ONCE)
             steps.tabulate(address, lengths[part].astype(float), float(self.r), weights[part])
-            if fault := faults.taken():
+            if fault := faults.pop_first_fault():
                 raise fault
         return weights
 
@@ -154,13 +154,13 @@ class ByWeight(Lengths):
     def _bounded_cells(self) -> Cells:
         """Return cells without a table, by calling the weight on whole intervals of lengths."""
         self.weights(cells.probe_lengths(self.r))  # a weight that fails is explained first
-        interval_weight = intervals.on_intervals(self.operator.weight)
+        interval_weight = intervals.extend_to_intervals(self.operator.weight)
 
         def bounds(first: int, last: int) -> tuple[float, float] | None:
             if float(first) == float(last):  # the weight gets floats, and cannot tell them apart
                 (weight,) = self.weights(np.array([first]))
                 return weight, weight
-            return intervals.bounds(interval_weight, first, last, self.r)
+            return intervals.weight_bounds(interval_weight, first, last, self.r)
 
         try:
             return cells.bounded_cells(bounds, self.r)
@@ -176,7 +176,7 @@ class ByWeight(Lengths):
         return self._steps, self  # drawing by weights changes nothing, so threads share them
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
-        return faults.taken() or OperatorError(
+        return faults.pop_first_fault() or OperatorError(
             f"In run {run} at r = {self.r}, the weight of a step was higher than expected. It must "
             "depend on the step and r alone."
         )
@@ -200,17 +200,17 @@ class ByWeight(Lengths):
         return OperatorFunction("weight", self.operator.weight, probes)
 
 
-class BySampler(ByWeight):
+class LengthsBySampler(LengthsByWeight):
     """Lengths that the loop takes from a user's sampler. The weights serve the exact chain."""
 
     @property
     def functions(self) -> list[OperatorFunction | Sampler]:
         return [self._sampler]
 
-    def sampled(self, rng: np.random.Generator) -> Any:
+    def sample_in_python(self, rng: np.random.Generator) -> Any:
         """Call the sampler once in Python, and return whatever it gives, unchecked."""
         assert self.operator.sample
-        return faults.called("sample", self.operator.sample, rng, self.r)
+        return faults.call_or_explain("sample", self.operator.sample, rng, self.r)
 
     def steps_for_one_thread(self, key: int) -> tuple[Steps, object]:
         """Return steps that come from a buffer, which the loop asks Python to refill."""
@@ -226,19 +226,19 @@ class BySampler(ByWeight):
             self._sampler.fill(rng, self.r, buffer[:count])
             return count
 
-        callback = callbacks.interpreted(refill)
+        callback = callbacks.python_callback(refill)
         return Steps(BY_SAMPLER, self.r, refill_address=callback.address, buffer=buffer), callback
 
     def explain_bad_step(self, key: int, run: int) -> OperatorError:
         """Replay a compiled sampler in Python, to name the value or the exception that it gave."""
-        if fault := faults.taken():
+        if fault := faults.pop_first_fault():
             return fault
         rng = np.random.default_rng([key, run])
         for _ in range(_MOST_REPLAYED_DRAWS):
-            length = self.sampled(rng)
-            if not faults.is_allowed("sample", length, self.r):
-                return faults.refused("sample", (rng, self.r), length)
-        return Lengths.explain_bad_step(self, key, run)
+            length = self.sample_in_python(rng)
+            if not faults.is_valid_value("sample", length, self.r):
+                return faults.invalid_value_error("sample", (rng, self.r), length)
+        return StepLengths.explain_bad_step(self, key, run)
 
     @shared_property
     def _sampler(self) -> Sampler:
@@ -246,7 +246,7 @@ class BySampler(ByWeight):
         return Sampler(self.operator.sample, self.r)
 
 
-class ByState(Lengths):
+class LengthsByState(StepLengths):
     """Lengths from an operator that keeps a state for each gene, such as a step size."""
 
     def __init__(self, operator: AdaptiveOperator, r: int) -> None:
@@ -297,10 +297,10 @@ class ByState(Lengths):
 
 
 @lru_cache(maxsize=64)
-def prepare(
+def offspring_source(
     operator: operators.AnyOperator, r: int, moduli: tuple[int, ...] = ()
-) -> Lengths | Program:
-    """Return what makes offspring for this operator at r: its `Lengths`, or a mutation's program.
+) -> StepLengths | Program:
+    """Return what makes offspring at r: the operator's `StepLengths`, or a mutation's program.
 
     `moduli` says how many values each gene has, which only a mutation needs. The result is cached,
     so that an operator is compiled and tabulated once.
@@ -308,7 +308,7 @@ def prepare(
     if isinstance(operator, Mutation):
         return Program(f"mutation {operator.name}", r, operator.py_func, moduli=moduli)
     if isinstance(operator, AdaptiveOperator):
-        return ByState(operator, r)
+        return LengthsByState(operator, r)
     if operator.sample:
-        return BySampler(operator, r)
-    return ByWeight(operator, r)
+        return LengthsBySampler(operator, r)
+    return LengthsByWeight(operator, r)

@@ -13,8 +13,8 @@ from numba import int64
 
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.insides.instructions import is_raised, local_words, rarely, record, view
-from neurodrift.impl.jit import ONE, ZERO, entry, helper, inlined
+from neurodrift.impl.insides.instructions import is_flag_set, rarely, record, stack_words, view
+from neurodrift.impl.jit import ONE, ZERO, compiled_helper, entry_point, inlined
 from neurodrift.impl.runs import BETTER, LOG_OUTCOME, LOG_POINTS, LOG_STATE, LOG_TIME, WORSE
 from neurodrift.impl.simulator import seen
 from neurodrift.impl.simulator.mutations import BLOCK_ROWS, Block, fill_block
@@ -28,8 +28,8 @@ from neurodrift.impl.simulator.steps import (
     update_operator,
 )
 from neurodrift.impl.space.grid import Grid
-from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
-from neurodrift.impl.usercode.tape import TAPE, Kernel, take, wrap
+from neurodrift.impl.space.loss import Loss, Scratch, is_at_most, loss
+from neurodrift.impl.usercode.draws.tape import TAPE_HEADER, Kernel, run_kernel, wrap_genes
 
 
 class Evaluation(NamedTuple):
@@ -78,7 +78,7 @@ class Memory(NamedTuple):
     stop: Ints  # one flag, by which another thread ends the work
 
 
-@entry
+@entry_point
 def run_many(
     grid: Grid,
     steps: Steps,
@@ -100,8 +100,8 @@ def run_many(
     The phases of an iteration stay in one function, since they share a dozen local variables that
     have to remain in registers.
     """
-    stream = local_words(1)  # random numbers for the start and the mutations
-    point_stream = local_words(1)  # and for the points
+    stream = stack_words(1)  # random numbers for the start and the mutations
+    point_stream = stack_words(1)  # and for the points
     genes = memory.genes
     offspring = memory.offspring
     block = memory.block
@@ -111,14 +111,16 @@ def run_many(
 
     for run in range(first, first + len(out)):
         # Begin the run. A uniform gene is drawn from 0..r, and the angle r is the angle 0.
-        stream[0] = streams.seeded(rules.key, 2 * run)
-        point_stream[0] = streams.seeded(rules.key, 2 * run + 1)
+        stream[0] = streams.initial_state(rules.key, 2 * run)
+        point_stream[0] = streams.initial_state(rules.key, 2 * run + 1)
         reset_operator(steps, operator_states)
         for gene in range(gene_count):
-            value = rules.start[gene] if len(rules.start) else streams.below(stream, grid.r + 1)
+            value = (
+                rules.start[gene] if len(rules.start) else streams.integer_below(stream, grid.r + 1)
+            )
             genes[gene] = value if value < rules.moduli[gene] else 0
         if mutator is not None:
-            record(mutator.tape, TAPE)["stream"] = stream[0]
+            record(mutator.tape, TAPE_HEADER)["stream"] = stream[0]
         parent_loss = loss(grid, genes, scratch)
         level = ZERO  # the index into `levels`, which rises as the loss falls
         row = np.uint64(BLOCK_ROWS)  # the block's next row. There is none yet.
@@ -127,7 +129,7 @@ def run_many(
         stalled_rounds = 0
         recorded: Any = np.int64(0)  # how many of the `record_times` have their genes
         deadline = rules.cap  # the time at which the run, or the round, is cut off
-        is_finished = at_most(parent_loss, rules.target, grid.slack)
+        is_finished = is_at_most(parent_loss, rules.target, grid.slack)
         if len(memory.log):
             _append_to_log(memory, genes, 0, BETTER, 0)
         if seen_points is not None:
@@ -136,7 +138,7 @@ def run_many(
         while not is_finished:
             # In rounds: once the parent fits or the round has stalled, begin the next round.
             if seen_points is not None and evaluation.rounds:
-                if is_raised(memory.stop):
+                if is_flag_set(memory.stop):
                     return run - first
                 fits = mistakes <= evaluation.errors
                 if fits or time == deadline < rules.cap:
@@ -154,7 +156,7 @@ def run_many(
                 moves = block.moves[ZERO]  # unused, but numba needs a value
             else:
                 if row == BLOCK_ROWS:
-                    if is_raised(memory.stop):
+                    if is_flag_set(memory.stop):
                         return run - first
                     while parent_loss[0] < levels[level + ONE]["loss_limit"]:
                         level += ONE
@@ -173,7 +175,7 @@ def run_many(
 
             # Make the offspring.
             if mutator is not None:
-                if is_raised(memory.stop):
+                if is_flag_set(memory.stop):
                     return run - first
                 if not _apply_mutator(mutator, genes, offspring, rules.moduli):
                     return run - first
@@ -187,12 +189,12 @@ def run_many(
             # Compare it with the parent: by the true loss, or by the mistakes on the points seen.
             if seen_points is None:
                 offspring_loss = loss(grid, offspring, scratch)
-                is_accepted = at_most(offspring_loss, parent_loss, grid.slack)
-                is_tie = at_most(parent_loss, offspring_loss, grid.slack)  # if it is accepted
+                is_accepted = is_at_most(offspring_loss, parent_loss, grid.slack)
+                is_tie = is_at_most(parent_loss, offspring_loss, grid.slack)  # if it is accepted
                 point_count = 0
             else:
                 points_due = time * evaluation.batch  # skipped iterations draw theirs too
-                while seen.count_points(seen_points) < points_due and not is_raised(memory.stop):
+                while seen.count_points(seen_points) < points_due and not is_flag_set(memory.stop):
                     seen.draw_point(seen_points, grid, point_stream)
                 mistakes = seen.count_mistakes(seen_points, grid, genes)
                 offspring_mistakes = seen.count_mistakes(seen_points, grid, offspring)
@@ -213,13 +215,13 @@ def run_many(
             if is_accepted:
                 if rarely(recorded < len(rules.record_times)):
                     result = out[run - first]
-                    recorded = runs.keep_state(result, genes, rules.record_times, recorded, time)
+                    recorded = runs.record_state(result, genes, rules.record_times, recorded, time)
                 genes, offspring = offspring, genes
                 parent_loss = offspring_loss
-                is_finished = at_most(parent_loss, rules.target, grid.slack)
+                is_finished = is_at_most(parent_loss, rules.target, grid.slack)
 
         # Write the run's row.
-        if is_raised(memory.stop):
+        if is_flag_set(memory.stop):
             return run - first
         result = out[run - first]
         result[runs.TIME] = time
@@ -232,7 +234,7 @@ def run_many(
             result[runs.POINTS] = seen.count_points(seen_points)
         for gene in range(gene_count):
             result[runs.STATE + np.int64(gene)] = genes[gene]
-        runs.keep_state(result, genes, rules.record_times, recorded, rules.cap + 1)
+        runs.record_state(result, genes, rules.record_times, recorded, rules.cap + 1)
     return len(out)
 
 
@@ -250,17 +252,19 @@ def _wrapped_sum(value: int, move: int, modulus: int) -> int:
 @inlined
 def _apply_mutator(mutator: Mutator, genes: Ints, offspring: Ints, moduli: Any) -> bool:
     """Let a user's mutation make `offspring` from `genes`. Returns False if it failed."""
-    state = view(record(mutator.tape, TAPE)["current"], int64, len(moduli))
+    state = view(record(mutator.tape, TAPE_HEADER)["current"], int64, len(moduli))
     for gene in range(len(moduli)):
         state[gene] = genes[gene]
-    status = take(mutator.kernel, mutator.tape, 1.0)  # one step, which changes `state` in place
-    wrap(state, moduli)
+    status = run_kernel(
+        mutator.kernel, mutator.tape, 1.0
+    )  # one step, which changes `state` in place
+    wrap_genes(state, moduli)
     for gene in range(len(moduli)):
         offspring[gene] = state[gene]
     return not math.isnan(status)
 
 
-@helper
+@compiled_helper
 def _append_to_log(memory: Memory, genes: Ints, time: int, outcome: int, point_count: int) -> None:
     """Add a row to the log. If the log is full, the row is only counted."""
     if memory.log_count[0] < len(memory.log):

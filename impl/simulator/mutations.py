@@ -42,7 +42,7 @@ def fill_block(
     The three passes draw the numbers of skipped iterations, the genes that mutate, and their moves.
     """
     for row in range(BLOCK_ROWS):
-        block.skipped[row] = _iterations_to_skip(level, streams.word(stream))
+        block.skipped[row] = _iterations_to_skip(level, streams.next_word(stream))
 
     flat_moves = block.moves.flat
     envelope_share = level["envelope_share"]
@@ -53,7 +53,7 @@ def fill_block(
         none_mutated = True
         for gene in range(gene_count):
             # To spare all branches, every place is written down, and counted only if it mutates.
-            bits = streams.word(stream)
+            bits = streams.next_word(stream)
             mutates_anyway = bits <= later_threshold
             mutates_as_first = none_mutated & (bits <= level["first_threshold"][gene])
             mutates = mutates_anyway | mutates_as_first

@@ -10,8 +10,8 @@ import numpy as np
 
 from neurodrift.impl.errors import OperatorError
 from neurodrift.impl.operators import AdaptiveOperator
-from neurodrift.impl.usercode import faults
-from neurodrift.impl.usercode.callbacks import Probes
+from neurodrift.impl.usercode.operators import faults
+from neurodrift.impl.usercode.operators.callbacks import Probes
 
 OperatorState = float | tuple[float, ...]
 
@@ -31,7 +31,9 @@ def probe_operator(operator: AdaptiveOperator, r: int) -> OperatorProbes:
     """
     rng = np.random.default_rng(0)
     float_r = float(r)
-    first_state = _as_state("start", faults.called("start", operator.start, float_r), like=None)
+    first_state = _as_state(
+        "start", faults.call_or_explain("start", operator.start, float_r), like=None
+    )
     random_outcomes = rng.integers(-1, 2, 300).astype(float).tolist()
     outcomes = [-1.0] * 300 + [1.0] * 150 + random_outcomes
 
@@ -41,10 +43,10 @@ def probe_operator(operator: AdaptiveOperator, r: int) -> OperatorProbes:
         u = rng.random()
         probes.step.append((state, u, float_r))
         probes.update.append((state, outcome, float_r))
-        length = faults.called("step", operator.step, state, u, float_r)
-        if not faults.is_allowed("step", length, r):
-            raise faults.refused("step", (state, u, r), length)
-        next_state = faults.called("update", operator.update, state, outcome, float_r)
+        length = faults.call_or_explain("step", operator.step, state, u, float_r)
+        if not faults.is_valid_value("step", length, r):
+            raise faults.invalid_value_error("step", (state, u, r), length)
+        next_state = faults.call_or_explain("update", operator.update, state, outcome, float_r)
         state = _as_state("update", next_state, like=first_state)
     return probes
 

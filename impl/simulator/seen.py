@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from neurodrift.impl import streams
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.jit import helper, inlined
+from neurodrift.impl.jit import compiled_helper, inlined
 from neurodrift.impl.space.grid import Grid
 from neurodrift.impl.space.loss import find_covered_spans, find_piece
 
@@ -65,7 +65,7 @@ def make_seen_points(capacity: int, grid: Grid) -> SeenPoints:
     )
 
 
-@helper
+@compiled_helper
 def clear(points: SeenPoints) -> None:
     """Forget all points. After a short run, it is faster to reset only what they touched."""
     if 256 * count_points(points) < len(points.roots):
@@ -89,10 +89,10 @@ def count_points(points: SeenPoints) -> int:
     return int(points.totals[_ALL])
 
 
-@helper
+@compiled_helper
 def draw_point(points: SeenPoints, grid: Grid, stream: streams.Stream) -> None:
     """Draw a uniform point of the circle, and add it to the Fenwick tree and to its bucket."""
-    position = streams.below(stream, grid.circle)
+    position = streams.integer_below(stream, grid.circle)
     sign = find_piece(grid, position)["slope"]  # −1 inside the problem's arcs, and +1 outside
     points.totals[_ALL] += 1
     points.totals[_POSITIVE] += sign < 0
@@ -121,7 +121,7 @@ def draw_point(points: SeenPoints, grid: Grid, stream: streams.Stream) -> None:
             nodes[parent]["children"][side] = new_node
 
 
-@helper
+@compiled_helper
 def count_mistakes(points: SeenPoints, grid: Grid, genes: Ints) -> int:
     """Return how many of the points the network with these genes misclassifies."""
     mistakes = points.totals[_POSITIVE]  # those of a network that covers nothing

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from neurodrift.impl import operators, streams
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.insides.instructions import call, local_words, rarely
-from neurodrift.impl.jit import ONE, entry, helper, inlined
+from neurodrift.impl.insides.instructions import call_c_function, rarely, stack_words
+from neurodrift.impl.jit import ONE, compiled_helper, entry_point, inlined
 from neurodrift.impl.simulator.cells import Cells
 
 # The kinds of operator.
@@ -106,7 +106,7 @@ def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: 
     By weight, the step comes from the first cells only, which make up `envelope_share` of all.
     """
     # The word's top 53 bits give the cell or the ticket, 10 the slice, and the last one the sign.
-    bits = streams.word(stream)
+    bits = streams.next_word(stream)
     if rarely(steps.kind == BY_SAMPLER):
         return _apply_sign(_next_from_buffer(steps.refill_address, steps.buffer, run), bits)
     if steps.kind == BY_STATE:
@@ -121,7 +121,7 @@ def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: 
         cell = steps.cells[index]
 
         # Pick a length in the cell, and accept it with the chance weight/ceiling.
-        length = cell["low"] + (np.int64(streams.word(stream)) & cell["mask"])
+        length = cell["low"] + (np.int64(streams.next_word(stream)) & cell["mask"])
         height = np.int64(bits >> ONE) & (_SLICES - 1)  # in slices, rounded down
         if not rarely(height >= cell["sure_slices"]):
             return _apply_sign(length, bits)
@@ -130,7 +130,7 @@ def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: 
             return 0
         if height + streams.uniform(stream) < chance * _SLICES:
             return _apply_sign(length, bits)
-        bits = streams.word(stream)
+        bits = streams.next_word(stream)
 
 
 @inlined
@@ -144,7 +144,11 @@ def resolve_tickets(steps: Steps, states: Floats, moves: Ints, gene_count: strea
         ticket = moves[gene]
         u = (abs(ticket) - 1) * 2.0**-53
         if rarely(steps.step_address != 0):
-            length = call(steps.step_address, _row_address(states, gene), u, r) if ticket else 1.0
+            length = (
+                call_c_function(steps.step_address, _row_address(states, gene), u, r)
+                if ticket
+                else 1.0
+            )
             if not (length >= 1 and length - r < 1):  # NaN fails too, and r + 1 could round to r
                 return False
         else:
@@ -165,7 +169,9 @@ def update_operator(
     for gene in range(gene_count):
         if rarely(steps.update_address != 0):
             state = _row_address(states, gene)  # which the user's function overwrites
-            if moves[gene] and math.isnan(call(steps.update_address, state, float(outcome), r)):
+            if moves[gene] and math.isnan(
+                call_c_function(steps.update_address, state, float(outcome), r)
+            ):
                 return False
         else:
             # Both sizes are computed and one is picked, since a branch would be a coin toss.
@@ -174,11 +180,11 @@ def update_operator(
     return True
 
 
-@entry
+@entry_point
 def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
     """Fill `out` with moves of one gene whose state stays as it begins, and 0 for each fault."""
-    stream = local_words(1)
-    stream[0] = streams.seeded(key, 0)
+    stream = stack_words(1)
+    stream[0] = streams.initial_state(key, 0)
     reset_operator(steps, states)
     for index in range(len(out)):
         out[index] = draw_move(steps, stream, 1.0, 0)
@@ -187,11 +193,11 @@ def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
             out[index] = 0
 
 
-@entry
+@entry_point
 def tabulate(weight_address: int, lengths: Floats, r: float, out: Floats) -> None:
     """Fill `out` with the user's weight of each of the lengths."""
     for index in range(len(out)):
-        out[index] = call(weight_address, 0, lengths[index], r)
+        out[index] = call_c_function(weight_address, 0, lengths[index], r)
 
 
 @inlined
@@ -207,20 +213,20 @@ def _row_address(states: Floats, gene: streams.Word) -> int:
     return int(np.int64(states.ctypes.data) + np.int64(gene) * states.strides[0])
 
 
-@helper
+@compiled_helper
 def _weight(address: int, exponent: float, length: int, r: int) -> float:
     """Return the user's weight of a length, or the power law's if the address is 0."""
     if address:
-        return float(call(address, 0, float(length), float(r)))
+        return float(call_c_function(address, 0, float(length), float(r)))
     return 1 / length if exponent == 1 else float(float(length) ** -exponent)
 
 
-@helper
+@compiled_helper
 def _next_from_buffer(refill_address: int, buffer: Ints, run: int) -> int:
     """Return the sampler's next length, or 0 if it failed. An exhausted buffer is refilled."""
     if buffer[_NEXT] == buffer[_FILLED]:
         is_new_run = 1.0 if buffer[_FILLED] == 0 else 0.0
-        count = call(refill_address, run, is_new_run, 0.0)
+        count = call_c_function(refill_address, run, is_new_run, 0.0)
         if math.isnan(count):
             return 0
         buffer[_NEXT] = 0

@@ -118,18 +118,18 @@ class Space:
         return one_neuron * self.neurons
 
     @property
-    def states(self) -> int:
+    def state_count(self) -> int:
         """How many states there are."""
         return math.prod(self.moduli)
 
     def all_states(self, start: int = 0, stop: int | None = None) -> Ints:
         """Return the states as rows in lexicographic order, or the slice start:stop of those."""
-        end = self.states if stop is None else min(stop, self.states)
+        end = self.state_count if stop is None else min(stop, self.state_count)
         genes = np.unravel_index(np.arange(start, end), self.moduli)
         return np.stack(genes, axis=1)
 
     @property
-    def turn(self) -> Fraction:
+    def origin(self) -> Fraction:
         """The angle of unit 0, in units of π. It makes the first fixed angle a whole number."""
         return self.angles[0] if self.angles else Fraction(0)
 
@@ -195,7 +195,7 @@ class Space:
         grid = self.grid
         return divmod(math.floor(loss * grid.circle * grid.denominator), grid.denominator)
 
-    def to_loss(self, whole: int, part: int) -> Fraction:
+    def to_fraction(self, whole: int, part: int) -> Fraction:
         """Return a loss in units as an exact share of the circle."""
         units = int(whole) + Fraction(int(part), self.grid.denominator)
         return units / self.grid.circle
@@ -207,7 +207,7 @@ class Space:
 
     def _position(self, angle: Fraction) -> Fraction:
         """Return the share of the circle from unit 0 to an angle, which is in units of π."""
-        return (angle - self.turn) % 2 / 2
+        return (angle - self.origin) % 2 / 2
 
     def _gene_index(self, name: str) -> int:
         return self.gene_names.index(name) if name in self.gene_names else FIXED

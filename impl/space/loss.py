@@ -12,7 +12,7 @@ import numpy as np
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.insides.instructions import rarely
-from neurodrift.impl.jit import ONE, entry, helper, inlined
+from neurodrift.impl.jit import ONE, compiled_helper, entry_point, inlined
 from neurodrift.impl.space.grid import FIXED, SECTOR_BITS, Grid, Space
 from neurodrift.impl.space.sphere import cap_loss
 from neurodrift.impl.space.widths import biased_half_width
@@ -42,7 +42,7 @@ def losses(space: Space, states: Ints) -> Ints:
     return _losses_and_half_widths(space, states)[:, :2]
 
 
-def meets(space: Space, measured: Ints, target: Loss) -> Bools:
+def are_at_most(space: Space, measured: Ints, target: Loss) -> Bools:
     """Return whether each row (whole, part) is at most the target, or ties with it."""
     whole, part = measured.T
     return np.asarray(whole - space.grid.slack < target[0] + (part <= target[1]))
@@ -59,7 +59,7 @@ def _losses_and_half_widths(space: Space, states: Ints) -> Ints:
     return out
 
 
-@entry
+@entry_point
 def _measure(grid: Grid, states: Ints, scratch: Scratch | None, out: Ints) -> None:
     """Fill each row of `out` with a state's whole loss, its part, and its first half-width."""
     for row in range(len(states)):
@@ -96,7 +96,7 @@ def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
 
 
 @inlined
-def at_most(left: Loss, right: Loss, slack: int) -> bool:
+def is_at_most(left: Loss, right: Loss, slack: int) -> bool:
     """Return whether left ≤ right + slack, where the slack is in whole units.
 
     Adding the comparison of the parts turns < into ≤ where it has to, and needs no branch.
@@ -104,7 +104,7 @@ def at_most(left: Loss, right: Loss, slack: int) -> bool:
     return left[0] - slack < right[0] + (left[1] <= right[1])
 
 
-@helper
+@compiled_helper
 def find_covered_spans(grid: Grid, genes: Ints, spans: Ints) -> int:
     """Write what the network covers into `spans`, and return how many rows that takes.
 
@@ -192,7 +192,7 @@ def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
     return biased_half_width(grid.circle, bend, bias, margin)
 
 
-@helper
+@compiled_helper
 def _general_loss(grid: Grid, genes: Ints, scratch: Scratch) -> Loss:
     """Return the loss of any network.
 
@@ -227,7 +227,7 @@ def _add_span(grid: Grid, total: Loss, start: int, end: int) -> Loss:
     return whole + carry, part - carry * grid.denominator
 
 
-@helper
+@compiled_helper
 def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
     """Return the loss as a share of the sphere, in three or more dimensions.
 

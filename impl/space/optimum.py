@@ -27,27 +27,27 @@ _QUADRATURE_BUDGET = 300_000
 _CLOUD_BUDGET = 30_000
 
 
-class Best(NamedTuple):
+class BestPoint(NamedTuple):
     """A grid point with its loss. These compare by loss first, so `min` picks the better one."""
 
     loss: Loss
     genes: tuple[int, ...]
 
 
-def best_point(space: Space) -> Best | None:
+def best_point(space: Space) -> BestPoint | None:
     """Return a point of least loss, or None if it is too costly to find."""
     if space.neurons == 1:
         best = _best_single_neuron(space)
         if best is not None:
             return best
-    if space.states <= _evaluation_budget(space):
+    if space.state_count <= _evaluation_budget(space):
         return best_of_all(space)
     return _build_perfect_point(space)
 
 
-def best_of_all(space: Space) -> Best:
+def best_of_all(space: Space) -> BestPoint:
     """Return a point of least loss, by computing the loss of every point."""
-    starts = range(0, space.states, _STATES_AT_ONCE)
+    starts = range(0, space.state_count, _STATES_AT_ONCE)
     batches = (space.all_states(start, start + _STATES_AT_ONCE) for start in starts)
     return min(_best_among(space, states) for states in batches)
 
@@ -58,20 +58,20 @@ def _evaluation_budget(space: Space) -> int:
     return _CLOUD_BUDGET if space.is_sampled else _QUADRATURE_BUDGET
 
 
-def _best_among(space: Space, states: Ints) -> Best:
+def _best_among(space: Space, states: Ints) -> BestPoint:
     """Return the first of these states that has the least loss."""
     whole, part = losses(space, states).T
     least_in_whole = np.flatnonzero(whole == whole.min())
     index = least_in_whole[part[least_in_whole].argmin()]
-    return Best((int(whole[index]), int(part[index])), tuple(states[index].tolist()))
+    return BestPoint((int(whole[index]), int(part[index])), tuple(states[index].tolist()))
 
 
-def _is_perfect(space: Space, best: Best) -> bool:
+def _is_perfect(space: Space, best: BestPoint) -> bool:
     """Return whether the point's loss ties with 0."""
     return best.loss <= (space.grid.slack, 0)
 
 
-def _best_single_neuron(space: Space) -> Best | None:
+def _best_single_neuron(space: Space) -> BestPoint | None:
     """Return the best neuron, if a search near the problem's ends is sure to find it in time."""
     best = _best_near_corners(space, bias_genes=np.array([space.r // 2]))
     if _is_perfect(space, best):
@@ -88,7 +88,7 @@ def _best_single_neuron(space: Space) -> Best | None:
     return _best_near_corners(space, bias_genes=np.arange(space.r + 1))
 
 
-def _best_near_corners(space: Space, bias_genes: Ints) -> Best:
+def _best_near_corners(space: Space, bias_genes: Ints) -> BestPoint:
     """Return the best neuron whose arc ends near the problem's ends.
 
     In the plane the loss is piecewise linear in the two ends of the neuron's arc, and bends only
@@ -163,7 +163,7 @@ def _bisect_to_widths(space: Space, states: Ints, gene: int, widths: Ints) -> No
     states[:, gene] = low
 
 
-def _build_perfect_point(space: Space) -> Best | None:
+def _build_perfect_point(space: Space) -> BestPoint | None:
     """Return a point without loss, made of neurons that each fit an arc or a piece of one.
 
     Returns None if this fails, although such a point may exist.

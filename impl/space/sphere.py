@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from neurodrift.impl.arrays import Floats
-from neurodrift.impl.jit import entry, helper
+from neurodrift.impl.jit import compiled_helper, entry_point
 
 CLOUD_POINTS = 1 << 14
 # Hoeffding: a given network's loss on the cloud is this close to its true loss with chance 99.9%.
@@ -39,7 +39,7 @@ def labelled_cloud(dimension: int, arcs: Floats) -> Floats:
     return np.vstack([points, is_positive])
 
 
-@entry
+@entry_point
 def cap_loss(dimension: int, arcs: Floats, spread: float, angle: float, radius: float) -> float:
     """Return the share of the sphere on which one cap and the problem's wedges disagree.
 
@@ -69,7 +69,7 @@ def cap_loss(dimension: int, arcs: Floats, spread: float, angle: float, radius: 
     return min(max(1 - loss if is_inverted else loss, 0.0), 1.0)
 
 
-@helper
+@compiled_helper
 def _cap_share(dimension: int, cosine: float, sine: float) -> float:
     """Return the share of the sphere within the angle α of a pole, given cos α and sin α.
 
@@ -91,7 +91,7 @@ def _cap_share(dimension: int, cosine: float, sine: float) -> float:
     return share
 
 
-@helper
+@compiled_helper
 def _share_beyond(dimension: int, spread: float, radius: float, offset: float) -> float:
     """Return the share of the sphere in a cap whose polar angle is `offset` to π past the centre's.
 
@@ -115,7 +115,7 @@ def _share_beyond(dimension: int, spread: float, radius: float, offset: float) -
     return (tail if first > 0 else 2 * from_zero - tail) / (2 * math.pi)
 
 
-@helper
+@compiled_helper
 def _integral_up_to(
     dimension: int, wall: float, sine: float, cosine: float, last: float, length: float
 ) -> float:

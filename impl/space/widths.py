@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from neurodrift.impl.insides.instructions import fused
+from neurodrift.impl.insides.instructions import fused_multiply_add
 from neurodrift.impl.jit import inlined
 
 _KNOTS = 256  # to a radian, and to a unit of sine
@@ -35,9 +35,9 @@ def biased_half_width(circle: int, bend: int, bias: float, margin: float) -> int
     """
     from_right_angle = abs((circle >> 2) - bend) * (math.tau / circle)
     versine = _versine(from_right_angle)  # 1 − sin θ
-    below_one = fused(abs(bias), versine, margin)  # 1 − |b| sin θ
-    sine = fused(-abs(bias), versine, abs(bias))  # |b| sin θ
-    cosine = math.sqrt(fused(below_one, sine, below_one))  # √((1 − sine)(1 + sine))
+    below_one = fused_multiply_add(abs(bias), versine, margin)  # 1 − |b| sin θ
+    sine = fused_multiply_add(-abs(bias), versine, abs(bias))  # |b| sin θ
+    cosine = math.sqrt(fused_multiply_add(below_one, sine, below_one))  # √((1 − sine)(1 + sine))
     narrowing = int(_arcsine(sine, cosine) * math.copysign(circle / math.tau, bias))
     return min(max(bend - narrowing, 0), circle >> 1)
 
@@ -49,14 +49,22 @@ def _versine(angle: float) -> float:
     With the knot k just below the angle and the rest x, it is vers k + cos k·vers x + sin k·sin x.
     """
     index = np.uint64(np.int64(angle * _KNOTS))
-    rest = fused(np.floor(angle * _KNOTS), -1 / _KNOTS, angle)
+    rest = fused_multiply_add(np.floor(angle * _KNOTS), -1 / _KNOTS, angle)
     square = rest * rest
-    rest_sine = fused(rest * square, fused(square, 1 / 120, -1 / 6), rest)  # x − x³/3! + x⁵/5!
+    rest_sine = fused_multiply_add(
+        rest * square, fused_multiply_add(square, 1 / 120, -1 / 6), rest
+    )  # x − x³/3! + x⁵/5!
     # x²/2! − x⁴/4! + x⁶/6!
-    rest_versine = square * fused(square, fused(square, 1 / 720, -1 / 24), 1 / 2)
+    rest_versine = square * fused_multiply_add(
+        square, fused_multiply_add(square, 1 / 720, -1 / 24), 1 / 2
+    )
     knot_versine = _BY_ANGLE[index, 0]
     knot_sine = _BY_ANGLE[index, 1]
-    return float(fused(knot_sine, rest_sine, fused(1 - knot_versine, rest_versine, knot_versine)))
+    return float(
+        fused_multiply_add(
+            knot_sine, rest_sine, fused_multiply_add(1 - knot_versine, rest_versine, knot_versine)
+        )
+    )
 
 
 @inlined
@@ -70,11 +78,11 @@ def _arcsine(sine: float, cosine: float) -> float:
     index = np.uint64(np.int64(sine * _KNOTS))
     knot_sine = _BY_SINE[index, 1]
     knot_cosine = _BY_SINE[index, 2]
-    rest = fused(-cosine, knot_sine, sine * knot_cosine)  # x, which is at most 0.045
+    rest = fused_multiply_add(-cosine, knot_sine, sine * knot_cosine)  # x, which is at most 0.045
     square = rest * rest
-    low_terms = fused(square, 3 / 40, 1 / 6)
-    high_terms = fused(square, 35 / 1152, 5 / 112)
+    low_terms = fused_multiply_add(square, 3 / 40, 1 / 6)
+    high_terms = fused_multiply_add(square, 35 / 1152, 5 / 112)
     cube = rest * square
-    series = fused(square * square, high_terms, low_terms)  # (arcsin x − x)/x³
+    series = fused_multiply_add(square * square, high_terms, low_terms)  # (arcsin x − x)/x³
     knot = _BY_SINE[index, 0]
-    return float(fused(cube, series, knot + rest))
+    return float(fused_multiply_add(cube, series, knot + rest))

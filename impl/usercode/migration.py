@@ -8,9 +8,9 @@ constructs whose compiled form can differ from Python, so they also tell which r
 from collections.abc import Iterable
 
 from neurodrift.impl.usercode.allowed import array_guards, limits, randomness
-from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.compiling.compiler import Compilation
 from neurodrift.impl.usercode.inspection.bytecode import all_names
-from neurodrift.impl.usercode.references import user_codes
+from neurodrift.impl.usercode.inspection.references import user_codes
 
 KEY_PREFIX = "checked:"
 
@@ -39,7 +39,7 @@ _HARMLESS_GUARDS = (
 )
 
 
-def ran_as_in_python(compilations: Iterable[Compiled]) -> bool:
+def is_sound_in_0_2(compilations: Iterable[Compilation]) -> bool:
     """Return whether the code has only constructs that release 0.2.0 compiled to what they mean."""
     for compilation in compilations:
         if compilation.refusal or _needs_newer_guard(compilation) or _calls_pow(compilation):
@@ -47,13 +47,13 @@ def ran_as_in_python(compilations: Iterable[Compiled]) -> bool:
     return True
 
 
-def _needs_newer_guard(compilation: Compiled) -> bool:
+def _needs_newer_guard(compilation: Compilation) -> bool:
     # One guard appears with various positions of operands, so guards are compared by their tests.
     harmless = {guard.test for guard in _HARMLESS_GUARDS}
     needed = {guard.test for entry in compilation.usage.entries for guard in entry.guards}
     return not needed <= harmless
 
 
-def _calls_pow(compilation: Compiled) -> bool:
+def _calls_pow(compilation: Compilation) -> bool:
     """Return whether the code names `pow`. The release guarded only `**`."""
     return any("pow" in all_names(code) for code in user_codes(*compilation.functions))

@@ -16,7 +16,7 @@ import numpy as np
 from neurodrift.impl.errors import InputError, StorageError
 from neurodrift.impl.jit import SOURCE_DIGEST
 from neurodrift.impl.runs import Job
-from neurodrift.impl.usercode import references
+from neurodrift.impl.usercode.inspection import references
 from neurodrift.model.runs.chunks import Chunk, Submit, run_chunk
 
 _CONNECT_SECONDS = 4
@@ -115,7 +115,9 @@ def _pickle_job(job: Job) -> bytes:
 
 def _user_modules(job: Job) -> list[ModuleType]:
     """Return the loaded modules that define the user's functions of the job, and their helpers."""
-    names = {function.__module__ or "" for function in references.own_functions(*job.user_code)}
+    names = {
+        function.__module__ or "" for function in references.reachable_functions(*job.user_code)
+    }
     not_ours = [name for name in names if not name.startswith("neurodrift")]
     return [sys.modules[name] for name in not_ours if name in sys.modules]
 

@@ -33,7 +33,7 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # the other cores have their own wo
 
 
 @dataclass(frozen=True)
-class Death:
+class WorkerDeath:
     """What stands in place of a value, if the worker's process ended before it had one."""
 
     status: int  # the process's exit status
@@ -60,7 +60,7 @@ class Pool:
 
     def map(
         self, function: Callable[[_Item], _Value], items: Sequence[_Item]
-    ) -> Iterator[tuple[int, _Value | Death]]:
+    ) -> Iterator[tuple[int, _Value | WorkerDeath]]:
         """Yield (index, function(items[index])) for all items, in the order in which they finish.
 
         What the function prints, reports as progress or raises happens in this process too.
@@ -90,12 +90,12 @@ class Pool:
         return self._workers[-1]
 
     def _next_answer(self) -> tuple["_Worker", Any]:
-        """Show the workers' reports until one returns or dies. Return it, with value or `Death`."""
+        """Show the workers' reports until one returns or dies. Return it, with its outcome."""
         while True:
             sender, message = self._inbox.get()
             if message is None:
                 self._workers.remove(sender)
-                return sender, Death(sender.end())
+                return sender, WorkerDeath(sender.end())
             if isinstance(message, messages.Returned):
                 return sender, message.value
             if isinstance(message, messages.Raised):

@@ -18,9 +18,9 @@ from neurodrift.impl.errors import InputError
 from neurodrift.impl.runs import Job, Runs
 from neurodrift.impl.simulator import seen
 from neurodrift.impl.store import Store
-from neurodrift.impl.threads import interruptibly
+from neurodrift.impl.threads import run_interruptibly
 from neurodrift.impl.usercode import migration
-from neurodrift.impl.usercode.fingerprints import HiddenInputError
+from neurodrift.impl.usercode.inspection.fingerprints import HiddenInputError
 from neurodrift.model import progress
 from neurodrift.model.runs import chunks
 from neurodrift.model.runs.cluster import Cluster
@@ -52,8 +52,8 @@ class Runner:
         share: Callable[[], int] | None = None,
     ) -> None:
         self.seed = seed
-        self.workers = cores() if workers is None else workers
-        self.address = cluster
+        self.workers = core_count() if workers is None else workers
+        self.cluster_address = cluster
         self.out = out
         self.notes: list[str] = []  # for the user, about runs that the store could not serve
         self._share = share
@@ -71,8 +71,8 @@ class Runner:
 
     def open(self) -> None:
         """Connect to the cluster and open the store now. Otherwise the first run does so."""
-        if self.address and not self._cluster:
-            self._cluster = Cluster(self.address)
+        if self.cluster_address and not self._cluster:
+            self._cluster = Cluster(self.cluster_address)
             self._resources.callback(self._cluster.close)
         if self.out and not self._store:
             self._store = Store(self.out / STORE_NAME)
@@ -83,9 +83,11 @@ class Runner:
         if self._store:
             self._store.flush()
 
-    def require_room(self, job: Job, remedy: str = "a smaller r, `cap` or `batch`") -> None:
+    def require_memory_for_points(
+        self, job: Job, remedy: str = "a smaller r, `cap` or `batch`"
+    ) -> None:
         """Raise if the random points that the job's runs may draw would not fit into memory."""
-        runs_at_once = 1 if self.address else self.workers
+        runs_at_once = 1 if self.cluster_address else self.workers
         needed = job.most_points * seen.BYTES_PER_POINT * runs_at_once
         if job.most_points > seen.MOST_POINTS or needed > _memory() // 2:
             raise InputError(
@@ -97,8 +99,8 @@ class Runner:
 
     def run(self, job: Job, runs: int, store: bool = True) -> Runs:
         """Return the job's runs 0..runs − 1. With `store` False, none is looked up or stored."""
-        self.require_room(job)
-        require_room_for([job], runs)
+        self.require_memory_for_points(job)
+        require_memory_for_results([job], runs)
         self.open()
         table = np.empty((runs, job.columns), np.int64)
         is_missing = np.ones(runs, bool)
@@ -109,7 +111,7 @@ class Runner:
                 is_missing[first : first + len(rows)] = False
         if is_missing.any() and not self._cluster:
             # No runs, which compiles the job, so that compiling is not timed as running.
-            interruptibly(lambda stop: job.run(first=0, count=0, stop=stop))
+            run_interruptibly(lambda stop: job.run(first=0, count=0, stop=stop))
 
         begun = time.perf_counter()
         self._compute_missing(job, table, is_missing, experiment)
@@ -121,7 +123,7 @@ class Runner:
     ) -> None:
         """Fill the missing rows of the table, and store them if there is an experiment."""
         executor = self._cluster or self._threads
-        label = f"{job.name}, r = {values.power_of_two(job.r)}"
+        label = f"{job.name}, r = {values.format_integer(job.r)}"
         with progress.task(label, int(is_missing.sum())) as advance:
             for chunk in chunks.compute_missing(job, is_missing, executor, self._share):
                 table[chunk.first : chunk.first + len(chunk.rows)] = chunk.rows
@@ -162,7 +164,7 @@ class Runner:
         yield from self._store.load(experiment, runs)
 
 
-def require_room_for(jobs: Sequence[Job], runs: int) -> None:
+def require_memory_for_results(jobs: Sequence[Job], runs: int) -> None:
     """Raise if the results of this many runs of each job would not fit into memory."""
     needed = _BYTES_PER_COLUMN * runs * sum(job.columns for job in jobs)
     if needed > _memory() // 2:
@@ -172,7 +174,7 @@ def require_room_for(jobs: Sequence[Job], runs: int) -> None:
         )
 
 
-def cores() -> int:
+def core_count() -> int:
     """Return how many processor cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

@@ -27,7 +27,7 @@ _STDERR = 2
 _thread_share = 1
 
 
-def share() -> int:
+def thread_share() -> int:
     """Return how many threads this worker may keep busy. It grows as others run out of work."""
     return _thread_share
 

@@ -85,7 +85,7 @@ class Expression:
         if not isinstance(text, str | numbers.Real):
             raise InputError(f"{what} is a {type(text).__name__}. Give it as text, such as '2/r'.")
         if isinstance(text, float):
-            text = values.number(text, what)
+            text = values.parse_number(text, what)
         self.text = str(text).strip()
         self.what = what
         self.tree = grammar.parse(self.text, what, Vocabulary(variables, user))
@@ -94,9 +94,9 @@ class Expression:
             wanted = (
                 "a comparison such as f > 1 - c" if condition else "a number, with no comparison"
             )
-            raise InputError(f"{what} {values.shown(text)} is of the wrong kind. Give {wanted}.")
+            raise InputError(f"{what} {values.quote(text)} is of the wrong kind. Give {wanted}.")
 
-    def precisely(self, variable: Callable[[str], Precise], place: str) -> Precise:
+    def evaluate_precisely(self, variable: Callable[[str], Precise], place: str) -> Precise:
         """Return the precise value, or the truth of a condition, at one point.
 
         `variable` gives each variable's value there, and `place` names the point in a message.
@@ -104,7 +104,7 @@ class Expression:
         try:
             return _evaluate_precisely(self.tree, variable)
         except ArithmeticError as error:
-            raise self.undefined(place, str(error)) from None
+            raise self.undefined_error(place, str(error)) from None
 
     def value(self, r: int | None = None, others: Mapping[str, Fraction] = {}) -> Fraction:
         """Return the value at the size r: exactly if it is rational, and else to 80 digits.
@@ -113,12 +113,14 @@ class Expression:
         """
         place = "at all" if r is None else f"at r = {r}"
         size = Fraction(r or 0)
-        value = precise.middle(self.precisely(lambda name: others.get(name, size), place))
+        value = precise.midpoint(
+            self.evaluate_precisely(lambda name: others.get(name, size), place)
+        )
         if value and not 1e-300 < abs(value) < 1e300:
-            raise self.undefined(place, "it is too large or too small for a float")
+            raise self.undefined_error(place, "it is too large or too small for a float")
         return value
 
-    def rounded(self, variable: Callable[[str], Rounded]) -> Rounded:
+    def evaluate_in_floats(self, variable: Callable[[str], Rounded]) -> Rounded:
         """Return the values in floats with their errors, given those of each variable.
 
         Where the expression is undefined, the value is NaN or infinite.
@@ -126,16 +128,16 @@ class Expression:
         with np.errstate(all="ignore"):
             return _evaluate_in_floats(self.tree, variable)
 
-    def part(self, tree: Node) -> "Expression":
+    def subexpression(self, tree: Node) -> "Expression":
         """Return a copy that evaluates `tree` instead. Its messages still quote the whole text."""
         part = copy.copy(self)
         part.tree = tree
         return part
 
-    def undefined(self, place: str, cause: str) -> InputError:
+    def undefined_error(self, place: str, cause: str) -> InputError:
         """Return the error which says that the expression has no value at some place, and why."""
         return InputError(
-            f"{self.what} {values.shown(self.text)} has no value {place}: {cause}. "
+            f"{self.what} {values.quote(self.text)} has no value {place}: {cause}. "
             "Change it so that it is a finite number."
         )
 

@@ -37,10 +37,10 @@ def read_bytes(path: Path, kind: str) -> bytes:
 
 def read_text(path: Path, kind: str) -> str:
     """Return the file's content as text, in whichever usual encoding it has."""
-    return decoded(read_bytes(path, kind))
+    return decode_text(read_bytes(path, kind))
 
 
-def decoded(content: bytes) -> str:
+def decode_text(content: bytes) -> str:
     """Return the bytes as text: by their byte order mark, or else as UTF-8 or Windows-1252."""
     from bs4 import UnicodeDammit  # it is slow to import, and most commands read no text
 
@@ -58,7 +58,7 @@ def read_json(path: Path, kind: str, newest_format: int | None = None) -> dict[s
     if newest_format is None:
         return content
     if not isinstance(content.get("format"), int):
-        raise damaged(path, kind, 'it has no "format" number')
+        raise damaged_file_error(path, kind, 'it has no "format" number')
     if content["format"] > newest_format:
         raise InputError(
             f"The {kind} {path} has format {content['format']}, and this neurodrift reads up "
@@ -72,13 +72,13 @@ def parse_json(text: str, path: Path, kind: str) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
-        raise damaged(path, kind, f"it is not JSON ({error})") from None
+        raise damaged_file_error(path, kind, f"it is not JSON ({error})") from None
     if not isinstance(content, dict):
-        raise damaged(path, kind, "it is not a JSON object")
+        raise damaged_file_error(path, kind, "it is not a JSON object")
     return content
 
 
-def damaged(path: Path, kind: str, cause: str) -> InputError:
+def damaged_file_error(path: Path, kind: str, cause: str) -> InputError:
     """Return the error for a file that can be read, but whose content cannot be used."""
     return InputError(
         f"The {kind} {path} cannot be used: {cause}. It is left as it is. "

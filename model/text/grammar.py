@@ -18,9 +18,7 @@ from typing import NamedTuple
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
-from neurodrift.model.text.names import CONSTANTS, HARMONIC, Vocabulary
-from neurodrift.model.text.names import FUNCTIONS as FUNCTIONS
-from neurodrift.model.text.names import LOGIC as LOGIC
+from neurodrift.model.text.names import CONSTANTS, FUNCTIONS, HARMONIC, LOGIC, Vocabulary
 from neurodrift.model.text.tokens import END, Token, tokenize, unreadable_error
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -48,7 +46,7 @@ def parse(text: str, what: str, vocabulary: Vocabulary) -> Node:
 
     `what` names the expression in the message of an `InputError`.
     """
-    subject = f"{what} {values.shown(text)}"
+    subject = f"{what} {values.quote(text)}"
     if len(text) > _MOST_CHARACTERS:
         cause = f"it is longer than {_MOST_CHARACTERS} characters"
         raise unreadable_error(subject, cause, "Shorten it")

@@ -33,12 +33,12 @@ _ARITHMETIC: dict[str, Callable[[Precise, Precise], Precise]] = {
 }
 
 
-def around(value: Fraction) -> Interval:
+def interval_around(value: Fraction) -> Interval:
     """Return an interval that holds a real number of modest size, given 100 digits of it."""
     return _to_interval(value) + _intervals.mpf([-1, 1]) / 10**85
 
 
-def middle(value: Precise) -> Fraction:
+def midpoint(value: Precise) -> Fraction:
     """Return a fraction as it is, and an interval's midpoint."""
     if isinstance(value, Fraction):
         return value
@@ -118,17 +118,19 @@ def _harmonic(count: Precise) -> Precise:
         return sum(Fraction(1, term) for term in range(1, count.numerator + 1))
     # mpmath has no interval form of it. So take it at the centre, and bound the change from there
     # by the mean value theorem: the slope is between 0 and 2/(1 + count).
-    centre = middle(count)
+    centre = midpoint(count)
     at_centre = _floats.harmonic(_floats.mpf(centre.numerator) / centre.denominator)
     slope = _intervals.mpf([0, 2]) / (1 + _to_interval(count))
-    return around(Fraction(str(at_centre))) + slope * (_to_interval(count) - _to_interval(centre))
+    return interval_around(Fraction(str(at_centre))) + slope * (
+        _to_interval(count) - _to_interval(centre)
+    )
 
 
 def _power(base: Precise, exponent: Precise) -> Precise:
     """Return base^exponent, with 0^0 = 1. A whole power of a fraction is one too, if not huge."""
-    numerator_bits = middle(base).numerator.bit_length()
-    denominator_bits = middle(base).denominator.bit_length()
-    exponent_size = abs(middle(exponent))
+    numerator_bits = midpoint(base).numerator.bit_length()
+    denominator_bits = midpoint(base).denominator.bit_length()
+    exponent_size = abs(midpoint(exponent))
     magnitude_bits = max(1, abs(numerator_bits - denominator_bits))  # about |log₂ base|
     if exponent_size * magnitude_bits > _MOST_BITS:
         raise ArithmeticError("a power in it is too large")

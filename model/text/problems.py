@@ -17,11 +17,11 @@ _FULL_TURN = 2
 _MOST_ARCS = 32
 
 
-def arcs_of(problem: str) -> Arcs:
+def parse_problem(problem: str) -> Arcs:
     """Return disjoint arcs in order. Each starts in [0, 2), and the last may end past 2."""
     kind, colon, detail = _NAMED.get(problem, problem).partition(":")
     if colon and kind == "fraction":
-        share = values.number(detail, "The fraction")
+        share = values.parse_number(detail, "The fraction")
         if not 0 < share < 1:
             raise InputError(f"The problem {problem!r} is no proper share. Give 0 < C < 1.")
         return ((Fraction(0), _FULL_TURN * share),)
@@ -32,22 +32,24 @@ def arcs_of(problem: str) -> Arcs:
         if len(arcs) > _MOST_ARCS:
             raise InputError(f"The problem has {len(arcs)} arcs. Give at most {_MOST_ARCS}.")
         return arcs
-    raise values.unknown(problem, "problem", [*_NAMED, "fraction:C", "arcs:0-60,120-180"])
+    raise values.unknown_name_error(
+        problem, "problem", [*_NAMED, "fraction:C", "arcs:0-60,120-180"]
+    )
 
 
 def _parse_arc(text: str) -> Arc:
     """Return the arc that text such as `120-180` gives in degrees. It starts in [0, 2)."""
     match = _ARC.fullmatch(text)
     if not match:
-        raise InputError(f"The arc {values.shown(text)} lacks an end. Write it like 120-180.")
-    start = values.number(match["start"], "The arc's end") / 180
-    end = values.number(match["end"], "The arc's end") / 180
+        raise InputError(f"The arc {values.quote(text)} lacks an end. Write it like 120-180.")
+    start = values.parse_number(match["start"], "The arc's end") / 180
+    end = values.parse_number(match["end"], "The arc's end") / 180
     length = end - start
     if length < 0:  # 300-30 passes through 0
         length += _FULL_TURN
     if length <= 0 or max(abs(start), abs(end)) > 2 * _FULL_TURN:
         raise InputError(
-            f"The arc {values.shown(text)} is empty or out of range. "
+            f"The arc {values.quote(text)} is empty or out of range. "
             "Give two different angles in degrees, such as 120-180."
         )
     start %= _FULL_TURN

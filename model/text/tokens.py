@@ -65,7 +65,7 @@ def tokenize(text: str, subject: str, vocabulary: Vocabulary) -> list[Token]:
         is_attached = not text[match.start() - 1].isspace()
         if match["number"]:
             _require_one_number(match, subject, vocabulary)
-            value = values.number(piece, f"In {subject},")
+            value = values.parse_number(piece, f"In {subject},")
             tokens.append(Token("number", piece, is_attached, value))
         elif piece == "√":
             tokens.append(Token("name", "sqrt", is_attached))
@@ -122,7 +122,7 @@ def _names_in_word(word: str, subject: str, vocabulary: Vocabulary) -> list[Toke
 
 def _unknown_word_error(word: str, subject: str, vocabulary: Vocabulary) -> InputError:
     """Return the error for a word without a reading. `n2` may be `n^2`, whose ^ a shell dropped."""
-    message = f"{subject}: {values.unknown(word, 'name', vocabulary.usable)}"
+    message = f"{subject}: {values.unknown_name_error(word, 'name', vocabulary.usable)}"
     without_digits = re.sub(r"\d", "", word)
     if without_digits != word and vocabulary.readings(without_digits):
         message += f" {values.LOST_POWER_HINT}"

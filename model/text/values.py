@@ -16,8 +16,8 @@ from typing import Any
 
 from neurodrift.impl.errors import InputError
 
-Number = int | float | str | Fraction  # a number as a user may give it
-Sizes = int | str | Iterable[int | str]  # problem sizes as a user may give them
+NumberLike = int | float | str | Fraction  # a number as a user may give it
+SizesLike = int | str | Iterable[int | str]  # problem sizes as a user may give them
 
 LOST_POWER_HINT = "cmd.exe drops a ^ outside double quotes: write ** in its place."
 
@@ -39,7 +39,7 @@ _GROUPED_DIGITS = re.compile(r"(?<![\d.])\d{1,3},0\d\d(?![\d.])")  # as in 2,048
 _POWERS_WITHOUT_SIGNS = re.compile(r"(2|10)([1-9]\d?)\.\.\1([1-9]\d?)")  # as in 28..220
 
 
-def number(value: Number, what: str) -> Fraction:
+def parse_number(value: NumberLike, what: str) -> Fraction:
     """Return the exact value of a number such as `1/3`, `0.25`, `1e6` or `2^20`.
 
     A float means a simple fraction that rounds to it, so 0.1 is 1/10.
@@ -55,15 +55,15 @@ def number(value: Number, what: str) -> Fraction:
             power = Fraction(match["base"]) ** int(match["exponent"] or 1)
             magnitude = power / Fraction(match["divisor"] or 1)
         except ZeroDivisionError:
-            raise InputError(f"{what} {shown(value)} divides by zero. Correct it.") from None
+            raise InputError(f"{what} {quote(value)} divides by zero. Correct it.") from None
         if max(magnitude.numerator, magnitude.denominator) < 10**100:
             return -magnitude if match["sign"] == "-" else magnitude
     if text.startswith("'"):
         raise InputError(
-            f"{what} {shown(value)} starts with a quote. In cmd.exe, use double quotes."
+            f"{what} {quote(value)} starts with a quote. In cmd.exe, use double quotes."
         )
     raise InputError(
-        f"{what} {shown(value)} is not a number, or has too many digits. "
+        f"{what} {quote(value)} is not a number, or has too many digits. "
         "Write it like 64, 1/3, 0.25, 1e6 or 2^20."
     )
 
@@ -83,35 +83,35 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text.replace(" ", "")) is not None
 
 
-def whole(value: Number, what: str, least: int, most: int) -> int:
+def parse_integer(value: NumberLike, what: str, least: int, most: int) -> int:
     """Return a number such as `1e6` as an integer, which must be from `least` to `most`."""
-    exact = number(value, what)
+    exact = parse_number(value, what)
     if exact.denominator != 1 or not least <= exact <= most:
         raise InputError(
-            f"{what} {shown(value)} is out of range. "
-            f"Give a whole number from {least} to {power_of_two(most)}."
+            f"{what} {quote(value)} is out of range. "
+            f"Give a whole number from {least} to {format_integer(most)}."
         )
     return int(exact)
 
 
-def spaced(text: str, what: str, most: int) -> list[Fraction]:
+def parse_number_range(text: str, what: str, most: int) -> list[Fraction]:
     """Return the numbers of a range: `0.1..0.9:9` is nine at equal distances, with both ends.
 
     A range may have up to `most` numbers. Any other text is one number.
     """
     if ".." not in text:
-        return [number(text, what)]
+        return [parse_number(text, what)]
     ends, colon, count = text.partition(":")
     if not colon:
         raise InputError(
-            f"The range {shown(text)} does not say how many values it has. Write {text.strip()}:9."
+            f"The range {quote(text)} does not say how many values it has. Write {text.strip()}:9."
         )
-    low, high = (number(end, what) for end in ends.split("..", 1))
-    gaps = whole(count, "The number of values", 2, most) - 1
+    low, high = (parse_number(end, what) for end in ends.split("..", 1))
+    gaps = parse_integer(count, "The number of values", 2, most) - 1
     return [low + (high - low) * index / gaps for index in range(gaps + 1)]
 
 
-def items(value: object) -> list[Any]:
+def split_items(value: object) -> list[Any]:
     """Return the items of a list, or of a text that is cut at its commas outside brackets.
 
     Any other value is a single item.
@@ -137,12 +137,12 @@ def _require_no_grouped_digits(text: str) -> None:
     """Refuse a text such as `16,2,048`, in which a comma may not be meant to part two items."""
     if match := _GROUPED_DIGITS.search(text):
         raise InputError(
-            f"In {shown(text)}, {match[0]} may be one number or two. "
+            f"In {quote(text)}, {match[0]} may be one number or two. "
             f"Write {match[0].replace(',', '')}, or drop the leading 0."
         )
 
 
-def r_or_n(r: Any, n: Any, required: bool = True) -> Any:
+def sizes_from_r_or_n(r: Any, n: Any, required: bool = True) -> Any:
     """Return the sizes, unread, from whichever of the two options r and n has them.
 
     Both may be None only if the sizes are not `required`.
@@ -154,12 +154,12 @@ def r_or_n(r: Any, n: Any, required: bool = True) -> Any:
     return n if r is None else r
 
 
-def size(value: Number) -> int:
+def parse_size(value: NumberLike) -> int:
     """Return one problem size, which is from 2 to 2^60."""
-    return whole(value, "The size r =", 2, _LARGEST_SIZE)
+    return parse_integer(value, "The size r =", 2, _LARGEST_SIZE)
 
 
-def sizes(value: Sizes) -> tuple[int, ...]:
+def parse_sizes(value: SizesLike) -> tuple[int, ...]:
     """Return the distinct problem sizes in rising order.
 
     They may be a list such as `64,100,2^20`, and an item may be a range. `2^8..2^20` doubles, and
@@ -171,7 +171,7 @@ def sizes(value: Sizes) -> tuple[int, ...]:
         text = str(item)
         _require_no_grouped_digits(text)
         for part in text.split(","):
-            distinct.update(_size_range(part) if ".." in part else [size(part)])
+            distinct.update(_size_range(part) if ".." in part else [parse_size(part)])
     if not 0 < len(distinct) <= _MOST_SIZES:
         raise InputError(f"{len(distinct)} sizes were given. Give from 1 to {_MOST_SIZES}.")
     return tuple(sorted(distinct))
@@ -181,15 +181,15 @@ def _size_range(text: str) -> list[int]:
     """Return the sizes of `LOW..HIGH` or `LOW..HIGH:K`, which are LOW·2^(K·i) up to HIGH."""
     ends, _, stride = text.partition(":")
     _require_no_lost_powers(ends)
-    low, high = map(size, ends.split("..", 1))
+    low, high = map(parse_size, ends.split("..", 1))
     if low > high:
-        raise InputError(f"The sizes {shown(text)} run downwards. Put the smaller one first.")
-    doublings_per_size = whole(stride or 1, "The stride", 1, _MOST_DOUBLINGS)
+        raise InputError(f"The sizes {quote(text)} run downwards. Put the smaller one first.")
+    doublings_per_size = parse_integer(stride or 1, "The stride", 1, _MOST_DOUBLINGS)
     candidates = [low << power for power in range(0, _MOST_DOUBLINGS + 1, doublings_per_size)]
     in_range = [candidate for candidate in candidates if candidate <= high]
     if len(in_range) == 1 and low < high:
         raise InputError(
-            f"The sizes {shown(text)} hold only {low}: a range doubles, and with :K it takes every "
+            f"The sizes {quote(text)} hold only {low}: a range doubles, and with :K it takes every "
             "K-th doubling. Widen it, or list the sizes with commas."
         )
     return in_range
@@ -203,31 +203,31 @@ def _require_no_lost_powers(ends: str) -> None:
     base, first, last = map(int, match.groups())
     if first < last and base**last <= _LARGEST_SIZE:
         raise InputError(
-            f"The sizes {shown(ends)} look like {base}**{first}..{base}**{last}. {LOST_POWER_HINT} "
+            f"The sizes {quote(ends)} look like {base}**{first}..{base}**{last}. {LOST_POWER_HINT} "
             "If they are as you meant them, list them with commas."
         )
 
 
-def path(value: object, what: str) -> Path:
+def parse_path(value: object, what: str) -> Path:
     """Return a text or a path as a path, with a leading ~ expanded."""
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"{what} is a {type(value).__name__}. Give the path of a file or folder.")
     return Path(value).expanduser()
 
 
-def choice(value: object, what: str, known: Iterable[str]) -> str:
+def parse_choice(value: object, what: str, known: Iterable[str]) -> str:
     """Return the one of the `known` lower-case names that the value spells, in any letter case."""
     names = list(known)
     name = str(value).strip().lower()
     if name not in names:
-        raise unknown(value, what, names)
+        raise unknown_name_error(value, what, names)
     return name
 
 
-def unknown(value: object, what: str, known: Iterable[str]) -> InputError:
+def unknown_name_error(value: object, what: str, known: Iterable[str]) -> InputError:
     """Return the error for a name that is not `known`. It suggests the nearest, and lists a few."""
     names = list(known)
-    message = f"Unknown {what} {shown(value)}."
+    message = f"Unknown {what} {quote(value)}."
     by_lower_case = {name.lower(): name for name in names}
     nearest = difflib.get_close_matches(str(value).lower(), by_lower_case, n=1, cutoff=0.5)
     if nearest:
@@ -237,15 +237,15 @@ def unknown(value: object, what: str, known: Iterable[str]) -> InputError:
     return InputError(message)
 
 
-def written(value: object) -> str:
+def format_as_typed(value: object) -> str:
     """Return the value as a user would type it. A long float may become a fraction, such as 1/3."""
     if isinstance(value, float) and len(repr(value)) > 14:
-        as_fraction = str(number(value, "A value"))
+        as_fraction = str(parse_number(value, "A value"))
         return min(repr(value), as_fraction, key=len)
     return str(value)
 
 
-def shown(value: object) -> str:
+def quote(value: object) -> str:
     """Return the value's text in quotes for a message, cut short if it is long."""
     text = str(value)
     if len(text) > _LONGEST_TEXT:
@@ -253,7 +253,7 @@ def shown(value: object) -> str:
     return repr(text)
 
 
-def power_of_two(value: int) -> str:
+def format_integer(value: int) -> str:
     """Return an integer as text, in the form `2^20` if it is a power of two above 4096."""
     if value > 4096 and value.bit_count() == 1:
         return f"2^{value.bit_length() - 1}"

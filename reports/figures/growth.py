@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from neurodrift.reports.charts import GrowthChart
 from neurodrift.reports.figures import plotting
 from neurodrift.reports.figures.plotting import Point, as_floats
-from neurodrift.reports.parts import Measurement, measurements_by_series, statistic
 from neurodrift.reports.schema.growth import BestOrderJson, GrowthJson
+from neurodrift.reports.series import Measurement, measurements_by_series, statistic_name
 
 _MOST_LABELS_INSIDE = 2
 _MOST_LABELS = 16  # more would crowd the axes out
@@ -32,7 +32,7 @@ def draw_growth(figure: Figure, chart: GrowthChart) -> None:
     lower = panels[-1]
     _plot_all_series(upper, lower, chart)
 
-    measured_quantity = statistic(chart["quantile"])
+    measured_quantity = statistic_name(chart["quantile"])
     upper.set_ylabel(f"{measured_quantity} time")
     _add_legend(figure, upper)
     plotting.choose_y_scale(upper)

@@ -15,10 +15,10 @@ from neurodrift.reports.cells import format_size
 from neurodrift.reports.charts import OverTimeChart, SurvivalChart
 from neurodrift.reports.figures import plotting
 from neurodrift.reports.figures.plotting import as_floats
-from neurodrift.reports.parts import series_name
 from neurodrift.reports.schema.common import Interval
 from neurodrift.reports.schema.conform import ConformRowJson
 from neurodrift.reports.schema.runtimes import ComputedRowJson, SnapshotJson
+from neurodrift.reports.series import series_name
 
 _MOST_PANELS = 6
 _MOST_CURVES = 12

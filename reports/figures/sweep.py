@@ -19,8 +19,8 @@ from neurodrift.reports.cells import format_size
 from neurodrift.reports.charts import SweepChart
 from neurodrift.reports.figures import plotting
 from neurodrift.reports.figures.plotting import Point, as_floats
-from neurodrift.reports.parts import has_several_operators, measured_mean
 from neurodrift.reports.schema.runtimes import ComputedRowJson
+from neurodrift.reports.series import has_several_operators, measured_mean
 
 # If there are more contests, those of the largest sizes are shown.
 _MOST_CURVES = 12

@@ -3,8 +3,8 @@
 from neurodrift.reports.document import Document, TableRow
 from neurodrift.reports.pages.shared.growth import growth_blocks
 from neurodrift.reports.pages.shared.runtimes import runtime_table, shown_mean
-from neurodrift.reports.parts import operator_names
 from neurodrift.reports.schema.runtimes import BoundJson, DataRowJson
+from neurodrift.reports.series import operator_names
 
 
 def page(result: BoundJson) -> Document:

@@ -13,6 +13,7 @@ from neurodrift.reports.charts import Chart, DriftsChart, ObstructionChart, Scal
 from neurodrift.reports.document import Code, Document, Figure, Table, TableRow, Text
 from neurodrift.reports.pages.shared import proofs
 from neurodrift.reports.pages.shared.titles import algorithm_title
+from neurodrift.reports.phrases import count_with_noun
 from neurodrift.reports.schema.drift import (
     DriftJson,
     DriftProofJson,
@@ -23,7 +24,6 @@ from neurodrift.reports.schema.drift import (
     ScalingJson,
 )
 from neurodrift.reports.schema.verdict import Verdict
-from neurodrift.reports.verdicts import counted
 
 _DIGITS = 7
 
@@ -205,7 +205,7 @@ def _obstruction_blocks(result: DriftJson) -> Document:
         )
         return [Text(words, "lead")]
 
-    title = f"The obstruction: {counted(len(states), 'state')}"
+    title = f"The obstruction: {count_with_noun(len(states), 'state')}"
     reason = (
         "No term's weighted sum is positive, in exact arithmetic. So no combination's is, and each "
         "one fails in one of these states. Add a term that does better there."

@@ -3,8 +3,8 @@
 from neurodrift.reports.document import Code, Document, TableRow
 from neurodrift.reports.pages.shared.runtimes import option_blocks, runtime_table, shown_mean
 from neurodrift.reports.pages.shared.titles import algorithm_title
-from neurodrift.reports.parts import series_name
 from neurodrift.reports.schema.runtimes import ExactJson, ExactRowJson
+from neurodrift.reports.series import series_name
 
 _DIGITS = 10  # exact values deserve more than the usual six
 

@@ -8,7 +8,6 @@ docstring of such a function states its rule.
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from neurodrift.reports.parts import measurements_by_series
 from neurodrift.reports.schema.drift import DriftJson, ObstructingStateJson
 from neurodrift.reports.schema.pictures import DriftsPicture, GrowthPicture, HistogramPicture
 from neurodrift.reports.schema.runtimes import (
@@ -18,6 +17,7 @@ from neurodrift.reports.schema.runtimes import (
     OperatorCheckJson,
     SimulateJson,
 )
+from neurodrift.reports.series import measurements_by_series
 
 
 class Fault(NamedTuple):

@@ -16,7 +16,7 @@ from neurodrift.reports.schema.common import (
 )
 
 # A list of times t, and a list with P(T > t) at each of them.
-SurvivalCurve = Annotated[
+SurvivalCurveJson = Annotated[
     Pair[NonEmpty[float]],
     Constraint(lambda curve: len(curve[0]) == len(curve[1]), "should have a value for each time"),
 ]
@@ -25,8 +25,8 @@ SurvivalCurve = Annotated[
 class SurvivalCurvesJson(TypedDict):
     """P(T > t) in the user's runs and under the law, for a figure."""
 
-    measured: SurvivalCurve
-    law: SurvivalCurve
+    measured: SurvivalCurveJson
+    law: SurvivalCurveJson
 
 
 class ConformRowJson(TypedDict):

@@ -31,7 +31,7 @@ def kept_aside(folder="out"):
 def quick_figures(monkeypatch):
     monkeypatch.setattr(
         output,
-        "_drawn",
+        "_draw_pictures",
         lambda _, __, pictures: [{"svg": b"<svg/>", "pdf": b"%PDF"} for _ in pictures],
     )
 

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_installed_package_has_exactly_the_source_files():
-    """setuptools drops unlisted kinds of file in silence, and a stale build/ brings old files back."""
+    """setuptools drops unlisted data in silence, and a stale build/ brings old files back."""
 
     def files(folder):
         found = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)

@@ -34,7 +34,7 @@ brittle = Process(start, brittle_step, is_done, variables={"left": lambda left, 
 def processes(run, monkeypatch):
     Path("my.py").write_text(PROCESSES)
     monkeypatch.setattr(
-        output, "_drawn", lambda _, __, pictures: [{"svg": b"<svg/>"} for _ in pictures]
+        output, "_draw_pictures", lambda _, __, pictures: [{"svg": b"<svg/>"} for _ in pictures]
     )
 
 

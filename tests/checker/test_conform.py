@@ -10,7 +10,7 @@ from neurodrift import Setting, conform, exact, simulate
 from neurodrift.checks.conform import stalls
 from neurodrift.checks.conform.check import FALSE_ALARM_RATE
 from neurodrift.checks.conform.sensitivity import POWER, visible_changes
-from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
+from neurodrift.checks.stats.runtimes import Sample, SurvivalCurve, p_value
 
 MISTAKES = {
     "strict selection": {"strict": True},
@@ -80,7 +80,9 @@ def test_the_stated_change_is_seen(figure, name, runs):
     times = simulate(setting, r, runs=300_000).rows[0].times
     if is_exact:
         (row,) = exact(setting, r).rows
-        curve = Curve.of(1 - row.distribution(int(4 * (row.mean + 6 * row.sd))).cumsum())
+        curve = SurvivalCurve.from_survival(
+            1 - row.distribution(int(4 * (row.mean + 6 * row.sd))).cumsum()
+        )
 
     def law():
         return curve if is_exact else draw_sample(rng, times, max(5000, 20 * runs), [np.inf])

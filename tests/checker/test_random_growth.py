@@ -118,7 +118,7 @@ def test_following_the_advice_mostly_gives_the_right_verdict(figure, polynomials
         runs = case.rows[0].runs
         outcomes["is given"].append("probably" in growth.reason)
         if size_advice := re.search(r"up to r = ([\d^]+)", growth.reason):
-            doublings = round(math.log2(values.size(size_advice[1]) / sizes[-1]))
+            doublings = round(math.log2(values.parse_size(size_advice[1]) / sizes[-1]))
             further_sizes = [sizes[-1] * 2**k for k in range(1, doublings + 1)]
             rows = case.rows + case.draw_rows(further_sizes, runs)
             outcomes["on sizes works"].append(bound.check(rows).verdict == right_verdict)

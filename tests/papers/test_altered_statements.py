@@ -15,8 +15,8 @@ from neurodrift.checks.claims import proving
 from neurodrift.model.runs.runner import Runner
 from neurodrift.theory import Refused
 from neurodrift.theory.kernel import terms
-from neurodrift.theory.kernel.operators import body_at
-from neurodrift.theory.proving import numbers
+from neurodrift.theory.kernel.operators import instantiate_body
+from neurodrift.theory.numerics import trials
 
 WITHOUT_PROOF = {"theorem-3.4-potential-corrected"}  # its statement is only checked on numbers
 PROVED_CLAIMS = {
@@ -38,7 +38,7 @@ def facts_of_proof(claim, monkeypatch):
         raise ProofReached(facts)
 
     monkeypatch.setattr(proving, "objection", lambda statement: None)
-    monkeypatch.setattr(proving, "proved", stop)
+    monkeypatch.setattr(proving, "prove_statement", stop)
     with Runner(workers=1) as runner, pytest.raises(ProofReached) as reached:
         claim.check(neurodrift.Effort("quick", runner, claim.formal))
     return reached.value.args[0]
@@ -67,7 +67,7 @@ def edits_of_leaf_or_power(term):
     elif term.op == "defined" and term.sort != "bool":
         yield from (term * Fraction(1, 100), term + 1, term**2)
     elif term.op == "bound" and term.data.operator.definition is None:  # the time to some target
-        target = body_at(term, *term.data.bound)
+        target = instantiate_body(term, *term.data.bound)
         for other_target in islice(edited_terms(target), 4):
             yield term.data.operator.over(term.data.bound, other_target)
     elif term.op == "function":
@@ -97,7 +97,7 @@ def edited_statements(statement):
 
 def is_false_on_numbers(statement):
     try:
-        trial = numbers.tried(statement)
+        trial = trials.try_statement(statement)
     except (Refused, ArithmeticError, ValueError):  # it has no value in one of its cases
         return False
     return trial.counterexample is not None or trial.suspect is not None
@@ -108,13 +108,13 @@ def test_no_false_edit_gets_through(claim_id, monkeypatch, figure):
     claim = PROVED_CLAIMS[claim_id]
     statement = claim.formal
     facts = facts_of_proof(claim, monkeypatch)
-    assert proving.derived(statement, facts).formula is statement.formula
+    assert proving.derive_statement(statement, facts).formula is statement.formula
 
     refused = []
     accepted = []
     for edit in edited_statements(statement):
         try:
-            proving.derived(edit, facts)
+            proving.derive_statement(edit, facts)
             accepted.append(edit)
         except Refused:
             refused.append(edit)

@@ -11,8 +11,8 @@ import pytest
 
 import neurodrift
 from neurodrift import theory
-from neurodrift.checks.claims.reasoning import shown
-from neurodrift.theory.proving import numbers
+from neurodrift.checks.claims.search import format_value
+from neurodrift.theory.numerics import trials
 
 CLAIMS = {claim.id: claim for claim in neurodrift.claims().claims}
 EXPECTED_TO_FAIL = [claim.id for claim in CLAIMS.values() if claim.expected == "fails"]
@@ -43,8 +43,8 @@ def test_a_refutation_is_fair_and_replays(claim_id, findings, run):
         assert row["violation"] == witness
     else:
         printed = " ".join(run(replay).out.split())
-        assert f"is {shown(Fraction(witness['left']))}, " in printed
-        assert f" {shown(Fraction(witness['right']))}. " in printed
+        assert f"is {format_value(Fraction(witness['left']))}, " in printed
+        assert f" {format_value(Fraction(witness['right']))}. " in printed
         assert "left side" not in finding["summary"]
 
 
@@ -52,7 +52,7 @@ def test_a_refutation_is_fair_and_replays(claim_id, findings, run):
 def test_a_refuted_claim_shows_a_statement_that_fails_on_its_own_cases(claim_id):
     statement = CLAIMS[claim_id].formal
     assert statement is not None
-    assert numbers.tried(statement).counterexample is not None
+    assert trials.try_statement(statement).counterexample is not None
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_the_drift_engines_witness_refutes_the_shown_statement(claim_id, finding
     def is_the_witness(case):
         return all(case[variable] == number for variable, number in state.items())
 
-    (case,) = filter(is_the_witness, numbers.cases(statement))
+    (case,) = filter(is_the_witness, trials.admissible_cases(statement))
     drift, bound = (float(theory.value(side, case)) for side in statement.then.args)
     assert drift < bound
     assert [drift, bound] == pytest.approx([witness["drift"], witness["at_least"]])

@@ -10,8 +10,8 @@ import stormpy
 import timing
 
 from neurodrift import Setting, exact
-from neurodrift.model.algorithms import of_setting
-from neurodrift.model.setting import rate_of
+from neurodrift.model.algorithms import parse_setting_instance
+from neurodrift.model.setting import effective_rate
 from neurodrift.theory import geometry, reals, steps
 
 
@@ -30,7 +30,7 @@ def shift_laws(instance):
     weights = list(map(reals.approximate, instance.exact_weights()))
     laws = []
     for modulus in instance.space.moduli:
-        counts = steps.shift_counts(weights, rate_of(instance.algorithm), modulus)
+        counts = steps.shift_counts(weights, effective_rate(instance.algorithm), modulus)
         laws.append(np.array([count / sum(counts) for count in counts]))
     return laws
 
@@ -83,10 +83,10 @@ def ask_storm(path, question):
     ],
 )
 def test_storm_agrees_in_every_state(tmp_path, setting, r):
-    instance = of_setting(setting, r)
+    instance = parse_setting_instance(setting, r)
     path = tmp_path / "chain.drn"
     write_chain(instance, path)
-    times = instance.chain().times()
+    times = instance.chain().hitting_times()
     # Storm iterates, by default to a relative change of 1e-6.
     np.testing.assert_allclose(ask_storm(path, "R"), times.mean, rtol=1e-4)
     np.testing.assert_allclose(ask_storm(path, "P"), times.success, atol=1e-4)
@@ -94,7 +94,7 @@ def test_storm_agrees_in_every_state(tmp_path, setting, r):
 
 def test_speed_against_storm(tmp_path, figure):
     path = tmp_path / "chain.drn"
-    transitions = write_chain(of_setting(Setting(), 64), path)
+    transitions = write_chain(parse_setting_instance(Setting(), 64), path)
     (row,) = exact(Setting(), 64).rows
     np.testing.assert_allclose(ask_storm(path, "R"), row.times.ravel(), rtol=1e-4)
     storm_seconds = []

@@ -12,7 +12,7 @@ import pytest
 from sample_results import NAMES, sample_json, sample_result
 
 from neurodrift import reports
-from neurodrift.checks.results import plain
+from neurodrift.checks.results import to_json_data
 from neurodrift.reports.pages.verify import evidence
 from neurodrift.reports.reading.validation import convert
 from neurodrift.reports.schema.claims import EvidenceJson
@@ -67,7 +67,7 @@ def test_report_prints_exactly_the_keys_of_the_schema(run, tmp_path):
 
 
 def test_a_verdict_is_written_as_plain_text():
-    assert type(plain(Verdict.PROVED)) is str
+    assert type(to_json_data(Verdict.PROVED)) is str
 
 
 def test_mypy_rejects_a_misspelt_key_in_a_renderer(tmp_path):

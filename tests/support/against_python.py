@@ -12,8 +12,8 @@ import warnings
 import numba
 import numpy as np
 
-from neurodrift.impl.usercode.compiler import compile_once
-from neurodrift.impl.usercode.draw import Draw
+from neurodrift.impl.usercode.compiling.compiler import compile_once
+from neurodrift.impl.usercode.draws.draw import Draw
 
 _NEAR_POWERS_OF_TWO = [
     sign * (2**bits + offset)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from neurodrift import Setting
 from neurodrift.checks.stats.summary import z_score
-from neurodrift.model.algorithms import of_setting
+from neurodrift.model.algorithms import parse_setting_instance
 
 # The chance that one statistical comparison fails for a fresh seed although the code is right.
 ERROR_RATE = 1e-6
@@ -46,7 +46,7 @@ def settings(draw, neurons=(1,), bias=_any_bias, **strategies):
     }
     options |= {name: draw(strategy) for name, strategy in strategies.items()}
     has_another_gene = options["algorithm"] == "bina" or options["bias"] == "free"
-    arc_count = len(of_setting(Setting(**options), 2).space.arcs)
+    arc_count = len(parse_setting_instance(Setting(**options), 2).space.arcs)
     if has_another_gene and arc_count <= options["neurons"] and draw(st.integers(0, 3)) == 0:
         options["angle"] = "optimal"
     return Setting(**options)
@@ -68,6 +68,6 @@ def states(draw, instance):
 def small_instances(draw, most_states, **options):
     """Draw a setting at a size r at which it has at most `most_states` states, or else at r = 2."""
     setting = draw(settings(**options))
-    gene_count = len(of_setting(setting, 2).space.moduli)
+    gene_count = len(parse_setting_instance(setting, 2).space.moduli)
     largest_r = max(2, int(most_states ** (1 / gene_count)) - 1)
-    return of_setting(setting, draw(st.integers(2, largest_r)))
+    return parse_setting_instance(setting, draw(st.integers(2, largest_r)))

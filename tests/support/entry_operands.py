@@ -12,8 +12,8 @@ import numpy as np
 from against_python import random_float, random_int
 
 from neurodrift.impl.usercode.allowed.kinds import Kind
-from neurodrift.impl.usercode.draw import Draw
-from neurodrift.impl.usercode.tape import Tape
+from neurodrift.impl.usercode.draws.draw import Draw
+from neurodrift.impl.usercode.draws.tape import Tape
 
 TAPE = Tape(size=2, state_length=1)  # the source of every operand `draw`
 

@@ -14,10 +14,10 @@ import against_python
 import numpy as np
 
 from neurodrift import InputError
-from neurodrift.impl.usercode.callbacks import Callback
-from neurodrift.impl.usercode.program import Program
+from neurodrift.impl.usercode.draws.tape import Tape
+from neurodrift.impl.usercode.operators.callbacks import Callback
 from neurodrift.impl.usercode.programs.kernels import compile_kernel
-from neurodrift.impl.usercode.tape import Tape
+from neurodrift.impl.usercode.programs.program import Program
 
 STEPS = 700
 TAME_STEPS = 250

@@ -9,7 +9,7 @@ from cases import biases
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neurodrift.model.text.problems import arcs_of
+from neurodrift.model.text.problems import parse_problem
 from neurodrift.theory import formulas, geometry, reals
 from neurodrift.theory.geometry import Neuron
 
@@ -36,13 +36,13 @@ half_turns = st.sampled_from([F(0), F(1), F(1, 2)]) | st.fractions(0, 1, max_den
 )
 def test_fitness_is_a_fraction_where_it_is_rational(problem, network, expected):
     neurons = [Neuron(F(angle), F(bias), F(bend)) for angle, bias, bend in network]
-    fitness = geometry.fitness(arcs_of(problem), neurons)
+    fitness = geometry.fitness(parse_problem(problem), neurons)
     assert type(fitness) is F
     assert fitness == expected
 
 
 def test_irrational_fitness_evaluates_to_any_precision():
-    fitness = geometry.fitness(arcs_of("half"), [Neuron(F(1, 2), F(1, 2), F(2, 3))])
+    fitness = geometry.fitness(parse_problem("half"), [Neuron(F(1, 2), F(1, 2), F(2, 3))])
     expected = sympy.Rational(5, 6) + sympy.asin(sympy.sqrt(3) / 4) / sympy.pi
     assert abs((fitness - expected).evalf(500)) < sympy.Rational(1, 10**490)
     assert float(fitness) == pytest.approx(0.975883, abs=5e-7)
@@ -63,7 +63,7 @@ def test_a_far_bias_covers_two_arcs():
 @given(st.fractions(F(1, 30), F(29, 30), max_denominator=30), half_turns, biases, half_turns)
 def test_the_closed_form_agrees_with_the_definition(c, half_angle, bias, bend):
     neuron = Neuron(2 * half_angle, F(bias), bend)
-    by_definition = geometry.loss(arcs_of(f"fraction:{c}"), [neuron])
+    by_definition = geometry.loss(parse_problem(f"fraction:{c}"), [neuron])
     assert reals.compare(formulas.closed_loss(c, neuron), by_definition) == 0
 
 
@@ -73,5 +73,5 @@ def test_best_bend_takes_the_upper_branch():
 
 def test_the_callers_precision_is_left_alone():
     before = mpmath.mp.prec
-    geometry.fitness(arcs_of("half"), [Neuron(F(1, 7), F(1, 3), F(2, 7))])
+    geometry.fitness(parse_problem("half"), [Neuron(F(1, 7), F(1, 3), F(2, 7))])
     assert mpmath.mp.prec == before

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neurodrift.theory.kernel.operators import body_at
+from neurodrift.theory.kernel.operators import instantiate_body
 from neurodrift.theory.kernel.terms import Term
-from neurodrift.theory.proving.typeset import PLACEHOLDER, fill_placeholders, latex
+from neurodrift.theory.display.typeset import PLACEHOLDER, fill_placeholders, latex
 
 
 class Symbol(NamedTuple):
@@ -51,7 +51,7 @@ def _visible_parts(term: Term, local_variables: set[Term]) -> Iterator[Term]:
         yield from _visible_parts(definition.body, shown_parameters)
     elif term.op == "bound":
         bound = term.data.bound
-        yield from _visible_parts(body_at(term, *bound), local_variables | set(bound))
+        yield from _visible_parts(instantiate_body(term, *bound), local_variables | set(bound))
     for arg in term.args:
         yield from _visible_parts(arg, local_variables)
 
@@ -73,7 +73,7 @@ def _symbols_with_repeats(term: Term) -> Iterator[Symbol]:
         yield Symbol(r"\mathbf{1}[\cdot]", "1 where the condition holds, and 0 elsewhere")
     elif term.op == "bound":
         operator, bound, _ = term.data
-        yield from _symbols_with_repeats(body_at(term, *bound))
+        yield from _symbols_with_repeats(instantiate_body(term, *bound))
         if operator.meaning:
             texts = {"body": r"\cdot", "bound": latex(bound[0])}
             yield Symbol(fill_placeholders(operator.symbol, texts), operator.meaning)

@@ -90,7 +90,7 @@ def _parts_by_slot(term: Term) -> dict[Term, Term]:
     }
 
 
-def body_at(term: Term, *values: Term) -> Term:
+def instantiate_body(term: Term, *values: Term) -> Term:
     """Return the body of a bound term, with these values for the variables that it binds."""
     binding: Binding = term.data
     bound_values = dict(zip(binding.bound, values, strict=True))

@@ -24,7 +24,7 @@ from neurodrift.theory.numerics.intervals import (
     exact_value, hull, logical_not, magnitude, monotone_image, negative, point, widen,
 )  # fmt: skip
 from neurodrift.theory.reals import (
-    TIE, Mpf, is_exact, is_symbolic, mp, simplest, to_mpf, to_rounded,
+    TIE, Mpf, is_exact, is_symbolic, mp, to_fraction_if_rational, to_mpf, to_rounded,
 )  # fmt: skip
 
 _Box = Mapping[Term, Interval]  # an interval for each variable
@@ -164,7 +164,7 @@ def _probe_points(argument: Interval) -> set[Fraction]:
 
 def _enclose_opaque_value(function: Function, args: tuple[Fraction, ...]) -> Interval:
     """Enclose a function of which only `value` is known. The result's type tells its precision."""
-    result = simplest(function.value(*args))
+    result = to_fraction_if_rational(function.value(*args))
     if isinstance(result, float) and not math.isfinite(result):
         return hull([result])
     # The geometry settles ties to 100 digits, so even a rational `neuron_loss` is not sure.

@@ -19,7 +19,7 @@ from neurodrift.theory.numerics.expected_times import (
     MODEL_BY_TIME_OPERATOR, State, TimeByState, expected_times, relative_time_error,
 )  # fmt: skip
 from neurodrift.theory.reals import (
-    TIE, Mpf, Real, Rounded, is_exact, mp, simplest, to_mpf, to_rounded,
+    TIE, Mpf, Real, Rounded, is_exact, mp, to_fraction_if_rational, to_mpf, to_rounded,
 )  # fmt: skip
 
 # A bool for a formula. For a number it is an int or a Fraction, or the float inf for a time.
@@ -131,7 +131,7 @@ def _function_value(function: Function, args: tuple[Value, ...]) -> Value:
     if function in _MPMATH_FUNCTIONS:
         return _round_if_finite(function.value(*map(to_mpf, args)))
     fractions = [arg * Fraction(1) for arg in args]  # so that the function divides exactly
-    result = simplest(function.value(*fractions))
+    result = to_fraction_if_rational(function.value(*fractions))
     if all(map(is_exact, (result, *args))):
         return to_int_if_whole(result)
     return _round_if_finite(result)

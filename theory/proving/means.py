@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from neurodrift.theory.kernel.models import Gene, H, Model, length, p, r
-from neurodrift.theory.kernel.operators import body_at, expand_operator, sum_over
+from neurodrift.theory.kernel.operators import instantiate_body, expand_operator, sum_over
 from neurodrift.theory.kernel.rules import Theorem, rewrite, unfold
 from neurodrift.theory.kernel.terms import (
     Term, TermLike, all_of, apply, as_term, define, either, expand_name, indicator,
@@ -74,7 +74,7 @@ def _average_over_genes(
     gene, *other_genes = genes
     child = gene.child
     means = find_bound_terms(goal, {gene.operator})
-    child_goal = goal.at({mean: body_at(mean, child) for mean in means})
+    child_goal = goal.at({mean: instantiate_body(mean, child) for mean in means})
     child_hypotheses = all_of(hypotheses, child >= 0, child <= r)
     for_any_child = _average_over_genes(other_genes, child_hypotheses, child_goal, by)
 
@@ -100,7 +100,7 @@ def _average_over_genes(
 def _slack_over_steps(gene: Gene, goal: Term, means: Sequence[Term]) -> Term:
     """Return the goal's slack, summed over all harmonic steps ±ℓ with the weights 1/ℓ."""
     constant_part = slack(goal).at(dict.fromkeys(means, 0))
-    sums = {mean: over_steps(gene, body_at(mean, gene.child)) for mean in means}
+    sums = {mean: over_steps(gene, instantiate_body(mean, gene.child)) for mean in means}
     # The part without a mean gets the weight of all steps together, which is 2H.
     return slack(goal).at(sums) - constant_part + 2 * constant_part * expand_name(H)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 
-from neurodrift.theory.kernel.operators import SUM, Operator, body_at, sum_over
+from neurodrift.theory.kernel.operators import SUM, Operator, instantiate_body, sum_over
 from neurodrift.theory.kernel.rules import Theorem, induction, rewrite, unfold
 from neurodrift.theory.kernel.terms import (
     Term, TermLike, as_term, expand_outer_names, implies, integer, require,
@@ -41,7 +41,7 @@ def term_by_term(
     def sums_up_to(end: Term) -> list[Term]:
         return [_with_last_index(total, end) for total in sums]
 
-    summands = [body_at(total, index) for total in sums]
+    summands = [instantiate_body(total, index) for total in sums]
     holds_for_summands = margin(summands) >= needed_margin(index, index)
     for_one_index = have([hypotheses, index >= first, index <= last], holds_for_summands, *by)
 
@@ -49,7 +49,7 @@ def term_by_term(
     sums_so_far = sums_up_to(_n)
     longer_sums = sums_up_to(_n + 1)
     last_summand_split_off = {
-        longer: so_far + body_at(total, _n + 1)
+        longer: so_far + instantiate_body(total, _n + 1)
         for longer, so_far, total in zip(longer_sums, sums_so_far, sums, strict=True)
     }
     invariant = implies([hypotheses, _n <= last], margin(sums_so_far) >= needed_margin(first, _n))
@@ -76,7 +76,7 @@ def _sums_over_first_range(goal: Term) -> list[Term]:
 def _with_last_index(total: Term, last: Term) -> Term:
     """Return the same sum, but up to `last`."""
     (index,) = total.data.bound
-    return sum_over(index, total.args[0], last, body_at(total, index))
+    return sum_over(index, total.args[0], last, instantiate_body(total, index))
 
 
 def sum_grows(given: Hypotheses, shorter: Term, longer: Term, *by: Theorem) -> Theorem:
@@ -91,7 +91,7 @@ def sum_grows(given: Hypotheses, shorter: Term, longer: Term, *by: Theorem) -> T
     first, shorter_last = shorter.args[:2]
     longer_last = longer.args[1]
 
-    summand_sign = have([hypotheses, index >= first], body_at(shorter, index) >= 0, *by)
+    summand_sign = have([hypotheses, index >= first], instantiate_body(shorter, index) >= 0, *by)
     sum_so_far = _with_last_index(shorter, _n)
     never_smaller = induction(
         _n,

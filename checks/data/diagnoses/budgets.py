@@ -68,7 +68,7 @@ def _doubt_by_column(dataset: Dataset, group: Group, column: Column, rows: Ints)
     is_reached = (times >= limits).any()
     if not (is_obeyed and is_reached):
         return None
-    sign = f"The longest runs reach the value of column {values.shown(column.name)}"
+    sign = f"The longest runs reach the value of column {values.quote(column.name)}"
     budget = column.name if column.name.isidentifier() else "EXPR"
     runs_by_size = [dataset.runs.select(sample).censor(limits[sample]) for sample in group.samples]
     return Doubt(_advise(dataset, sign, budget), runs_by_size)

@@ -31,8 +31,8 @@ def find_doubts(dataset: Dataset, group: Group, rivals: list[Column]) -> list[Do
     doubts = []
     for rival in rivals:
         text = (
-            f"Two columns of {dataset.source} could be the time, {values.shown(time)} and "
-            f"{values.shown(rival.name)}. Give {format_option('time', time)} or "
+            f"Two columns of {dataset.source} could be the time, {values.quote(time)} and "
+            f"{values.quote(rival.name)}. Give {format_option('time', time)} or "
             f"{format_option('time', rival.name)}."
         )
         has_fractions = any((dataset.runs.times[sample] % 1).any() for sample in group.samples)

@@ -11,7 +11,7 @@ from typing import Any
 import numba
 
 from neurodrift.impl.insides.operations import Guard, Operation
-from neurodrift.impl.jit import INNER
+from neurodrift.impl.jit import HELPER_OPTIONS
 from neurodrift.impl.usercode.allowed.kinds import Kind, held_type
 
 
@@ -46,7 +46,7 @@ class Entry:
 
 def compile_inline(function: Callable[..., Any]) -> Any:
     """Compile a guard's test or a replacement. It may allocate, and its indices are checked."""
-    return numba.njit(function, forceinline=True, boundscheck=True, **INNER)
+    return numba.njit(function, forceinline=True, boundscheck=True, **HELPER_OPTIONS)
 
 
 def guard(cause: str) -> Callable[[Callable[..., Any]], Guard]:

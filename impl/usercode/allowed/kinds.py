@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from numba import types
 
-from neurodrift.impl.usercode.draw import Draw
+from neurodrift.impl.usercode.draws.draw import Draw
 
 
 class Kind(Flag):

@@ -11,7 +11,7 @@ import numpy as np
 from numba import float64
 
 from neurodrift.impl.arrays import Floats
-from neurodrift.impl.insides.instructions import call_ufunc_loop, local_words, view
+from neurodrift.impl.insides.instructions import call_ufunc_loop, stack_words, view
 from neurodrift.impl.usercode.allowed.entry import compile_inline
 
 _FLOAT_BYTES = 8
@@ -40,7 +40,7 @@ def compile_for_number(ufunc: np.ufunc) -> Any:
     last = _SCRATCH_FLOATS - 1
 
     def apply(number: float) -> float:
-        scratch = view(local_words(_SCRATCH_FLOATS), float64, _SCRATCH_FLOATS)
+        scratch = view(stack_words(_SCRATCH_FLOATS), float64, _SCRATCH_FLOATS)
         scratch[0] = number
         input_address = np.int64(scratch.ctypes.data)
         output_address = input_address + _FLOAT_BYTES * last
@@ -72,7 +72,7 @@ def float_sum(vector: Floats) -> float:
 
     The loop reduces when its first input and its output are one cell with a stride of 0.
     """
-    total = view(local_words(1), float64, 1)
+    total = view(stack_words(1), float64, 1)
     total[0] = 0.0
     total_address = np.int64(total.ctypes.data)
     operands = (total_address, np.int64(vector.ctypes.data), total_address)

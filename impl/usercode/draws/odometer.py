@@ -15,15 +15,21 @@ from numba import float64
 
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.insides.instructions import pointer, record, view
-from neurodrift.impl.jit import constant, entry, helper, inlined, primitive
-from neurodrift.impl.usercode.tape import MOST_OUTCOMES, MOST_WHEELS, TAPE, TINY, WHEEL
+from neurodrift.impl.jit import as_int64, compiled_helper, entry_point, inlined, primitive
+from neurodrift.impl.usercode.draws.tape import (
+    LEAST_CHANCE,
+    MOST_OUTCOMES,
+    MOST_WHEELS,
+    TAPE_HEADER,
+    WHEEL,
+)
 
 # The laws of a wheel, on the outcomes k = 0..count − 1.
-UNIFORM = constant(0)
-POWER_LAW = constant(1)  # with the weights (k + 1)^−parameter
-BINOMIAL = constant(2)  # of count − 1 trials, with the parameter as the chance of each
-WEIGHTS = constant(3)  # with the weights that lie at an address
-NO_ADDRESS = constant(0)  # what the other laws give for that address
+UNIFORM = as_int64(0)
+POWER_LAW = as_int64(1)  # with the weights (k + 1)^−parameter
+BINOMIAL = as_int64(2)  # of count − 1 trials, with the parameter as the chance of each
+WEIGHTS = as_int64(3)  # with the weights that lie at an address
+NO_ADDRESS = as_int64(0)  # what the other laws give for that address
 
 _WHEEL_TYPE = numba.from_dtype(WHEEL)
 _WHEEL_BYTES = WHEEL.itemsize
@@ -41,7 +47,7 @@ class TooManyOutcomesError(Exception):
 @primitive
 def next_outcome(tape: int, law: int, count: int, parameter: float, weights_address: int) -> int:
     """Return the outcome, from 0 to count − 1, that the odometer shows for the next draw."""
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     header["depth"] += 1
     if header["depth"] > header["open_wheels"]:
         _open_wheel(tape, law, count, parameter, weights_address)
@@ -52,7 +58,7 @@ def next_outcome(tape: int, law: int, count: int, parameter: float, weights_addr
 @inlined
 def turn_to_next_path(tape: int) -> bool:
     """Go on to the next path that has a positive chance, and return False if there is none."""
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     weights = pointer(header["weights"], float64)
     while header["open_wheels"]:
         wheel = _wheel(header, header["open_wheels"])
@@ -62,7 +68,9 @@ def turn_to_next_path(tape: int) -> bool:
             header["open_wheels"] -= 1
         elif weights[wheel["position"]] > 0:
             share = weights[wheel["position"]] / wheel["total"]
-            least_share = TINY / previous["chance"]  # a product that underflows would be slow
+            least_share = (
+                LEAST_CHANCE / previous["chance"]
+            )  # a product that underflows would be slow
             wheel["chance"] = previous["chance"] * max(share, least_share)
             return True
     return False
@@ -71,7 +79,7 @@ def turn_to_next_path(tape: int) -> bool:
 @inlined
 def path_chance(tape: int) -> float:
     """Return the chance of the path that the odometer shows."""
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     return float(_wheel(header, header["open_wheels"])["chance"])
 
 
@@ -81,10 +89,10 @@ def _wheel(header: Any, index: int) -> Any:
     return record(header["wheels"] + index * _WHEEL_BYTES, _WHEEL_TYPE)
 
 
-@entry
+@entry_point
 def _open_wheel(tape: int, law: int, count: int, parameter: float, weights_address: int) -> None:
     """Add a wheel for a new draw, and turn it to its first possible outcome."""
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     is_sampling = header["allowed_draws"] != 0 or header["on_trial"] != 0
     if is_sampling or header["depth"] > MOST_WHEELS:  # sampling gets here once its draws run out
         raise TooManyDrawsError
@@ -102,7 +110,7 @@ def _open_wheel(tape: int, law: int, count: int, parameter: float, weights_addre
     turn_to_next_path(tape)
 
 
-@helper
+@compiled_helper
 def _write_weights(weights: Floats, law: int, parameter: float, weights_address: int) -> float:
     """Write the weight of each of the law's outcomes, and return their sum."""
     if law == BINOMIAL:
@@ -132,7 +140,7 @@ def _write_binomial_weights(weights: Floats, p: float) -> None:
     weights[mean] = 1
     for k in range(mean, n):
         weight = weights[k] * odds * (n - k) / (k + 1)
-        weights[k + 1] = weight if weight > TINY else TINY
+        weights[k + 1] = weight if weight > LEAST_CHANCE else LEAST_CHANCE
     for k in range(mean, 0, -1):
         weight = weights[k] / odds * k / (n - k + 1)
-        weights[k - 1] = weight if weight > TINY else TINY
+        weights[k - 1] = weight if weight > LEAST_CHANCE else LEAST_CHANCE

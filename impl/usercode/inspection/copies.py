@@ -10,7 +10,7 @@ from functools import partial
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from neurodrift.impl.usercode.references import (
+from neurodrift.impl.usercode.inspection.references import (
     closed_values,
     find_references,
     python_function,

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from neurodrift.impl.usercode.inspection.bytecode import format_place, line_number
-from neurodrift.impl.usercode.references import find_references, own_functions
+from neurodrift.impl.usercode.inspection.references import find_references, reachable_functions
 
 _RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")
 
@@ -21,7 +21,7 @@ def find_impurity(*roots: Any) -> str | None:
 
     The text continues a sentence, as in "uses random.random in line 7 of my.py".
     """
-    for function in own_functions(*roots):
+    for function in reachable_functions(*roots):
         filename = function.__code__.co_filename
         if "site-packages" in Path(filename).parts:
             continue  # a library has its reasons, and the trial steps still expose their effects

@@ -13,10 +13,10 @@ from numba import int64
 from numpy.typing import NDArray
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
-from neurodrift.impl.insides.instructions import is_raised, record, view
-from neurodrift.impl.jit import entry, inlined
+from neurodrift.impl.insides.instructions import is_flag_set, record, view
+from neurodrift.impl.jit import entry_point, inlined
 from neurodrift.impl.usercode.draws.odometer import path_chance, turn_to_next_path
-from neurodrift.impl.usercode.tape import TAPE, Kernel, take, wrap
+from neurodrift.impl.usercode.draws.tape import TAPE_HEADER, Kernel, run_kernel, wrap_genes
 
 FROM_START = -1  # in place of a state's index: the moves are those of the start
 
@@ -64,7 +64,7 @@ class Tables(NamedTuple):
         return int(self.counts[_MOVES])
 
 
-@entry
+@entry_point
 def add_moves(
     tape: int, kernel: Kernel, tables: Tables, source: int, moduli: Ints, most_work: int, stop: Ints
 ) -> int:
@@ -73,7 +73,7 @@ def add_moves(
     This ends early if a step fails, `stop` is set, a table is full or the work passes `most_work`.
     A mutation's genes are reduced by their `moduli`. For a process that array is empty.
     """
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     state = view(header["current"], int64, header["state_length"])
     counts = tables.counts
     first_move = counts[_MOVES]
@@ -83,10 +83,10 @@ def add_moves(
             for index in range(len(state)):
                 state[index] = tables.states[source, index]
         header["was_interpreted"] = 0
-        status = take(kernel, tape, 1.0)
-        if math.isnan(status) or is_raised(stop):
+        status = run_kernel(kernel, tape, 1.0)
+        if math.isnan(status) or is_flag_set(stop):
             return work
-        wrap(state, moduli)
+        wrap_genes(state, moduli)
 
         target = _find_or_add_state(tables, state)
         tables.is_done[target] = status > 0
@@ -104,14 +104,14 @@ def add_moves(
             return work
 
 
-@entry
+@entry_point
 def add_states(tables: Tables, states: Ints) -> None:
     """Give each of these rows an index, in their order."""
     for index in range(len(states)):
         _find_or_add_state(tables, states[index])
 
 
-@entry
+@entry_point
 def finish_path(tape: int) -> tuple[float, bool]:
     """Return the chance of the path just walked, and whether the tape has turned to another."""
     chance = path_chance(tape)

@@ -15,11 +15,11 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError, NoChainError, OperatorError
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode.draw import DRAW_NAMES, BadDrawError, Draw
+from neurodrift.impl.usercode.draws.draw import DRAW_NAMES, BadDrawError, Draw
 from neurodrift.impl.usercode.draws.odometer import TooManyDrawsError, TooManyOutcomesError
-from neurodrift.impl.usercode.references import raising_place_clause
-from neurodrift.impl.usercode.shapes import ARRAY, BadStateError, Shape, abbreviate
-from neurodrift.impl.usercode.tape import Tape
+from neurodrift.impl.usercode.draws.tape import Tape
+from neurodrift.impl.usercode.inspection.references import raising_place_clause
+from neurodrift.impl.usercode.programs.shapes import ARRAY, BadStateError, Shape, abbreviate
 
 _Result = TypeVar("_Result")
 
@@ -54,7 +54,7 @@ class InterpretedProgram:
             return Shape(ARRAY, len(self.moduli))
         tape = Tape(self.r, state_length=0)
         tape.begin_step()
-        with self.explaining("start"):
+        with self.explain_failures("start"):
             state = self.start(Draw(tape.address), self.r)
             return _read_returned_state(Shape.from_state, state)
 
@@ -64,24 +64,24 @@ class InterpretedProgram:
         A mutation starts from uniform genes. `draw` is a `Draw`, or an object with its methods.
         """
         if row is not None:
-            return self.step(self.shape.value(row), draw, self.r)
+            return self.step(self.shape.to_state(row), draw, self.r)
         if self.start is None:
             return [draw.below(modulus) for modulus in self.moduli]
         return self.start(draw, self.r)
 
-    def follow(self, row: Ints | None, draw: Any) -> list[int]:
+    def next_row(self, row: Ints | None, draw: Any) -> list[int]:
         """Return the checked integers of `next_state`. Genes are not reduced by their moduli."""
         shape = self.shape  # outside the context, since a failing start is explained already
         role = "start" if row is None else "step"
-        with self.explaining(role, row):
+        with self.explain_failures(role, row):
             return _read_returned_state(shape.to_row, self.next_state(row, draw))
 
     def is_done(self, row: Ints) -> bool:
         """Return whether a run ends in this state, which it never does for a mutation."""
         if self.done is None:
             return False
-        with self.explaining("done", row):
-            state = self.shape.value(row)
+        with self.explain_failures("done", row):
+            state = self.shape.to_state(row)
             answer = self.done(state, self.r)
             if isinstance(state, list | np.ndarray) and not np.array_equal(state, row):
                 raise BadStateError("it changes the state. Let it work on a copy")
@@ -92,11 +92,11 @@ class InterpretedProgram:
     def take_step(self, tape: Tape, row: Ints | None) -> tuple[list[int], bool]:
         """Take one step with the tape's draws. Return the next row, and whether the run ends."""
         tape.begin_step()
-        new_row = self.follow(row, Draw(tape.address))
+        new_row = self.next_row(row, Draw(tape.address))
         return new_row, self.is_done(np.array(new_row))
 
     @contextmanager
-    def explaining(self, role: str, row: Ints | None = None) -> Iterator[None]:
+    def explain_failures(self, role: str, row: Ints | None = None) -> Iterator[None]:
         """Turn what a user's function raises into a message that names its line and state.
 
         `role` is what the message calls the function, such as "step". Inside the context, an
@@ -111,7 +111,7 @@ class InterpretedProgram:
     def _explain(self, error: BaseException, role: str, row: Ints | None) -> InputError:
         """Return the error that the user sees in place of the one that was raised."""
         place = raising_place_clause(error, *self.functions)
-        origin = "" if row is None else f" from the state {abbreviate(self.shape.key(row))}"
+        origin = "" if row is None else f" from the state {abbreviate(self.shape.to_key(row))}"
         head = f"The {self.subject} fails in its {role}{origin} at r = {self.r}{place}"
         if isinstance(error, TooManyOutcomesError):
             return NoChainError(

@@ -21,19 +21,19 @@ from neurodrift.impl.arrays import Ints
 from neurodrift.impl.insides.instructions import (
     Definition,
     instruction,
-    is_raised,
+    is_flag_set,
     record,
     to_fixed_tuple,
     view,
 )
 from neurodrift.impl.insides.operations import NotAllowedError
-from neurodrift.impl.jit import C_SIGNATURE, INNER, constant, inlined
-from neurodrift.impl.usercode.compiler import Compiled, compile_once
-from neurodrift.impl.usercode.draw import Draw
-from neurodrift.impl.usercode.laws import LARGEST
+from neurodrift.impl.jit import C_SIGNATURE, HELPER_OPTIONS, as_int64, inlined
+from neurodrift.impl.usercode.compiling.compiler import Compilation, compile_once
+from neurodrift.impl.usercode.draws.draw import Draw
+from neurodrift.impl.usercode.draws.laws import LARGEST_INTEGER
+from neurodrift.impl.usercode.draws.tape import TAPE_HEADER
+from neurodrift.impl.usercode.programs.shapes import BOOL_ARRAY, INTEGER, LIST, TUPLE, Shape
 from neurodrift.impl.usercode.programs.writes import may_write
-from neurodrift.impl.usercode.shapes import FLAGS, INTEGER, LIST, TUPLE, Shape
-from neurodrift.impl.usercode.tape import TAPE
 
 Function = Callable[..., Any]
 _LONGEST_TUPLE = 64
@@ -41,14 +41,14 @@ _LONGEST_TUPLE = 64
 
 def compile_kernel(
     function: Function, done: Function | None, shape: Shape, *, is_start: bool
-) -> Compiled:
+) -> Compilation:
     """Return the compilation of a `start` or a `step`, whose code is a `numba.cfunc`.
 
     The code serves every size, except that a tuple's length is part of its type.
     """
     tuple_length = shape.length if shape.kind == TUPLE else 0
 
-    def build(compilation: Compiled) -> Any:
+    def build(compilation: Compilation) -> Any:
         if tuple_length > _LONGEST_TUPLE:
             raise NotAllowedError(
                 f"its state is a tuple of more than {_LONGEST_TUPLE} integers (use an array)"
@@ -69,13 +69,13 @@ def compile_kernel(
 
 def _compile_with_memory(function: Function) -> Function:
     """Compile an inlined helper with reference counts, which the user's arrays and lists need."""
-    dispatcher: Function = numba.njit(function, forceinline=True, **INNER)
+    dispatcher: Function = numba.njit(function, forceinline=True, **HELPER_OPTIONS)
     return dispatcher
 
 
 def _state_loader(kind: str, tuple_length: int) -> Function:
     """Return `load(header, address)`, which gives the state at that address as the user sees it."""
-    item_type = boolean if kind == FLAGS else int64
+    item_type = boolean if kind == BOOL_ARRAY else int64
 
     def load_integer(header: Any, address: int) -> Any:
         return view(address, int64, 1)[0]
@@ -126,11 +126,11 @@ def _step_loop(
     finds the same fault, and explains it.
     """
     expects_integer = kind == INTEGER
-    least = 0 if kind == FLAGS else -LARGEST
-    most = 1 if kind == FLAGS else LARGEST
+    least = 0 if kind == BOOL_ARRAY else -LARGEST_INTEGER
+    most = 1 if kind == BOOL_ARRAY else LARGEST_INTEGER
 
     def take_steps(tape: int, count: float) -> float:
-        header = record(tape, TAPE)
+        header = record(tape, TAPE_HEADER)
         length = tuple_length or header["state_length"]
         stop = view(header["stop"], int64, 1)
         current = view(header["current"], int64, length)
@@ -157,7 +157,7 @@ def _step_loop(
             for index in range(length):
                 current[index] = result[index]
             header["steps_taken"] += 1
-            if has_ended or is_raised(stop):
+            if has_ended or is_flag_set(stop):
                 return 1.0 if has_ended else 0.0
         return 0.0
 
@@ -166,12 +166,12 @@ def _step_loop(
 
 def _as_c_function(take_steps: Function, off_flag: Ints) -> Any:
     """Compile the kernel, which gives NaN if a step raises, and at once if `off_flag` is set."""
-    off_flag_address = constant(off_flag.ctypes.data)
+    off_flag_address = as_int64(off_flag.ctypes.data)
 
     def kernel(tape: int, count: float, _: float) -> Any:
-        header = record(tape, TAPE)
+        header = record(tape, TAPE_HEADER)
         header["saved_stream"] = header["stream"]
-        if is_raised(view(off_flag_address, int64, 1)):
+        if is_flag_set(view(off_flag_address, int64, 1)):
             return math.nan
         try:
             return take_steps(tape, count)

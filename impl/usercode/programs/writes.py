@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from neurodrift.impl.usercode.inspection.bytecode import all_instructions, all_names
-from neurodrift.impl.usercode.references import find_references, own_functions
+from neurodrift.impl.usercode.inspection.references import find_references, reachable_functions
 
 # The methods on the allow-list that change their list or array. A test compares the two lists.
 WRITING_METHODS = {"append", "extend", "fill", "insert", "pop", "remove", "reverse", "sort"}
@@ -17,7 +17,7 @@ WRITING_METHODS = {"append", "extend", "fill", "insert", "pop", "remove", "rever
 
 def may_write(root: Callable[..., Any]) -> bool:
     """Return False only if neither the function nor a helper has any construct that could write."""
-    for function in own_functions(root):
+    for function in reachable_functions(root):
         if any(map(_is_writing_instruction, all_instructions(function.__code__))):
             return True
         if not WRITING_METHODS.isdisjoint(all_names(function.__code__)):

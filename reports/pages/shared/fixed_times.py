@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from neurodrift.reports.charts import OverTimeChart
 from neurodrift.reports.document import Document, Figure, Table, TableRow
 from neurodrift.reports.pages.shared.identity import prepend_identity
-from neurodrift.reports.parts import has_several_operators
 from neurodrift.reports.schema.runtimes import ComputedRowJson, SnapshotJson
+from neurodrift.reports.series import has_several_operators
 
 
 def fixed_time_blocks(rows: Sequence[ComputedRowJson], digits: int) -> Document:

@@ -5,10 +5,10 @@ A *series* is the rows of one algorithm at all sizes. Each series has its own ve
 
 from neurodrift.reports.charts import GrowthChart
 from neurodrift.reports.document import Document, Figure, Table, TableRow, Text, with_file_names
-from neurodrift.reports.parts import measurements_by_series, statistic
 from neurodrift.reports.schema.growth import GrowthJson
 from neurodrift.reports.schema.pictures import GrowthPicture
 from neurodrift.reports.schema.runtimes import BoundJson, ExactJson, OperatorCheckJson, SimulateJson
+from neurodrift.reports.series import measurements_by_series, statistic_name
 
 
 def growth_blocks(
@@ -24,7 +24,7 @@ def growth_blocks(
         quantiles=result["quantiles"],
         fits=result["fits"],
     )
-    lead = f"The {statistic(chart['quantile'])} against" if chart["quantiles"] else "Against"
+    lead = f"The {statistic_name(chart['quantile'])} against" if chart["quantiles"] else "Against"
     blocks: Document = []
     for table_name, growth in with_file_names("growth", chart["growths"]):
         bound = f"{growth['relation']}({growth['bound']}){_series_clause(chart, growth)}"
@@ -96,4 +96,4 @@ def _quantile_blocks(picture: GrowthPicture) -> Document:
         }
         for row in picture["quantiles"]
     ]
-    return [Table("quantiles", f"The {statistic(picture['quantile'])} of T", table_rows)]
+    return [Table("quantiles", f"The {statistic_name(picture['quantile'])} of T", table_rows)]

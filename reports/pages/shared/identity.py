@@ -1,8 +1,8 @@
 """The first cells of a row in a table of runtimes, which tell the row from the others."""
 
 from neurodrift.reports.document import TableRow
-from neurodrift.reports.parts import is_computed_row
 from neurodrift.reports.schema.runtimes import RuntimeRowJson
+from neurodrift.reports.series import is_computed_row
 
 
 def prepend_identity(row: RuntimeRowJson, cells: TableRow, *, names_operator: bool) -> TableRow:

@@ -22,6 +22,7 @@ from neurodrift.reports.document import (
     Text,
     slug,
 )
+from neurodrift.reports.phrases import count_with_noun, join_inline
 from neurodrift.reports.schema.claims import OutcomeJson
 from neurodrift.reports.schema.proofs import (
     DerivationJson,
@@ -30,7 +31,6 @@ from neurodrift.reports.schema.proofs import (
     StepKind,
     SymbolJson,
 )
-from neurodrift.reports.verdicts import counted, join_inline
 
 OutcomesById = Mapping[str, OutcomeJson]  # the claims that have a section in the report
 
@@ -164,15 +164,18 @@ def _symbol_blocks(symbols: Sequence[SymbolJson]) -> Document:
 
 def _size_and_tests(proof: DerivationJson) -> Line:
     """Return a line on how long the proof is, and on how its statement was tested on numbers."""
-    size = f"It has {counted(len(proof['steps']), 'step')}"
+    size = f"It has {count_with_noun(len(proof['steps']), 'step')}"
     if proof["queries"]:
-        size += f", for which the solver answered {counted(proof['queries'], 'query', 'queries')}"
+        queries = count_with_noun(proof["queries"], "query", "queries")
+        size += f", for which the solver answered {queries}"
     parts: list[Inline] = [f"{size}."]
     if proof["witness"]:
         values = join_inline([Formula(latex)] for latex in proof["witness"])
         parts += [" The hypotheses can be met: take ", *values, "."]
     if proof["cases"]:
-        parts.append(f" The statement was also tested on {counted(proof['cases'], 'case')}.")
+        parts.append(
+            f" The statement was also tested on {count_with_noun(proof['cases'], 'case')}."
+        )
     return Line(parts)
 
 
@@ -221,7 +224,7 @@ def _justification(subject: Subject, step: StepJson) -> list[Inline]:
     if step["kind"] == "prose":
         sentences.append(["The kernel did not check this step."])
     if step["cases"]:
-        sentences.append([f"Tested on {counted(step['cases'], 'case')}."])
+        sentences.append([f"Tested on {count_with_noun(step['cases'], 'case')}."])
     if step["queries"]:
         links = [
             [Link(f"q{number}", f"proofs/{slug(subject.id)}/{quote(file_name, safe='')}")]

@@ -9,8 +9,8 @@ from neurodrift.reports.pages.shared.fixed_times import fixed_time_blocks
 from neurodrift.reports.pages.shared.growth import growth_blocks
 from neurodrift.reports.pages.shared.identity import prepend_identity
 from neurodrift.reports.pages.shared.sweep import sweep_blocks
-from neurodrift.reports.parts import has_several_operators
 from neurodrift.reports.schema.runtimes import ExactJson, RuntimeRowJson, SimulateJson
+from neurodrift.reports.series import has_several_operators
 
 Row = TypeVar("Row", bound=RuntimeRowJson)
 

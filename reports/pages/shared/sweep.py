@@ -10,8 +10,8 @@ from neurodrift.reports.cells import format_cell, format_size
 from neurodrift.reports.charts import SweepChart
 from neurodrift.reports.document import Document, Figure, Table, TableRow, Text
 from neurodrift.reports.pages.shared.identity import prepend_identity
-from neurodrift.reports.parts import has_several_operators, measured_mean
 from neurodrift.reports.schema.runtimes import ComputedRowJson, ExactJson, SimulateJson, SweepPoint
+from neurodrift.reports.series import has_several_operators, measured_mean
 
 _MOST_RIVALS_NAMED = 6
 _MOST_ROUTINE_SENTENCES = 3  # with more best rows, the table says enough about a clear winner

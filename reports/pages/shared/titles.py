@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from neurodrift.reports.cells import format_cell
-from neurodrift.reports.parts import has_several_operators
 from neurodrift.reports.schema.common import AlgorithmJson, SettingJson
 from neurodrift.reports.schema.runtimes import ComputedRowJson
+from neurodrift.reports.series import has_several_operators
 
 _Option = Literal[
     "algorithm", "problem", "neurons", "dimension", "angle", "operator", "rate", "evaluation"

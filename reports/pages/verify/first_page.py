@@ -21,9 +21,9 @@ from neurodrift.reports.document import (
 )
 from neurodrift.reports.pages.verify import verdicts
 from neurodrift.reports.pages.verify.verdicts import FAILING, HOLDING
+from neurodrift.reports.phrases import count_with_noun, join_inline, join_words
 from neurodrift.reports.schema.claims import OutcomeJson
 from neurodrift.reports.schema.verdict import Verdict
-from neurodrift.reports.verdicts import counted, join_inline, join_words
 
 _HOW_IT_HOLDS = {
     Verdict.PROVED: "proved",
@@ -79,16 +79,18 @@ def _answer_on_all_claims(outcomes: Sequence[OutcomeJson]) -> str:
 
     phrases = []
     if holding:
-        phrases.append(counted(holding, "holds", "hold"))
+        phrases.append(count_with_noun(holding, "holds", "hold"))
     if refuted := counts[Verdict.REFUTED]:
-        phrases.append(f"{counted(refuted, 'has', 'have')} a counterexample")
+        phrases.append(f"{count_with_noun(refuted, 'has', 'have')} a counterexample")
     if agreeing := counts[Verdict.CONSISTENT]:
-        phrases.append(f"{counted(agreeing, 'agrees', 'agree')} with our measurements")
+        phrases.append(f"{count_with_noun(agreeing, 'agrees', 'agree')} with our measurements")
     if disagreeing := counts[Verdict.CONTRADICTED]:
-        phrases.append(f"{counted(disagreeing, 'disagrees', 'disagree')} with our measurements")
+        phrases.append(
+            f"{count_with_noun(disagreeing, 'disagrees', 'disagree')} with our measurements"
+        )
     if undecided:
-        phrases.append(f"{counted(undecided, 'is', 'are')} undecided")
-    return f"Of {counted(len(outcomes), 'statement')} checked, {join_words(phrases)}."
+        phrases.append(f"{count_with_noun(undecided, 'is', 'are')} undecided")
+    return f"Of {count_with_noun(len(outcomes), 'statement')} checked, {join_words(phrases)}."
 
 
 def _alert(outcome: OutcomeJson) -> Line:

@@ -14,7 +14,7 @@ from neurodrift.checks.drift.question import Question
 from neurodrift.checks.drift.request import parse_potential
 from neurodrift.model.text import precise
 from neurodrift.theory import formulas, geometry, reals, steps
-from neurodrift.theory.draws import Walk
+from neurodrift.theory.draws import PathEnumerator
 
 # The paper's proof of Theorem 3.4 takes the potential 2X + Y in this region, at the rate 1/2.
 REGION = "f > 1 - c"
@@ -50,13 +50,13 @@ def test_the_na_has_its_known_drift_on_a_perfect_sample():
 
 @given(cases.small_instances(60, problem=cases.one_arc, operator=cases.operators))
 def test_floats_and_precise_drifts_agree_with_the_rational_chain(instance):
-    chain = instance.reference_chain(Walk())
+    chain = instance.rational_chain(PathEnumerator())
     c = instance.space.arcs[0][1] / 2
 
     def potential(genes):
         (neuron,) = instance.network(genes)
         x = abs(reals.approximate(formulas.half_width(neuron.bias, neuron.bend)) - c)
-        y = formulas.distance(neuron.angle, c)
+        y = formulas.angle_distance(neuron.angle, c)
         loss = reals.approximate(geometry.loss(instance.space.arcs, [neuron]))
         return 0 if chain.is_target(genes) else instance.r * (2 * x + y) + loss
 
@@ -65,7 +65,7 @@ def test_floats_and_precise_drifts_agree_with_the_rational_chain(instance):
     for index in np.flatnonzero(computed.admitted)[::5].tolist():
         expected = chain.drift(potential, tuple(computed.chain.states[index].tolist()))
         assert abs(Fraction(computed.drifts[index]) - expected) <= computed.errors[index] < 1e-9
-        assert abs(precise.middle(computed.precise_drift(index)) - expected) < Fraction(1, 10**60)
+        assert abs(precise.midpoint(computed.precise_drift(index)) - expected) < Fraction(1, 10**60)
 
 
 def test_equality_holds_and_the_least_excess_fails():

@@ -63,7 +63,7 @@ def test_a_mutations_outcomes_give_the_drift_of_its_chain():
     setting = Setting(operator=nudge)
     (row,) = drift(setting, 8, "X + Y").rows
     states = [tuple(state) for state in np.argwhere(~np.isnan(row.drifts)).tolist()]
-    instance = algorithms.at_size(setting, 8)
+    instance = algorithms.parse_instance(setting, 8)
     question = Question(parse_potential("X + Y", instance))
     listed = drifts_from_outcomes(instance, question, states)
     assert listed.value == pytest.approx([row.drifts[state] for state in states], abs=1e-12)

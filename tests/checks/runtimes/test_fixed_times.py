@@ -12,7 +12,7 @@ from hypothesis import given
 import neurodrift
 from neurodrift import InputError, Process, Setting
 from neurodrift.model import algorithms
-from neurodrift.theory.draws import Walk
+from neurodrift.theory.draws import PathEnumerator
 
 TAILS = {100: 0.455996771, 500: 1.26893642e-4, 2000: 7.66968338e-20}
 LOSSES = {10: 0.27586372, 100: 0.0297779447}
@@ -41,7 +41,7 @@ def test_the_sampled_intervals_cover_the_exact_values(run):
 
 @given(cases.small_instances(40, bias=cases.st.just(0), rate=cases.st.sampled_from([None, 1])))
 def test_the_law_at_each_time_equals_the_reference_in_fractions(instance):
-    chain, reference = instance.chain(), instance.reference_chain(Walk())
+    chain, reference = instance.chain(), instance.rational_chain(PathEnumerator())
     law = dict(reference.start)
     for found in chain.laws(range(4)):
         expected = [float(law.get(tuple(state), 0)) for state in chain.states.tolist()]
@@ -127,7 +127,7 @@ def test_the_drift_theorems_tail_stands_beside_the_exact_one():
     (row,) = neurodrift.drift(examples.onemax, 20, "zeros").rows
     assert [tail.bound for tail in row.tails] == pytest.approx([1e-1, 1e-3, 1e-6], rel=0.03)
     assert all(0 < tail.tail < tail.bound for tail in row.tails)
-    chain = algorithms.at_size(examples.onemax, 20).chain()
+    chain = algorithms.parse_instance(examples.onemax, 20).chain()
     going = np.flatnonzero(~chain.on_target)
     moves = chain.moves.toarray()[np.ix_(going, going)]
     (asked,) = neurodrift.drift(examples.onemax, 20, "zeros", at=300).rows[0].tails

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from neurodrift import InputError, Operator, Setting, exact, simulate, trace
 from neurodrift.checks.runtimes.exact import solve_chain
-from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
+from neurodrift.checks.stats.runtimes import Sample, SurvivalCurve, p_value
 from neurodrift.impl.chain import chain
-from neurodrift.model.algorithms import of_setting
-from neurodrift.theory.draws import Walk
+from neurodrift.model.algorithms import parse_setting_instance
+from neurodrift.theory.draws import PathEnumerator
 
 NA = {"algorithm": "na"}
 REFERENCES = [
@@ -42,7 +42,10 @@ rates = st.sampled_from([None, 1, F(1, 10), F(3, 4)])
 def assert_runs_fit_the_chain(setting, r, runs=4000, horizon=400):
     survival = 1 - np.cumsum(exact(setting, r).rows[0].distribution(horizon))
     (row,) = simulate(setting, r, runs=runs, cap=horizon + 1).rows
-    assert p_value(Sample(row.times, row.is_censored), Curve.of(survival)) > cases.ERROR_RATE
+    assert (
+        p_value(Sample(row.times, row.is_censored), SurvivalCurve.from_survival(survival))
+        > cases.ERROR_RATE
+    )
 
 
 @pytest.mark.parametrize(("options", "r", "mean", "sd"), REFERENCES)
@@ -63,19 +66,19 @@ def test_sampled_means_at_huge_sizes_are_near_the_reference_values(r, mean):
 
 @given(
     cases.small_instances(70, neurons=(1, 1, 1, 2), operator=cases.operators, rate=rates).filter(
-        lambda instance: instance.space.states <= 81
+        lambda instance: instance.space.state_count <= 81
     ),
     st.sampled_from([None, None, F(1, 20), F(1, 7)]),
 )
 def test_three_routes_agree(instance, slack):
     if slack:
         tolerance = (
-            F(math.ceil(instance.space.to_loss(*instance.landscape.target) * 20), 20) + slack
+            F(math.ceil(instance.space.to_fraction(*instance.landscape.target) * 20), 20) + slack
         )
-        instance = of_setting(
+        instance = parse_setting_instance(
             dataclasses.replace(instance.algorithm, tolerance=tolerance), instance.r
         )
-    plain = instance.reference_chain(Walk()).runtime()
+    plain = instance.rational_chain(PathEnumerator()).runtime()
     fast = solve_chain(instance, instance.chain())
     assert fast.success == pytest.approx(float(plain.success), rel=1e-11)
     assert fast.mean == pytest.approx(

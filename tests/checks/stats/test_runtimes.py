@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
+from neurodrift.checks.stats.runtimes import Sample, SurvivalCurve, p_value
 
-GEOMETRIC = Curve.of(0.9 ** np.arange(400))  # T = 1, 2, ..., each with a hazard of 0.1
+GEOMETRIC = SurvivalCurve.from_survival(
+    0.9 ** np.arange(400)
+)  # T = 1, 2, ..., each with a hazard of 0.1
 
 
 def geometric_sample(rng, hazard, runs, budgets):

@@ -10,7 +10,7 @@ import pytest
 from neurodrift import Process, simulate
 from neurodrift.impl import insides
 from neurodrift.impl.insides import lowering
-from neurodrift.impl.usercode import compiler
+from neurodrift.impl.usercode.compiling import compiler
 
 
 def assert_simulating_stops(gain):

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from neurodrift import InputError, Setting, simulate
 from neurodrift.checks.growth.bound import Bound
-from neurodrift.checks.stats.laws import misfit
+from neurodrift.checks.stats.histograms import find_worst_misfit
 from neurodrift.impl.runs import WORSE
-from neurodrift.impl.simulator.job import NEVER
-from neurodrift.model.algorithms import of_setting
+from neurodrift.impl.simulator.job import UNREACHABLE_TARGET
+from neurodrift.model.algorithms import parse_setting_instance
 from neurodrift.theory import online
 
 ONLINE_NA = {"algorithm": "na", "problem": "half", "evaluation": "online"}
@@ -23,8 +23,8 @@ operators = cases.operators | st.just("self-adjusting")
 
 def endless_instance(setting, r):
     """Return the instance with a target that is never met, so that a run lasts until its cap."""
-    instance = of_setting(setting, r)
-    vars(instance.landscape)["target"] = NEVER
+    instance = parse_setting_instance(setting, r)
+    vars(instance.landscape)["target"] = UNREACHABLE_TARGET
     return instance
 
 
@@ -33,7 +33,7 @@ def replay(instance, seed, cap):
     log = instance.job(seed, cap).log(run=0, room=cap + 1, log_from=WORSE)
     space = instance.space
     middles = [F(2 * position + 1, space.grid.circle) for position in log.positions.tolist()]
-    return log, [space.turn + middle for middle in middles]
+    return log, [space.origin + middle for middle in middles]
 
 
 def assert_same_decisions(instance, log, points):
@@ -43,7 +43,7 @@ def assert_same_decisions(instance, log, points):
     iterations = zip(log.states[1:], log.points[1:], log.outcomes[1:], strict=True)
     for offspring, point_count, outcome in iterations:
         networks = instance.network(parent), instance.network(offspring)
-        is_accepted = online.accepts(arcs, *networks, points[:point_count])
+        is_accepted = online.is_accepted(arcs, *networks, points[:point_count])
         assert is_accepted == (outcome != WORSE)
         if is_accepted:
             parent = offspring
@@ -76,10 +76,12 @@ def test_online_decisions_are_those_of_classifying_every_point_again(setting, r,
     st.integers(0, 1000),
 )
 def test_decisions_in_rounds_are_those_of_classifying_every_point_again(setting, r, seed):
-    instance = of_setting(setting, r)
+    instance = parse_setting_instance(setting, r)
     log, points = replay(instance, seed, cap=25)
     assert_same_decisions(instance, log, points)
-    mistakes = online.mistakes(instance.space.arcs, instance.network(log.run.states[0]), points)
+    mistakes = online.count_mistakes(
+        instance.space.arcs, instance.network(log.run.states[0]), points
+    )
     assert mistakes == log.run.wrong[0]
     if not log.run.censored[0]:
         assert len(points) == r // 2
@@ -93,10 +95,10 @@ def test_buckets_with_many_points_count_right():
 
 
 def test_points_are_uniform():
-    instance = of_setting(Setting(evaluation="rounds", errors=10**6), 200_001)
+    instance = parse_setting_instance(Setting(evaluation="rounds", errors=10**6), 200_001)
     positions = instance.job(seed=0, cap=10).log(run=0, room=0).positions
     counts, _ = np.histogram(positions / instance.space.grid.circle, bins=64, range=(0, 1))
-    assert misfit(counts, np.ones(64)).p_value > cases.ERROR_RATE
+    assert find_worst_misfit(counts, np.ones(64)).p_value > cases.ERROR_RATE
 
 
 def test_a_round_that_cannot_succeed_ends_at_its_limit_and_counts():
@@ -165,7 +167,9 @@ def test_points_that_would_not_fit_into_memory_are_refused(options, r, cap):
 
 @pytest.mark.parametrize("r", [2**6, 2**30])
 def test_a_run_sees_none_of_the_points_of_the_one_before(r):
-    job = of_setting(Setting(evaluation="online", tolerance="1/20"), r).job(seed=0, cap=10**6)
+    job = parse_setting_instance(Setting(evaluation="online", tolerance="1/20"), r).job(
+        seed=0, cap=10**6
+    )
     together = job.run(first=0, count=200).tolist()
     one_by_one = [job.run(first=run, count=1)[0].tolist() for run in range(200)]
     assert together == one_by_one

@@ -8,8 +8,8 @@ import pytest
 
 from neurodrift import Setting
 from neurodrift.impl.simulator import cells, skipping
-from neurodrift.impl.space.loss import losses, meets
-from neurodrift.model.algorithms import of_setting
+from neurodrift.impl.space.loss import are_at_most, losses
+from neurodrift.model.algorithms import parse_setting_instance
 
 
 @pytest.mark.parametrize("problem", ["half", "quarter", "fraction:7/10"])
@@ -25,7 +25,7 @@ from neurodrift.model.algorithms import of_setting
     ],
 )
 def test_no_step_that_a_level_leaves_out_could_be_accepted(options, r, problem):
-    space = of_setting(Setting(**options, problem=problem), r).space
+    space = parse_setting_instance(Setting(**options, problem=problem), r).space
     law = cells.power_law_cells(exponent=1, r=r)
     states = space.all_states()
     moduli = np.array(space.moduli)
@@ -37,7 +37,7 @@ def test_no_step_that_a_level_leaves_out_could_be_accepted(options, r, problem):
         is_left_out = law.envelope > level["envelope_share"]
         shortest_left_out = 2 ** (law.octave[is_left_out].min() - 1)
         for parent in np.flatnonzero(state_losses[:, 0] < level["loss_limit"]):
-            accepted = states[meets(space, state_losses, state_losses[parent])]
+            accepted = states[are_at_most(space, state_losses, state_losses[parent])]
             shifts = abs(accepted - states[parent])
             distances = np.minimum(shifts, moduli - shifts)
             assert distances.max() < shortest_left_out

@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neurodrift import AdaptiveOperator, InputError, Operator, Setting, simulate
-from neurodrift.checks.stats.laws import misfit
+from neurodrift.checks.stats.histograms import find_worst_misfit
 from neurodrift.impl.operators import BUILT_IN, next_size
 from neurodrift.impl.simulator import cells
-from neurodrift.impl.simulator.lengths import prepare
+from neurodrift.impl.simulator.lengths import offspring_source
 from neurodrift.model.operators import resolve
 from neurodrift.theory.reals import mp
 
@@ -41,10 +41,10 @@ def power_law_bins(beta, r):
 
 def assert_follows_power_law(operator, beta, r):
     edges, weights = power_law_bins(beta, r)
-    drawn = prepare(resolve(operator), r).draw(DRAWS, key=1)
+    drawn = offspring_source(resolve(operator), r).draw(DRAWS, key=1)
     assert 1 <= drawn.min() <= drawn.max() <= r
     counts = np.bincount(np.searchsorted(edges, drawn, "right") - 1, minlength=len(weights))
-    assert misfit(counts, np.array(weights)).p_value > cases.ERROR_RATE
+    assert find_worst_misfit(counts, np.array(weights)).p_value > cases.ERROR_RATE
 
 
 @given(st.integers(2, 5000) | st.integers(2, 2**60))
@@ -83,23 +83,23 @@ def test_built_in_operators_follow_their_laws(name, beta, r):
 @pytest.mark.parametrize("weight", [lambda step, r: step**-2, lambda step, r: 1 / step**2])
 def test_integer_powers_keep_their_meaning(weight, r):
     assert_follows_power_law(weight, 2, r)
-    assert prepare(resolve(weight), r).slow_because is None
+    assert offspring_source(resolve(weight), r).slow_because is None
 
 
 def test_a_spiky_weight_is_drawn_exactly():
     def powers_of_two(step, r):
         return 1.0 if math.log2(step) % 1 == 0 else 0.0
 
-    drawn = prepare(resolve(powers_of_two), 2**16).draw(DRAWS, key=0)
+    drawn = offspring_source(resolve(powers_of_two), 2**16).draw(DRAWS, key=0)
     lengths, counts = np.unique(drawn, return_counts=True)
     assert lengths.tolist() == [2**k for k in range(17)]
-    assert misfit(counts, np.ones(17)).p_value > cases.ERROR_RATE
+    assert find_worst_misfit(counts, np.ones(17)).p_value > cases.ERROR_RATE
 
 
 def test_a_rising_weight_is_drawn_at_any_size():
-    drawn = prepare(resolve(lambda step, r: step), 2**40).draw(DRAWS, key=0)
+    drawn = offspring_source(resolve(lambda step, r: step), 2**40).draw(DRAWS, key=0)
     counts = np.bincount((drawn - 1) >> 37)  # in eight equal ranges
-    assert misfit(counts, np.diff(np.arange(9.0) ** 2)).p_value > cases.ERROR_RATE
+    assert find_worst_misfit(counts, np.diff(np.arange(9.0) ** 2)).p_value > cases.ERROR_RATE
 
 
 @pytest.mark.parametrize("r", [2**22 + 10, 2**50])
@@ -107,10 +107,10 @@ def test_a_spike_is_found_where_the_weights_cannot_be_tabulated(r):
     def spiked(step, r):
         return step**-2 + (1.0 if 0 <= step - r // 7 < 3 else 0.0)
 
-    drawn = prepare(resolve(spiked), r).draw(DRAWS, key=0)
+    drawn = offspring_source(resolve(spiked), r).draw(DRAWS, key=0)
     on_spike = np.array([np.sum(drawn == r // 7 + offset) for offset in range(3)])
     counts = np.append(on_spike, DRAWS - on_spike.sum())
-    assert misfit(counts, np.array([1, 1, 1, math.pi**2 / 6])).p_value > cases.ERROR_RATE
+    assert find_worst_misfit(counts, np.array([1, 1, 1, math.pi**2 / 6])).p_value > cases.ERROR_RATE
 
 
 def _damped(step):
@@ -132,7 +132,7 @@ def _damped(step):
     ],
 )
 def test_cells_without_a_table_bound_every_weight(weight):
-    lengths = prepare(resolve(weight), 2**22 + 3)
+    lengths = offspring_source(resolve(weight), 2**22 + 3)
     low, width, ceiling, floor, _, _ = lengths.cells
     weights = lengths.all_weights()
     for cell in range(len(low)):
@@ -168,7 +168,7 @@ def test_python_computes_a_weight_that_overflows_when_compiled():
     def overflowing(step, r):
         return 1 / int(step) ** 2
 
-    assert "of test_steps.py" in prepare(resolve(overflowing), 2**60).slow_because
+    assert "of test_steps.py" in offspring_source(resolve(overflowing), 2**60).slow_because
     assert_follows_power_law(overflowing, 2, 2**60)
 
 
@@ -216,4 +216,4 @@ def test_an_operator_with_state_may_step_by_r(r):
     longest = AdaptiveOperator(
         lambda r: 0.0, lambda state, u, r: r, lambda state, outcome, r: state
     )
-    assert prepare(resolve(longest), r).draw(3, key=0).tolist() == [r] * 3
+    assert offspring_source(resolve(longest), r).draw(3, key=0).tolist() == [r] * 3

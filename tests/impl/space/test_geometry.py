@@ -13,9 +13,9 @@ import neurodrift
 from neurodrift import Setting
 from neurodrift.impl import geometry as fast
 from neurodrift.impl.space import optimum, sphere
-from neurodrift.impl.space.loss import half_widths, losses, meets
-from neurodrift.model.algorithms import of_setting
-from neurodrift.model.text.problems import arcs_of
+from neurodrift.impl.space.loss import are_at_most, half_widths, losses
+from neurodrift.model.algorithms import parse_setting_instance
+from neurodrift.model.text.problems import parse_problem
 from neurodrift.theory import geometry, reals
 
 # An exact neuron has its angle and its bend in units of π.
@@ -32,7 +32,7 @@ def exact_loss(instance, genes):
 def fast_loss(instance, genes):
     """Return the compiled loss as an exact fraction."""
     (units,) = losses(instance.space, np.array([genes]))
-    return instance.space.to_loss(*units)
+    return instance.space.to_fraction(*units)
 
 
 @given(neurons)
@@ -58,7 +58,7 @@ def test_a_cone_classifies_as_the_definition(neuron, index):
 def test_without_bias_the_compiled_loss_is_exact(data, setting):
     largest = 2**60 if setting.neurons == 1 else 2**32
     r = data.draw(st.sampled_from([largest, largest - 1, 2, 3]) | st.integers(2, 50))
-    instance = of_setting(setting, r)
+    instance = parse_setting_instance(setting, r)
     genes = data.draw(cases.states(instance))
     assert fast_loss(instance, genes) == exact_loss(instance, genes)
 
@@ -66,7 +66,7 @@ def test_without_bias_the_compiled_loss_is_exact(data, setting):
 @given(st.data(), cases.settings(neurons=(1, 1, 2)))
 def test_with_bias_the_error_is_within_half_the_slack(data, setting):
     r = data.draw(st.sampled_from([2**32, 2**32 - 1]) | st.integers(2, 50))
-    instance = of_setting(setting, r)
+    instance = parse_setting_instance(setting, r)
     genes = data.draw(cases.states(instance))
     error = abs(fast_loss(instance, genes) - reals.approximate(exact_loss(instance, genes)))
     grid = instance.space.grid
@@ -76,7 +76,7 @@ def test_with_bias_the_error_is_within_half_the_slack(data, setting):
 def test_half_widths_are_within_a_quarter_of_the_slack_between_all_knots():
     r = 2**32
     rng = np.random.default_rng(0)
-    space = of_setting(Setting(bias="free", angle="optimal"), r).space
+    space = parse_setting_instance(Setting(bias="free", angle="optimal"), r).space
     magnitudes = (2 ** rng.uniform(0, 31, (2, 4000))).astype(int)
     bias_offsets, bend_offsets = magnitudes * rng.choice([-1, 1], (2, 4000))
     steep = np.column_stack([bias_offsets % r, r // 2 + bend_offsets])  # b sin θ is close to ±1
@@ -99,32 +99,32 @@ def test_half_widths_are_within_a_quarter_of_the_slack_between_all_knots():
     ],
 )
 def test_ties_are_exactly_those_of_exact_arithmetic(setting, r):
-    instance = of_setting(setting, r)
+    instance = parse_setting_instance(setting, r)
     states = instance.space.all_states()
     fast_losses = losses(instance.space, states)
     exact = np.array([reals.approximate(exact_loss(instance, genes)) for genes in states.tolist()])
     for units, loss in zip(fast_losses, exact, strict=True):
         expected = (exact <= loss + reals.TIE).tolist()
-        assert meets(instance.space, fast_losses, tuple(units)).tolist() == expected
+        assert are_at_most(instance.space, fast_losses, tuple(units)).tolist() == expected
 
 
 def test_one_step_is_no_tie_at_the_largest_size_with_bias():
-    space = of_setting(Setting(bias="1/2"), 2**32).space
+    space = parse_setting_instance(Setting(bias="1/2"), 2**32).space
     nearer, further = losses(space, np.array([[2**29, 2**28 + 1], [2**29, 2**28]]))
-    assert not meets(space, further[None], tuple(nearer))
+    assert not are_at_most(space, further[None], tuple(nearer))
 
 
 @given(cases.small_instances(30_000))
 def test_the_best_point_is_as_good_as_the_best_of_all(instance):
     best = optimum.best_point(instance.space)
     best_of_all = optimum.best_of_all(instance.space)
-    assert meets(instance.space, np.array([best.loss]), best_of_all.loss)
+    assert are_at_most(instance.space, np.array([best.loss]), best_of_all.loss)
 
 
 @pytest.mark.parametrize(("r", "loss"), [(2**60, 0), (20, F(1, 20)), (2**60 - 2, F(1, 2**61 - 4))])
 def test_the_target_on_quarter_is_the_least_loss_of_the_grid(r, loss):
-    instance = of_setting(Setting(), r)
-    assert instance.space.to_loss(*instance.landscape.target) == loss
+    instance = parse_setting_instance(Setting(), r)
+    assert instance.space.to_fraction(*instance.landscape.target) == loss
 
 
 @pytest.mark.parametrize("dimension", [3, 4, 5, 8])
@@ -140,7 +140,7 @@ def test_the_target_on_quarter_is_the_least_loss_of_the_grid(r, loss):
 def test_quadrature_agrees_with_sampling(dimension, seed, problem, bias, bend_divisor):
     rng = np.random.default_rng([dimension, seed])
     count = 400_000
-    arcs = arcs_of(problem)
+    arcs = parse_problem(problem)
     axis = rng.uniform(0.8, 2.4, dimension - 1)
     cone = (axis, bias, rng.uniform(0.5, 2.5) / bend_divisor)
     points = rng.standard_normal((count, dimension))
@@ -175,7 +175,7 @@ def test_quadrature_gives_the_area_of_a_spherical_segment(width, share):
 @given(st.data(), st.integers(3, 5), st.integers(1, 2))
 def test_the_loops_loss_on_the_sphere_is_that_of_fitness(data, dimension, count):
     setting = Setting(dimension=dimension, neurons=count, bias="free", problem="two-quarters")
-    instance = of_setting(setting, 97)
+    instance = parse_setting_instance(setting, 97)
     genes = data.draw(cases.states(instance))
     (loss,) = instance.space.to_floats(losses(instance.space, np.array([genes])))
     assert loss == pytest.approx(neurodrift.fitness(setting, 97, genes).loss, abs=1e-11)
@@ -183,9 +183,9 @@ def test_the_loops_loss_on_the_sphere_is_that_of_fitness(data, dimension, count)
 
 @pytest.mark.parametrize("problem", ["arcs:10-10.1,10.2-10.3,10.4-200", "arcs:10-12,14-200"])
 def test_the_loss_is_exact_where_ends_of_the_problem_lie_close_together(problem):
-    instance = of_setting(Setting(problem=problem, algorithm="na"), 7200)
+    instance = parse_setting_instance(Setting(problem=problem, algorithm="na"), 7200)
     states = np.arange(1990, 2100)[:, None]  # the arc starts from 9.5° to 15°
-    fast_losses = [instance.space.to_loss(*row) for row in losses(instance.space, states)]
+    fast_losses = [instance.space.to_fraction(*row) for row in losses(instance.space, states)]
     assert fast_losses == [exact_loss(instance, genes) for genes in states.tolist()]
 
 
@@ -200,13 +200,16 @@ def test_the_loss_is_exact_where_ends_of_the_problem_lie_close_together(problem)
     ],
 )
 def test_a_perfect_point_of_several_neurons_is_built(options, r):
-    instance = of_setting(Setting(**options), r)
+    instance = parse_setting_instance(Setting(**options), r)
     network = instance.network(instance.landscape.best.genes)
     assert geometry.loss(instance.space.arcs, network) == 0
 
 
 def test_no_point_is_called_the_best_unless_it_is_perfect():
-    assert of_setting(Setting(problem="two-quarters", neurons=2), 1004).landscape.best is None
+    assert (
+        parse_setting_instance(Setting(problem="two-quarters", neurons=2), 1004).landscape.best
+        is None
+    )
 
 
 @pytest.mark.parametrize(
@@ -215,6 +218,10 @@ def test_no_point_is_called_the_best_unless_it_is_perfect():
 )
 def test_a_tolerance_may_name_the_best_loss(tolerance, bias, equivalent):
     def target_states(tolerance):
-        return of_setting(Setting(tolerance=tolerance, bias=bias), 20).chain().on_target.tolist()
+        return (
+            parse_setting_instance(Setting(tolerance=tolerance, bias=bias), 20)
+            .chain()
+            .on_target.tolist()
+        )
 
     assert target_states(tolerance) == target_states(equivalent)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neurodrift import Setting
-from neurodrift.impl.usercode.fingerprints import fingerprint
+from neurodrift.impl.usercode.inspection.fingerprints import fingerprint
 
 
 def make_function(gain, table):

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from neurodrift import Process, exact, simulate
-from neurodrift.checks.stats.laws import misfit
-from neurodrift.checks.stats.runtimes import Curve, Sample, p_value
+from neurodrift.checks.stats.histograms import find_worst_misfit
+from neurodrift.checks.stats.runtimes import Sample, SurvivalCurve, p_value
 from neurodrift.impl.runs import Runs
 from neurodrift.model import algorithms
-from neurodrift.theory.draws import Walk
+from neurodrift.theory.draws import PathEnumerator
 from neurodrift.theory.reals import mp
 
 # The source code of random expressions, in which {x} and {y} stand for the entries of the state.
@@ -75,8 +75,8 @@ def test_three_routes_agree(source):
     exec(source, scope)
     process = scope["process"]
     for n in (2, 3, 5):
-        instance = algorithms.at_size(process, n)
-        reference = instance.reference_chain(Walk())
+        instance = algorithms.parse_instance(process, n)
+        reference = instance.rational_chain(PathEnumerator())
         chain = instance.chain()
         assert set(chain.index) == set(reference.laws)
         for state, law in reference.laws.items():
@@ -91,14 +91,14 @@ def test_three_routes_agree(source):
 
         runs = simulate(process, n, runs=4000, cap=61)
         sample = Sample(runs.rows[0].times, runs.rows[0].is_censored)
-        assert p_value(sample, Curve.of(chain.survival(60))) > cases.ERROR_RATE
+        assert p_value(sample, SurvivalCurve.from_survival(chain.survival(60))) > cases.ERROR_RATE
         assert not any("interpreted" in note for note in runs.notes)
 
 
 def sample_draws(start, n):
     """Return 200,000 values of `start(draw, n)`, as the last states of runs that end at once."""
     process = Process(start, lambda k, draw, n: k, lambda k, n: True)
-    job = algorithms.at_size(process, n).job(seed=0, cap=1)
+    job = algorithms.parse_instance(process, n).job(seed=0, cap=1)
     return Runs(job.run(0, 200_000)).states[:, 0]
 
 
@@ -106,7 +106,7 @@ def assert_fits(values, lower_edges, chances):
     """Assert that the values fall into the bins with these lower edges as the chances predict."""
     bins = np.searchsorted(lower_edges, values, "right") - 1
     counts = np.bincount(bins, minlength=len(chances))
-    assert misfit(counts, np.array(chances, float)).p_value > cases.ERROR_RATE
+    assert find_worst_misfit(counts, np.array(chances, float)).p_value > cases.ERROR_RATE
 
 
 @pytest.mark.parametrize("p", [1e-9, 0.01, 0.5, 0.97])

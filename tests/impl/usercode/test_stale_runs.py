@@ -14,7 +14,7 @@ import pytest
 
 import neurodrift
 from neurodrift import Setting
-from neurodrift.impl.usercode.fingerprints import HiddenInputError, complete_fingerprint
+from neurodrift.impl.usercode.inspection.fingerprints import HiddenInputError, complete_fingerprint
 from neurodrift.model import parts
 from neurodrift.model.text import files
 
@@ -72,7 +72,7 @@ def test_an_edit_to_an_imported_value_is_noticed(simulate, kind):
 def test_a_process_from_a_settings_parts_has_one_key_in_every_command():
     code = """
 from neurodrift import Setting
-from neurodrift.impl.usercode.fingerprints import complete_fingerprint
+from neurodrift.impl.usercode.inspection.fingerprints import complete_fingerprint
 parts = "start", "mutate", "loss", "compare", "done"
 print(complete_fingerprint(*(getattr(Setting(), name) for name in parts)))
 """
@@ -88,7 +88,7 @@ def test_a_key_holds_nothing_of_our_own_code(monkeypatch):
         return complete_fingerprint(lambda x, draw, r: inner.step(x, draw, r), setting.loss)
 
     before = key()
-    monkeypatch.setattr(parts, "_length", lambda operator: lambda draw, r: 0 + 1)
+    monkeypatch.setattr(parts, "_length_sampler", lambda operator: lambda draw, r: 0 + 1)
     for moved in (Setting, neurodrift.Process):
         monkeypatch.setattr(moved, "__module__", "neurodrift.elsewhere")
     assert key() == before

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from neurodrift import AdaptiveOperator, InputError, Operator, Process, exact, simulate
-from neurodrift.impl.simulator.lengths import prepare
-from neurodrift.impl.usercode import compiler
+from neurodrift.impl.simulator.lengths import offspring_source
+from neurodrift.impl.usercode.compiling import compiler
 from neurodrift.impl.usercode.compiling.rules import AllowListRules
 from neurodrift.model.operators import resolve
 
@@ -92,10 +92,12 @@ def test_a_weight_a_sampler_and_an_update_are_handed_to_python_too():
     def update(size, outcome, r):
         return 1.0 + int(1e19 * size) % 7
 
-    assert prepare(resolve(weight), 1000).all_weights()[776] == 3
-    sampler = prepare(resolve(Operator(weight, sample)), 1000)
+    assert offspring_source(resolve(weight), 1000).all_weights()[776] == 3
+    sampler = offspring_source(resolve(Operator(weight, sample)), 1000)
     assert set(sampler.draw(100_000, key=0).tolist()) == {1, 1000}
-    adaptive = prepare(resolve(AdaptiveOperator(lambda r: 1.0, lambda s, u, r: s, update)), 1000)
+    adaptive = offspring_source(
+        resolve(AdaptiveOperator(lambda r: 1.0, lambda s, u, r: s, update)), 1000
+    )
     assert "too large for an integer" in sampler.slow_because
     assert "too large for an integer" in adaptive.slow_because
 
@@ -168,7 +170,7 @@ def test_code_that_keeps_giving_up_is_switched_off_and_gives_the_same_runs(monke
         process = Process(lambda draw, n: 0, step, lambda k, n: k >= n)
         result = simulate(process, 300, runs=3)
         job, _ = result.batches[0]
-        return result.rows[0].times.tolist(), job.program.compiled["step"].is_switched_off
+        return result.rows[0].times.tolist(), job.program.compilations["step"].is_switched_off
 
     times, is_switched_off = times_and_is_switched_off()
     assert not is_switched_off

@@ -190,9 +190,9 @@ def test_workers_draw_what_one_process_does(claims_file, monkeypatch):
     monkeypatch.setattr(output, "_FIGURES_PER_WORKER", 1)
     claims_file(DRAWN)
     result = neurodrift.verify("drawn-*", claims="mine.py", profile="quick", workers=1).to_dict()
-    files = output.rendered(result, 2)
+    files = output.render_report(result, 2)
     assert sum(name.endswith(".pdf") for name in files) > 1
-    assert files == output.rendered(result, 1)
+    assert files == output.render_report(result, 1)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

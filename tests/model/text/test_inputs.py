@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from neurodrift import InputError, Setting
 from neurodrift.model.text import precise, values
 from neurodrift.model.text.expressions import Expression, Rounded
-from neurodrift.model.text.problems import arcs_of
+from neurodrift.model.text.problems import parse_problem
 
 LN_16 = math.log(16)  # the expressions are evaluated at r = 16
 
@@ -49,7 +49,9 @@ LN_16 = math.log(16)  # the expressions are evaluated at r = 16
 def test_expressions_read_as_a_theorist_means_them(text, expected):
     expression = Expression(text, "x", ["r"])
     assert float(expression.value(16)) == pytest.approx(expected)
-    assert expression.rounded(lambda _: Rounded(np.float64(16), 0)).value == pytest.approx(expected)
+    assert expression.evaluate_in_floats(
+        lambda _: Rounded(np.float64(16), 0)
+    ).value == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -92,8 +94,10 @@ def test_any_text_gives_a_number_or_an_input_error(text):
 @given(st.fractions(F(1, 100), 100, max_denominator=1000))
 def test_rounding_errors_are_bounded(x):
     expression = Expression("(r + 1/3)^2 - r^2 - log(r)/sqrt(r) + max(r, pi)", "x", ["r"])
-    value, error = expression.rounded(lambda _: Rounded(np.float64(x), float(x) * 2**-52))
-    true_value = precise.middle(expression.precisely(lambda _: x, place=""))
+    value, error = expression.evaluate_in_floats(
+        lambda _: Rounded(np.float64(x), float(x) * 2**-52)
+    )
+    true_value = precise.midpoint(expression.evaluate_precisely(lambda _: x, place=""))
     assert abs(F(value) - true_value) <= error < 1e-9
 
 
@@ -101,7 +105,7 @@ def test_comparisons_chain_and_join():
     expression = Expression("1 < r <= 3 and not r = 2 or r ≥ 5", "x", ["r"], condition=True)
 
     def holds_at(r):
-        return expression.precisely(lambda _: F(r), place="")
+        return expression.evaluate_precisely(lambda _: F(r), place="")
 
     assert [r for r in range(7) if holds_at(r)] == [3, 5, 6]
 
@@ -111,20 +115,20 @@ def test_comparisons_chain_and_join():
     [("1/3", F(1, 3)), ("0.1", F(1, 10)), (0.1, F(1, 10)), ("-0.5", F(-1, 2)), ("1e6", 10**6)],
 )
 def test_numbers_are_exact(typed, expected):
-    assert values.number(typed, "The number") == expected
+    assert values.parse_number(typed, "The number") == expected
 
 
 def test_sizes_are_exact_distinct_and_in_order():
-    assert values.sizes("100, 64,2^20,64") == (64, 100, 2**20)
-    assert values.sizes("2^8..2^60:4") == tuple(2**k for k in range(8, 61, 4))
-    assert values.sizes([np.int64(3), "5..20"]) == (3, 5, 10, 20)
-    assert values.sizes(2**60 - 1) == (2**60 - 1,)
+    assert values.parse_sizes("100, 64,2^20,64") == (64, 100, 2**20)
+    assert values.parse_sizes("2^8..2^60:4") == tuple(2**k for k in range(8, 61, 4))
+    assert values.parse_sizes([np.int64(3), "5..20"]) == (3, 5, 10, 20)
+    assert values.parse_sizes(2**60 - 1) == (2**60 - 1,)
 
 
 def test_arcs_are_merged_across_0():
-    assert arcs_of("arcs:0-30,20-90,300-360,180-200") == ((1, F(10, 9)), (F(5, 3), F(5, 2)))
-    assert arcs_of("arcs:-30-30") == arcs_of("arcs:330-30")
-    assert arcs_of("fraction:1/2") == arcs_of("half")
+    assert parse_problem("arcs:0-30,20-90,300-360,180-200") == ((1, F(10, 9)), (F(5, 3), F(5, 2)))
+    assert parse_problem("arcs:-30-30") == parse_problem("arcs:330-30")
+    assert parse_problem("fraction:1/2") == parse_problem("half")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import neurodrift
 from neurodrift import InputError, Process, Setting, drift, exact
 from neurodrift.checks.growth.bound import Bound
 from neurodrift.model import algorithms
-from neurodrift.model.parameters import names_at_a_size
+from neurodrift.model.parameters import names_for_sizes
 from neurodrift.model.text import precise, values
 from neurodrift.model.text.expressions import Expression, Rounded
 from neurodrift.model.text.names import UserNames
@@ -101,9 +101,9 @@ def test_the_harmonic_number_of_the_size_needs_a_sign_before_a_bracket(text):
 def test_harmonic_numbers_are_right_in_floats_and_precisely(count):
     expression = Expression("H(r)", "x", ["r"])
     true = sum(F(1, term) for term in range(1, count + 1))
-    value, error = expression.rounded(lambda _: Rounded(np.float64(count), 0.0))
+    value, error = expression.evaluate_in_floats(lambda _: Rounded(np.float64(count), 0.0))
     assert abs(F(float(value)) - true) <= error < 1e-12
-    difference = precise.apply("-", expression.precisely(lambda _: F(count), ""), true)
+    difference = precise.apply("-", expression.evaluate_precisely(lambda _: F(count), ""), true)
     assert precise.sign(difference) == 0
     assert precise.sign(precise.apply("+", difference, F(1, 10**70))) == 1
 
@@ -121,7 +121,7 @@ def test_harmonic_numbers_are_right_in_floats_and_precisely(count):
 def test_a_bound_with_two_readings_is_refused(text, parameters):
     with pytest.raises(InputError, match=r"ambiguous|yours"):
         Bound(text, names=UserNames(parameters=parameters))
-    assert Bound("n^2/2").at(4) == 8
+    assert Bound("n^2/2").evaluate(4) == 8
 
 
 @pytest.mark.parametrize(
@@ -130,12 +130,12 @@ def test_a_bound_with_two_readings_is_refused(text, parameters):
 )
 def test_sizes_that_look_mangled_are_refused(text, words):
     with pytest.raises(InputError, match=words):
-        values.sizes(text)
+        values.parse_sizes(text)
 
 
 def test_sizes_can_be_written_so_that_they_survive_every_shell():
-    assert values.sizes("2**6..2 ** 8") == (64, 128, 256)
-    assert values.sizes("20..200") == (20, 40, 80, 160)
+    assert values.parse_sizes("2**6..2 ** 8") == (64, 128, 256)
+    assert values.parse_sizes("20..200") == (20, 40, 80, 160)
 
 
 def collect(missing, draw, n, r=3):
@@ -222,8 +222,8 @@ twice = process(plain, lambda x, n, r=3: x == 0)
 def bound_of(source, text):
     """Read a bound with the names of one of the processes of `WAYS`, at the size 10."""
     Path("ways.py").write_text(WAYS)
-    instance = algorithms.at_size(f"ways.py:{source}", 10)
-    return Bound(text, names=names_at_a_size(instance))
+    instance = algorithms.parse_instance(f"ways.py:{source}", 10)
+    return Bound(text, names=names_for_sizes(instance))
 
 
 @pytest.mark.usefixtures("run")
@@ -239,7 +239,7 @@ def bound_of(source, text):
     ],
 )
 def test_a_bound_sees_a_parameter_however_it_is_given(source, value):
-    assert bound_of(source, "r n log n").at(10) == pytest.approx(value * 10 * math.log(10))
+    assert bound_of(source, "r n log n").evaluate(10) == pytest.approx(value * 10 * math.log(10))
 
 
 @pytest.mark.usefixtures("run")
@@ -250,7 +250,7 @@ def test_a_bound_sees_a_parameter_however_it_is_given(source, value):
 def test_a_name_without_one_value_is_refused(source, words):
     with pytest.raises(InputError, match=words):
         bound_of(source, "r n")
-    assert bound_of(source, "n").at(10) == 10
+    assert bound_of(source, "n").evaluate(10) == 10
 
 
 def test_an_operators_parameter_cannot_hide_a_variable_of_the_setting():

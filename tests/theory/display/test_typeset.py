@@ -13,7 +13,7 @@ from neurodrift.theory import (
     BINA, ONLINE_NA, H, angle, c, integer, ln, power, r, sum_over, value,
 )  # fmt: skip
 from neurodrift.theory.kernel import terms
-from neurodrift.theory.proving import typeset
+from neurodrift.theory.display import typeset
 
 K = integer("k")
 # Substitutions that, in this order, turn the LaTeX of arithmetic into Python on fractions.

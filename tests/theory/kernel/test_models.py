@@ -44,8 +44,8 @@ def test_one_iteration_is_that_of_the_literal_algorithm(model, size, share, rate
         neuron = decode_neuron(model, size, share, bias, genes)
         return geometry.loss(fraction_arcs(share), [neuron])
 
-    offspring = algorithm.independent_steps(moduli, rate, power_weights(1, size))
-    literal_law = algorithm.chain(size, moduli, offspring, loss).moves(wrapped_state)
+    offspring = algorithm.independent_mutation(moduli, rate, power_weights(1, size))
+    literal_law = algorithm.elitist_chain(size, moduli, offspring, loss).moves(wrapped_state)
 
     case = {r: size, c: share, p: rate, b: bias} | dict(zip(model.state, state, strict=True))
     matches = [
@@ -64,7 +64,7 @@ def test_a_move_is_forced_just_if_every_sample_accepts_it(size):
     points = [F(2 * k + 1, 4 * size) for k in range(4 * size)]
     networks = [[Neuron(F(2 * gene, size), F(0), F(1, 2))] for gene in range(size + 1)]
     for (old, parent), (new, child) in product(enumerate(networks), repeat=2):
-        always_accepts = all(online.accepts(half, parent, child, [point]) for point in points)
+        always_accepts = all(online.is_accepted(half, parent, child, [point]) for point in points)
         assert value(ONLINE_NA.accepted, {r: size, phi: old, angle.child: new}) == always_accepts
         assert value(ONLINE_NA.loss, {r: size, phi: old}) == size * geometry.loss(half, parent)
 

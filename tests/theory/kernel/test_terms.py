@@ -9,7 +9,7 @@ from neurodrift.theory import Refused, have, implies, integer, sum_over, value
 from neurodrift.theory.kernel import functions
 from neurodrift.theory.kernel.operators import expand_operator
 from neurodrift.theory.kernel.rules import follows
-from neurodrift.theory.proving.typeset import latex
+from neurodrift.theory.display.typeset import latex
 
 K = integer("k")
 

@@ -13,14 +13,14 @@ from neurodrift.theory import (
 )  # fmt: skip
 from neurodrift.theory.kernel import functions
 from neurodrift.theory.numerics.enclosures import is_surely_false
-from neurodrift.theory.proving.numbers import tried
+from neurodrift.theory.numerics.trials import try_statement
 
 TINY = F(1, 10**150)
 third_in_floats = Function("f", "", lambda x: float(x) / 3)
 
 
 def find_counterexample(formula, cases):
-    return tried(Statement(then=formula, cases=cases)).counterexample
+    return try_statement(Statement(then=formula, cases=cases)).counterexample
 
 
 @given(term=number_terms, x=small_fractions, n=st.integers(-2, 2))

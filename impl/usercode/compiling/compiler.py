@@ -19,14 +19,19 @@ import numpy as np
 
 from neurodrift.impl.insides import InsidesChangedError, lowering
 from neurodrift.impl.insides.operations import NotAllowedError
-from neurodrift.impl.jit import INNER
+from neurodrift.impl.jit import HELPER_OPTIONS
 from neurodrift.impl.usercode.compiling import refusals
 from neurodrift.impl.usercode.compiling.rules import CHECKED_MARK, AllowListRules, Usage
-from neurodrift.impl.usercode.fingerprints import HiddenInputError, fingerprint
 from neurodrift.impl.usercode.inspection import copies
 from neurodrift.impl.usercode.inspection.authors import is_users_code
 from neurodrift.impl.usercode.inspection.bytecode import definition_place, instruction_places
-from neurodrift.impl.usercode.references import Native, python_function, strip_cache, user_codes
+from neurodrift.impl.usercode.inspection.fingerprints import HiddenInputError, fingerprint
+from neurodrift.impl.usercode.inspection.references import (
+    Native,
+    python_function,
+    strip_cache,
+    user_codes,
+)
 
 Function = Callable[..., Any]
 
@@ -36,7 +41,9 @@ _MOST_COMPILATIONS = 64  # that are kept for reuse
 _MOST_LEAKED_WORDS = 1 << 22
 _EXTRA_WORDS_PER_LEAK = 1 << 8
 
-_compilations: dict[str, "Compiled"] = {}  # by a digest of the functions, their places and variant
+_compilations: dict[
+    str, "Compilation"
+] = {}  # by a digest of the functions, their places and variant
 _retired: dict[str, str] = {}  # by the fingerprint of the functions: how their code was wrong
 
 
@@ -47,7 +54,7 @@ class WithPythonNumbers(partial[Any]):
     """
 
 
-class Compiled:
+class Compilation:
     """Machine code that calls some functions of a user's, or the reason why there is none."""
 
     def __init__(
@@ -74,7 +81,7 @@ class Compiled:
         """Whether the code gives up every call, since it was retired or has leaked too much."""
         return bool(self.off_flag[0])
 
-    def make_code(self, build: Callable[["Compiled"], Any]) -> None:
+    def make_code(self, build: Callable[["Compilation"], Any]) -> None:
         """Keep `build(self)` as the code, or else the reason why it cannot be compiled."""
         try:
             if numba.config.BOUNDSCHECK == 0:
@@ -149,13 +156,13 @@ class Compiled:
         """Return a copy that numba compiles under the rules, once the types of a call are known."""
         copy = copies.copy_function(function, self._replacement)
         setattr(copy, CHECKED_MARK, True)
-        options = INNER | {"boundscheck": True, "pipeline_class": lowering.pipeline(rules)}
+        options = HELPER_OPTIONS | {"boundscheck": True, "pipeline_class": lowering.pipeline(rules)}
         return numba.njit(copy, **options)
 
 
 def compile_once(
-    functions: Sequence[Function], build: Callable[[Compiled], Any], variant: object
-) -> Compiled:
+    functions: Sequence[Function], build: Callable[[Compilation], Any], variant: object
+) -> Compilation:
     """Return the compilation whose code `build` makes of compiled copies of the functions.
 
     `variant` holds all else that `build` depends on. Equal functions in an equal variant are
@@ -164,13 +171,13 @@ def compile_once(
     try:
         identity = fingerprint(*functions)
     except HiddenInputError as cause:
-        return Compiled(functions, identity="", refusal=f"it {cause}")
+        return Compilation(functions, identity="", refusal=f"it {cause}")
     # A fingerprint leaves out the places in the source, but the notes of compiled code name them.
     places = [instruction_places(code) for code in user_codes(*functions)]
     key = fingerprint(identity, places, variant)
     compilation = _compilations.get(key)
     if compilation is None or compilation.is_switched_off:
-        compilation = Compiled(functions, identity)
+        compilation = Compilation(functions, identity)
         if compilation.refusal is None:  # so the functions were not retired
             compilation.make_code(build)
         if len(_compilations) >= _MOST_COMPILATIONS:
@@ -191,7 +198,7 @@ def _is_cached(value: Any) -> bool:
 def _require_working_pipeline() -> None:
     """Raise if not even the simplest function compiles. Then a failure is not the user's fault."""
     try:
-        options = INNER | {"pipeline_class": lowering.pipeline(AllowListRules(Usage()))}
+        options = HELPER_OPTIONS | {"pipeline_class": lowering.pipeline(AllowListRules(Usage()))}
         numba.njit(lambda k: k + 1, **options).compile("(int64,)")
     except Exception as error:
         raise InsidesChangedError(f"compiling k + 1 raises {type(error).__name__}") from error

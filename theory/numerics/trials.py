@@ -44,14 +44,14 @@ def whole_numbers(first: TermLike, last: TermLike) -> WholeNumbers:
     return WholeNumbers(first, last)
 
 
-def tried(statement: Statement) -> Trial:
+def try_statement(statement: Statement) -> Trial:
     """Evaluate the statement in all its cases, or up to the first counterexample."""
     _require_complete_cases(statement)
     count = 0
     witness = None
     suspect = None
     unmet = list(_inner_hypotheses(statement.then, outer=()))
-    for case in cases(statement):
+    for case in admissible_cases(statement):
         count += 1
         witness = case
         unmet = [hypotheses for hypotheses in unmet if not value(hypotheses, case)]
@@ -65,7 +65,7 @@ def tried(statement: Statement) -> Trial:
     return Trial(count, witness, suspect=suspect, unmet=unmet[0] if unmet else None)
 
 
-def cases(statement: Statement) -> Iterator[Case]:
+def admissible_cases(statement: Statement) -> Iterator[Case]:
     """Yield the statement's cases that meet its hypotheses.
 
     The variables get their values one by one. Each hypothesis is tested as soon as its variables

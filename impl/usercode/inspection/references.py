@@ -120,7 +120,7 @@ def _has_member(owner: Any, name: str) -> bool:
     return isinstance(owner, ModuleType | Toolbox) and hasattr(owner, name)
 
 
-def own_functions(*roots: Any) -> list[FunctionType]:
+def reachable_functions(*roots: Any) -> list[FunctionType]:
     """Return the user's functions among the roots, and all the helpers that those can reach.
 
     A method of a user's object is reached if any function that was found mentions its name.
@@ -151,12 +151,12 @@ def own_functions(*roots: Any) -> list[FunctionType]:
     return functions
 
 
-def toolboxes(*roots: Any) -> list[Toolbox]:
+def find_toolboxes(*roots: Any) -> list[Toolbox]:
     """Return the toolboxes that these functions and their helpers refer to, or are methods of."""
     values = [root.func if isinstance(root, partial) else root for root in roots]
     for root in roots:
         values += getattr(root, "keywords", {}).values()
-    for function in own_functions(*roots):
+    for function in reachable_functions(*roots):
         values += [reference.value for reference in find_references(function)]
         values += function.__defaults__ or ()
     owners = [value.__self__ if inspect.ismethod(value) else value for value in values]
@@ -169,7 +169,7 @@ def user_codes(*roots: Any) -> list[CodeType]:
     That leaves out the parts of a setting, which the user did not write.
     """
     codes = []
-    for function in own_functions(*roots):
+    for function in reachable_functions(*roots):
         module_name = function.__module__ or ""
         if not module_name.startswith("neurodrift"):
             codes.append(function.__code__)

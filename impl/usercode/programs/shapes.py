@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.usercode.laws import LARGEST
+from neurodrift.impl.usercode.draws.laws import LARGEST_INTEGER
 
 # The kinds of states. Each value is what a message calls the kind.
 INTEGER = "an integer"
 TUPLE = "a tuple"
 LIST = "a list"
 ARRAY = "an array"
-FLAGS = "an array of truth values"
+BOOL_ARRAY = "an array of truth values"
 
 _LONGEST_STATE = 1 << 20
 _LONGEST_TEXT = 80  # characters of a state in a message
@@ -41,17 +41,17 @@ class Shape(NamedTuple):
             raise BadStateError(f"has {length} entries. A state has from 1 to 2^20")
         return Shape(_kind(state), length)
 
-    def value(self, row: Ints) -> Any:
+    def to_state(self, row: Ints) -> Any:
         """Return the state as the user's functions get it. It is a copy, which they may change."""
         if self.kind == ARRAY:
             return row.astype(np.int64)
-        if self.kind == FLAGS:
+        if self.kind == BOOL_ARRAY:
             return row.astype(bool)
         if self.kind == LIST:
             return row.tolist()
-        return self.key(row)
+        return self.to_key(row)
 
-    def key(self, row: Ints) -> Any:
+    def to_key(self, row: Ints) -> Any:
         """Return the state as an integer or a tuple, which can be a key of a dictionary."""
         return int(row[0]) if self.kind == INTEGER else tuple(row.tolist())
 
@@ -62,16 +62,16 @@ class Shape(NamedTuple):
         if _is_sequence(state) != expects_sequence or len(integers) != self.length:
             expected = f"{self.kind} of length {self.length}" if expects_sequence else self.kind
             raise BadStateError(f"is not {expected}. Keep the shape that a run starts with")
-        if self.kind == FLAGS and not {0, 1}.issuperset(integers):
+        if self.kind == BOOL_ARRAY and not {0, 1}.issuperset(integers):
             raise BadStateError("has more than truth values. Start with an array of integers")
-        if max(map(abs, integers)) > LARGEST:
+        if max(map(abs, integers)) > LARGEST_INTEGER:
             raise BadStateError("overflows. Keep its integers within ±2^62")
         return integers
 
     def loses_item_classes(self, state: Any) -> bool:
         """Return whether the state has truth values or small integers that its row forgets."""
         if _is_array(state):
-            kept_classes = (np.int64, np.bool_) if self.kind == FLAGS else (np.int64,)
+            kept_classes = (np.int64, np.bool_) if self.kind == BOOL_ARRAY else (np.int64,)
             return state.dtype.type not in kept_classes
         items = state if _is_sequence(state) else [state]
         return any(type(item) not in (int, np.int64) for item in items)
@@ -97,7 +97,7 @@ def _is_sequence(state: Any) -> bool:
 
 def _kind(state: Any) -> str:
     if _is_array(state):
-        return FLAGS if state.dtype == bool else ARRAY
+        return BOOL_ARRAY if state.dtype == bool else ARRAY
     if isinstance(state, tuple):
         return TUPLE
     if isinstance(state, list):

@@ -31,7 +31,7 @@ from neurodrift.impl.usercode.inspection.bytecode import (
     all_instructions,
     definition_place,
 )
-from neurodrift.impl.usercode.references import (
+from neurodrift.impl.usercode.inspection.references import (
     Toolbox,
     find_references,
     is_toolbox_method,

@@ -18,13 +18,13 @@ import numba
 import numpy as np
 
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.insides.instructions import call, rarely, record
+from neurodrift.impl.insides.instructions import call_c_function, rarely, record
 from neurodrift.impl.jit import inlined
 
 MOST_DRAWS = 1 << 22  # in one sampled step
 MOST_OUTCOMES = 1 << 22  # of all the draws on one path together
 MOST_WHEELS = 10_000  # draws on one path
-TINY = 1e-300  # a rarer path counts as this likely, so that it stays possible
+LEAST_CHANCE = 1e-300  # a rarer path counts as this likely, so that it stays possible
 
 HEADER = np.dtype(
     [
@@ -60,7 +60,7 @@ WHEEL = np.dtype(
         ("chance", "f8"),  # of the path up to and including this wheel
     ]
 )
-TAPE = numba.from_dtype(HEADER)  # the header's type in compiled code
+TAPE_HEADER = numba.from_dtype(HEADER)  # the header's type in compiled code
 
 _PADDING = 16  # words around the states
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64/φ, a multiplier that mixes bits well
@@ -134,7 +134,7 @@ def should_sample(tape: int, law: int, count: int, parameter: float) -> bool:
     caller then asks the odometer, which raises in the second case. A tape that is walking or on
     trial has no draws left from the outset, so that plain sampling costs a single test.
     """
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     header["draws_left"] -= 1
     if not rarely(header["draws_left"] < 0):
         return True
@@ -149,28 +149,28 @@ def should_sample(tape: int, law: int, count: int, parameter: float) -> bool:
 @inlined
 def _add_to_digest(tape: int, word: int | np.int64) -> None:
     """Mix a draw's argument into the digest that a trial compares."""
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     mixed = (header["draw_digest"] ^ np.uint64(word)) * _GOLDEN_RATIO + _GOLDEN_RATIO
     header["draw_digest"] = mixed ^ (mixed >> np.uint64(29))
 
 
 @inlined
-def take(kernel: Kernel, tape: int, most_steps: float) -> float:
+def run_kernel(kernel: Kernel, tape: int, most_steps: float) -> float:
     """Take up to this many steps, and return 1 at the target, 0 elsewhere, and NaN on a failure.
 
     Python has the last word: it repeats a step on which compiled code gave up, with the same draws.
     """
     if kernel.compiled:
-        status = call(kernel.compiled, tape, most_steps, 0.0)
+        status = call_c_function(kernel.compiled, tape, most_steps, 0.0)
         if not rarely(math.isnan(status)):
             return float(status)
-        header = record(tape, TAPE)
+        header = record(tape, TAPE_HEADER)
         header["stream"] = header["saved_stream"]
-    return float(call(kernel.interpreted, tape, 1.0, 0.0))
+    return float(call_c_function(kernel.interpreted, tape, 1.0, 0.0))
 
 
 @inlined
-def wrap(genes: Ints, moduli: Ints) -> None:
+def wrap_genes(genes: Ints, moduli: Ints) -> None:
     """Reduce each gene modulo its modulus, in place. Only a gene out of range costs a division."""
     for gene in range(len(moduli)):
         if not 0 <= genes[gene] < moduli[gene]:

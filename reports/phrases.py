@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from neurodrift.reports.document import Inline
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def count_with_noun(count: int, noun: str, plural: str = "") -> str:
     """Return the count with its noun, as in "2 steps". Give the `plural` if it is irregular."""
     if count == 1:
         return f"1 {noun}"

@@ -14,13 +14,13 @@ from numba import int64
 
 from neurodrift.impl import runs, streams
 from neurodrift.impl.arrays import Ints
-from neurodrift.impl.insides.instructions import is_raised, record, view
-from neurodrift.impl.jit import entry, inlined
+from neurodrift.impl.insides.instructions import is_flag_set, record, view
+from neurodrift.impl.jit import entry_point, inlined
 from neurodrift.impl.runs import CENSORED, LOG_STATE, LOG_TIME, STATE, TIME, Job, Log, Runs
 from neurodrift.impl.usercode import migration
-from neurodrift.impl.usercode.fingerprints import complete_fingerprint
-from neurodrift.impl.usercode.program import Machine, Program
-from neurodrift.impl.usercode.tape import TAPE, Kernel, take
+from neurodrift.impl.usercode.draws.tape import TAPE_HEADER, Kernel, run_kernel
+from neurodrift.impl.usercode.inspection.fingerprints import complete_fingerprint
+from neurodrift.impl.usercode.programs.program import Machine, Program
 
 _MOST_STEPS_AT_ONCE = 1 << 52  # a kernel is told its steps in a float
 
@@ -47,7 +47,7 @@ class ProcessJob(Job):
 
     def can_use_runs_of_0_2(self) -> bool:
         """Return whether release 0.2.0 is known to have run the process as Python does."""
-        return migration.ran_as_in_python(self.program.compiled.values())
+        return migration.is_sound_in_0_2(self.program.compilations.values())
 
     def require_valid(self) -> None:
         """Raise for what the first steps in Python show to be wrong with the process."""
@@ -75,7 +75,7 @@ class ProcessJob(Job):
         fixed_start = np.array(self.start, np.int64)
         starts_on_target = bool(self.start) and self.program.is_done(fixed_start)
         results = np.zeros((count, self.columns), np.int64)
-        with self.program.watched():
+        with self.program.watch_for_memory():
             finished, logged = _simulate_runs(
                 tape=machine.address,
                 start_kernel=machine.kernel("start"),
@@ -94,7 +94,7 @@ class ProcessJob(Job):
         return results[:finished], logged
 
 
-@entry
+@entry_point
 def _simulate_runs(
     tape: int,
     start_kernel: Kernel,
@@ -115,21 +115,21 @@ def _simulate_runs(
     its own start, and `log` has no rows if nothing is to be logged. Each run's state is kept at the
     rising `snapshot_times`.
     """
-    header = record(tape, TAPE)
+    header = record(tape, TAPE_HEADER)
     state = view(header["current"], int64, header["state_length"])
     # For a plain 0, numba would compile a further version of each function that gets it.
     zero: Any = np.int64(0)
     logged = zero
     for run in range(len(results)):
-        header["stream"] = streams.seeded(key, first_run + run)
+        header["stream"] = streams.initial_state(key, first_run + run)
         for index in range(len(fixed_start)):
             state[index] = fixed_start[index]
         # The status is a float: 1 on the target, 0 elsewhere, and NaN after a failure.
-        status = 1.0 * starts_on_target if len(fixed_start) else take(start_kernel, tape, 1.0)
+        status = 1.0 * starts_on_target if len(fixed_start) else run_kernel(start_kernel, tape, 1.0)
         header["steps_taken"] = 0
         snapshots = zero
         while True:
-            if math.isnan(status) or is_raised(stop):
+            if math.isnan(status) or is_flag_set(stop):
                 return run, logged
             time = header["steps_taken"]
             if len(log):
@@ -137,18 +137,18 @@ def _simulate_runs(
             if status or time == cap:
                 break
             if snapshots < len(snapshot_times):
-                snapshots = runs.keep_state(
+                snapshots = runs.record_state(
                     results[run], state, snapshot_times, snapshots, time + 1
                 )
             next_pause = snapshot_times[snapshots] if snapshots < len(snapshot_times) else cap
             most_steps = 1 if len(log) else min(next_pause - time, _MOST_STEPS_AT_ONCE)
-            status = take(step_kernel, tape, float(most_steps))
+            status = run_kernel(step_kernel, tape, float(most_steps))
         results[run, TIME] = header["steps_taken"]
         results[run, CENSORED] = not status
         for index in range(len(state)):
             results[run, STATE + index] = state[index]
         # The last state also stands for the snapshots after the run's end.
-        runs.keep_state(results[run], state, snapshot_times, snapshots, cap + 1)
+        runs.record_state(results[run], state, snapshot_times, snapshots, cap + 1)
     return len(results), logged
 
 

@@ -19,10 +19,10 @@ import numpy as np
 from numba import float64, int64
 
 from neurodrift.impl.arrays import Floats, Ints
-from neurodrift.impl.insides.instructions import call, is_raised, to_fixed_tuple, view
-from neurodrift.impl.jit import C_SIGNATURE, constant
-from neurodrift.impl.usercode import faults
-from neurodrift.impl.usercode.compiler import Compiled, compile_once
+from neurodrift.impl.insides.instructions import call_c_function, is_flag_set, to_fixed_tuple, view
+from neurodrift.impl.jit import C_SIGNATURE, as_int64
+from neurodrift.impl.usercode.compiling.compiler import Compilation, compile_once
+from neurodrift.impl.usercode.operators import faults
 
 Function = Callable[..., Any]
 # Calls on which compiled code is compared with Python. Each has a state, the argument and r.
@@ -43,7 +43,7 @@ class Callback(NamedTuple):
         return float(_C_FUNCTION(self.address)(word, first, second))
 
 
-def interpreted(function: Callable[[int, float, float], Any]) -> Callback:
+def python_callback(function: Callable[[int, float, float], Any]) -> Callback:
     """Return a C function that calls this Python function, and gives NaN where that raises."""
 
     def call_or_nan(word: int, first: float, second: float) -> float:
@@ -67,26 +67,26 @@ class OperatorFunction:
         tuple_length = len(state) if isinstance(state, tuple) else 0
         self._in_python = _call_in_python(role, function, tuple_length)
 
-        def build(compilation: Compiled) -> _CompiledCall:
+        def build(compilation: Compilation) -> _CompiledCall:
             return _compile_call(compilation, role, function, tuple_length)
 
-        self.compiled = compile_once([function], build, variant=(role, tuple_length))
-        if self.compiled.refusal is None:
+        self.compilation = compile_once([function], build, variant=(role, tuple_length))
+        if self.compilation.refusal is None:
             agrees = all(self._agrees_with_python(*probe) for probe in probes)
             if not agrees:
-                self.compiled.retire()
+                self.compilation.retire()
 
     @property
     def address(self) -> int:
         """The address of the C function: the compiled one if there is one, or else Python's."""
-        if self.compiled.refusal:
+        if self.compilation.refusal:
             return self._in_python.address
-        return int(self.compiled.code.c_function.address)
+        return int(self.compilation.code.c_function.address)
 
     @property
     def slow_because(self) -> str | None:
         """Why Python runs the function, or has had to repeat calls of it at this r."""
-        return self.compiled.refusal or self.compiled.code.giving_up_causes.get(self._r)
+        return self.compilation.refusal or self.compilation.code.giving_up_causes.get(self._r)
 
     def _agrees_with_python(self, state: Any, argument: float, r: float) -> bool:
         with np.errstate(all="ignore"):
@@ -103,31 +103,31 @@ class Sampler:
         self._fill_in_python = _make_fill(faults.watch("sample", sample))
         self._giving_up_cause: str | None = None
 
-        def build(compilation: Compiled) -> Any:
+        def build(compilation: Compilation) -> Any:
             fill = numba.njit(_make_fill(compilation.compiled_copy(sample)), nogil=True)
             fill(np.random.default_rng(0), r, np.zeros(0, np.int64))  # the first call compiles
             return fill
 
-        self.compiled = compile_once([sample], build, variant="sample")
-        if self.compiled.refusal is None:
+        self.compilation = compile_once([sample], build, variant="sample")
+        if self.compilation.refusal is None:
             agrees = _first_lengths(self.fill, r) == _first_lengths(self._fill_in_python, r)
             if not agrees:
-                self.compiled.retire()
+                self.compilation.retire()
 
     @property
     def slow_because(self) -> str | None:
         """Why Python runs the sampler, or has had to repeat a batch of its draws."""
-        return self.compiled.refusal or self._giving_up_cause
+        return self.compilation.refusal or self._giving_up_cause
 
     def fill(self, rng: np.random.Generator, r: int, lengths: Ints) -> None:
         """Fill `lengths` with draws, with 0 in place of any that is not an integer in 1..r."""
-        if self.compiled.refusal is None and not self.compiled.is_switched_off:
+        if self.compilation.refusal is None and not self.compilation.is_switched_off:
             rng_state = rng.bit_generator.state
             try:
-                self.compiled.code(rng, r, lengths)
+                self.compilation.code(rng, r, lengths)
                 return
             except Exception:
-                if cause := self.compiled.record_giving_up():
+                if cause := self.compilation.record_giving_up():
                     self._giving_up_cause = cause
                 rng.bit_generator.state = rng_state
         self._fill_in_python(rng, r, lengths)
@@ -205,7 +205,9 @@ def _call_in_python(role: str, function: Function, tuple_length: int) -> Callbac
         return view_floats(address, 1)[0]
 
     watched_function = faults.watch(role, function)
-    return interpreted(_adapt_to_c(role, watched_function, load_state, view_floats, tuple_length))
+    return python_callback(
+        _adapt_to_c(role, watched_function, load_state, view_floats, tuple_length)
+    )
 
 
 class _CompiledCall(NamedTuple):
@@ -217,7 +219,7 @@ class _CompiledCall(NamedTuple):
 
 
 def _compile_call(
-    compilation: Compiled, role: str, function: Function, tuple_length: int
+    compilation: Compilation, role: str, function: Function, tuple_length: int
 ) -> _CompiledCall:
     """Compile a C function that calls Python wherever the user's function fails or gives up."""
     in_python = _call_in_python(role, function, tuple_length)
@@ -228,9 +230,9 @@ def _compile_call(
             giving_up_causes.setdefault(r, cause)
         return in_python(address, argument, r)
 
-    fallback = interpreted(repeat_in_python)
-    fallback_address = constant(fallback.address)
-    off_flag_address = constant(compilation.off_flag.ctypes.data)
+    fallback = python_callback(repeat_in_python)
+    fallback_address = as_int64(fallback.address)
+    off_flag_address = as_int64(compilation.off_flag.ctypes.data)
     is_step = role == "step"
     copy = compilation.compiled_copy(function)
     load_state = _compiled_state_loader(tuple_length)
@@ -238,14 +240,14 @@ def _compile_call(
 
     def call_or_fall_back(address: int, argument: float, r: float) -> Any:
         value = math.nan
-        if not is_raised(view(off_flag_address, int64, 1)):
+        if not is_flag_set(view(off_flag_address, int64, 1)):
             try:  # noqa: SIM105, since numba cannot compile `suppress`
                 value = 1.0 * adapted(address, argument, r)  # None fails here
             except Exception:
                 pass
         # A step is rounded down into 1..r. An update returns 0, which passes as a weight.
         is_valid = (value >= 1 and value - r < 1) if is_step else 0 <= value < math.inf
-        return value if is_valid else call(fallback_address, address, argument, r)
+        return value if is_valid else call_c_function(fallback_address, address, argument, r)
 
     return _CompiledCall(numba.cfunc(C_SIGNATURE)(call_or_fall_back), fallback, giving_up_causes)
 

@@ -13,7 +13,7 @@ from numba import uint64
 from neurodrift.impl import streams
 from neurodrift.impl.arrays import Floats
 from neurodrift.impl.insides.instructions import leading_zeros, pointer
-from neurodrift.impl.jit import constant, entry, helper, inlined, primitive
+from neurodrift.impl.jit import as_int64, compiled_helper, entry_point, inlined, primitive
 from neurodrift.impl.usercode.draws.odometer import (
     BINOMIAL,
     NO_ADDRESS,
@@ -22,12 +22,12 @@ from neurodrift.impl.usercode.draws.odometer import (
     WEIGHTS,
     next_outcome,
 )
-from neurodrift.impl.usercode.tape import should_sample
+from neurodrift.impl.usercode.draws.tape import should_sample
 
-LARGEST = 1 << 62  # the bound on the integers in a draw or a state
-STEEPEST = 16  # the largest exponent. Beyond it, the weight of a step of 2^60 underflows.
+LARGEST_INTEGER = 1 << 62  # the bound on the integers in a draw or a state
+LARGEST_EXPONENT = 16  # the largest exponent. Beyond it, the weight of a step of 2^60 underflows.
 _SMALL_MEAN = 30  # up to which a binomial is drawn by inversion
-_TWO_OUTCOMES = constant(2)
+_TWO_OUTCOMES = as_int64(2)
 
 
 @primitive
@@ -45,10 +45,10 @@ def chance(tape: int, p: float) -> bool:
 @primitive
 def below(tape: int, n: int) -> int:
     """Return one of 0..n − 1, uniformly."""
-    if not 1 <= n <= LARGEST:
+    if not 1 <= n <= LARGEST_INTEGER:
         raise ValueError
     if should_sample(tape, UNIFORM, n, 0.0):
-        return streams.below(pointer(tape, uint64), n)
+        return streams.integer_below(pointer(tape, uint64), n)
     return next_outcome(tape, UNIFORM, n, 0.0, NO_ADDRESS)
 
 
@@ -65,14 +65,14 @@ def harmonic(tape: int, r: int) -> int:
     Sampling picks an octave [2^k, 2^(k+1)) uniformly, and a length in it uniformly. That proposes ℓ
     with the weight 2^−k, so accepting it with the chance 2^k/ℓ leaves the weight 1/ℓ.
     """
-    if not 1 <= r <= LARGEST:
+    if not 1 <= r <= LARGEST_INTEGER:
         raise ValueError
     if not should_sample(tape, POWER_LAW, r, 1.0):
         return 1 + next_outcome(tape, POWER_LAW, r, 1.0, NO_ADDRESS)
     stream = pointer(tape, uint64)
     octaves = 64 - leading_zeros(r)
     while True:
-        octave_start = 1 << streams.below(stream, octaves)
+        octave_start = 1 << streams.integer_below(stream, octaves)
         length = _uniform_in_octave(stream, octave_start)
         # With & in place of `and`, there is one unpredictable branch and not two.
         if (streams.uniform(stream) * length < octave_start) & (length <= r):
@@ -86,7 +86,7 @@ def power_law(tape: int, r: int, beta: float) -> int:
     Sampling picks the octave [2^k, 2^(k+1)) with the weight 2^(k(1 − β)), by inverting that
     truncated geometric law, and a length in it uniformly. It accepts with the chance (2^k/ℓ)^β.
     """
-    if not (1 <= r <= LARGEST and 0 <= beta <= STEEPEST):
+    if not (1 <= r <= LARGEST_INTEGER and 0 <= beta <= LARGEST_EXPONENT):
         raise ValueError
     if not should_sample(tape, POWER_LAW, r, beta):
         return 1 + next_outcome(tape, POWER_LAW, r, beta, NO_ADDRESS)
@@ -105,7 +105,7 @@ def power_law(tape: int, r: int, beta: float) -> int:
 @primitive
 def binomial(tape: int, n: int, p: float) -> int:
     """Return the number of successes in n trials, each of which has the probability p."""
-    if not (0 <= n <= LARGEST and 0 <= p <= 1):
+    if not (0 <= n <= LARGEST_INTEGER and 0 <= p <= 1):
         raise ValueError
     if p == 0 or p == 1:
         return n if p else 0
@@ -114,7 +114,7 @@ def binomial(tape: int, n: int, p: float) -> int:
     return next_outcome(tape, BINOMIAL, n + 1, p, NO_ADDRESS)
 
 
-@entry
+@entry_point
 def choice(tape: int, weights: Floats) -> int:
     """Return an index into `weights`, with a chance in proportion to its weight."""
     total = 0.0
@@ -137,10 +137,10 @@ def choice(tape: int, weights: Floats) -> int:
 @inlined
 def _uniform_in_octave(stream: streams.Stream, start: int) -> np.int64:
     """Return one of start..2·start − 1, uniformly, where `start` is a power of 2."""
-    return start + (np.int64(streams.word(stream)) & (start - 1))
+    return start + (np.int64(streams.next_word(stream)) & (start - 1))
 
 
-@helper
+@compiled_helper
 def _sample_binomial(stream: streams.Stream, n: int, p: float) -> int:
     """Return how many of n uniform numbers lie below p.
 

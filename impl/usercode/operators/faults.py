@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from neurodrift.impl.errors import OperatorError
-from neurodrift.impl.usercode.references import raising_place_clause
+from neurodrift.impl.usercode.inspection.references import raising_place_clause
 
 Function = Callable[..., Any]
 
@@ -30,7 +30,7 @@ class _FirstFault(threading.local):
 _first_fault = _FirstFault()
 
 
-def called(role: str, function: Function, *arguments: Any) -> Any:
+def call_or_explain(role: str, function: Function, *arguments: Any) -> Any:
     """Call a user's function from Python, and turn whatever it raises into an `OperatorError`."""
     try:
         with np.errstate(all="ignore"):
@@ -51,26 +51,26 @@ def watch(role: str, function: Function) -> Function:
                     _exception_error, role, function, arguments, error
                 )
             raise
-        if _first_fault.make_error is None and not is_allowed(role, value, r=arguments[-1]):
-            _first_fault.make_error = partial(refused, role, arguments, value)
+        if _first_fault.make_error is None and not is_valid_value(role, value, r=arguments[-1]):
+            _first_fault.make_error = partial(invalid_value_error, role, arguments, value)
         return value
 
     return call_and_watch
 
 
-def taken() -> OperatorError | None:
+def pop_first_fault() -> OperatorError | None:
     """Return the error for this thread's first fault, if there was one, and forget that fault."""
     make_error = _first_fault.make_error
-    forget()
+    forget_first_fault()
     return make_error() if make_error else None
 
 
-def forget() -> None:
+def forget_first_fault() -> None:
     """Forget this thread's first fault, so that the next one is kept."""
     _first_fault.make_error = None
 
 
-def is_allowed(role: str, value: Any, r: float) -> bool:
+def is_valid_value(role: str, value: Any, r: float) -> bool:
     """Return whether a weight, a sampler, a step or an update may return this value."""
     try:
         if role == "weight":
@@ -87,7 +87,7 @@ def is_allowed(role: str, value: Any, r: float) -> bool:
         return False
 
 
-def refused(role: str, arguments: tuple[Any, ...], value: Any) -> OperatorError:
+def invalid_value_error(role: str, arguments: tuple[Any, ...], value: Any) -> OperatorError:
     """Return the error for a weight, a sampler or a step that gave a value which it may not."""
     r = int(arguments[-1])
     if role == "weight":

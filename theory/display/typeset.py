@@ -10,7 +10,7 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
-from neurodrift.theory.kernel.operators import SUM, body_at
+from neurodrift.theory.kernel.operators import SUM, instantiate_body
 from neurodrift.theory.kernel.terms import RELATIONS, Term, apply, free_variables, integer
 
 
@@ -72,7 +72,7 @@ def latex_clauses(formula: Term) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(hypotheses)), _write_conjuncts(formula)
 
 
-def in_one_line(formula: Term) -> str:
+def one_line_latex(formula: Term) -> str:
     """Return the formula in LaTeX as its hypotheses, a long arrow, and its conclusions."""
     hypotheses, conclusions = (r",\quad ".join(clauses) for clauses in latex_clauses(formula))
     return rf"{hypotheses} \quad\Longrightarrow\quad {conclusions}" if hypotheses else conclusions
@@ -236,7 +236,7 @@ def _write_bound_term(term: Term) -> _Text:
     taken_symbols = {latex(variable) for variable in free_variables(lifted_parts)}
     bound = [_rename_apart(variable, taken_symbols) for variable in term.data.bound]
     body_place = Precedence.PRODUCT if operator is SUM else Precedence.IMPLICATION
-    texts = {"body": latex(body_at(term, *bound), body_place), "bound": latex(bound[0])}
+    texts = {"body": latex(instantiate_body(term, *bound), body_place), "bound": latex(bound[0])}
     text = _write_name(operator.symbol, operator.parameters, term.args, texts)
     if operator is SUM:
         return _Text(text, Precedence.SUM)

@@ -21,20 +21,20 @@ from neurodrift.impl.arrays import Ints
 from neurodrift.impl.insides.instructions import (
     Definition,
     as_matrix,
-    call,
+    call_c_function,
     instruction,
-    local_words,
     pointer,
+    stack_words,
     view,
 )
-from neurodrift.impl.jit import c_function, constant, inlined, primitive
+from neurodrift.impl.jit import as_int64, c_function, inlined, primitive
 from neurodrift.impl.simulator.skipping import MOST_GENES
 from neurodrift.impl.space.grid import Grid, Space
-from neurodrift.impl.space.loss import Loss, Scratch, at_most, loss
+from neurodrift.impl.space.loss import Loss, Scratch, is_at_most, loss
 from neurodrift.impl.space.sphere import CLOUD_POINTS
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode.references import Native
-from neurodrift.impl.usercode.tape import wrap
+from neurodrift.impl.usercode.draws.tape import wrap_genes
+from neurodrift.impl.usercode.inspection.references import Native
 
 
 class Judge(NamedTuple):
@@ -92,36 +92,36 @@ class Judges(Native):
     @shared_property
     def compiled_version(self) -> Any:
         """The same call for compiled code, which raises if the judge is not in the table."""
-        table = constant(_table.ctypes.data)
-        key = constant(self._key)
+        table = as_int64(_table.ctypes.data)
+        key = as_int64(self._key)
         return inlined(lambda r: _look_up_judge(table, key, r))
 
 
 @primitive
-def one_neurons_loss(judge_address: int, genes: Ints) -> Loss:
+def single_neuron_loss(judge_address: int, genes: Ints) -> Loss:
     """Return the loss of a network that is a single neuron in the plane."""
     judge = _load_judge(judge_address)
-    reduced = view(local_words(_MOST_GENES_OF_ONE_NEURON), int64, len(judge.moduli))
+    reduced = view(stack_words(_MOST_GENES_OF_ONE_NEURON), int64, len(judge.moduli))
     _reduce_genes(genes, judge.moduli, reduced)
     return loss(judge.grid, reduced, None)
 
 
 @primitive
-def any_networks_loss(judge_address: int, genes: Ints) -> Loss:
+def network_loss(judge_address: int, genes: Ints) -> Loss:
     """Return the loss of any network.
 
     This calls through a pointer. Otherwise each caller would compile the large loss anew.
     """
     judge = _load_judge(judge_address)
-    words = view(local_words(_CALL_WORDS), int64, _CALL_WORDS)
+    words = view(stack_words(_CALL_WORDS), int64, _CALL_WORDS)
     words[0] = judge_address
     _reduce_genes(genes, judge.moduli, words[2:])
-    call(judge.network_loss_address, np.int64(words.ctypes.data), 0.0, 0.0)
+    call_c_function(judge.network_loss_address, np.int64(words.ctypes.data), 0.0, 0.0)
     return words[0], words[1]
 
 
 @cache
-def network_measure() -> Any:
+def network_loss_c_function() -> Any:
     """Return the C function that computes the loss of any network, compiled at its first use.
 
     Its argument is the address of some words: the address of a judge, a spare word, and the genes.
@@ -132,8 +132,8 @@ def network_measure() -> Any:
         words = view(address, int64, _CALL_WORDS)
         judge = _load_judge(words[0])
         genes = view(address + _TWO_WORDS, int64, len(judge.moduli))
-        spans = as_matrix(view(local_words(_SPAN_WORDS), int64, _SPAN_WORDS), 2)
-        heights = as_matrix(view(local_words(_HEIGHT_WORDS), float64, _HEIGHT_WORDS), CLOUD_POINTS)
+        spans = as_matrix(view(stack_words(_SPAN_WORDS), int64, _SPAN_WORDS), 2)
+        heights = as_matrix(view(stack_words(_HEIGHT_WORDS), float64, _HEIGHT_WORDS), CLOUD_POINTS)
         words[0], words[1] = loss(judge.grid, genes, Scratch(spans, heights))
         return 0.0
 
@@ -141,7 +141,7 @@ def network_measure() -> Any:
 
 
 @primitive
-def as_share(judge_address: int, exact_loss: Loss) -> float:
+def loss_as_share(judge_address: int, exact_loss: Loss) -> float:
     """Return the loss as a share of the circle, and as 0 if it is within the grid's slack of 0."""
     grid = _load_judge(judge_address).grid
     whole, part = exact_loss
@@ -150,16 +150,16 @@ def as_share(judge_address: int, exact_loss: Loss) -> float:
 
 
 @primitive
-def order(judge_address: int, left: Loss, right: Loss) -> int:
+def compare_losses(judge_address: int, left: Loss, right: Loss) -> int:
     """Return −1 if the left loss is the smaller, 1 if it is the larger, and 0 for a tie."""
     slack = _load_judge(judge_address).grid.slack
-    return int(at_most(right, left, slack)) - int(at_most(left, right, slack))
+    return int(is_at_most(right, left, slack)) - int(is_at_most(left, right, slack))
 
 
 @primitive
 def meets_target(judge_address: int, exact_loss: Loss) -> bool:
     judge = _load_judge(judge_address)
-    return at_most(exact_loss, judge.target, judge.grid.slack)
+    return is_at_most(exact_loss, judge.target, judge.grid.slack)
 
 
 @inlined
@@ -169,7 +169,7 @@ def _reduce_genes(genes: Ints, moduli: Ints, reduced: Ints) -> None:
         raise ValueError("this is not one integer for each free gene of the setting")
     for gene in range(len(moduli)):
         reduced[gene] = genes[gene] | 0  # which does not compile for a float
-    wrap(reduced, moduli)
+    wrap_genes(reduced, moduli)
 
 
 @primitive

@@ -220,7 +220,7 @@ _INTERVAL_VERSIONS: dict[Any, Function] = {
 _REPLACED_BUILTINS = ("min", "max", "int", "float", "round", "isinstance", "type")
 
 
-def on_intervals(weight: Function) -> Function:
+def extend_to_intervals(weight: Function) -> Function:
     """Return a copy of the weight whose helpers, and whose functions of `math`, take intervals."""
     interval_copies: dict[FunctionType, Function] = {}
 
@@ -246,7 +246,7 @@ def on_intervals(weight: Function) -> Function:
     return interval_weight
 
 
-def bounds(weight: Function, first: int, last: int, r: int) -> tuple[float, float] | None:
+def weight_bounds(weight: Function, first: int, last: int, r: int) -> tuple[float, float] | None:
     """Return a lower and an upper bound on the weights of the lengths from `first` to `last`.
 
     `weight` must take intervals. The result is None if the range is too wide to give finite bounds

@@ -14,8 +14,8 @@ import numpy as np
 from numba import types
 from numba.extending import overload_method
 
-from neurodrift.impl.jit import INNER
-from neurodrift.impl.usercode import laws
+from neurodrift.impl.jit import HELPER_OPTIONS
+from neurodrift.impl.usercode.draws import laws
 
 # What a draw needs, in the words of its error message.
 _PROBABILITY = "a probability from 0 to 1"
@@ -77,7 +77,7 @@ class Draw(NamedTuple):
         try:
             return laws.power_law(self.tape, _as_integer(r), float(beta))
         except (ValueError, TypeError):
-            needs = f"{_COUNT}, and an exponent from 0 to {laws.STEEPEST}"
+            needs = f"{_COUNT}, and an exponent from 0 to {laws.LARGEST_EXPONENT}"
             raise _bad_draw("power_law", [r, beta], needs) from None
 
     def choice(self, weights: Sequence[float]) -> int:
@@ -97,7 +97,7 @@ DRAW_NAMES = [
 def _as_integer(value: int) -> int:
     """Return the value as an `int`. Raises for a float, and for an integer beyond ±2^62."""
     integer = operator.index(value)
-    if abs(integer) > laws.LARGEST:
+    if abs(integer) > laws.LARGEST_INTEGER:
         raise ValueError
     return integer
 
@@ -131,7 +131,7 @@ def _compiled_method(name: str, *, takes_integer: bool) -> Callable[[_Method], N
             starts_with_integer = argument_types and isinstance(argument_types[0], types.Integer)
             return method if starts_with_integer or not takes_integer else None
 
-        options = {"forceinline": True, **INNER}
+        options = {"forceinline": True, **HELPER_OPTIONS}
         overload = overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)
         overload(choose_by_types)
 

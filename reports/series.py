@@ -67,7 +67,7 @@ def measurements_by_series(picture: GrowthPicture) -> dict[str | None, list[Meas
     return by_series
 
 
-def statistic(quantile: float | None) -> str:
+def statistic_name(quantile: float | None) -> str:
     """Return the name of the quantile with this share, or "mean" if there is none."""
     if quantile is None:
         return "mean"

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from neurodrift.impl.arrays import Bools, Floats, Ints
 from neurodrift.impl.errors import NoChainError
-from neurodrift.impl.threads import interruptibly
-from neurodrift.impl.usercode.program import Machine, Program
+from neurodrift.impl.threads import run_interruptibly
+from neurodrift.impl.usercode.draws.tape import Kernel, Tape
 from neurodrift.impl.usercode.programs import expansion
 from neurodrift.impl.usercode.programs.expansion import FROM_START, INTEGERS_PER_WORK, Tables
 from neurodrift.impl.usercode.programs.interpreter import EndlessDrawsError
-from neurodrift.impl.usercode.tape import Kernel, Tape
+from neurodrift.impl.usercode.programs.program import Machine, Program
 
 _MOST_INTEGERS = 1 << 25  # in all states together
 
@@ -32,8 +32,10 @@ class Limits(NamedTuple):
     work: int  # each path counts once, and once more for each of its draws
 
 
-FULL = Limits(states=10**6, moves=3 * 10**7, work=3 * 10**9)
-QUICK = Limits(states=20_000, moves=3 * 10**6, work=10**8)  # for a caller that can do without
+FULL_LIMITS = Limits(states=10**6, moves=3 * 10**7, work=3 * 10**9)
+QUICK_LIMITS = Limits(
+    states=20_000, moves=3 * 10**6, work=10**8
+)  # for a caller that can do without
 
 
 class Graph(NamedTuple):
@@ -63,8 +65,8 @@ def explore(
         return _Search(Machine(program, stop, walking=True), limits).run(all_states, advance)
 
     while True:  # at most twice: if compiled code differs, the second search is Python's
-        with program.watched():
-            graph = interruptibly(search)
+        with program.watch_for_memory():
+            graph = run_interruptibly(search)
         if program.confirm_on_states(graph.states[~graph.is_done]):
             return graph
 

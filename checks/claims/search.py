@@ -13,7 +13,7 @@ from typing import Any
 from neurodrift.checks import pictures, replay
 from neurodrift.checks.claims.comparison import Decision, decide
 from neurodrift.checks.claims.finding import Finding
-from neurodrift.checks.results import plain
+from neurodrift.checks.results import to_json_data
 from neurodrift.model import algorithms
 from neurodrift.model.setting import Setting
 from neurodrift.reports.schema.verdict import Verdict
@@ -108,11 +108,11 @@ def for_all(
     return Finding(Verdict.VERIFIED, f"{summary}.", evidence)
 
 
-def shown(value: object) -> str:
+def format_value(value: object) -> str:
     """Return a value for a sentence: a short number exactly, and any other number to six digits."""
     if isinstance(value, bool) or not hasattr(value, "__float__"):
         return str(value)
-    exact_text = str(plain(value))
+    exact_text = str(to_json_data(value))
     if len(exact_text) <= _LONGEST_EXACT_IN_TEXT:
         return exact_text
     if isinstance(value, Fraction | int) and not 1e-300 < abs(Fraction(value)) < 1e300:
@@ -140,9 +140,9 @@ def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
         sides = {"left": left, "relation": comparison.relation, "right": right}
         failure = _FAILURE_PHRASES[comparison.relation].format(
             left_name=comparison.left_name,
-            left=shown(left),
+            left=format_value(left),
             right_name=comparison.right_name,
-            right=shown(right),
+            right=format_value(right),
         )
     summary = f"{_describe_case(point, other_values)}, {failure}."
     if tally.cases > 1:
@@ -151,7 +151,7 @@ def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
         return Finding(Verdict.REFUTED, summary, evidence, other_values | sides)
 
     setting = Setting(problem=problem_name(point.c), **_setting_options(point.free))
-    instance = algorithms.of_setting(setting, point.r)
+    instance = algorithms.parse_setting_instance(setting, point.r)
     witness = replay.witness(instance, point.genes, fitness=point.fitness, **other_values, **sides)
     picture = pictures.circle(instance.space.arcs, [point.neuron], f"The witness: {point}")
     return Finding(Verdict.REFUTED, summary, evidence, witness).with_picture(picture)
@@ -159,7 +159,7 @@ def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
 
 def _shorten(side: Any) -> object:
     """Return the side of a comparison as it is, or as a float if its exact form is very long."""
-    return side if len(str(plain(side))) < _TOO_LONG_FOR_A_WITNESS else float(side)
+    return side if len(str(to_json_data(side))) < _TOO_LONG_FOR_A_WITNESS else float(side)
 
 
 def _setting_options(free_genes: Sequence[str]) -> dict[str, Any]:
@@ -174,7 +174,9 @@ def _setting_options(free_genes: Sequence[str]) -> dict[str, Any]:
 
 def _describe_case(point: Point | None, other_values: _Case) -> str:
     """Return the start of a sentence, such as "At n = 3" or "On half at r = 4, with angle = 1"."""
-    phrases = [f"{name.replace('_', ' ')} = {shown(value)}" for name, value in other_values.items()]
+    phrases = [
+        f"{name.replace('_', ' ')} = {format_value(value)}" for name, value in other_values.items()
+    ]
     if point is None:
         return f"At {' and '.join(phrases)}" if phrases else "Here"
     if len(point.genes) == 1:
@@ -199,5 +201,5 @@ def _describe_values(values: Sequence[Any]) -> str:
         grids = (f"{problem_name(point.c)} at r = {point.r}" for point in values)
         return f"states of {', '.join(dict.fromkeys(grids))}"
     if len(values) <= _MOST_LISTED_VALUES:
-        return ", ".join(map(shown, values))
-    return f"{shown(values[0])}, {shown(values[1])}, …, {shown(values[-1])}"
+        return ", ".join(map(format_value, values))
+    return f"{format_value(values[0])}, {format_value(values[1])}, …, {format_value(values[-1])}"

@@ -24,7 +24,7 @@ class Misfit(NamedTuple):
     expected: float
 
 
-def misfit(counts: Ints, weights: Floats) -> Misfit:
+def find_worst_misfit(counts: Ints, weights: Floats) -> Misfit:
     """Test whether draws with these `counts` fall into the bins in proportion to the `weights`."""
     total = int(counts.sum())
     stretches = _stretches(len(counts))

@@ -16,12 +16,12 @@ from typing import Any
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import NoChainError
 from neurodrift.impl.threads import shared_property
-from neurodrift.impl.usercode import trial
-from neurodrift.impl.usercode.callbacks import interpreted
-from neurodrift.impl.usercode.compiler import Compiled
+from neurodrift.impl.usercode.compiling.compiler import Compilation
+from neurodrift.impl.usercode.draws.tape import MOST_WHEELS, Kernel, Tape
+from neurodrift.impl.usercode.operators.callbacks import python_callback
+from neurodrift.impl.usercode.programs import trial
 from neurodrift.impl.usercode.programs.interpreter import EndlessDrawsError, InterpretedProgram
 from neurodrift.impl.usercode.programs.kernels import compile_kernel
-from neurodrift.impl.usercode.tape import MOST_WHEELS, Kernel, Tape
 
 
 class Program(InterpretedProgram):
@@ -36,7 +36,7 @@ class Program(InterpretedProgram):
         _ = self._trial_steps
 
     @shared_property
-    def compiled(self) -> dict[str, Compiled]:
+    def compilations(self) -> dict[str, Compilation]:
         """The machine code of each role, after it was tried against Python along runs."""
         self.require_valid()
         functions = {"step": self.step}
@@ -57,29 +57,29 @@ class Program(InterpretedProgram):
         If they differ, the code is retired and the result is False: what it computed is not to be
         used.
         """
-        compilation = self.compiled["step"]
+        compilation = self.compilations["step"]
         return self._confirm_or_retire("step", compilation, trial.steps_from_states(self, states))
 
-    def watched(self) -> AbstractContextManager[None]:
+    def watch_for_memory(self) -> AbstractContextManager[None]:
         """Return a context that raises if the program changes anything outside its state in it.
 
         Compiled code cannot do that, so only a program that runs in Python is watched.
         """
-        is_interpreted = any(compilation.refusal for compilation in self.compiled.values())
+        is_interpreted = any(compilation.refusal for compilation in self.compilations.values())
         return trial.forbid_memory(self) if is_interpreted else nullcontext()
 
     @property
     def slow_because(self) -> str | None:
         """Why Python takes all steps, or has had to take some. None if it has not."""
         causes = dict(self._giving_up_causes)
-        for role, compilation in self.compiled.items():
+        for role, compilation in self.compilations.items():
             if compilation.refusal:
                 causes[role] = compilation.refusal
         if "start" in causes and "step" not in causes:
             return f"at the start, {causes['start']}"
         return causes.get("step")
 
-    def record_giving_up(self, role: str, compilation: Compiled) -> None:
+    def record_giving_up(self, role: str, compilation: Compilation) -> None:
         """Count a step that the role's machine code gave up, and keep the first cause."""
         if cause := compilation.record_giving_up(words=self.shape.length):
             self._giving_up_causes.setdefault(role, cause)
@@ -93,7 +93,9 @@ class Program(InterpretedProgram):
     def _trial_steps(self) -> list[trial.Step]:
         return trial.steps_along_runs(self)
 
-    def _confirm_or_retire(self, role: str, compilation: Compiled, steps: list[trial.Step]) -> bool:
+    def _confirm_or_retire(
+        self, role: str, compilation: Compilation, steps: list[trial.Step]
+    ) -> bool:
         """Return True, unless the code takes one of the steps differently. Then it is retired."""
         if compilation.refusal:
             return True
@@ -122,7 +124,7 @@ class Machine(Tape):
 
     def kernel(self, role: str) -> Kernel:
         """Return the C functions with which compiled code takes a "start" or a "step" here."""
-        compilation = self.program.compiled[role]
+        compilation = self.program.compilations[role]
         is_compiled = compilation.refusal is None
 
         def step_in_python(*_: float) -> float:
@@ -139,7 +141,7 @@ class Machine(Tape):
             self.header["was_interpreted"] = 1
             return is_done
 
-        callback = interpreted(step_in_python)
+        callback = python_callback(step_in_python)
         self._alive += [compilation, callback]
         compiled_address = compilation.code.address if is_compiled else 0
         return Kernel(compiled_address, callback.address)

@@ -20,14 +20,14 @@ import numpy as np
 
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError, OperatorError
-from neurodrift.impl.usercode.callbacks import Callback
-from neurodrift.impl.usercode.compiler import Compiled
-from neurodrift.impl.usercode.draw import Draw
-from neurodrift.impl.usercode.fingerprints import HiddenInputError, fingerprint
+from neurodrift.impl.usercode.compiling.compiler import Compilation
+from neurodrift.impl.usercode.draws.draw import Draw
+from neurodrift.impl.usercode.draws.tape import Tape
+from neurodrift.impl.usercode.inspection.fingerprints import HiddenInputError, fingerprint
 from neurodrift.impl.usercode.inspection.impurity import find_impurity
+from neurodrift.impl.usercode.operators.callbacks import Callback
 from neurodrift.impl.usercode.programs.interpreter import InterpretedProgram
-from neurodrift.impl.usercode.shapes import abbreviate
-from neurodrift.impl.usercode.tape import Tape
+from neurodrift.impl.usercode.programs.shapes import abbreviate
 
 _STEPS_ALONG_RUNS = 200
 _STEPS_FROM_STATES = 1000
@@ -83,7 +83,7 @@ def steps_from_states(program: InterpretedProgram, states: Ints) -> list[Step]:
 
 def agrees_with_python(
     program: InterpretedProgram,
-    compilation: Compiled,
+    compilation: Compilation,
     steps: list[Step],
     on_giving_up: Callable[[], None],
 ) -> bool:
@@ -194,7 +194,7 @@ def _require_same_meaning_as_integers(program: InterpretedProgram, steps: list[S
         if next_step.is_start:
             continue
         tape.begin_step(step.stream)
-        with program.explaining("step", step.row):
+        with program.explain_failures("step", step.row):
             state = program.next_state(step.row, Draw(tape.address))
         if program.shape.loses_item_classes(state):
             state_text = abbreviate(state)  # before the next step changes the state
@@ -210,7 +210,7 @@ def _has_other_result(program: InterpretedProgram, tape: Tape, step: Step, state
     """Return whether the step has another result if it is given `state` in place of its row."""
     tape.begin_step(step.stream)
     try:
-        with program.explaining("step"):
+        with program.explain_failures("step"):
             new_row = program.shape.to_row(program.step(state, Draw(tape.address), program.r))
     except InputError:  # then only the integers give the step a meaning
         return False
