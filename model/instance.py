@@ -274,7 +274,8 @@ def instance_notes(
 ) -> list[str]:
     """Return what a result about these instances should say, each note once.
 
-    `ran` are the instances whose code was run, if not all were. Only they can be noted as slow.
+    `ran` are the instances whose code was run, if not all were. Only they can be noted as slow:
+    to find out for another one would mean running its code, which may be what was refused.
     """
     notes = [note for instance in instances for note in instance.notes]
     slow_notes = {}

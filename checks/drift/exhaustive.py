@@ -62,12 +62,13 @@ def drift_in_all_states(
     )
     instances = [request.instance for request in requests]
     has_asked_times = any(request.times for request in requests)
+    notes = instance_notes(instances, ran=instances[: len(rows)])
     result = Drift(
         setting=instances[0].algorithm,
         **question.texts(),
         rows=rows,
         scaling=_scaling(rows),
-        notes=(*instance_notes(instances), *_notes_on_rows(rows, has_asked_times)),
+        notes=(*notes, *_notes_on_rows(rows, has_asked_times)),
     )
     return require_finished(result, refusal)
 

@@ -72,7 +72,7 @@ def estimate_drift(
         samples=samples,
         seed=runner.seed,
         rows=rows,
-        notes=(*notes, *instance_notes(instances)),
+        notes=(*notes, *instance_notes(instances, ran=instances[: len(rows)])),
     )
     return require_finished(result, refusal)
 

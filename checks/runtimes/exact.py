@@ -57,7 +57,8 @@ def solve(request: ExactRequest) -> Exact:
                 rational_chains.append(None)
 
     table = series.tabulate(runtimes, map(_solve_row, runtimes.rows, rational_chains))
-    notes = instance_notes(runtimes.instances) + series.moving_target_notes(runtimes)
+    notes = instance_notes(runtimes.instances, ran=runtimes.instances[: len(table.rows)])
+    notes += series.moving_target_notes(runtimes)
     if any(math.isinf(row.mean) for row in table.rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     least_tails = [row.least_tail for row in table.rows if _has_vanishing_tail(row)]

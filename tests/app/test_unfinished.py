@@ -25,6 +25,10 @@ def brittle_step(left, draw, n):
         return left // (left - 1)
     return left - draw.below(2)
 
+def broken_step(left, draw, n):
+    return left - draw.below(2) // (n < 600)
+
+broken = Process(start, broken_step, is_done, variables={"left": lambda left, n: left})
 rare = Process(start, rare_step, is_done)
 brittle = Process(start, brittle_step, is_done, variables={"left": lambda left, n: left})
 """
@@ -46,6 +50,8 @@ def processes(run, monkeypatch):
         "simulate --process my.py:brittle -n 2,4,600 --runs 40 --fit",
         "drift --process my.py:brittle -n 2,4,600 --potential left",
         "conform runs.csv --process my.py:brittle",
+        "exact --process my.py:broken -n 2,4,600",
+        "drift --process my.py:broken -n 2,4,600 --potential left",
     ],
 )
 def test_the_rows_are_printed_and_saved(run, command):
