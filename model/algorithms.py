@@ -123,7 +123,7 @@ def _setting_instances(
     """Return an instance at each size for each operator, which by default is the setting's."""
     as_given = compared_operators or [setting.operator]
     resolved = [operators.resolve(operator) for operator in as_given]
-    names = _number_namesakes([operator.name for operator in resolved])
+    names = values.number_namesakes([operator.name for operator in resolved])
     # A mutation has no rate. The setting's rate is for the other operators. If there are none, it
     # is left in, so that it is refused and not ignored.
     are_all_mutations = all(isinstance(operator, Mutation) for operator in resolved)
@@ -144,7 +144,7 @@ def _setting_instances(
 def _process_instances(processes: list[object], sizes: Sequence[int]) -> list[list[Instance]]:
     """Return an instance at each size for each process."""
     resolved = [_resolve_process(candidate) for candidate in processes]
-    names = _number_namesakes([algorithm.name for algorithm in resolved])
+    names = values.number_namesakes([algorithm.name for algorithm in resolved])
     return [
         [ProcessInstance(algorithm, name, r) for r in sizes]
         for algorithm, name in zip(resolved, names, strict=True)
@@ -161,11 +161,3 @@ def _resolve_process(candidate: object) -> Process:
         f"{values.quote(candidate)} is not a setting or a process. Pass Setting(problem=..., ...), "
         "a Process, or a process's FILE.py:NAME."
     )
-
-
-def _number_namesakes(names: list[str]) -> list[str]:
-    """Return the names with its position added to each repeat, so that tables tell them apart."""
-    return [
-        f"{name} ({index + 1})" if name in names[:index] else name
-        for index, name in enumerate(names)
-    ]

@@ -167,7 +167,9 @@ def group_rows(
             rows_by_size = part[np.argsort(sizes[part])]
             name = ", ".join(label for label in labels if label)
             groups.append(Group(name, [samples[sample_codes[row]] for row in rows_by_size]))
-    return groups
+    # Different labels can join to one name, as ("a", "") and ("", "a") do.
+    names = values.number_namesakes(group.name for group in groups)
+    return [Group(name, group.samples) for name, group in zip(names, groups, strict=True)]
 
 
 def _split_by_variables(

@@ -258,3 +258,13 @@ def format_integer(value: int) -> str:
     if value > 4096 and value.bit_count() == 1:
         return f"2^{value.bit_length() - 1}"
     return str(value)
+
+
+def number_namesakes(names: Iterable[str]) -> list[str]:
+    """Return the names with its position added to each repeat, so that tables tell them apart."""
+    numbered = []
+    seen = set()
+    for position, name in enumerate(names, start=1):
+        numbered.append(f"{name} ({position})" if name in seen else name)
+        seen.add(name)
+    return numbered

@@ -171,3 +171,11 @@ def test_a_case_for_pytest_passes_fails_or_is_skipped_as_the_runs_deserve():
         make_test(runs=3)(16)
     with pytest.raises(InputError, match="returned 'None'"):
         implementation_tests(lambda r, seed: None, Setting(), r=4)(4)
+
+
+def test_two_experiments_whose_labels_join_to_one_name_are_both_tested(run):
+    times = simulate(Setting(), 8, runs=200).rows[0].times
+    lines = [f"x,,8,{3 * time}" for time in times] + [f",x,8,{time}" for time in times]
+    Path("runs.csv").write_text("\n".join(["algorithm,problem,r,time", *lines]))
+    rows = run("conform runs.csv --by algorithm --by problem --json").json["rows"]
+    assert [(row["experiment"], row["passed"]) for row in rows] == [("x", False), ("x (2)", True)]
