@@ -159,7 +159,7 @@ class SettingInstance(Instance):
 
     @property
     def _prepared_operator(self) -> lengths.StepLengths | Program:
-        """The operator at this resolution, in the form in which it is run. `prepare` caches it."""
+        """The operator at this resolution, in the form in which it is run, from a cache."""
         return lengths.offspring_source(self.operator, self.r, self.space.moduli)
 
     # Variants

@@ -16,7 +16,7 @@ from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.pictures import GrowthPicture
 from neurodrift.reports.series import series_name, statistic_name
 
-# A `Bounded` with `rows`, and with either a `setting` or the name of its `data`.
+# A `GrowthResult` with `rows`, and with either a `setting` or the name of its `data`.
 RuntimeResult: TypeAlias = Any
 
 _CONTROL_ADJECTIVES = {"O": "smaller", "Ω": "larger"}  # than the truth, by the bound's relation

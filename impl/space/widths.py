@@ -4,7 +4,7 @@ With bias this is most of an iteration's cost. So the sine and the arcsine are e
 nearby knot of a table, and corrected by a few terms of a series. That is faster than libm, right to
 a few last places of a float, and keeps its digits where the arcsine's argument nears ±1.
 
-`fused(a, b, c)` is a·b + c with a single rounding, which is the same on every machine.
+`fused_multiply_add(a, b, c)` is a·b + c with a single rounding, which is the same on every machine.
 """
 
 import math
