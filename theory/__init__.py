@@ -1,8 +1,9 @@
-"""What is true: exact, slow, and close to the definitions. Claims and proofs are written with it.
+"""Exact, slow code that stays close to the definitions, and the language of claims and proofs.
 
 The names in `__all__` are public, and docs/reference/theory.md explains them.
 
-The modules at the top are the paper's definitions in exact numbers, against which the fast code is
+The paper under study analyses (1+1) algorithms that evolve neurons to classify the points of a
+circle. The modules at the top are its definitions in exact numbers, against which the fast code is
 tested: `geometry`, `formulas` and `grid` for fitness, `online` and `gaps` for sampled points, and
 `steps`, `draws`, `algorithm` and `chain` for the algorithm. All compute with `reals`.
 

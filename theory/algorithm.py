@@ -1,7 +1,8 @@
 """The (1+1) algorithm as a Markov chain in fractions, written literally from its definition.
 
 It starts uniformly at random, mutates, and accepts an offspring whose loss is no larger. A state
-has a whole number for each gene, which is taken modulo that gene's entry of `moduli`.
+has a whole number for each gene, which is taken modulo that gene's entry of `moduli`. A `Law` maps
+each state to its chance, and `compare` gives the sign of the difference of two exact real numbers.
 """
 
 import math
@@ -23,6 +24,7 @@ def independent_mutation(
     Each gene mutates by itself with the probability `rate`. It then moves in a fair direction, by
     a length 1, 2, ... that is drawn with these weights.
     """
+    # For each gene, whole numbers that are proportional to the chances of the shifts 0, 1, 2, ...
     counts_by_gene = [shift_counts(weights, rate, modulus) for modulus in moduli]
     total_count = math.prod(map(sum, counts_by_gene))
 
@@ -48,13 +50,15 @@ def elitist_chain(
 ) -> Chain:
     """Return the chain of the elitist algorithm whose mutation has the law `offspring`.
 
-    Its target is a loss of at most `tolerance`, or by default the least loss of any state.
+    Each gene starts uniformly in 0..r. The target is a loss of at most `tolerance`, or by default
+    the least loss of any state.
     """
     ranked = sorted(_all_states(moduli), key=lambda state: approximate(loss(state)))
     levels = _loss_levels(ranked, loss)
     target_loss = loss(ranked[0]) if tolerance is None else tolerance
 
     def moves(parent: State) -> Law:
+        """Return the law of the state after mutation and selection."""
         law: dict[State, Fraction] = defaultdict(Fraction)
         for child, chance in offspring(parent).items():
             survivor = child if levels[child] <= levels[parent] else parent

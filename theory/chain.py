@@ -1,6 +1,6 @@
 """A finite Markov chain in fractions, and its expected hitting time.
 
-It is slow and exact, and shares no code with the fast solver, which is held against it.
+It is slow and exact, and shares no code with the fast solver, which is tested against it.
 """
 
 from collections.abc import Callable, Mapping
@@ -55,7 +55,7 @@ class Chain:
 
     @cached_property
     def components(self) -> list[list[State]]:
-        """The groups of states that can all reach each other. Each leads only to earlier ones."""
+        """The strongly connected components. Moves lead only to earlier components in the list."""
         edges = [(state, successor) for state, law in self.laws.items() for successor in law]
         return list(strongly_connected_components((list(self.laws), edges)))
 
@@ -68,11 +68,11 @@ class Chain:
     def runtime(self) -> Runtime:
         """Return the chance to reach the target and the expected time, component by component."""
         success: dict[State, Fraction] = {}
-        time: dict[State, Fraction] = {}  # until the target is met, or is lost for good
+        time: dict[State, Fraction] = {}  # until the run enters a component that it never leaves
         for component in self.components:
             moves = {state: self.laws[state] for state in component}
             is_never_left = all(law.keys() <= moves.keys() for law in moves.values())
-            if is_never_left:
+            if is_never_left:  # a target state, or a trap
                 for state in component:
                     success[state] = Fraction(self.is_target(state))
                     time[state] = Fraction(0)
@@ -84,6 +84,7 @@ class Chain:
         return Runtime(chance, self._mean_at_start(time) if chance == 1 else None)
 
     def _mean_at_start(self, values: Mapping[State, Fraction]) -> Fraction:
+        """Return the mean of the states' values under the law of the first state."""
         return sum((chance * values[state] for state, chance in self.start.items()), Fraction())
 
 
@@ -103,7 +104,11 @@ def _expected_visits(moves: Mapping[State, Law]) -> DomainMatrix:
 def _solve_component(
     visits: DomainMatrix, moves: Mapping[State, Law], outside: Mapping[State, Fraction], cost: int
 ) -> dict[State, Fraction]:
-    """Solve v = cost + P v for the states in `moves`, given the values of v `outside` of them."""
+    """Solve v = cost + P v for the states in `moves`, given the values of v `outside` of them.
+
+    P has the chances of the moves, and `visits` is the component's fundamental matrix. With the
+    cost 0, v is the chance to reach the target. With the cost 1, it is the expected time.
+    """
     right_side = []
     for law in moves.values():
         exits = [successor for successor in law if successor not in moves]

@@ -14,6 +14,11 @@ from typing import NamedTuple, TypeVar
 
 _Value = TypeVar("_Value", bound=Hashable)
 
+_LARGEST_SHORT_DENOMINATOR = 10**6
+_SHORT_NUMERATOR_LIMIT = 10**12
+_UNROUNDED_NUMERATOR_LIMIT = 2**20  # a float that was rounded would fill most of its 53 bits
+_FLOAT_TOLERANCE = Fraction(1, 2**50)  # relative, and a few rounding errors of a float
+
 
 class _Outcome(NamedTuple):
     """A possible result of a draw. Its chance is never 0."""
@@ -30,10 +35,10 @@ class _Choice(NamedTuple):
 
 
 class Draw:
-    """Stands in for the random `draw`. It follows a script, and then takes each first outcome.
+    """Stands in for the random `draw`. It follows a script, and after that takes first outcomes.
 
-    A float stands for the short fraction that it nearly is: 1 - 1/3 for 2/3. One that is near none
-    is taken as it is, and is noted in `inexact`.
+    A float stands for the short fraction, one of few digits, that it nearly is: 1 - 1/3 for 2/3.
+    A float that is near no such fraction is taken as it is, and is noted in `inexact`.
 
     Args:
         script: for each of the first draws, the index of the outcome to take.
@@ -50,7 +55,7 @@ class Draw:
 
     def below(self, n: int) -> int:
         """Return one of 0..n − 1, uniformly."""
-        return self._take(_power_law(int(n), Fraction(0))) - 1
+        return self._take(_power_law(int(n), beta=Fraction(0))) - 1
 
     def sign(self) -> int:
         """Return −1 or 1, uniformly."""
@@ -62,7 +67,7 @@ class Draw:
 
     def harmonic(self, r: int) -> int:
         """Return ℓ in 1..r, with a probability proportional to 1/ℓ."""
-        return self._take(_power_law(int(r), Fraction(1)))
+        return self._take(_power_law(int(r), beta=Fraction(1)))
 
     def power_law(self, r: int, beta: Fraction | float) -> int:
         """Return ℓ in 1..r, with a probability proportional to ℓ^−beta."""
@@ -83,6 +88,7 @@ class Draw:
         return outcomes[taken].value
 
     def _to_fraction(self, value: Fraction | float) -> Fraction:
+        """Return the fraction that the value stands for, and note a float that is no short one."""
         if isinstance(value, Fraction):
             return value
         short_fraction = _short_fraction(float(value))
@@ -97,7 +103,7 @@ class PathEnumerator:
 
     Attributes:
         paths: how many paths it has run so far.
-        inexact: the probabilities and weights on them that were no short fractions.
+        inexact: the floats on those paths that were near no short fraction, and so may be rounded.
     """
 
     def __init__(self) -> None:
@@ -140,7 +146,7 @@ def _next_script(path: Sequence[_Choice]) -> list[int] | None:
 def _short_fraction(value: float) -> Fraction | None:
     """Return the short fraction that the float stands for, or None if there is none."""
     exact = Fraction(value)
-    nearest = exact.limit_denominator(10**6)
+    nearest = exact.limit_denominator(_LARGEST_SHORT_DENOMINATOR)
     if _is_short_and_near(nearest, exact):
         return nearest
     # 1/n^k has a longer denominator, but its inverse is an integer.
@@ -149,12 +155,13 @@ def _short_fraction(value: float) -> Fraction | None:
     if _is_short_and_near(nearest_integer, inverse):
         return 1 / nearest_integer
     # A float holds a small multiple of a power of two without any rounding.
-    return exact if exact.numerator < 2**20 else None
+    return exact if exact.numerator < _UNROUNDED_NUMERATOR_LIMIT else None
 
 
 def _is_short_and_near(candidate: Fraction, exact: Fraction) -> bool:
-    """Return whether the candidate is short, and within a few rounding errors of a float."""
-    return abs(candidate - exact) <= exact / 2**50 and candidate.numerator < 10**12
+    """Return whether the candidate is short, and within a few rounding errors of `exact`."""
+    is_near = abs(candidate - exact) <= exact * _FLOAT_TOLERANCE
+    return is_near and candidate.numerator < _SHORT_NUMERATOR_LIMIT
 
 
 @lru_cache(maxsize=1024)
@@ -164,6 +171,7 @@ def _binomial_law(n: int, p: Fraction) -> list[_Outcome]:
 
 @lru_cache(maxsize=1024)
 def _power_law(r: int, beta: Fraction) -> list[_Outcome]:
+    """Return the lengths 1..r, with chances proportional to length^−beta."""
     # With a fractional beta the power is a float, which the outer Fraction takes as it is.
     return _normalise({length: Fraction(Fraction(length) ** -beta) for length in range(1, r + 1)})
 

@@ -1,11 +1,13 @@
 """Closed forms for the loss of one neuron on the problem Fraction_c.
 
 Angles are in units of π, so the circle has the length 2. Fraction_c labels positive the arc with
-the centre c and the half-width c. A neuron calls positive an arc around its angle, and its loss is
-the share of the circle on which the two arcs differ.
+the centre c and the half-width c. A neuron is a wedge that opens towards its angle. Its bend θ is
+half of its opening, and its bias b is the distance of its apex from the circle's centre. It calls
+positive the arc that it covers, and its loss is the share of the circle where the two arcs differ.
 
-The piecewise-linear formulas take `least` and `greatest` as arguments, so that the very formula
-that is held against the definition can also stand in a `Statement`.
+The piecewise-linear formulas take the minimum and the maximum as the arguments `least` and
+`greatest`. So the very formula that is tested on numbers can also be built from symbolic terms, to
+stand in a proof. Lemma 3.2 is that of the paper under study.
 """
 
 from collections.abc import Callable
@@ -42,9 +44,9 @@ def fraction_arcs(c: Fraction) -> list[Arc]:
 
 
 def width_and_angle_errors(arc: Arc, neuron: Neuron, r: int) -> tuple[Real, Real]:
-    """Return X and Y: how far the neuron's half-width and centre are from the arc's.
+    """Return how far the neuron's arc is from this arc, in half-width and in centre.
 
-    Both are in units of π/r.
+    The paper calls the two errors X and Y. Both are in units of π/r, for the resolution r.
     """
     start, end = arc
     excess_width = half_width(neuron.bias, neuron.bend) - (end - start) / 2

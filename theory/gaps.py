@@ -36,14 +36,14 @@ def largest_gap_survival(t: int, share: Real, digits: int = 30) -> Mpf:
     more than λ/ln 10 digits. And gaps are negatively associated, so none is above `share` with
     probability at most e^−λ: for a large λ the answer is 1, and nothing needs summing.
     """
-    exact_share = approximate(share)
+    exact_share = approximate(share)  # a Fraction, which is rounded only if the share is irrational
     mp = mpmath.MPContext()
     mp.dps = 2 * digits + len(str(t)) + 20  # with room for the digits that cancel
     if exact_share >= 1:
         return mp.zero
     rounded_share = mp.mpf(exact_share.numerator) / exact_share.denominator
     mean_count = t * gap_survival(t, rounded_share)  # λ
-    if mean_count > (digits + 2) * mp.ln10:
+    if mean_count > (digits + 2) * mp.ln10:  # e^−λ is below 10^−(digits + 2)
         return mp.one
 
     precision = mp.mpf(10) ** -(digits + 2)

@@ -4,7 +4,10 @@ Positions and angles are in units of π, so the circle has the length 2. A probl
 arcs that it labels positive. A network calls a point positive if any of its neurons does.
 
 Nothing here assumes a closed form. A cut too many does no harm, because each piece is classified
-by the angle that defines the neuron.
+by the definition of a neuron, `is_positive`.
+
+A `Real` is a fraction, for which `is_exact` holds, or a sympy expression. `approximate` turns
+either into a fraction, with 130 digits. Irrationals within `TIE`, 10^−100, count as equal.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -95,14 +98,14 @@ def _unrotated_arcs(bias: Real, bend: Real) -> list[Arc]:
     cuts = []
     for crossing in _crossings(bias, bend):
         cuts += [crossing, -crossing]  # the wedge's other side is the mirror image
-    cuts.append(Fraction(1))
+    cuts.append(Fraction(1))  # the point opposite the neuron's direction
     return _arcs_where(lambda position: is_positive(neuron, position), cuts)
 
 
 def _crossings(bias: Real, bend: Real) -> list[Real]:
-    """Return where the line through the apex at the angle θ of the bend meets the circle.
+    """Return where the line along one side of the wedge meets the circle, if the angle is 0.
 
-    These are the positions x with sin(θ − x) = b sin θ, for the bias b.
+    These are the positions x with sin(θ − x) = b sin θ, for the bend θ and the bias b.
     """
     if bias == 0:
         return [bend, bend - 1]
@@ -112,8 +115,8 @@ def _crossings(bias: Real, bend: Real) -> list[Real]:
     misses_the_circle = compare(abs(approximate(sine)), 1 + TIE) > 0
     if misses_the_circle:
         return []
-    turn = to_fraction_if_rational(sympy.asin(sine) / sympy.pi)
-    return [bend - turn, bend + turn - 1]
+    arcsine = to_fraction_if_rational(sympy.asin(sine) / sympy.pi)
+    return [bend - arcsine, bend + arcsine - 1]
 
 
 def _arcs_where(condition: Callable[[Fraction], bool], changes: Iterable[Real]) -> list[Arc]:
@@ -156,6 +159,6 @@ def _recognise_rational(value: Real) -> Real:
     """
     if isinstance(value, Fraction) or len(value.atoms(sympy.asin)) < 2:
         return value
-    rational, rest = value.as_coeff_Add()
+    rational, rest = value.as_coeff_Add()  # value = rational + rest
     candidate = approximate(rest).limit_denominator(10**6)
     return to_fraction_if_rational(rational) + candidate if compare(rest, candidate) == 0 else value

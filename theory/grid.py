@@ -1,7 +1,10 @@
 """The search points of one neuron on the problem Fraction_c, in exact numbers.
 
-At the resolution r, a gene is a whole number from 0 to r. It stands for the neuron's angle, bias
-or bend. Fraction_c labels the share c of the circle positive, and angles are in units of π.
+Fraction_c labels positive the arc of the unit circle from 0 to 2c, where angles are in units of π.
+A neuron is a wedge that calls positive the arc that it covers. It opens towards its angle, its bend
+is half of its opening, and its bias is the distance of its apex from the circle's centre.
+
+At the resolution r, a gene is a whole number from 0 to r, and stands for one of these three.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,8 +23,9 @@ _PROBLEM_NAMES = {Fraction(1, 2): "half", Fraction(1, 4): "quarter"}
 def decode_neuron(r: int, genes: dict[str, int], angle: Real = None, bias: Real = None) -> Neuron:
     """Return the neuron that the genes stand for, which are given by name.
 
-    Where there is no gene for the angle or the bias, the argument of that name counts. Without a
-    gene for the bend, the bend is π/2.
+    The values 0..r spread evenly over the angles 0..2, the biases −1..1 and the bends 0..1. Where
+    there is no gene for the angle or the bias, the argument of that name counts. Without a gene for
+    the bend, the bend is 1/2.
     """
     return Neuron(
         angle=Fraction(2 * genes["angle"], r) if "angle" in genes else angle,

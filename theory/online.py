@@ -1,7 +1,10 @@
 """Online fitness from its definition: a network is judged by its mistakes on the points seen.
 
+A point is a position on the unit circle, and a problem is given by the arcs that it labels
+positive. A network is a list of neurons, each of which calls some arcs positive.
+
 Every point is classified again at every comparison. That is slow and plainly right, so the tests
-hold the simulator against it. A problem is given by the arcs that it labels positive.
+compare the simulator with it.
 """
 
 from collections.abc import Sequence

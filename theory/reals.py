@@ -65,7 +65,7 @@ def is_symbolic(value: object) -> bool:
 def to_rounded(value: Real | Mpf | float) -> Rounded:
     """Return a finite number of Python, numpy, mpmath or sympy as a `Rounded`."""
     is_mpf = hasattr(value, "man_exp")  # each context of mpmath has its own class
-    if is_mpf:  # in fixed point, which keeps a tiny number such as exp(-10^12) short
+    if is_mpf:  # a fixed denominator keeps the fraction for a number such as exp(-10^12) short
         numerator = int(mp.nint(mp.mpf(value) * _FIXED_POINT_DENOMINATOR))
         return Rounded(numerator, _FIXED_POINT_DENOMINATOR)
     if isinstance(value, Fraction | int | sympy.Expr):
@@ -102,6 +102,7 @@ def approximate(value: Real) -> Fraction:
 
 @lru_cache(maxsize=1 << 16)
 def _approximate_term(term: sympy.Expr) -> Fraction:
+    """Return a rational of sympy exactly, and any other expression to `DIGITS` digits."""
     if term.is_Rational:
         return Fraction(int(term.p), int(term.q))
     digits = term.evalf(DIGITS, chop=True)

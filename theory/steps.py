@@ -1,4 +1,8 @@
-"""The exact laws of a mutation's step: of its length ℓ in 1..r, and of the shift of one gene."""
+"""The exact laws of a mutation's step: of its length ℓ in 1..r, and of the shift of one gene.
+
+A gene is a whole number on a cycle, and a step adds +ℓ or −ℓ to it. A `Real` is a `Fraction`, or a
+sympy expression if it is irrational.
+"""
 
 import math
 from collections.abc import Sequence
@@ -44,6 +48,7 @@ def shift_counts(weights: Sequence[Fraction], rate: Fraction, modulus: int) -> l
     """
     denominator = math.lcm(*(weight.denominator for weight in weights))
     whole_weights = [weight.numerator * (denominator // weight.denominator) for weight in weights]
+    # The counts add up to 2 · sum(whole_weights) · rate.denominator, where 2 is for the two signs.
     counts = [0] * modulus
     counts[0] = 2 * sum(whole_weights) * (rate.denominator - rate.numerator)  # no mutation
     for length, weight in enumerate(whole_weights, start=1):

@@ -8,8 +8,8 @@ What `verify` does, in order:
     request          parses the options
     registry         loads the claims, and has the decorator that makes one
     workers          runs their functions
-    dependencies     checks the claims that those use, and weakens their verdicts accordingly
-    verification     holds each verdict against what is expected
+    dependencies     checks the claims that they use, and leaves none stronger than one it uses
+    verification     compares each verdict with the one that its claim expects
 
 What a claim's function works with:
 
@@ -18,6 +18,6 @@ What a claim's function works with:
     comparison       decides one such case
     measuring        findings from commands' results, by growth_finding and drift_finding
     ratios           findings from comparisons of mean runtimes
-    proving          findings from the kernel's proofs, which proof_evidence describes
-    objections       what speaks against a formal statement, on numbers
+    proving          findings from proofs that theory/kernel checks, described by proof_evidence
+    objections       what speaks against a formal statement when it is evaluated on numbers
 """

@@ -1,7 +1,11 @@
-"""Decides one case of `for_all`, in the best arithmetic that its numbers allow.
+"""Decides whether a statement holds in one case, in the best arithmetic that its numbers allow.
 
-Rationals are compared exactly. Where a side is irrational or rounded, a failure counts only if
-rounding cannot be its cause.
+It serves `for_all`, which tries a statement on many cases. A side is exact if it is an integer or
+a fraction, symbolic if it is a sympy expression without floats, and else rounded. Exact sides are
+compared exactly. Otherwise a failure counts only if rounding cannot be its cause.
+
+`reals.compare` gives the sign of left − right, and takes a difference below `reals.TIE`, which is
+10^−100, for 0.
 """
 
 import math
@@ -34,9 +38,10 @@ class Decision(NamedTuple):
 
 
 def decide(answer: object) -> Decision:
-    """Return the decision on what the function `holds` of `for_all` returned.
+    """Return whether the statement holds, given the `answer` of its function `holds` in one case.
 
-    That is a truth value, `(left, relation, right)`, or `(name, left, relation, name, right)`.
+    The answer is a truth value, `(left, relation, right)`, or with a name for each side
+    `(name, left, relation, name, right)`.
     """
     left_name = "the left side"
     right_name = "the right side"
@@ -51,10 +56,11 @@ def decide(answer: object) -> Decision:
             f"`holds` returned {answer!r}: return a bool or (left, relation, right), with one "
             f"of {' '.join(RELATIONS)} as the relation"
         )
-    return Decision(bool(answer), "that of the statement")
+    return Decision(bool(answer), arithmetic="that of the statement")
 
 
 def _decide_comparison(comparison: Comparison) -> Decision:
+    """Return whether the relation holds, decided exactly, to 100 digits or in floats."""
     relate = RELATIONS[comparison.relation]
     sides = [
         reals.to_fraction_if_rational(comparison.left),
@@ -71,9 +77,10 @@ def _decide_comparison(comparison: Comparison) -> Decision:
         holds = relate(reals.compare(*sides), 0)
         return Decision(_excuse_rounding(holds, comparison, reals.TIE), "100 digits", comparison)
     holds = bool(relate(comparison.left, comparison.right))
-    if any(isinstance(side, Real) and not isinstance(side, Rational) for side in sides):
+    has_a_float = any(isinstance(side, Real) and not isinstance(side, Rational) for side in sides)
+    if has_a_float:
         return Decision(_excuse_rounding(holds, comparison), "floating point", comparison)
-    return Decision(holds, "exact", comparison)  # they are no numbers, or integers of numpy
+    return Decision(holds, "exact", comparison)  # the sides are numpy integers, or not numbers
 
 
 def _excuse_rounding(holds: bool, comparison: Comparison, tie: Fraction | int = 0) -> bool | None:
@@ -86,7 +93,8 @@ def _excuse_rounding(holds: bool, comparison: Comparison, tie: Fraction | int = 
 def _decide_symbolically(relation: str, left: reals.Real, right: reals.Real) -> bool | None:
     """Return whether the relation holds between exact real numbers.
 
-    Sides that sympy cannot tell apart are compared to 100 digits. A failure by that gives None.
+    Sides that sympy cannot tell apart are compared to 100 digits. If the relation then fails, the
+    result is None.
     """
     relate = RELATIONS[relation]
     difference = reals.to_sympy(left) - reals.to_sympy(right)

@@ -2,6 +2,8 @@
 
 A claim uses those that its proof cites, and those that its finding names in `uses`. A digest is a
 short hash of a statement. Here it shows whether a proof is of the statement that it is taken for.
+
+Verdicts are ordered by `severity`, from "proved", the strongest, to "error", the weakest.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,8 +23,12 @@ _ClaimKey = tuple[Path, str]  # a claim's file or folder, and its id
 class Dependencies:
     """Checks the chosen claims, and then, round by round, all that those turn out to use.
 
+    Args:
+        chosen: the claims that were asked for, and all that were loaded beside them.
+        check: runs the functions of some claims, and returns their findings in the same order.
+
     Attributes:
-        checked_claims: the chosen claims, and after them those that are used.
+        checked_claims: the chosen claims, and after them the claims that they use.
     """
 
     def __init__(
@@ -55,8 +61,8 @@ class Dependencies:
     def _look_up(self, id: str, user: Claim) -> Claim | None:
         """Return the claim that `user` means by this id, or None if there is none.
 
-        That is the one of its own collection, even if another file has replaced it. Failing that,
-        it is the one that was loaded last.
+        A claim from the same file or folder as `user` comes first, even if another file has a claim
+        that replaces it. Failing that, the claim that was loaded last is meant.
         """
         candidates = [claim for claim in reversed(self._loaded_claims) if claim.id == id]
         for claim in candidates:
@@ -65,7 +71,10 @@ class Dependencies:
         return candidates[0] if candidates else None
 
     def _final_finding(self, claim: Claim, users: tuple[_ClaimKey, ...]) -> Finding:
-        """Return the claim's weakened finding. `users` is the chain of claims that led to it."""
+        """Return the claim's finding, weakened by all the claims that it uses, at any depth.
+
+        `users` is the chain of claims that led to this one, by which a circle is noticed.
+        """
         finding = self._results[_key(claim)].finding
         path = (*users, _key(claim))
         proof = _kernel_proof(finding)
@@ -89,11 +98,15 @@ def _key(claim: Claim) -> _ClaimKey:
 
 
 def _kernel_proof(finding: Finding) -> ClaimProofJson | None:
-    """Return the evidence of the kernel's proof. Without queries, a `proof` is a user's own."""
+    """Return the description of the finding's machine-checked proof, or None if it has none.
+
+    Such a proof always has solver queries. Without them, the key "proof" is a user's own evidence.
+    """
     return finding.evidence.get("proof") if finding.queries else None
 
 
 def _claim_digest(claim: Claim) -> str | None:
+    """Return the digest of the claim's formal statement, or None if it is stated only in words."""
     return statement_digest(claim.formal) if claim.formal else None
 
 
@@ -104,7 +117,10 @@ def _is_misquoted(used: Claim, proof: ClaimProofJson) -> bool:
 
 
 def _rest_on(finding: Finding, used_id: str, used: Finding) -> Finding:
-    """Return the finding, no stronger than the used one, and with what that takes on trust."""
+    """Return the finding, no stronger than the used one. A used claim that fails gives "error".
+
+    The finding inherits what the used one takes on trust: textbook theorems and steps in prose.
+    """
     # A false lemma breaks the proof. It does not show that the claim is false.
     verdict = Verdict.ERROR if used.verdict in FAILING else Verdict(used.verdict)
     state = "could not be checked" if used.verdict == Verdict.ERROR else f"is {used.verdict}"

@@ -1,7 +1,8 @@
-"""The finding for a result of `drift` that held a potential's drift against a bound, `at_least`.
+"""The finding for a result of the command `drift` that checked a lower bound, `at_least`.
 
-The result has one row for each size r. The drift in each state is either exact, which can verify or
-refute the bound, or estimated from samples, which can be consistent with it or contradict it.
+A potential's drift in a state is its expected fall in one iteration. The result has one row for
+each problem size r. The drift is either exact, which can verify or refute the bound, or estimated
+from `samples` steps in each state, which can only be consistent with the bound or contradict it.
 """
 
 from neurodrift.checks.claims.finding import Finding
@@ -10,12 +11,14 @@ from neurodrift.model.algorithms import short_description
 from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.verdict import Verdict
 
+# `negative` counts the states with a negative drift, and `violations` those below the bound.
+# `delta` is the least drift/potential, and `delta_H` that times the harmonic number of r.
 _EXACT_COLUMNS = ("r", "states", "negative", "min_drift", "delta", "violations", "delta_H")
 
 
 def drift_finding(result: Drift) -> Finding:
     """Return the verdict on the bound, with tables of the drift."""
-    if result.potential is None:
+    if result.potential is None:  # one was sought among the combinations of `terms`, in vain
         summary = f"No combination of {', '.join(result.terms)} was found."
         return Finding(Verdict.INCONCLUSIVE, summary)
     finding = _judge_bound(result)
@@ -25,13 +28,14 @@ def drift_finding(result: Drift) -> Finding:
         return finding.with_table(f"Exact drift of {subject}", table)
     for row in result.rows:
         title = f"Sampled drift of {subject} at r = {format_integer(row.r)}"
-        if row.points:
+        if row.points:  # fitness is judged online, on this many random points
             title += f", after {row.points} points"
         finding = finding.with_table(title, [estimate.to_dict() for estimate in row.estimates])
     return finding
 
 
 def _judge_bound(result: Drift) -> Finding:
+    """Return the verdict on the bound over all sizes. The first size that violates it decides."""
     failing_rows = [row for row in result.rows if row.holds is False]  # None is undecided
     if failing_rows and failing_rows[0].violation:
         return _violation_finding(result, failing_rows[0])
@@ -46,6 +50,7 @@ def _violation_finding(result: Drift, row: DriftRow) -> Finding:
     """Return the finding whose witness is the state in which the drift falls furthest short."""
     violation = row.violation
     assert violation
+    # A network's state is listed as each neuron's genes. Any other process has a plain "state".
     genes = tuple(gene for neuron in violation.get("genes", ()) for gene in neuron.values())
     state = f"genes {genes}" if genes else f"the state {violation['state']}"
     summary = (
@@ -59,7 +64,7 @@ def _violation_finding(result: Drift, row: DriftRow) -> Finding:
 
 
 def _sampled_finding(result: Drift) -> Finding:
-    """Return "consistent" if the samples confirm the bound in more than half of the states."""
+    """Return "consistent" if samples confirm the bound in most states, and else "inconclusive"."""
     states = sum(row.states for row in result.rows)
     undecided = sum(row.undecided for row in result.rows)
     summary = (
@@ -72,6 +77,7 @@ def _sampled_finding(result: Drift) -> Finding:
 
 
 def _verified_finding(result: Drift) -> Finding:
+    """Return "verified", for an exact drift that meets the bound in every state at every size."""
     summary = (
         f"The drift of {result.potential} is at least {result.at_least} "
         f"in all {_describe_states(result)}."

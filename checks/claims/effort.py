@@ -1,7 +1,12 @@
 """`Effort`, the one argument of a claim's function: how hard to look, and what it can ask for.
 
-The profile says how hard: "quick", "standard" or "deep". Simulations that a claim asks for here
-share the seed, the workers and the stored runs of the whole `verify`.
+The command `verify` calls each claim's function, which returns a `Finding`: a verdict with its
+evidence. The profile says how hard to look: "quick", "standard" or "deep". Simulations that a claim
+asks for here share the seed, the workers and the stored runs of the whole `verify`.
+
+A `setting` is an algorithm on a problem, and r, or n, is the problem size. A row, or `Summary`,
+holds the statistics of the runs at one size. The kernel is the proof checker in theory/kernel, and
+a linear step is one that its solver confirms by linear arithmetic alone.
 """
 
 import math
@@ -136,7 +141,7 @@ class Effort:
             at_least=at_least,
             samples=samples,
             points=points,
-            at=(),
+            at=(),  # no times at which to bound P(T > t)
         )
         return answer.find_drift(self._runner, DriftRequest.parse(options))
 

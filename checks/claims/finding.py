@@ -1,4 +1,16 @@
-"""A finding: what checking a claim gave, as a verdict with a summary and evidence."""
+"""A finding: what checking a claim gave, as a verdict with a summary and evidence.
+
+The verdicts, from best to worst:
+
+    proved        the kernel, which is the proof checker in theory/kernel, derived the statement
+    argued        the same, but some steps are prose
+    verified      it holds in every case of a finite range
+    consistent    measured data agree with it
+    inconclusive  the data cannot tell
+    contradicted  measured data disagree with it
+    refuted       there is an exact counterexample
+    error         the check broke, a proof was refused, or a claim that it uses fails
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -88,7 +100,7 @@ class Finding(Record):
         failures = [finding for finding in findings if not finding.holds]
         deciding = max(failures, key=lambda finding: severity(finding.verdict), default=self)
         derivation = self.derivation
-        if failures:  # a failure stands beside the proof, whichever of them came first
+        if failures:  # keep the proof even if it belongs to one of the others
             derivations = [finding.derivation for finding in findings if finding.derivation]
             derivation = derivations[0] if derivations else None
         return replace(
@@ -138,14 +150,16 @@ class Finding(Record):
 
 
 def _control_row(words: str, outcome: Finding | Growth) -> ControlJson:
+    """Return a control's entry in the evidence. A `Growth` is the verdict on a runtime bound."""
     summary = outcome.reason if isinstance(outcome, Growth) else outcome.summary
     return {"control": words, "verdict": outcome.verdict, "summary": summary}
 
 
 def _merge_evidence(findings: Sequence[Finding], deciding: Finding) -> dict[str, Any]:
-    """Return the deciding finding's evidence, with the tables, pictures and controls of all.
+    """Return the evidence of `deciding`, with the tables, pictures and controls of all findings.
 
-    The key `also` gets the verdicts and summaries of the findings that do not decide.
+    `deciding` is the one that gives the verdict. The key "also" lists the others' verdicts and
+    summaries.
     """
 
     def concatenate(key: str) -> list[object]:

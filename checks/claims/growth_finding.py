@@ -1,7 +1,11 @@
-"""The finding for runtimes that were held against an asymptotic bound, and its controls.
+"""The finding for runtimes that were checked against an asymptotic bound, and its controls.
 
-The result is that of `simulate`, `exact` or `check_bound`. It has one `Growth`, a verdict on the
-bound, for each operator. A control is a false bound, which the same check should reject.
+The result is that of `simulate`, `exact` or `check_bound`. An experiment is one variant of the
+algorithm, such as one mutation operator, and has a row for each problem size r. For each experiment
+the result has a `Growth`: the verdict on the bound, with the experiment's name as its `operator`.
+
+A control is a bound that is known to be false. The same check should reject it, or else that check
+is too blunt to support the claim.
 """
 
 from collections.abc import Sequence
@@ -19,13 +23,15 @@ from neurodrift.reports.series import series_name, statistic_name
 # A `GrowthResult` with `rows`, and with either a `setting` or the name of its `data`.
 RuntimeResult: TypeAlias = Any
 
-_CONTROL_ADJECTIVES = {"O": "smaller", "Ω": "larger"}  # than the truth, by the bound's relation
+# A false upper bound is smaller than the true time, and a false lower bound is larger.
+_CONTROL_ADJECTIVES = {"O": "smaller", "Ω": "larger"}
 
 
 def growth_finding(result: RuntimeResult) -> Finding:
-    """Return the finding for the least favourable of the result's operators.
+    """Return the finding for the experiment that has the worst verdict on the bound.
 
-    If the bound is loose, the finding also says which order fits best.
+    A bound is loose if it holds, and the opposite bound seems false: O(r²) for a linear time. The
+    finding then also says which order of growth fits best.
     """
     growth: Growth = result.growth
     result_json = result.to_dict()
@@ -54,7 +60,7 @@ def growth_finding(result: RuntimeResult) -> Finding:
 
 
 def check_false_bounds(result: RuntimeResult, false_bounds: Sequence[str]) -> dict[str, Growth]:
-    """Return the verdict on each false bound for each operator, by a few words that name both."""
+    """Return the verdict on each false bound for each experiment. A key names both in words."""
     controls = {}
     for false_bound in false_bounds:
         question = GrowthQuestion(bound=false_bound, quantile=result.quantile)
@@ -69,7 +75,7 @@ def check_false_bounds(result: RuntimeResult, false_bounds: Sequence[str]) -> di
 
 
 def _answer_again(result: RuntimeResult, question: GrowthQuestion) -> GrowthAnswer:
-    """Answer another question on the growth of the same rows, for each operator."""
+    """Check another bound, or fit an order, on each experiment's rows. No new runs are made."""
     series = []
     for growth in result.growths:
         rows = [row for row in result.rows if series_name(vars(row)) == growth.operator]

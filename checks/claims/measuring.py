@@ -1,7 +1,11 @@
-"""Turns what a claim's function returns into a `Finding`.
+"""Turns what a claim's function returns into a `Finding`, which is a verdict with its evidence.
 
-Besides a `Finding`, that may be the result of a command that has checked a bound: on the growth of
-runtimes, or on the drift of a potential.
+The function may return a `Finding` itself, or the result of a command that has checked a bound: a
+`GrowthResult` for an asymptotic bound on runtimes, or a `Drift` for a bound on a potential's drift.
+
+A control is a bound that is known to be false, such as O(log r) for a time that is linear in r. It
+is put to the same check, on the same runtimes. If the check does not reject it, then passing that
+check shows nothing, and a finding in favour of the claim becomes "inconclusive".
 """
 
 from collections.abc import Sequence
@@ -14,12 +18,12 @@ from neurodrift.checks.growth.question import GrowthResult
 
 
 def as_finding(result: object) -> Finding:
-    """Return the finding for a claim's result, or raise `TypeError` if it has no verdict."""
+    """Return the finding for a claim's result, or raise `TypeError` if it checked no bound."""
     if isinstance(result, Finding):
         return result
-    if isinstance(result, GrowthResult) and result.growth:
+    if isinstance(result, GrowthResult) and result.growth:  # the verdict on its bound
         return growth_finding(result)
-    if isinstance(result, Drift) and result.at_least:
+    if isinstance(result, Drift) and result.at_least:  # the lower bound on the drift
         return drift_finding(result)
     raise TypeError(
         f"the claim returned {type(result).__name__}. Return a Finding, or give simulate or exact "
@@ -28,7 +32,10 @@ def as_finding(result: object) -> Finding:
 
 
 def judge_results(results: Sequence[object], false_bounds: Sequence[str]) -> list[Finding]:
-    """Return the finding for each result, with the false bounds as controls on its runtimes."""
+    """Return the finding for each result. The false bounds are controls for each `GrowthResult`.
+
+    Raise `TypeError` if there are false bounds, and no result has runtimes to try them on.
+    """
     if not false_bounds:
         return [as_finding(result) for result in results]
     if not any(isinstance(result, GrowthResult) for result in results):
@@ -36,8 +43,7 @@ def judge_results(results: Sequence[object], false_bounds: Sequence[str]) -> lis
     findings = []
     for result in results:
         finding = as_finding(result)
-        controls = (
-            check_false_bounds(result, false_bounds) if isinstance(result, GrowthResult) else {}
-        )
-        findings.append(finding.controlled_by(controls))
+        has_runtimes = isinstance(result, GrowthResult)
+        control_verdicts = check_false_bounds(result, false_bounds) if has_runtimes else {}
+        findings.append(finding.controlled_by(control_verdicts))
     return findings

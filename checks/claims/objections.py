@@ -21,7 +21,7 @@ from neurodrift.theory.numerics.trials import Trial, try_statement
 
 @lru_cache(maxsize=64)
 def cached_trial(statement: Statement) -> Trial:
-    """Return what the statement's cases show. They are evaluated only on the first call."""
+    """Return the result of evaluating the statement in all its cases, which is done only once."""
     return try_statement(statement)
 
 
@@ -32,10 +32,10 @@ def objection(statement: Statement) -> Finding | None:
         summary = f"Its formula would mislead, as {ambiguous[0]} stands for two different things."
         return Finding(Verdict.ERROR, summary)
     trial = cached_trial(statement)
-    if trial.witness is None:
+    if trial.witness is None:  # a trial's witness is a case that meets the hypotheses
         summary = "None of its cases meets the hypotheses, so they may contradict each other."
         return Finding(Verdict.INCONCLUSIVE, summary)
-    if trial.unmet is not None:
+    if trial.unmet is not None:  # the hypotheses of an implication inside the conclusion
         summary = (
             f"None of its cases meets the hypotheses {trial.unmet!r} within its conclusion, so "
             "they may contradict each other."
@@ -55,19 +55,24 @@ def rounding_doubt(statement: Statement) -> str | None:
 
 
 def _counterexample_finding(statement: Statement, case: Case, false_part: Term) -> Finding:
-    """Return "refuted", or only "contradicted" if the statement has a time that is sampled."""
+    """Return the finding for a case in which `false_part`, a part of the conclusion, fails.
+
+    The verdict is "refuted", or only "contradicted" if the statement has an expected time that is
+    estimated from random runs.
+    """
     summary = f"It fails at {_describe_case(case)}."
     witness = _values_by_name(case)
-    if false_part.op in RELATIONS:
+    if false_part.op in RELATIONS:  # it is a comparison, such as left ≤ right
         left, right = false_part.args
         left_text = format_value(value(left, case))
         right_text = format_value(value(right, case))
         witness |= {"left": left_text, "relation": false_part.op, "right": right_text}
         summary += f" There the left side is {left_text}, and the right side {right_text}."
-        if left_text == right_text:
+        if left_text == right_text:  # the digits that are shown do not tell them apart
             difference = value(abs(left - right), case)
             if difference:
                 summary += f" They differ by {format_value(difference)}."
+    # Sampling is the largest source of error, so it sets the formula's error wherever it occurs.
     is_sampled = relative_error(statement.formula) == SAMPLING_ERROR
     verdict = Verdict.CONTRADICTED if is_sampled else Verdict.REFUTED
     return Finding(verdict, summary, witness=witness)

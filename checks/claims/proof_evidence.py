@@ -1,4 +1,8 @@
-"""Describes formal statements and the kernel's proofs as JSON, for a finding's evidence.
+"""Describes formal statements and their proofs as JSON, for the evidence that a report shows.
+
+The proofs are those that the kernel, the proof checker, has accepted. Each step's `note` has its
+title and its kind: a "lemma" was derived, whereas a "textbook" theorem, a step in "prose" and a
+cited "claim" are taken on trust.
 
 All formulas are written in LaTeX. Each symbol is explained once, at the first formula that has it.
 """
@@ -25,7 +29,7 @@ _LONGEST_EXACT_NUMBER = 9  # characters
 def statement_digest(statement: Statement) -> str:
     """Return a short hash of what a reader and the solver see of the statement.
 
-    Processes cannot share terms, so they compare statements by this.
+    Worker processes cannot share a statement's objects, so statements are compared by this hash.
     """
     formula = statement.formula
     views = (latex(formula), list_symbols(formula), write_query([formula], is_linear=True))
@@ -49,7 +53,8 @@ def describe_formula(formula: Term, explained: set[Symbol]) -> StatementJson:
 def describe_proof(statement: Statement, steps: Sequence[Step]) -> EvidenceJson:
     """Return the evidence for a statement that has been derived in these steps.
 
-    `steps` and `rests_on` repeat the proof in short, as programs for the first release read it.
+    The keys "steps" and "rests_on" repeat the proof in short, in the form that programs written for
+    the first release read.
     """
     return {
         "proof": _describe_derivation(statement, steps),
@@ -59,13 +64,14 @@ def describe_proof(statement: Statement, steps: Sequence[Step]) -> EvidenceJson:
 
 
 def _describe_derivation(statement: Statement, steps: Sequence[Step]) -> ClaimProofJson:
+    """Return the whole proof: its numbered steps, and how the statement was tested on numbers."""
     explained = set(list_symbols(statement.formula))
     described_steps = []
     for number, step in enumerate(steps, start=1):
         described_steps.append(_describe_step(number, step, explained))
         explained.update(list_symbols(step.formula))
 
-    trial = cached_trial(statement)
+    trial = cached_trial(statement)  # the statement, evaluated in each of its test cases
     witness = trial.witness or {}  # a case that shows that the hypotheses can be met
     return {
         "witness": [f"{latex(name)} = {_latex_number(number)}" for name, number in witness.items()],
@@ -77,6 +83,7 @@ def _describe_derivation(statement: Statement, steps: Sequence[Step]) -> ClaimPr
 
 
 def _describe_step(number: int, step: Step, explained: set[Symbol]) -> StepJson:
+    """Return one step, with a citation's id and digest, or a prose step's number of test cases."""
     note = step.note
     cited = note.statement if note.kind == "claim" else None
     argued = note.statement if note.kind == "prose" else None
@@ -96,6 +103,7 @@ def _describe_step(number: int, step: Step, explained: set[Symbol]) -> StepJson:
 
 
 def _describe_in_short(lemma: Step) -> ShortStepJson:
+    """Return a lemma in the short form. It always holds, or the kernel would have refused it."""
     return {
         "says": lemma.note.title,
         "tool": "z3",
@@ -107,8 +115,5 @@ def _describe_in_short(lemma: Step) -> ShortStepJson:
 
 def _latex_number(number: Fraction | int) -> str:
     """Return a short rational exactly, and a long one to six digits."""
-    return (
-        latex(as_term(number))
-        if len(str(number)) <= _LONGEST_EXACT_NUMBER
-        else format_value(number)
-    )
+    is_short = len(str(number)) <= _LONGEST_EXACT_NUMBER
+    return latex(as_term(number)) if is_short else format_value(number)

@@ -1,8 +1,12 @@
 """Decides the verdict of a claim that has a formal statement, from the kernel's theorem.
 
-A claim's function calls `effort.prove`, and returns a `Finding` that carries the theorem. A finding
-is plain data that anyone can change. So afterwards the proof's verdict, and what it takes on trust,
-are read anew from the theorem, and the statement's own cases on numbers have the last word.
+The kernel is the proof checker, and only its rules can make a `Theorem`. A claim's function calls
+`effort.prove`, and returns a `Finding` whose `derivation` carries the theorem. A finding is plain
+data that anyone can change, so afterwards it is settled: the verdict, and what the proof takes on
+trust, are read anew from the theorem.
+
+The statement's cases, which are test values for its variables, have the last word. They can raise
+an objection, such as a counterexample or hypotheses that no case meets, which overrides a proof.
 """
 
 import traceback
@@ -24,7 +28,7 @@ from neurodrift.theory.kernel.terms import Refused
 
 _LAST_STEP_TITLE = "The statement"
 _OTHER_STATEMENT = "It returns a proof of another statement."
-# A refusal is blamed on the innermost line outside of these places, which is one of the proof.
+# A refusal is blamed on the innermost line outside of these places, which is a line of the proof.
 # "<string>" is the file name of the generated `__init__` of a dataclass, such as `Statement`.
 _FRAMEWORK_PATHS = (str(Path(__file__).parent), str(Path(theory.__file__).parent), "<string>")
 
@@ -34,7 +38,8 @@ def prove_statement(
 ) -> Finding:
     """Return the finding for a proof of the statement from the facts, or an objection to it.
 
-    `order` has the lemmas that a report shows first. Raise `Refused` if the kernel does.
+    `order` has the lemmas that a report shows first. Raise `Refused` if the statement does not
+    follow from the facts.
     """
     if finding := objection(statement):
         return finding
@@ -44,7 +49,7 @@ def prove_statement(
 def derive_statement(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
     """Derive the claim's own statement from the facts, which is the last step of every proof."""
     try:
-        return label(_LAST_STEP_TITLE, "", follows(statement.formula, *facts))
+        return label(_LAST_STEP_TITLE, words="", theorem=follows(statement.formula, *facts))
     except Refused as error:
         error.add_note(_LAST_STEP_TITLE)
         raise
@@ -78,10 +83,12 @@ def settle_finding(statement: Statement | None, finding: Finding) -> Finding:
     except Refused as error:
         return Finding(Verdict.ERROR, str(error))
     statement_json = describe_formula(statement.formula, explained=set())
+    # `saying` appends a sentence to the summary, here none, and adds its keywords to the evidence.
     return replace(finding.saying("", statement=statement_json), derivation=None)
 
 
 def _settle_without_statement(finding: Finding) -> Finding:
+    """Return the finding of a claim that has no formal statement, and so is at best "argued"."""
     if finding.derivation:
         return Finding(Verdict.ERROR, _OTHER_STATEMENT)
     if finding.verdict == Verdict.PROVED:
@@ -91,7 +98,10 @@ def _settle_without_statement(finding: Finding) -> Finding:
 
 
 def _hold_against_theorem(statement: Statement, finding: Finding) -> Finding:
-    """Return the finding with all that its theorem rests on, and no better than that allows."""
+    """Return the finding, no better than its theorem allows, and with all that the proof rests on.
+
+    It is an "error" to claim a proof without a theorem, or with a theorem of another statement.
+    """
     if finding.derivation is None:
         if finding.verdict in (Verdict.PROVED, Verdict.ARGUED):
             summary = f"It says {finding.verdict}, but does not return `effort.prove`."
@@ -120,7 +130,11 @@ def _hold_against_theorem(statement: Statement, finding: Finding) -> Finding:
 
 
 def _hold_against_cases(statement: Statement, finding: Finding) -> Finding:
-    """Return an objection to the statement if there is one, and else the finding with any doubt."""
+    """Return an objection to the statement if there is one, and else the finding.
+
+    If a case seems to fail, though rounding could be why, a finding that is not "proved" says so.
+    If it held, it becomes "inconclusive".
+    """
     if objecting := objection(statement):
         has_its_own_witness = objecting.verdict == finding.verdict == Verdict.REFUTED
         return finding if has_its_own_witness else objecting
@@ -165,5 +179,5 @@ def _fault_of_prose_step(note: Note) -> str | None:
 
 
 def _titles(steps: Sequence[Step], kind: NoteKind) -> tuple[str, ...]:
-    """Return the distinct titles of the steps of this kind."""
+    """Return the distinct titles of the steps of this kind. A cited claim's title is its id."""
     return ordered_union(step.note.title for step in steps if step.note.kind == kind)

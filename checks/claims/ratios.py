@@ -14,11 +14,14 @@ ERROR_RATE = 0.001  # the largest chance that random runs contradict one true cl
 def check_ratios(
     pairs: Sequence[tuple[str, Summary, Summary]], low: float, high: float, statistic: str
 ) -> Finding:
-    """Return whether, for each (label, numerator, denominator), the ratio of means is in range.
+    """Return the finding on whether each ratio of means is from `low` to `high`.
+
+    Each of `pairs` is (label, numerator, denominator), where a `Summary` describes the runs at one
+    problem size r.
 
     Each ratio gets a confidence interval, and these share the error rate equally. The finding is
-    "contradicted" if an interval lies wholly outside of the range, and "consistent" if all lie
-    wholly inside. `statistic` is what the summary calls the means.
+    "contradicted" if an interval lies wholly outside of the range, "consistent" if all lie
+    wholly inside, and else "inconclusive". `statistic` is the finding's word for the means.
     """
     table = []
     violations = []

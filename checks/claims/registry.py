@@ -1,7 +1,8 @@
 """Claims: the decorator that makes one, and how they are collected from files and folders.
 
 A claim is a statement together with the function that checks it. That function takes an `Effort`,
-which says how hard to look, and its result becomes a `Finding`, which has the verdict.
+which says how hard to look, and its result becomes a `Finding`, which has the verdict. The
+built-in claims are in one folder for each paper. The kernel is the proof checker.
 """
 
 import fnmatch
@@ -22,7 +23,7 @@ from neurodrift.theory.display import typeset
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused, Term
 
-# It returns a `Finding`, or a result that can be judged, such as a simulation with a bound.
+# A claim's function returns a `Finding`, or a result with a verdict, such as a checked bound.
 CheckFunction = Callable[[Effort], object]
 
 
@@ -126,9 +127,10 @@ def claim(
 
 
 def run_claim(claim: Claim, effort: Effort) -> Finding:
-    """Run the claim's function, and return its finding, checked against the formal statement.
+    """Run the claim's function, and return its finding.
 
-    If the kernel refuses a step of a proof, the verdict is "error".
+    If the claim has a formal statement, the verdict is no better than its proof and its test cases
+    allow. If the kernel refuses a step of a proof, the verdict is "error".
     """
     effort_with_goal = replace(effort, _statement=claim.formal)
     try:
@@ -141,8 +143,8 @@ def run_claim(claim: Claim, effort: Effort) -> Finding:
 def select_claims(patterns: Sequence[str], paper: Path, user_paths: Iterable[Path]) -> ClaimList:
     """Load the paper's claims and the user's, and choose those whose ids match one of the globs.
 
-    With no glob, all are chosen. A user's claim replaces a built-in one of the same id, or else
-    every claim that a release adds could break a user's file.
+    With no glob, all are chosen. A user's claim replaces a built-in one of the same id. If that
+    clash were an error, every claim that a release adds could break a user's file.
     """
     loaded = load_claims(paper)
     claims_by_id = {built_in.id: built_in for built_in in loaded}
@@ -181,7 +183,7 @@ def _match_ids(ids: list[str], patterns: Sequence[str]) -> list[str]:
 
 def load_claims(path: Path) -> list[Claim]:
     """Run a Python file, or a folder of them with an `__init__.py`, and return its claims."""
-    return collect_claims(files.run_python(path, "claims file"), path)
+    return collect_claims(files.run_python(path, kind="claims file"), path)
 
 
 def collect_claims(modules: Sequence[ModuleType], path: Path) -> list[Claim]:

@@ -1,4 +1,8 @@
-"""Parses the options of `claims` and `verify` into typed requests."""
+"""Parses the options of the commands `claims` and `verify` into typed requests.
+
+`claims` lists claims, and `verify` checks them. They come from collections: the built-in folder of
+one paper, and any Python files or folders that the user names.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -44,8 +48,8 @@ class VerificationRequest:
 
     claims: ClaimsRequest
     profile: str  # how hard to look: "quick", "standard" or "deep"
-    strict: bool  # whether an inconclusive claim fails, unless it is open
-    source_flags: list[str]  # those with which the command line finds the same claims again
+    strict: bool  # whether an inconclusive claim fails, unless it is marked as an open question
+    source_flags: list[str]  # such as "--claims my.py", for a command that loads the same claims
 
     @classmethod
     def parse(cls, options: VerifyOptions) -> Self:

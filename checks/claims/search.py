@@ -1,7 +1,11 @@
 """`for_all`: checks a statement by trying it on every case of a finite range.
 
-A case gives one value to each name. A value may be a `Point`, which is a search point of the
-paper's algorithm. A witness with a point comes with a picture, and with a command to replay it.
+A case gives one value to each name, from that name's domain. The witness is the first case that
+fails, and it comes with a picture if one of its values is a `Point`.
+
+A `Point` is a state of an algorithm that evolves one neuron to classify the points of a circle. It
+has the problem's parameter `c`, the size `r`, the names `free` of the evolved genes (angle, bias or
+bend), and their values `genes`. A `Grid` is the domain of all points for some c and r.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -42,7 +46,7 @@ class _Tally:
     cases: int = 0
     failures: int = 0
     doubtful: int = 0  # cases that fail by no more than rounding could
-    arithmetics: set[str] = field(default_factory=set)  # in which they were decided
+    arithmetics: set[str] = field(default_factory=set)  # how they were decided, such as "exact"
     first_failure: tuple[_Case, Decision] | None = None
 
     def add(self, case: _Case, decision: Decision) -> None:
@@ -121,12 +125,13 @@ def format_value(value: object) -> str:
 
 
 def _all_cases(values_by_name: Mapping[str, Sequence[object]]) -> Iterator[_Case]:
+    """Yield every combination of one value for each name."""
     for values in product(*values_by_name.values()):
         yield dict(zip(values_by_name, values, strict=True))
 
 
 def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
-    """Return the finding whose witness is the first case that fails."""
+    """Return "refuted", with the first case that fails as the witness."""
     assert tally.first_failure
     case, decision = tally.first_failure
     point = next((value for value in case.values() if isinstance(value, Point)), None)
@@ -150,6 +155,7 @@ def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
     if point is None:
         return Finding(Verdict.REFUTED, summary, evidence, other_values | sides)
 
+    # Name the genes as the other commands do, which takes the algorithm and its problem at size r.
     setting = Setting(problem=problem_name(point.c), **_setting_options(point.free))
     instance = algorithms.parse_setting_instance(setting, point.r)
     witness = replay.witness(instance, point.genes, fitness=point.fitness, **other_values, **sides)
@@ -163,7 +169,10 @@ def _shorten(side: Any) -> object:
 
 
 def _setting_options(free_genes: Sequence[str]) -> dict[str, Any]:
-    """Return the options of the `Setting` whose neuron has these genes."""
+    """Return the options of the `Setting` that evolves just these genes.
+
+    The default algorithm evolves the angle and the bend, and "na" evolves no bend.
+    """
     options = {}
     if "bend" not in free_genes:
         options["algorithm"] = "na"
@@ -196,7 +205,7 @@ def _describe_domain(name: str, domain: Iterable[object], values: Sequence[objec
 
 
 def _describe_values(values: Sequence[Any]) -> str:
-    """Return the values as a list, which is cut short if it is long. Points are named by grid."""
+    """Return the values as text, cut short if they are many. Of points, name problems and sizes."""
     if values and isinstance(values[0], Point):
         grids = (f"{problem_name(point.c)} at r = {point.r}" for point in values)
         return f"states of {', '.join(dict.fromkeys(grids))}"

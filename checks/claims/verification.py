@@ -1,4 +1,8 @@
-"""Runs claims, and holds each verdict against what is expected of it."""
+"""The command `verify`: runs claims, and compares each verdict with what is expected of it.
+
+A claim is a statement with a function that checks it. It is expected to hold, to fail, or to be
+open. A verdict is surprising if it says the opposite or is an error, and then the run fails.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -33,7 +37,8 @@ class Outcome(Claim):
     uses: tuple[str, ...]  # the ids of the claims that it rests on
     assumes: tuple[str, ...]  # the textbook theorems that it takes as known
     argued: tuple[str, ...]  # the steps that it rests on and that no tool confirmed
-    queries: tuple[tuple[str, str], ...] = field(metadata=HIDDEN, repr=False)  # names and texts
+    # The file name and the text of each query that its proof put to the solver.
+    queries: tuple[tuple[str, str], ...] = field(metadata=HIDDEN, repr=False)
     surprising: bool  # whether the verdict is the opposite of what is expected, or an error
     replay: str  # the command that checks it again
     seconds: float  # that its check took
@@ -44,17 +49,19 @@ class Verification(Result):
     """What `verify` answers."""
 
     command = "verify"
-    profile: str
+    profile: str  # how hard it looked: "quick", "standard" or "deep"
     seed: int
-    passed: bool  # whether no verdict is surprising, nor under `strict` unexpectedly inconclusive
+    passed: bool  # no verdict is surprising, and under `strict` only open claims are inconclusive
     claims: tuple[Outcome, ...]
-    supporting: tuple[Outcome, ...]  # claims that were not asked for, but that those use
+    supporting: tuple[Outcome, ...]  # claims that were not asked for, but that `claims` use
 
     @property
     def failed(self) -> bool:
+        """Whether the run did not pass."""
         return not self.passed
 
     def solver_queries(self) -> list[tuple[str, Iterable[tuple[str, str]]]]:
+        """Return each claim's id, with the file names and texts of its queries to the solver."""
         return [(outcome.id, outcome.queries) for outcome in (*self.supporting, *self.claims)]
 
 
@@ -63,6 +70,7 @@ def run_verification(
 ) -> Verification:
     """Check the chosen claims and all that they use. Only the chosen ones can fail the run."""
     with Workers(runner, request.profile) as workers:
+        # This runs the chosen claims and all that they use. The chosen ones are listed first.
         dependencies = Dependencies(chosen, workers.check)
 
     run_flags = replay.format_flags({"profile": request.profile, "seed": runner.seed})
@@ -89,6 +97,7 @@ def run_verification(
 
 
 def _make_outcome(claim: Claim, result: TimedFinding, replay_command: str) -> Outcome:
+    """Return the claim together with its finding, and whether that is surprising."""
     finding = result.finding
     if claim.formal:  # show the very statement that was checked, even if the claim was edited
         claim = replace(claim, formula=typeset.one_line_latex(claim.formal.formula))

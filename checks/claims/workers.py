@@ -1,6 +1,8 @@
 """Runs the functions of claims: in worker processes if there are many, and else in this one.
 
-A worker is not sent a claim's function. It runs the claim's file again, and finds the claim by id.
+A worker is not sent a claim's function. It runs the claim's file, its `origin`, again, and finds
+the claim by id. A `Runner` makes the simulations that claims ask for, and stores their runs in the
+folder `out`. The profile says how hard to look: "quick", "standard" or "deep".
 """
 
 import io
@@ -50,7 +52,7 @@ class _WorkerReply(NamedTuple):
 class Workers:
     """A context manager that checks claims, in one round or in several.
 
-    The worker processes, and what they have cached, last from round to round.
+    A round is one call of `check`. The worker processes and their caches last from round to round.
     """
 
     def __init__(self, runner: Runner, profile: str) -> None:
@@ -86,7 +88,7 @@ class Workers:
         runner.flush()  # so that the workers find the runs that were made here
         work = partial(_check_in_worker, self._profile, runner.seed, runner.workers, runner.out)
         for index, reply in pool.map(work, [(claim.origin, claim.id) for claim in claims]):
-            if reply is None:
+            if reply is None:  # the worker could not load the claim
                 yield index, _check_claim(claims[index], effort)
             else:
                 yield index, _read_reply(reply)
@@ -97,7 +99,7 @@ class Workers:
             return None
         size = min(self._runner.workers, claim_count // CLAIMS_PER_WORKER)
         if size > 1:
-            self._pool = self._resources.enter_context(Pool(size, self._runner.workers))
+            self._pool = self._resources.enter_context(Pool(size, cores=self._runner.workers))
         return self._pool
 
 
@@ -122,6 +124,8 @@ def _check_in_worker(
 ) -> _WorkerReply | None:
     """Check one claim in a worker process.
 
+    `seed`, `workers` and `out` are those of the main process's runner.
+
     Return None if only the main process has the claim, as when its file imports from a notebook.
     """
     origin, id = origin_and_id
@@ -142,7 +146,10 @@ def _check_in_worker(
 
 
 def _read_reply(reply: _WorkerReply | WorkerDeath) -> TimedFinding:
-    """Return the worker's own finding if it survived pickling, and else its plain copy."""
+    """Return the worker's own finding if it survived pickling, and else its plain copy.
+
+    If the check killed the worker, the verdict is "error".
+    """
     if isinstance(reply, WorkerDeath):
         summary = f"The check ended its process, with the status {reply.status}."
         return TimedFinding(Finding(Verdict.ERROR, summary), seconds=0.0)
@@ -155,7 +162,10 @@ def _read_reply(reply: _WorkerReply | WorkerDeath) -> TimedFinding:
 
 @cache
 def _worker_runner(seed: int, workers: int, out: Path | None) -> Runner:
-    """Return the one runner that all claims in this worker process share."""
+    """Return the one runner that all claims in this worker process share.
+
+    `thread_share` tells it how many threads it may keep busy beside the other workers.
+    """
     return Runner(seed, workers, out=out, share=worker.thread_share)
 
 

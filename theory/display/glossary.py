@@ -1,4 +1,9 @@
-"""The symbols of a formula that a reader needs explained, and those that would mislead."""
+"""The symbols of a formula that a reader needs explained, and those that would mislead.
+
+A formula is a tree of terms, each with an operation `op` and its `args`. A "defined" term is a name
+for a longer `body`, and a "bound" term, such as a sum, binds variables in one. A symbol is LaTeX
+with placeholders, such as <x>, where its arguments go.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -37,7 +42,7 @@ def ambiguous_symbols(formula: Term) -> list[str]:
 def _visible_parts(term: Term, local_variables: set[Term]) -> Iterator[Term]:
     """Yield all parts of the term and of its definitions, but for local variables.
 
-    A variable is local if a sum or a mean binds it, or if a name's symbol has a place for it.
+    A variable is local if a sum or a mean binds it, or if a name's symbol has a placeholder for it.
     """
     if term not in local_variables:
         yield term
@@ -57,6 +62,7 @@ def _visible_parts(term: Term, local_variables: set[Term]) -> Iterator[Term]:
 
 
 def _symbols_with_repeats(term: Term) -> Iterator[Symbol]:
+    """Yield an entry for each part that needs explaining, also within definitions and bodies."""
     if term.op == "variable" and term.data.meaning:
         sort_remark = " (an integer)" if term.sort == "int" else ""
         yield Symbol(term.data.symbol, term.data.meaning + sort_remark)

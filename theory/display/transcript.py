@@ -1,7 +1,8 @@
 """A theorem's derivation as a reader sees it: numbered steps, and the solver's queries for each.
 
 A step is a theorem with a note: a lemma, a textbook theorem, a step in prose or a cited claim. The
-many theorems without a note are not shown. Their queries go to the first step that needs them.
+many theorems without a note are not shown. A query is the text with which the solver confirmed a
+theorem. It is listed under the first step that needs that theorem.
 """
 
 import re
@@ -26,7 +27,7 @@ class Step(NamedTuple):
 def list_steps(theorem: Theorem, order: Sequence[Theorem] = ()) -> list[Step]:
     """Return the steps behind the theorem, each after those that it rests on.
 
-    Those lemmas of `order` that the theorem needs come as early as they can.
+    The lemmas in `order` come as early as they can, if the theorem needs them at all.
     """
     needed = _with_all_premises(theorem)
     first_lemmas = [lemma for lemma in order if lemma.note and lemma in needed]
@@ -48,7 +49,8 @@ class _Transcript:
     def visit(self, theorem: Theorem, outer_queries: list[str]) -> set[int]:
         """Record the steps behind the theorem, and return the numbers of the nearest of them.
 
-        New queries that belong to none of these steps are added to `outer_queries`.
+        The nearest step is the theorem itself if it has a note, and else those of its premises. New
+        queries that belong to no step are added to `outer_queries`, the list of the enclosing step.
         """
         if theorem in self._nearest_steps:
             return self._nearest_steps[theorem]
@@ -79,7 +81,7 @@ class _Transcript:
 def _name_query_files(
     step_number: int, title: str, queries: Sequence[str]
 ) -> tuple[tuple[str, str], ...]:
-    """Return each query after a file name for it, such as 03-the-box-1.smt2."""
+    """Return (file name, text) for each query, with names such as 03-the-box-1.smt2."""
     slug = re.sub("[^a-z0-9]+", "-", title.lower())[:_LONGEST_TITLE_IN_FILE_NAME]
     stem = f"{step_number:02}-{slug}".strip("-")
     return tuple((f"{stem}-{number}.smt2", text) for number, text in enumerate(queries, start=1))

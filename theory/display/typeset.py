@@ -1,7 +1,9 @@
 """Writes terms in LaTeX, with as few brackets as leave no doubt.
 
-The symbol of a name, a function or an operator is LaTeX with placeholders, such as <x> or <0>,
-where its arguments go.
+A term is a tree, with an operation `op` and its `args`. A "defined" term is a name for a longer
+one. A "bound" term, such as a sum, is an operator that binds variables in a body. The symbol of a
+name, a function or an operator is LaTeX with placeholders, such as <x> or <0>, where its arguments
+go. A part's `place` is the least precedence at which it needs no brackets.
 """
 
 import re
@@ -84,6 +86,7 @@ def fill_placeholders(symbol: str, texts: Mapping[str, str]) -> str:
 
 
 def _write(term: Term) -> _Text:
+    """Return the term in LaTeX without outer brackets, and how tightly it binds."""
     if term.op in RELATIONS:
         sides = [latex(side, Precedence.SUM) for side in term.args]
         return _Text(f" {_RELATION_SIGNS[term.op]} ".join(sides), Precedence.RELATION)
@@ -112,6 +115,7 @@ def _write(term: Term) -> _Text:
 
 
 def _write_connective(formula: Term) -> _Text:
+    """Write "and", "or", "not", "implies" or "iff". A negated comparison becomes its opposite."""
     args = formula.args
     match formula.op:
         case "and":
@@ -165,6 +169,7 @@ def _is_range(first: Term, second: Term) -> bool:
 
 
 def _write_arithmetic(term: Term) -> _Text:
+    """Write a sum, a difference, a negation, a product, a quotient or a power of numbers."""
     args = term.args
     match term.op:
         case "+" | "-":
@@ -200,7 +205,10 @@ def _write_product(left: Term, right: Term) -> _Text:
 
 
 def _write_number(number: Fraction) -> _Text:
-    """Write a decimal where three places hold it exactly, but for halves, quarters and fifths."""
+    """Write a decimal if three places hold the number exactly, and else a fraction.
+
+    Halves, quarters and fifths stay fractions.
+    """
     if number < 0:
         return _Text(f"-{_write_number(-number).latex}", Precedence.SUM)
     if number.denominator == 1:
@@ -212,7 +220,7 @@ def _write_number(number: Fraction) -> _Text:
 
 
 def _write_function(symbol: str, args: tuple[Term, ...]) -> _Text:
-    """Write a function at its arguments. Those that the symbol has no place for follow it."""
+    """Write a function at its arguments. Arguments without a placeholder follow the symbol."""
     if symbol.endswith(" <0>") and len(args) == 1:  # such as ln x
         argument = latex(args[0], Precedence.FRACTION)
         return _Text(fill_placeholders(symbol, {"0": argument}), Precedence.FUNCTION)
@@ -232,7 +240,7 @@ def _write_function(symbol: str, args: tuple[Term, ...]) -> _Text:
 def _write_bound_term(term: Term) -> _Text:
     """Write a sum, a mean or a time. A bound variable is renamed if a free one has its symbol."""
     operator = term.data.operator
-    lifted_parts = term.args[len(operator.parameters) :]
+    lifted_parts = term.args[len(operator.parameters) :]  # the body's parts without bound variables
     taken_symbols = {latex(variable) for variable in free_variables(lifted_parts)}
     bound = [_rename_apart(variable, taken_symbols) for variable in term.data.bound]
     body_place = Precedence.PRODUCT if operator is SUM else Precedence.IMPLICATION
@@ -277,11 +285,14 @@ def _is_variant(term: Term, symbol: str) -> bool:
 
 
 def _write_argument(symbol: str, name: str, arg: Term) -> str:
-    """Write what fills the placeholder <name>: in brackets, unless the symbol always has them."""
+    """Write what fills the placeholder <name>: in brackets if it is compound.
+
+    It needs none if the symbol itself sets it off, in every place where it stands.
+    """
     placeholder = f"<{re.escape(name)}>"
     places = re.findall(placeholder, symbol)
     enclosed_places = re.findall(_OPENING + placeholder + _CLOSING, symbol)
-    is_limit_of_sum = name.startswith("#")
+    is_limit_of_sum = name.startswith("#")  # a sum's placeholders are <#first> and <#last>
     if len(enclosed_places) == len(places) or is_limit_of_sum:
         return latex(arg)
     return latex(arg, Precedence.ATOM)

@@ -1,7 +1,8 @@
 """The elementary functions, and the closed list of textbook theorems about them.
 
-A proof knows nothing of these functions but `TEXTBOOK`. Their values serve only the tests on
-numbers. There each function is total: outside its domain it gives 0, or its value at the border.
+Calling one of them builds a symbolic term, and a proof knows nothing of it but `TEXTBOOK`. The
+numerical values serve only to test statements on numbers. There each function is total: outside
+its domain it gives 0, or its value at the border.
 """
 
 from collections.abc import Mapping
@@ -20,6 +21,8 @@ def _real_power(base: Mpf, exponent: Mpf) -> Mpf:
     return 0
 
 
+# Each has its LaTeX, with <0> and <1> for the arguments, then an empty meaning, since a report need
+# not explain it, and then its value in mpmath. π is a function of no arguments.
 ln = Function(r"\ln <0>", "", lambda x: mp.ln(x) if x > 0 else 0)
 exp = Function(r"\exp <0>", "", mp.exp)
 sin = Function(r"\sin <0>", "", mp.sin)
@@ -33,7 +36,8 @@ pi = Function(r"\pi", "", lambda: +mp.pi)()
 x = real("x")
 y = real("y")
 
-# The formula of each title holds for all real x and y.
+# The formula of each title holds for all real x and y. `==` and `<` build formulas, `all_of` and
+# `&` are "and", and `implies` takes the hypotheses and then the conclusion.
 TEXTBOOK: Mapping[str, Term] = {
     "The logarithm lies below its tangents": all_of(
         ln(1) == 0, implies([x > 0, y > 0], ln(y) <= ln(x) + (y - x) / x)

@@ -4,6 +4,13 @@ Each is a (1+1) algorithm that evolves one neuron, which calls an arc of a circl
 problem Fraction_c labels the share c of the circle positive, and Half is Fraction_c for c = 1/2.
 The NA evolves the neuron's angle φ, and BINA also its bend θ. Lengths on the circle are in units
 of π/r, so the whole circle has the length 2r.
+
+The neuron is a wedge that opens towards its angle. The bend is half of its opening, and the bias
+moves its apex off the circle's centre.
+
+All values here are symbolic terms. `term.at({x: t})` substitutes t for x, `either` is if-then-else,
+and `define(symbol, meaning, body)` gives a body a name for reports. An `Operator` binds variables
+in a term, as Σ does, and `operator.over(variables, body)` applies it.
 """
 
 from collections.abc import Callable
@@ -30,7 +37,7 @@ a = define("a", "the centre and the half-width of the problem's arc, in units of
 
 
 class _SetOnce:
-    """The rules rely on genes and models, so an attribute is set once, and a method not at all."""
+    """Lets an attribute be set only once, and no method be replaced, since proofs rely on them."""
 
     def __setattr__(self, name: str, value: object) -> None:
         require(not hasattr(self, name), "A model cannot be changed.")
@@ -99,8 +106,10 @@ class Model(_SetOnce):
     a `forced` move is known to be accepted, and of any other move nothing is assumed: `next` takes
     the worse of the two cases, and `best_next` the better.
 
+    A model is online if it is given the condition `forced`.
+
     Attributes:
-        loss: r(1 − f), for the fitness f of the state.
+        loss: r(1 − f), where the fitness f is the share of the circle that the state gets right.
         domain: the condition that the parameters make sense.
         state: the variables for the parent's genes.
         on_grid: the condition that every gene is in 0..r.
@@ -179,9 +188,18 @@ class Model(_SetOnce):
     ) -> Operator:
         """Return an operator that binds the state, and depends on r, p and the loss's variables."""
         parameters = sort_by_name(self.loss.variables | {r, p})
-        return Operator(symbol, meaning, parameters, sort, definition, self.state, body_is_formula)
+        return Operator(
+            symbol,
+            meaning,
+            parameters,
+            sort=sort,
+            definition=definition,
+            binds=self.state,
+            body_is_formula=body_is_formula,
+        )
 
     def _expectation_operator(self) -> Operator:
+        """Return the mean after one iteration, where an offspring that is not `accepted` loses."""
         return self._state_operator(
             r"\mathrm{E}_{\mathrm{next}}\left[<body>\right]",
             f"the mean after one iteration of {self.name}. Each gene mutates by itself, and the "
@@ -192,6 +210,11 @@ class Model(_SetOnce):
     def _extreme_case_operator(
         self, case: str, choose: Callable[[Term, Term], Term], adjective: str
     ) -> Operator:
+        """Return an online model's bound on the mean after one iteration.
+
+        After a move that is not forced, `choose` takes the larger or the smaller of the offspring's
+        value and the parent's. `case` and `adjective` are a report's words for that choice.
+        """
         return self._state_operator(
             rf"\mathrm{{{case}}}_{{\mathrm{{next}}}}\left[<body>\right]",
             f"a {case}-case bound on the mean after one iteration of "
@@ -204,7 +227,7 @@ class Model(_SetOnce):
         """Return the mean, over the mutation of every gene, of the term after selection.
 
         Where `accepted` does not hold, `choose` decides between the offspring's value of the term
-        and the parent's.
+        and the parent's. The further arguments are the bound variables, which are always `state`.
         """
         of_offspring = self.of_child(term)
         otherwise = choose(of_offspring, term)
@@ -214,7 +237,8 @@ class Model(_SetOnce):
         return mean
 
 
-# The losses. An arc u ± w has the centre u and the half-width w.
+# The losses. An arc u ± w has the centre u and the half-width w. A model's loss r(1 − f) is half
+# the length on which the neuron's arc and the problem's differ, which is their `mismatch`.
 
 _u = real("u")
 _w = real("w")
@@ -244,6 +268,7 @@ def mismatch(
 
 
 def _loss_on_fraction(share: Fraction, *angle_bias_bend: Fraction) -> Real:
+    """Return the share of the circle that this neuron gets wrong on Fraction_c, for c = share."""
     return geometric_loss(fraction_arcs(share), [Neuron(*angle_bias_bend)])
 
 
@@ -256,6 +281,7 @@ neuron_loss = Function(
 
 
 def _define_loss(body: Term) -> Term:
+    """Return the name L for a model's loss."""
     return define("L", "the loss times r, that is r(1 − f), where f is the fitness", body)
 
 
@@ -281,6 +307,7 @@ FIXED_ANGLE = Model(
     loss=_define_loss(mismatch(a, _theta, a, a)),
     domain=_IS_PROPER_SHARE,
 )
+# With a bias, the loss is the function `neuron_loss`, of which the kernel knows no formula.
 BIASED_BINA = Model(
     "BINA with the bias b",
     genes=(angle, bend),
@@ -290,9 +317,11 @@ BIASED_BINA = Model(
 
 # The NA's bend is π/2, so it calls positive the arc 2φ ± r/2. The arc of Half is r/2 ± r/2.
 _LOSS_ON_HALF = _define_loss(mismatch(2 * _phi, r / 2, r / 2, r / 2))
+# Half the length on which the offspring's arc differs from its parent's.
 _MISMATCH_WITH_PARENT = mismatch(2 * _phi, r / 2, 2 * angle.child, r / 2)
-# The two sides are equal just if the offspring is wrong only where its parent is, but for a set of
-# length 0. Almost surely no point lies in that, so then the offspring makes no more mistakes.
+# Forced means: the offspring's loss, plus its mismatch with the parent, equals the parent's loss.
+# That is so just if the offspring is wrong only where its parent is, but for a set of length 0.
+# Almost surely no point lies in that set, so then the offspring makes no more mistakes.
 _FORCED = define(
     r"\mathcal{F}",
     "the move is forced: the offspring is wrong only where its parent is, so almost every sample "
@@ -303,7 +332,7 @@ ONLINE_NA = Model(
     "the NA on online Half",
     genes=(angle,),
     loss=_LOSS_ON_HALF,
-    domain=all_of(),
+    domain=all_of(),  # no further condition
     forced=_FORCED,
 )
 ONLINE_LOCAL_NA = Model(

@@ -1,9 +1,11 @@
-"""Terms that bind variables, such as sums and expectations.
+"""Bound terms: symbolic terms that bind variables in a body, such as sums and expectations.
 
 Each largest part of the body that has no bound variable is lifted out, and becomes an argument of
 the term. A slot, a variable named #0, #1 and so on, takes its place. What is left of the body is
 its shape: the sum of k·(x + 1) over k has the shape k·#0, and the argument x + 1. So a sum is a
 function of ordinary terms, like any other, and substitution never meets a bound variable.
+
+`term.at({x: t})` substitutes t for x. `require` raises `Refused` unless its condition holds.
 """
 
 from collections.abc import Callable
@@ -51,13 +53,14 @@ class Operator:
         lifted_parts: list[Term] = []
 
         def shape(part: Term) -> Term:
+            """Return the part with slots for its lifted parts, which join `lifted_parts`."""
             if part.variables.isdisjoint(bound):
                 lifted_parts.append(part)
                 return slot(len(lifted_parts) - 1, is_formula=part.sort == "bool")
             return replace_args(part, tuple(map(shape, part.args)))
 
         binding = Binding(self, bound, shape(as_term(body)))
-        return make_term("bound", (*self.parameters, *lifted_parts), binding, self.sort)
+        return make_term("bound", (*self.parameters, *lifted_parts), data=binding, sort=self.sort)
 
     def _can_bind(self, variables: tuple[Term, ...]) -> bool:
         if self.binds is None:
@@ -78,7 +81,8 @@ def slot(position: int, *, is_formula: bool) -> Term:
 
     A number's slot is an integer, since an integer fits wherever a number can stand.
     """
-    return make_term("variable", (), Variable(f"#{position}", ""), "bool" if is_formula else "int")
+    sort: Sort = "bool" if is_formula else "int"
+    return make_term("variable", args=(), data=Variable(f"#{position}", meaning=""), sort=sort)
 
 
 def _parts_by_slot(term: Term) -> dict[Term, Term]:
@@ -105,23 +109,24 @@ def expand_operator(term: Term) -> Term:
 
 
 # The parameters of a sum: its limits.
-_FIRST = make_term("variable", (), Variable("#first", ""), "int")
-_LAST = make_term("variable", (), Variable("#last", ""), "int")
+_FIRST = make_term("variable", args=(), data=Variable("#first", meaning=""), sort="int")
+_LAST = make_term("variable", args=(), data=Variable("#last", meaning=""), sort="int")
 
 
 def sum_over(index: Term, first: TermLike, last: TermLike, summand: TermLike) -> Term:
     """Return the sum of the summand for index = first, ..., last. It is 0 if last < first."""
-    without_limits = SUM.over((index,), summand)
+    without_limits = SUM.over((index,), summand)  # it runs from #first to #last
     lifted_parts = without_limits.args[len(SUM.parameters) :]
     limits = (as_term(first), as_term(last))
     require(all(limit.sort == "int" for limit in limits), "A sum's limits must be integers.")
-    return make_term("bound", (*limits, *lifted_parts), without_limits.data, "real")
+    return make_term("bound", (*limits, *lifted_parts), data=without_limits.data, sort="real")
 
 
 def _split_off_last_summand(summand: Term, index: Term) -> Term:
     """Return the definition of a sum: 0 if it is empty, and else a shorter sum plus one summand."""
     shorter_sum = sum_over(index, _FIRST, _LAST - 1, summand)
-    return either(_LAST < _FIRST, 0, shorter_sum + summand.at({index: _LAST}))
+    last_summand = summand.at({index: _LAST})
+    return either(_LAST < _FIRST, then=0, otherwise=shorter_sum + last_summand)
 
 
 SUM = Operator(

@@ -6,6 +6,9 @@ That only forgets facts, so it is sound, and it makes the query decidable. 1/0 c
 
 A name ends in the number of the line that introduces it, so names never clash, and the order in
 which parts are translated decides the text.
+
+A term has an operation `op` and its `args`. A "defined" term is a name for a longer one. A
+"function", such as ln, and a "bound" term, such as a sum, are unknown functions to the solver.
 """
 
 import re
@@ -31,7 +34,9 @@ class _QueryWriter:
 
     def __init__(self, is_linear: bool) -> None:
         self._is_linear = is_linear
-        self._is_real_algebra = not is_linear  # until an unknown function occurs
+        # Whether all numbers are written as reals, for z3's complete method for polynomials. That
+        # ends when an unknown function occurs.
+        self._is_real_algebra = not is_linear
         self._lines: list[str] = []  # declarations, definitions, and facts about floors and 1/x
         self._names: dict[object, str] = {}  # of each term, text or product that has one
         self._polynomials: dict[Term, Polynomial] = {}
@@ -46,6 +51,7 @@ class _QueryWriter:
         return "\n".join(lines) + "\n"
 
     def _logic(self) -> str:
+        """Return the SMT-LIB logic: nonlinear reals alone, or reals, integers and functions."""
         if self._is_real_algebra and not self._integers:
             return "QF_NRA"
         # These allow arrays too, since older versions of z3 know no narrower logic that fits.
@@ -58,6 +64,7 @@ class _QueryWriter:
         return self._names[formula]
 
     def _formula_text(self, formula: Term) -> str:
+        """Return the formula in SMT-LIB, with names for the formulas within it."""
         if formula.op == "defined":
             return self._name_formula(expand_name(formula))
         if formula.op == "bound":
@@ -73,11 +80,13 @@ class _QueryWriter:
         return _call(_SMT_SPELLINGS.get(formula.op, formula.op), operands)
 
     def _polynomial(self, number: Term) -> Polynomial:
+        """Return the number as a polynomial, which is multiplied out only once."""
         if number not in self._polynomials:
             self._polynomials[number] = self._multiply_out(number)
         return self._polynomials[number]
 
     def _multiply_out(self, number: Term) -> Polynomial:
+        """Return the number as a polynomial, from the polynomials of its arguments."""
         args = number.args
         match number.op:
             case "number":
@@ -175,9 +184,11 @@ class _QueryWriter:
         return "Int"
 
     def _real_text(self, number: Term) -> str:
+        """Return the number in SMT-LIB, in the sort "Real"."""
         return self._polynomial_text(self._polynomial(number), "Real")
 
     def _polynomial_text(self, polynomial: Polynomial, sort: str) -> str:
+        """Return the polynomial in SMT-LIB, as a sum in this sort."""
         summands = [
             self._monomial_text(factors, coefficient, sort)
             for factors, coefficient in sorted(polynomial.items())
@@ -203,6 +214,7 @@ class _QueryWriter:
         return self._product_text(factors, coefficient, sort)
 
     def _product_text(self, factors: Factors, coefficient: Fraction, sort: str) -> str:
+        """Return coefficient · factors. In a linear query, several factors become one unknown."""
         if len(factors) > 1 and self._is_linear:
             product_sort = "Int" if self._integers.issuperset(factors) else "Real"
             factors = (self._declare(factors, "*".join(factors), product_sort),)
@@ -231,6 +243,7 @@ class _QueryWriter:
         return self._names[text]
 
     def _new_name(self, key: object, stem: str, sort: str) -> str:
+        """Return a new name, such as x.7, and record it under `key`."""
         name = f"{stem}.{len(self._lines)}"
         self._names[key] = name
         if sort == "Int":

@@ -4,6 +4,11 @@ Each rule's docstring gives its premises, the conditions under which it applies,
 "⊢ A" says that the formula A holds for all values of its variables, and A[x := t] is A with t in
 the place of x. Where a rule takes theorems `by`, its premises must follow from those by `follows`.
 A rule whose premises or conditions are not met raises `Refused`.
+
+A model is a (1+1) algorithm whose state is its genes, each from 0 to r. `model.on_grid` says that
+they are in that range, and `model.domain` that the model's parameters make sense. T is the number
+of iterations until a target holds. In code, `term.at({x: t})` is term[x := t], and `&`, `~` and
+`==` build formulas.
 """
 
 from collections.abc import Mapping, Sequence
@@ -57,6 +62,7 @@ class Theorem:
     premises: tuple["Theorem", ...]
     query: str | None
 
+    # `fields` are the values of the attributes, in the order of `__slots__`.
     def __init__(self, key: object, *fields: object) -> None:
         require(key is _KERNEL_KEY, "Only the kernel's rules make theorems.")
         for name, value in zip(self.__slots__, fields, strict=True):
@@ -85,6 +91,7 @@ class Theorem:
 
 
 def _conclusion(formula: Term) -> Term:
+    """Return B for an implication A ⇒ B, and any other formula as it is."""
     return formula.args[1] if formula.op == "implies" else formula
 
 
@@ -221,7 +228,10 @@ def _additive_drift(
     words: str,
     by: tuple[Theorem, ...],
 ) -> Theorem:
-    """Conclude the time bound, if the drift condition follows in every state of the model."""
+    """Conclude the time bound, if the drift condition follows from `by` in every state.
+
+    `words` is how a report states this direction of the additive drift theorem.
+    """
     require(any(model is built_in for built_in in MODELS), "The kernel does not know this model.")
     require(given.variables.isdisjoint(model.state), "The hypothesis must hold in every state.")
     in_any_state = all_of(given, model.on_grid)

@@ -1,4 +1,8 @@
-"""What a claim says: its hypotheses, its conclusion, and the cases on which to test it."""
+"""What a claim says: its hypotheses, its conclusion, and the cases on which to test it.
+
+The formulas are symbolic `Term`s, and those of the sort "bool" are true or false. A case gives a
+number to each variable. `require` raises `Refused` unless its condition holds.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -133,14 +133,14 @@ def _strip_latex(symbol: str) -> str:
 
 
 class Variable(NamedTuple):
-    """What tells a variable from others of its sort."""
+    """A variable's name and meaning. Two variables are the same if these and their sorts are."""
 
     symbol: str  # in LaTeX
     meaning: str  # in words, for a report's list of symbols
 
 
 class Definition(NamedTuple):
-    """What a defined name stands for."""
+    """What a defined name stands for. Such a name, made by `define`, abbreviates a longer term."""
 
     symbol: str  # in LaTeX
     meaning: str
@@ -156,10 +156,10 @@ class Function(NamedTuple):
     value: Callable[..., Any]
 
     def __call__(self, *args: TermLike) -> Term:
-        return make_term("function", tuple(map(as_term, args)), self, "real")
+        return make_term("function", tuple(map(as_term, args)), data=self, sort="real")
 
 
-_ALL_TERMS: dict[tuple[object, ...], Term] = {}
+_ALL_TERMS: dict[tuple[object, ...], Term] = {}  # every term that was made, by its structure
 
 
 def make_term(op: str, args: tuple[Term, ...], data: object, sort: Sort) -> Term:
@@ -196,7 +196,8 @@ def as_term(value: TermLike) -> Term:
     is_rational = type(value) is int or isinstance(value, Fraction)
     require(is_rational, f"{value!r} is no term, integer or Fraction.")
     assert not isinstance(value, Term)
-    return make_term("number", (), Fraction(value), "int" if value.denominator == 1 else "real")
+    sort: Sort = "int" if value.denominator == 1 else "real"
+    return make_term("number", args=(), data=Fraction(value), sort=sort)
 
 
 def apply(op: str, *values: TermLike) -> Term:
@@ -210,6 +211,7 @@ def apply(op: str, *values: TermLike) -> Term:
 
 
 def _result_sort(op: str, args: tuple[Term, ...]) -> Sort:
+    """Return the sort of a built-in operation's result, for these arguments."""
     if op in CONNECTIVES or op in RELATIONS:
         return "bool"
     if op in ("floor", "ceiling"):
@@ -229,7 +231,8 @@ def replace_args(term: Term, args: tuple[Term, ...]) -> Term:
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Return the term with these parts replaced all at once. The caller checks their sorts.
 
-    No term has a bound variable among its `args`, so nothing can be captured.
+    A sum or a mean keeps the variable that it binds in its `data`, and not among its `args`. So no
+    variable of a new part can be captured.
     """
     results = dict(replacements)
     replaced_variables = free_variables(replacements)
@@ -240,7 +243,7 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
             if not part.args:
                 return part
             if not replaces_a_constant and replaced_variables.isdisjoint(part.variables):
-                return part
+                return part  # nothing that is to be replaced can lie within it
             results[part] = replace_args(part, tuple(map(visit, part.args)))
         return results[part]
 
@@ -259,14 +262,14 @@ def real(symbol: str, meaning: str = "") -> Term:
 
 def _variable(symbol: str, meaning: str, sort: Sort) -> Term:
     require(not symbol.startswith("#"), "Names that begin with # are the kernel's own.")
-    return make_term("variable", (), Variable(symbol, meaning), sort)
+    return make_term("variable", args=(), data=Variable(symbol, meaning), sort=sort)
 
 
 def define(symbol: str, meaning: str, body: Term) -> Term:
     """Return a name for `body`. In the symbol, <x> shows what takes the variable x's place."""
     parameters = sort_by_name(body.variables)
     definition = Definition(symbol, meaning, body, parameters)
-    return make_term("defined", parameters, definition, body.sort)
+    return make_term("defined", args=parameters, data=definition, sort=body.sort)
 
 
 def expand_name(name: Term) -> Term:

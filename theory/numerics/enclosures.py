@@ -2,7 +2,13 @@
 
 Each part of the formula is enclosed in an interval that holds its true value. A truth value is an
 interval too: [0, 0] is false, [1, 1] is true, and [0, 1] is not known. A part for which no interval
-is known raises `NoIntervalError`, and confirms nothing.
+is known raises `NoIntervalError`, and confirms nothing. A case gives each variable a number, and a
+box gives each an interval. `exact_value` raises that error unless its interval is a single point.
+
+A term has an operation `op` and its `args`. A "defined" term is a name for a longer one. A "bound"
+term binds variables in a body: it is a sum, a mean over a mutation, or the expected time of a
+model, which is a (1+1) algorithm. Its `Binding` keeps the body as a `shape`. There, numbered slots
+stand for the lifted parts, which are the parts that have no bound variable.
 """
 
 import math
@@ -31,10 +37,10 @@ _Box = Mapping[Term, Interval]  # an interval for each variable
 
 # The errors that are allowed for in a function's value, by how it is computed.
 _MPMATH_ERROR = Fraction(1, 10**120)  # mpmath computes with 130 digits
-_SYMPY_ERROR = 10**10 * TIE
+_SYMPY_ERROR = 10**10 * TIE  # well above the 10^−100 within which numbers count as equal
 _FLOAT_ERROR = Fraction(1, 10**9)
 
-_MONOTONE_FUNCTIONS = (exp, sqrt, arcsin, arccot, pi.data)
+_MONOTONE_FUNCTIONS = (exp, sqrt, arcsin, arccot, pi.data)  # π is a function of no arguments
 
 
 def is_surely_false(formula: Term, case: Case) -> bool:
@@ -91,7 +97,8 @@ def _enclose_connective(parts: Iterable[Term], box: _Box, deciding: Interval) ->
 @lru_cache(maxsize=1 << 14)
 def _enclose_call(callee: Definition | Function | Binding, *args: Interval) -> Interval:
     """Enclose a defined name, a function or a bound term at these arguments."""
-    if callee is H.data and args[0].low > LONGEST_HARMONIC_SUM:
+    is_harmonic_number = callee is H.data
+    if is_harmonic_number and args[0].low > LONGEST_HARMONIC_SUM:
         return _enclose_monotone(mp.harmonic, args)
     if isinstance(callee, Definition):
         return _enclose(callee.body, dict(zip(callee.parameters, args, strict=True)))
@@ -101,6 +108,7 @@ def _enclose_call(callee: Definition | Function | Binding, *args: Interval) -> I
 
 
 def _enclose_function(function: Function, args: tuple[Interval, ...]) -> Interval:
+    """Enclose an elementary function by its known shape, and any other by its values at probes."""
     if function in _MONOTONE_FUNCTIONS:
         return _enclose_monotone(function.value, args)
     if function is sin or function is cos:
@@ -167,7 +175,7 @@ def _enclose_opaque_value(function: Function, args: tuple[Fraction, ...]) -> Int
     result = to_fraction_if_rational(function.value(*args))
     if isinstance(result, float) and not math.isfinite(result):
         return hull([result])
-    # The geometry settles ties to 100 digits, so even a rational `neuron_loss` is not sure.
+    # `neuron_loss` settles ties to 100 digits, so even a rational value of it is not sure.
     if is_exact(result) and function is not neuron_loss:
         return point(result)
     is_precise = isinstance(result, Fraction) or is_symbolic(result)
@@ -227,10 +235,10 @@ def _time_by_state(
     constants: tuple[tuple[Term, Interval], ...],
     lifted_parts: tuple[Interval, ...],
 ) -> TimeByState:
-    """Return the expected times from all starts, for these values of r, p and so on.
+    """Return the expected time from each start, until the condition `binding.shape` holds.
 
-    The chain is known only if its target is, and which of two losses is the smaller. So the
-    constants, the losses and the target must all be exact.
+    `constants` has the model's parameters, such as the size r and the mutation rate p. They, the
+    losses and the target must all be exact, or else the Markov chain itself would be in doubt.
     """
     model = MODEL_BY_TIME_OPERATOR[binding.operator]
     box = dict(constants) | _fill_slots(lifted_parts)

@@ -1,7 +1,12 @@
 """The value of a term in a case, which gives a number to each of its variables.
 
 Rationals are exact, other reals have 130 digits, and expected times are solved in floats. What is
-not exact is a `Rounded` fraction, and counts as equal to any number within `TIE` of it.
+not exact is a `Rounded` fraction, and counts as equal to any number within `TIE`, 10^−100, of it.
+
+A term has an operation `op` and its `args`. A "defined" term is a name for a longer one. A "bound"
+term binds variables in a body: it is a sum, a mean over a mutation, or the expected time of a
+model, which is a (1+1) algorithm. Its `Binding` keeps the body as a `shape`. There, numbered slots
+stand for the lifted parts, which are the parts that have no bound variable.
 """
 
 import math
@@ -69,7 +74,7 @@ def relative_error(term: Term) -> Fraction:
 
 
 def compare_values(left: Value, right: Value) -> int:
-    """Return the sign of left − right. It is 0 if that is rounded, and smaller than `TIE`."""
+    """Return the sign of left − right. A rounded difference below `TIE` counts as 0."""
     if left == right:  # this covers two infinite times, which have no difference
         return 0
     difference = left - right
@@ -116,7 +121,8 @@ def _compile(term: Term) -> Callable[[Case], Value]:
 @lru_cache(maxsize=1 << 16, typed=True)
 def _call(callee: Definition | Function | Binding, *args: Value) -> Value:
     """Return the value of a defined name, a function or a bound term at these arguments."""
-    if callee is H.data and args[0] > LONGEST_HARMONIC_SUM:
+    is_harmonic_number = callee is H.data
+    if is_harmonic_number and args[0] > LONGEST_HARMONIC_SUM:
         return to_rounded(mp.harmonic(args[0]))
     if isinstance(callee, Definition):
         parameters = dict(zip(callee.parameters, args, strict=True))
@@ -172,7 +178,10 @@ def _time_value(binding: Binding, parameters: Case, lifted_parts: tuple[Value, .
 def _time_by_state(
     binding: Binding, constants: tuple[tuple[Term, Value], ...], lifted_parts: tuple[Value, ...]
 ) -> TimeByState:
-    """Return the expected times from all starts, for these values of r, p and so on."""
+    """Return the expected time from each start, until the condition `binding.shape` holds.
+
+    `constants` has the model's parameters, such as the size r and the mutation rate p.
+    """
     model = MODEL_BY_TIME_OPERATOR[binding.operator]
     case = dict(constants) | _fill_slots(lifted_parts)
 
@@ -201,6 +210,7 @@ def _tolerance(number: Value) -> Fraction | int:
 
 
 def _round_if_finite(number: Real | Mpf | float) -> Rounded | float:
+    """Return the number as a `Rounded` fraction, but an infinite float or a NaN as it is."""
     if isinstance(number, float) and not math.isfinite(number):
         return number
     return to_rounded(number)

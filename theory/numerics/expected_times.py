@@ -1,8 +1,11 @@
-"""The expected times of the kernel's models at a small resolution r, for tests on numbers.
+"""The expected times of the models that proofs speak of, at a small size r, for tests on numbers.
 
-They come from a transition matrix that is built here, so they share no code with a proof. An
-offline model is solved in floats. An online model's true state holds every point seen so far, so
-its time is the mean of seeded runs.
+A model is a (1+1) algorithm whose genes are whole numbers from 0 to r. Each gene mutates with the
+rate p, by a step of ±ℓ around its cycle: ℓ = 1 if the gene is local, and else ℓ has the weight 1/ℓ.
+
+The times come from a transition matrix that is built here, so they share no code with a proof. An
+offline model selects by its true loss, and is solved in floats. An online model selects by its
+mistakes on all the random points seen so far, so its time is the mean of seeded runs.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -26,7 +29,7 @@ _Bools = NDArray[np.bool_]
 MODEL_BY_TIME_OPERATOR = {
     operator: model for model in MODELS for operator in (model.time_operator, model.finite_operator)
 }
-SAMPLING_ERROR = Fraction(1, 2)  # some five standard errors of an online time
+SAMPLING_ERROR = Fraction(1, 2)  # relative, and some five standard errors of an online time
 _SOLVING_ERROR = Fraction(1, 10**9)  # far more than that of solving in floats
 _MOST_STATES = 2000
 _LEAST_CHANCE = Fraction(1, 10**50)  # so that no product of chances is lost in floats
@@ -47,7 +50,7 @@ def expected_times(
 ) -> TimeByState:
     """Return the function from a start to the expected time until the target.
 
-    The time is infinite where the target can be missed. `parameters` has the values of r and p.
+    The time is infinite where the target can be missed. `parameters` has r and the mutation rate p.
     """
     r = int(parameters[models.r])
     rate = Fraction(parameters[models.p])
@@ -79,14 +82,15 @@ def _loss_levels(losses: Sequence[Fraction | int]) -> NDArray[np.int64]:
     levels = np.zeros(len(losses), np.int64)
     ascending = sorted(range(len(losses)), key=lambda index: losses[index])
     for lower, higher in pairwise(ascending):
-        levels[higher] = levels[lower] + compare(losses[higher], losses[lower])
+        levels[higher] = levels[lower] + compare(losses[higher], losses[lower])  # 0 on a tie, or 1
     return levels
 
 
 def _mutation_matrix(gene: Gene, r: int, rate: Fraction) -> _Floats:
     """Return the chances that mutation takes the gene from a row's value to a column's."""
+    # An angle of r is a full turn, and so the same as 0. The bend has r + 1 distinct values.
     modulus = r + 1 if gene is models.bend else r
-    weights = np.ones(1) if gene.is_local else 1 / np.arange(1, r + 1)
+    weights = np.ones(1) if gene.is_local else 1 / np.arange(1, r + 1)  # of the lengths 1, 2, ...
     matrix = float(1 - rate) * np.eye(r + 1)
     values = np.arange(r + 1)
     for length, chance in enumerate(weights / weights.sum(), start=1):
@@ -96,7 +100,10 @@ def _mutation_matrix(gene: Gene, r: int, rate: Fraction) -> _Floats:
 
 
 def _can_reach(goals: _Bools, edges: _Bools) -> _Bools:
-    """Return for each state whether it is one of the goals, or has a path to one of them."""
+    """Return for each state whether it is one of the goals, or has a path to one of them.
+
+    `edges[i, j]` says whether the state i can move to the state j.
+    """
     reaches = goals
     while True:
         extended = reaches | edges[:, reaches].any(axis=1)
@@ -108,8 +115,9 @@ def _can_reach(goals: _Bools, edges: _Bools) -> _Bools:
 def _solve_times(moves: _Floats, target: _Bools, levels: NDArray[np.int64]) -> _Floats:
     """Return the expected time from each state, given the chances of the accepted moves.
 
-    States are eliminated one by one, the worst first. No step subtracts, so rare moves keep their
-    digits (after Grassmann, Taksar and Heyman).
+    `moves[i, j]` is the chance to go from i to j, and `levels` ranks the states by loss. States are
+    eliminated one by one, the worst first. No step subtracts, so rare moves keep their digits
+    (after Grassmann, Taksar and Heyman).
     """
     edges = (moves > 0) & ~target[:, None]
     is_trapped = ~_can_reach(target, edges)
@@ -163,6 +171,7 @@ def _sample_online_time(mutation: _Floats, target: _Bools, start: int) -> float:
 
         points = 2 * np.pi * rng.random((len(angles), 1))
         mistakes += (np.cos(points - directions) >= 0) != (points <= np.pi)
+        # Draw each offspring by inverting the cumulative chances in its parent's row.
         children = (cumulative_chances[angles, :-1] < rng.random((len(angles), 1))).sum(axis=1)
         runs = np.arange(len(angles))
         angles = np.where(mistakes[runs, children] <= mistakes[runs, angles], children, angles)

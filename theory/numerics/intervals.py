@@ -1,4 +1,4 @@
-"""Interval arithmetic in fractions, for the built-in operations of terms.
+"""Interval arithmetic in fractions, for the operations in a formula, such as "+" or "<".
 
 A truth value is an interval too: [0, 0] is false, [1, 1] is true, and [0, 1] is not known.
 """
@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-End: TypeAlias = Any  # an int or a Fraction, or the float inf for a time
+End: TypeAlias = Any  # an int or a Fraction, or the float inf for an infinite expected time
 
 
 class Interval(NamedTuple):
@@ -55,7 +55,10 @@ def hull(numbers: Iterable[End]) -> Interval:
 
 
 def monotone_image(function: Callable[..., End], args: Iterable[Interval]) -> Interval:
-    """Return the range of a function that is monotone in each argument, from the box's corners."""
+    """Return the range of a function that is monotone in each argument, over these intervals.
+
+    It takes its extremes where every argument is at an end of its interval.
+    """
     corners = product(*map(set, args))
     return hull(function(*corner) for corner in corners)
 
@@ -119,7 +122,7 @@ def apply_operation(op: str, args: Sequence[Interval]) -> Interval:
             return monotone_image(operator.mul, [first, _inverse(args[1])])
         case "^":
             exponent = int(args[1].low)
-            base = first if exponent % 2 else magnitude(first)
+            base = first if exponent % 2 else magnitude(first)  # so that the power rises with it
             return Interval(base.low**exponent, base.high**exponent)
         case "minus":
             return negative(first)
@@ -133,7 +136,7 @@ def apply_operation(op: str, args: Sequence[Interval]) -> Interval:
             return monotone_image(math.floor, args)
         case "ceiling":
             return monotone_image(math.ceil, args)
-        case "indicator":
+        case "indicator":  # 1 if a formula holds, and else 0, which is its truth value
             return first
         case "not":
             return logical_not(first)

@@ -1,7 +1,10 @@
 """Tries a statement on its cases, in search of a counterexample or of vacuous hypotheses.
 
 A case gives a number to each variable. Terms are evaluated with rounding, so a case that seems to
-fail is a counterexample only if interval arithmetic confirms it.
+fail is a counterexample only if interval arithmetic confirms it, by `is_surely_false`.
+
+A statement has the hypotheses `given` and the conclusion `then`. Its `cases` has a domain of test
+values for each variable in turn. `value(term, case)` is a term's number, or its truth value.
 """
 
 import math
@@ -74,6 +77,7 @@ def admissible_cases(statement: Statement) -> Iterator[Case]:
     domains = list(statement.cases.items())
 
     def complete(case: Case, untested: list[Term]) -> Iterator[Case]:
+        """Yield each way to give the remaining variables values that meet `untested`."""
         still_untested = []
         for hypothesis in untested:
             if not hypothesis.variables <= case.keys():
@@ -91,7 +95,10 @@ def admissible_cases(statement: Statement) -> Iterator[Case]:
 
 
 def _values_in_domain(variable: Term, domain: Iterable[TermLike], case: Case) -> Iterator[Value]:
-    """Yield the variable's values, given the earlier ones. An integer skips those not whole."""
+    """Yield the variable's values, given those of the earlier variables in `case`.
+
+    An integer variable skips the values that are not whole.
+    """
     if isinstance(domain, WholeNumbers):
         first = math.ceil(value(domain.first, case))
         last = math.floor(value(domain.last, case))
@@ -121,8 +128,11 @@ def _names(variables: Iterable[Term]) -> str:
 
 
 def _inner_hypotheses(formula: Term, outer: tuple[Term, ...]) -> Iterator[Term]:
-    """Yield the hypothesis of each implication in the formula, joined to those it stands under."""
-    if formula.op == "defined":
+    """Yield the hypothesis of each implication in the formula, joined to the `outer` hypotheses.
+
+    For A ⇒ (B ⇒ C), these are A, and A ∧ B.
+    """
+    if formula.op == "defined":  # a name for a longer formula
         yield from _inner_hypotheses(expand_name(formula), outer)
     elif formula.op == "implies":
         hypothesis, conclusion = formula.args
@@ -146,7 +156,7 @@ def _false_parts(formula: Term, case: Case) -> Iterator[Term]:
 
 
 def _is_within_error(formula: Term, case: Case) -> bool:
-    """Return whether it is a comparison whose sides differ by less than rounding or sampling."""
+    """Return whether the formula compares sides that agree within rounding or sampling error."""
     if formula.op not in RELATIONS:
         return False
     error = relative_error(formula)

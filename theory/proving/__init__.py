@@ -1,6 +1,7 @@
 """Derived rules: the larger steps in which proofs are written.
 
-Each one only calls the kernel's rules, so a mistake here causes a refusal and no false theorem.
+Each one only calls the rules of the kernel, which is the trusted proof checker. So a mistake here
+makes the kernel refuse a step, and cannot give a false theorem.
 
     algebra    linear steps, lemmas, and facts about products and logarithms
     sums       inequalities between sums, by induction

@@ -2,6 +2,10 @@
 
 A linear step, `have`, takes each product of unknowns for a new unknown. So it has to be told the
 nonlinear facts that it needs, which `algebra` and `times` derive in small queries of their own.
+
+These steps call the rules of the kernel, the trusted proof checker. `follows(goal, *by)` has the
+solver z3 derive the goal from the theorems `by`, or raises `Refused`. `theorem.at({x: t})` puts t
+in the place of the variable x. `textbook(title)` is a fact in x and y that is taken on trust.
 """
 
 import inspect
@@ -63,6 +67,7 @@ def algebra(given: Hypotheses, then: Term, *unknowns: Term) -> Theorem:
     variable_by_part: dict[Term, Term] = {}
 
     def generalise(term: Term) -> Term:
+        """Return the term with a new real variable for each part that counts as arbitrary."""
         if term.op == "number":
             return term
         if term not in unknown_parts:
@@ -82,6 +87,7 @@ def algebra(given: Hypotheses, then: Term, *unknowns: Term) -> Theorem:
 
 @cache
 def _prove_nonlinear(formula: Term) -> Theorem:
+    """Derive the formula from no premises, by nonlinear arithmetic."""
     return follows(formula, linear=False)
 
 
@@ -94,7 +100,7 @@ def times(first: Term, second: Term) -> Theorem:
 
 def positive_inverse(term: Term) -> Theorem:
     """Derive that 1/term is positive if the term is."""
-    return algebra(term > 0, 1 / term > 0, term)
+    return algebra(term > 0, 1 / term > 0, term)  # the last argument makes the term an unknown
 
 
 def conjunction(given: Hypotheses) -> Term:
@@ -124,7 +130,7 @@ _cached_textbook = cache(textbook)
 
 def tangent(at: TermLike, value: TermLike) -> Theorem:
     """Derive that ln 1 = 0, and ln(value) ≤ ln(at) + (value − at)/at if both are positive."""
-    return known("The logarithm lies below its tangents", at, value)
+    return known("The logarithm lies below its tangents", x=at, y=value)
 
 
 def ln_is_monotone(low: TermLike, high: TermLike) -> Theorem:
@@ -134,7 +140,10 @@ def ln_is_monotone(low: TermLike, high: TermLike) -> Theorem:
 
 @cache
 def _prove_ln_monotone() -> Theorem:
-    """Derive it for x ≤ y from the tangent at y: ln x ≤ ln y + (x − y)/y ≤ ln y."""
+    """Derive that ln 1 = 0, and ln x ≤ ln y if 0 < x ≤ y.
+
+    By the tangent at y, ln x ≤ ln y + (x − y)/y ≤ ln y.
+    """
     ordered = [_x > 0, _x <= _y]
     goal = (ln(1) == 0) & implies(ordered, ln(_x) <= ln(_y))
-    return follows(goal, tangent(_y, _x), algebra(ordered, (_x - _y) / _y <= 0))
+    return follows(goal, tangent(at=_y, value=_x), algebra(ordered, (_x - _y) / _y <= 0))

@@ -1,7 +1,17 @@
 """Waiting times and multiplicative drift, derived from the kernel's additive drift theorem.
 
 Each of the two rules builds a potential V, derives that V falls by at least 1 in expectation in
-every state off the target, and hands that to `time_at_most`.
+every state off the target, and hands that to `time_at_most`, which concludes E[T] ≤ V.
+
+A model is a (1+1) algorithm. `model.next(V)` is the mean of V after one iteration,
+`model.time(target)` is E[T], and `model.on_grid` says that the genes are in their range. The steps:
+
+    have(given, then, *by)      given ⇒ then, by linear arithmetic from the theorems `by`
+    for_every_offspring(...)    the same for an inequality in means, shown for each offspring
+    algebra(given, then, *xs)   given ⇒ then, by nonlinear arithmetic, with the xs as unknowns
+    times(w > 0, u <= v)        that these two inequalities give w·u ≤ w·v
+    tangent(at, value)          ln(value) ≤ ln(at) + (value − at)/at, if both are positive
+    label(title, words, fact)   the same fact, shown in reports as a numbered lemma
 """
 
 from collections.abc import Sequence
@@ -75,7 +85,15 @@ def multiplicative_drift(
     """
     hypotheses = conjunction(given)
     proof = _MultiplicativeDriftProof(
-        model, hypotheses, target, potential, by, scale, largest, region, wait
+        model,
+        hypotheses,
+        target,
+        Z=potential,
+        premises=by,
+        scale=scale,
+        largest=largest,
+        region=region,
+        wait=wait,
     )
     additive_drift = proof.derive_additive_drift()
     at_most_V = time_at_most(model, hypotheses, target, proof.V, additive_drift)
@@ -110,8 +128,9 @@ class _MultiplicativeDriftProof:
         self.scale = as_term(scale)
         self.largest = as_term(largest)
         self.has_region = region is not None
-        self.region = all_of() if region is None else region
+        self.region = all_of() if region is None else region  # all_of() is true
         self.wait = as_term(wait)
+        # `theorem.at(to_child)` says of the offspring what the theorem says of the parent.
         self.to_child = {gene.value: gene.child for gene in model.genes}
 
         self.time_bound = self.scale * (1 + ln(self.largest))
@@ -124,7 +143,7 @@ class _MultiplicativeDriftProof:
         self.V = define("V", meaning, indicator(~target) * off_target)
 
     def derive_additive_drift(self) -> Theorem:
-        """Derive that V is from 0 to the time bound, and has a drift of 1 off the target."""
+        """Derive that V is from 0 to the time bound, and falls by at least 1 off the target."""
         V = self.V
         range_of_Z = self._derive_range_of_Z()
         range_of_V = self._derive_range_of_V(range_of_Z)
@@ -146,7 +165,7 @@ class _MultiplicativeDriftProof:
         return have(self.in_any_state, goal, *self.premises)
 
     def _derive_range_of_V(self, range_of_Z: Theorem) -> Theorem:
-        """Derive that V is from 0 to the time bound, and in the region smaller by `wait`."""
+        """Derive that 0 ≤ V ≤ time_bound, and in the region that V ≤ time_bound − wait."""
         Z = self.Z
         scale = self.scale
         largest = self.largest
@@ -176,7 +195,7 @@ class _MultiplicativeDriftProof:
         model = self.model
         Z = self.Z
         scale = self.scale
-        child_Z = model.of_child(Z)
+        child_Z = model.of_child(Z)  # Z of the offspring, before selection
         slope = scale / Z
         cancellations = algebra(Z > 0, (slope * Z == scale) & (Z / Z == 1), Z, scale)
         slope_facts = [times(scale > 0, 1 / Z > 0), positive_inverse(Z), cancellations, range_of_Z]
@@ -188,7 +207,7 @@ class _MultiplicativeDriftProof:
             *slope_facts,
             range_of_V,
             range_of_Z.at(self.to_child),
-            tangent(Z, child_Z),
+            tangent(at=Z, value=child_Z),
             times(scale > 0, ln(child_Z) <= ln(Z) + (child_Z - Z) / Z),
             times(slope > 0, child_Z >= 0),
         )

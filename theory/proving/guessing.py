@@ -2,6 +2,8 @@
 
 The unknowns are those constants, and a point gives values to all the other variables. Nothing here
 is trusted: a proof still has to derive the inequality with the constants that were guessed.
+
+An inequality's slack is the side that should be larger, less the other side.
 """
 
 import operator
@@ -53,6 +55,7 @@ def guess(
     """
     translator = _Translator(unknowns, free_variables([given, *goals]))
     coordinates = [*translator.point.values(), translator.unit]
+    # The points that meet the hypothesis, scaled into the unit cube.
     region = [translator.translate(given), translator.unit >= 0]
     region += [z3.And(coordinate >= -1, coordinate <= 1) for coordinate in coordinates]
     slacks = [translator.translate(slack(goal)) for goal in goals]
@@ -60,13 +63,13 @@ def guess(
     constants = list(translator.unknowns.values())
     constraints = [constants[0] <= 1, *(constant >= 0 for constant in constants)]
     for _ in range(_MOST_ROUNDS):
-        proposal = _minimise(-constants[0], constraints, constants)
+        proposal = _minimise(-constants[0], constraints, variables=constants)
         if proposal is None:
             return None
         new_constraints = []
         for goal_slack in slacks:
             margin = _substitute(goal_slack, proposal)
-            worst_point = _minimise(margin, [*region, margin < 0], coordinates)
+            worst_point = _minimise(margin, [*region, margin < 0], variables=coordinates)
             if worst_point:
                 new_constraints.append(_substitute(goal_slack, worst_point) >= 0)
         if not new_constraints:
@@ -106,6 +109,7 @@ class _Translator:
         return _Z3_OPERATIONS[term.op](*parts)
 
     def _translate_constant(self, term: Term) -> z3.ExprRef:
+        """Return a term in numbers and unknowns in z3, without the factor `unit`."""
         if term.op == "number":
             return z3.RealVal(term.data, self._context)
         if term.op == "variable":
@@ -117,6 +121,7 @@ class _Translator:
         return self.point.keys().isdisjoint(term.variables)
 
     def _declare(self, stem: str, variables: Sequence[Term]) -> dict[Term, z3.ArithRef]:
+        """Return a real variable of z3 for each of these, named by the stem and a number."""
         return {
             variable: z3.Real(f"{stem}{index}", self._context)
             for index, variable in enumerate(variables)

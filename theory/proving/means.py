@@ -1,12 +1,25 @@
 """Inequalities on the mean over a mutation, derived from its definition as a sum over steps.
 
-A gene stays with the probability 1 − p. It takes the harmonic step +ℓ with the chance κ/ℓ, and
-likewise −ℓ. So the mean of a term f in the offspring's gene is
+A gene is a whole number on a cycle, and stays with the probability 1 − p. Its steps are harmonic:
+for ℓ in 1..r, it takes the step +ℓ with the chance κ/ℓ, and likewise −ℓ. Here κ = p/(2H), for the
+harmonic number H of r. So the mean of a term f in the offspring's gene is
 
     (1 − p)·f(stay) + κ·Σ (f(+ℓ) + f(−ℓ))/ℓ,
 
 and `over_steps` is the sum in it. To bound that sum, a proof can charge each step to the value of
 the gene that it reaches. The charges of successive values telescope.
+
+`length` is ℓ. A gene's `value` is the parent's, `child` the offspring's, and `up` and `down` are
+the values after +ℓ and −ℓ. `.at({x: t})` substitutes t for x. An inequality's `slack` is the side
+that should be larger, less the other side. The steps of the proofs:
+
+    have(given, then, *by)      given ⇒ then, by linear arithmetic from the theorems `by`
+    algebra(given, then)        given ⇒ then, by nonlinear arithmetic
+    times(w > 0, u <= v)        that these two inequalities give w·u ≤ w·v
+    term_by_term(given, goal)   a bound on a sum, from comparing its k-th term with
+                                partial(k) − partial(k − 1), which by default is 0
+    unfold(mean)                that the mean equals its definition, `expand_operator(mean)`
+    rewrite(term, parts)        that the term keeps its value if parts are replaced by equals
 """
 
 from collections.abc import Callable, Sequence
@@ -34,6 +47,7 @@ kappa = define(
 def harmonic_facts() -> Theorem:
     """Derive for r ≥ 1 that H ≥ 1 and 1/H > 0, and that κ has the sign of p."""
     first_summand = algebra(length == 1, 1 / length == 1)
+    # The first summand of H is 1, and the others are positive.
     at_least_one = term_by_term(
         r >= 1,
         expand_name(H) >= 1,
@@ -42,7 +56,8 @@ def harmonic_facts() -> Theorem:
         partial=lambda k: indicator(k >= 1),
     )
     signs = all_of(H >= 1, 1 / H > 0, (p >= 0) == (kappa >= 0), (p > 0) == (kappa > 0))
-    return have(r >= 1, signs, at_least_one, algebra(H >= 1, signs, H))
+    signs_if_at_least_one = algebra(H >= 1, signs, H)  # with H as an unknown, and not as a sum
+    return have(r >= 1, signs, at_least_one, signs_if_at_least_one)
 
 
 def for_every_offspring(model: Model, given: Hypotheses, goal: Term, *by: Theorem) -> Theorem:
@@ -53,6 +68,7 @@ def for_every_offspring(model: Model, given: Hypotheses, goal: Term, *by: Theore
     """
     hypotheses = conjunction(given)
     iteration_means = find_bound_terms(goal, {model.next_operator, model.best_operator})
+    # Each mean over an iteration is defined by nested means over the single genes.
     definitions = {mean: expand_operator(mean) for mean in iteration_means}
     on_gene_means = _average_over_genes(model.genes, hypotheses, goal.at(definitions), by)
     if not definitions:
@@ -74,6 +90,7 @@ def _average_over_genes(
     gene, *other_genes = genes
     child = gene.child
     means = find_bound_terms(goal, {gene.operator})
+    # The goal for one value of the offspring's gene: each mean gives way to its body.
     child_goal = goal.at({mean: instantiate_body(mean, child) for mean in means})
     child_hypotheses = all_of(hypotheses, child >= 0, child <= r)
     for_any_child = _average_over_genes(other_genes, child_hypotheses, child_goal, by)
@@ -81,7 +98,7 @@ def _average_over_genes(
     child_slack = slack(child_goal)
     either_way = [for_any_child.at({child: gene.up}), for_any_child.at({child: gene.down})]
     holds_both_ways = both_ways(gene, child_slack) >= 0
-    if gene.is_local:
+    if gene.is_local:  # its only steps are +1 and −1
         for_any_length = [*either_way, times(p >= 0, holds_both_ways)]
         if_moved = [fact.at({length: 1}) for fact in for_any_length]
     else:
@@ -98,7 +115,10 @@ def _average_over_genes(
 
 
 def _slack_over_steps(gene: Gene, goal: Term, means: Sequence[Term]) -> Term:
-    """Return the goal's slack, summed over all harmonic steps ±ℓ with the weights 1/ℓ."""
+    """Return the goal's slack, summed over all harmonic steps ±ℓ with the weights 1/ℓ.
+
+    `means` are the gene's means in the goal. Each gives way to the `over_steps` of its body.
+    """
     constant_part = slack(goal).at(dict.fromkeys(means, 0))
     sums = {mean: over_steps(gene, instantiate_body(mean, gene.child)) for mean in means}
     # The part without a mean gets the weight of all steps together, which is 2H.
@@ -120,7 +140,7 @@ def mean_from_steps(given: Hypotheses, gene: Gene, term: Term, summed: Theorem) 
 
     The term must be at least 0 if the gene stays. The same holds with ≤ in all three places.
     """
-    bound_on_sum = summed.then
+    bound_on_sum = summed.then  # the theorem's conclusion, whose right side is y
     mean = gene.mean(term)
     bound = kappa * bound_on_sum.args[1]
     if_staying = term.at({gene.child: gene.value})
@@ -162,8 +182,9 @@ def _unroll(gene: Gene, cumulative: Callable[[Term], TermLike], v: Term) -> Term
     one_turn_back = cumulative(v + n) - full_turn
     one_turn_on = cumulative(v - n) + full_turn
     two_turns_on = cumulative(v - 2 * n) + 2 * full_turn
-    past_the_end = either(v < 2 * n, one_turn_on, two_turns_on)
-    return either(v < 0, one_turn_back, either(v < n, cumulative(v), past_the_end))
+    past_the_end = either(v < 2 * n, then=one_turn_on, otherwise=two_turns_on)
+    from_zero_on = either(v < n, then=cumulative(v), otherwise=past_the_end)
+    return either(v < 0, then=one_turn_back, otherwise=from_zero_on)
 
 
 def value_by_value(
@@ -177,12 +198,14 @@ def value_by_value(
     child = gene.child
     for_a_step = [conjunction(given), length >= 1, length <= r]
     charge = cumulative - cumulative.at({child: child - 1})
+    # The goal's left side, with one step's term/ℓ in the place of the whole sum.
     share_of_one_step = goal.args[0].at({over_steps(gene, term): term / length})
     charge_bounds_the_share = apply(goal.op, share_of_one_step, charge)
 
     def cumulative_at(v: Term) -> Term:
         return cumulative.at({child: v})
 
+    # In either direction: the charge bounds the step's share, and is the rise of the total charge.
     facts = []
     for destination, charges in ((gene.up, _charges_upwards), (gene.down, _charges_downwards)):
         arrived = {child: destination}

@@ -1,4 +1,14 @@
-"""Inequalities between sums, derived by induction over their last index."""
+"""Inequalities between sums, derived by induction over their last index.
+
+A sum is a symbolic term. Its first two `args` are its limits, its `data.bound` holds its index, and
+`instantiate_body(total, k)` is its k-th summand. `.at({x: t})` substitutes t for x. An inequality's
+`slack` is the side that should be larger, less the other side. The steps of the proofs:
+
+    have(given, then, *by)        given ⇒ then, by linear arithmetic from the theorems `by`
+    induction(n, start, A, *by)   n ≥ start ⇒ A, if `by` gives the base case and the step
+    unfold(total)                 that a sum is 0 if empty, and else its last summand plus the rest
+    rewrite(term, parts)          that the term keeps its value if parts are replaced by equals
+"""
 
 from collections.abc import Callable, Container, Sequence
 
@@ -85,7 +95,7 @@ def sum_grows(given: Hypotheses, shorter: Term, longer: Term, *by: Theorem) -> T
     The theorems `by` must give that a term is not negative. They speak of the sum's index.
     """
     hypotheses = conjunction(given)
-    shorter = expand_outer_names(shorter)
+    shorter = expand_outer_names(shorter)  # it may be a name for a sum, such as a harmonic number
     longer = expand_outer_names(longer)
     (index,) = shorter.data.bound
     first, shorter_last = shorter.args[:2]
@@ -108,7 +118,8 @@ def sum_grows(given: Hypotheses, shorter: Term, longer: Term, *by: Theorem) -> T
 def find_bound_terms(term: Term, operators: Container[Operator]) -> list[Term]:
     """Return the distinct sums or means in an inequality that have one of these operators.
 
-    Only + − · / are searched, and not the inside of a name, a function or another bound term.
+    Such a term is called bound, as it binds a variable. Only + − · / are searched, and not the
+    inside of a defined name, a function or another bound term.
     """
     if term.op == "bound" and term.data.operator in operators:
         return [term]
