@@ -1,6 +1,9 @@
 """The fast implementations. Their exact counterparts are in `theory`, which shares no code.
 
-- `space/`: the grid of genes, and the loss of each of its points.
+The paper's algorithms are (1+1) evolutionary algorithms, which evolve small neural networks that
+classify the points of a circle. A network's parameters are integers, its genes.
+
+- `space/`: the grid of all values of the genes, and the share of the circle that each gets wrong.
 - `simulator/`: the compiled (1+1) loop of the paper's algorithms.
 - `chain/`: exact runtimes, from the algorithm's Markov chain.
 - `usercode/`: checks, compiles and runs the functions that users write.

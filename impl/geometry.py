@@ -2,7 +2,8 @@
 
 A neuron is a cone. Its axis is a unit vector n, its apex lies at b·n for the bias b, and its bend θ
 is the angle between its axis and its surface. It covers the points of the unit sphere that lie in
-the cone. Angles are in radians, except in a problem's `Arcs`.
+the cone, and a network calls a point positive if any of its neurons covers it. The loss is the
+share of the sphere that it gets wrong. Angles are in radians, except in `Arcs`, whose unit is π.
 """
 
 from collections.abc import Sequence
@@ -78,6 +79,7 @@ def sphere_loss(arcs: Arcs, cones: Sequence[Cone]) -> tuple[float, float]:
     dimension = len(angles) + 1
     arcs_in_radians = np.pi * np.array(arcs, float)
     if len(cones) > 1:
+        # The sample has a column for each point: its coordinates, and then 1 if it is positive.
         cloud = sphere.labelled_cloud(dimension, arcs_in_radians)
         points = cloud[:-1].T
         labels = cloud[-1]
@@ -87,7 +89,10 @@ def sphere_loss(arcs: Arcs, cones: Sequence[Cone]) -> tuple[float, float]:
     x, y = direction(angles)[-2:]
 
     def cap_loss(radius: float) -> float:
-        return sphere.cap_loss(dimension, arcs_in_radians, np.hypot(x, y), np.arctan2(y, x), radius)
+        """Return the loss of covering just the points within the angle `radius` of the axis."""
+        length = np.hypot(x, y)  # of the axis, projected to the plane of the arcs
+        polar_angle = np.arctan2(y, x)
+        return sphere.cap_loss(dimension, arcs_in_radians, length, polar_angle, radius)
 
     # A band is one cap less another, and loss is additive in what is covered.
     changes = [cap_loss(high) - cap_loss(low) for low, high in covered_offsets(bias, bend)]

@@ -51,7 +51,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 HELPER_OPTIONS = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
-    "pipeline_class": linking.Pipeline,
+    "pipeline_class": linking.Pipeline,  # numba's compiler, without optimising the helper by itself
 }
 
 
@@ -93,7 +93,7 @@ def primitive(function: Function) -> Function:
 def c_function(function: Callable[[int, float, float], float]) -> Any:
     """Compile a function now, or load it, so that compiled code can call it through a pointer.
 
-    The pointer is the result's `address`, and is valid only while the result is alive.
+    The result is a numba `CFunc`. The pointer is its `address`, and is valid only while it lives.
     """
     options = _OPTIONS | {"no_cfunc_wrapper": False}
     compiled = cache.uncompiled_c_function(function, C_SIGNATURE, options)

@@ -61,7 +61,10 @@ class AdaptiveOperator:
 
 @dataclass(frozen=True)
 class PowerLaw(Operator):
-    """Weight ℓ^−β. The loop computes it from `exponent`, so nothing has to be compiled."""
+    """An operator under which the step length ℓ has the weight ℓ^−exponent.
+
+    The simulator computes that weight itself, so nothing has to be compiled for it.
+    """
 
     exponent: Fraction | float = field(default=1, kw_only=True)
 
@@ -94,6 +97,8 @@ def _power(step: Any, r: float, exponent: float) -> Any:
     return np.power(step, -exponent)
 
 
+# The next three functions are the `start`, `step` and `update` of the built-in self-adjusting
+# operator. Its state is one step size for each gene.
 def _first_size(r: float) -> float:
     """Return the step size with which the self-adjusting operator begins a run."""
     return max(1.0, r / 4)
@@ -116,10 +121,10 @@ def next_size(size: float, outcome: float, r: float) -> float:
 
 BUILT_IN: dict[str, AnyOperator] = {
     "harmonic": power_law(Fraction(1), "harmonic"),
-    "local": power_law(math.inf, "local"),
+    "local": power_law(math.inf, "local"),  # every step has the length 1
     "uniform": power_law(Fraction(0), "uniform"),
     # After Doerr, Doerr and Kötzing, Algorithmica 80 (2018).
-    # docs/reference/model.md has the differences.
+    # docs/reference/model.md says how its constants were chosen.
     "self-adjusting": AdaptiveOperator(
         _first_size, step_within_size, next_size, name="self-adjusting"
     ),

@@ -3,6 +3,11 @@
 A `Job` describes a simulation. Its runs are numbered, and each is determined by the job and its
 number. `Runs` holds how they ended, and a `Log` the course of one of them. A state is a row of
 integers: the genes of one of the paper's algorithms, or the flattened state of a user's process.
+
+The paper's algorithms are (1+1) algorithms, which evolve a network that classifies the points of a
+circle. Its loss is the share of the circle that it gets wrong. Standard evaluation compares parent
+and offspring by that loss. The other kinds count their mistakes on random points, of which more are
+drawn as the run goes on: some in each iteration, or one in each round of many iterations.
 """
 
 from collections.abc import Callable
@@ -59,7 +64,7 @@ class Runs:
 
     @property
     def losses(self) -> Ints:
-        """Each run's final loss, as a row of whole units of the circle and a part of one."""
+        """Each run's final loss as a row (whole, part), in the units of `impl/space/grid.py`."""
         return self.table[:, LOSS_WHOLE : LOSS_PART + 1]
 
     @property
@@ -74,7 +79,7 @@ class Runs:
 
     @property
     def stalled(self) -> Ints:
-        """How many of each run's rounds ended at their limit of iterations."""
+        """How many of each run's rounds ran out of iterations before the network fitted."""
         return self.table[:, STALLED]
 
     @property
@@ -99,7 +104,7 @@ class Log:
     """The course of one run: a row for its start, and one for each offspring that was logged."""
 
     table: Ints
-    total: int  # how many rows there were, of which `table` has those that fitted
+    total: int  # how many rows the full log has. `table` has only the first, if it lacked room.
     run: Runs  # how the run ended. It has no row if the work was stopped.
     positions: Ints | None = None  # of the random points on the circle, in the order of drawing
 
@@ -151,7 +156,7 @@ class Job:
 
     @property
     def most_points(self) -> int:
-        """How many random points one run could draw to evaluate on, and keep in memory."""
+        """How many random points one run could draw and keep in memory. By default none."""
         return 0
 
     @property
@@ -167,11 +172,14 @@ class Job:
         raise NotImplementedError
 
     def can_use_runs_of_0_2(self) -> bool:
-        """Return whether release 0.2.0 is known to have run the user's code as Python does."""
+        """Return whether the runs that release 0.2.0 stored of this job are known to be right.
+
+        That release compiled some users' code to something other than what it means in Python.
+        """
         raise NotImplementedError
 
     def require_valid(self) -> None:
-        """Raise now what can be known to be wrong before any run."""
+        """Try the user's code briefly, and raise `InputError` for a fault that shows at once."""
         raise NotImplementedError
 
     def run(self, first: int, count: int, stop: Ints | None = None) -> Ints:

@@ -1,9 +1,11 @@
 """Finished runs in an SQLite file, so that an interrupted command can go on.
 
-An experiment is a digest of all that a run depends on but its number. Format 1 has one table. A row
-holds consecutive runs of one experiment as a little-endian int64 matrix, with a checksum. Runs
-depend only on their experiment and number, so two writers may store the same ones, and nothing is
-ever updated or deleted.
+The runs of a simulation are numbered, and each result is a row of integers. They are filed under
+their experiment, which is a digest of all that a run depends on but its number. So two writers may
+store the same runs, and nothing is ever updated or deleted.
+
+Format 1 has one SQL table. Each of its rows is a chunk: consecutive runs of one experiment, as a
+little-endian int64 matrix with a checksum.
 """
 
 import hashlib
@@ -57,7 +59,7 @@ class Store:
             self._create_or_check(connection)
 
     def load(self, experiment: str, runs: int) -> Iterator[tuple[int, Ints]]:
-        """Yield the stored runs with a number below `runs`, as (first number, table) by chunks."""
+        """Yield each stored chunk's first run number and matrix, cut to the runs 0..runs − 1."""
         query = "SELECT first, count, data, checksum FROM runs WHERE experiment = ? AND first < ?"
         with self._transaction() as connection:
             for first, count, matrix, checksum in connection.execute(query, (experiment, runs)):

@@ -3,6 +3,7 @@
 A word is a uint64, and a stream is a pointer to the one word that is the generator's state. A run's
 stream depends on a key and the run's number alone, so any split of the runs over workers gives the
 same numbers. Every operand is a uint64, since numba mixes signed and unsigned integers as floats.
+`wide_product` gives the high and the low word of the 128-bit product of two words.
 """
 
 from typing import Any, TypeAlias
@@ -24,7 +25,7 @@ _SPLITMIX_SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
 
 @inlined
 def initial_state(key: int, index: int) -> Word:
-    """Return the first state of stream number `index`: that output of SplitMix64 for the key."""
+    """Return the first state of stream `index`: SplitMix64's index-th output for the seed `key`."""
     mixed = np.uint64(key) + np.uint64(index) * _SPLITMIX_INCREMENT
     mixed = (mixed ^ (mixed >> np.uint64(30))) * _SPLITMIX_FIRST_FACTOR
     mixed = (mixed ^ (mixed >> np.uint64(27))) * _SPLITMIX_SECOND_FACTOR

@@ -2,6 +2,6 @@
 
 `chain.py` has what every chain answers, and solves it block by block from the target outwards.
 `blocks.py` solves the linear system of one block. There are two kinds of chain. `levels.py` serves
-the paper's algorithms, and stores no matrix, by the sums of `proposals.py`. `sparse.py` serves any
-chain whose moves have been listed.
+the paper's (1+1) algorithms, and needs no matrix, since `proposals.py` sums over offspring without
+one. `sparse.py` serves any chain whose transitions have been listed.
 """

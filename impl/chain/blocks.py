@@ -42,7 +42,10 @@ class Block(Protocol):
 
 
 def closure(states: Bools, neighbours: Callable[[Bools], Bools]) -> Bools:
-    """Return these states with their neighbours, the neighbours of those, and so on."""
+    """Return all states that repeated use of `neighbours` reaches from `states`, these included.
+
+    A set of states is a truth value for each state.
+    """
     reached = states
     frontier = states
     while frontier.any() and not reached.all():
@@ -84,7 +87,7 @@ class Band:
         places = np.argsort(self.order).astype(np.int32)  # of each state, in that order
         last_linked = np.maximum.reduceat(places[linked.indices], linked.indptr[:-1])
         last_touched = np.maximum(last_linked, places)[self.order]
-        # In that order, eliminating the states up to i touches only those before reach[i].
+        # In that order, eliminating the states up to i touches only the states before reach[i].
         self.reach = np.maximum.accumulate(last_touched) + 1
         widths = self.reach - np.arange(len(places)) + _PANEL
         if widths.max() > _WIDEST_BAND or widths.sum() > _LARGEST_BAND:
@@ -98,6 +101,7 @@ class Band:
 
     def solver(self, leak: Floats) -> Solver:
         def widen(front: Floats, first: int) -> Floats:
+            """Extend the dense matrix `front` by the states that the panel at `first` touches."""
             last_of_panel = min(first + _PANEL, len(leak)) - 1
             end = self.reach[last_of_panel]
             if end == first + len(front):
@@ -112,10 +116,11 @@ class Band:
 
 
 class Plateau:
-    """States of equal loss on the grid of genes, which are too many for a matrix.
+    """A block of equally fit states of a (1+1) algorithm, which are too many for a matrix.
 
-    Every move among them is accepted, and its chance depends only on how far each gene is shifted.
-    So M is a symmetric convolution on the grid's torus, which the FFT applies.
+    A state is a row of integer genes, each of which wraps around, so all states form a torus. Every
+    move in the block is accepted, and its chance depends only on how far each gene is shifted. So M
+    is a symmetric convolution on the torus, which the FFT applies.
     """
 
     def __init__(self, shift_laws: Sequence[Floats], states: Ints) -> None:
@@ -161,7 +166,7 @@ class Plateau:
         return solve
 
     def _convolve(self, spectrum: NDArray[np.complex128], values: Floats) -> Floats:
-        """Convolve the plateau's values with a kernel, of which this is the Fourier transform."""
+        """Convolve a value for each state with the kernel whose Fourier transform is `spectrum`."""
         torus = np.zeros(self.shape)
         torus.flat[self.states] = values
         axes = range(len(self.shape))
@@ -184,9 +189,10 @@ def _eliminate(leak: Floats, widen: Callable[[Floats, int], Floats]) -> Solver:
 
     So a plateau that is left with chance 1e-20 still gets its time to nearly full precision.
 
-    States are eliminated a panel at a time: each path through the panel becomes a direct move
-    between later states, or a part of their leak. The front is the dense matrix of the moves among
-    the next states. `widen(front, first)` adds to it all that the panel from `first` on touches.
+    A panel of `_PANEL` consecutive states is eliminated at a time: each path through it becomes a
+    direct move between later states, or a part of their leak. The front is the dense matrix of the
+    moves among the next states. `widen(front, first)` returns it, extended by all states that the
+    panel from state `first` on touches.
     """
     leak = leak.copy()
     front = np.empty((0, 0))
@@ -223,7 +229,7 @@ def _eliminate(leak: Floats, widen: Callable[[Floats, int], Floats]) -> Solver:
 def _invert(moves: Floats, leak: Floats, out: Floats) -> None:
     """Turn the identity matrix `out` into the inverse of D − M. Overwrites `moves` and `leak`.
 
-    It is Gaussian elimination, in which each pivot is the sum of what is left of its row.
+    It is Gaussian elimination, with each pivot as its row's leak plus its moves to later states.
     """
     size = len(leak)
     for pivot in range(size):

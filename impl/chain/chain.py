@@ -1,9 +1,9 @@
 """What every Markov chain answers: its hitting times, and the law of its state at given times.
 
-T is the number of steps until the state is first on the target. A move is a step that the chain
-lists, and whatever chance is left over is that of staying. For the moments of T, the states are cut
-into blocks such that no move leads to a later block. The blocks are then solved one at a time,
-those nearest to the target first.
+T is the number of steps until the state is first on the target, which is a set of states. A move is
+a transition that the chain lists, and whatever chance is left over is that of staying. For the
+moments of T, the states are cut into blocks such that no move leads to a later block. The blocks
+are then solved one at a time, from the target outwards.
 """
 
 import math
@@ -25,7 +25,8 @@ _STEP_OVERHEAD = 20_000  # Python's nanoseconds for one call of `next_law`
 _MOST_SQUARED_TIMES = 2000  # squaring holds the laws at all times at once
 
 # While a chain is solved, each state has a row of five values: 1 once it is solved, whether it can
-# miss the target, its chance of success, E[T] and E[T²].
+# miss the target, its chance of success, E[T] and E[T²]. Summed over the moves out of a block, the
+# first value gives a state's leak: its chance to leave the block in one step.
 _VALUES_ON_TARGET = (1, 0, 1, 0, 0)
 
 
@@ -58,7 +59,9 @@ class Chain:
     states: Ints  # one row each
     on_target: Bools
     start: Floats  # the law at time 0
-    rank: Ints  # no move leads to a higher one. Under selection it is the level of loss.
+    # For each state a number that no move raises. For an elitist algorithm it is 0 for the fittest
+    # states, 1 for the next fittest, and so on.
+    rank: Ints
     rounding: float  # a bound on the relative error of a sum over a state's moves
     least_chance: float  # below it, a chance that `laws` gives may have lost digits
     step_work: float  # about how many nanoseconds `next_law` takes
@@ -71,7 +74,8 @@ class Chain:
     def sums_over_moves(self, *channels: Floats | Bools) -> Floats:
         """Return Σ chance · value over each state's moves, with the value where the move leads.
 
-        A channel has a value for each state. The result has the shape (channels, states).
+        Each channel is an array of one value for each state, and is summed by itself. The result
+        has the shape (channels, states).
         """
         raise NotImplementedError
 
@@ -95,9 +99,10 @@ class Chain:
         raise NotImplementedError
 
     def hitting_times(self, advance: Callable[[int], None] = lambda _: None) -> Times:
-        """Solve the chain. `advance` is told how many further states are solved, now and then.
+        """Return the chance of success and the first two moments of T, from every state.
 
-        Raises `NoChainError` if floats cannot hold the answer.
+        `advance` is told how many further states are solved, now and then. Raises `NoChainError` if
+        floats cannot hold the answer.
         """
         values = np.zeros((len(self.states), len(_VALUES_ON_TARGET)))
         values[self.on_target] = _VALUES_ON_TARGET
@@ -115,9 +120,10 @@ class Chain:
         )
 
     def laws(self, times: Sequence[int], start: Floats | None = None) -> Iterator[Floats]:
-        """Yield the law of the state at each of these rising times, from `start` or the chain's.
+        """Yield the law of the state at each of these rising times.
 
-        The law is pushed on step by step, or by squaring the matrix if that is cheaper.
+        `start` replaces the chain's own law at time 0. The law is pushed on step by step, or by
+        squaring the transition matrix if that is cheaper.
         """
         law = self.start if start is None else start
         gaps = _gaps(times)
@@ -181,9 +187,10 @@ class Chain:
 
 
 def block_ranges(group_ends: Ints, first: int) -> Iterator[tuple[int, int]]:
-    """Cut the places from `first` on into blocks (start, end): one large group, or several small.
+    """Yield the ranges (start, end) of the blocks in a list of states, from the index `first` on.
 
-    The states are in order of their groups, such as levels of loss, which end at `group_ends`.
+    The list is sorted into groups that must not be split, such as states of equal fitness, and
+    `group_ends` has the index at which each ends. A block is one large group or several small.
     """
     start = first
     previous_end = first
@@ -207,7 +214,9 @@ def _solve(block: Block, outside_sums: Floats) -> Floats:
 
     With T′ for the time that is left after one step, E[T] = 1 + E[T′], and therefore
     E[T²] = 2·E[T] − 1 + E[T′²]. Where the target can be missed, the two moments are only finite
-    stand-ins, for the time until it is met or lost.
+    stand-ins, for the time until it is met or lost. A state is trapped if it can never leave the
+    block. `block.solver(leak)` gives a function that solves (I − P) x = b, for the block's
+    transition matrix P.
     """
     leak, outside_can_miss, outside_success, outside_mean, outside_square = outside_sums.T
     is_trapped = ~block.can_reach(leak > 0)

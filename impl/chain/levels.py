@@ -1,8 +1,13 @@
 """The Markov chain of the paper's (1+1) algorithms, without its matrix.
 
-A level is a set of states whose losses tie, and a move is an offspring that selection accepts. This
-needs elitism, so that the states can be solved level by level. It also needs genes that mutate
-independently by symmetric steps, so that sums over offspring factor: see `proposals.py`.
+A state is a row of integer genes, and the algorithm minimises its loss. Each gene mutates by a step
+of length 1..r, and wraps around at its modulus. A level is a set of states whose losses tie, and a
+move is an offspring that selection accepts: one of the same level or a better one. So the states
+can be solved level by level, from the best on.
+
+Genes mutate independently by symmetric steps, so sums over offspring factor (`proposals.py`).
+`push` enters states with their values into a working array `sums`. For any parent, `pull` then
+gives Σ chance · value over those of its offspring that have been entered.
 """
 
 from collections.abc import Iterator
@@ -19,7 +24,11 @@ from neurodrift.impl.space.loss import Loss, are_at_most, losses
 
 
 def levels_and_target(space: Space, states: Ints, target: Loss) -> tuple[Ints, Bools]:
-    """Return each state's level of loss, from 0 for the best, and whether it meets the target."""
+    """Return each state's level, from 0 for the best, and whether its loss is at most `target`.
+
+    A loss is a pair of integers: whole units, and a part of one. Where losses are rounded, those
+    within the grid's `slack` of whole units tie.
+    """
     state_losses = losses(space, states)
     whole, part = state_losses.T
     order = np.lexsort((part, whole))
@@ -33,7 +42,10 @@ def levels_and_target(space: Space, states: Ints, target: Loss) -> tuple[Ints, B
 
 
 def uniform_start(space: Space) -> Floats:
-    """Return each state's chance if every gene is uniform on 0..r, where the angle r is 0."""
+    """Return each state's chance if every gene is drawn uniformly from 0..r.
+
+    A gene of modulus r, which is an angle, wraps r to 0. So its 0 is twice as likely.
+    """
     values = np.arange(space.r + 1)
     gene_laws = [np.bincount(values % modulus) / len(values) for modulus in space.moduli]
     return np.asarray(reduce(np.multiply.outer, gene_laws)).ravel()
@@ -60,14 +72,18 @@ class LevelChain(chain.Chain):
             states=np.lexsort((~self.on_target, self.rank)),
             level_ends=np.cumsum(np.bincount(self.rank)),
         )
-        # Twice the longest sum's rounding, and the weights' own.
+        # A bound on the relative error of a sum over moves. It is twice the rounding of the longest
+        # sum, and that of the weights.
         self.rounding = 2.0**-49 * (space.r + sum(space.moduli) + 64)
-        self.least_chance = 1e-280
+        self.least_chance = 1e-280  # smaller chances in a law may have lost digits
         terms_per_state = self._proposals.first.size + self._proposals.second.size
-        self.step_work = 1.5 * len(self.states) * terms_per_state
+        self.step_work = 1.5 * len(self.states) * terms_per_state  # nanoseconds for `next_law`
 
     def sums_over_moves(self, *channels: Floats | Bools) -> Floats:
-        """Return Σ chance · value over each state's accepted offspring, for each channel."""
+        """Return Σ chance · value over each state's accepted offspring, as a row for each channel.
+
+        A channel is an array of one value for each state.
+        """
         return self._sweep(np.column_stack(channels).astype(float), self._best_first)
 
     def successors(self, states: Bools) -> Bools:
@@ -75,7 +91,7 @@ class LevelChain(chain.Chain):
         return self._sum_over_parents(states) > 0
 
     def next_law(self, law: Floats) -> Floats:
-        """Return the law one iteration later. A run that has met the target stays there."""
+        """Return each state's chance one iteration after `law`. A run on the target stays there."""
         still_running = np.where(self.on_target, 0, law)
         return np.asarray(self._stay_chances * law + self._sum_over_parents(still_running))
 
@@ -123,7 +139,10 @@ class LevelChain(chain.Chain):
         return totals.T
 
     def _block_systems(self, values: Floats) -> Iterator[chain.BlockSystem]:
-        """Yield the levels off the target from the best on, with small ones joined."""
+        """Yield the linear systems of the levels off the target, best first, small levels joined.
+
+        The caller solves each, and fills in its states' rows of `values`, before it takes the next.
+        """
         channels = values.shape[1]
         sums = self._proposals.zero_sums(channels)
         just_solved = np.flatnonzero(self.on_target)
@@ -136,9 +155,11 @@ class LevelChain(chain.Chain):
             just_solved = states
 
     def _moves_among(self, states: Ints) -> Block:
+        """Return the moves among the states of one block: as a matrix, unless they are too many."""
         if len(states) > chain.LARGEST_DENSE:  # such a block is a single level
             return Plateau(self._shift_laws, states)
         moves = np.empty((len(states), len(states)))
+        # A state's index combines the indices of the first and the second half of its genes.
         firsts, seconds = np.divmod(states, self._proposals.second.size)
         proposals.fill_moves(self._proposals, firsts, seconds, self.rank[states], moves)
         return DenseBlock(moves)

@@ -1,5 +1,6 @@
 """Sums over a state's offspring, without the matrix of all pairs of states.
 
+A state of the (1+1) algorithm is a row of integer genes, each of which wraps around at its modulus.
 Genes mutate independently, so with the genes split in two halves, the chance that (a, b) proposes
 the offspring (a′, b′) is A[a, a′]·B[b, b′]. A state's index is a·len(B) + b. `push` spreads a
 state's values along the first half, and `pull` gathers them along the second:
@@ -8,7 +9,8 @@ state's values along the first half, and `pull` gathers them along the second:
     total[a, b] = Σ B[b, b′]·sums[a, b′].
 
 Each takes about √n operations for one of n states, and neither subtracts, so an impossible move
-stays exactly impossible. Several sums are taken at once, one for each channel of the values.
+stays exactly impossible. A state may have several values, the channels, which are summed apart.
+A level is a set of equally fit states. The best level is 0.
 """
 
 import math
@@ -105,10 +107,10 @@ def pull(proposals: Proposals, sums: Floats, states: Ints, out: Floats) -> None:
 def sweep(
     proposals: Proposals, sums: Floats, states: Ints, level_ends: Ints, values: Floats, out: Floats
 ) -> None:
-    """Fill `out` with Σ chance · values, over each state's offspring up to its own level.
+    """Fill `out` with Σ chance · values over each state's offspring in its own or earlier levels.
 
-    `states`, `values` and `out` are in order of level. With the best level first, those offspring
-    are the ones that selection accepts.
+    `states`, `values` and `out` are sorted by level, and `level_ends` has the index at which each
+    level ends. With the best level first, the sum is over the offspring that selection accepts.
     """
     start = 0
     for end in level_ends:

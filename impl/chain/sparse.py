@@ -1,7 +1,10 @@
 """Any Markov chain, from the list of its moves. It is solved by strongly connected components.
 
-The list is a `Graph`, which comes from running a user's process or mutation on every outcome of its
-random draws.
+A move is a transition with its chance. The list is a `Graph`, which comes from running a user's
+code on every outcome of its random draws. That code is a process, which is a whole algorithm, or
+a mutation, which only makes the offspring of a (1+1) algorithm. In the graph's `targets` and
+`chances`, the moves from state i lie from ends[i] up to ends[i + 1]. The entries before ends[0] are
+the law of the start. A law is an array with the chance of each state.
 """
 
 from collections.abc import Iterator
@@ -28,18 +31,20 @@ class SparseChain(chain.Chain):
     def __init__(
         self, states: Ints, on_target: Bools, start: Floats, moves: csr_array, rounding: float
     ) -> None:
+        """Take the law `start` at time 0, and the relative error `rounding` of a sum over moves."""
         self.states = states
         self.on_target = on_target
         self.start = start
         self.moves = moves
         self.rounding = rounding
-        self.step_work = 1.5 * moves.nnz
-        # The graph counts any rarer path of draws as TINY, and there can be many such paths.
+        self.step_work = 1.5 * moves.nnz  # about how many nanoseconds `next_law` takes
+        # Chances below this are not to be trusted. The graph raises the chance of any sequence of
+        # draws to at least LEAST_CHANCE, and there can be many such sequences.
         self.least_chance = 1e30 * LEAST_CHANCE
         self._stay_chances = on_target.astype(float)  # what each row of `moves` lacks to 1
         # scipy numbers a component only after all those that it leads to.
         _, self._components = csgraph.connected_components(moves, connection="strong")
-        self.rank = self._components
+        self.rank = self._components  # for each state, a number that no move raises
 
     @staticmethod
     def from_process(graph: Graph) -> "SparseChain":
@@ -53,7 +58,8 @@ class SparseChain(chain.Chain):
     def from_mutation(graph: Graph, space: Space, target: Loss) -> "SparseChain":
         """Return the chain of a (1+1) algorithm from a uniform start.
 
-        The graph's moves are the offspring, of which selection keeps those that are no worse.
+        The graph's moves are the offspring, of which selection keeps those that are no worse. A run
+        ends at a loss of at most `target`. A state's level is the rank of its loss, 0 for the best.
         """
         moves = _move_matrix(graph)
         level, on_target = levels.levels_and_target(space, graph.states, target)
@@ -72,7 +78,7 @@ class SparseChain(chain.Chain):
         return elitist
 
     def sums_over_moves(self, *channels: Floats | Bools) -> Floats:
-        """Return Σ chance · value over each state's moves, for each channel of values."""
+        """Return Σ chance · value over each state's moves, for each array of the states' values."""
         return np.array([self.moves @ channel.astype(float) for channel in channels])
 
     def successors(self, states: Bools) -> Bools:
@@ -88,7 +94,11 @@ class SparseChain(chain.Chain):
         return self.moves.T
 
     def _block_systems(self, values: Floats) -> Iterator[chain.BlockSystem]:
-        """Yield the components off the target, small ones joined, each after those it leads to."""
+        """Yield the linear systems of the components off the target, each after all it leads to.
+
+        Small components are joined into one block. The caller solves each block, and fills in its
+        states' rows of `values`, before it takes the next.
+        """
         order = np.lexsort((self._components, ~self.on_target))
         component_changes = np.flatnonzero(np.diff(self._components[order])) + 1
         component_ends = np.append(component_changes, len(order))

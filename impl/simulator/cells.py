@@ -2,8 +2,9 @@
 
 A cell is a range of lengths, with bounds on their weights. To draw a length: pick a cell by its
 width times its largest weight, pick a length in it, and accept that by its weight. The cells are in
-order of how far their steps move a gene, since a step near r wraps around to a short one. So "only
-short steps" is a prefix of the cells.
+order of how far their steps move a gene, which is an integer that wraps around at about r. That
+distance is min(ℓ, r − ℓ) for the length ℓ, and its octave is its bit length. So "only the steps
+that do not move far" is a prefix of the cells.
 """
 
 import math
@@ -16,10 +17,10 @@ import numpy as np
 from neurodrift.impl.arrays import Floats, Ints
 
 TABLE_LIMIT = 1 << 22  # up to this r every weight is looked at, so any law works
-_MOST_BOUNDED_CELLS = 20_000  # for a larger r
+_MOST_BOUNDED_CELLS = 20_000  # for a larger r, where cells are made from bounds on the weights
 _CELLS_PER_OCTAVE = 16
 _LEAST_ACCEPTANCE = 1 / 4  # a cell that would accept a length less often than this is split
-_MOST_SUMMED_TERMS = 256
+_MOST_SUMMED_TERMS = 256  # a longer sum of powers is taken by a formula
 
 Weights = Callable[[Ints], Floats]  # gives the weight of each of some lengths
 # For a first and a last length: the least and the largest weight, or None if they cannot be told.
@@ -66,7 +67,7 @@ def power_law_cells(exponent: float, r: int) -> Cells:
 
 
 def tabulated_cells(weights: Weights, r: int) -> Cells:
-    """Return cells made from a table of all weights, for r up to `TABLE_LIMIT`.
+    """Return cells made from a table of all r weights, for r up to `TABLE_LIMIT`.
 
     A range with very uneven weights becomes one cell for each of its lengths.
     """
@@ -115,7 +116,7 @@ def outline(r: int) -> Outline:
     Each octave of distances has the lengths that cover it directly, and those near r that wrap
     around to it. The direct ones are cut finer, since weights change fastest at short lengths.
     """
-    rows = [(r, 1, 0)]
+    rows = [(r, 1, 0)]  # each is (low, width, octave). The length r has the distance 0.
     for octave in range(1, (r // 2).bit_length() + 1):
         nearest = 1 << (octave - 1)
         farthest = (1 << octave) - 1
@@ -127,7 +128,7 @@ def outline(r: int) -> Outline:
 
 
 def probe_lengths(r: int) -> Ints:
-    """Return lengths of every scale in order, to try a weight on.
+    """Return rising lengths of every scale, on which to try a user's weight function.
 
     They are seven places in each range of the outline, with their neighbours.
     """

@@ -1,4 +1,12 @@
-"""Runs of the paper's algorithms: prepares the arguments of the compiled loop, and calls it."""
+"""Runs of the paper's (1+1) algorithms: prepares the arguments of the compiled loop, and calls it.
+
+The algorithms evolve a network that classifies the points of a circle. A state is the row of its
+integer genes, and its loss is the share of the circle that it gets wrong. Parent and offspring are
+compared by that loss, or by their mistakes on the random points that the run has seen so far.
+
+Offspring come from a law of step lengths 1..r, by which single genes move. Or they come from a
+`Program`, which is a user's mutation that makes the whole offspring.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -30,12 +38,18 @@ _PADDING = 16
 
 @dataclass(frozen=True, kw_only=True)
 class LoopJob(Job):
-    """A simulation of a (1+1) algorithm on a grid of genes. `Job` explains the public methods."""
+    """A simulation of a (1+1) algorithm, whose runs are numbered.
 
-    space: Space
+    From `Job` it has the size `r`, the seed `key`, the `cap` on a run's iterations, the genes at
+    the `start`, and the times `at` which they are recorded. A table has a row for each run. `stop`
+    is an array of one flag, which another thread sets to end the work early.
+    """
+
+    space: Space  # the genes, and the problem that gives them their loss
     operator: operators.AnyOperator
     rate: Fraction  # the chance that a gene mutates in an iteration
     target: Loss  # a run ends at a loss of at most this
+    # Whether random points are drawn: a `batch` in each iteration, or one in each of some `rounds`.
     evaluation: loop.Evaluation = loop.Evaluation()  # noqa: RUF009
 
     @property
@@ -49,23 +63,28 @@ class LoopJob(Job):
 
     @property
     def most_points(self) -> int:
+        """How many random points one run could draw. It is 0 if runs compare by the true loss."""
         if self.evaluation.rounds:
             return self.evaluation.rounds  # each round draws one point
         return self.evaluation.batch * self.cap
 
     @property
     def user_code(self) -> tuple[Callable[..., Any], ...]:
+        """The operator's functions, if a user wrote them."""
         if operators.is_built_in(self.operator):
             return ()
         return tuple(operators.functions_by_role(self.operator).values())
 
     def experiment(self) -> str:
-        """Return the digest under which the runs are stored."""
+        """Return the digest under which the runs are stored: of the options and any user's code."""
         digest = self._digest_of_options()
         return complete_fingerprint(digest, self.user_code) if self.user_code else digest
 
     def can_use_runs_of_0_2(self) -> bool:
-        """Return whether release 0.2.0 is known to have run the user's operator rightly."""
+        """Return whether the runs that release 0.2.0 stored are known to be right.
+
+        That release compiled some users' operators to something other than what they mean.
+        """
         source = self.source
         if isinstance(source, Program):
             return migration.is_sound_in_0_2(source.compilations.values())
@@ -74,6 +93,7 @@ class LoopJob(Job):
         return migration.is_sound_in_0_2(source.compiled)
 
     def require_valid(self) -> None:
+        """Try the operator briefly, and raise `OperatorError` if it fails."""
         self.source.require_valid()
 
     def run(self, first: int, count: int, stop: Ints | None = None) -> Ints:
@@ -85,15 +105,18 @@ class LoopJob(Job):
         """Replay one run, and log up to `room` offspring whose outcome is at least `log_from`."""
         memory = self._make_memory(log_rows=room, stop=stop)
         seen_points = self._make_seen_points()
-        table = self._simulate(run, 1, memory, seen_points, log_from)
+        table = self._simulate(
+            first=run, count=1, memory=memory, seen_points=seen_points, log_from=log_from
+        )
         result = Runs(table, moments=len(self.at))
         total = int(memory.log_count[0])
         positions = None if seen_points is None else seen_points.positions(result.points.sum())
         return Log(memory.log[:total], total, result, positions)
 
     def _digest_of_options(self) -> str:
-        """Return a digest of the job's plain values. `key` stands for the rest of the setting.
+        """Return a digest of the job's plain values.
 
+        The operator's name and the evaluation enter through `key`, which is derived from them.
         Stored runs are found by the text that is hashed, so it is spelt out and must stay as it is.
         """
         fields = ("r", "arcs", "neurons", "dimension", "angles", "bias", "free_bend")
@@ -113,12 +136,13 @@ class LoopJob(Job):
         log_from: int,
     ) -> Ints:
         """Return the table of the runs that the loop finished, or raise the operator's fault."""
-        grid = self.space.grid
-        scratch = make_scratch(grid)
+        grid = self.space.grid  # the space as compiled code reads it
+        scratch = make_scratch(grid)  # memory for computing a loss, or None if none is needed
         rules = self._rules(log_from, unroll=scratch is None and seen_points is None)
         table = np.empty((count, self.columns), np.int64)
 
         def run_loop(steps: Steps, mutator: loop.Mutator | None) -> int:
+            """Fill `table` with the runs from number `first` on, and return how many finished."""
             return loop.run_many(
                 grid,
                 steps,
@@ -134,16 +158,17 @@ class LoopJob(Job):
 
         source = self.source
         if isinstance(source, Program):
-            machine = Machine(source, memory.stop)
+            machine = Machine(source, memory.stop)  # this thread's means to run the mutation
             mutator = loop.Mutator(machine.kernel("step"), machine.address)
             unused_steps = Steps(BY_WEIGHT, self.r)
+            # The context raises if the mutation remembers anything from one call to the next.
             with machine.program.watch_for_memory():
                 finished = run_loop(unused_steps, mutator)
                 machine.raise_failure()
             return table[:finished]
 
         steps, _keep_alive = source.steps_for_one_thread(self.key)
-        faults.forget_first_fault()
+        faults.forget_first_fault()  # so that an error describes a fault of these runs
         finished = run_loop(steps, mutator=None)
         if finished < count and not memory.stop[0]:
             raise source.explain_bad_step(self.key, first + finished)
@@ -168,7 +193,10 @@ class LoopJob(Job):
 
     @shared_property
     def _levels(self) -> skipping.Levels:
-        """The table by which the loop skips iterations that cannot change anything."""
+        """The table by which the loop skips iterations that cannot change anything.
+
+        For each level of loss, it says which steps are short enough that they could be accepted.
+        """
         source = self.source
         # On random points, a step of any length can be accepted.
         law = None if self.most_points or isinstance(source, Program) else source.skippable_cells

@@ -1,8 +1,11 @@
 """A mutation operator at one resolution r, in the form in which the loop draws step lengths.
 
-There is one class for each way to give the lengths 1..r: by their weights, by a sampler, or by an
-operator with state. Each compiles the user's functions, builds the `Steps` that the compiled loop
-reads, and explains a fault, of which the loop itself can only say that it happened.
+The loop is the compiled (1+1) algorithm. It moves an integer gene by a step length from 1 to r.
+There is one class for each way to give those lengths: by their weights, by a sampler, or by an
+operator with state. Each compiles the user's functions, and builds the `Steps` that the loop reads.
+
+A fault is an exception or an invalid value from a user's function. The loop can only say that one
+happened. So `faults` keeps each thread's first, from which the classes here make the error.
 """
 
 import math
@@ -28,7 +31,7 @@ from neurodrift.impl.usercode.programs.program import Program
 _WEIGHTS_AT_ONCE = 1 << 16  # returning to Python in between lets Ctrl-C through
 _DRAWS_AT_ONCE = 1024  # of a sampler
 _FIRST_DRAWS = 64  # fewer at the start of a run, which may be short
-_MOST_REPLAYED_DRAWS = 1_000_000
+_MOST_REPLAYED_DRAWS = 1_000_000  # in search of a sampler's fault
 
 
 class StepLengths:
@@ -56,13 +59,17 @@ class StepLengths:
 
     @property
     def skippable_cells(self) -> Cells | None:
-        """The law by cells, if the loop draws from those. Only then can it skip long steps."""
+        """The law as ranges of lengths, if the loop draws from such cells. By default it does not.
+
+        Only with cells can the loop skip the steps that are too long to be accepted.
+        """
         return None
 
     def steps_for_one_thread(self, key: int) -> tuple[Steps, object]:
         """Return the loop's view of the operator, for runs with the seed `key`.
 
-        It holds raw addresses, which are valid only while the second result is alive.
+        The view holds raw addresses. The second result owns what they point to, and must be kept
+        alive for as long as the view is used.
         """
         raise NotImplementedError
 
@@ -152,11 +159,12 @@ class LengthsByWeight(StepLengths):
         return law
 
     def _bounded_cells(self) -> Cells:
-        """Return cells without a table, by calling the weight on whole intervals of lengths."""
+        """Return the cells for an r too large to tabulate, by interval arithmetic on the weight."""
         self.weights(cells.probe_lengths(self.r))  # a weight that fails is explained first
         interval_weight = intervals.extend_to_intervals(self.operator.weight)
 
         def bounds(first: int, last: int) -> tuple[float, float] | None:
+            """Return a lower and an upper bound on these lengths' weights, or None if unknown."""
             if float(first) == float(last):  # the weight gets floats, and cannot tell them apart
                 (weight,) = self.weights(np.array([first]))
                 return weight, weight
@@ -196,12 +204,13 @@ class LengthsByWeight(StepLengths):
         if self._exponent is not None:
             return None
         lengths = cells.probe_lengths(self.r).astype(float).tolist()
-        probes = [(0.0, length, float(self.r)) for length in lengths]  # 0.0 for a missing state
+        # The compiled weight is compared with Python on these. A weight has no state, hence 0.0.
+        probes = [(0.0, length, float(self.r)) for length in lengths]
         return OperatorFunction("weight", self.operator.weight, probes)
 
 
 class LengthsBySampler(LengthsByWeight):
-    """Lengths that the loop takes from a user's sampler. The weights serve the exact chain."""
+    """Lengths that the loop takes from a user's sampler. The weights serve for exact results."""
 
     @property
     def functions(self) -> list[OperatorFunction | Sampler]:
@@ -218,6 +227,7 @@ class LengthsBySampler(LengthsByWeight):
         rng: np.random.Generator | None = None
 
         def refill(run: int, is_new_run: float, _: float) -> int:
+            """Put the run's next lengths at the start of the buffer, and return how many."""
             nonlocal rng
             if is_new_run:
                 rng = np.random.default_rng([key, run])
@@ -275,7 +285,7 @@ class LengthsByState(StepLengths):
         return law, self
 
     def behaviour(self) -> bytes:
-        """Return a record of the operator's states and steps on fixed random numbers.
+        """Return a record of the operator's states and steps in a short trial that never varies.
 
         Two records differ only if the operator has randomness or memory of its own.
         """
@@ -284,11 +294,15 @@ class LengthsByState(StepLengths):
 
     @shared_property
     def _step_and_update(self) -> list[OperatorFunction]:
-        """The two functions as compiled code calls them. The built-in ones are part of the loop."""
+        """The user's `step` and `update`, as compiled code calls them.
+
+        The list is empty for the built-in self-adjusting operator, which is part of the loop.
+        """
         step = self.operator.step
         update = self.operator.update
         if (step, update) == (operators.step_within_size, operators.next_size):
             return []
+        # The probes are typical arguments, on which the compiled code is compared with Python.
         probes = probe_operator(self.operator, self.r)
         return [
             OperatorFunction("step", step, probes.step),
@@ -302,8 +316,9 @@ def offspring_source(
 ) -> StepLengths | Program:
     """Return what makes offspring at r: the operator's `StepLengths`, or a mutation's program.
 
-    `moduli` says how many values each gene has, which only a mutation needs. The result is cached,
-    so that an operator is compiled and tabulated once.
+    A `Mutation` is a user's function that makes the whole offspring, and only it needs `moduli`,
+    which says how many values each gene has. The result is cached, so that an operator is compiled
+    and tabulated once.
     """
     if isinstance(operator, Mutation):
         return Program(f"mutation {operator.name}", r, operator.py_func, moduli=moduli)

@@ -1,8 +1,15 @@
 """The (1+1) loop: the paper's Algorithms 1 and 2, under every evaluation and with every operator.
 
+The genes are integers from 0 to about r, which describe a network that classifies the points of a
+circle. Its loss is the share of the circle that it gets wrong, as a pair (whole units, part of
+one). `is_at_most` compares two losses, and lets them tie if they are within `grid.slack` units.
+
 An iteration mutates the parent's genes, and keeps the offspring if it is no worse. Iterations that
-cannot change anything are only counted: see `skipping.py`. Everything here is compiled, and nearly
-all of a simulation's time is spent in it. `rarely(x)` is x, with a hint that it is seldom true.
+mutate nothing, or take a step too long to be accepted, are only counted (`skipping.py`). Everything
+here is compiled, and nearly all of a simulation's time is spent in it.
+
+`rarely(x)` is x, with a hint that it is seldom true. `stack_words(1)` is a pointer to one uint64 on
+the stack. `record` and `view` read the memory at an address as a record and as an array.
 """
 
 import math
@@ -60,7 +67,7 @@ class Rules(NamedTuple):
 
 
 class Mutator(NamedTuple):
-    """A user's mutation, which takes the place of `Steps` and `Levels`."""
+    """A user's function that makes the whole offspring. With one, no iteration is skipped."""
 
     kernel: Kernel  # the address of the code that mutates
     tape: int  # the address of the record in which it finds the genes and its random stream
@@ -95,10 +102,18 @@ def run_many(
 
     That is fewer than all if the work was stopped, or if the operator failed.
 
-    `scratch` is None for one neuron in the plane, `seen_points` under standard evaluation, and
-    `mutator` for step lengths. numba then compiles a version without the code that needs them.
-    The phases of an iteration stay in one function, since they share a dozen local variables that
-    have to remain in registers.
+    Args:
+        grid: the problem, and what the genes stand for.
+        steps: the mutation operator, from which step lengths are drawn.
+        levels: by falling loss, the law of the iterations that are not skipped. Each level may be
+            used once the loss is below its `loss_limit`.
+        scratch: working memory for the loss, or None for one neuron in the plane.
+        seen_points: the run's random points, or None if it evaluates on the whole circle.
+        mutator: a user's mutation in place of `steps` and `levels`, or None.
+
+    For each None, numba compiles a version without the code that needs that argument. The phases of
+    an iteration stay in one function, since they share a dozen local variables that have to remain
+    in registers.
     """
     stream = stack_words(1)  # random numbers for the start and the mutations
     point_stream = stack_words(1)  # and for the points
@@ -110,7 +125,7 @@ def run_many(
     evaluation = rules.evaluation
 
     for run in range(first, first + len(out)):
-        # Begin the run. A uniform gene is drawn from 0..r, and the angle r is the angle 0.
+        # Begin the run. A uniform gene is drawn from 0..r, and one of modulus r wraps r to 0.
         stream[0] = streams.initial_state(rules.key, 2 * run)
         point_stream[0] = streams.initial_state(rules.key, 2 * run + 1)
         reset_operator(steps, operator_states)
@@ -131,7 +146,7 @@ def run_many(
         deadline = rules.cap  # the time at which the run, or the round, is cut off
         is_finished = is_at_most(parent_loss, rules.target, grid.slack)
         if len(memory.log):
-            _append_to_log(memory, genes, 0, BETTER, 0)
+            _append_to_log(memory, genes, 0, BETTER, 0)  # the start: at time 0, with no points
         if seen_points is not None:
             seen.clear(seen_points)
 
@@ -180,6 +195,8 @@ def run_many(
                 if not _apply_mutator(mutator, genes, offspring, rules.moduli):
                     return run - first
             else:
+                # An operator with state cannot draw steps ahead. Its `moves` are tickets, which are
+                # signed random numbers, and become steps only here.
                 has_tickets = steps.kind == BY_STATE
                 if has_tickets and not resolve_tickets(steps, operator_states, moves, gene_count):
                     return run - first
@@ -213,6 +230,7 @@ def run_many(
             if adapts and not update_operator(steps, operator_states, moves, gene_count, outcome):
                 return run - first
             if is_accepted:
+                # The parent was the state at all record times before `time` that still lack one.
                 if rarely(recorded < len(rules.record_times)):
                     result = out[run - first]
                     recorded = runs.record_state(result, genes, rules.record_times, recorded, time)
@@ -242,8 +260,8 @@ def run_many(
 def _wrapped_sum(value: int, move: int, modulus: int) -> int:
     """Return (value + move) % modulus for |move| ≤ modulus, with no division and no branch.
 
-    `x >> 63` is all ones if x is negative, and 0 otherwise. The first line makes a move that is not
-    negative into one, by taking the modulus off. The second adds the modulus to a negative sum.
+    `x >> 63` is all ones if x is negative, and 0 otherwise. The first line takes the modulus off a
+    move that is 0 or more. The second adds the modulus to a negative sum.
     """
     value += move - (modulus & ~(move >> 63))
     return value + (modulus & (value >> 63))
@@ -255,10 +273,9 @@ def _apply_mutator(mutator: Mutator, genes: Ints, offspring: Ints, moduli: Any) 
     state = view(record(mutator.tape, TAPE_HEADER)["current"], int64, len(moduli))
     for gene in range(len(moduli)):
         state[gene] = genes[gene]
-    status = run_kernel(
-        mutator.kernel, mutator.tape, 1.0
-    )  # one step, which changes `state` in place
-    wrap_genes(state, moduli)
+    # Run the mutation once. It changes `state` in place, and the status is NaN if it fails.
+    status = run_kernel(mutator.kernel, mutator.tape, 1.0)
+    wrap_genes(state, moduli)  # each modulo its modulus
     for gene in range(len(moduli)):
         offspring[gene] = state[gene]
     return not math.isnan(status)

@@ -1,7 +1,11 @@
 """Tries a user's operator with state in Python, before the compiled loop gets it.
 
-This finds plain faults early. It also gives probes: typical arguments of the operator's functions,
-on which their compiled forms are then compared with Python.
+Such a mutation operator is three functions. `start(r)` gives its first state, `step(state, u, r)` a
+step length from 1 to r for a uniform u, and `update(state, outcome, r)` its next state. The outcome
+is 1, 0 or −1 for a better, an equal or a worse offspring.
+
+The trial finds plain faults early. It also gives probes: typical arguments of those functions, on
+which their compiled forms are then compared with Python.
 """
 
 from typing import Any, NamedTuple
@@ -25,15 +29,16 @@ class OperatorProbes(NamedTuple):
 
 
 def probe_operator(operator: AdaptiveOperator, r: int) -> OperatorProbes:
-    """Lead the operator through a streak of failures, one of successes, and random outcomes.
+    """Return the operator's first state, and the arguments that it gets in a fixed trial.
 
-    The probes are the same at every call. Raises `OperatorError` at the operator's first fault.
+    The trial is a streak of failures, one of successes, and then random outcomes. Raises
+    `OperatorError` as soon as a function raises, or returns an invalid value.
     """
     rng = np.random.default_rng(0)
     float_r = float(r)
-    first_state = _as_state(
-        "start", faults.call_or_explain("start", operator.start, float_r), like=None
-    )
+    # `call_or_explain` calls the function, and uses the name before it only in an error's message.
+    start_value = faults.call_or_explain("start", operator.start, float_r)
+    first_state = _as_state("start", start_value, like=None)
     random_outcomes = rng.integers(-1, 2, 300).astype(float).tolist()
     outcomes = [-1.0] * 300 + [1.0] * 150 + random_outcomes
 
@@ -52,7 +57,10 @@ def probe_operator(operator: AdaptiveOperator, r: int) -> OperatorProbes:
 
 
 def _as_state(role: str, value: Any, like: OperatorState | None) -> OperatorState:
-    """Return what the operator's function `role` gave as floats, in the same shape as `like`."""
+    """Return the value that the function named `role` gave, as a float or a tuple of floats.
+
+    Raises `OperatorError` if it is neither, or if its shape is not that of the state `like`.
+    """
     try:
         state = tuple(map(float, value)) if isinstance(value, tuple) else float(value)
         if np.size(state) and (like is None or np.shape(state) == np.shape(like)):

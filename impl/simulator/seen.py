@@ -1,5 +1,9 @@
 """The random points that an online run has seen, kept so that counting mistakes is fast.
 
+Such a run judges a network by its mistakes on labelled points of a circle, and draws more as it
+goes. A position is a whole number of units below `grid.circle` ≤ 2^62. The network, which is given
+by its genes, calls the points in some spans of positions positive: it covers these spans.
+
 A point has the sign +1 if its label is negative, and −1 if it is positive. A network then makes as
 many mistakes as there are positive points, plus the sum of the signs over the spans that it covers.
 So all it takes is the sum of the signs before a position, in time logarithmic in the points.
@@ -22,7 +26,7 @@ from neurodrift.impl.space.loss import find_covered_spans, find_piece
 # A point, as a node of its bucket's search tree. Node 0 stands for none.
 _NODE = np.dtype(
     [
-        ("position", "i8"),  # it lies in the middle of this unit, so never on a neuron's edge
+        ("position", "i8"),  # it lies in the middle of this unit, so never on the end of a span
         ("children", "i4", 2),  # the left one and the right one
         ("sum", "i8"),  # of the signs of the point and of its left subtree
     ]
@@ -93,7 +97,7 @@ def count_points(points: SeenPoints) -> int:
 def draw_point(points: SeenPoints, grid: Grid, stream: streams.Stream) -> None:
     """Draw a uniform point of the circle, and add it to the Fenwick tree and to its bucket."""
     position = streams.integer_below(stream, grid.circle)
-    sign = find_piece(grid, position)["slope"]  # −1 inside the problem's arcs, and +1 outside
+    sign = find_piece(grid, position)["slope"]  # −1 where the true label is positive, else +1
     points.totals[_ALL] += 1
     points.totals[_POSITIVE] += sign < 0
     new_node = points.totals[_ALL]
@@ -125,7 +129,7 @@ def draw_point(points: SeenPoints, grid: Grid, stream: streams.Stream) -> None:
 def count_mistakes(points: SeenPoints, grid: Grid, genes: Ints) -> int:
     """Return how many of the points the network with these genes misclassifies."""
     mistakes = points.totals[_POSITIVE]  # those of a network that covers nothing
-    spans = points.spans
+    spans = points.spans  # `find_covered_spans` writes rows (start, end) here, and counts them
     for span in range(find_covered_spans(grid, genes, spans)):
         mistakes += _sum_before(points, spans[span, 1]) - _sum_before(points, spans[span, 0])
     return int(mistakes)

@@ -1,12 +1,21 @@
 """Which iterations the (1+1) loop can skip without changing the law of the run.
 
+The algorithm fits the arc of a circle that a neuron covers to the arcs of a problem. The loss is
+the size of the set on which they differ, in units of which the circle has `grid.circle`. Losses
+within `grid.slack` units tie. Integer genes give the neuron's angle, which is its arc's centre, and
+its bend θ and bias b, which make the half-width θ − arcsin(b sin θ).
+
 An iteration changes nothing if it mutates no gene, or if one of its steps is too long to be
 accepted. Any other iteration is live. The loop counts the iterations up to the next live one with
 one geometric draw, and then simulates an iteration conditioned on being live. How long is too long
 depends on the loss, so there is a table of levels: the lower the loss, the fewer steps are short.
 
 This needs elitist selection and genes that mutate independently by step lengths. So it serves the
-paper's algorithms alone: mutations and processes take every iteration.
+paper's algorithms alone: a user's own mutation or algorithm is simulated in every iteration.
+
+The law of step lengths comes as `Cells`: ranges of lengths, sorted by their octave, which is the
+bit length of how far they move a gene. A cell's `mass` is the sum of its weights. The `envelope`
+has the cumulative chances with which rejection sampling picks the cells.
 """
 
 from collections.abc import Iterator
@@ -104,7 +113,7 @@ def _thresholds(chances: Floats) -> NDArray[np.uint64]:
 
 
 def _short_steps_by_octave(space: Space, cells: Cells | None) -> Iterator[_ShortSteps]:
-    """Yield ever fewer steps, each time without the next octave of the longest.
+    """Yield ever smaller sets of short steps, each without the longest octave of the one before.
 
     Yields nothing where no bound on an accepted step is known.
     """
@@ -133,9 +142,10 @@ def _short_steps_by_octave(space: Space, cells: Cells | None) -> Iterator[_Short
 
 
 def _stretch(space: Space) -> float | None:
-    """Return how far an accepted step can move a gene, in multiples of loss / `grid.bend_unit`.
+    """Return s such that no accepted step moves a gene by more than s · loss / `grid.bend_unit`.
 
-    On one arc, once the loss is below both the arc's size and its complement's, it is twice the
+    A bend unit is the angle π/r, by which the bend changes if its gene moves by 1. Take one neuron
+    and a problem of one arc. A loss below both that arc's size and its complement's is twice the
     larger of the centre's and the half-width's error. An accepted offspring has both errors within
     half the loss, so neither the centre nor the half-width moves by more than the loss. For other
     problems and networks no bound is known, and the result is None.
@@ -143,8 +153,10 @@ def _stretch(space: Space) -> float | None:
     if not (space.neurons == len(space.arcs) == 1 and space.dimension == 2):
         return None
     if not space.free_bend:
-        # A step of the angle is two bend units. The half-width arccos b has a slope of 1 or more.
-        return 2.0 if space.bias is None else 0.5
-    if space.bias is None or abs(space.bias) == 1:
+        # A step of the angle is two bend units, which gives 1/2. If the bias evolves too, its step
+        # of 2/r moves the half-width arccos b by at least 2/π bend units, and 2 is above π/2.
+        has_free_bias = space.bias is None
+        return 2.0 if has_free_bias else 0.5
+    if space.bias is None or abs(space.bias) == 1:  # the bias evolves, or is fixed at ±1
         return None  # the bend can move far and leave the half-width as it is
     return float(1 / (1 - abs(space.bias)))  # the half-width's slope in the bend is ≥ 1 − |b|

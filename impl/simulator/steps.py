@@ -1,12 +1,17 @@
 """Draws the move of one gene, in compiled code: a step length with a fair sign.
 
-The length comes from one of three kinds of operator. By weight, it is drawn by rejection from the
-cells of `cells.py`. By sampler, it is read from a buffer that a user's sampler fills. By state, it
-depends on how the gene's earlier steps went, so it cannot be drawn ahead. The gene gets a ticket
-instead: a signed random number, which becomes a move when its iteration is due.
+A gene is an integer of a (1+1) algorithm's search point. The length is from 1 to r, and comes from
+one of three kinds of mutation operator:
 
-A user's function is called through its address. Compiled code cannot raise, so a move of 0 or a
-result of False reports a fault of the operator.
+- By weight, it is drawn by rejection from cells, which are ranges of lengths with bounds on their
+  weights. A cell is picked in proportion to its width times its ceiling, the upper bound.
+- By sampler, it is read from a buffer that a user's sampler fills.
+- By state, it depends on how the gene's earlier steps went, so it cannot be drawn ahead. The gene
+  gets a ticket instead: a signed random number, which becomes a move when its iteration is due.
+
+A user's function is called by `call_c_function(address, integer, float, float)`, which gives NaN if
+it raised. Compiled code cannot raise, so a move of 0 or a result of False reports such a fault.
+A word is a uint64. `rarely(x)` is x, with a hint to the compiler that it is seldom true.
 """
 
 import math
@@ -43,7 +48,8 @@ _LEAST_GUIDE_SIZE = 1 << 11  # small enough to stay in the processor's cache
 _NEXT = -2  # the index of the next length to use
 _FILLED = -1  # how many lengths the buffer has, which is 0 when a run begins
 
-# The self-adjusting operator is compiled in, since numba cannot cache what `callbacks` makes.
+# The built-in self-adjusting operator, whose state is a step size. It is compiled in and not called
+# through an address, since numba cannot cache the functions that are made for such calls.
 _step_within_size = inlined(operators.step_within_size)
 _next_size = inlined(operators.next_size)
 
@@ -68,11 +74,14 @@ class Steps(NamedTuple):
     # BY_STATE. The addresses are 0 for the built-in self-adjusting operator.
     step_address: int = 0
     update_address: int = 0
-    first_state: Floats = np.empty(0)
+    first_state: Floats = np.empty(0)  # with which each gene begins a run
 
 
 def weighted_steps(law: Cells, r: int, exponent: float, weight_address: int) -> Steps:
-    """Return the tables from which `draw_move` draws lengths with the law of these cells."""
+    """Return the tables from which `draw_move` draws lengths with the law of these cells.
+
+    The weights are those of the user's function at `weight_address`, or ℓ^−exponent if that is 0.
+    """
     sure_slices = np.floor(law.floor / law.ceiling * _SLICES)
     records = np.rec.fromarrays([law.low, law.width - 1, law.ceiling, sure_slices], _CELL)
     guide_size = max(_LEAST_GUIDE_SIZE, 1 << len(records).bit_length())
@@ -103,7 +112,8 @@ def reset_operator(steps: Steps, states: Floats) -> None:
 def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: int) -> int:
     """Return a signed step, or a ticket for an operator with state, or 0 if the operator failed.
 
-    By weight, the step comes from the first cells only, which make up `envelope_share` of all.
+    By weight, the step comes from the first cells only, which together are picked with the chance
+    `envelope_share`. They hold the steps that move a gene least. `run` seeds a user's sampler.
     """
     # The word's top 53 bits give the cell or the ticket, 10 the slice, and the last one the sign.
     bits = streams.next_word(stream)
@@ -126,7 +136,7 @@ def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: 
         if not rarely(height >= cell["sure_slices"]):
             return _apply_sign(length, bits)
         chance = _weight(steps.weight_address, steps.exponent, length, steps.r) / cell["ceiling"]
-        if not 0 <= chance <= 1 + 1e-9:
+        if not 0 <= chance <= 1 + 1e-9:  # the weight failed, or is above the ceiling
             return 0
         if height + streams.uniform(stream) < chance * _SLICES:
             return _apply_sign(length, bits)
@@ -163,7 +173,7 @@ def update_operator(
 ) -> bool:
     """Update the state of each gene that moved, by how the offspring compared with its parent.
 
-    Returns False if the operator failed.
+    `outcome` is 1, 0 or −1 for better, equal or worse. Returns False if the operator failed.
     """
     r = float(steps.r)
     for gene in range(gene_count):
@@ -182,12 +192,15 @@ def update_operator(
 
 @entry_point
 def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
-    """Fill `out` with moves of one gene whose state stays as it begins, and 0 for each fault."""
-    stream = stack_words(1)
+    """Fill `out` with moves of one gene whose state stays as it begins, and 0 for each fault.
+
+    `key` is the seed, and `states` is room for the one row of the gene's state.
+    """
+    stream = stack_words(1)  # a pointer to one word, the state of the random generator
     stream[0] = streams.initial_state(key, 0)
     reset_operator(steps, states)
     for index in range(len(out)):
-        out[index] = draw_move(steps, stream, 1.0, 0)
+        out[index] = draw_move(steps, stream, 1.0, 0)  # from all cells, as in run 0
         has_ticket = steps.kind == BY_STATE
         if has_ticket and not resolve_tickets(steps, states, out[index : index + 1], ONE):
             out[index] = 0

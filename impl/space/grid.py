@@ -1,7 +1,9 @@
 """A search space in plain values, and its translation to whole numbers for compiled code.
 
 A network is the OR of its neurons, and each neuron covers an arc of the circle around its angle.
-The problem is a set of arcs too, and the loss is the share of the circle on which the two disagree.
+That arc has the half-width θ − arcsin(b sin θ), for the neuron's bend θ and bias b. A parameter is
+fixed, or it is free and evolves as an integer gene. The problem is a set of arcs too, and the loss
+is the share of the circle on which network and problem disagree.
 
 The circle is cut into nearly 2^62 units, so that every gene is a whole number of them. Without
 bias all arithmetic is then exact. A problem's ends may fall between units, so a loss is a pair:
@@ -51,6 +53,7 @@ class Grid(NamedTuple):
     denominator: int  # how many parts a unit has
 
     # The genes, neuron after neuron. A neuron has its tilts, and then its angle, bias and bend.
+    # Tilts are the further angles that its axis has in three or more dimensions.
     neurons: int
     genes_per_neuron: int
     angle_index: int  # among a neuron's genes, or FIXED
@@ -130,7 +133,7 @@ class Space:
 
     @property
     def origin(self) -> Fraction:
-        """The angle of unit 0, in units of π. It makes the first fixed angle a whole number."""
+        """The angle from which positions are counted, over π: the first fixed angle, or else 0."""
         return self.angles[0] if self.angles else Fraction(0)
 
     @property
@@ -144,7 +147,7 @@ class Space:
         # Up to the choice of `circle`, positions and lengths are shares of the circle.
         fixed_angles = [self._position(angle) for angle in self.angles or ()]
         ends = [self._position(end) for arc in self.arcs for end in arc]
-        first_start, first_end = self.arcs[0]
+        first_start, first_end = self.arcs[0]  # in units of π, so the whole circle is 2
         centre = self._position((first_start + first_end) / 2)
         half_width = (first_end - first_start) / 4
         size = sum(end - start for start, end in self.arcs) / 2
@@ -157,7 +160,7 @@ class Space:
         sectors_of_ends = pieces["start"][1:-1] >> SECTOR_BITS
         sector_starts = np.arange((circle >> SECTOR_BITS) + 1) << SECTOR_BITS
 
-        is_one_on_one = self.neurons == len(self.arcs) == 1 and self.dimension == 2
+        is_one_neuron_on_one_arc = self.neurons == len(self.arcs) == 1 and self.dimension == 2
         is_arc_whole = (centre * circle).denominator == (half_width * circle).denominator == 1
         bias = self.bias or Fraction(0)
         arccos_bias = math.atan2(math.sqrt(1 - bias**2), bias)
@@ -177,7 +180,7 @@ class Space:
             bias_margin=float(1 - abs(bias)),
             straight_width=int(Fraction(arccos_bias / math.tau) * circle),
             fixed_angles=np.array([int(angle * circle) for angle in fixed_angles], np.int64),
-            has_closed_form=is_one_on_one and is_arc_whole,
+            has_closed_form=is_one_neuron_on_one_arc and is_arc_whole,
             arc_centre=int(centre * circle),
             arc_half_width=int(half_width * circle),
             pieces=pieces,
@@ -227,6 +230,7 @@ class Space:
         return np.asarray(np.pi * np.array(arcs, float))
 
     def _cloud(self, arcs_in_radians: Floats) -> Floats:
+        """Return the labelled sample of the sphere on which loss is counted, or an empty array."""
         if not self.is_sampled:
             return np.empty((0, 0))
         return sphere.labelled_cloud(self.dimension, arcs_in_radians)

@@ -1,8 +1,14 @@
 """The loss of a grid point, compiled. The simulator and the chain solver share it.
 
-In the plane, a neuron covers the arc of some half-width around its angle, and a network covers the
-union of these arcs. The loss is the size of the set on which that union and the problem disagree.
-All positions and sizes are in the grid's units, of which the circle has `grid.circle`.
+A grid point, or state, is a row of integer genes that describe a network. In the plane, a neuron
+covers the arc of the unit circle around its angle that has the half-width θ − arcsin(b sin θ), for
+its bend θ and bias b. The network covers the union of these arcs. The problem is a set of arcs too,
+and the loss is the size of the set on which the two disagree.
+
+All positions and sizes are in units, of which the circle has `grid.circle`. At the resolution r, a
+gene g stands for the angle 2πg/r, the bias 2g/r − 1 or the bend πg/r, and π/r is `grid.bend_unit`
+units. A parameter whose index is `FIXED` has no gene, and `grid` holds its value. `rarely(x)` is x,
+with a hint to the compiler that it is seldom true.
 """
 
 import math
@@ -24,13 +30,16 @@ class Scratch(NamedTuple):
     """Working memory for the loss of several neurons, or of one off the plane."""
 
     spans: Ints  # what the network covers in the plane: disjoint rows (start, end), in order
-    # A column for each point of the sphere's cloud. Row 0 is its height along the axis of the
-    # neuron at hand, and row 1 counts the neurons that cover it.
+    # A column for each point of the cloud, a fixed sample of the sphere. Row 0 is its height along
+    # the axis of the neuron at hand, and row 1 counts the neurons that cover it.
     heights: Floats
 
 
 def make_scratch(grid: Grid) -> Scratch | None:
-    """Return None for one neuron in the plane, for which numba then compiles a faster loss."""
+    """Return working memory for `loss`, or None for one neuron in the plane, which needs none.
+
+    For None, numba compiles a faster version of `loss`.
+    """
     if grid.neurons == 1 and grid.dimension == 2:
         return None
     spans = np.empty((2 * grid.neurons, 2), np.int64)  # an arc through 0 makes two spans
@@ -38,12 +47,15 @@ def make_scratch(grid: Grid) -> Scratch | None:
 
 
 def losses(space: Space, states: Ints) -> Ints:
-    """Return a row (whole, part) for each row of genes."""
+    """Return the loss of each row of genes, as a row (whole, part)."""
     return _losses_and_half_widths(space, states)[:, :2]
 
 
 def are_at_most(space: Space, measured: Ints, target: Loss) -> Bools:
-    """Return whether each row (whole, part) is at most the target, or ties with it."""
+    """Return whether each loss (whole, part) is at most the target plus `grid.slack` units.
+
+    The slack allows for rounding. The formula is that of `is_at_most`.
+    """
     whole, part = measured.T
     return np.asarray(whole - space.grid.slack < target[0] + (part <= target[1]))
 
@@ -54,6 +66,7 @@ def half_widths(space: Space, states: Ints) -> Ints:
 
 
 def _losses_and_half_widths(space: Space, states: Ints) -> Ints:
+    """Return a row (whole, part, the first neuron's half-width) for each row of genes."""
     out = np.empty((len(states), 3), np.int64)
     _measure(space.grid, np.ascontiguousarray(states, np.int64), make_scratch(space.grid), out)
     return out
@@ -71,7 +84,7 @@ def _measure(grid: Grid, states: Ints, scratch: Scratch | None, out: Ints) -> No
 def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
     """Return the loss of a network. `scratch` is None for one neuron in the plane.
 
-    Take a neuron of half-width w, and a problem of one arc of half-width h whose centre is d away.
+    One neuron of half-width w has a closed form on one arc of half-width h, whose centre is d away.
     If the arcs overlap in one piece, they disagree on 2·max(d, |w − h|), which is the paper's
     Lemma 3.2. They disagree on 2(w + h) if they are disjoint, and on 2(circle − w − h) if they
     cover the circle together. The least of these three is always the one that applies.
@@ -130,8 +143,10 @@ def find_covered_spans(grid: Grid, genes: Ints, spans: Ints) -> int:
 def find_piece(grid: Grid, position: int) -> Any:
     """Return the record of `grid.pieces` that holds a position.
 
-    A piece is a stretch between two of the problem's ends. The search begins with the first piece
-    of the position's sector, and nearly always ends there or at the next.
+    A piece is a stretch between two ends of the problem's arcs. Its record has its `start`, its
+    `slope` (+1 outside the problem, −1 inside), and the slope's integral up to its start, as
+    `whole` and `part`. The search begins with the first piece of the position's sector, one of up
+    to 256 parts of the circle. It has to go past the next piece only if `grid.is_crowded`.
     """
     pieces = grid.pieces
     index = np.uint64(grid.first_pieces[np.uint64(position >> SECTOR_BITS)])
@@ -180,7 +195,7 @@ def _half_width(grid: Grid, genes: Ints, neuron: int) -> int:
     if grid.bend_index != FIXED:
         bend = genes[np.uint64(first_gene + grid.bend_index)] * grid.bend_unit
     elif grid.bias_index == FIXED:
-        return grid.straight_width
+        return grid.straight_width  # computed ahead, since bend and bias are both fixed
     bias = grid.bias
     margin = grid.bias_margin  # 1 − |b|
     if grid.bias_index != FIXED:
@@ -233,7 +248,8 @@ def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
 
     A neuron covers the cap of points whose height along its axis is at least cos(half-width). One
     neuron's loss is integrated. That of several is counted on the cloud, whose last row has the
-    labels. `heights` is working memory, as in `Scratch`.
+    labels. `heights` is working memory, as in `Scratch`. The axis has spherical coordinates: D − 2
+    tilts, which are the neuron's first genes and stand for πg/r, and then its angle.
     """
     radians_per_unit = 2 * math.pi / grid.circle
     cloud = grid.cloud
@@ -267,6 +283,6 @@ def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
 
 @inlined
 def _add_to_heights(heights: Floats, cloud: Floats, coordinate: int, component: float) -> None:
-    """Add one term to each point's dot product with an axis: that of this `component` of it."""
+    """Add one term to each point's height along an axis: its `coordinate` times the `component`."""
     for point in range(cloud.shape[1]):
         heights[0, point] += component * cloud[coordinate, point]

@@ -1,8 +1,14 @@
 """Finds the point of the grid that has the least loss, which is what runs aim at by default.
 
-There are three ways. One neuron is tried only where the ends of its arc are near the problem's. A
-small grid is searched in full. For several neurons on a large grid, a perfect point, one without
-loss, is put together from neurons that each fit an arc. Arcs are in units of π.
+A point, or state, is a row of integer genes from 0 to r that describe a network. Each neuron covers
+an arc of the circle: its angle gives the centre, and its bend and bias the half-width. The problem
+is a set of arcs too, and the loss is the size of the set on which the two disagree. In a `Space`,
+`angles` or `bias` is None if that parameter is free, and so has a gene. An `Arc` is in units of π.
+Losses and half-widths are in the grid's units, of which the circle has `grid.circle`.
+
+There are three ways to search. One neuron is tried only where the ends of its arc are near the
+problem's. A small grid is searched in full. For several neurons on a large grid, a perfect point,
+one without loss, is put together from neurons that each fit an arc.
 """
 
 from collections.abc import Iterable
@@ -23,8 +29,8 @@ _STATES_AT_ONCE = 1 << 18
 _NEARBY = range(-3, 5)  # the steps of the angle gene that are tried around an ideal angle
 # How many losses can be computed in about two seconds.
 _PLANE_BUDGET = 20_000_000
-_QUADRATURE_BUDGET = 300_000
-_CLOUD_BUDGET = 30_000
+_QUADRATURE_BUDGET = 300_000  # of one neuron on a sphere, each of which is an integral
+_CLOUD_BUDGET = 30_000  # of several neurons on a sphere, each of which is counted on a sample
 
 
 class BestPoint(NamedTuple):
@@ -53,6 +59,7 @@ def best_of_all(space: Space) -> BestPoint:
 
 
 def _evaluation_budget(space: Space) -> int:
+    """Return how many losses a search of this space may compute."""
     if space.dimension == 2:
         return _PLANE_BUDGET
     return _CLOUD_BUDGET if space.is_sampled else _QUADRATURE_BUDGET
@@ -67,22 +74,24 @@ def _best_among(space: Space, states: Ints) -> BestPoint:
 
 
 def _is_perfect(space: Space, best: BestPoint) -> bool:
-    """Return whether the point's loss ties with 0."""
+    """Return whether the point's loss is 0, up to the grid's slack for rounding."""
     return best.loss <= (space.grid.slack, 0)
 
 
 def _best_single_neuron(space: Space) -> BestPoint | None:
-    """Return the best neuron, if a search near the problem's ends is sure to find it in time."""
-    best = _best_near_corners(space, bias_genes=np.array([space.r // 2]))
+    """Return the best neuron, or None if a search near the problem's ends is unsure or too slow."""
+    no_bias = space.r // 2  # the gene for a bias of 0, or the nearest to it
+    best = _best_near_corners(space, bias_genes=np.array([no_bias]))
     if _is_perfect(space, best):
         return best
     if space.dimension > 2:
         return None
-    if space.bias is not None or not space.free_bend:
+    has_free_bias = space.bias is None
+    if not (has_free_bias and space.free_bend):
         return best
     # Both the bias and the bend set the half-width, so every bias has to be tried.
     corners = len(_promising_angles(space)) * 2 * len(space.arcs)
-    evaluations_per_bias = corners * (space.r.bit_length() + 4)
+    evaluations_per_bias = corners * (space.r.bit_length() + 4)  # a bisection, and a few more
     if evaluations_per_bias * space.r > _PLANE_BUDGET:
         return None
     return _best_near_corners(space, bias_genes=np.arange(space.r + 1))
@@ -91,9 +100,9 @@ def _best_single_neuron(space: Space) -> BestPoint | None:
 def _best_near_corners(space: Space, bias_genes: Ints) -> BestPoint:
     """Return the best neuron whose arc ends near the problem's ends.
 
-    In the plane the loss is piecewise linear in the two ends of the neuron's arc, and bends only
-    where one passes an end of the problem, so the best grid point lies near such a corner. If both
-    the bias and the bend are free, only these `bias_genes` are tried.
+    In the plane the loss is piecewise linear in the two ends of the neuron's arc. It has a corner
+    only where one of them passes an end of the problem, so the best grid point lies near such a
+    corner. If both the bias and the bend are free, only these `bias_genes` are tried.
     """
     names = space.gene_names
     states, ideal_widths = _corner_candidates(space, bias_genes)
@@ -116,7 +125,8 @@ def _corner_candidates(space: Space, bias_genes: Ints) -> tuple[Ints, Ints]:
     """
     names = space.gene_names
     grid = space.grid
-    template = np.full((len(bias_genes), len(names)), space.r // 2)  # tilts stay on the equator
+    # On a sphere, the gene r/2 keeps the neuron's further angles at π/2, in the problem's plane.
+    template = np.full((len(bias_genes), len(names)), space.r // 2)
     if space.bias is None:
         template[:, names.index("bias")] = bias_genes
     states = []
@@ -125,8 +135,9 @@ def _corner_candidates(space: Space, bias_genes: Ints) -> tuple[Ints, Ints]:
         at_angle = template.copy()
         if "angle" in names:
             at_angle[:, names.index("angle")] = angle
-        centre = 2 * angle * grid.bend_unit
-        offsets = {abs(int(end) - centre) for end in grid.pieces["start"][1:-1]}
+        centre = 2 * angle * grid.bend_unit  # the angle 2π·gene/r, since a bend unit is π/r
+        problem_ends = grid.pieces["start"][1:-1]
+        offsets = {abs(int(end) - centre) for end in problem_ends}
         distances = [min(offset, grid.circle - offset) for offset in offsets]
         for width in {0, grid.circle // 2, *distances}:
             states.append(at_angle)
@@ -139,7 +150,8 @@ def _promising_angles(space: Space) -> set[int]:
     if space.angles is not None:
         return {0}  # units are counted from the fixed angle
     ends = [end for arc in space.arcs for end in arc]
-    if space.gene_names[-1] == "angle":  # the width is fixed, so only one end of the arc can fit
+    has_fixed_width = space.gene_names[-1] == "angle"  # no gene for a bias or a bend follows it
+    if has_fixed_width:  # so only one end of the arc can fit
         any_state = np.zeros((1, len(space.moduli)), np.int64)
         half_width = Fraction(2 * int(half_widths(space, any_state)[0]), space.grid.circle)
         centres = {end + side * half_width for end, side in product(ends, (1, -1))}
@@ -186,13 +198,16 @@ def _build_perfect_point(space: Space) -> BestPoint | None:
 
 
 def _covering_neurons(space: Space, arc: Arc) -> list[_Neuron]:
-    """Return one neuron that fits the arc, or else two that cover it from its two ends."""
+    """Return one neuron that fits the arc, or else two that cover it from its two ends.
+
+    Either of the two is () if it was not found.
+    """
     neuron = _fitting_neuron(space, arc)
     if neuron:
         return [neuron]
     start, end = arc
-    # Without bias, a neuron with a free bend and a given end has every fourth length that is a
-    # multiple of π/r. A perceptron has just the length π.
+    # Without bias, the arcs that a neuron can cover from a given end differ in length by 4π/r, so
+    # the next three shorter multiples of π/r are tried. With a fixed bend, the only length is π.
     nearly_all = [end - start - Fraction(less, space.r) for less in (1, 2, 3)]
     lengths = [length for length in (Fraction(1), *nearly_all) if 0 < length < end - start]
     from_start = [(start, start + length) for length in lengths]

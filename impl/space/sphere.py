@@ -1,8 +1,10 @@
 """Loss on the sphere in D ≥ 3 dimensions, where a neuron covers a cap and a problem is wedges.
 
-A point's polar angle is its angle in the plane of the last two coordinates, and the point is
-positive if that lies in one of the problem's arcs. The loss of one cap is found by quadrature. That
-of several is counted on the cloud, a fixed sample of uniform points. Angles are in radians.
+A point's polar angle is its angle in the plane of the last two coordinates, the problem's plane.
+The point is positive if that angle lies in one of the problem's arcs, so each arc gives a wedge.
+A cap is the set of points within some angle, its radius, of its centre. The loss is the share of
+the sphere on which a network's caps and the wedges disagree. For one cap it is found by quadrature.
+For several it is counted on the cloud, a fixed sample of uniform points. Angles are in radians.
 """
 
 import math
@@ -93,12 +95,13 @@ def _cap_share(dimension: int, cosine: float, sine: float) -> float:
 
 @compiled_helper
 def _share_beyond(dimension: int, spread: float, radius: float, offset: float) -> float:
-    """Return the share of the sphere in a cap whose polar angle is `offset` to π past the centre's.
+    """Return the share of the sphere that lies in a cap, and at a polar angle from `offset` to π.
 
-    The cap's radius is at most π/2, and its centre projects to the length `spread` in the problem's
-    plane. The wall is the hyperplane at the polar angle `offset`. A cap that does not reach it
-    gives exactly 0, so plateaus stay flat. Otherwise the share is 1/2π times the integral of
-    `_integral_up_to`, from t = `first` to t = `last`.
+    Here polar angles are counted from that of the cap's centre. The cap's radius is at most π/2,
+    and its centre projects to the length `spread` in the problem's plane. The wall is the
+    hyperplane at the polar angle `offset`. A cap that does not reach it gives exactly 0, so that
+    equal losses come out equal. Otherwise the share is 1/(2π) times the integral that
+    `_integral_up_to` describes, from t = `first` to t = `last`.
     """
     wall = spread * math.sin(offset)  # the sine of the centre's distance from the wall
     sine = math.sin(radius)
@@ -122,7 +125,8 @@ def _integral_up_to(
     """Return ∫ S(α(t)) dt from t = last − length to t = last, by tanh-sinh quadrature.
 
     S(α) is the share of the sphere within α of a pole. `sine` and `cosine` are those of the cap's
-    radius, and tan α(t) = √(sine²·cos² t − wall²)/(cosine·cos t). The root vanishes at `last`.
+    radius, and `wall` is as in `_share_beyond`. Then tan α(t) = √(sine²·cos² t − wall²) divided by
+    cosine·cos t, and the root vanishes at `last`.
     """
     if length <= 0:
         return 0.0

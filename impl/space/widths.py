@@ -1,8 +1,9 @@
 """The half-width θ − arcsin(b sin θ) of the arc that a neuron of bend θ and bias b covers.
 
-With bias this is most of an iteration's cost. So the sine and the arcsine are each looked up at a
-nearby knot of a table, and corrected by a few terms of a series. That is faster than libm, right to
-a few last places of a float, and keeps its digits where the arcsine's argument nears ±1.
+The bend is an angle from 0 to π, and the bias lies from −1 to 1. Unless the bias is 0, this formula
+is most of the cost of a simulated iteration. So the sine and the arcsine are each looked up at a
+knot, which is a nearby angle in a table, and corrected by a few terms of a series. That is faster
+than libm, right to a few last places of a float, and keeps its digits where |b sin θ| nears 1.
 
 `fused_multiply_add(a, b, c)` is a·b + c with a single rounding, which is the same on every machine.
 """
@@ -14,14 +15,14 @@ import numpy as np
 from neurodrift.impl.insides.instructions import fused_multiply_add
 from neurodrift.impl.jit import inlined
 
-_KNOTS = 256  # to a radian, and to a unit of sine
+_KNOTS = 256  # how many rows the first table has for each radian, and the second for sines 0 to 1
 
 # Row k has the versine 1 − cos and the sine of the angle k/256.
 _ANGLES = np.arange(2 * _KNOTS) / _KNOTS
 _BY_ANGLE = np.column_stack([2 * np.sin(_ANGLES / 2) ** 2, np.sin(_ANGLES)])
 
 # Row k serves the sines from k/256 to (k + 1)/256. It has the angle in the middle of theirs, with
-# its sine and cosine. The angle of row 0 is 0 instead, so that no bias gives exactly no change.
+# its sine and cosine. The angle of row 0 is 0 instead, so that a bias of 0 gives exactly θ.
 _EDGES = np.arcsin(np.minimum(np.arange(_KNOTS + 2) / _KNOTS, 1))
 _MIDDLES = np.append(0, _EDGES[2:] + _EDGES[1:-1]) / 2
 _BY_SINE = np.column_stack([_MIDDLES, np.sin(_MIDDLES), np.cos(_MIDDLES)])
@@ -44,17 +45,16 @@ def biased_half_width(circle: int, bend: int, bias: float, margin: float) -> int
 
 @inlined
 def _versine(angle: float) -> float:
-    """Return 1 − cos(angle), for an angle from 0 to π/2.
+    """Return the versine, vers(angle) = 1 − cos(angle), for an angle from 0 to π/2.
 
     With the knot k just below the angle and the rest x, it is vers k + cos k·vers x + sin k·sin x.
     """
     index = np.uint64(np.int64(angle * _KNOTS))
     rest = fused_multiply_add(np.floor(angle * _KNOTS), -1 / _KNOTS, angle)
     square = rest * rest
-    rest_sine = fused_multiply_add(
-        rest * square, fused_multiply_add(square, 1 / 120, -1 / 6), rest
-    )  # x − x³/3! + x⁵/5!
-    # x²/2! − x⁴/4! + x⁶/6!
+    # sin x ≈ x − x³/3! + x⁵/5!
+    rest_sine = fused_multiply_add(rest * square, fused_multiply_add(square, 1 / 120, -1 / 6), rest)
+    # vers x ≈ x²/2! − x⁴/4! + x⁶/6!
     rest_versine = square * fused_multiply_add(
         square, fused_multiply_add(square, 1 / 720, -1 / 24), 1 / 2
     )

@@ -1,7 +1,8 @@
 """Cuts the runs of a simulation into chunks, and keeps some executor busy with them.
 
-A chunk is a range of consecutive runs. Its size adapts to how long runs take, so that results
-arrive steadily to be stored and shown, while the overhead of each chunk stays small.
+A `Job` is a simulation whose runs are numbered, and can be computed in any order. A chunk is a
+range of consecutive runs. Its size adapts to how long runs take, so that results arrive steadily to
+be stored and shown, while the overhead of each chunk stays small.
 """
 
 import time
@@ -15,9 +16,9 @@ import numpy as np
 from neurodrift.impl.arrays import Bools, Ints
 from neurodrift.impl.runs import Job
 
-_CHUNK_SECONDS = 0.25  # unless one run takes longer
+_CHUNK_SECONDS = 0.25  # how long a chunk should take, unless one run takes longer
 _MOST_GROWTH = 32  # by what factor a chunk may be larger than the last one that was timed
-_MOST_SHRINKAGE = 32  # and by what factor it is made smaller towards the end
+_MOST_SHRINKAGE = 32  # by what factor it may be below the usual size, as the runs come to an end
 
 
 class Chunk(NamedTuple):

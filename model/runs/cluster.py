@@ -1,7 +1,8 @@
 """Sends chunks of runs to a Dask scheduler. Dask itself repeats those of a worker that dies.
 
-A chunk is a range of consecutive runs of one job. The job travels pickled, with the user's code in
-it. Dask is an optional dependency, so it is imported only when it is needed.
+A job is a simulation whose runs are numbered, and a chunk is a range of consecutive runs. The job
+travels pickled, with the user's code in it. Dask is an optional dependency, so it is imported only
+when it is needed.
 """
 
 import pickle
@@ -66,7 +67,7 @@ class Cluster:
         )
 
     def result(self, future: Future[Chunk]) -> Chunk:
-        """Return a finished chunk. Bad input is raised as it is, and any other error explained."""
+        """Return a finished chunk, or raise its `InputError`, or else a `StorageError` for it."""
         from distributed import KilledWorker
 
         try:
@@ -123,7 +124,10 @@ def _user_modules(job: Job) -> list[ModuleType]:
 
 
 def _run_on_worker(pickled_job: bytes, digest: str, python: str, first: int, count: int) -> Chunk:
-    """Compute one chunk on a Dask worker. `digest` and `python` are the sender's versions."""
+    """Compute `count` runs from number `first` on. This is the task that a Dask worker runs.
+
+    `digest` is that of the sender's simulator source, and `python` is the sender's Python version.
+    """
     from distributed import Reschedule, get_worker
 
     _require_same_versions(digest, python)
@@ -133,7 +137,10 @@ def _run_on_worker(pickled_job: bytes, digest: str, python: str, first: int, cou
     is_over = threading.Event()
 
     def stop_if_cancelled() -> None:
-        """Dask cannot end a task that runs. It only marks one whose client has gone."""
+        """Set the flag that ends the runs, once Dask marks the task as cancelled.
+
+        Dask does so if the client has gone, but cannot itself end a task that runs.
+        """
         while not is_over.wait(_POLL_SECONDS):
             if task.state == "cancelled":
                 stop[0] = 1
@@ -172,5 +179,5 @@ def _load_and_compile(pickled_job: bytes) -> Job:
         raise StorageError(
             f"A worker cannot load your code: {error}. Install that module on every worker."
         ) from None
-    job.run(first=0, count=0)
+    job.run(first=0, count=0)  # asking for no runs only compiles
     return job

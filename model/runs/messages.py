@@ -11,7 +11,9 @@ StreamName = Literal["stdout", "stderr"]
 class Call(NamedTuple):
     """To a worker: call a function on an item."""
 
-    pickled: bytes  # the pair (function, item), apart so that a failure to load it can be answered
+    # The pair (function, item). It is pickled by itself, so that a worker which fails to load it
+    # can still read the message, and answer with the error.
+    pickled: bytes
 
 
 class Share(NamedTuple):

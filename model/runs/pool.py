@@ -63,7 +63,8 @@ class Pool:
     ) -> Iterator[tuple[int, _Value | WorkerDeath]]:
         """Yield (index, function(items[index])) for all items, in the order in which they finish.
 
-        What the function prints, reports as progress or raises happens in this process too.
+        What the function prints, reports as progress or raises is passed on to this process. If a
+        worker dies, a `WorkerDeath` stands in for the value of its item.
         """
         waiting = set(range(len(items)))
         busy: set[_Worker] = set()
@@ -90,7 +91,10 @@ class Pool:
         return self._workers[-1]
 
     def _next_answer(self) -> tuple["_Worker", Any]:
-        """Show the workers' reports until one returns or dies. Return it, with its outcome."""
+        """Return the next worker that finishes a call or dies, with its value or a `WorkerDeath`.
+
+        Meanwhile show what the workers print and report. An exception of a call is raised here.
+        """
         while True:
             sender, message = self._inbox.get()
             if message is None:
@@ -174,6 +178,7 @@ class _Worker:
         return self._process.wait()
 
     def _listen(self, answers: IO[bytes], inbox: _Inbox) -> None:
+        """Put each of the worker's messages into the inbox, and None once its pipe has closed."""
         with answers:
             for message in messages.receive(answers):
                 inbox.put((self, message))

@@ -1,6 +1,7 @@
 """Gets the runs of a simulation: from the store if it has them, else from threads or a cluster.
 
-The store files runs under their experiment, a digest of all that a run depends on but its number.
+A `Job` is a simulation whose runs are numbered, and each result is a row of integers. The store is
+a file that keeps runs under their experiment, a digest of all that a run depends on but its number.
 Runs are stored as they come, so that an interrupted command can go on.
 """
 
@@ -36,7 +37,7 @@ class Runner:
     """Runs the jobs of one command. It is a context manager, whose end stops all of its work.
 
     Args:
-        seed: the command's seed, from which callers derive the keys of their jobs.
+        seed: the command's seed, from which callers derive the seeds of their jobs.
         workers: how many threads compute runs. By default, one for each core.
         cluster: the address of a Dask scheduler, which then takes the place of the threads.
         out: the folder of the run store. Without one, no run is stored.
@@ -79,14 +80,18 @@ class Runner:
             self._resources.callback(self._store.flush)
 
     def flush(self) -> None:
-        """Store the runs that are waiting, so that other processes find them."""
+        """Write out the runs that the store holds in memory, so that other processes find them."""
         if self._store:
             self._store.flush()
 
     def require_memory_for_points(
         self, job: Job, remedy: str = "a smaller r, `cap` or `batch`"
     ) -> None:
-        """Raise if the random points that the job's runs may draw would not fit into memory."""
+        """Raise if the random points that the job's runs may draw would not fit into memory.
+
+        An online algorithm evaluates on all points that it has drawn, so a run has to keep them.
+        `remedy` is what the message advises the user to use.
+        """
         runs_at_once = 1 if self.cluster_address else self.workers
         needed = job.most_points * seen.BYTES_PER_POINT * runs_at_once
         if job.most_points > seen.MOST_POINTS or needed > _memory() // 2:
@@ -110,7 +115,7 @@ class Runner:
                 table[first : first + len(rows)] = rows
                 is_missing[first : first + len(rows)] = False
         if is_missing.any() and not self._cluster:
-            # No runs, which compiles the job, so that compiling is not timed as running.
+            # Asking for no runs only compiles the job, so that compiling is not timed as running.
             run_interruptibly(lambda stop: job.run(first=0, count=0, stop=stop))
 
         begun = time.perf_counter()
@@ -121,7 +126,7 @@ class Runner:
     def _compute_missing(
         self, job: Job, table: Ints, is_missing: Bools, experiment: str | None
     ) -> None:
-        """Fill the missing rows of the table, and store them if there is an experiment."""
+        """Fill the missing rows of the table, and store them under `experiment`, if given."""
         executor = self._cluster or self._threads
         label = f"{job.name}, r = {values.format_integer(job.r)}"
         with progress.task(label, int(is_missing.sum())) as advance:
@@ -137,7 +142,7 @@ class Runner:
             return None
         try:
             experiment = job.experiment()
-        except HiddenInputError as cause:
+        except HiddenInputError as cause:  # the user's code reads a file, the clock or the like
             self.notes.append(
                 f"The runs of {job.name} were computed anew, and are not stored: its code {cause}, "
                 "so a change could go unnoticed. Imports and files that are read at the top of "
@@ -149,7 +154,8 @@ class Runner:
     def _stored_runs(self, job: Job, experiment: str, runs: int) -> Iterator[tuple[int, Ints]]:
         """Yield the first number and the rows of each stored chunk that is known to be right.
 
-        Release 0.2.0 filed the runs of users' code without the prefix, and miscompiled some code.
+        Release 0.2.0 miscompiled some users' code. It filed their runs without `KEY_PREFIX`, and
+        those are used only if the job's code is of a kind that it compiled rightly.
         """
         assert self._store
         experiment_in_0_2 = experiment.removeprefix(migration.KEY_PREFIX)

@@ -41,7 +41,7 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
     sys.stdout = _Relay("stdout", outbox)
     sys.stderr = _Relay("stderr", outbox)
-    progress.listener.set(outbox.report_task)
+    progress.listener.set(outbox.report_task)  # the progress of every long task goes to the pool
     while True:
         try:
             function, item = pickle.loads(calls.get().pickled)
@@ -63,7 +63,7 @@ def _take_over_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _listen(requests: IO[bytes], calls: SimpleQueue[messages.Call]) -> None:
-    """Queue the pool's calls, and heed a new share at once, even while a call goes on."""
+    """Queue the pool's calls, and take on a new share of threads at once, even during a call."""
     global _thread_share
     for message in messages.receive(requests):
         if isinstance(message, messages.Share):
@@ -97,7 +97,10 @@ class _Outbox:
 
 
 class _Relay(io.TextIOBase):
-    """A stream whose text goes to that of the pool's process, which may be a notebook's."""
+    """A stand-in for stdout or stderr, which has the pool's process print its text.
+
+    The pool's own stream may be a notebook's, which no other process can write to.
+    """
 
     encoding = "utf-8"
 

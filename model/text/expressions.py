@@ -3,6 +3,10 @@
 There are two ways to evaluate one. Precisely, it is computed at one point, in fractions or narrow
 intervals. In floats, it is computed at many points at once, with a bound on the rounding error.
 A caller takes the fast way first, and the precise one where that bound leaves a doubt.
+
+A point is a value for each variable. A `Precise` is a fraction, or an interval of 90 digits. In the
+formula's tree, a `Node` is a number if it has a `value`, a variable if it has a `name`, and else an
+`operation` on its `arguments`.
 """
 
 import copy
@@ -69,9 +73,9 @@ class Expression:
     Args:
         text: what the user gave, which is text or a number.
         what: how messages name it, such as "The bound".
-        variables: the names of ours that it may use.
+        variables: the built-in variables that it may use, such as "r" for the problem size.
         condition: whether it must be a comparison. Otherwise it must be a number.
-        user: the names that the user's code or data define, which come before ours.
+        user: the names that the user's code or data define, which hide built-in ones.
     """
 
     def __init__(
@@ -194,7 +198,7 @@ def _evaluate_in_floats(node: Node, variable: Callable[[str], Rounded]) -> Round
 
 
 def _apply_with_error(function: Callable[..., Any], arguments: list[Rounded]) -> Rounded:
-    """Apply a function to uncertain arguments.
+    """Return a function's value at uncertain arguments, with its error.
 
     The error is twice the most that the result changes with each argument at either end of its
     range, plus the function's own rounding.
@@ -209,7 +213,8 @@ def _apply_with_error(function: Callable[..., Any], arguments: list[Rounded]) ->
 def _harmonic_in_floats(argument: Rounded) -> Rounded:
     """Return the harmonic number H(x) = ψ(x + 1) + γ, or NaN where x may be negative.
 
-    Its slope is below 2/(1 + x), which bounds the effect of the error of x.
+    Here ψ is the digamma function, and γ Euler's constant. The slope of H is below 2/(1 + x), which
+    bounds the effect of the error of x.
     """
     from scipy import special  # which is slow to import
 

@@ -156,7 +156,11 @@ def _fresh_imports(module: ModuleType, folder: Path) -> Iterator[None]:
 
 
 def _forget_user_modules(new_names: set[str], main_name: str, folder: Path) -> None:
-    """Drop from `sys.modules` the new modules that lie in the folder, and put back the packages."""
+    """Drop the user's modules among `new_names` from `sys.modules`, except those of packages.
+
+    The modules of packages in the folder join `_user_packages`, and all of those are put back.
+    `main_name` is the name of the module that was run.
+    """
     user_names = [name for name in new_names if _is_user_module(name, main_name, folder)]
     for name in user_names:
         module = sys.modules.pop(name)

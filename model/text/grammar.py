@@ -11,6 +11,10 @@ reading, or is refused with the two ways to write it. From the loosest binding t
     power       = ("+" | "-") power | atom ["^" power]
     atom        = number | name | "(" disjunction ")" | application
     application = function ["^" power] ("(" sum {"," sum} ")" | power)
+
+A name is built in, or defined by the user's code or data. The user's names are variables,
+parameters with fixed values, or unusable, with a reason. `HARMONIC` is the name H: `H(x)` is the
+harmonic number of x, and a bare `H` is a variable. A token `is_attached` if no space precedes it.
 """
 
 from fractions import Fraction
@@ -66,6 +70,7 @@ class _Parser:
         self.depth = 0  # of nesting
 
     def parse_all(self) -> Node:
+        """Return the tree of the whole expression, and refuse any token that is left over."""
         node = self.parse_disjunction()
         if self.peek() != END:
             raise self.error(f"'{self.peek().text}' is unexpected", "Check the signs and brackets")
@@ -84,7 +89,7 @@ class _Parser:
         return node
 
     def parse_comparison(self) -> Node:
-        """Read `a < b < c` as `a < b and b < c`."""
+        """Read a negation, comparisons or a plain sum. `a < b < c` is `a < b and b < c`."""
         if self.take_sign("not"):
             return self.combine("not", self.parse_comparison())
         left = self.parse_sum()
@@ -116,7 +121,7 @@ class _Parser:
             node = self.combine(operation, node, self.parse_power())
 
     def parse_power(self) -> Node:
-        """Read `-a^b` as 0 − a^b, and `a^b^c` as a^(b^c)."""
+        """Read an atom with any sign and exponent. `-a^b` is 0 − a^b, and `a^b^c` is a^(b^c)."""
         self.depth += 1
         if self.depth > _DEEPEST_NESTING:
             raise self.error("it is nested too deeply", "Simplify it")
@@ -133,7 +138,10 @@ class _Parser:
         return node
 
     def require_end_of_exponent(self, base: Node) -> None:
-        """Refuse `2^2n`, `2^n(n + 1)`, `n^1/2` and `H^2(x)`. `n^2(n + 1)` is a product."""
+        """Raise if it is unclear where the exponent that was just read ends.
+
+        This refuses `2^2n`, `2^n(n + 1)`, `n^1/2` and `H^2(x)`. `n^2(n + 1)` passes, as a product.
+        """
         last = self.peek(-1)
         following = self.peek()
         if base.name == HARMONIC and following.text == "(":
@@ -170,7 +178,8 @@ class _Parser:
         """Return the constant, the variable or the parameter's value that a name stands for."""
         name = token.text
         user = self.vocabulary.user
-        if token.kind == "name" and name in CONSTANTS:
+        is_built_in = token.kind == "name"
+        if is_built_in and name in CONSTANTS:
             return Node(name)
         if name in user.variables:
             return Node("variable", name=name)
@@ -183,7 +192,7 @@ class _Parser:
         return Node("variable", name=name)
 
     def require_no_application(self, name: str) -> None:
-        """Refuse the name just read as a factor, if it also reads as a function of what follows."""
+        """Raise if the name just read, taken for a number, may be a function of what follows."""
         following = self.peek()
         at_bracket = following.text == "("
         at_argument = following.is_name or following.kind == "number" or following.text == "^"
@@ -254,7 +263,8 @@ class _Parser:
         """Return whether the next token, or the one `ahead` of it, is the name of a function."""
         token = self.peek(ahead)
         following = self.peek(ahead + 1)
-        if token.kind == "user's name":  # only the function has a comma in its brackets
+        if token.kind == "user's name":
+            # Even if the user defines `min`, `min(a, b)` is the function: no product has a comma.
             return token.text in _FUNCTIONS_OF_SEVERAL and following.text == "("
         if token.text == HARMONIC and following.text == "(":
             return following.is_attached or HARMONIC not in self.vocabulary.variables
@@ -295,4 +305,5 @@ class _Parser:
         return self.error(f"{form} is ambiguous", f"Write {first_reading} or {second_reading}")
 
     def error(self, cause: str, remedy: str) -> InputError:
+        """Return the error which says that the expression cannot be read, why, and what to do."""
         return unreadable_error(self.subject, cause, remedy)

@@ -1,7 +1,7 @@
 """What the words of an expression stand for.
 
 A word may be several names run together, as `nlogn` is. Names that a user's code or data define
-come before ours: with a parameter `e`, that letter is not Euler's number.
+hide the built-in ones: with a parameter `e`, that letter is not Euler's number.
 """
 
 from collections.abc import Collection, Mapping
@@ -11,7 +11,8 @@ from fractions import Fraction
 FUNCTIONS = ("log", "ln", "log2", "sqrt", "abs", "min", "max")
 CONSTANTS = ("pi", "e")
 LOGIC = ("and", "or", "not")
-HARMONIC = "H"  # a function before a bracket, and else the size's harmonic number
+# Before a bracket it is the function H(x) = 1 + 1/2 + ... + 1/x, and else H of the problem size.
+HARMONIC = "H"
 
 _OTHER_SPELLINGS = {"π": "pi", "φ": "phi", "θ": "theta", "log_2": "log2", "log₂": "log2"}
 _LONGEST_PRODUCT = 3  # of names that are run together. A longer one is more likely a typo.
@@ -23,11 +24,12 @@ class UserNames:
 
     variables: Collection[str] = ()  # their values come with each evaluation
     parameters: Mapping[str, Fraction] = field(default_factory=dict)  # with their fixed values
-    # Names without one value, each with the cause and the remedy for a message.
+    # Names that a formula may not use, such as a parameter that has two values. Each has the cause
+    # and the remedy for a message.
     unusable: Mapping[str, str] = field(default_factory=dict)
 
     def __contains__(self, name: str) -> bool:
-        """Return whether a name has the user's meaning. An unusable one hides no function."""
+        """Return whether the user defines the name. An unusable `log`, say, stays the function."""
         if name in self.variables or name in self.parameters:
             return True
         return name in self.unusable and name not in FUNCTIONS
@@ -37,7 +39,7 @@ NO_USER_NAMES = UserNames()
 
 
 class Vocabulary:
-    """All names that one expression may use: these variables of ours, and the user's names."""
+    """All names that one expression may use: the built-in ones with `variables`, and the user's."""
 
     def __init__(self, variables: Collection[str], user: UserNames) -> None:
         self.user = user
@@ -48,7 +50,10 @@ class Vocabulary:
         self._known_words = sorted({*self.usable, *user.unusable, *spellings})
 
     def readings(self, word: str) -> list[list[str]]:
-        """Return up to two ways to read a word as a list of names: `nlogn` is `n log n`."""
+        """Return up to two ways to read a word as a list of names: `nlogn` is `n log n`.
+
+        No reading means that the word is unknown, and two that it is ambiguous.
+        """
         if word in self.user:
             return [[word]]
         if word == "pi" and "p" in self.user and "i" in self.user:
@@ -66,7 +71,7 @@ class Vocabulary:
     def _shortest_splits(self, word: str) -> list[list[str]]:
         """Return the two ways to cut a word into the fewest known words, or as many as there are.
 
-        Each ending of the word is solved in turn, from the shortest on.
+        It is dynamic programming over the word's suffixes, from the shortest on.
         """
         splits_from: dict[int, list[list[str]]] = {len(word): [[]]}
         for start in reversed(range(len(word))):

@@ -23,7 +23,8 @@ _intervals.dps = 90
 _floats = MPContext()
 _floats.dps = 110
 
-_MOST_BITS = 20_000  # of a power
+# A power whose fraction needs more bits becomes an interval. One above about 2^this is refused.
+_MOST_BITS = 20_000
 _MOST_HARMONIC_TERMS = 256  # that are summed as fractions
 _ARITHMETIC: dict[str, Callable[[Precise, Precise], Precise]] = {
     "+": operator.add,
@@ -34,7 +35,10 @@ _ARITHMETIC: dict[str, Callable[[Precise, Precise], Precise]] = {
 
 
 def interval_around(value: Fraction) -> Interval:
-    """Return an interval that holds a real number of modest size, given 100 digits of it."""
+    """Return the interval value ± 10^−85.
+
+    It holds any real number of modest size of which `value` has the first 100 digits.
+    """
     return _to_interval(value) + _intervals.mpf([-1, 1]) / 10**85
 
 
@@ -59,8 +63,9 @@ def sign(value: Precise) -> int:
 def apply(operation: str, left: Precise = None, right: Precise = None) -> Precise:
     """Return the result of a constant, a function or an arithmetic sign, such as "pi" or "+".
 
-    Raises `ArithmeticError` where it is undefined or absurdly large. The error's text is a clause
-    for a message.
+    A constant takes no operand, and a function of one argument only `left`. "H" is the harmonic
+    number, and "log" and "ln" are both natural. Raises `ArithmeticError` where the result is
+    undefined or absurdly large. The error's text is a clause for a message.
     """
     if operation in ("pi", "e"):
         return +getattr(_intervals, operation)  # the + turns mpmath's constant into an interval
@@ -109,7 +114,7 @@ def _logarithm(value: Precise, is_binary: bool) -> Interval:
 
 @lru_cache(maxsize=1024)
 def _harmonic(count: Precise) -> Precise:
-    """Return 1 + 1/2 + ... + 1/count. Between whole numbers it is ψ(count + 1) + γ."""
+    """Return 1 + 1/2 + ... + 1/count. In general it is digamma(count + 1) + Euler's γ."""
     if sign(count) < 0:
         raise ArithmeticError("it takes the harmonic number of a negative number")
     if sign(count) == 0:
@@ -127,7 +132,7 @@ def _harmonic(count: Precise) -> Precise:
 
 
 def _power(base: Precise, exponent: Precise) -> Precise:
-    """Return base^exponent, with 0^0 = 1. A whole power of a fraction is one too, if not huge."""
+    """Return base^exponent, with 0^0 = 1. A whole power of a fraction is exact, unless huge."""
     numerator_bits = midpoint(base).numerator.bit_length()
     denominator_bits = midpoint(base).denominator.bit_length()
     exponent_size = abs(midpoint(exponent))

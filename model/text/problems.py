@@ -18,7 +18,11 @@ _MOST_ARCS = 32
 
 
 def parse_problem(problem: str) -> Arcs:
-    """Return disjoint arcs in order. Each starts in [0, 2), and the last may end past 2."""
+    """Return the problem's arcs as pairs (start, end), disjoint and in order.
+
+    Each starts in [0, 2), and the last may end past 2. `fraction:C` is one arc from 0, which takes
+    the share C of the circle.
+    """
     kind, colon, detail = _NAMED.get(problem, problem).partition(":")
     if colon and kind == "fraction":
         share = values.parse_number(detail, "The fraction")

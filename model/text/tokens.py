@@ -1,7 +1,9 @@
 """Cuts an expression into numbers, names and signs.
 
 Typographic forms such as `n²` or `≤` become plain ones. A word may be several names, as `nlogn` is,
-and one that has two readings is refused. In this file, `subject` names the expression in messages.
+and one that has two readings is refused. `subject` names the expression in messages. `vocabulary`
+has the names that it may use: built-in ones, and in `user` those that the user's code or data
+define. Its `readings(word)` are the ways to cut a word into such names, two at most.
 """
 
 import re
@@ -88,7 +90,10 @@ def _plain_form(text: str, vocabulary: Vocabulary) -> str:
 
 
 def _require_one_number(match: re.Match[str], subject: str, vocabulary: Vocabulary) -> None:
-    """Refuse `2e1` if e1 is a variable, and `2e-1`, which a theorist writes for 2e − 1."""
+    """Raise if the e of a number's exponent could also begin a name.
+
+    This refuses `2e1` if the user defines e1, and `2e-1`, which a theorist writes for 2e − 1.
+    """
     digits = match["digits"]
     exponent = match["exponent"]
     word = _WORD.match(match.string, match.end("digits"))  # the exponent, if it is read as a name

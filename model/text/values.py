@@ -22,7 +22,7 @@ SizesLike = int | str | Iterable[int | str]  # problem sizes as a user may give 
 LOST_POWER_HINT = "cmd.exe drops a ^ outside double quotes: write ** in its place."
 
 _LARGEST_SIZE = 2**60
-_MOST_DOUBLINGS = 60
+_MOST_DOUBLINGS = 60  # in a range of sizes
 _MOST_SIZES = 1000
 _LONGEST_TEXT = 80  # of a number, and of a value that a message quotes
 _MOST_LISTED_NAMES = 25
@@ -107,7 +107,7 @@ def parse_number_range(text: str, what: str, most: int) -> list[Fraction]:
             f"The range {quote(text)} does not say how many values it has. Write {text.strip()}:9."
         )
     low, high = (parse_number(end, what) for end in ends.split("..", 1))
-    gaps = parse_integer(count, "The number of values", 2, most) - 1
+    gaps = parse_integer(count, "The number of values", least=2, most=most) - 1
     return [low + (high - low) * index / gaps for index in range(gaps + 1)]
 
 
@@ -143,9 +143,9 @@ def _require_no_grouped_digits(text: str) -> None:
 
 
 def sizes_from_r_or_n(r: Any, n: Any, required: bool = True) -> Any:
-    """Return the sizes, unread, from whichever of the two options r and n has them.
+    """Return whichever of r and n is not None, unparsed. They are two names for the problem sizes.
 
-    Both may be None only if the sizes are not `required`.
+    Raises `InputError` if both are given, or if neither is and the sizes are `required`.
     """
     has_both = r is not None and n is not None
     has_neither = r is None and n is None
@@ -156,7 +156,7 @@ def sizes_from_r_or_n(r: Any, n: Any, required: bool = True) -> Any:
 
 def parse_size(value: NumberLike) -> int:
     """Return one problem size, which is from 2 to 2^60."""
-    return parse_integer(value, "The size r =", 2, _LARGEST_SIZE)
+    return parse_integer(value, "The size r =", least=2, most=_LARGEST_SIZE)
 
 
 def parse_sizes(value: SizesLike) -> tuple[int, ...]:
@@ -184,7 +184,7 @@ def _size_range(text: str) -> list[int]:
     low, high = map(parse_size, ends.split("..", 1))
     if low > high:
         raise InputError(f"The sizes {quote(text)} run downwards. Put the smaller one first.")
-    doublings_per_size = parse_integer(stride or 1, "The stride", 1, _MOST_DOUBLINGS)
+    doublings_per_size = parse_integer(stride or 1, "The stride", least=1, most=_MOST_DOUBLINGS)
     candidates = [low << power for power in range(0, _MOST_DOUBLINGS + 1, doublings_per_size)]
     in_range = [candidate for candidate in candidates if candidate <= high]
     if len(in_range) == 1 and low < high:
@@ -261,7 +261,7 @@ def format_integer(value: int) -> str:
 
 
 def number_namesakes(names: Iterable[str]) -> list[str]:
-    """Return the names with its position added to each repeat, so that tables tell them apart."""
+    """Return the names made distinct for a table: `a, b, a` becomes `a, b, a (3)`, by position."""
     numbered = []
     seen = set()
     for position, name in enumerate(names, start=1):
