@@ -6,8 +6,9 @@ Three files serve all of neurodrift's compiled code:
 - `cache` makes numba's cache on disk safe against damage.
 - `linking` spares LLVM from optimising a helper once for each of its callers.
 
-The other files compile a user's function under the checks of the allow-list. They work on numba's
-intermediate representation (IR) of the function, in this order:
+The other files compile a user's function under the checks of the allow-list, which has the
+constructs that may be compiled, and their *guards*: tests at run time for the cases that might
+differ from Python. They work on numba's intermediate representation (IR), in this order:
 
 - `preparing`, with `array_literals` and `unset`, edits the IR before numba infers its types.
 - `reading` turns each typed statement into a plain `Operation`, which `operations` defines.

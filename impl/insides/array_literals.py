@@ -2,6 +2,11 @@
 
 The list would take as long to build as the array. So a literal list becomes a tuple, and the items
 of a comprehension over a range go straight into the array.
+
+The IR is numba's intermediate representation of a function: blocks of simple statements. In it,
+`definition` gives the one expression that is assigned to a variable, `constant_value` gives the
+Python object behind a global, and `assigned_expression(statement, op)` gives the statement's right
+side if that is of the kind `op`, or else None.
 """
 
 import operator
@@ -34,12 +39,12 @@ class _Comprehension(NamedTuple):
     start: ir.Assign  # makes the empty list
     append: ir.Assign  # calls the list's `append`
     finish: ir.Assign  # calls `np.array`
-    range_variable: ir.Var
+    range_variable: ir.Var  # holds the range that the loop goes over
     plumbing: list[ir.Assign]  # the statements that copy the list, or look up its `append`
 
 
 def avoid_lists(function: ir.FunctionIR) -> None:
-    """Make a tuple of each literal that goes into `np.array`, and an array of a comprehension."""
+    """Edit each `np.array([...])` in place: a literal becomes a tuple, a comprehension a loop."""
     for statement in list(assignments(function)):
         call = assigned_expression(statement, "call")
         if not (call and call.args and constant_value(function, call.func) is np.array):
@@ -93,10 +98,16 @@ def _find_comprehension(function: ir.FunctionIR, finish: ir.Assign) -> _Comprehe
     appends = [use for use in statements(function) if bound_append in variables_read(use)]
     if len(appends) != 1 or not assigned_expression(appends[0], "call"):
         return None
-    range_variable = _looped_range(function, start, appends[0], finish)
+    range_variable = _looped_range(function, start=start, append=appends[0], finish=finish)
     if range_variable is None:
         return None
-    return _Comprehension(start, appends[0], finish, range_variable, [*copies, *lookups])
+    return _Comprehension(
+        start=start,
+        append=appends[0],
+        finish=finish,
+        range_variable=range_variable,
+        plumbing=[*copies, *lookups],
+    )
 
 
 def _looks_up_append(statement: ir.Stmt) -> bool:
@@ -107,7 +118,7 @@ def _looks_up_append(statement: ir.Stmt) -> bool:
 def _looped_range(
     function: ir.FunctionIR, start: ir.Assign, append: ir.Assign, finish: ir.Assign
 ) -> ir.Var | None:
-    """Return the range of the one loop that is around `append` but not around the other two.
+    """Return the range of the one loop that is around `append`, but not `start` or `finish`.
 
     The result is None if there is no such loop, or if it goes over something else than a range.
     """
@@ -147,7 +158,7 @@ def _fill_directly(function: ir.FunctionIR, comprehension: _Comprehension) -> No
     for ... in range_variable:
         array[count] = item
         count += 1
-    result = filled_part(array, count)
+    result = filled_part(array, count)  # which is array[:count]
     """
     start, append, finish, range_variable, plumbing = comprehension
     block = entry_block(function)
@@ -157,6 +168,7 @@ def _fill_directly(function: ir.FunctionIR, comprehension: _Comprehension) -> No
     def assign_call(
         target: ir.Var, callee: Callable[..., Any], *arguments: ir.Var
     ) -> list[ir.Stmt]:
+        """Return the statements for `target = callee(*arguments)`."""
         load, call = make_call(callee, list(arguments), block, loc)
         return [load, ir.Assign(call, target, loc)]
 

@@ -25,6 +25,7 @@ class _CacheFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
     """The index and the data files of one function. A key stands for one compiled version."""
 
     def save(self, key: Hashable, data: Any) -> None:
+        """Write the compiled version to a file named by its digest, and enter that in the index."""
         content = self._dump(data)
         name = self._file_name(content)
         with self._open_for_write(self._data_path(name)) as stream:
@@ -63,6 +64,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         self._cache_file = _CacheFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Save one compiled version, or do nothing if the disk refuses it."""
         with suppress(OSError):  # such as a full disk
             super().save_overload(signature, compiled)
 
@@ -77,4 +79,5 @@ def uncompiled_c_function(
     function: Callable[..., Any], signature: str, options: dict[str, Any]
 ) -> ccallback.CFunc:
     """Return what `numba.cfunc` gives, but not compiled yet, so that `enable` can come first."""
+    # The empty dictionary is numba's `locals`: no variable's type is fixed in advance.
     return ccallback.CFunc(function, sigutils.normalize_signature(signature), {}, options)

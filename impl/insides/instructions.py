@@ -3,6 +3,10 @@
 Each is a numba intrinsic. Compiled code calls it with values, and its docstring describes that
 call. Its definition runs at compile time instead: it gets the types of those values, and returns
 the call's signature together with a function `generate`, which emits the LLVM instructions.
+
+In a definition, `_` is numba's typing context, and a signature is written
+`result_type(*argument_types)`. In `generate`, `args` are the LLVM values of the call's arguments. A
+*word* is an integer of 64 bits.
 """
 
 from collections.abc import Callable
@@ -19,8 +23,8 @@ from numba.np.unsafe import ndarray
 # What the definition of an intrinsic returns: its signature, and the generator of its code.
 Definition = tuple[Any, Callable[..., Any]]
 
-leading_zeros = numbers.leading_zeros
-to_fixed_tuple = ndarray.to_fixed_tuple
+leading_zeros = numbers.leading_zeros  # how many 0 bits an integer has above its highest 1
+to_fixed_tuple = ndarray.to_fixed_tuple  # (array, n): its first n items as a tuple, for constant n
 
 
 def instruction(define: Callable[..., Definition | None]) -> Any:
@@ -100,7 +104,10 @@ def library_power(_: Any, base: types.Type, exponent: types.Type) -> Definition:
 
 @instruction
 def rarely(_: Any, condition: types.Type) -> Definition:
-    """Return the condition, and tell LLVM that the registers are better spent on its opposite."""
+    """Return the condition, and tell LLVM that it is seldom true.
+
+    LLVM then spends the registers on the code for the other case.
+    """
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
         function_type = ir.FunctionType(ir.VoidType(), [])
@@ -118,6 +125,7 @@ def is_flag_set(_: Any, flag: types.Type) -> Definition:
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
         first_item = context.make_array(signature.args[0])(context, builder, args[0]).data
+        # The weakest atomic ordering, at an alignment of 8 bytes.
         value = builder.load_atomic(first_item, "monotonic", 8, typ=ir.IntType(64))
         return builder.icmp_signed("!=", value, value.type(0))
 
@@ -141,6 +149,7 @@ def stack_words(_: Any, count: types.Type) -> Definition:
 
 
 def _generate_pointer(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Any:
+    """Emit the cast of the first argument, an address, to the call's result type."""
     return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
 
 

@@ -27,11 +27,11 @@ class _UnoptimisedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     _final_module: binding.ModuleRef
 
     def _optimize_functions(self, module: binding.ModuleRef) -> None:
-        """Do only the part of numba's method that linking needs."""
+        """Only set the module's data layout, which is all of numba's method that linking needs."""
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        """Leave the optimising to the function that links the helper in."""
+        """Do nothing, and so leave the optimising to the function that links the helper in."""
 
     def _finalize_final_module(self) -> None:
         """Make machine code of the shared variables alone, and keep the whole module for later."""
@@ -49,6 +49,7 @@ class Pipeline(compiler.Compiler):  # type: ignore[misc]
     """The `pipeline_class` for `numba.njit` of a helper. Python cannot call the result."""
 
     def compile_extra(self, function: FunctionType) -> compiler.CompileResult:
+        """Compile the function as numba does, but into a library that is not optimised."""
         target_codegen = self.state.targetctx.codegen()
         self.state.library = _UnoptimisedLibrary(target_codegen, function.__qualname__)
         return super().compile_extra(function)

@@ -1,8 +1,13 @@
 """A numba pipeline that compiles each operation of a user's function as the allow-list plans it.
 
-Lowering is numba's word for turning typed statements into LLVM instructions. Here it also emits
+The allow-list has the constructs that may be compiled, and `Rules` speaks for it. Each typed
+statement is read as an `Operation`, `result = function(*operands)`, and the rules answer with a
+`Plan`. That has the guards on the operands and on the result, perhaps a `replacement` for numba's
+version of the function, and the `conversions` of operands that numba stores as another type.
+
+Lowering is numba's word for turning typed statements into LLVM instructions. Here it also emits the
 guards: tests at run time, which raise wherever compiled code might differ from Python. The caller
-then gives up its step, and Python repeats it.
+then *gives up* its step, and Python repeats it.
 """
 
 from collections.abc import Sequence
@@ -36,7 +41,8 @@ _WORD = llvm.IntType(64)
 _RULES = "neurodrift_rules"
 _UNLOWERED = "neurodrift_unlowered"  # the ids of the statements that `_GuardedLower` has yet to see
 
-# An exception's message does not reach Python, so a guard leaves the index of its cause here.
+# An exception's message does not reach Python. So `_CAUSES` has a text for each guard that was
+# emitted, and a guard that holds writes its index into `_LAST_CAUSE`. The index 0 means none.
 _CAUSES: list[str | None] = [None]
 _LAST_CAUSE = np.zeros(1, np.int64)
 
@@ -96,10 +102,11 @@ class _GuardedLower(lowering.Lower):  # type: ignore[misc]
         return register
 
     def _guard_operands(self, operation: Operation, plan: Plan) -> None:
+        """Emit the plan's guards on the operands' conversions, and then on the operands."""
         for position, target_type in plan.conversions:
             source = self._load(operation.operands[position], may_be_none=plan.takes_none)
             self._guard_conversion(source, target_type, operation.place)
-        if plan.takes_none:
+        if plan.takes_none:  # the operands are only handed on, so even None is fine
             return
         operands = [self._load(operand) for operand in operation.operands]
         for guard in plan.guards:
@@ -109,7 +116,7 @@ class _GuardedLower(lowering.Lower):  # type: ignore[misc]
 
     def _guard_conversion(self, source: _Value, target: types.Type, place: str) -> None:
         """Emit guards against a value that changes when numba stores it as the type `target`."""
-        if isinstance(source.type, types.UndefVar):  # a saved variable that was never set
+        if isinstance(source.type, types.UndefVar):  # an unset variable that a comprehension saves
             return
         if isinstance(target, types.Optional) and not isinstance(source.type, types.Optional):
             target = types.none if source.type == types.none else target.type
@@ -125,6 +132,7 @@ class _GuardedLower(lowering.Lower):  # type: ignore[misc]
         self, statement: ir.Assign, target_type: types.Type, operation: Operation
     ) -> None:
         """Raise if numba converts the result to its variable's type, where no guard can see it."""
+        # A plain copy is guarded as a conversion, and ADVANCE only hands on a loop's next item.
         if not isinstance(statement.value, ir.Expr) or operation.function == Syntax.ADVANCE:
             return
         signature = self.fndesc.calltypes.get(statement.value)
@@ -140,6 +148,7 @@ class _GuardedLower(lowering.Lower):  # type: ignore[misc]
         return value
 
     def _cast(self, value: _Value, target: types.Type) -> _Value:
+        """Emit the conversion of a value to the type `target`."""
         return _Value(self.context.cast(self.builder, value.register, value.type, target), target)
 
     def _call(self, function: Any, arguments: Sequence[_Value]) -> _Value:
@@ -182,6 +191,7 @@ class _PreparingPass(compiler_machinery.FunctionPass):  # type: ignore[misc]
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        # This inlines nested functions, checks the constants, and guards unset variables.
         preparing.prepare(state.func_ir, state.metadata[_RULES])
         return True  # the function has changed
 
@@ -221,6 +231,7 @@ def pipeline(rules: Rules) -> type:
 
     class Pipeline(linking.Pipeline):
         def define_pipelines(self) -> list[compiler_machinery.PassManager]:
+            """Return one pipeline of `_PASSES`, and leave the rules where the passes find them."""
             self.state.metadata[_RULES] = rules
             manager = compiler_machinery.PassManager("neurodrift")
             for compiler_pass in _PASSES:
@@ -229,6 +240,7 @@ def pipeline(rules: Rules) -> type:
             return [manager]
 
         def compile_extra(self, function: FunctionType) -> Any:
+            """Compile the function, and raise unless every statement went through our lowering."""
             function.__code__ = preparing.code_for_numba(function.__code__)
             result = super().compile_extra(function)
             metadata = self.state.metadata

@@ -1,8 +1,9 @@
 """A typed function as a list of operations, and the plans by which those are compiled.
 
-These plain values are all that passes between numba's private classes and the allow-list, which is
-the list of constructs that may be compiled. The compiler describes each statement as an
-`Operation`, and the allow-list answers with a `Plan` or with `NotAllowedError`.
+The function is a user's, and the *allow-list* has the constructs of it that may be compiled. These
+plain values are all that passes between numba's private classes and that list. The compiler
+describes each statement as an `Operation`, and the allow-list answers with a `Plan` or with
+`NotAllowedError`.
 """
 
 from collections.abc import Sequence
@@ -26,7 +27,7 @@ class Syntax(Enum):
     RETURN = "a return"
     TUPLE = "a tuple"
     LIST = "a list"
-    ADVANCE = "a loop's next item"
+    ADVANCE = "a loop's next item"  # also an unpacked item, or the look-up of a method
     UNPACK = "unpacking"
     CALL = "a call of compiled code"
     UNKNOWN = "this statement"
@@ -65,7 +66,7 @@ class Operation(NamedTuple):
 
 
 class Guard(NamedTuple):
-    """A test at run time. Where it holds, compiled code gives up, and Python takes the step."""
+    """A test at run time. Where it holds, compiled code raises, and Python repeats the call."""
 
     cause: str  # what the user is told
     test: Any  # a compiled function that returns a truth value
@@ -84,14 +85,14 @@ class Plan(NamedTuple):
     replacement: Any = None  # a compiled function of the operands, in place of numba's version
     # Operands that numba converts without being asked: each one's position, and its new type.
     conversions: Sequence[tuple[int, types.Type]] = ()
-    takes_none: bool = False  # otherwise Python takes the step if an operand is None
+    takes_none: bool = False  # whether an operand may be None. If not, None goes to Python.
 
 
 class Rules(Protocol):
     """What the compiler asks about one function. Each method may raise `NotAllowedError`."""
 
     def admit(self, constant: Any, place: str) -> None:
-        """Check a global, a literal or a module's attribute, before any type is known."""
+        """Raise unless compiled code may use this global, literal or attribute of a module."""
 
     def plans(self, operations: Sequence[Operation]) -> list[Plan]:
         """Return one plan for each operation of the function."""
@@ -99,11 +100,11 @@ class Rules(Protocol):
     def conversion_guards(
         self, source: types.Type, target: types.Type, place: str
     ) -> Sequence[Guard]:
-        """Return the guards under which a value stays the same when it gets another type."""
+        """Return the guards that hold wherever a value would change as the type `target`."""
 
 
-# The edits before type inference put calls of these placeholders into a function. The allow-list
-# has an entry for each, which gives it its meaning.
+# The compiler puts calls of these placeholders into a function, before types are inferred. The
+# allow-list has an entry for each, which gives it its code.
 
 
 def negative_power(base: Any, exponent: int) -> float:
@@ -112,10 +113,10 @@ def negative_power(base: Any, exponent: int) -> float:
 
 
 def filled_part(array: Any, count: int) -> Any:
-    """Stand for `np.array` of a comprehension, whose `count` items went straight into an array."""
+    """Stand for `array[:count]`, after a comprehension wrote `count` items into the array."""
     raise NotImplementedError("only compiled code calls this")
 
 
 def require_set(is_set: bool) -> None:
-    """Stand before each reading of a local variable that may not have a value yet."""
+    """Stand for a test of a local variable's flag: if it has no value yet, Python takes over."""
     raise NotImplementedError("only compiled code calls this")

@@ -2,6 +2,12 @@
 
 They take the place of numba's own edits, which also drop statements that look dead to them, and
 turn lists into arrays where that is only mostly right.
+
+The IR is numba's intermediate representation: blocks of simple statements. In it, `definition`
+gives the one expression that is assigned to a variable, from a table that `refresh_definitions`
+renews. `constant_value` gives the Python object behind a literal or a global.
+`assigned_expression(statement, op)` gives the right side if that is of the kind `op`, or else None.
+The *allow-list*, for which `Rules` speaks, has the constructs that may be compiled.
 """
 
 import dis
@@ -51,14 +57,14 @@ def prepare(function: ir.FunctionIR, rules: Rules) -> None:
     _make_negative_powers_floats(function)
     _spell_out_dtypes(function)
     refresh_definitions(function)
-    array_literals.avoid_lists(function)
-    unset.guard_readings(function, outer_names)
+    array_literals.avoid_lists(function)  # in `np.array([...])`
+    unset.guard_readings(function, outer_names)  # of variables that may have no value yet
     refresh_definitions(function)
     postproc.PostProcessor(function).run()
 
 
 def code_for_numba(code: CodeType) -> CodeType:
-    """Return the bytecode as numba is to read it.
+    """Return the bytecode as numba is to read it: without exception handlers.
 
     Raises `NotAllowedError` for a statement that no entry of the allow-list could judge.
     """
@@ -105,7 +111,7 @@ def _inline_nested_functions(function: ir.FunctionIR) -> None:
         if nested:
             _require_inlinable(nested)
         if nested or isinstance(constant_value(function, statement.value), CodeType):
-            statement.value = ir.Const(..., statement.loc)  # nothing on the allow-list takes this
+            statement.value = ir.Const(..., statement.loc)  # no operation on `...` is allowed
     ir_utils.remove_dels(function.blocks)
     function.blocks = ir_utils.rename_labels(function.blocks)
     ir_utils.fixup_var_define_in_scope(function.blocks)
@@ -122,10 +128,11 @@ def _inline_next_call(function: ir.FunctionIR) -> bool:
             if not is_expression(callee, "make_function"):
                 continue
             _require_inlinable(callee)
-            # The function's name is still read here, which fails if its definition was skipped.
+            # Python fails at this call if a branch skipped the `def`. So keep a reading of the
+            # function's name, which is later guarded like that of any unset variable.
             reading = ir.Expr.build_tuple([call.func], call.loc)
             block.body.insert(index, ir.Assign(reading, block.scope.make_temp(call.loc), call.loc))
-            _inline(function, block, index + 1, callee)
+            _inline(function, block, index=index + 1, nested=callee)
             return True
     return False
 

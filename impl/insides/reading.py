@@ -1,6 +1,11 @@
 """Translates the typed statements of numba's IR into `Operation`s, which the allow-list judges.
 
-A statement that is not understood here becomes `Syntax.UNKNOWN`, which is never compiled.
+The IR is numba's intermediate representation of a user's function, and the allow-list has the
+constructs that may be compiled. An `Operation` is `result = function(*operands)`, with its place in
+the source. Its function is a Python function, a `Method`, an `Attribute`, or a piece of `Syntax`.
+`Syntax.ADVANCE` hands on a loop's next item, an unpacked item or a bound method, and `Syntax.CALL`
+is a call of compiled code. A statement that is not understood here becomes `Syntax.UNKNOWN`, which
+is never compiled.
 """
 
 import operator
@@ -58,12 +63,14 @@ class OperationReader:
         return unknown
 
     def _read_assigned_value(self, unknown: Operation, value: Any) -> Operation:
+        """Return the operation for `result = value`. An omitted argument keeps its default."""
         if isinstance(value, ir.Var):
             return self._fill(unknown, Syntax.COPY, value)
         if isinstance(value, ir.Arg):
             declared = self._typemap[f"arg.{value.name}"]
             default = declared.value if isinstance(declared, types.Omitted) else NOT_CONSTANT
             return unknown._replace(function=Syntax.ARGUMENT, value=default)
+        # The Python object behind a literal, a global or a module's attribute.
         constant = constant_value(self._function, value)
         if constant is not NOT_CONSTANT:
             return unknown._replace(function=Syntax.CONSTANT, value=constant)
@@ -116,6 +123,7 @@ class OperationReader:
         return self._fill(unknown, Attribute(expression.attr), expression.value)
 
     def _read_call(self, unknown: Operation, call: ir.Expr) -> Operation:
+        """Return the operation for a call of compiled code, of a method, or of a known function."""
         keywords = dict(call.kws)
         arguments = [*call.args, *keywords.values()]
         callee_type = self._typemap[call.func.name]
@@ -125,7 +133,7 @@ class OperationReader:
         if call.vararg or call.varkwarg:
             return unknown
         unknown = unknown._replace(keywords=tuple(keywords))
-        lookup = definition(self._function, call.func)
+        lookup = definition(self._function, call.func)  # for a method: the expression `owner.name`
         if isinstance(callee_type, types.BoundFunction) and isinstance(lookup, ir.Expr):
             # Compiled code keeps the object itself in the variable of its bound method.
             receiver = Variable(call.func.name, callee_type.this)
@@ -136,6 +144,7 @@ class OperationReader:
         return self._fill(unknown, callee, *arguments)
 
     def _fill(self, unknown: Operation, function: Any, *operands: ir.Var) -> Operation:
+        """Return the operation with this function and these operands filled in."""
         return unknown._replace(function=function, operands=tuple(map(self._variable, operands)))
 
     def _variable(self, variable: ir.Var) -> Variable:

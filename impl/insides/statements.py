@@ -43,8 +43,9 @@ def assigned_expression(statement: ir.Stmt, op: str) -> ir.Expr | None:
 def definition(function: ir.FunctionIR, variable: ir.Var) -> Any:
     """Return what is assigned to the variable, followed through copies.
 
-    The result is None if the variable is assigned in more than one place.
+    The result is None unless the variable is assigned in exactly one place.
     """
+    # numba's `guard` calls the function, and turns its failure into None.
     return ir_utils.guard(ir_utils.get_definition, function, variable)
 
 

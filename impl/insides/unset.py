@@ -1,7 +1,11 @@
 """An edit of numba's IR that guards local variables which may be read before they are set.
 
 Python raises `UnboundLocalError` there, and numba would give 0. So each such variable gets a flag
-that says whether it is set, and compiled code gives up at a reading while the flag is down.
+that says whether it is set, and each reading is preceded by `require_set(flag)`. Where the flag is
+False, that call makes compiled code raise, and Python repeats the user's function.
+
+The IR is numba's intermediate representation: blocks of simple statements. Its temporaries
+(`is_temp`) stand for Python's stack, and assigning the expression "undef" leaves a variable unset.
 """
 
 from numba.core import analysis, ir
@@ -83,8 +87,8 @@ def _may_leave_unset(assignment: ir.Assign, unset: set[str]) -> bool:
 def _is_stack_copy(statement: ir.Stmt) -> bool:
     """Return whether the statement copies a variable to or from Python's stack.
 
-    That is no reading. From Python 3.12 on, a comprehension saves its variable on the stack, set or
-    not, and restores it afterwards.
+    Such a copy does not count as a reading. From Python 3.12 on, a comprehension saves its variable
+    on the stack, set or not, and restores it afterwards.
     """
     if not (isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)):
         return False

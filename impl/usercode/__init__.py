@@ -1,8 +1,11 @@
 """The bridge from the functions that users write to neurodrift's simulators and exact solvers.
 
+Users write a *process* (a whole algorithm, as `start`, `step` and `done`), a *mutation* (from a
+parent's genes to the offspring's), or an *operator* (the law by which one gene moves).
+
 A user's function means what it means in Python. It is compiled only to make it faster, and only
-where an allow-list shows that this changes nothing. Compiled code *gives up* a step wherever it
-might still differ, and Python then repeats that step.
+where an allow-list shows that this changes nothing. Compiled code *gives up* a step wherever a test
+at run time, a *guard*, finds that it might still differ. Python then repeats that step.
 
 Each part below builds only on those before it:
 

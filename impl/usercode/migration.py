@@ -1,8 +1,9 @@
 """Decides which runs of a user's code that release 0.2.0 stored can still be used.
 
-That release compiled without an allow-list, so some of its runs are wrong. It filed them under the
-same digest as later releases do, but without `KEY_PREFIX`. The allow-list's guards mark the
-constructs whose compiled form can differ from Python, so they also tell which runs are in doubt.
+Stored runs are filed under a digest of the code, which later releases prefix with `KEY_PREFIX`.
+Release 0.2.0 had no allow-list of the constructs that compile faithfully, so some of its runs are
+wrong. The list's *guards* are tests at run time on the constructs whose compiled form can differ
+from Python. So the guards that a function needs also tell whether its old runs are in doubt.
 """
 
 from collections.abc import Iterable
@@ -14,8 +15,8 @@ from neurodrift.impl.usercode.inspection.references import user_codes
 
 KEY_PREFIX = "checked:"
 
-# The release had these guards too, or without them it could only miss a number's last digit, or
-# draw other numbers from the same law.
+# Needing one of these guards casts no doubt. Either release 0.2.0 had it too, or its absence could
+# only change a float's last digit, or give other random numbers from the same law.
 _HARMLESS_GUARDS = (
     limits.sum_overflows,
     limits.difference_overflows,
@@ -40,7 +41,10 @@ _HARMLESS_GUARDS = (
 
 
 def is_sound_in_0_2(compilations: Iterable[Compilation]) -> bool:
-    """Return whether the code has only constructs that release 0.2.0 compiled to what they mean."""
+    """Return whether the code has only constructs that release 0.2.0 compiled to what they mean.
+
+    Code that the allow-list refuses to compile at all counts as unsound.
+    """
     for compilation in compilations:
         if compilation.refusal or _needs_newer_guard(compilation) or _calls_pow(compilation):
             return False
@@ -48,6 +52,7 @@ def is_sound_in_0_2(compilations: Iterable[Compilation]) -> bool:
 
 
 def _needs_newer_guard(compilation: Compilation) -> bool:
+    """Return whether any construct in the code has a guard that is not among the harmless ones."""
     # One guard appears with various positions of operands, so guards are compared by their tests.
     harmless = {guard.test for guard in _HARMLESS_GUARDS}
     needed = {guard.test for entry in compilation.usage.entries for guard in entry.guards}

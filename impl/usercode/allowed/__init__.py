@@ -1,7 +1,9 @@
 """The allow-list: every construct that is compiled, with the kinds of its operands.
 
-An entry either means what Python means for all operands of those kinds, or has guards that hand
-the step to Python wherever it might not. The tests try each entry against CPython by themselves.
+This concerns the functions that users write. An operand's *kind* is what it can be in Python, such
+as an integer or a list of floats. An entry's compiled code either means what Python means for all
+operands of its kinds, or has *guards*: tests at run time, which hand the user's whole step to
+Python wherever it might not. The tests compare each entry with CPython, on generated operands.
 
 Two facts hold in all compiled code, and the entries rely on them. No float is NaN. And an integer
 that is kept as a float lies within ±2^53, so that it is exact.

@@ -1,7 +1,8 @@
 """Guards on arrays: where numba's version of an operation would differ from numpy's.
 
-A guard is a test that compiled code runs before an operation, or on its result. Where it returns
-True, Python takes the step, and the user is told the text in the decorator.
+A guard is a test that a user's compiled function runs on the operands of an operation, or on its
+result. Where it returns True, Python repeats the whole call, and the user is told the text in the
+decorator.
 """
 
 # numba compiles no generator expression, so the loops here cannot be calls of `any` or `all`.
@@ -44,6 +45,7 @@ def _address_range(array: _Array) -> tuple[np.int64, np.int64]:
 
 @compile_inline
 def _share_memory(left: _Array, right: _Array) -> bool:
+    """Return whether the arrays' ranges of addresses meet, even if their items only interleave."""
     left_first, left_end = _address_range(left)
     right_first, right_end = _address_range(right)
     return bool(left_first < right_end and right_first < left_end)
@@ -63,6 +65,7 @@ def overlap(left: _Array, right: _Array) -> bool:
 
 @guard(_OVERLAP)
 def overlap_partly(left: _Array, right: _Array) -> bool:
+    """Return whether `left += right` or the like could overwrite items before it reads them."""
     return bool(_share_memory_partly(left, right))
 
 
@@ -120,7 +123,8 @@ def is_bad_new_shape(array: _Array, shape: tuple[int, ...]) -> bool:
     return False
 
 
-# Dtypes. numpy chooses one by the values of the items, and numba by their type.
+# Dtypes. numpy chooses one by the classes that the items have at run time, and numba by their
+# inferred type. That type is a float even for an item that is sometimes an `int` in Python.
 
 
 @guard("an array is made of no items, and so of floats (give a dtype)")
@@ -130,11 +134,13 @@ def is_empty(items: Sequence[int]) -> bool:
 
 @guard(_MAY_BE_INTEGERS)
 def has_only_whole_items(array: Floats) -> bool:
+    """Return whether all the floats are whole numbers, of which numpy may have made integers."""
     return bool(np.all(array == np.floor(array)))
 
 
 @guard(_MAY_BE_INTEGERS)
 def may_all_be_integers(floats: Sequence[float]) -> bool:
+    """Return whether each float is whole and within ±2^53, so that Python may have an `int`."""
     for number in floats:
         if not limits.may_be_integer(number):
             return False

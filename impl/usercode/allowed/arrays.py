@@ -1,9 +1,18 @@
 """The entries of the allow-list that make arrays, index them and reduce them.
 
-An entry gives some functions, the kinds of their operands, and the guards under which Python takes
-the step. `guard.on(0, 2)` tests the first and the third operand. The first entry that fits counts.
+The allow-list has the constructs of a user's function that may be compiled.
+`Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
+first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
+repeats the whole call. `guard.on(0, 2)` tests only the first and the third operand, and a method's
+object is operand 0. An entry may also have:
+
+- a `result_guard`, which tests the result,
+- a `replacement`, which is compiled in place of numba's version, since that differs from numpy's,
+- a `keyword`, under which the last operand may be given,
+- a `condition` on the operands' numba types.
+
 Among the kinds, WHOLE means truth values or integers, NUMBER adds floats, and SMALL means integers
-of fewer than 64 bits.
+of fewer than 64 bits. A SURE_FLOAT is a float in Python too, where a FLOAT_OR_INT may be an `int`.
 """
 
 import operator
@@ -44,7 +53,8 @@ _FLOAT_ITEMS = Kind.FLOAT_TUPLE | Kind.MIXED_TUPLE | Kind.FLOAT_LIST
 _WHOLE_VECTOR = Kind.BOOL_VECTOR | Kind.INT_VECTOR
 _SORTABLE = Kind.INT_VECTOR | Kind.FLOAT_VECTOR
 
-# The placeholder for `np.array` of a comprehension, whose items were written into a longer array.
+# `np.array` of a comprehension is compiled as `filled_part(array, count)`, after its `count` items
+# were written into an array that may be longer. This gives that placeholder its code.
 overload(filled_part)(lambda array, count: lambda array, count: array[:count])
 
 
@@ -75,9 +85,10 @@ _FILLED = [
     Entry([np.full], [_SHAPE, Kind.FLOAT_OR_INT], [limits.may_make_integer_array.on(1)]),
     Entry([np.full], [_SHAPE, WHOLE, NUMBER_DTYPE], keyword="dtype"),
     Entry([np.full], [_SHAPE, FLOAT, Kind.FLOAT_DTYPE], keyword="dtype"),
-    Entry([np.arange], [INT], on_each_operand(limits.is_beyond_exact_floats, 1)),
-    Entry([np.arange], [INT, INT], on_each_operand(limits.is_beyond_exact_floats, 2)),
-    Entry([np.arange], [INT, INT, INT], on_each_operand(limits.is_beyond_exact_floats, 3)),
+    # These guards hold beyond ±2^53, where a length that is computed in floats may be wrong.
+    Entry([np.arange], [INT], on_each_operand(limits.is_beyond_exact_floats, count=1)),
+    Entry([np.arange], [INT, INT], on_each_operand(limits.is_beyond_exact_floats, count=2)),
+    Entry([np.arange], [INT, INT, INT], on_each_operand(limits.is_beyond_exact_floats, count=3)),
 ]
 
 _FROM_ITEMS = [
@@ -160,7 +171,7 @@ def _assignment(array: Kind, index: Kind, source: Kind, guards: Sequence[Guard] 
 
 
 def _number_assignments(array: Kind, index: Kind, guards: Sequence[Guard] = ()) -> list[Entry]:
-    """Return the entries for `array[index] = number` in which any value of the number fits."""
+    """Return the entries for `array[index] = number` that need no guard on the number's size."""
     return [
         _assignment(array & (BOOL_ARRAY | FLOAT_ARRAY), index, NUMBER, guards),
         _assignment(array & INT_ARRAY, index, WHOLE | Kind.SMALL_INT, guards),
@@ -190,6 +201,7 @@ _REDUCING = [
     Entry([*_function_and_method("any", "all"), np.count_nonzero], [ARRAY]),
     Entry(_function_and_method("min", "max", "argmin", "argmax"), [NUMBER_ARRAY]),
     Entry(_function_and_method("sum", "cumsum", "prod"), [BOOL_ARRAY]),
+    # The replacements from `wrapping` wrap around at 64 bits, as numpy does.
     Entry(_function_and_method("sum"), [INT_ARRAY], replacement=wrapping.total),
     Entry(_function_and_method("cumsum"), [INT_ARRAY], replacement=wrapping.running_totals),
     Entry(_function_and_method("prod"), [INT_ARRAY], replacement=wrapping.product),
@@ -210,7 +222,7 @@ _REDUCING = [
         [Kind.FLOAT_VECTOR],
         [array_guards.is_added_in_pieces],
         result_guard=limits.is_not_finite,
-        replacement=numpy_loops.float_sum,
+        replacement=numpy_loops.float_sum,  # adds in numpy's order
     ),
     Entry(_function_and_method("mean"), [WHOLE_ARRAY], [array_guards.mean_may_round]),
     Entry(

@@ -1,7 +1,18 @@
 """The entries of the allow-list for tuples, lists, sets, ranges and slices, and loops over them.
 
-An entry gives some functions, the kinds of their operands, and the guards under which Python takes
-the step. `guard.on(1)` tests the second operand alone. The first entry that fits counts.
+The allow-list has the constructs of a user's function that may be compiled.
+`Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
+first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
+repeats the whole call. `guard.on(1)` tests the second operand alone, and a method's object is
+operand 0. An entry may also have:
+
+- a `result_guard`, which tests the result,
+- a `keyword`, under which the last operand may be given,
+- a `condition` on the operands' numba types,
+- a `stored_operand`, the position of an operand that goes into the list and must keep its value.
+
+Among the kinds, REAL means integers or floats, and NUMBER adds truth values. A VECTOR is a flat
+array, and a PAIRING is what `zip` or `enumerate` gives. `is_extreme_bound` holds from ±2^62 on.
 """
 
 import operator
@@ -53,7 +64,10 @@ def _total_overflows(integers: Iterable[int]) -> bool:
 
 @guard("sum() rounds, which versions of Python do differently (add in a loop, or use an array)")
 def _total_rounds(floats: Iterable[float]) -> bool:
-    """Return whether a partial sum is inexact, for which `sum` compensates from Python 3.12 on."""
+    """Return whether a partial sum is inexact, for which `sum` compensates from Python 3.12 on.
+
+    A partial sum of 2^53 or more counts too, since Python may be adding integers exactly.
+    """
     total = 0.0
     for addend in floats:
         new_total = total + addend
@@ -74,6 +88,7 @@ def _is_huge_count(count: int) -> bool:
 
 
 def _has_items_of_type(container: types.List, item_type: types.Type) -> bool:
+    """Return whether the list's items have the type of the value that is searched for in it."""
     return bool(held_type(container.dtype) == item_type)
 
 
@@ -85,9 +100,9 @@ def _have_same_item_types(first: types.Type, second: types.Type) -> bool:
 
 
 _LOOPS = [
-    Entry([range], [INT], on_each_operand(limits.is_extreme_bound, 1)),
-    Entry([range], [INT, INT], on_each_operand(limits.is_extreme_bound, 2)),
-    Entry([range], [INT, INT, INT], on_each_operand(limits.is_extreme_bound, 3)),
+    Entry([range], [INT], on_each_operand(limits.is_extreme_bound, count=1)),
+    Entry([range], [INT, INT], on_each_operand(limits.is_extreme_bound, count=2)),
+    Entry([range], [INT, INT, INT], on_each_operand(limits.is_extreme_bound, count=3)),
     Entry([iter], [_ITERABLE | Kind.PAIRING]),  # the beginning of a `for` loop
     Entry([enumerate], [_ITERABLE]),
     Entry([enumerate], [_ITERABLE, INT], [limits.is_extreme_bound.on(1)]),
@@ -99,8 +114,8 @@ _LOOPS = [
 _SEQUENCES = [
     Entry([len], [_ITERABLE | Kind.INT_SET]),
     Entry([bool], [TUPLE | LIST]),
-    Entry([slice], [_SLICE_BOUND] * 2, on_each_operand(limits.is_extreme_bound, 2)),
-    Entry([slice], [_SLICE_BOUND] * 3, on_each_operand(limits.is_extreme_bound, 3)),
+    Entry([slice], [_SLICE_BOUND] * 2, on_each_operand(limits.is_extreme_bound, count=2)),
+    Entry([slice], [_SLICE_BOUND] * 3, on_each_operand(limits.is_extreme_bound, count=3)),
     Entry([operator.getitem], [TUPLE | LIST, INT | Kind.SLICE]),
     Entry([operator.contains], [_INT_SEQUENCE | Kind.INT_SET, INT]),
     Entry([operator.contains], [_FLOAT_SEQUENCE, FLOAT]),

@@ -1,8 +1,15 @@
 """The entries of the allow-list for arithmetic, logic and comparisons on whole arrays.
 
-An entry gives some functions, the kinds of their operands, and the guards under which Python takes
-the step. `guard.on(1)` tests the second operand alone. The first entry that fits counts. Among the
-kinds, WHOLE means truth values or integers, REAL integers or floats, and NUMBER any of these.
+The allow-list has the constructs of a user's function that may be compiled.
+`Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
+first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
+repeats the whole call. `guard.on(1)` tests the second operand alone. A `result_guard` tests the
+result, a `replacement` is compiled in place of numba's version, and a `condition` tests the
+operands' numba types.
+
+Among the kinds, WHOLE means truth values or integers, REAL integers or floats, and NUMBER any of
+these. SMALL means integers of fewer than 64 bits. A SURE_FLOAT is a float in Python too, where a
+FLOAT_OR_INT may be an `int`.
 
 Integers in arrays wrap around at 64 bits, in numpy and here, so nothing guards against overflow.
 """
@@ -34,8 +41,8 @@ from neurodrift.impl.usercode.allowed.kinds import (
 )
 from neurodrift.impl.usercode.allowed.scalars import BITWISE, COMPARISONS
 
-_RING = (operator.add, operator.sub, operator.mul)
-_RING_IN_PLACE = (operator.iadd, operator.isub, operator.imul)
+_PLUS_MINUS_TIMES = (operator.add, operator.sub, operator.mul)
+_PLUS_MINUS_TIMES_IN_PLACE = (operator.iadd, operator.isub, operator.imul)
 _BITWISE_IN_PLACE = (operator.iand, operator.ior, operator.ixor)
 _LOGICAL = (np.logical_and, np.logical_or, np.logical_xor)
 _EXTREMES = (np.minimum, np.maximum)
@@ -70,6 +77,7 @@ def _clip(array: Floats, low: float, high: float) -> Floats:
 
 
 def _have_equal_dimensions(*operand_types: types.Type) -> bool:
+    """Return whether all the arrays among the operands have the same number of axes."""
     return len({operand.ndim for operand in operand_types if hasattr(operand, "ndim")}) == 1
 
 
@@ -97,6 +105,7 @@ def _in_either_order(
         Entry(functions, [pair.array, pair.partner_number], result_guard=result_guard),
         Entry(functions, [pair.partner_number, pair.array], result_guard=result_guard),
     ]
+    # The first entry has the partner on the right. Add the kinds that it does not take on the left.
     if not_yet_on_the_left := pair.partner_array & ~pair.array:
         swapped = [not_yet_on_the_left, pair.array]
         entries.append(_equal_shapes_entry(functions, swapped, result_guard))
@@ -109,15 +118,17 @@ def _in_place(
     """Return the entries for `array += partner`, and the like."""
     two_arrays = [pair.array, pair.partner_array]
     return [
-        _equal_shapes_entry(functions, two_arrays, result_guard, [array_guards.overlap_partly]),
+        _equal_shapes_entry(
+            functions, two_arrays, result_guard, further_guards=[array_guards.overlap_partly]
+        ),
         Entry(functions, [pair.array, pair.partner_number], result_guard=result_guard),
     ]
 
 
 _ARITHMETIC = [
-    *_in_either_order([*_RING, *_EXTREMES], _INT_PAIR),
-    *_in_either_order([*_RING, *_EXTREMES], _FLOAT_PAIR, result_guard=_NOT_FINITE),
-    # Not truth values by truth values, where numba would give floats of 32 bits.
+    *_in_either_order([*_PLUS_MINUS_TIMES, *_EXTREMES], _INT_PAIR),
+    *_in_either_order([*_PLUS_MINUS_TIMES, *_EXTREMES], _FLOAT_PAIR, result_guard=_NOT_FINITE),
+    # Truth values are not divided by truth values, where numba would give floats of 32 bits.
     *_in_either_order(
         [operator.truediv],
         _Pair(INT_ARRAY | FLOAT_ARRAY, NUMBER_ARRAY, NUMBER),
@@ -126,18 +137,18 @@ _ARITHMETIC = [
     Entry([operator.truediv], [BOOL_ARRAY, REAL], result_guard=_NOT_FINITE),
     Entry([operator.truediv], [REAL, BOOL_ARRAY], result_guard=_NOT_FINITE),
     # In these six, the single number decides the result's dtype.
-    Entry(_RING, [BOOL_ARRAY, INT]),
-    Entry(_RING, [INT, BOOL_ARRAY]),
-    Entry(_RING, [WHOLE_ARRAY, Kind.SURE_FLOAT], result_guard=_NOT_FINITE),
-    Entry(_RING, [Kind.SURE_FLOAT, WHOLE_ARRAY], result_guard=_NOT_FINITE),
+    Entry(_PLUS_MINUS_TIMES, [BOOL_ARRAY, INT]),
+    Entry(_PLUS_MINUS_TIMES, [INT, BOOL_ARRAY]),
+    Entry(_PLUS_MINUS_TIMES, [WHOLE_ARRAY, Kind.SURE_FLOAT], result_guard=_NOT_FINITE),
+    Entry(_PLUS_MINUS_TIMES, [Kind.SURE_FLOAT, WHOLE_ARRAY], result_guard=_NOT_FINITE),
     Entry(
-        _RING,
+        _PLUS_MINUS_TIMES,
         [WHOLE_ARRAY, Kind.FLOAT_OR_INT],
         [limits.may_make_integer_array.on(1)],
         result_guard=_NOT_FINITE,
     ),
     Entry(
-        _RING,
+        _PLUS_MINUS_TIMES,
         [Kind.FLOAT_OR_INT, WHOLE_ARRAY],
         [limits.may_make_integer_array.on(0)],
         result_guard=_NOT_FINITE,
@@ -180,7 +191,7 @@ _FUNCTIONS = [
             [Kind.FLOAT_VECTOR],
             [array_guards.has_gaps],
             result_guard=_NOT_FINITE,
-            replacement=numpy_loops.compile_for_vector(ufunc),
+            replacement=numpy_loops.compile_for_vector(ufunc),  # calls numpy's own code
         )
         for ufunc in (np.exp, np.log)
     ),
@@ -189,8 +200,10 @@ _FUNCTIONS = [
 ]
 
 _ARITHMETIC_IN_PLACE = [
-    *_in_place(_RING_IN_PLACE, _INT_PAIR),
-    *_in_place([*_RING_IN_PLACE, operator.itruediv], _FLOAT_PAIR, result_guard=_NOT_FINITE),
+    *_in_place(_PLUS_MINUS_TIMES_IN_PLACE, _INT_PAIR),
+    *_in_place(
+        [*_PLUS_MINUS_TIMES_IN_PLACE, operator.itruediv], _FLOAT_PAIR, result_guard=_NOT_FINITE
+    ),
 ]
 
 _LOGIC = [
@@ -201,6 +214,7 @@ _LOGIC = [
     _equal_shapes_entry(_LOGICAL, [WHOLE_ARRAY, WHOLE_ARRAY]),
     *_in_either_order(COMPARISONS, _Pair(WHOLE_ARRAY, WHOLE_ARRAY, WHOLE | Kind.SURE_FLOAT)),
     *_in_either_order(COMPARISONS, _FLOAT_PAIR),
+    # The guard holds at ±2^53, where it matters whether Python has a float or an `int`.
     Entry(COMPARISONS, [WHOLE_ARRAY, Kind.FLOAT_OR_INT], [limits.is_last_exact_integer.on(1)]),
     Entry(COMPARISONS, [SMALL_ARRAY, INT]),
     _equal_shapes_entry([np.where], [BOOL_ARRAY, NUMBER_ARRAY, NUMBER_ARRAY]),

@@ -1,7 +1,10 @@
 """One entry of the allow-list, and the decorators with which its guards are written.
 
-For example, `Entry([operator.add], [INT, INT], [sum_overflows])` says that the sum of two integers
-is compiled, and that Python takes the step whenever the guard `sum_overflows` holds for the two.
+The allow-list has the constructs of a user's function that may be compiled. A *kind* is what an
+operand can be in Python, and a *guard* is a test at run time for a case in which compiled code
+might differ from Python. For example, `Entry([operator.add], [INT, INT], [sum_overflows])` says
+that the sum of two integers is compiled, and that Python repeats the whole call whenever the guard
+`sum_overflows` holds for the two.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,7 +26,7 @@ class Entry:
     kinds: Sequence[Kind]  # for each operand, the kinds that it may be of
     guards: Sequence[Guard] = ()  # on the operands
     _: KW_ONLY
-    result_guard: Guard | None = None
+    result_guard: Guard | None = None  # on the result
     replacement: Any = None  # a compiled function of the operands, where numba's version differs
     keyword: str | None = None  # the name under which the last operand may be given
     stored_operand: int | None = None  # the position of an operand that is put into the first one
@@ -36,6 +39,7 @@ class Entry:
         for kind, allowed_kinds in zip(operand_kinds, self.kinds, strict=True):
             if kind not in allowed_kinds:
                 return False
+        # The condition sees each type without "or None", and without the value of a literal.
         operand_types = [held_type(operand.type) for operand in operation.operands]
         return self.condition is None or self.condition(*operand_types)
 
@@ -58,5 +62,5 @@ def guard(cause: str) -> Callable[[Callable[..., Any]], Guard]:
 
 
 def on_each_operand(single_guard: Guard, count: int) -> list[Guard]:
-    """Return a guard of one value once for each of `count` operands."""
+    """Return `count` copies of a guard that tests one value: one for each operand's position."""
     return [single_guard.on(position) for position in range(count)]

@@ -3,8 +3,8 @@
 numba has one type for `bool` and `np.bool_`, although True + True is 2 for one and True for the
 other. And a variable of its type float64 holds an integer in Python after `x = 0`.
 
-An operand has exactly one kind. An entry of the allow-list names a union of kinds, such as `INT`,
-and `kind in INT` tests for it.
+An operand has exactly one kind. The allow-list, which has the constructs that may be compiled,
+names a union of kinds for each operand, such as `INT`. `kind in INT` tests for it.
 """
 
 from enum import Flag, auto
@@ -23,7 +23,7 @@ class Kind(Flag):
     EITHER_BOOL = auto()  # `bool` or `np.bool_`
     PYTHON_INT = auto()
     EITHER_INT = auto()  # `int` or `np.int64`
-    SMALL_INT = auto()  # of fewer than 64 bits, such as `np.int8`
+    SMALL_INT = auto()  # of a type with fewer than 64 bits, such as `np.int8`
     SURE_FLOAT = auto()  # `float` or `np.float64`
     FLOAT_OR_INT = auto()  # a float in compiled code, where Python may have an integer
 
@@ -67,7 +67,7 @@ class Kind(Flag):
 
 
 # In the unions, WHOLE means a truth value or an integer, REAL an integer or a float, and NUMBER any
-# of the three. None of these includes the small integers.
+# of the three. None of these includes the SMALL kinds: the integer types of fewer than 64 bits.
 BOOL = Kind.PYTHON_BOOL | Kind.NUMPY_BOOL | Kind.EITHER_BOOL
 INT = Kind.PYTHON_INT | Kind.EITHER_INT
 FLOAT = Kind.SURE_FLOAT | Kind.FLOAT_OR_INT
@@ -146,14 +146,21 @@ _KINDS_BY_CLASS = {
 
 
 def held_type(numba_type: types.Type) -> types.Type:
-    """Return the type of the value itself, where the variable may also be None or is a literal."""
+    """Return the type of the value itself, where the variable may also be None or is a literal.
+
+    So `Optional(int64)` and `Literal[int](3)` both give `int64`.
+    """
     if isinstance(numba_type, types.Optional):
         numba_type = numba_type.type
     return types.unliteral(numba_type)
 
 
 def infer_kind(numba_type: types.Type) -> Kind:
-    """Return the kind that the type alone shows. A number's origin can often narrow it."""
+    """Return the kind that the type alone shows.
+
+    A number gets EITHER_BOOL, EITHER_INT or FLOAT_OR_INT, and never one of the narrower kinds,
+    which need to know how it was computed.
+    """
     held = held_type(numba_type)
     if held in _FAMILIES:
         return _FAMILIES[held].scalar
@@ -182,6 +189,7 @@ def _item_kind(numba_type: types.Type) -> Kind:
 
 
 def _tuple_kind(member_kinds: list[Kind]) -> Kind:
+    """Return the kind of a tuple whose members are of these kinds."""
     for union, tuple_kind in _TUPLE_KINDS.items():
         if member_kinds and all(kind in union for kind in member_kinds):
             return tuple_kind

@@ -1,8 +1,13 @@
 """Guards on single numbers: where 64 bits end, and where a float stops being exact.
 
-A guard is a test that compiled code runs before an operation, or on its result. Where it returns
-True, Python takes the step, and the user is told the text in the decorator. numba compiles a test
-for each type of operand, and so decides `isinstance(number, float)` at compile time.
+A guard is a test that a user's compiled function runs on the operands of an operation, or on its
+result. Where it returns True, Python repeats the whole call, and the user is told the text in the
+decorator. numba compiles a test for each type of operand, and so decides `isinstance(number,
+float)` at compile time.
+
+A variable that is sometimes an `int` and sometimes a `float` in Python is always a float when
+compiled. An integer becomes such a float only within ±2^53. So a whole float in that range may be
+an integer in Python, which computes with it exactly.
 """
 
 import math
@@ -83,6 +88,7 @@ def is_negative_exponent(exponent: int) -> bool:
 
 @guard(_OUTGROWS)
 def power_overflows(base: int, exponent: int) -> bool:
+    """Return whether base^exponent lies beyond an int64, for an exponent that is not negative."""
     if -1 <= base <= 1:
         return False
     power = 1
@@ -111,6 +117,7 @@ def is_beyond_int64(number: float) -> bool:
 
 @guard("an integer beyond 2^53 has to be kept as a float (write float(x))")
 def is_beyond_exact_floats(number: float) -> bool:
+    """Return whether the number has an integer type and lies beyond ±2^53. A float never does."""
     return bool(_is_large_integer(number))
 
 
@@ -188,4 +195,5 @@ def is_not_finite(number: float) -> bool:
 
 @guard("a variable is read before it is set")
 def is_unset(is_set: bool) -> bool:
+    """Return whether a variable has no value yet, by the flag that compiled code keeps for it."""
     return not is_set

@@ -1,7 +1,12 @@
 """Lets compiled code call numpy's own inner loops.
 
 numpy brings its own `exp` and `log`, and adds floats in an order of its own. numba's versions
-differ from them in the last digit, so the allow-list puts the functions here in their place.
+differ from them in the last digit, so a user's compiled code gets the functions here in their
+place.
+
+`call_ufunc_loop(loop, operands, count, strides)` runs such a loop on `count` items. The operands
+are the addresses of its inputs and then of its output, and the strides are their steps in bytes.
+`view(stack_words(n), float64, n)` is an array of n floats on the stack.
 """
 
 import ctypes

@@ -1,7 +1,13 @@
 """The entries of the allow-list for `draw`, and for the numpy generator that a sampler is given.
 
-An entry gives some methods, the kinds of their operands, and the guards under which Python takes
-the step. Operand 0 is the object itself, so `guard.on(1, 2)` tests the first two arguments.
+`draw` is the argument that gives a user's step its random numbers, and a sampler is a user's
+`sample(rng, r)`.
+
+The allow-list has the constructs of a user's function that may be compiled.
+`Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
+first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
+repeats the whole call. Operand 0 is the object itself, so `guard.on(1, 2)` tests a method's first
+two arguments. Among the kinds, REAL means an integer or a float, and NUMBER adds truth values.
 """
 
 from dataclasses import dataclass
@@ -24,7 +30,7 @@ from neurodrift.impl.usercode.allowed.kinds import (
 class _DrawEntry(Entry):
     """An entry for methods of `draw`, which take any keywords and need no guards.
 
-    Python and compiled code call the same laws, which check their own arguments.
+    Python and compiled code call the same compiled samplers, which check their own arguments.
     """
 
     def takes_keywords(self, keywords: tuple[str, ...]) -> bool:
@@ -56,7 +62,9 @@ _DRAWS = [
     _DrawEntry([Method("choice")], [Kind.DRAW, NUMBER_TUPLE | NUMBER_LIST | NUMBER_VECTOR]),
 ]
 
+# A range is bad if it is empty, or if an end reaches ±2^62.
 _BAD_RANGE = [is_empty_range.on(1, 2), limits.is_extreme_bound.on(1), limits.is_extreme_bound.on(2)]
+# An end is inexact if it is an integer beyond ±2^53, which a float may not hold.
 _INEXACT_ENDS = [limits.is_beyond_exact_floats.on(1), limits.is_beyond_exact_floats.on(2)]
 _GENERATOR = [
     Entry([Method("random")], [Kind.GENERATOR]),

@@ -1,8 +1,15 @@
 """The entries of the allow-list for single numbers and truth values.
 
-An entry gives some functions, the kinds of their operands, and the guards under which Python takes
-the step. `guard.on(1)` tests the second operand alone. The first entry that fits counts. Among the
-kinds, WHOLE is a truth value or an integer, REAL an integer or a float, and NUMBER any of these.
+The allow-list has the constructs of a user's function that may be compiled.
+`Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
+first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
+repeats the whole call. `guard.on(1)` tests the second operand alone. A `result_guard` tests the
+result, and a `replacement` is compiled in place of numba's version.
+
+Among the kinds, WHOLE is a truth value or an integer, REAL an integer or a float, and NUMBER any of
+these. A SMALL_INT has a type of fewer than 64 bits. A SURE_FLOAT is a float in Python too, where a
+FLOAT_OR_INT may be an `int`. The guards `is_beyond_exact_floats` and `comparison_rounds` concern
+integers beyond ±2^53, which a float may not hold.
 """
 
 import math
@@ -51,17 +58,18 @@ def _integer_power(base: int, exponent: int) -> int:
 
 @compile_inline
 def _to_int64(number: int) -> np.int64:
-    """Return the number with 64 bits. numba's `int` would leave a small integer small."""
+    """Return the number as an int64. numba's `int` would leave an int8 an int8, and so on."""
     return np.int64(number)
 
 
 @compile_inline
 def _do_nothing(is_set: bool) -> None:
-    """Replace `require_set`, whose guard does all the work."""
+    """Do nothing. This is the code of `require_set`, whose guard does all the work."""
 
 
-# Two placeholders stand only in compiled code. These overloads give numba the types of their
-# results, and the entries below replace their code.
+# The compiler inserts two placeholders into a user's function: `negative_power` for `x ** -2` and
+# the like, and `require_set(flag)` before it reads a variable that may have no value yet. These
+# overloads give numba the types of their results, and the entries below replace their code.
 overload(negative_power)(lambda base, exponent: lambda base, exponent: 0.0)
 overload(require_set)(lambda is_set: lambda is_set: None)
 
@@ -83,9 +91,10 @@ def _float_arithmetic(
 ) -> list[Entry]:
     """Return the entries for arithmetic of two numbers, at least one of which is kept as a float.
 
-    Unless one is surely a float, Python may have two integers. The guard must hold wherever that
-    would give another result.
+    Unless one is surely a float, Python may have two integers. The guard `differs_for_integers`
+    must hold wherever that would give another result.
     """
+    # This is called with the operands' kinds, and perhaps their guards.
     entry = partial(Entry, functions, result_guard=limits.is_not_finite, replacement=replacement)
     return [
         entry([Kind.SURE_FLOAT, NUMBER]),
@@ -178,13 +187,13 @@ _FUNCTIONS = [
     Entry(_FROM_THE_C_LIBRARY, [REAL], result_guard=limits.is_not_finite),
     Entry([math.pow], [REAL, REAL], result_guard=limits.is_not_finite, replacement=_float_power),
     Entry([math.isinf, math.isfinite, math.isnan], [REAL]),
-    Entry([math.gcd], [INT, INT], on_each_operand(limits.negation_overflows, 2)),
+    Entry([math.gcd], [INT, INT], on_each_operand(limits.negation_overflows, count=2)),
     *(
         Entry(
             [ufunc],
             [REAL],
             result_guard=limits.is_not_finite,
-            replacement=numpy_loops.compile_for_number(ufunc),
+            replacement=numpy_loops.compile_for_number(ufunc),  # calls numpy's own code
         )
         for ufunc in (np.exp, np.log, np.log2, np.log10, np.log1p)
     ),

@@ -1,7 +1,8 @@
 """Compiled functions of arrays of integers that wrap around at 64 bits, as numpy's do.
 
 numba tells LLVM that signed integers never overflow, so LLVM takes a square for positive even after
-it has wrapped. These replacements compute without a sign, where wrapping is defined.
+it has wrapped. So a user's compiled code gets these functions in place of numba's. They compute on
+unsigned integers, for which wrapping is defined.
 """
 
 import numpy as np

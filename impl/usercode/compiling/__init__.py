@@ -1,9 +1,12 @@
 """Compiles a user's function if the allow-list admits it, and otherwise says why not.
 
+The allow-list has the constructs that mean the same compiled as in Python, some of them only under
+*guards*, which are tests at run time.
+
 - `compiler` is the entrance. It compiles copies of a function and its helpers, once in a process.
 - `rules` holds each typed operation against the allow-list, and plans its guards.
 - `origins` tells which Python classes a number can have, where its numba type does not.
-- `refusals` words the note for a construct that is not compiled.
+- `refusals` words the message that tells the user why a construct is not compiled.
 
 The passes that call `rules` from inside numba are in `impl/insides`.
 """

@@ -1,11 +1,13 @@
 """Compiles users' functions under the allow-list. All their code comes through here.
 
-A caller supplies `build`, which asks for compiled copies of the user's functions and wraps them in
-the loop or the C function that it needs. If a construct is not allowed, the result holds a
-*refusal* in place of code, and the caller runs the functions in Python.
+The allow-list has the constructs that mean the same compiled as in Python. A caller supplies
+`build`, which asks for compiled copies of the user's functions and wraps them in the loop or the C
+function that it needs. If a construct is not allowed, the result holds a *refusal* in place of
+code, and the caller runs the functions in Python.
 
-Code that did compile still *gives up* a call where one of its guards holds. Python repeats that
-call.
+Some constructs have *guards*, which are tests at run time for the cases that might differ. Code
+that did compile *gives up* a call where a guard holds, and Python repeats that call. A
+*fingerprint* is a digest of functions, with all the helpers and values that they refer to.
 """
 
 import warnings
@@ -37,13 +39,12 @@ Function = Callable[..., Any]
 
 _MOST_COMPILATIONS = 64  # that are kept for reuse
 # numba does not free the arrays of a call that gives up. Code is switched off once it may have lost
-# this many words, where each such call counts for some more than the size of its state.
+# this many words of 64 bits.
 _MOST_LEAKED_WORDS = 1 << 22
-_EXTRA_WORDS_PER_LEAK = 1 << 8
+_EXTRA_WORDS_PER_LEAK = 1 << 8  # counted for each such call, besides the size of its state
 
-_compilations: dict[
-    str, "Compilation"
-] = {}  # by a digest of the functions, their places and variant
+# By a digest of the functions, their lines in the source, and the variant.
+_compilations: dict[str, "Compilation"] = {}
 _retired: dict[str, str] = {}  # by the fingerprint of the functions: how their code was wrong
 
 
@@ -63,17 +64,18 @@ class Compilation:
         """`identity` is the fingerprint of the functions."""
         self.functions = functions
         self.code: Any = None  # what `build` returned
-        self.usage = Usage()
+        self.usage = Usage()  # the constructs that the functions use, and whether they allocate
         self.off_flag = np.zeros(1, np.int64)  # once it is set, the code gives up at once
         self._identity = identity
         self._refusal = refusal
         self._leaked_words = 0
-        # By function, and whether it gets Python's numbers. None while its helpers are copied.
+        # The compiled copies, by the function and whether it is marked `WithPythonNumbers`. A copy
+        # is None while its helpers are being copied, which exposes recursion.
         self._copies: dict[tuple[Function, bool], Any] = {}
 
     @property
     def refusal(self) -> str | None:
-        """Why Python has to run the functions, if it does."""
+        """Why Python has to run the functions, or None if the compiled code may be used."""
         return _retired.get(self._identity, self._refusal)
 
     @property
@@ -131,8 +133,12 @@ class Compilation:
         return lowering.pop_last_cause()
 
     def _replacement(self, value: Any) -> Any:
-        """Return what compiled code is to see in place of a value that a function refers to."""
-        target = copies.unwrap(value)
+        """Return what compiled code is to see in place of a value that a function refers to.
+
+        That is a compiled copy of a user's helper, the compiled version of a `Native` (a callable
+        of neurodrift's), a copy of an array, and otherwise the value itself.
+        """
+        target = copies.unwrap(value)  # without a cache, a `partial` or the like
         if isinstance(target, Native):
             return target.compiled_version
         if type(target) is np.ndarray:  # numba would keep only the address of a large one
@@ -155,7 +161,7 @@ class Compilation:
     def _checked_copy(self, function: FunctionType, rules: AllowListRules) -> Any:
         """Return a copy that numba compiles under the rules, once the types of a call are known."""
         copy = copies.copy_function(function, self._replacement)
-        setattr(copy, CHECKED_MARK, True)
+        setattr(copy, CHECKED_MARK, True)  # so the rules let other copies call this one
         options = HELPER_OPTIONS | {"boundscheck": True, "pipeline_class": lowering.pipeline(rules)}
         return numba.njit(copy, **options)
 
@@ -172,13 +178,13 @@ def compile_once(
         identity = fingerprint(*functions)
     except HiddenInputError as cause:
         return Compilation(functions, identity="", refusal=f"it {cause}")
-    # A fingerprint leaves out the places in the source, but the notes of compiled code name them.
+    # A fingerprint leaves out the lines in the source, but refusals and guards name them.
     places = [instruction_places(code) for code in user_codes(*functions)]
     key = fingerprint(identity, places, variant)
     compilation = _compilations.get(key)
     if compilation is None or compilation.is_switched_off:
         compilation = Compilation(functions, identity)
-        if compilation.refusal is None:  # so the functions were not retired
+        if compilation.refusal is None:  # otherwise earlier code of these functions was retired
             compilation.make_code(build)
         if len(_compilations) >= _MOST_COMPILATIONS:
             _compilations.clear()

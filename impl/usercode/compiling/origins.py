@@ -1,9 +1,16 @@
 """Follows each number of a function to its origin, to tell which classes it can have in Python.
 
 numba has one type for `bool` and `np.bool_`, one for `int` and `np.int64`, and one for a variable
-that is sometimes an integer and sometimes a float. Python treats these differently. So the
-allow-list goes by an operand's *kind*, which is its type narrowed by three facts that are derived
-here: it holds none of numpy's numbers, it is an item of an array, or it is a float in Python too.
+that is sometimes an integer and sometimes a float. Python treats these differently. So what may be
+compiled is decided by an operand's *kind*. `infer_kind` gives the kind that the type alone shows:
+EITHER_BOOL, EITHER_INT and FLOAT_OR_INT for these three. Three facts that are derived here narrow
+it: the variable holds none of numpy's numbers, it is an item of an array, or it is a float in
+Python too.
+
+An `Operation` is one statement, `result = function(*operands)`. Its function is a Python function,
+a `Method`, an `Attribute`, or a piece of `Syntax`, such as COPY for `x = y`, ADVANCE for a loop's
+next item, and CALL for a call of a compiled helper. An ARGUMENT that was left at its default has
+that as its `value`, and any other has NOT_CONSTANT. `held_type` is a type without "or None".
 """
 
 import math
@@ -53,7 +60,7 @@ class Origins:
     """The kinds of the variables of one function, from all its operations."""
 
     def __init__(self, operations: Sequence[Operation], gets_python_numbers: bool) -> None:
-        """With `gets_python_numbers`, each argument's class is the one that its type suggests."""
+        """With `gets_python_numbers`, an int64 argument is an `int`, and a float64 a `float`."""
         self._gets_python_numbers = gets_python_numbers
         self._assignments: dict[Variable, list[Operation]] = defaultdict(list)
         for operation in operations:
@@ -108,7 +115,7 @@ class Origins:
         if isinstance(function, Attribute):  # the size or the shape of an array
             return True
         if isinstance(function, Method):
-            return infer_kind(operation.operands[0].type) == Kind.DRAW
+            return infer_kind(operation.operands[0].type) == Kind.DRAW  # `draw.below` and the like
         if function == Syntax.CALL or _is_member(np, function):
             return False
         return assumed.issuperset(operation.operands)
@@ -125,7 +132,7 @@ class Origins:
             return self._gets_python_numbers or operation.value is not NOT_CONSTANT
         if function in (Syntax.CONSTANT, *_GIVING_FLOATS) or _is_member(math, function):
             return True
-        if function in _ARITHMETIC and result_type == types.float64:
+        if function in _ARITHMETIC and result_type == types.float64:  # one sure float is enough
             floats = [operand for operand in operands if held_type(operand.type) == types.float64]
             return not assumed.isdisjoint(floats)
         if function in _LIKE_THEIR_FIRST_OPERAND:
@@ -136,7 +143,7 @@ class Origins:
             sources = [operand for operand in operands if operand.type != types.none]
             is_unconverted = all(held_type(source.type) == result_type for source in sources)
             return is_unconverted and assumed.issuperset(sources)
-        if isinstance(function, Method):
+        if isinstance(function, Method):  # such as `rng.random()` or `floats.sum()`
             return infer_kind(operands[0].type) in Kind.GENERATOR | FLOAT_ARRAY
         return False
 
@@ -151,6 +158,7 @@ def _gives_array_item(operation: Operation, assumed: set[Variable]) -> bool:
 
 
 def _is_free_of_numpy(constant: Any) -> bool:
+    """Return whether the constant is no number or array of numpy's, and no tuple that has one."""
     if isinstance(constant, tuple):
         return all(map(_is_free_of_numpy, constant))
     return not isinstance(constant, np.generic | np.ndarray)

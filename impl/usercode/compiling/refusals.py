@@ -2,6 +2,10 @@
 
 Each is a clause that names a line, with the advice in parentheses: "line 8 of my.py uses comb,
 which is not compiled (multiply in a loop)".
+
+Only the constructs on an allow-list are compiled. It goes by an operand's `Kind`, which is what the
+value can be in Python, such as an integer or a list of floats. An `Operation` is one statement,
+with its function, its operands and its `place`, such as "line 8 of my.py".
 """
 
 import math
@@ -27,6 +31,7 @@ from neurodrift.impl.usercode.allowed.kinds import Kind
 from neurodrift.impl.usercode.inspection.bytecode import definition_place, format_place
 
 _USUAL_ADVICE = "use loops, numbers and flat arrays"
+# By function: what to write in its place, where a use of it is not compiled.
 _ADVICE = {
     round: "write round(x * 10) / 10 for round(x, 1)",
     negative_power: "write the exponent as a float, as in n ** -2.0",
@@ -143,7 +148,7 @@ def explain_numba_error(error: Exception, user_codes: Sequence[CodeType]) -> str
 
 
 def _first_named_place(message: str, user_codes: Sequence[CodeType]) -> str:
-    """Return the first of the user's lines in numba's message, or else the first function's."""
+    """Return the first of the user's lines in numba's message, or else where their code begins."""
     user_files = {Path(code.co_filename).name for code in user_codes}
     for file, line in _FILE_AND_LINE.findall(message):
         if file in user_files:
@@ -165,6 +170,7 @@ def _advice(function: Any, operand_kinds: Sequence[Kind]) -> str:
 
 
 def _function_name(function: Any) -> str:
+    """Return what a note calls the function, such as "+", ".sum", "unpacking" or "comb"."""
     if isinstance(function, Method | Attribute):
         return f".{function.name}"
     if isinstance(function, Syntax):
@@ -175,6 +181,7 @@ def _function_name(function: Any) -> str:
 
 
 def _kind_name(kind: Kind) -> str:
+    """Return what a note calls an operand of this kind, such as "an array of floats"."""
     for group, name in _KIND_NAMES.items():
         if kind in group:
             return name

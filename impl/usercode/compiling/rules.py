@@ -1,9 +1,13 @@
 """Holds one function of a user's against the allow-list, while numba compiles it.
 
-The compiler asks three things: whether a constant may be used, how each typed operation is to be
-compiled (its plan), and whether a value may be stored as another type. A guard in an answer is a
-test at run time that hands the step to Python. `NotAllowedError` leaves the whole function to
-Python.
+The allow-list has an `Entry` for each construct that may be compiled, by its function and the
+*kinds* of its operands: what they can be in Python. An `Operation` is one typed statement, `result
+= function(*operands)`, whose function may also be a piece of `Syntax`. An ARGUMENT that was left at
+its default has that as its `value`, and any other has NOT_CONSTANT.
+
+The compiler asks three things: whether a constant may be used, how each operation is to be compiled
+(its `Plan`), and whether a value may be stored as another type. A guard in an answer is a test at
+run time that hands the call to Python. `NotAllowedError` leaves the whole function to Python.
 """
 
 import math
@@ -56,7 +60,7 @@ class AllowListRules:
     """The allow-list's answers for one function. It adds what the function uses to `usage`."""
 
     usage: Usage
-    gets_python_numbers: bool = False  # never numpy's, as when only neurodrift calls the function
+    gets_python_numbers: bool = False  # no argument is numpy's, as when only neurodrift calls it
     is_cached: bool = False  # by `functools.cache` in Python, which the compiled copy lacks
 
     def admit(self, constant: Any, place: str) -> None:
@@ -66,7 +70,7 @@ class AllowListRules:
 
     def plans(self, operations: Sequence[Operation]) -> list[Plan]:
         """Return one plan for each operation, or raise at the first that is not allowed."""
-        origins = Origins(operations, self.gets_python_numbers)
+        origins = Origins(operations, self.gets_python_numbers)  # gives each variable's kind
         self.usage.allocates |= any(map(_may_allocate, operations))
         return [self._plan(operation, origins) for operation in operations]
 
@@ -77,13 +81,18 @@ class AllowListRules:
 
         The only change of type that is allowed is from an integer to a float that equals it.
         """
-        if _is_same_type(held_type(source), held_type(target)):
+        if _is_same_type(held_type(source), held_type(target)):  # apart from "or None"
             return []
         if types.unliteral(source) == types.int64 and target == types.float64:
-            return [limits.is_beyond_exact_floats]
+            return [limits.is_beyond_exact_floats]  # holds beyond ±2^53
         raise NotAllowedError(refusals.explain_conversion(source, target, place))
 
     def _plan(self, operation: Operation, origins: Origins) -> Plan:
+        """Return how to compile the operation, or raise if no entry fits it.
+
+        A plan's `conversions` are the position and the new type of each operand that is stored
+        somewhere. With `takes_none`, an operand may be None.
+        """
         if operation.function in (Syntax.ARGUMENT, Syntax.RETURN):
             self._require_passable(operation)
         if operation.function in _HANDING_ON or _is_test_for_none(operation):
@@ -98,10 +107,15 @@ class AllowListRules:
             raise NotAllowedError(refusals.explain_operation(operation, kinds))
         self.usage.entries.add(entry)
         conversions = []
-        if entry.stored_operand is not None:
+        if entry.stored_operand is not None:  # it goes into the first operand, as in `append`
             container_type = held_type(operation.operands[0].type)
             conversions.append((entry.stored_operand, container_type.dtype))
-        return Plan(entry.guards, entry.result_guard, entry.replacement, conversions)
+        return Plan(
+            guards=entry.guards,
+            result_guard=entry.result_guard,
+            replacement=entry.replacement,
+            conversions=conversions,
+        )
 
     def _require_passable(self, operation: Operation) -> None:
         """Raise unless this argument or returned value may enter or leave the function."""
@@ -139,6 +153,7 @@ def _is_plain_value(constant: Any) -> bool:
 
 
 def _is_plain_bound(bound: Any) -> bool:
+    """Return whether a slice's bound is None, or an `int` so small that no difference overflows."""
     return bound is None or (type(bound) is int and abs(bound) < 2**62)
 
 
@@ -167,12 +182,17 @@ def _is_same_type(source: types.Type, target: types.Type) -> bool:
 
 
 def _is_test_for_none(operation: Operation) -> bool:
+    """Return whether the operation is `x is None` or `x is not None`."""
     is_identity = operation.function in (operator.is_, operator.is_not)
     return is_identity and any(operand.type == types.none for operand in operation.operands)
 
 
 def _stored_types(operation: Operation) -> list[types.Type] | None:
-    """Return the type that each operand gets, if the operation only puts its operands somewhere."""
+    """Return the type that each operand gets, if the operation only puts its operands somewhere.
+
+    Those operations are an assignment, a return, and the making of a tuple or a list. For any other
+    the result is None.
+    """
     result_type = operation.result.type if operation.result else None
     if operation.function in (Syntax.COPY, Syntax.RETURN):
         return [result_type]

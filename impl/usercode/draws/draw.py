@@ -1,7 +1,8 @@
 """The argument `draw` of a user's process or mutation, in Python and in compiled code.
 
-Both forms call the same compiled laws, and so draw the same numbers. Only the Python form explains
-a bad argument, since Python repeats every step on which compiled code fails.
+Both forms call the same compiled functions of `laws`, one for each distribution, and so draw the
+same numbers. Those functions raise a bare `ValueError` for a bad argument. Only the Python form
+explains it, since Python repeats every step on which compiled code fails.
 """
 
 import functools
@@ -103,6 +104,7 @@ def _as_integer(value: int) -> int:
 
 
 def _bad_draw(name: str, arguments: list[Any], needs: str) -> BadDrawError:
+    """Return the error that shows the call `draw.<name>(arguments)`, and says what it needs."""
     argument_list = ", ".join(map(str, arguments))
     return BadDrawError(f"draw.{name}({argument_list[:80]}) needs {needs}")
 
@@ -112,7 +114,7 @@ def _bad_draw(name: str, arguments: list[Any], needs: str) -> BadDrawError:
 # integer.
 
 _Method = Callable[..., Any]
-_int64: Any = np.int64  # which mypy would not take for an `int`
+_int64: Any = np.int64  # typed as Any, so that mypy takes its result for an `int`
 
 
 def _compiled_method(name: str, *, takes_integer: bool) -> Callable[[_Method], None]:
@@ -125,6 +127,7 @@ def _compiled_method(name: str, *, takes_integer: bool) -> Callable[[_Method], N
     def register(method: _Method) -> None:
         @functools.wraps(method)  # numba reads the signature
         def choose_by_types(draw: Any, *arguments: Any, **keywords: Any) -> _Method | None:
+            """Return the method if it takes arguments of these numba types, or else None."""
             if draw.instance_class is not Draw:  # another named tuple
                 return None
             argument_types = [*arguments, *keywords.values()]

@@ -1,8 +1,15 @@
-"""The distributions behind a user's `draw`, compiled.
+"""The distributions behind `draw`, the source of randomness in a user's step, compiled.
 
-Each function takes the address of a tape, which is the memory of the thread that runs the step. The
-tape decides whether the draw is sampled from its random stream, or read off the odometer that
-enumerates all outcomes. A bad argument raises `ValueError`, which `Draw` puts into words.
+Each public function takes the address of a *tape*, which is the memory of the thread that runs the
+step. A bad argument raises `ValueError`, which `Draw` puts into words. A draw is made in one of two
+ways, and `should_sample(tape, law, count, parameter)` says which:
+
+- It is sampled from the tape's random stream, which is `pointer(tape, uint64)`.
+- Or the step is being run once for each sequence of outcomes, to find its exact law. Then
+  `next_outcome(tape, law, count, parameter, weights_address)` gives the outcome whose turn it is.
+
+In both calls the law has the outcomes 0..count − 1. Its parameter is the chance of success for
+BINOMIAL and the exponent for POWER_LAW. Only WEIGHTS has an address, that of its array of weights.
 """
 
 import math
@@ -25,7 +32,7 @@ from neurodrift.impl.usercode.draws.odometer import (
 from neurodrift.impl.usercode.draws.tape import should_sample
 
 LARGEST_INTEGER = 1 << 62  # the bound on the integers in a draw or a state
-LARGEST_EXPONENT = 16  # the largest exponent. Beyond it, the weight of a step of 2^60 underflows.
+LARGEST_EXPONENT = 16  # of a power law. Up to it, not even the weight of 2^62 underflows.
 _SMALL_MEAN = 30  # up to which a binomial is drawn by inversion
 _TWO_OUTCOMES = as_int64(2)
 
@@ -70,7 +77,7 @@ def harmonic(tape: int, r: int) -> int:
     if not should_sample(tape, POWER_LAW, r, 1.0):
         return 1 + next_outcome(tape, POWER_LAW, r, 1.0, NO_ADDRESS)
     stream = pointer(tape, uint64)
-    octaves = 64 - leading_zeros(r)
+    octaves = 64 - leading_zeros(r)  # the bit length of r
     while True:
         octave_start = 1 << streams.integer_below(stream, octaves)
         length = _uniform_in_octave(stream, octave_start)
@@ -153,6 +160,7 @@ def _sample_binomial(stream: streams.Stream, n: int, p: float) -> int:
         if n % 2 == 0:  # only an odd count has a median, so one number is drawn by itself
             successes += streams.uniform(stream) < p
             n -= 1
+        # Ulrich's formula for Beta(a, a), with a = (n + 1)/2.
         radius = math.sqrt(-math.expm1(2 / n * math.log1p(-streams.uniform(stream))))
         median = (1 + radius * math.cos(math.tau * streams.uniform(stream))) / 2
         n //= 2

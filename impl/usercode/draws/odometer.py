@@ -5,7 +5,11 @@ that wheel k shows, and a draw that has no wheel yet opens one. After each run t
 and a wheel that has shown all its outcomes is closed. So every *path*, or sequence of outcomes, is
 met once, even if later draws depend on earlier ones.
 
-The wheels lie in a thread's memory, the tape, whose address each function here takes.
+The wheels lie in a thread's memory, the *tape*, which is passed by its address. In its header,
+"depth" counts the draws of this run of the step, "open_wheels" counts the wheels in use, and
+"weights" is the address of one array with the weights of all their outcomes. A wheel owns the
+weights from its "first" up to its "end", whose sum is its "total", and shows the outcome at its
+"position". Its "chance" is that of the path up to and including it. Wheel 0 is the empty path.
 """
 
 from typing import Any
@@ -46,7 +50,10 @@ class TooManyOutcomesError(Exception):
 
 @primitive
 def next_outcome(tape: int, law: int, count: int, parameter: float, weights_address: int) -> int:
-    """Return the outcome, from 0 to count − 1, that the odometer shows for the next draw."""
+    """Return the outcome, from 0 to count − 1, that the odometer shows for the next draw.
+
+    The law, its parameter and the address of its weights are read only if the draw opens a wheel.
+    """
     header = record(tape, TAPE_HEADER)
     header["depth"] += 1
     if header["depth"] > header["open_wheels"]:
@@ -68,9 +75,9 @@ def turn_to_next_path(tape: int) -> bool:
             header["open_wheels"] -= 1
         elif weights[wheel["position"]] > 0:
             share = weights[wheel["position"]] / wheel["total"]
-            least_share = (
-                LEAST_CHANCE / previous["chance"]
-            )  # a product that underflows would be slow
+            # A path's chance stays at LEAST_CHANCE or above. The share is raised and not the
+            # product, since a product that underflows would be slow.
+            least_share = LEAST_CHANCE / previous["chance"]
             wheel["chance"] = previous["chance"] * max(share, least_share)
             return True
     return False
@@ -93,8 +100,9 @@ def _wheel(header: Any, index: int) -> Any:
 def _open_wheel(tape: int, law: int, count: int, parameter: float, weights_address: int) -> None:
     """Add a wheel for a new draw, and turn it to its first possible outcome."""
     header = record(tape, TAPE_HEADER)
+    # A tape that samples its draws, in a run or in a trial, gets here only if they have run out.
     is_sampling = header["allowed_draws"] != 0 or header["on_trial"] != 0
-    if is_sampling or header["depth"] > MOST_WHEELS:  # sampling gets here once its draws run out
+    if is_sampling or header["depth"] > MOST_WHEELS:
         raise TooManyDrawsError
     previous = _wheel(header, header["open_wheels"])
     wheel = _wheel(header, header["open_wheels"] + 1)
@@ -132,7 +140,7 @@ def _write_binomial_weights(weights: Floats, p: float) -> None:
     """Write weights in proportion to Bin(n, p), for n = len(weights) − 1.
 
     They go outwards from 1 at the mean, by the ratio w(k + 1)/w(k) = p/(1 − p) · (n − k)/(k + 1).
-    None is allowed to underflow, so that every outcome stays possible.
+    No weight falls below LEAST_CHANCE, so that every outcome stays possible.
     """
     n = len(weights) - 1
     mean = int(p * n + 0.5)

@@ -1,6 +1,7 @@
 """The tape: the memory through which one thread runs a user's process or mutation.
 
-It holds the state, and the source of the draws. A tape is in one of three modes:
+It holds the state, as 64-bit integers, and the source of the random draws of a step. A tape is in
+one of three modes:
 
 - *Sampling*: the draws come from a random stream.
 - *On trial*: they are sampled too, and their arguments go into a digest, by which compiled code is
@@ -30,8 +31,8 @@ HEADER = np.dtype(
     [
         ("stream", "u8"),  # first, so that a pointer to the tape is one to its stream
         ("saved_stream", "u8"),  # the stream as the current step found it
-        ("allowed_draws", "i8"),  # that a step samples directly: 0 when walking or on trial
-        ("draws_left", "i8"),  # of those, in this step
+        ("allowed_draws", "i8"),  # per step: MOST_DRAWS when sampling, and 0 in the other modes
+        ("draws_left", "i8"),  # the allowed draws less those of this step, so perhaps negative
         ("on_trial", "i8"),
         ("draw_digest", "u8"),  # on trial: a digest of the arguments of this step's draws
         ("steps_taken", "i8"),
@@ -41,7 +42,8 @@ HEADER = np.dtype(
         ("depth", "i8"),  # draws made on this path so far
         ("open_wheels", "i8"),  # wheels of the odometer that are in use
         # The rest are addresses. A step works on a copy of the current state, and its result
-        # counts only once `done` has seen it. So a step that fails can be repeated.
+        # becomes current only after the user's test for the target has run on it. So a step that
+        # fails can be repeated.
         ("current", "i8"),
         ("copy", "i8"),
         ("result", "i8"),
@@ -79,7 +81,11 @@ class Kernel(NamedTuple):
 
 
 class Tape:
-    """Owns the memory of one tape, for states of `state_length` integers at this size."""
+    """Owns the memory of one tape, for states of `state_length` integers.
+
+    `size` is the problem size that the user's functions are given. `stop` is an array of one flag,
+    which another thread sets to end the work. The tape is sampling, unless it is `walking`.
+    """
 
     def __init__(
         self, size: int, state_length: int, stop: Ints | None = None, *, walking: bool = False
@@ -130,6 +136,9 @@ class Tape:
 def should_sample(tape: int, law: int, count: int, parameter: float) -> bool:
     """Count a draw with these arguments, and return whether to sample it.
 
+    The draw has `count` outcomes, and the number `law` and the `parameter` identify its
+    distribution. These three serve only the digest of a trial.
+
     The result is False when the tape is walking, and when a sampled step has drawn too often. The
     caller then asks the odometer, which raises in the second case. A tape that is walking or on
     trial has no draws left from the outset, so that plain sampling costs a single test.
@@ -158,7 +167,8 @@ def _add_to_digest(tape: int, word: int | np.int64) -> None:
 def run_kernel(kernel: Kernel, tape: int, most_steps: float) -> float:
     """Take up to this many steps, and return 1 at the target, 0 elsewhere, and NaN on a failure.
 
-    Python has the last word: it repeats a step on which compiled code gave up, with the same draws.
+    Compiled code also gives NaN where it might differ from Python. So Python repeats such a step,
+    with the same draws, and only its NaN is a failure. The last argument of both calls is unused.
     """
     if kernel.compiled:
         status = call_c_function(kernel.compiled, tape, most_steps, 0.0)

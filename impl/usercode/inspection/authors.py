@@ -1,6 +1,7 @@
 """Tells who wrote a function, a class or a module: the user, neurodrift, or a library.
 
-A user's code is looked into, compiled, and digested by its content. Other code counts by its name.
+A user's code is looked into and compiled, and its content enters the digests under which runs are
+stored. Other code enters them by its name alone.
 """
 
 import os
@@ -21,8 +22,9 @@ def top_package(module_name: str) -> str:
 def is_users_code(value: object) -> bool:
     """Return whether the value is a function, class or module that a user wrote.
 
-    neurodrift's functions outside `impl` count too, since the parts of a setting, such as its
-    `mutate`, are written and compiled as a user's helpers are.
+    neurodrift's functions outside `neurodrift.impl` count too. The pieces of the built-in
+    algorithms that a user's function may call, such as `Setting.mutate`, are compiled as a user's
+    helpers are.
     """
     if not isinstance(value, Code):
         return False
@@ -36,7 +38,10 @@ def is_users_code(value: object) -> bool:
 
 
 def is_neurodrift_code(value: object) -> bool:
-    """Return whether the value is a function, class or module of neurodrift, outside `papers`."""
+    """Return whether the value is a function, class or module of neurodrift, outside `papers`.
+
+    `neurodrift.papers` holds the checks of published papers, which are written as a user's are.
+    """
     if isinstance(value, FunctionType):
         module_name = str(value.__globals__.get("__name__"))  # `functools.wraps` changes __module__
     elif isinstance(value, ModuleType):

@@ -28,7 +28,7 @@ def all_names(code: CodeType) -> set[str]:
 
 
 def line_number(instruction: dis.Instruction) -> int | None:
-    """Return the instruction's line, which some of Python's own instructions do not have."""
+    """Return the instruction's line, or None for one that Python added without a line."""
     if instruction.positions is None:
         return None
     return instruction.positions.lineno or None
@@ -44,7 +44,7 @@ def definition_place(code: CodeType) -> str:
 
 
 def instruction_places(code: CodeType) -> list[str]:
-    """Return the place of each instruction in the code and in the functions inside it."""
+    """Return "my.py:7" or the like for each instruction of the code and of its inner functions."""
     filename = Path(code.co_filename).name
     lines = map(line_number, all_instructions(code))
     return [f"{filename}:{line}" for line in lines]

@@ -19,9 +19,10 @@ from neurodrift.impl.usercode.inspection.references import (
 
 
 def unwrap(value: Any) -> Any:
-    """Return the plain function behind a setting's method, a cache or a `partial` with keywords.
+    """Return the plain function behind a wrapper, and any other value as it is.
 
-    Any other value is returned as it is.
+    The wrappers are `functools.cache`, a `partial` with only keywords, `numba.njit`, and
+    neurodrift's own: a `Mutation`, and a method of a `Setting`.
     """
     value = python_function(strip_cache(python_function(value)))
     if not isinstance(value, partial) or value.args:
@@ -73,10 +74,11 @@ def copy_function(function: FunctionType, replace: Callable[[Any], Any]) -> Func
 def _replacements_by_name(function: FunctionType, replace: Callable[[Any], Any]) -> dict[str, Any]:
     """Return what each name in the function is to stand for in its copy.
 
-    If the function only takes attributes of a module or a toolbox, as in `helpers.fitness`, that
+    If the function only takes attributes of a module or a `Setting`, as in `helpers.fitness`, that
     name gets a new module which holds the replacements of just those attributes.
     """
     root = ModuleType("names")
+    # One for each mention of an outer name, with its value and a path like ("helpers", "fitness").
     references = find_references(function)
     used_whole = {reference.path[0] for reference in references if len(reference.path) == 1}
     for reference in references:

@@ -5,7 +5,9 @@ A digest is the SHA-256 of a pickle in which each piece of the user's code is re
 to any description here, even a list for a tuple, makes users lose their stored runs.
 
 For the same reason none of neurodrift's own code goes into a digest. Its classes and functions
-count by their names, without their modules, and the methods of a setting count by the setting.
+count by their names, without their modules. A *toolbox* is an object of neurodrift's whose methods
+a user's function may call, such as a `Setting`. It counts by its `_definition()`, which lists the
+options that it was made with, and its methods count by their names and the toolbox.
 """
 
 import copyreg
@@ -60,7 +62,11 @@ class HiddenInputError(Exception):
 
 
 def fingerprint(*values: Any) -> str:
-    """Return a digest of the code and of all that it refers to, to compare within this process."""
+    """Return a digest of the code and of all that it refers to, to compare within this process.
+
+    An object that cannot be pickled counts by its `repr`. Raises `HiddenInputError` if even so
+    there is no digest.
+    """
     return _LenientDescriber().digest(values)
 
 
@@ -83,6 +89,7 @@ class _Describer(pickle.Pickler):
         self._alive: list[Any] = []  # those objects, so that no id is given out again
 
     def digest(self, value: Any) -> str:
+        """Return the SHA-256 of the value's pickle, or raise `HiddenInputError`."""
         try:
             self.dump(value)
         except HiddenInputError:
@@ -143,10 +150,11 @@ class _LenientDescriber(_Describer):
     """Goes on past an object that pickle cannot read, which then counts by its `repr`."""
 
     def reducer_override(self, value: Any) -> Any:
+        """Return how to pickle the value: by its description, by its own means, or by `repr`."""
         reduction = super().reducer_override(value)
         if reduction is not NotImplemented:
             return reduction
-        if value is list:  # every description mentions this class, so it cannot have one
+        if value is list:  # `_reduce_to` mentions this class, so describing it would never end
             return NotImplemented
         if isinstance(value, type):
             return _reduce_to([value.__module__, value.__qualname__])
@@ -168,11 +176,13 @@ class _StrictDescriber(_Describer):
         self._used_packages: set[str] = set()
 
     def digest(self, value: Any) -> str:
+        """Return the value's digest, joined with the precisions of the packages that it uses."""
         digest = super().digest(value)
         precisions = _precisions(self._used_packages)
         return _Describer().digest([digest, precisions]) if precisions else digest
 
     def _describe(self, value: Any) -> list[Any] | None:
+        """Return the value's description, after noting its packages and refusing hidden input."""
         self._used_packages.add(top_package(_module_name(value)))
         if not is_neurodrift_code(value):
             if isinstance(value, FunctionType) and is_users_code(value):
@@ -192,6 +202,7 @@ def _content(code: Code) -> list[Any]:
     """Return what a user's function, class or module is made of."""
     members = {name: member for name, member in vars(code).items() if _can_matter(name, member)}
     if isinstance(code, FunctionType):
+        # Each global or closed variable that it mentions, by a path such as ("np", "exp").
         referred = {reference.path: reference.value for reference in find_references(code)}
         return [code.__code__, code.__defaults__, code.__kwdefaults__, referred, members]
     metaclass = type(code) if is_users_code(type(code)) else False
@@ -241,7 +252,11 @@ def _imported_packages(function: FunctionType) -> set[str]:
 
 
 def _require_self_contained(function: FunctionType) -> None:
-    """Raise if a user's function reaches for a file or a module while it runs."""
+    """Raise `HiddenInputError` if a user's function may read from outside while it runs.
+
+    It may if it names a reader such as `open` or `np.load`, imports a module that is not known to
+    be harmless, or refers to a function, class or module of neurodrift.
+    """
     place = definition_place(function.__code__)
     for instruction in all_instructions(function.__code__):
         name = instruction.argval
@@ -254,9 +269,8 @@ def _require_self_contained(function: FunctionType) -> None:
         if package not in LIBRARIES or names_a_reader:
             raise HiddenInputError(f"imports a module inside the function in {place}")
     for reference in find_references(function):
-        if is_neurodrift_code(
-            reference.value
-        ):  # such as Setting, which can load an operator's file
+        # neurodrift's own code may read a file, as the class `Setting` does for an operator.
+        if is_neurodrift_code(reference.value):
             raise HiddenInputError(f"uses {reference.dotted_name} inside the function in {place}")
 
 
@@ -277,6 +291,7 @@ def _require_no_hidden_input(value: Any) -> None:
 
 
 def _may_read_from_outside(module_name: str, member_name: str) -> bool:
+    """Return whether this member of a library or of a standard module may read from outside."""
     package = top_package(module_name)
     if package in LIBRARIES:
         return member_name in _FILE_READERS

@@ -1,7 +1,8 @@
-"""Finds randomness or memory in the text of a user's function.
+"""Finds randomness or memory in the bytecode of a user's function.
 
-A step must depend on its state and its draws alone. A global that it sets, or a random generator
-that it names, is reported here with its line, since numba would compile either as it is.
+A step of a user's process must depend only on its state and on its argument `draw`, which gives it
+random numbers. An *impurity* is a global that it sets, or a random generator that it names. Each is
+reported here with its line, since numba would compile either without complaint.
 """
 
 import dis
@@ -24,12 +25,12 @@ def find_impurity(*roots: Any) -> str | None:
     for function in reachable_functions(*roots):
         filename = function.__code__.co_filename
         if "site-packages" in Path(filename).parts:
-            continue  # a library has its reasons, and the trial steps still expose their effects
+            continue  # a library may do so harmlessly, and repeating a step exposes any harm
         for instruction in dis.get_instructions(function):
             if instruction.opname == "STORE_GLOBAL":
                 place = format_place(filename, line_number(instruction))
                 return f"sets the global {instruction.argval} in {place}"
-        for reference in find_references(function):
+        for reference in find_references(function):  # to globals and closed variables
             if _is_source_of_randomness(reference.value):
                 return f"uses {reference.dotted_name} in {format_place(filename, reference.line)}"
     return None

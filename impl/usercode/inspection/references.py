@@ -1,7 +1,11 @@
 """Finds what a user's function refers to: its globals, its closed variables, and its helpers.
 
-Two kinds of neurodrift's own objects may appear among those. A `Toolbox`, such as a `Setting`, has
-methods that stand for plain functions. A `Native` is a callable that is compiled already.
+A *closed variable* is one that the function takes from a function around it, and a *helper* is
+another function of the user's that it refers to.
+
+Two kinds of neurodrift's own objects may be referred to. A `Toolbox` has methods that stand for
+plain functions. An example is a `Setting`, which is a built-in algorithm with methods such as
+`mutate` and `loss`. A `Native` is a callable that brings its own compiled version.
 """
 
 import inspect
@@ -66,9 +70,10 @@ def is_toolbox_method(value: Any) -> bool:
 
 
 def python_function(value: Any) -> Any:
-    """Return the function behind a toolbox's method, a `Mutation` or a user's own `numba.njit`.
+    """Return the function behind a toolbox's method, or a user's function in a wrapper.
 
-    Any other value is returned as it is.
+    The wrappers are `numba.njit` and neurodrift's `Mutation`, which both keep it in `py_func`. Any
+    other value is returned as it is.
     """
     if is_toolbox_method(value):
         return value.__self__._plain_function(value.__name__) or value
@@ -121,7 +126,7 @@ def _has_member(owner: Any, name: str) -> bool:
 
 
 def reachable_functions(*roots: Any) -> list[FunctionType]:
-    """Return the user's functions among the roots, and all the helpers that those can reach.
+    """Return the user's functions among the roots, and all the helpers that they can reach.
 
     A method of a user's object is reached if any function that was found mentions its name.
     """
@@ -164,9 +169,9 @@ def find_toolboxes(*roots: Any) -> list[Toolbox]:
 
 
 def user_codes(*roots: Any) -> list[CodeType]:
-    """Return the code of the reachable functions whose lines a message may name.
+    """Return the code objects of the roots and their helpers, whose lines a message may name.
 
-    That leaves out the parts of a setting, which the user did not write.
+    Functions of neurodrift's, such as those behind a toolbox's methods, are left out.
     """
     codes = []
     for function in reachable_functions(*roots):

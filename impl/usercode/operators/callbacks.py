@@ -1,12 +1,22 @@
 """An operator's weight, sampler, step and update, in the form in which the simulator calls them.
 
-All but the sampler become C functions `double f(int64 address, double argument, double r)`, which
-give NaN if they fail. `address` points to the state of an adaptive operator, and `argument` depends
-on the function's *role*: it is the length for a weight, a uniform number for a step, and the
-offspring's outcome for an update.
+A user's mutation operator chooses the length, from 1 to r, by which a gene moves. Each of its
+functions has a *role*:
 
-Each function is compiled if the allow-list admits it, and if it then agrees with Python on some
-probes. Python repeats any call on which the compiled code gives up.
+- `weight(length, r)` is in proportion to the chance of that length.
+- `sample(rng, r)` draws a length.
+- `step(state, u, r)` gives the length for a uniform u. The state is a float or a tuple of floats.
+- `update(state, outcome, r)` gives the next state. The outcome is 1, 0 or −1 for a better, an equal
+  or a worse offspring.
+
+All but the sampler become C functions `double f(int64 address, double argument, double r)`, which
+give NaN if they fail. `address` points to the state, and `argument` is the length, u or the
+outcome.
+
+Each function is compiled if the allow-list of constructs admits it. Its `Compilation` holds the
+code, or else a `refusal`, the reason why there is none. Code that differs from Python on some
+probes is *retired*, and so gets a refusal too. Where a test at run time finds that compiled code
+might differ, the code *gives up*, and Python repeats the call.
 """
 
 import ctypes
@@ -85,10 +95,11 @@ class OperatorFunction:
 
     @property
     def slow_because(self) -> str | None:
-        """Why Python runs the function, or has had to repeat calls of it at this r."""
+        """Why Python runs the function, or has had to repeat calls of it at this r, or None."""
         return self.compilation.refusal or self.compilation.code.giving_up_causes.get(self._r)
 
     def _agrees_with_python(self, state: Any, argument: float, r: float) -> bool:
+        """Return whether the compiled call gives the same result and next state as Python's."""
         with np.errstate(all="ignore"):
             actual = _state_and_result(Callback(self.address, owner=self), state, argument, r)
             expected = _state_and_result(self._in_python, state, argument, r)
@@ -100,6 +111,7 @@ class Sampler:
 
     def __init__(self, sample: Function, r: int) -> None:
         """Compile the sampler, and retire the code if its first draws differ from Python's."""
+        # `watch` keeps the first exception or invalid length, for a later message.
         self._fill_in_python = _make_fill(faults.watch("sample", sample))
         self._giving_up_cause: str | None = None
 
@@ -129,7 +141,7 @@ class Sampler:
             except Exception:
                 if cause := self.compilation.record_giving_up():
                     self._giving_up_cause = cause
-                rng.bit_generator.state = rng_state
+                rng.bit_generator.state = rng_state  # Python gets the same random numbers
         self._fill_in_python(rng, r, lengths)
 
 
@@ -169,7 +181,8 @@ def _adapt_to_c(
     """Return the user's function with the C signature. It runs in Python, or can be compiled.
 
     `load_state(address)` reads the operator's state, and `view_floats(address, count)` gives its
-    memory. `tuple_length` is the length of a state that is a tuple, or 0 for a single float.
+    memory. `tuple_length` is the length of a state that is a tuple, or 0 for a single float. An
+    update writes the next state to that memory, and returns 0.
     """
 
     def weight(address: int, length: float, r: float) -> Any:
@@ -194,7 +207,10 @@ def _adapt_to_c(
 
 
 def _call_in_python(role: str, function: Function, tuple_length: int) -> Callback:
-    """Return a C function that runs the user's function in Python, and keeps its first fault."""
+    """Return a C function that runs the user's function in Python.
+
+    The thread's first exception or invalid value is kept, for a message once the simulator returns.
+    """
 
     def view_floats(address: int, count: int) -> Any:
         return (ctypes.c_double * count).from_address(address)
@@ -206,7 +222,13 @@ def _call_in_python(role: str, function: Function, tuple_length: int) -> Callbac
 
     watched_function = faults.watch(role, function)
     return python_callback(
-        _adapt_to_c(role, watched_function, load_state, view_floats, tuple_length)
+        _adapt_to_c(
+            role,
+            watched_function,
+            load_state=load_state,
+            view_floats=view_floats,
+            tuple_length=tuple_length,
+        )
     )
 
 
@@ -215,7 +237,7 @@ class _CompiledCall(NamedTuple):
 
     c_function: Any  # a `numba.cfunc`
     fallback: Callback  # which the C function calls where it gives up
-    giving_up_causes: dict[float, str]  # by r: the first cause that a guard named
+    giving_up_causes: dict[float, str]  # by r: the first known reason for giving up
 
 
 def _compile_call(
@@ -232,20 +254,26 @@ def _compile_call(
 
     fallback = python_callback(repeat_in_python)
     fallback_address = as_int64(fallback.address)
+    # Once this flag is set, as by retiring the code, every call goes to Python.
     off_flag_address = as_int64(compilation.off_flag.ctypes.data)
     is_step = role == "step"
     copy = compilation.compiled_copy(function)
     load_state = _compiled_state_loader(tuple_length)
-    adapted = numba.njit(_adapt_to_c(role, copy, load_state, _view_floats, tuple_length))
+    adapted = numba.njit(
+        _adapt_to_c(
+            role, copy, load_state=load_state, view_floats=_view_floats, tuple_length=tuple_length
+        )
+    )
 
     def call_or_fall_back(address: int, argument: float, r: float) -> Any:
         value = math.nan
         if not is_flag_set(view(off_flag_address, int64, 1)):
             try:  # noqa: SIM105, since numba cannot compile `suppress`
-                value = 1.0 * adapted(address, argument, r)  # None fails here
+                value = 1.0 * adapted(address, argument, r)  # raises if it gives None
             except Exception:
                 pass
-        # A step is rounded down into 1..r. An update returns 0, which passes as a weight.
+        # A step's value must round down into 1..r. A weight must be finite and not negative, which
+        # the 0 of an update is too.
         is_valid = (value >= 1 and value - r < 1) if is_step else 0 <= value < math.inf
         return value if is_valid else call_c_function(fallback_address, address, argument, r)
 
@@ -271,7 +299,7 @@ def _view_floats(address: int, count: int) -> Any:
 
 @numba.njit  # type: ignore[untyped-decorator]
 def _view_state(address: int, count: int) -> Any:
-    """Return the floats of a state, but give up on a NaN, which the allow-list rules out."""
+    """Return the floats of a state, but raise on a NaN, which compiled code must never meet."""
     state = view(address, float64, count)
     for number in state:
         if math.isnan(number):  # only Python can have put it there, and only Python may see it

@@ -3,8 +3,10 @@
 An exception cannot cross the simulator's compiled loop. So each thread keeps its first failed call,
 and the caller of the loop raises that once the loop has returned.
 
-A `role` is the function's name in the operator: "weight", "sample", "start", "step" or "update".
-The last argument of each is the size r.
+An operator is a user's rule for the length, from 1 to r, by which a gene moves. A `role` is the
+name of one of its functions: `weight(length, r)` or `sample(rng, r)`, or for an operator with a
+state `start(r)`, `step(state, u, r)` with a uniform u, or `update(state, outcome, r)`. A *fault* is
+a call that raises, or that returns an invalid value.
 """
 
 import math
@@ -40,7 +42,10 @@ def call_or_explain(role: str, function: Function, *arguments: Any) -> Any:
 
 
 def watch(role: str, function: Function) -> Function:
-    """Return the same function for the loop to call, which keeps this thread's first fault."""
+    """Return a wrapper of the function for the loop to call, which keeps the thread's first fault.
+
+    The wrapper returns and raises what the function does. `pop_first_fault` gives the fault.
+    """
 
     def call_and_watch(*arguments: Any) -> Any:
         try:
@@ -71,16 +76,21 @@ def forget_first_fault() -> None:
 
 
 def is_valid_value(role: str, value: Any, r: float) -> bool:
-    """Return whether a weight, a sampler, a step or an update may return this value."""
+    """Return whether a weight, a sampler, a step or an update may return this value.
+
+    A weight must be finite and not negative. A sampled length must be a whole number in 1..r, and a
+    step's value must round down to one.
+    """
     try:
         if role == "weight":
             return 0 <= float(value) < math.inf
-        if role == "update":  # the state's form is checked on its first steps
+        if role == "update":  # its states are checked beforehand, on a few trial steps
             return True
         if not isinstance(value, int | float | np.integer | np.floating):
             return False
-        is_in_range = bool(value >= 1 and value - r < 1)  # a float may round r up
-        if role == "step":  # whose value is rounded down
+        # This is 1 ≤ value < r + 1, in a form that also holds where a float rounds a large r up.
+        is_in_range = bool(value >= 1 and value - r < 1)
+        if role == "step":
             return is_in_range
         return is_in_range and bool(value == int(value))
     except (TypeError, ValueError, OverflowError):

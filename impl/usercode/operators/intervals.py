@@ -1,11 +1,12 @@
 """Bounds on an operator's weight over a whole range of step lengths, by interval arithmetic.
 
-Where r is too large for a table of all weights, the simulator draws lengths by rejection, and needs
-such bounds. They come from calling a copy of the user's weight on an `Interval` in place of a
+The user's `weight(length, r)` is in proportion to the chance that a gene moves by that length, from
+1 to r. Where r is too large for a table of all weights, the simulator draws lengths by rejection,
+and needs such bounds. They come from calling a copy of the weight on an `Interval` in place of a
 number.
 
 Rounding keeps the order of floats, so bounds that are computed in floats hold for the floats that
-the weight returns. The library's `pow`, `log` and `exp` keep it up to their last digit.
+the weight returns. The C library's `pow`, `log` and `exp` keep the order up to their last digit.
 """
 
 import builtins
@@ -27,7 +28,7 @@ Function = Callable[..., Any]
 
 # Neither error is an `Exception`, so that a weight's own `except` does not catch them.
 class _TooWideError(BaseException):
-    """The interval holds numbers that the weight treats differently. A part of it may do."""
+    """The interval holds numbers that the weight treats differently. A narrower one may work."""
 
 
 class NoIntervalError(BaseException):
@@ -194,9 +195,11 @@ def _logarithm(number: Any, *base: Any) -> Any:
 
 
 def _refuse(construct: str, *_: Any) -> NoReturn:
+    """Raise `NoIntervalError` for this construct, whatever its arguments are."""
     raise NoIntervalError(f"it uses {construct}")
 
 
+# Functions that never fall as one of their arguments rises.
 _RISING = (
     math.sqrt, math.exp, math.expm1, math.log2, math.log10, math.log1p, math.atan, math.tanh,
     math.floor, math.ceil, np.sqrt, np.exp, np.log, np.log2, np.log10, np.log1p, np.floor, np.ceil,
@@ -225,7 +228,8 @@ def extend_to_intervals(weight: Function) -> Function:
     interval_copies: dict[FunctionType, Function] = {}
 
     def replace(value: Any) -> Any:
-        function = copies.unwrap(value)
+        """Return what a copy sees in place of this global: its version for intervals, if any."""
+        function = copies.unwrap(value)  # without a cache, a `partial` or the like
         if isinstance(function, FunctionType) and is_users_code(function):
             return interval_copy(function)
         for original, interval_version in _INTERVAL_VERSIONS.items():
@@ -234,6 +238,7 @@ def extend_to_intervals(weight: Function) -> Function:
         return value
 
     def interval_copy(function: FunctionType) -> Function:
+        """Return the one copy of a user's function in which globals and built-ins are replaced."""
         if function not in interval_copies:
             interval_copies[function] = partial(_refuse, "recursion")  # if it refers to itself
             copy = copies.copy_function(function, replace)

@@ -1,8 +1,12 @@
-"""The compiled part of the search for a program's Markov chain: it expands one state.
+"""The compiled part of the search for the Markov chain of a user's code: it expands one state.
 
-To expand a state is to run the step from it once for every *path*, which is a sequence of outcomes
-of the step's draws. The paths that end in the same state add up to one *move*. A `tape` is the
-address of the thread's memory, whose odometer goes through the paths.
+To expand a state is to run the user's step from it once for every *path*, which is a sequence of
+outcomes of the step's random draws. The paths that end in the same state add up to one *move*.
+
+A `tape` is the address of the thread's memory. It begins with a header, and holds the current state
+and the path that is being tried: `path_chance` gives that path's probability, and
+`turn_to_next_path` goes on to the next, or returns False after the last. A `kernel` is the user's
+start or step as a C function, which changes the tape's current state.
 """
 
 import math
@@ -20,9 +24,9 @@ from neurodrift.impl.usercode.draws.tape import TAPE_HEADER, Kernel, run_kernel,
 
 FROM_START = -1  # in place of a state's index: the moves are those of the start
 
-# A path counts as 1 of work, and as 1 more for each draw, and for this many integers of the state.
+# *Work* estimates the time of a search. A path costs 1 + draws + state length // INTEGERS_PER_WORK.
 INTEGERS_PER_WORK = 8
-_INTERPRETED_WORK = 1000  # more for a path that Python takes
+_INTERPRETED_WORK = 1000  # the further cost of a path that runs in Python, and not compiled
 
 # The indices into `Tables.counts`.
 _STATES = 0
@@ -32,10 +36,13 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64/φ, a multiplier that mixe
 
 
 class Tables(NamedTuple):
-    """The states and moves that were found so far. Each array has one place beyond its limit."""
+    """The states and moves that were found so far.
+
+    There is room for one state and one move beyond the limits, which shows that a limit was passed.
+    """
 
     states: Ints  # one row of integers for each
-    is_done: Bools  # by state
+    is_done: Bools  # by state: whether a run ends there
     slots: NDArray[np.int32]  # a hash table of states' indices plus 1, with 0 for a free slot
     last_move: NDArray[np.int32]  # by state: the index of the latest move to it, plus 1
     targets: NDArray[np.int32]  # by move: the index of the state that it leads to
@@ -71,7 +78,7 @@ def add_moves(
     """Add the moves from the state with the index `source`, and return the work that it took.
 
     This ends early if a step fails, `stop` is set, a table is full or the work passes `most_work`.
-    A mutation's genes are reduced by their `moduli`. For a process that array is empty.
+    If the states are genes, each is taken modulo its entry of `moduli`. Otherwise that is empty.
     """
     header = record(tape, TAPE_HEADER)
     state = view(header["current"], int64, header["state_length"])
@@ -83,6 +90,7 @@ def add_moves(
             for index in range(len(state)):
                 state[index] = tables.states[source, index]
         header["was_interpreted"] = 0
+        # One step. The status is 1 if the run ends, 0 if it goes on, and NaN after a failure.
         status = run_kernel(kernel, tape, 1.0)
         if math.isnan(status) or is_flag_set(stop):
             return work
@@ -97,6 +105,7 @@ def add_moves(
             tables.last_move[target] = counts[_MOVES]
         tables.chances[tables.last_move[target] - 1] += path_chance(tape)
 
+        # The depth is the number of draws on this path.
         work += int(1 + header["depth"] + len(state) // INTEGERS_PER_WORK)
         work += int(_INTERPRETED_WORK * header["was_interpreted"])
         is_full = counts[_STATES] == len(tables.states) or counts[_MOVES] == len(tables.targets)
@@ -106,14 +115,14 @@ def add_moves(
 
 @entry_point
 def add_states(tables: Tables, states: Ints) -> None:
-    """Give each of these rows an index, in their order."""
+    """Enter these states, one in each row, into the tables in their order, without any moves."""
     for index in range(len(states)):
         _find_or_add_state(tables, states[index])
 
 
 @entry_point
 def finish_path(tape: int) -> tuple[float, bool]:
-    """Return the chance of the path just walked, and whether the tape has turned to another."""
+    """Return the chance of the tape's path, turn to the next, and say whether there was one."""
     chance = path_chance(tape)
     return chance, turn_to_next_path(tape)
 

@@ -1,8 +1,13 @@
 """Finds the Markov chain of a user's process or mutation: its states, and the moves among them.
 
-From each state the step is run once for every *path*, which is a sequence of outcomes of its draws.
-The chances of the paths that end in the same state add up to one *move*. States are expanded in the
-order in which they are found, and the search ends with `NoChainError` once it passes a limit.
+A *program* is such a process (a start, a step and a test for the end) or mutation (a step on a
+vector of genes) at one size r. From each state its step is run once for every *path*, which is a
+sequence of outcomes of the step's random draws. The chances of the paths that end in the same state
+add up to one *move*. To *expand* a state is to find its moves.
+
+States are expanded in the order in which they are found, and the search ends with `NoChainError`
+once it passes a limit. *Work* estimates its time: a path costs 1, and 1 more for each draw. Long
+states, and steps that run in Python, cost extra.
 """
 
 from collections import defaultdict
@@ -29,24 +34,23 @@ class Limits(NamedTuple):
 
     states: int
     moves: int
-    work: int  # each path counts once, and once more for each of its draws
+    work: int  # of all paths from all states together
 
 
 FULL_LIMITS = Limits(states=10**6, moves=3 * 10**7, work=3 * 10**9)
-QUICK_LIMITS = Limits(
-    states=20_000, moves=3 * 10**6, work=10**8
-)  # for a caller that can do without
+# For a caller that can do without the chain, and so will not wait long for it.
+QUICK_LIMITS = Limits(states=20_000, moves=3 * 10**6, work=10**8)
 
 
 class Graph(NamedTuple):
-    """A chain's states, and its moves in compressed rows.
+    """A chain's states, and its moves, sorted by the state that they leave.
 
-    The moves from state i are those from ends[i] up to ends[i + 1]. The moves before ends[0] are
-    the law of the start.
+    The moves from state i have the indices from ends[i] to ends[i + 1] − 1. The moves before
+    ends[0] are the law of the start.
     """
 
     states: Ints  # one row of integers for each
-    is_done: Bools  # by state. No moves are listed from a state in which a run ends.
+    is_done: Bools  # by state: whether a run ends there. No moves are listed from such a state.
     ends: NDArray[np.int32]
     targets: NDArray[np.int32]  # by move: the index of the state that it leads to
     chances: Floats  # by move
@@ -58,15 +62,17 @@ def explore(
 ) -> Graph:
     """Return the chain of a process from its start, or that of a mutation on `all_states`.
 
-    `advance(1)` is called after each state, for a progress bar.
+    A mutation has no start, so its caller lists the states, one in each row. For a process,
+    `all_states` is None. `advance(1)` is called after each state, for a progress bar.
     """
 
-    def search(stop: Ints) -> Graph:
+    def search(stop: Ints) -> Graph:  # Ctrl-C sets stop[0]
         return _Search(Machine(program, stop, walking=True), limits).run(all_states, advance)
 
-    while True:  # at most twice: if compiled code differs, the second search is Python's
-        with program.watch_for_memory():
+    while True:  # at most twice
+        with program.watch_for_memory():  # raises if a step changes anything outside its state
             graph = run_interruptibly(search)
+        # If compiled steps from these states differ from Python's, Python searches again.
         if program.confirm_on_states(graph.states[~graph.is_done]):
             return graph
 
@@ -78,7 +84,7 @@ def law_of_one_step(
 
     Raises `NoChainError` if the step has too many outcomes to list.
     """
-    tape = Tape(program.r, len(state), walking=True)
+    tape = Tape(program.r, len(state), walking=True)  # which gives the draws one path at a time
     law: dict[tuple[int, ...], float] = defaultdict(float)
     work = 0
     while work <= most_work:
@@ -86,7 +92,8 @@ def law_of_one_step(
             new_row, _ = program.take_step(tape, np.array(state, np.int64))
         except EndlessDrawsError:
             break
-        work += 1 + int(tape.header["depth"]) + len(state) // INTEGERS_PER_WORK
+        draws = int(tape.header["depth"])
+        work += 1 + draws + len(state) // INTEGERS_PER_WORK
         chance, has_next_path = expansion.finish_path(tape.address)
         law[tuple(new_row)] += chance
         if not has_next_path:
@@ -95,7 +102,11 @@ def law_of_one_step(
 
 
 class _Search:
-    """One breadth-first search through a program's states, on a machine that walks all paths."""
+    """One breadth-first search through a program's states.
+
+    The machine runs the program's steps in this thread, and goes through their paths. Its *kernels*
+    are the start and the step as C functions.
+    """
 
     def __init__(self, machine: Machine, limits: Limits) -> None:
         self._machine = machine
@@ -106,7 +117,7 @@ class _Search:
         self._moduli = np.array(machine.program.moduli, np.int64)
 
     def run(self, all_states: Ints | None, advance: Callable[[int], None]) -> Graph:
-        """Expand the start or take `all_states`, and then expand each state until none is left."""
+        """Return the chain of the states that are reached from the start or from `all_states`."""
         tables = self._tables
         step_kernel = self._machine.kernel("step")
         if all_states is None:
@@ -141,7 +152,13 @@ class _Search:
         machine = self._machine
         most_work = self._limits.work // 10  # for a single state
         work = expansion.add_moves(
-            machine.address, kernel, self._tables, source, self._moduli, most_work, machine.stop
+            tape=machine.address,
+            kernel=kernel,
+            tables=self._tables,
+            source=source,
+            moduli=self._moduli,
+            most_work=most_work,
+            stop=machine.stop,
         )
         machine.raise_failure()
         if self._tables.state_count > self._most_states:
@@ -162,9 +179,12 @@ class _Search:
             ends=np.array(ends, np.int32),
             targets=tables.targets[: tables.move_count],
             chances=tables.chances[: tables.move_count],
-            rounding=2.0**-49 * (heaviest_work + 64),  # each path and each draw rounds a few times
+            # Each path and each draw rounds a few times. This allows for 16 errors of 2^−53 in each
+            # unit of work, with 64 units to spare.
+            rounding=2.0**-49 * (heaviest_work + 64),
         )
 
     def _refusal(self, excess: str) -> NoChainError:
+        """Return the error for a chain that is too large, as by having "more than 100 states"."""
         program = self._machine.program
         return NoChainError(f"At r = {program.r} the {program.subject} has {excess}")

@@ -1,8 +1,11 @@
 """Takes the steps of a user's process or mutation in Python, and explains what goes wrong in them.
 
-Python defines what the user's code means, and compiled code is only a faster way to the same
-result. States are passed as *rows*, which are flat arrays of their integers. A row of None stands
-for the time before the start.
+A process is a whole algorithm, and a mutation only makes an offspring from a parent's genes. Python
+defines what such code means, and compiled code is only a faster way to the same result.
+
+States are passed as *rows*, which are flat arrays of their integers. A row of None stands for the
+time before the start. A `Shape` converts between a row and the integer, tuple, list or array that
+the user's functions see. Their argument `draw` takes its random numbers from a `Tape`.
 """
 
 from collections.abc import Callable, Iterator
@@ -32,25 +35,26 @@ class EndlessDrawsError(OperatorError):
 class InterpretedProgram:
     """The functions of a process or a mutation at the size r, run in Python.
 
-    A mutation has no `start` and no `done`. It has the moduli of its genes instead.
+    A mutation has no `start` and no `done`. It has `moduli` instead: its state is a vector of
+    genes, and gene i is an integer modulo moduli[i].
     """
 
     subject: str  # what messages call the program, such as "process onemax"
     r: int
     step: Callable[..., Any]  # step(state, draw, r)
     start: Callable[..., Any] | None = None  # start(draw, r)
-    done: Callable[..., Any] | None = None  # done(state, r)
+    done: Callable[..., Any] | None = None  # done(state, r) says whether the run ends
     moduli: tuple[int, ...] = ()
 
     @property
     def functions(self) -> tuple[Callable[..., Any], ...]:
-        """Those of `start`, `step` and `done` that the program has."""
+        """The program's `start`, `step` and `done`, without any that it lacks."""
         return tuple(function for function in (self.start, self.step, self.done) if function)
 
     @shared_property
     def shape(self) -> Shape:
         """The class and length of the states. For a process, one call of `start` shows them."""
-        if self.start is None:
+        if self.start is None:  # a mutation
             return Shape(ARRAY, len(self.moduli))
         tape = Tape(self.r, state_length=0)
         tape.begin_step()
@@ -70,7 +74,10 @@ class InterpretedProgram:
         return self.start(draw, self.r)
 
     def next_row(self, row: Ints | None, draw: Any) -> list[int]:
-        """Return the checked integers of `next_state`. Genes are not reduced by their moduli."""
+        """Return the integers of `next_state`, or raise if they do not fit the program's shape.
+
+        Genes are not reduced by their moduli.
+        """
         shape = self.shape  # outside the context, since a failing start is explained already
         role = "start" if row is None else "step"
         with self.explain_failures(role, row):
@@ -139,7 +146,7 @@ def _cause_and_advice(error: BaseException) -> str:
 
 
 def _read_returned_state(read: Callable[[Any], _Result], state: Any) -> _Result:
-    """Return `read(state)`, and add the state to the message if it is found to be bad."""
+    """Return `read(state)`. If that raises `BadStateError`, add the state to its message."""
     try:
         return read(state)
     except BadStateError as error:

@@ -1,10 +1,15 @@
 """Lets a user's process call a setting's loss and target at any size, with one compilation.
 
-A `Judge` holds what those need at one size r. Compiled code gets its address from a hash table, by
-the setting and r. If the table has no such judge, compiled code gives up its step. Python then
-repeats the step, and adds the judge.
+A *setting* is a built-in algorithm with its problem. It evolves a network of neurons, given by
+integer genes at the resolution r, and each neuron covers an arc of the unit circle (or a part of a
+sphere). The loss is the size of the set that the network misclassifies, and the target is the loss
+at which a run ends. A `Loss` is exact. The circle is cut into nearly 2^62 units, and the loss is a
+pair of integers: whole units, and a part of one in multiples of 1/`grid.denominator`. Losses within
+`grid.slack` units of each other tie.
 
-A `Loss` is exact: a pair of integers, for the whole units of the circle and a part of one.
+A `Judge` holds what is needed at one size r. Compiled code gets its address from a hash table, by
+the setting and r. If the table has no such judge, compiled code raises. Python then repeats that
+step of the process, and adds the judge.
 """
 
 import hashlib
@@ -40,10 +45,10 @@ from neurodrift.impl.usercode.inspection.references import Native
 class Judge(NamedTuple):
     """What it takes to compute a setting's loss at one size, and to compare it with the target."""
 
-    grid: Grid
-    moduli: Ints  # of the genes
+    grid: Grid  # the problem, and what each gene stands for
+    moduli: Ints  # gene i is an integer modulo moduli[i]
     target: Loss
-    network_loss_address: int = 0  # of the C function for the loss, unless one neuron's is enough
+    network_loss_address: int = 0  # of `network_loss_c_function`; 0 for one neuron in the plane
 
 
 # numba's type of any judge is that of this smallest one.
@@ -56,14 +61,15 @@ _TWO_WORDS = 16  # in bytes
 _SLOT_BITS = 16
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64/φ, a multiplier that mixes bits well
 
-# The sizes of buffers on the stack.
+# The sizes of buffers on the stack, in words of 64 bits.
 _MOST_GENES_OF_ONE_NEURON = 3
 _SPAN_WORDS = 4 * 32  # the two ends of two arcs, for each of at most 32 neurons
 _HEIGHT_WORDS = 2 * CLOUD_POINTS  # two numbers for each point that stands for the sphere
 _CALL_WORDS = 2 + MOST_GENES  # the argument of the C function for the loss
 
 _table = np.zeros(1 << _SLOT_BITS, np.int64)  # the address of an entry, or 0
-# By key and size. An entry holds the addresses of its judge's arrays, so both are kept alive.
+# By key and size, where a key identifies a setting.
+# An entry holds the addresses of its judge's arrays, so both are kept alive.
 _entries: dict[tuple[int, int], tuple[Ints, Judge]] = {}
 
 
@@ -103,14 +109,15 @@ def single_neuron_loss(judge_address: int, genes: Ints) -> Loss:
     judge = _load_judge(judge_address)
     reduced = view(stack_words(_MOST_GENES_OF_ONE_NEURON), int64, len(judge.moduli))
     _reduce_genes(genes, judge.moduli, reduced)
-    return loss(judge.grid, reduced, None)
+    return loss(judge.grid, reduced, None)  # one neuron needs no working memory
 
 
 @primitive
 def network_loss(judge_address: int, genes: Ints) -> Loss:
     """Return the loss of any network.
 
-    This calls through a pointer. Otherwise each caller would compile the large loss anew.
+    This calls `network_loss_c_function` through a pointer. Otherwise each caller would compile the
+    large function `loss` anew.
     """
     judge = _load_judge(judge_address)
     words = view(stack_words(_CALL_WORDS), int64, _CALL_WORDS)
@@ -124,14 +131,15 @@ def network_loss(judge_address: int, genes: Ints) -> Loss:
 def network_loss_c_function() -> Any:
     """Return the C function that computes the loss of any network, compiled at its first use.
 
-    Its argument is the address of some words: the address of a judge, a spare word, and the genes.
-    It writes the loss over the first two.
+    Its first argument points to these words: the address of a judge, a spare word, and the genes.
+    It writes the loss over the first two words. Its other arguments and its result mean nothing.
     """
 
     def write_loss(address: int, _: float, __: float) -> float:
         words = view(address, int64, _CALL_WORDS)
         judge = _load_judge(words[0])
         genes = view(address + _TWO_WORDS, int64, len(judge.moduli))
+        # The working memory of `loss`: matrices with 2 and with CLOUD_POINTS columns.
         spans = as_matrix(view(stack_words(_SPAN_WORDS), int64, _SPAN_WORDS), 2)
         heights = as_matrix(view(stack_words(_HEIGHT_WORDS), float64, _HEIGHT_WORDS), CLOUD_POINTS)
         words[0], words[1] = loss(judge.grid, genes, Scratch(spans, heights))
@@ -158,6 +166,7 @@ def compare_losses(judge_address: int, left: Loss, right: Loss) -> int:
 
 @primitive
 def meets_target(judge_address: int, exact_loss: Loss) -> bool:
+    """Return whether the loss is at most the judge's target, or ties with it."""
     judge = _load_judge(judge_address)
     return is_at_most(exact_loss, judge.target, judge.grid.slack)
 
@@ -168,7 +177,7 @@ def _reduce_genes(genes: Ints, moduli: Ints, reduced: Ints) -> None:
     if len(genes) != len(moduli):
         raise ValueError("this is not one integer for each free gene of the setting")
     for gene in range(len(moduli)):
-        reduced[gene] = genes[gene] | 0  # which does not compile for a float
+        reduced[gene] = genes[gene] | 0  # `| 0` keeps this from compiling for floats
     wrap_genes(reduced, moduli)
 
 
@@ -191,7 +200,7 @@ def _look_up_judge(table_address: int, key: int, r: int) -> int:
 
 @primitive
 def _write_judge(address: int, judge: Judge) -> None:
-    """Let Python call `_store_judge`, which only compiled code can."""
+    """Store a judge at an address. Python calls this, since it cannot call an instruction."""
     _store_judge(address, judge)
 
 

@@ -1,9 +1,14 @@
 """Compiles a user's `start` or `step`, together with `done`, into one C function: a *kernel*.
 
-`kernel(tape, count, 0.0)` takes up to `count` steps on the state in a tape, which is the memory of
-one thread. It returns 1 at the target and 0 elsewhere. It returns NaN if it gives up a step, and
-then the tape still has the state and the saved stream from before that step, with which Python
-repeats it.
+The user's functions are `start(draw, r)`, `step(state, draw, r)` and `done(state, r)`, which says
+whether the target is met. A *tape* is the memory of one thread. Its `header` has the random stream,
+the size r, counters, and the addresses of three rows of integers: the "current" state, a "copy" of
+it that the user's function may change, and the step's "result".
+
+`kernel(tape, count, 0.0)` takes up to `count` steps on the current state, and ignores its last
+argument. It returns 1 at the target and 0 elsewhere. It returns NaN if it *gives up* a step, which
+it does wherever it might differ from Python. The tape then still has the state and the saved stream
+from before that step, with which Python repeats it.
 
 The nested functions here are compiled with the variables around them as constants, so a test of
 such a variable costs nothing.
@@ -42,9 +47,10 @@ _LONGEST_TUPLE = 64
 def compile_kernel(
     function: Function, done: Function | None, shape: Shape, *, is_start: bool
 ) -> Compilation:
-    """Return the compilation of a `start` or a `step`, whose code is a `numba.cfunc`.
+    """Return the compilation of a `start` or a `step`: a `numba.cfunc`, or why there is none.
 
-    The code serves every size, except that a tuple's length is part of its type.
+    `shape` has the class and the length of the states. The code serves every size, except that a
+    tuple's length is part of its type.
     """
     tuple_length = shape.length if shape.kind == TUPLE else 0
 
@@ -59,7 +65,12 @@ def compile_kernel(
         is_mutable = shape.kind not in (INTEGER, TUPLE)
         done_may_write = is_mutable and done is not None and may_write(done)
         take_steps = _step_loop(
-            next_state, is_done, load_state, shape.kind, tuple_length, done_may_write
+            next_state=next_state,
+            is_done=is_done,
+            load_state=load_state,
+            kind=shape.kind,
+            tuple_length=tuple_length,
+            done_may_write=done_may_write,
         )
         return _as_c_function(take_steps, compilation.off_flag)
 
@@ -74,7 +85,10 @@ def _compile_with_memory(function: Function) -> Function:
 
 
 def _state_loader(kind: str, tuple_length: int) -> Function:
-    """Return `load(header, address)`, which gives the state at that address as the user sees it."""
+    """Return `load(header, address)`, which gives the state at that address as the user sees it.
+
+    `kind` is the state's class, such as `LIST`. `tuple_length` is 0 unless that is `TUPLE`.
+    """
     item_type = boolean if kind == BOOL_ARRAY else int64
 
     def load_integer(header: Any, address: int) -> Any:
@@ -122,8 +136,8 @@ def _step_loop(
 ) -> Function:
     """Return `take_steps(tape, count)`, the body of the kernel.
 
-    It gives up a step whose state does not fit, or in which `done` changes the state. Python then
-    finds the same fault, and explains it.
+    It gives up a step if the new state has the wrong class or length, if one of its integers is out
+    of range, or if `done` changes it. Python then finds the same fault, and explains it.
     """
     expects_integer = kind == INTEGER
     least = 0 if kind == BOOL_ARRAY else -LARGEST_INTEGER
@@ -138,7 +152,7 @@ def _step_loop(
         for _ in range(int(count)):
             header["saved_stream"] = header["stream"]
             header["draws_left"] = header["allowed_draws"]
-            header["depth"] = 0
+            header["depth"] = 0  # the count of draws, where their outcomes are enumerated
 
             state = next_state(tape, header)
             integers = _as_sequence(state)
@@ -150,14 +164,15 @@ def _step_loop(
                 return math.nan
 
             new_state = load_state(header, header["result"])
-            has_ended = (is_done(new_state, header["size"]) | 0) != 0  # a float does not compile
+            # `| 0` keeps this from compiling if `done` returns a float.
+            has_ended = (is_done(new_state, header["size"]) | 0) != 0
             if done_may_write and _differs(_as_sequence(new_state), result):
                 return math.nan
 
             for index in range(length):
                 current[index] = result[index]
             header["steps_taken"] += 1
-            if has_ended or is_flag_set(stop):
+            if has_ended or is_flag_set(stop):  # another thread sets `stop`
                 return 1.0 if has_ended else 0.0
         return 0.0
 
@@ -165,7 +180,10 @@ def _step_loop(
 
 
 def _as_c_function(take_steps: Function, off_flag: Ints) -> Any:
-    """Compile the kernel, which gives NaN if a step raises, and at once if `off_flag` is set."""
+    """Compile the kernel, which gives NaN if a step raises, and at once if `off_flag` is set.
+
+    The flag is the means to switch the code off later, as when it is found to be wrong.
+    """
     off_flag_address = as_int64(off_flag.ctypes.data)
 
     def kernel(tape: int, count: float, _: float) -> Any:
@@ -197,7 +215,7 @@ def _differs(state: Any, row: Any) -> bool:
 
 @inlined
 def _is_never_done(state: Any, size: int) -> bool:
-    """Stand for the `done` that a mutation does not have."""
+    """Return False. This stands in where there is no `done`, as for a mutation."""
     return False
 
 

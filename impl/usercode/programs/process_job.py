@@ -1,8 +1,12 @@
-"""Samples runs of a user's process.
+"""Samples runs of a user's process, which is given by its `start`, `step` and `done`.
 
 Every step is taken, since nothing is assumed about a process that would allow skipping one. The
 steps are taken by a *kernel*, which is a pair of C functions: compiled code, and Python for the
-steps that compiled code gives up. A `tape` is the address of the memory on which they work.
+steps that compiled code cannot take. A `tape` is the address of the memory on which they work. Its
+header has the random stream, the address of the current state, and the count of steps.
+
+A run's result is one row of integers: its TIME, whether it was CENSORED (cut off at the cap), its
+last STATE, and then its state at each snapshot time.
 """
 
 import math
@@ -27,9 +31,13 @@ _MOST_STEPS_AT_ONCE = 1 << 52  # a kernel is told its steps in a float
 
 @dataclass(frozen=True, kw_only=True)
 class ProcessJob(Job):
-    """The simulation of a process at one size."""
+    """The simulation of a process at one size.
 
-    program: Program
+    It inherits the size `r`, the `cap` on a run's steps, the seed `key`, a fixed `start` (empty if
+    the process draws its own), and the snapshot times `at`.
+    """
+
+    program: Program  # the process's functions at this size
 
     @property
     def state_length(self) -> int:
@@ -40,13 +48,16 @@ class ProcessJob(Job):
         return self.program.functions
 
     def experiment(self) -> str:
-        """Return the key of the stored runs. These values and their order must stay as they are."""
+        """Return the digest of the job and the user's code, under which its runs are stored.
+
+        These values and their order must stay as they are, or users lose their stored runs.
+        """
         return complete_fingerprint(
             runs.STREAM_VERSION, self.r, self.cap, self.key, self.start, self.at, self.user_code
         )
 
     def can_use_runs_of_0_2(self) -> bool:
-        """Return whether release 0.2.0 is known to have run the process as Python does."""
+        """Return whether the runs that release 0.2.0 stored for this code are surely right."""
         return migration.is_sound_in_0_2(self.program.compilations.values())
 
     def require_valid(self) -> None:
@@ -62,20 +73,21 @@ class ProcessJob(Job):
     def log(self, run: int, room: int, log_from: int = 0, stop: Ints | None = None) -> Log:
         """Replay one run, and keep its start and each step that changed the state, in `room` rows.
 
-        A process rejects no proposals, so `log_from` has no effect.
+        `log_from` is for algorithms that reject offspring. A process does not, so it has no effect.
         """
         rows = room + 1 if room else 0  # a spare row holds the latest state once the rest are full
         log = np.zeros((rows, LOG_STATE + self.state_length), np.int64)
         results, logged = self._simulate(run, 1, log, stop)
-        return Log(log[: min(room, logged)], logged, Runs(results, moments=len(self.at)))
+        ending = Runs(results, moments=len(self.at))
+        return Log(table=log[: min(room, logged)], total=logged, run=ending)
 
     def _simulate(self, first: int, count: int, log: Ints, stop: Ints | None) -> tuple[Ints, int]:
         """Return the rows of the runs that were finished, and how many states were logged."""
-        machine = Machine(self.program, stop)
+        machine = Machine(self.program, stop)  # this thread's tape and kernels
         fixed_start = np.array(self.start, np.int64)
         starts_on_target = bool(self.start) and self.program.is_done(fixed_start)
         results = np.zeros((count, self.columns), np.int64)
-        with self.program.watch_for_memory():
+        with self.program.watch_for_memory():  # raises if a step changes anything outside its state
             finished, logged = _simulate_runs(
                 tape=machine.address,
                 start_kernel=machine.kernel("start"),
@@ -137,6 +149,7 @@ def _simulate_runs(
             if status or time == cap:
                 break
             if snapshots < len(snapshot_times):
+                # Write the state for the snapshot times up to `time`, and count those written.
                 snapshots = runs.record_state(
                     results[run], state, snapshot_times, snapshots, time + 1
                 )

@@ -1,10 +1,12 @@
 """A user's process or mutation at one size, made ready for the compiled simulators and solvers.
 
-A `Program` is tried in Python, and then compiled if the allow-list admits it. Each thread runs it
-through a `Machine` of its own. Wherever compiled code is missing or gives up a step, Python takes
-that step.
+A `Program` is tried in Python, and then compiled if all its constructs are on the allow-list. Each
+thread runs it through a `Machine` of its own. Python takes a step wherever compiled code is
+missing, or *gives up* because it might differ from Python.
 
-A program has up to two *roles* that make states: "step", and for a process also "start".
+A program has up to two *roles* that make states: "step", and for a process also "start". Each has a
+`Compilation`, which holds machine code or else a `refusal`, the reason why there is none. Code that
+is seen to differ from Python is *retired*: it gets a refusal, and is never run again.
 """
 
 import math
@@ -25,19 +27,23 @@ from neurodrift.impl.usercode.programs.kernels import compile_kernel
 
 
 class Program(InterpretedProgram):
-    """The functions of a process or a mutation at the size r, with their machine code."""
+    """The functions of a process or a mutation at the size r, with their machine code.
+
+    It inherits the user's `start`, `step` and `done`, the `shape` (class and length) of the states,
+    and `take_step`, which takes a step in Python.
+    """
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the program without its machine code."""
         return Program, tuple(getattr(self, field.name) for field in fields(self))
 
     def require_valid(self) -> None:
-        """Take the first steps in Python, which raises for what is wrong with them."""
+        """Take the first steps in Python, and raise if they show a fault in the user's code."""
         _ = self._trial_steps
 
     @shared_property
     def compilations(self) -> dict[str, Compilation]:
-        """The machine code of each role, after it was tried against Python along runs."""
+        """The machine code of each role, after it was compared with Python on the trial steps."""
         self.require_valid()
         functions = {"step": self.step}
         if self.start:
@@ -52,10 +58,10 @@ class Program(InterpretedProgram):
         return compilations
 
     def confirm_on_states(self, states: Ints) -> bool:
-        """Try compiled steps from some of these states against Python's.
+        """Return whether compiled steps from some of these states, one in each row, equal Python's.
 
-        If they differ, the code is retired and the result is False: what it computed is not to be
-        used.
+        If they differ, the code is retired, and what it computed is not to be used. Without
+        compiled code the result is True.
         """
         compilation = self.compilations["step"]
         return self._confirm_or_retire("step", compilation, trial.steps_from_states(self, states))
@@ -70,7 +76,7 @@ class Program(InterpretedProgram):
 
     @property
     def slow_because(self) -> str | None:
-        """Why Python takes all steps, or has had to take some. None if it has not."""
+        """Why Python takes all steps, or has had to take some. None if all were compiled."""
         causes = dict(self._giving_up_causes)
         for role, compilation in self.compilations.items():
             if compilation.refusal:
@@ -91,6 +97,7 @@ class Program(InterpretedProgram):
 
     @shared_property
     def _trial_steps(self) -> list[trial.Step]:
+        """The first steps of a few runs, taken in Python, with what is needed to repeat them."""
         return trial.steps_along_runs(self)
 
     def _confirm_or_retire(
@@ -108,6 +115,9 @@ class Program(InterpretedProgram):
 
 class Machine(Tape):
     """One thread's means to run a program: the memory for its state and draws, and its kernels.
+
+    The memory is that of a `Tape`: the current `state`, and a `header` with counters. A *kernel* is
+    a pair of C functions that take steps on it, one compiled and one that calls Python.
 
     `stop` is a flag by which another thread ends the work. A machine that is `walking` enumerates
     the outcomes of the draws, and any other samples them.
@@ -128,10 +138,11 @@ class Machine(Tape):
         is_compiled = compilation.refusal is None
 
         def step_in_python(*_: float) -> float:
+            """Take one step. Return 1 if the run ends, 0 if it goes on, and NaN on a failure."""
             row = self.state if role == "step" else None
             try:
                 new_row, is_done = self.program.take_step(self, row)
-            except Exception as error:  # which cannot cross compiled code
+            except Exception as error:  # it cannot cross compiled code, so `raise_failure` has it
                 self._failure = error
                 return math.nan
             if is_compiled:
@@ -147,7 +158,7 @@ class Machine(Tape):
         return Kernel(compiled_address, callback.address)
 
     def raise_failure(self) -> None:
-        """Raise the error of a step that failed inside compiled code, if there was one."""
+        """Raise the error that a step in Python kept back from its compiled caller, if any."""
         if self._is_walking and isinstance(self._failure, EndlessDrawsError):
             raise NoChainError(
                 f"At r = {self.program.r} the {self.program.subject} can draw without end, or "

@@ -28,7 +28,7 @@ class BadStateError(Exception):
 
 
 class Shape(NamedTuple):
-    """The class and the length that all states of a program have at one size."""
+    """The class and the length that all states of a user's process or mutation have at one size."""
 
     kind: str  # one of the five kinds above
     length: int  # 1 for an integer
@@ -69,7 +69,11 @@ class Shape(NamedTuple):
         return integers
 
     def loses_item_classes(self, state: Any) -> bool:
-        """Return whether the state has truth values or small integers that its row forgets."""
+        """Return whether the state has items whose class is neither `int` nor `np.int64`.
+
+        A row keeps only values, so a `bool`, an `np.int8` or an `np.uint64` comes back from it as
+        an ordinary integer. An array of truth values loses nothing if the shape is `BOOL_ARRAY`.
+        """
         if _is_array(state):
             kept_classes = (np.int64, np.bool_) if self.kind == BOOL_ARRAY else (np.int64,)
             return state.dtype.type not in kept_classes
@@ -88,6 +92,7 @@ def abbreviate(value: Any) -> str:
 
 
 def _is_array(state: Any) -> bool:
+    """Return whether the state is an array. One of no dimensions counts as a single number."""
     return isinstance(state, np.ndarray) and state.ndim > 0
 
 
@@ -96,6 +101,7 @@ def _is_sequence(state: Any) -> bool:
 
 
 def _kind(state: Any) -> str:
+    """Return the kind of a valid state, such as `TUPLE`."""
     if _is_array(state):
         return BOOL_ARRAY if state.dtype == bool else ARRAY
     if isinstance(state, tuple):
@@ -106,7 +112,7 @@ def _kind(state: Any) -> str:
 
 
 def _integers(state: Any) -> list[int]:
-    """Return the state's items as Python's integers, or raise `BadStateError` if they are none."""
+    """Return the state's items as `int`s, or raise `BadStateError` if one is not an integer."""
     items = state if _is_sequence(state) else [state]
     if isinstance(items, np.ndarray) and items.ndim == 1 and items.dtype.kind in "iu":
         return list(items.tolist())  # the fast way for an array of integers

@@ -4,8 +4,10 @@ They serve two ends. Each step is taken twice with the same draws, which exposes
 memory outside the state. And compiled code has to repeat the steps, with the same results and the
 same arguments to its draws.
 
-A state is passed as a *row*, which is a flat array of its integers. A *tape* is the memory that
-holds the random stream.
+A `program` is that process or mutation at one size r. Only a process has a `start`. A state is
+passed as a *row*, which is a flat array of its integers, and a row of None asks for a start. A
+*tape* is the memory that holds the state and the random stream. A `stream` is the generator's whole
+state, one integer, so it settles all later draws.
 """
 
 import math
@@ -62,18 +64,20 @@ class Step(NamedTuple):
 
 def steps_along_runs(program: InterpretedProgram) -> list[Step]:
     """Return the first steps of some runs, and raise for anything that is wrong with them."""
+    # The bytecode may already show a global that is set, or a random generator.
     if impurity := find_impurity(*program.functions):
         raise _impure_error(program, impurity)
     steps = _take_steps(program, first_rows=[None], count=_STEPS_ALONG_RUNS)
-    if program.start:  # a mutation is always given genes, and never its own result
+    is_process = bool(program.start)
+    if is_process:  # a mutation is always given an array of genes, whatever class it returned
         _require_same_meaning_as_integers(program, steps)
     return steps
 
 
 def steps_from_states(program: InterpretedProgram, states: Ints) -> list[Step]:
-    """Return steps from states all over a chain, which has one row for each state.
+    """Return steps from evenly spaced rows of `states`, which a search of the chain found.
 
-    The states that were found last come first, since runs meet those late.
+    The last rows come first. They were found last, so short runs are the least likely to meet them.
     """
     if not len(states):
         return []
@@ -87,13 +91,18 @@ def agrees_with_python(
     steps: list[Step],
     on_giving_up: Callable[[], None],
 ) -> bool:
-    """Return whether the compiled kernel takes each step as Python did, or gives it up."""
+    """Return whether the compiled kernel takes each step as Python did, or gives it up.
+
+    The kernel is a C function that steps the tape's state. It returns 1 if the run ends and 0 if it
+    goes on. It returns NaN to *give up*, which leaves the step to Python. `on_giving_up` is called
+    each time.
+    """
     tape = _trial_tape(program)
     kernel = Callback(compilation.code.address, owner=compilation)
     for step in steps:
         tape.begin_step(step.stream)
         tape.state[:] = 0 if step.row is None else step.row
-        status = kernel(tape.address, 1.0, 0.0)  # one step
+        status = kernel(tape.address, 1.0, 0.0)  # 1 step; the last argument is unused
         if math.isnan(status):
             on_giving_up()
         elif Outcome(tape.state.tolist(), bool(status), tape.draw_digest) != step.outcome:
@@ -105,7 +114,7 @@ def agrees_with_python(
 def forbid_memory(program: InterpretedProgram) -> Iterator[None]:
     """Raise if anything that the program's functions refer to changes inside the context."""
     try:
-        before = fingerprint(program.functions)
+        before = fingerprint(program.functions)  # a digest of them and all that they refer to
     except HiddenInputError as cause:
         raise _impure_error(program, f"{cause}, and so may have a memory") from cause
     yield
@@ -118,7 +127,7 @@ def _take_steps(
 ) -> list[Step]:
     """Take a step from each of `first_rows`, and then go on from the last, up to `count` in all.
 
-    Each step is taken twice, and must give the same outcome.
+    Each step is taken twice, and must give the same outcome. Slow steps end the trial early.
     """
     tape = _trial_tape(program)
     steps: list[Step] = []
@@ -156,7 +165,7 @@ def _row_after(program: InterpretedProgram, step: Step) -> Ints | None:
     if step.outcome.is_done:
         return None
     row = np.array(step.outcome.row)
-    return row % program.moduli if program.moduli else row
+    return row % program.moduli if program.moduli else row  # a mutation's genes wrap around
 
 
 def _require_no_global_generator(
@@ -184,10 +193,10 @@ def _global_generator_states() -> tuple[Any, ...]:
 
 
 def _require_same_meaning_as_integers(program: InterpretedProgram, steps: list[Step]) -> None:
-    """Raise if a run would go on differently from a state as it was returned than from its row.
+    """Raise if storing a returned state as a row changes the result of the next step.
 
-    A state is kept as integers. So an `np.bool_` in a tuple comes back as 0 or 1, and an `np.uint8`
-    as an integer that does not wrap around.
+    A row has only 64-bit integers. So an `np.bool_` in a tuple comes back as 0 or 1, and an
+    `np.uint8` as an integer that does not wrap around at 256.
     """
     tape = _trial_tape(program)
     for step, next_step in pairwise(steps):
@@ -196,7 +205,7 @@ def _require_same_meaning_as_integers(program: InterpretedProgram, steps: list[S
         tape.begin_step(step.stream)
         with program.explain_failures("step", step.row):
             state = program.next_state(step.row, Draw(tape.address))
-        if program.shape.loses_item_classes(state):
+        if program.shape.loses_item_classes(state):  # it has such items
             state_text = abbreviate(state)  # before the next step changes the state
             if _has_other_result(program, tape, next_step, state):
                 raise OperatorError(
@@ -212,7 +221,7 @@ def _has_other_result(program: InterpretedProgram, tape: Tape, step: Step, state
     try:
         with program.explain_failures("step"):
             new_row = program.shape.to_row(program.step(state, Draw(tape.address), program.r))
-    except InputError:  # then only the integers give the step a meaning
+    except InputError:  # the step works only on the row, so there are no two meanings
         return False
     return new_row != step.outcome.row
 
@@ -225,6 +234,7 @@ def _trial_tape(program: InterpretedProgram) -> Tape:
 
 
 def _impure_error(program: InterpretedProgram, fault: str) -> ImpureError:
+    """Return the error for a fault such as "uses a global generator", with advice."""
     return ImpureError(
         f"The {program.subject} {fault}. Take all randomness from the argument draw, and keep all "
         "memory in the state."

@@ -1,7 +1,8 @@
 """Tells from its bytecode whether a compiled function could change a list or an array that it gets.
 
-A process's `done` must not change the state. Compiled code checks that after each step, unless it
-is ruled out here. Only the constructs of the allow-list count, since no other is compiled.
+A user's test `done(state, r)` must not change the state. Compiled code checks that after each step,
+unless a change is ruled out here. Only the constructs on the allow-list, which is the list of all
+that may be compiled, need to be considered.
 """
 
 import dis
@@ -11,7 +12,7 @@ from typing import Any
 from neurodrift.impl.usercode.inspection.bytecode import all_instructions, all_names
 from neurodrift.impl.usercode.inspection.references import find_references, reachable_functions
 
-# The methods on the allow-list that change their list or array. A test compares the two lists.
+# The methods on the allow-list that change their list or array. A test keeps this complete.
 WRITING_METHODS = {"append", "extend", "fill", "insert", "pop", "remove", "reverse", "sort"}
 
 
@@ -22,8 +23,9 @@ def may_write(root: Callable[..., Any]) -> bool:
             return True
         if not WRITING_METHODS.isdisjoint(all_names(function.__code__)):
             return True
+        # Any global from the module `operator` counts, since that has `setitem` and `iadd`.
         for reference in find_references(function):
-            if getattr(reference.value, "__module__", None) == "_operator":  # `operator.setitem`
+            if getattr(reference.value, "__module__", None) == "_operator":
                 return True
     return False
 
