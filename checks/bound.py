@@ -1,7 +1,10 @@
 """The command `bound`: holds runtimes that anyone measured against a bound, or fits their order.
 
+An experiment is the runs of one algorithm with fixed parameters, at several sizes. Its growth is
+the verdict on the bound, and its fit lists the orders of growth that its times leave open.
+
 Suspect data have alternative readings, such as "a budget cut the longest runs off". A verdict or a
-fit is withheld unless it holds under each of those too.
+fit is withheld unless it holds under each alternative too.
 """
 
 from dataclasses import dataclass, replace
@@ -83,10 +86,10 @@ def check_measurements(request: BoundRequest) -> BoundCheck:
             second_answer = question.answer([alternative.series])
             if growths:
                 (second_growth,) = second_answer["growths"]
-                growths[index] = _safe_growth(growths[index], second_growth, alternative)
+                growths[index] = _reconcile_growth(growths[index], second_growth, alternative)
             if fits:
                 (second_fit,) = second_answer["fits"]
-                fits[index] = _safe_fit(fits[index], second_fit, alternative)
+                fits[index] = _reconcile_fit(fits[index], second_fit, alternative)
             notes.append(prefix + alternative.doubt)
     answer["growths"] = tuple(growths)
     answer["fits"] = tuple(fits)
@@ -110,8 +113,12 @@ def _result_rows(experiment: Experiment) -> list[DataRow | MeanRow]:
     return rows
 
 
-def _safe_growth(growth: Growth, second_growth: Growth, alternative: Alternative) -> Growth:
-    """Return what holds both as the data are and under the alternative, whose growth is second."""
+def _reconcile_growth(growth: Growth, second_growth: Growth, alternative: Alternative) -> Growth:
+    """Return `growth`, or an inconclusive one if the alternative reading gets another verdict.
+
+    `second_growth` is the growth under the `alternative`. Some alternatives leave a contradiction
+    standing. A bound is called loose, which means not tight, only if both readings agree on that.
+    """
     if growth.verdict == Verdict.CONTRADICTED and alternative.spares_contradictions:
         return growth
     if growth.verdict in (second_growth.verdict, Verdict.INCONCLUSIVE):
@@ -127,8 +134,12 @@ def _safe_growth(growth: Growth, second_growth: Growth, alternative: Alternative
     )
 
 
-def _safe_fit(fit: Fit, second_fit: Fit, alternative: Alternative) -> Fit:
-    """Return the fit, unless the alternative's fit leaves other orders open, or none at all."""
+def _reconcile_fit(fit: Fit, second_fit: Fit, alternative: Alternative) -> Fit:
+    """Return `fit`, or an empty one if the alternative reading does not bear it out.
+
+    `second_fit` is the fit under the `alternative`. It must leave some orders open, and only ones
+    that `fit` leaves open too.
+    """
     if second_fit.orders and set(second_fit.orders) <= set(fit.orders):
         return fit
     reason = f"The fit is withheld. {alternative.doubt}"

@@ -1,4 +1,9 @@
-"""A user's runs at one size, beside the law of T that they should follow, and the test of that."""
+"""A user's runs at one size, the law that their runtime T should follow, and the test of that.
+
+The law is an exact curve of P(T > t), or else a `Sample` of runs that neurodrift makes itself. The
+main test compares how many runs end at each time with what the law says. It hardly notices stalls:
+a few runs that take far longer than any run of a sampled law. So a second test looks for them.
+"""
 
 from typing import NamedTuple, Self
 
@@ -22,10 +27,10 @@ class Case(NamedTuple):
 
     @classmethod
     def build(cls, runner: Runner, instance: Instance, runs: Summary, cap: int) -> Self:
-        """Return the case for a user's runs. This solves the algorithm's chain, or makes runs."""
+        """Return the case for a user's runs. Its law comes from a Markov chain or from new runs."""
         sample = Sample(runs.times.astype(float), runs.is_censored)
         law, expected = find_law(runner, instance, sample, cap)
-        return cls(instance, sample, law, expected, cap)
+        return cls(instance=instance, sample=sample, law=law, expected=expected, cap=cap)
 
     @property
     def main_error_share(self) -> float:
@@ -36,7 +41,7 @@ class Case(NamedTuple):
         """Return the p-value of the main test and the test for stalls, joined by Bonferroni's rule.
 
         The test for stalls takes many runs. So it is made only if some run took far longer than
-        any of a sampled law, and the main test has passed at this `level`.
+        any of a sampled law, and the main test's p-value is above `level`.
         """
         main_p_value = min(1.0, runtimes.p_value(self.sample, self.law) / self.main_error_share)
         if main_p_value > level and stalls.count_stalls(self.sample, self.law):

@@ -1,8 +1,13 @@
-"""Looks for a common mistake that explains why a user's runtimes do not follow the law of T.
+"""Looks for a common mistake that explains why a user's runtimes T do not follow the expected law.
 
-Each suspect, such as strict selection or another mutation rate, has a law of its own. It is named
-as a cause only if the runtimes fit that law at every size. The evidence against a suspect is a log
-likelihood ratio, so e^−evidence is a p-value. A case is the user's runs at one size.
+Each suspect, such as another mutation rate, has a law of its own. It is named as a cause only if
+the runtimes fit that law at every size. The evidence against a suspect is a log likelihood ratio,
+so e^−evidence is a p-value. Evidence above `most_evidence` dismisses the suspect.
+
+A case is the user's runs at one size r with the expected law, and its instance is the algorithm at
+that size. A cap is a limit on a run's iterations, and a run that reaches it is censored. A stall is
+a run that takes far longer than any run of a sampled law. Strict selection rejects an offspring
+that is only as good as its parent.
 """
 
 import math
@@ -23,8 +28,10 @@ from neurodrift.impl.operators import Mutation, PowerLaw
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
-_LEVEL = 0.01  # over all sizes. A cause must fit far better than the law itself has to.
-_FIRST_RUNS = 200  # of a suspect, which are enough to dismiss most of them
+# The chance to dismiss a true cause, over all sizes. It is far above the test's own false-alarm
+# rate, so a cause must fit far better than the expected law has to.
+_LEVEL = 0.01
+_FIRST_RUNS = 200  # a suspect gets this many runs at first, which dismiss most suspects
 _FEWEST_RUNS_AT_A_CAP = 3  # that share the longest time, for a cap to be suspected
 _LARGEST_SIZE_FOR_WEIGHTS = 256  # at which strict selection is tried under a user's step weights
 _LARGEST_POISSON_MEAN = 2**62  # numpy refuses a mean near 2^63
@@ -93,7 +100,7 @@ def _strongest_evidence(suspect: _Suspect, cases: Sequence[Case], most_evidence:
 
 
 def _describe(causes: Sequence[Cause], tried_kinds: list[str], untried_names: list[str]) -> str:
-    """Return the sentences that follow one on the runtimes, which they call "them"."""
+    """Return sentences on the causes. They follow one on the runtimes, and call those "them"."""
     names = ", ".join(cause.name for cause in causes)
     if not causes:
         text = f"No cause that was tried fits them: {', '.join(dict.fromkeys(tried_kinds))}."
@@ -124,6 +131,7 @@ def _suspects(runner: Runner, cases: Sequence[Case], most_evidence: float) -> It
         yield _Suspect("not counting idle iterations", evidence)
 
     def by_running(wrong_algorithm: Instance) -> Callable[[Case], float]:
+        """Return the function that gives the evidence against this algorithm for a case."""
         return partial(_evidence_against_algorithm, runner, wrong_algorithm, most_evidence)
 
     if _is_strict_selection_cheap(cases) and (strict := instance.with_strict_selection()):
@@ -137,9 +145,10 @@ def _suspects(runner: Runner, cases: Sequence[Case], most_evidence: float) -> It
 
 
 def _is_strict_selection_cheap(cases: Sequence[Case]) -> bool:
-    """Return whether strict selection can be tried.
+    """Return whether runs with strict selection are quick enough to be tried.
 
-    It runs as a process, in which each step under a user's weights costs r calls.
+    They are run as user code. If the user's function gives the weights of the step sizes, each step
+    then costs r calls of it, so only small sizes will do.
     """
     if isinstance(cases[0].instance.operator, PowerLaw | Mutation):
         return True
@@ -147,6 +156,7 @@ def _is_strict_selection_cheap(cases: Sequence[Case]) -> bool:
 
 
 def _other_rates(right_rate: Fraction) -> list[Fraction]:
+    """Return the wrong mutation rates to try, in order."""
     rates = _USUAL_RATES | {right_rate * factor for factor in _RATE_FACTORS}
     return sorted(rate for rate in rates if rate != right_rate and rate <= 1)
 
@@ -167,7 +177,7 @@ def _evidence_against_an_unmarked_cap(case: Case) -> float:
 
     A run at the cap may have ended just then, so only T > cap − 1 is known.
     """
-    is_at_cap = _is_longest(case.sample)
+    is_at_cap = _is_longest(case.sample)  # as a number, 1 for these runs and else 0
     corrected = Sample(case.sample.times - is_at_cap, case.sample.is_censored | is_at_cap)
     return _evidence_with_stalls(corrected, case.law)
 
@@ -180,12 +190,13 @@ def _is_longest(sample: Sample) -> Bools:
 def _evidence_against_skipping_idle(seed: int, idle_chance: float, case: Case) -> float:
     """Return the evidence that the user's times do not merely leave out the idle iterations.
 
-    Those do not depend on the other iterations, so they can be drawn and put back. Their number
-    before t others is negative binomial.
+    An idle iteration mutates no gene, and has the `idle_chance` whatever happened before. So they
+    can be drawn and put back: their number before t other iterations is negative binomial.
     """
     times = case.sample.times
     rng = np.random.default_rng([seed, case.instance.r])
-    # This is a Poisson law with a gamma mean. numpy's own refuses t = 0, and a large mean.
+    # Draw it as a Poisson law with a gamma mean: numpy's negative binomial refuses t = 0, and a
+    # large mean.
     means = rng.gamma(times, idle_chance / (1 - idle_chance))
     idle_iterations = rng.poisson(np.minimum(means, _LARGEST_POISSON_MEAN))
     return _evidence_with_stalls(Sample(times + idle_iterations, case.sample.is_censored), case.law)
@@ -201,7 +212,7 @@ def _evidence_against_algorithm(
     instance = wrong_algorithm.with_size(case.instance.r)
     cap = int(min(case.cap, case.sample.times.max() + 1))  # later times could show nothing
     for wanted in (_FIRST_RUNS, enough_own_runs(case.sample)):
-        suspect_runs = make_own_runs(runner, instance, wanted, cap)
+        suspect_runs = make_own_runs(runner, instance, wanted=wanted, cap=cap)
         evidence = evidence_against(case.sample, suspect_runs)
         if evidence > most_evidence:
             return evidence
@@ -211,5 +222,5 @@ def _evidence_against_algorithm(
 
 
 def _evidence_with_stalls(sample: Sample, law: Law) -> float:
-    """Return the evidence against a law, which never explains runs far beyond it, however few."""
+    """Return the evidence against a law, which is infinite if the sample has even one stall."""
     return math.inf if count_stalls(sample, law) else evidence_against(sample, law)

@@ -1,4 +1,10 @@
-"""Tests a user's runtimes against an algorithm's law of T, for each experiment and size."""
+"""Tests whether a user's runtimes T follow an algorithm's law, for each experiment and size.
+
+An experiment is a group of the user's runs with the same parameters. A case is its runs at one size
+r, beside the law. The law is exact, or a `Sample` of runs that neurodrift makes itself, called its
+own runs. A size passes if its p-value is above the level, which is its share of the false-alarm
+rate.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,9 +23,8 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import instance_notes
 from neurodrift.model.runs.runner import Runner
 
-# How often a right implementation may fail. The sizes of all experiments share it evenly, and a
-# size's share is called the level. Their evidence is not pooled, since people use one seed at all
-# sizes.
+# How often a right implementation may fail. The sizes of all experiments share it evenly. Their
+# evidence is not pooled, since people use one seed at all sizes.
 FALSE_ALARM_RATE = 1e-4
 
 
@@ -44,15 +49,18 @@ def check_conformance(runner: Runner, request: ConformRequest) -> Conformance:
     If a size is refused after others were tested, the `InputError` carries the result so far.
     """
     level = FALSE_ALARM_RATE / request.size_count
-    instances = list(request.instances.values())
+    instances = list(request.instances.values())  # the algorithm at each size
     for instance in instances:  # so that a size that cannot be run is refused before any wait
         plan_job(runner, instance, request.cap)
+    # The refusal is the `InputError` that stopped the tests, or None if all were made.
     tested_sizes, refusal = collect_until_refused(_test_all_sizes(runner, request, level))
     outcomes = {}
     for name, summaries in request.runs.items():
         sizes = [size for size in tested_sizes if size.row.experiment == name]
         if sizes:
-            outcomes[name] = _judge_experiment(runner, name, sizes, len(summaries), level)
+            outcomes[name] = _judge_experiment(
+                runner, name, sizes, size_count=len(summaries), level=level
+            )
     if refusal is None:
         _require_same_verdict_under_alternatives(runner, request, outcomes, level)
 
@@ -61,7 +69,7 @@ def check_conformance(runner: Runner, request: ConformRequest) -> Conformance:
         *request.measurements.notes,
         *instance_notes(instances),
         *_notes_on_experiments(request, outcomes),
-        *_notes_on_idle_options(request, runner.seed, rows),
+        *_notes_on_unused_options(request, runner.seed, rows),
     ]
     result = Conformance(
         setting=instances[0].algorithm,
@@ -93,7 +101,10 @@ def _test_size(
     mismatch = None
     if not passed:
         mismatch = f"{wording.at_size(summary.r)}, {describe_widest_gap(case.sample, case.law)}."
-    changes = sensitivity.visible_changes(case.sample, case.law, case.main_error_share * level)
+    # By how much all times could be shorter or longer before the test would notice.
+    changes = sensitivity.visible_changes(
+        case.sample, case.law, error_rate=case.main_error_share * level
+    )
     return ConformRow(
         experiment=experiment_name,
         r=summary.r,
@@ -114,10 +125,10 @@ def _test_size(
 def _judge_experiment(
     runner: Runner, name: str | None, sizes: Sequence[_TestedSize], size_count: int, level: float
 ) -> _Outcome:
-    """Return the verdict on an experiment with `size_count` sizes, of which these were tested."""
+    """Return the verdict on an experiment with `size_count` sizes, of which `sizes` were tested."""
     cases = [size.case for size in sizes]
     rows = [size.row for size in sizes]
-    notes = wording.notes_on_caps(cases)
+    notes = wording.notes_on_caps(cases)  # where own runs were cut off
     fitting_causes: tuple[Cause, ...] = ()
     is_complete = len(sizes) == size_count
     passed = is_complete and all(row.passed for row in rows)
@@ -126,7 +137,7 @@ def _judge_experiment(
         explanation = f"Only {len(sizes)} of the {size_count} sizes were tested."
     elif passed:
         verdict, explanation = wording.describe_pass(rows, cases)
-        notes += wording.notes_on_offset(cases, level)
+        notes += wording.notes_on_offset(cases, level)  # if counting T + 1 would pass too
     else:
         worst_first = sorted(sizes, key=lambda size: size.row.p_value)
         verdict = f"The runtimes do not follow the law. {worst_first[0].row.mismatch}"
@@ -140,7 +151,7 @@ def _judge_experiment(
 def _require_same_verdict_under_alternatives(
     runner: Runner, request: ConformRequest, outcomes: dict[str | None, _Outcome], level: float
 ) -> None:
-    """Raise `InputError` if another reading of suspect data would turn a pass or a mismatch round.
+    """Raise `InputError` if another reading of suspect data would change a verdict.
 
     Such a reading may be that a budget cut the longest runs off.
     """
@@ -167,7 +178,7 @@ def _does_pass(
 def _notes_on_experiments(
     request: ConformRequest, outcomes: dict[str | None, _Outcome]
 ) -> list[str]:
-    """Return the notes of each outcome, and then the doubts about the data, each with its name."""
+    """Return each outcome's notes and then the doubts about the data, naming their experiments."""
     named_notes = []
     for name, outcome in outcomes.items():
         named_notes += [(name, note) for note in outcome.notes]
@@ -179,7 +190,7 @@ def _notes_on_experiments(
     return [note for _, note in named_notes]
 
 
-def _notes_on_idle_options(
+def _notes_on_unused_options(
     request: ConformRequest, seed: int, rows: Sequence[ConformRow]
 ) -> list[str]:
     """Return a note if the user gave options for neurodrift's own runs, and none were made."""

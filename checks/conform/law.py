@@ -2,6 +2,9 @@
 
 The law is exact if the algorithm's Markov chain can be solved and followed within seconds. Else it
 is sampled by runs that neurodrift makes itself, which are called its own runs.
+
+An instance is the algorithm at one size, and the sample is the user's runs. A cap is a limit on a
+run's iterations, and a run that reaches it is censored.
 """
 
 import math
@@ -21,13 +24,13 @@ _OWN_RUNS_PER_RUN = 20
 _ITERATION_BUDGET = 10**8
 _COST_OF_USER_CODE = 3  # an iteration of a user's mutation or process counts as this many
 
-# Where runs may stall, an own run is cut off at this multiple of the user's longest run.
+# If the user has censored runs, an own run is cut off at this multiple of the user's longest run.
 _CAP_FACTOR = 10
 _LEAST_CAP = 10**5
 
 # Following a chain may take this many multiplications in all, which is some seconds too.
 _WORK_BUDGET = 3 * 10**9
-_STEP_OVERHEAD = 30_000  # what a step of a chain costs besides its moves, in multiplications
+_STEP_OVERHEAD = 30_000  # what a step of a chain costs besides its transitions, in multiplications
 _BULK_DEVIATIONS = 6  # an exact law must reach this many standard deviations above its mean
 
 
@@ -40,14 +43,14 @@ class ReferenceLaw(NamedTuple):
 
 def find_law(runner: Runner, instance: Instance, sample: Sample, cap: int) -> ReferenceLaw:
     """Return the law against which to judge this sample. `cap` limits the length of own runs."""
-    solved = reference.solve_if_quick(instance)
+    solved = reference.solve_if_quick(instance)  # the chain, and a row with its exact mean and sd
     longest_time = float(sample.times.max())
     horizon = _horizon(solved, longest_time) if solved else None
     if solved and horizon is not None:
         return ReferenceLaw(
             SurvivalCurve.from_survival(solved.chain.survival(horizon)), solved.row.mean
         )
-    if sample.is_censored.any():  # then own runs may stall too, and use up the budget
+    if sample.is_censored.any():  # then own runs may never end either, and use up the budget
         cap = min(cap, max(math.ceil(_CAP_FACTOR * longest_time), _LEAST_CAP))
     own_runs = make_own_runs(runner, instance, enough_own_runs(sample), cap)
     if solved:
@@ -68,18 +71,23 @@ def make_own_runs(runner: Runner, instance: Instance, wanted: int, cap: int) -> 
     if instance.runs_a_program:
         budget //= _COST_OF_USER_CODE
     count = min(wanted, reference.affordable_runs(runner, instance, budget, cap))
-    # The purpose keeps them independent of data that `simulate` made from the same seed.
+    # `purpose` enters the random streams, and keeps these runs independent of any data that
+    # `simulate` made from the same seed.
     runs = runner.run(instance.job(runner.seed, cap, purpose="conform"), count, store=False)
     return Sample(runs.times, runs.censored)
 
 
 def _horizon(solved: SolvedChain, longest_time: float) -> int | None:
-    """Return for how many steps to follow the chain, or None if the bulk of its law is too far."""
+    """Return up to which t to compute P(T > t), or None if the bulk of the law costs too much.
+
+    The bulk ends some standard deviations above the mean. If the mean is infinite, it ends at
+    `longest_time`, which is the user's longest run.
+    """
     from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
     chain = solved.chain
     exact = solved.row
-    # For a chain that is not sparse, this is a rough cost of one step.
+    # One step costs a multiplication for each transition. For other chains, this is a rough guess.
     moves = chain.moves.nnz if isinstance(chain, SparseChain) else 2 * exact.states**1.5
     most_steps = _WORK_BUDGET / (moves + _STEP_OVERHEAD)
     end_of_bulk = longest_time

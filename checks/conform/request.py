@@ -1,4 +1,8 @@
-"""Parses the options of `conform` into a typed request, and refuses data that show no law of T."""
+"""Parses the options of `conform`, which tests a user's runtimes T against an algorithm's law.
+
+That takes the time of each single run, in whole iterations, so other data are refused. An
+experiment is a group of runs with the same parameters, at one or more sizes r.
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -67,7 +71,10 @@ class ConformRequest:
 
 
 def _require_single_runs(experiment: Experiment, label: str) -> list[Summary]:
-    """Return the experiment's rows, if each has the whole-numbered time of every run."""
+    """Return the experiment's row for each size, if it has the whole-numbered time of every run.
+
+    Raises `InputError` otherwise, whose message calls the data `label`.
+    """
     summaries = []
     for row in experiment.series.rows:
         if not isinstance(row, Summary) or row.times is None:

@@ -1,4 +1,8 @@
-"""What `conform` returns: whether a user's runtimes follow an algorithm's law of T."""
+"""What `conform` returns: whether a user's runtimes T follow an algorithm's law.
+
+An experiment is a group of the user's runs with the same parameters. The law is exact, or is
+sampled by runs that neurodrift makes itself.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,7 +33,7 @@ class ConformRow(Record):
 
     @property
     def is_telling(self) -> bool:
-        """Whether twice the time would have been seen, and half of it."""
+        """Whether the test would have noticed if all times were doubled, and if all were halved."""
         if not self.sees_longer or not self.sees_shorter:
             return False
         return self.sees_longer <= 1 and self.sees_shorter <= 1 / 2
@@ -59,7 +63,7 @@ class Conformance(Result):
     """The result of `conform`."""
 
     command = "conform"
-    setting: Algorithm
+    setting: Algorithm  # whose law the runtimes should follow
     data: str  # a short name for the sources
     seed: int  # of neurodrift's own runs
     passed: bool

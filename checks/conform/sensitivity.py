@@ -1,8 +1,13 @@
-"""Which faults a sample of runtimes is large enough to show, in the test of the law of T.
+"""Which faults a sample of runtimes T is large enough to show, in the test of whether it has a law.
 
-That test averages likelihood ratios over tilts, which multiply the odds that a run ends by e^tilt,
-and over stretches of time. It fails a sample if the average exceeds 1 / error rate. So it surely
-does if a single ratio, times its weight in the average, exceeds that. This gives cautious figures.
+The law is an exact curve of P(T > t), or a second `Sample`. Its hazard at time t is
+P(T = t | T ≥ t). A run's budget is the time at which it would be cut off.
+
+The test averages likelihood ratios over tilts, which multiply the odds that a run ends by e^tilt,
+and over stretches of time. The tilts have equal weights, and the stretches "all time" and "the
+first time at which a run can end" have large ones. The test fails a sample if the average exceeds
+1 / error rate. So it surely does if a single ratio, times its weight in the average, exceeds that.
+This gives cautious figures. Evidence is the logarithm of a likelihood ratio.
 """
 
 import math
@@ -18,7 +23,7 @@ from neurodrift.impl.arrays import Floats
 
 POWER = 0.9  # a change counts as visible if the test sees it with this probability
 _FACTORS = 1 + np.geomspace(1e-3, 99, 256)  # that are tried on all times, from 1.001 to 100
-_MODEL_RUNS = 4000  # evenly spaced quantiles that stand for the law
+_MODEL_RUNS = 4000  # a model run is one of this many evenly spaced quantiles of the law
 _STEEP_TILT = -4  # at or below it, next to no run ends: the odds are under 2% of the law's
 
 
@@ -33,10 +38,11 @@ class VisibleChanges(NamedTuple):
 
 
 def visible_changes(sample: Sample, law: Law, error_rate: float) -> VisibleChanges:
-    """Return what a sample of this size, and cut off like this one, would show against the law."""
+    """Return the least changes of all times that a sample as large and as censored would show."""
     model = _PowerModel(sample, law, error_rate)
 
     def least_visible_share(factors: list[float]) -> float | None:
+        """Return |factor − 1| for the first visible one of these ever larger changes, or None."""
         index = bisect_left(factors, True, key=model.is_visible)
         return abs(factors[index] - 1) if index < len(factors) else None
 
@@ -107,6 +113,7 @@ def runs_to_show_missing_zeros(chance_of_zero: float, error_rate: float) -> floa
     Under each steep tilt, a run that does not end at time 0 adds about that chance to the log
     likelihood ratio of the first stretch.
     """
+    # The steep tilts together have the weight steep_count / len(TILTS).
     steep_count = int((TILTS <= _STEEP_TILT).sum())
     needed_evidence = math.log(len(TILTS) / steep_count / runtimes.FIRST_TIME_WEIGHT / error_rate)
     return needed_evidence / chance_of_zero

@@ -1,7 +1,8 @@
-"""Tests for stalls: a few of a user's runs that lie far beyond a sampled law.
+"""Tests for stalls: a few of a user's runs that take far longer than the algorithm's law suggests.
 
-An exact law says how rare such a time is. A sampled law is known only through neurodrift's own
-runs. Against those, the main test sees only ranks, and a few of the highest hardly move it.
+An exact law says how rare such a time is. But a law may be only a `Sample` of runs that neurodrift
+makes itself, called its own runs. The main test, which compares the two samples as a whole, then
+sees only ranks, and a few of the highest hardly move it.
 """
 
 import math
@@ -24,10 +25,11 @@ def count_stalls(sample: Sample, law: Law) -> int:
 def p_value(runner: Runner, instance: Instance, sample: Sample, cap: int) -> float:
     """Return the chance that so many of the longest runs are the user's, among many own runs.
 
-    If all runs have one law, then the k longest of m + n runs are all among the user's m with
+    This makes n own runs of the algorithm `instance`, of at most `cap` iterations each. Say that k
+    of the user's m runs are longer than all of them. If all runs have one law, that has the
     probability ∏ (m − i) / (m + n − i), over i < k. Ties and censoring can only make k smaller.
     """
-    own_runs = make_own_runs(runner, instance, _MOST_OWN_RUNS, cap)
+    own_runs = make_own_runs(runner, instance, wanted=_MOST_OWN_RUNS, cap=cap)
     longest_count = _count_beyond(sample, own_runs, factor=1)
     user_count = len(sample.times)
     total = user_count + len(own_runs.times)
@@ -36,6 +38,6 @@ def p_value(runner: Runner, instance: Instance, sample: Sample, cap: int) -> flo
 
 def _count_beyond(sample: Sample, own_runs: Sample, factor: int) -> int:
     """Return how many runs surely took more than `factor` times as long as any own run."""
-    if own_runs.is_censored.any():
+    if own_runs.is_censored.any():  # an own run that was cut off could be longer than any
         return 0
     return int((sample.times > factor * own_runs.times.max()).sum())

@@ -1,7 +1,9 @@
-"""Says what it is worth that a user's runtimes showed no mismatch with the law of T.
+"""Says what it is worth that a user's runtimes T showed no mismatch with an algorithm's law.
 
-A case is the user's runs at one size. In these messages, "ours" and "our own runs" are those that
-neurodrift makes to sample a law.
+A case is the user's runs at one size r with the law, and a row is the outcome of its test. A row's
+`sees_shorter` and `sees_longer` are the least shares by which all times could change and be
+noticed. It is telling if a factor of 2 would be. In these messages, "ours" and "our own runs" are
+the runs that neurodrift makes to sample a law.
 """
 
 import math
@@ -13,7 +15,7 @@ from neurodrift.checks.conform.result import ConformRow
 from neurodrift.checks.stats.runtimes import Sample, survival_curve
 from neurodrift.model.text.values import format_integer
 
-_LEAST_CHANCE_OF_ZERO = 1e-6  # below it, nobody would make the runs that miss T = 0
+_LEAST_CHANCE_OF_ZERO = 1e-6  # for a smaller P(T = 0), it takes too many runs to miss the zeros
 _LEAST_WHOLE_PERCENT = 0.03  # a share up to this is given to a tenth of a percent
 
 
@@ -39,6 +41,7 @@ def describe_pass(rows: Sequence[ConformRow], cases: Sequence[Case]) -> tuple[st
 
 
 def _describe_visible_changes(row: ConformRow) -> str:
+    """Return a sentence on how much shorter or longer the times must be for the test to notice."""
     changes = []
     if row.sees_shorter is not None:
         changes.append(f"{_format_percent(row.sees_shorter)} shorter")
@@ -88,7 +91,10 @@ def notes_on_caps(cases: Sequence[Case]) -> list[str]:
 
 
 def notes_on_offset(cases: Sequence[Case], level: float) -> list[str]:
-    """Return a note if a count that is off by one would pass too, with each size at this level."""
+    """Return a note if the times would also pass as T + 1, which counts the start as an iteration.
+
+    `level` is the p-value at or below which one size fails.
+    """
     most_evidence = -math.log(level)
     if any(causes.evidence_against_counting_the_start(case) > most_evidence for case in cases):
         return []

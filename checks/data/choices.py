@@ -1,4 +1,8 @@
-"""Parses the options with which a user tells `bound` and `conform` how to read a table."""
+"""Parses the options with which a user tells `bound` and `conform` how to read a table.
+
+A table has a row for each run. A mark is a column that says which runs finished, or which were
+censored: cut off before they ended. A header is the names of the columns.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -25,7 +29,7 @@ class MarkChoice(NamedTuple):
         return cls(option, text, column, tuple(words.split(",")) if equals_sign else ())
 
     def resolve(self, header: Collection[str]) -> Self:
-        """Return the choice for a table with this header, where a name may itself contain a `=`."""
+        """Return the choice, with its whole text as the column if the header has such a name."""
         return self._replace(column=self.text, words=()) if self.text in header else self
 
 
@@ -41,23 +45,22 @@ class ByChoice(NamedTuple):
         return cls(text, _require_text(text).removeprefix("not "), pools=text.startswith("not "))
 
     def resolve(self, header: Collection[str]) -> Self:
-        """Return the choice for data with this header, where a name may itself begin with `not`."""
+        """Return the choice, with its whole text as the column if the header has such a name."""
         return self._replace(column=self.text, pools=False) if self.text in header else self
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
-    """What the user says about the data. The reader finds out what is None or empty here."""
+    """What the user says about the data. Whatever is None or empty is inferred from the data."""
 
     size: str | None  # the name of the column of sizes
-    time: str | None  # and of times
+    time: str | None  # the name of the column of times
     marks: list[MarkChoice]
-    by: list[ByChoice]
-    # The time at which runs were cut off. It stays text until the columns are known that it may
-    # name. It is None also under `budget=none`, which `is_budget_settled` tells apart.
+    by: list[ByChoice]  # the columns that tell experiments apart, or that must not
+    # The time at which runs were cut off. It may name columns, so it is parsed once they are known.
     budget: values.NumberLike | None
-    is_budget_settled: bool
-    target: values.NumberLike | None  # which the reader of IOHexperimenter's folders alone takes
+    is_budget_settled: bool  # whether the user gave a budget, or denied one with `budget=none`
+    target: values.NumberLike | None  # the value that counts as success, for IOHexperimenter's logs
 
     @classmethod
     def parse(cls, options: DataOptions) -> Self:

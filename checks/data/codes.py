@@ -1,4 +1,4 @@
-"""Groups rows by codes.
+"""Groups the rows of a table by codes.
 
 An array of codes has a whole number from 0 on for each row. Rows with equal codes belong together.
 """
@@ -15,13 +15,13 @@ def encode(entries: Ints | Floats) -> Ints:
 
 
 def encode_pairs(codes: Ints, entries: Ints | Floats) -> Ints:
-    """Return a code for each row's pair of code and entry, in the order of the distinct pairs."""
+    """Return codes without gaps for the rows' pairs (code, entry), in lexicographic order."""
     entry_codes = encode(entries)
     return encode(codes * (entry_codes.max(initial=0) + 1) + entry_codes)
 
 
 def split_by_code(rows: Ints, codes: Ints) -> list[Ints]:
-    """Return the `rows` that have each code, in the order of the codes. Each row has one code."""
+    """Return an array of `rows` for each code, in rising order of code. rows[i] has codes[i]."""
     order = np.argsort(codes, kind="stable")
     starts = np.flatnonzero(np.diff(codes[order])) + 1
     return np.split(rows[order], starts)

@@ -1,7 +1,12 @@
-"""Chooses which of a table's columns hold the sizes, the times, and what else is known of those.
+"""Chooses which of a table's columns hold the problem sizes, the runtimes, and their statistics.
 
 In a table of runs, each row is one run. In a table of means, each row sums up the runs of one size
-by a mean, a spread and a count.
+by a mean, a spread and a count. A column's name is parsed into a kind of statistic and a subject:
+`evals_std` has the kind "sd" and the subject "evals".
+
+A mark is a column that says which runs were cut off. A label is one such as `algorithm`, and a
+setting one that the option `by` names. `table.roles` has the columns that the table's format
+defines, as an export of `simulate` does.
 """
 
 from typing import NamedTuple
@@ -13,7 +18,7 @@ from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-# Kinds of statistics. A spread comes with what messages call it, and the first is preferred.
+# The kinds of spread, from the most preferred on, each with what messages call it.
 _SPREADS = {"sd": "deviations", "error": "standard errors", "variance": "variances"}
 QUARTILES = ("25%", "median", "75%")
 _KINDS_BESIDE_A_MEAN = (*_SPREADS, *QUARTILES, "count")
@@ -27,7 +32,7 @@ class Layout(NamedTuple):
     size: str
     time: str  # or the mean time
     statistics: Statistics | None  # those beside the mean. None for a table of runs.
-    marks: list[Mark]  # which say what runs were cut off
+    marks: list[Mark]  # the columns that say which runs were cut off
 
     @property
     def spread(self) -> str | None:
@@ -58,7 +63,8 @@ def choose_layout(table: Table, choices: Choices) -> Layout:
             means = [name for name in table.columns if names.is_mean_time(name)]
             times += [name for name in means if name not in times]
         time = _require_single(table, "time", times)
-        # Of several rows for a size, the user may choose a mean over inner runs as each row's time.
+        # If the user names a column of means as the time, and a size has several rows, then each
+        # row may be meant as one run.
         is_unchosen_mean = choices.time is None and names.is_mean_time(time)
         if has_one_row_per_size or is_unchosen_mean:
             statistics = _statistics_unless_plainly_runs(table, sizes[0], time)
@@ -143,7 +149,11 @@ def _missing_column_error(table: Table, option: str, chosen: str | None) -> Inpu
 
 
 def _statistics_unless_plainly_runs(table: Table, size: str, time: str) -> Statistics | None:
-    """Return the statistics of a table that is likely one of means, or None if nothing says so."""
+    """Return the statistics of a table that is likely one of means, or None if it is one of runs.
+
+    Any one sign of means is enough: the time's name, a spread, or a count other than 1. Raises
+    `InputError` if the time is a median or a quartile.
+    """
     kind_of_time = names.parse_statistic(time).kind
     if kind_of_time in QUARTILES:
         raise InputError(
@@ -159,17 +169,18 @@ def _statistics_unless_plainly_runs(table: Table, size: str, time: str) -> Stati
 
 
 def _statistics_if_plainly_means(table: Table, size: str, time: str) -> Statistics | None:
-    """Return the statistics of a table with several rows for a size, if each is a whole summary.
+    """Return the statistics of a table with several rows for a size, or None for a table of runs.
 
-    Otherwise each row is taken as one run. That is safe, since the scatter among the rows of a size
-    tells the error, whatever each of them sums up.
+    Only rows with a mean, a spread and a count are taken as summaries. To take any others as single
+    runs is safe, since the scatter among the rows of a size tells the error, whatever each of them
+    sums up. The table gets a note if its names suggest otherwise.
     """
     kind_of_time = names.parse_statistic(time).kind
     statistics = _find_statistics(table, size, time)
     spread = _kind_of_spread(statistics)
     # A column `sd` with few values may be a setting, such as the strength of some noise.
     is_spread_measured = False
-    if spread:
+    if spread:  # a measured one has more than half as many distinct values as rows
         is_spread_measured = 2 * len(set(table.columns[statistics[spread]])) > len(table.lines)
     is_mean = kind_of_time == "mean" or (kind_of_time is None and is_spread_measured)
     if is_mean and spread and "count" in statistics:
@@ -180,6 +191,7 @@ def _statistics_if_plainly_means(table: Table, size: str, time: str) -> Statisti
 
 
 def _kind_of_spread(statistics: Statistics) -> str | None:
+    """Return the most preferred kind of spread among the statistics, if there is one."""
     return next((kind for kind in _SPREADS if kind in statistics), None)
 
 

@@ -1,6 +1,13 @@
 """Reads all tables as one set of runs, with their columns chosen and their experiments told apart.
 
-A sample is the rows of one experiment at one size. Rows are numbered through all tables.
+An experiment is one algorithm with fixed parameters, and its rows form a group. A sample is the
+rows of one experiment at one size. Rows are numbered through all tables. Codes are an integer for
+each row, equal for rows that belong together.
+
+A table's layout says which columns hold its sizes, times and marks. A mark says which runs were cut
+off, and a budget is the time at which they were. Experiments are told apart by labels such as
+`algorithm`, and by the columns in the option `by`. With `by="not COLUMN"`, runs are pooled over
+that column.
 """
 
 from collections.abc import Sequence
@@ -88,6 +95,7 @@ def read_dataset(data: DataLike, choices: Choices, question: GrowthQuestion) -> 
     _spell_labels_alike(tables)
     _require_chosen_marks(tables, choices, source)
     layouts = [choose_layout(table, choices) for table in tables]
+    # Means without a spread or a count are enough for a fit, but not for a verdict on a bound.
     allows_bare_means = question.fit and question.bound is None
     runs = Runs.concatenate(
         [
@@ -108,7 +116,7 @@ def read_dataset(data: DataLike, choices: Choices, question: GrowthQuestion) -> 
     if choices.budget is not None:
         budget = Expression(choices.budget, "`budget`", ["n", "r", *nameable])
         budget_columns = [columns[name] for name in budget.variables if name in columns]
-        runs = runs.censor(_evaluate_budget(budget, budget_columns, runs))
+        runs = runs.censor(_evaluate_budget(budget, budget_columns, runs))  # those that reach it
         explained += budget_columns
     unexplained = [
         column
@@ -116,7 +124,16 @@ def read_dataset(data: DataLike, choices: Choices, question: GrowthQuestion) -> 
         if column.role in (None, Role.FILE) and column not in explained
     ]
     return Dataset(
-        source, tables, layouts, runs, groups, bound, keys, variables, pooled, unexplained
+        source=source,
+        tables=tables,
+        layouts=layouts,
+        runs=runs,
+        groups=groups,
+        bound=bound,
+        keys=keys,
+        variables=variables,
+        pooled=pooled,
+        unexplained=unexplained,
     )
 
 
@@ -133,7 +150,7 @@ def _spell_labels_alike(tables: Sequence[Table]) -> None:
 
 
 def _require_chosen_marks(tables: Sequence[Table], choices: Choices, source: str) -> None:
-    """Refuse a `finished` or a `censored` that names a column or a word which no table has."""
+    """Refuse an option `finished` or `censored` that names a column or word that no table has."""
     header = list(dict.fromkeys(name for table in tables for name in table.columns))
     for choice in choices.marks:
         mark = choice.resolve(header)
@@ -183,7 +200,8 @@ def _further_columns(
 def _used_up_columns(layout: Layout, choices: Choices) -> set[str]:
     """Return the columns that have nothing more to say once the runs are read."""
     columns = {layout.time, *(layout.statistics or {}).values()}
-    # A `status` that was found by its name may have further words, which need a look.
+    # A column such as `status` that was found by its name alone is kept. Only some of its words
+    # were recognised, and the diagnoses must look at the others.
     columns.update(mark.column for mark in layout.marks if choices.marks or not mark.words)
     if layout.size in ("n", "r"):  # any other name for the size may serve in a bound
         columns.add(layout.size)
@@ -199,7 +217,7 @@ def _role(table: Table, layout: Layout, name: str) -> Role | None:
     if names.usual_role(name) == "label":
         return Role.LABEL
     if layout.statistics is not None and names.is_further_statistic(name):
-        return Role.DETAIL
+        return Role.DETAIL  # such as `max` beside a mean, which is ignored
     # pandas and R number the rows in a column without a name.
     if names.is_blank(name) and _are_row_numbers(table.columns[name][:100]):
         return Role.DETAIL

@@ -1,5 +1,10 @@
 """Reads anyone's measured runtimes as experiments, each with the doubts that there are about it.
 
+An experiment is one algorithm with fixed parameters, and a `Group` holds its rows of the data. A
+`Series` holds its summary at each size, ready to be judged. The diagnoses look for signs that the
+data mislead. They refuse the data, or raise a doubt: a second reading, such as that a budget cut
+the longest runs off.
+
 T is the number of iterations, as neurodrift counts it. The data may count otherwise:
 IOHexperimenter also counts the evaluation of the start, and so has T + 1.
 """
@@ -45,7 +50,7 @@ class Alternative(NamedTuple):
 
     doubt: str  # sentences on what suggests this reading, and on the option that settles it
     series: Series
-    spares_contradictions: bool = False  # whether `contradicted` stands even if it does not
+    spares_contradictions: bool = False  # whether `contradicted` stands whatever this reading gives
 
 
 class Experiment(NamedTuple):
@@ -72,13 +77,16 @@ def read_measurements(
     Without a `question` on growth, the times are read for a test of the law of T.
     """
     dataset = read_dataset(data, choices, question or GrowthQuestion())
-    repeats.require_distinct_runs(dataset)
-    failures.require_explained(dataset)
+    repeats.require_distinct_runs(dataset)  # no copies, and no log with many lines for a run
+    failures.require_explained(dataset)  # no unread column may say that runs failed
+    # No column that could be a parameter may change the times of runs that are pooled.
     possible_settings = mixtures.find_possible_settings(dataset)
     mixtures.require_no_mixture(dataset, possible_settings)
+    # These are further columns that could be the time, such as `generations` beside `time`.
     rival_times = clocks.find_rival_times(dataset) if choices.time is None else []
 
-    # An export of `simulate` is judged on the times that `simulate` judged.
+    # Times are converted to T for a test of its law. So are those that `simulate` exported, to get
+    # the same verdict as there. Any others are judged as they stand.
     is_export = all(table.is_export for table in dataset.tables)
     judges_iterations = question is None or (is_export and not choices.is_budget_settled)
     experiments = []
@@ -86,7 +94,8 @@ def read_measurements(
         doubts = clocks.find_doubts(dataset, group, rival_times)
         if not choices.is_budget_settled:
             doubts += budgets.find_doubts(dataset, group)
-        if question is not None:  # a test of the law states its own power
+        # Runs may be too few to show a mixture. A test of the law states its own power instead.
+        if question is not None:
             doubts += blind_spots.find_doubts(dataset, group, possible_settings)
         experiments.append(_build_experiment(dataset, group, doubts, judges_iterations))
     return Measurements(dataset.source, _notes(dataset, judges_iterations), experiments)
@@ -95,7 +104,10 @@ def read_measurements(
 def _build_experiment(
     dataset: Dataset, group: Group, doubts: list[Doubt], judges_iterations: bool
 ) -> Experiment:
-    """Sum up an experiment's runs at each size, as they are and as each doubt would have them."""
+    """Return the experiment, summed up at each size as it is and as each doubt would have it.
+
+    With `judges_iterations`, the times of each series are converted to T.
+    """
     name = group.name or None
     bound = _bind_bound(dataset, group)
 
@@ -118,6 +130,7 @@ def _bind_bound(dataset: Dataset, group: Group) -> Bound | None:
     """Return the bound, if there is one, with this experiment's values for the columns in it."""
     if dataset.bound is None:
         return None
+    # A sample is the rows at one size, which agree in every column that the bound names.
     first_row_by_size = {int(dataset.runs.sizes[sample[0]]): sample[0] for sample in group.samples}
     column_values = {
         column.name: {size: column.exact_number(row) for size, row in first_row_by_size.items()}
@@ -127,7 +140,7 @@ def _bind_bound(dataset: Dataset, group: Group) -> Bound | None:
 
 
 def _summarise(runs: Runs) -> Summary | Mean:
-    """Return the row of the result for the runs at one size."""
+    """Return the summary of the runs at one size, or their `Mean` if it is taken as exact."""
     if runs.is_exact[0] and not runs.censored[0]:
         return Mean(r=int(runs.sizes[0]), mean=float(runs.times[0]))
     return runs.summarise()

@@ -3,6 +3,9 @@
 A key is a column whose values tell experiments apart, such as `algorithm`. A variable is a column
 that the bound names. A sample is the rows of one experiment at one size. Rows are numbered through
 all tables, one table after the other.
+
+Codes are an integer for each row, equal for rows that belong together. A cell is the text of one
+entry in a table.
 """
 
 import re
@@ -50,6 +53,7 @@ class Column:
     @cached_property
     def codes(self) -> Ints:
         """For each row, the index of the first of the `spellings` that means the same value."""
+        # Names are compared as text. In other columns, `2` and `2.0` are the same value.
         key_of = numbers.text_key if self._holds_names else numbers.value_key
         code_by_key: dict[float | str, int] = {}
         code_by_cell = {}
@@ -73,8 +77,8 @@ class Column:
         return bool(pattern.fullmatch(names.normalise(self.name)))
 
     def has_at_most(self, count: int) -> bool:
-        """Return whether it has at most this many distinct cells. A no is usually quick."""
-        first_cells = self.cells[: 2 * count]
+        """Return whether it has at most this many distinct cells."""
+        first_cells = self.cells[: 2 * count]  # these usually suffice to show that it has more
         return len(set(first_cells)) <= count and len(self.spellings) <= count
 
     def distinct_cells(self, rows: Ints) -> list[str]:
@@ -92,7 +96,7 @@ class Column:
     def guess_numbers(self, rows: Ints) -> Floats | None:
         """Return the cells of these rows as numbers, or None if one is no finite number.
 
-        This is for a diagnosis. It takes any comma for a decimal mark, and refuses nothing.
+        A guess is enough to look for suspect columns, so any comma counts as a decimal mark.
         """
         cells = self.cells
         try:
@@ -168,8 +172,8 @@ def group_rows(
             name = ", ".join(label for label in labels if label)
             groups.append(Group(name, [samples[sample_codes[row]] for row in rows_by_size]))
     # Different labels can join to one name, as ("a", "") and ("", "a") do.
-    names = values.number_namesakes(group.name for group in groups)
-    return [Group(name, group.samples) for name, group in zip(names, groups, strict=True)]
+    unique_names = values.number_namesakes(group.name for group in groups)
+    return [Group(name, group.samples) for name, group in zip(unique_names, groups, strict=True)]
 
 
 def _split_by_variables(

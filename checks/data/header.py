@@ -2,7 +2,9 @@
 
 A title or comments may stand above the header. numpy writes the header itself as a comment, and
 pandas may spread it over several rows. So each early row is a candidate under each delimiter, and
-the likeliest one wins. `csv.Sniffer` misreads such files.
+the likeliest one wins. `csv.Sniffer` misreads such files. The table holds runtimes, so the best
+sign of a header is that it names a column of sizes and one of times, by their usual names or by
+those in the user's `choices`.
 """
 
 import csv
@@ -29,14 +31,14 @@ Row = tuple[int, list[str]]  # its last line's number, and its cells. A plain tu
 
 
 class Header(NamedTuple):
-    """A row that may be the header. The fields are in order of weight: the greater is likelier."""
+    """A row that may be the header. Candidates compare as tuples, and the greater is likelier."""
 
     named_count: int  # how many of the size and the time it names
-    is_above_numbers: bool  # in the columns that it names so
-    is_delimited: bool  # by something other than spaces
+    is_above_numbers: bool  # whether the next row has numbers below those names
+    is_delimited: bool  # whether it has several cells, with something other than spaces between
     has_several_cells: bool
-    position_rank: int  # the first row wins, but the last of the comments
-    delimiter_rank: int
+    position_rank: int  # comments beat other rows. The last comment wins, or else the first row.
+    delimiter_rank: int  # higher for a likelier delimiter
     delimiter: str
     line: int
     cells: list[str]
@@ -123,7 +125,7 @@ def _next_cells_after(line: int, rows: list[Row]) -> list[str]:
 
 
 def _places_of_size_and_time(cells: list[str], choices: Choices) -> list[int]:
-    """Return the index of the cell that names the size, and of that for the time, if they exist."""
+    """Return the indices of the cells that name the size and the time, as far as there are any."""
     sizes = names.find_size_columns(cells, choices.size)
     times = names.find_time_columns(cells, choices.time)
     return [cells.index(matches[0]) for matches in (sizes, times) if matches]
@@ -160,7 +162,7 @@ def _is_above_statistics(upper: list[str], lower: list[str]) -> bool:
 
 
 def _names_in_comment(cells: list[str], below: list[str]) -> list[str]:
-    """Return the names in a comment that has one for each cell of the numbers below, or none."""
+    """Return a comment's column names, or [] unless it has one for each cell of the row below."""
     if not any(map(_START_OF_NUMBER.match, below)):
         return []
     width = max(place + 1 for place, cell in enumerate(below) if cell)
@@ -185,4 +187,5 @@ def _is_a_log(text: str, header: Header) -> bool:
 
 
 def _is_a_sentence(line: str) -> bool:
+    """Return whether the line has two named numbers such as `n=8`, or three plain words."""
     return len(_NAMED_NUMBER.findall(line)) >= 2 or len(_WORD.findall(line)) >= 3

@@ -18,21 +18,23 @@ from neurodrift.model.text import files, values
 from neurodrift.model.text.expressions import Expression
 
 SUITE = "neurodrift"  # what the indices that `simulate` exports call their suite
-CENSORED_RUNS = "censored_runs"  # the key under which they list those runs, by dimension
+CENSORED_RUNS = "censored_runs"  # their key for the numbers of the censored runs, by dimension
 
+# What each column of the table holds.
 _ROLES = {
     "algorithm": Role.LABEL,
-    "instance": Role.DETAIL,  # instances are there to be pooled
+    "instance": Role.DETAIL,  # the variant of the function, over which runs are pooled
     "n": Role.SIZE,
     "time": Role.TIME,
     "censored": Role.CENSORED,
 }
 _USUAL_LOG_COLUMN = re.compile(r"evaluations|raw_y|x\d+")
 _LOG_ROUNDING = 0.5e-10  # a log has ten decimals, and the index has all of them
-_NOT_JSON = re.compile(r"(?<=[\s\[])(-?inf|-?nan|None)(?=[,\]}])")  # which indices have even so
+# Values that IOHexperimenter writes into an index, though JSON does not allow them.
+_NOT_JSON = re.compile(r"(?<=[\s\[])(-?inf|-?nan|None)(?=[,\]}])")
 
 _Json = dict[str, Any]  # an index, or a part of it
-_Row = dict[str, object]  # of the table, by column
+_Row = dict[str, object]  # one run's entry for each column of the table
 
 
 class _LoggedHit(NamedTuple):
@@ -81,12 +83,14 @@ def read(paths: Sequence[Path], source: str, target: values.NumberLike | None) -
         lines=range(1, len(rows) + 1),
         notes=[_note_on_times(list(indices.values()))],
         roles=roles,
-        counts_start=True,
+        counts_start=True,  # the evaluation of the starting point counts as well
         is_export=all(index.get("suite") == SUITE for index in indices.values()),
     )
 
 
 def _read_index(path: Path) -> _Json:
+    """Return the parsed index, in which `inf` is infinite, and `nan` and `None` are NaN."""
+
     def as_json(match: re.Match[str]) -> str:
         return {"inf": "Infinity", "-inf": "-Infinity"}.get(match[0], "NaN")
 
@@ -126,7 +130,10 @@ def _note_on_times(indices: list[_Json]) -> str:
 
 
 def _do_infos_tell_algorithms_apart(rows: list[_Row]) -> bool:
-    """Return whether some algorithm has several `info` texts, other than one for each size."""
+    """Return whether some algorithm has several `info` texts, other than one for each size.
+
+    `info` is free text beside the algorithm's name, where people often put its parameters.
+    """
 
     def count_distinct(*columns: str) -> int:
         return len({tuple(row[name] for name in ("algorithm", *columns)) for row in rows})
@@ -148,7 +155,7 @@ def _rows(path: Path, index: _Json, target: Expression | None) -> Iterator[_Row]
             hits = _recorded_hits(path, index, scenario)
         else:
             sign = 1 if index["maximization"] else -1
-            hits = _find_hits(path, scenario, sign, float(target.value(size)))
+            hits = _find_hits(path, scenario, sign=sign, target=float(target.value(size)))
         for hit, run in zip(hits, scenario["runs"], strict=True):
             run_attributes = {name: run.get(name, "") for name in index.get("run_attributes", ())}
             row: _Row = {

@@ -1,7 +1,9 @@
 """Turns whatever a user gives as data into tables of text, so that one reader serves them all.
 
 A source is a file, `-` for standard input, a folder that IOHexperimenter wrote, a DataFrame, or a
-mapping.
+mapping. The data are runtimes, and `choices` are the user's options on how to read them. IOH is
+short for IOHexperimenter, and an index is one of its JSON files, which lists an algorithm's runs.
+An export is a table that our command `simulate` wrote.
 """
 
 import os
@@ -60,7 +62,7 @@ def load_tables(data: DataLike, choices: Choices) -> tuple[str, list[Table]]:
 
     for table in tables:
         table.roles = _export_roles(table)
-        shapes.refuse_totals(table)
+        shapes.refuse_totals(table)  # rows such as `Total` would pass for runs
     if ioh_indices:
         tables.append(_read_ioh_folders(ioh_indices, choices))
     elif choices.target is not None:
@@ -94,7 +96,8 @@ def _join_labels(labels: list[str]) -> str:
 def _export_roles(table: Table) -> dict[str, Role]:
     """Return what the columns hold if `simulate` wrote this table, and else nothing.
 
-    Its further columns are the variables of a process, which may have any name, even `success`.
+    An export's further columns hold each run's final state. They may have any name, even `success`,
+    so they get the role `DETAIL`, which keeps them from being read.
     """
     header = [name for name in table.columns if not names.is_blank(name)]
     if header[: len(_EXPORT_ROLES)] != list(_EXPORT_ROLES):
@@ -112,6 +115,7 @@ def _export_roles(table: Table) -> dict[str, Role]:
 
 
 def _read_ioh_folders(indices_by_source: dict[Path, list[Path]], choices: Choices) -> Table:
+    """Return one table with the runs of all these indices. No option may name a column."""
     if choices.size or choices.time or choices.marks:
         raise InputError(
             "`size`, `time`, `finished` and `censored` do not apply to an IOH folder, where "
@@ -122,6 +126,7 @@ def _read_ioh_folders(indices_by_source: dict[Path, list[Path]], choices: Choice
 
 
 def _read_bytes(content: bytes, name: str, choices: Choices) -> Table:
+    """Return the table in a file's content, or raise `InputError` if it is of another format."""
     shapes.refuse_binary_formats(content, name)
     text = files.decode_text(content)
     shapes.refuse_text_formats(text, name)
@@ -129,6 +134,7 @@ def _read_bytes(content: bytes, name: str, choices: Choices) -> Table:
 
 
 def _read_object(source: Frame | Mapping[Any, Any], name: str, choices: Choices) -> Table:
+    """Return the table of a DataFrame or a mapping, which messages call `name`."""
     if isinstance(source, Mapping):
         return _read_mapping(source, name, choices)
     table = text_table.read(source.to_csv(), name, choices)
@@ -138,7 +144,7 @@ def _read_object(source: Frame | Mapping[Any, Any], name: str, choices: Choices)
 def _read_mapping(mapping: Mapping[Any, Any], name: str, choices: Choices) -> Table:
     """Return the table of a mapping from each size to its runtimes, or from names to columns."""
     columns = {str(key): _format_cells(key, entry, name) for key, entry in mapping.items()}
-    if all(map(numbers.is_number, columns)):
+    if all(map(numbers.is_number, columns)):  # then the keys are sizes
         sizes: list[str] = []
         times: list[str] = []
         for size, cells in columns.items():
@@ -151,7 +157,7 @@ def _read_mapping(mapping: Mapping[Any, Any], name: str, choices: Choices) -> Ta
             f"The keys of {name} are not all sizes, and its lists differ in length, so they are "
             "not the columns of a table either. Give it like {16: [91, 78], 32: [240, 199]}."
         )
-    return Table(name, columns, range(lengths.pop()))
+    return Table(source=name, columns=columns, lines=range(lengths.pop()))
 
 
 def _format_cells(key: object, entry: object, name: str) -> list[str]:

@@ -1,4 +1,9 @@
-"""Finds a table's marks: the columns that say which runs were cut off before they ended."""
+"""Finds a table's marks: the columns that say which runs were cut off before they ended.
+
+Such runs are censored. A name's usual role is what columns of that name hold, such as "censored"
+for `timed_out`, "finished" for `success`, or "status" for `outcome`. A table of means has a row for
+each size, where other tables have one for each run.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -9,7 +14,7 @@ from neurodrift.checks.data.table import Role, Table
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
-# In a table of means, these names are marks too, with a number of runs.
+# In a table of means, columns with these names are marks too. They hold a number of runs.
 _ROLES_OF_COUNTS = {"failures": "censored", "timeouts": "censored", "successes": "finished"}
 # A column with one of these names is a mark whatever its cells are.
 _SURE_NAMES = ("censored", "capped", "timedout", "success", "successful", "solved")
@@ -21,7 +26,7 @@ class Mark(NamedTuple):
     column: str
     means_finished: bool  # if not, a yes means that the run was cut off
     words: tuple[str, ...] = ()  # the cells that count as a yes, in a column of words
-    is_complete: bool = True  # unlike a `timeout`, which is only one way to be cut off
+    is_complete: bool = True  # whether it marks every censored run, which a `timeout` may not
 
     def describe(self) -> str:
         """Return a sentence that tells the user how the column is read."""
@@ -37,7 +42,8 @@ def find_marks(
 ) -> list[Mark]:
     """Return the marks that the user chose, or else those of the format, or else by usual names.
 
-    The `settings` are the columns that the option `by` names. Those are no marks by their names.
+    The `settings` are the columns that the option `by` names. They never count as marks by their
+    names alone. `has_means` says whether it is a table of means.
     """
     if marks := _chosen_marks(table, choices):
         return marks
@@ -55,7 +61,9 @@ def _chosen_marks(table: Table, choices: Choices) -> list[Mark]:
     for choice in choices.marks:
         resolved = choice.resolve(header)
         for column in names.find_columns(header, resolved.column):
-            marks.append(Mark(column, choice.option == "finished", resolved.words))
+            marks.append(
+                Mark(column, means_finished=choice.option == "finished", words=resolved.words)
+            )
     if len({mark.column for mark in marks}) < len(marks):
         raise InputError(
             f"`finished` and `censored` both name {values.quote(marks[0].column)}. Drop one."
@@ -69,7 +77,8 @@ def _marks_by_name(columns: dict[str, list[str]], has_means: bool) -> list[Mark]
     for name, cells in columns.items():
         role = _role_as_mark(name, cells, has_means)
         if role in ("censored", "finished"):
-            marks.append(Mark(name, role == "finished", is_complete=_is_complete(name, cells)))
+            is_complete = _is_complete(name, cells)
+            marks.append(Mark(name, means_finished=role == "finished", is_complete=is_complete))
     return marks
 
 
@@ -87,7 +96,7 @@ def _marks_by_status(columns: dict[str, list[str]]) -> list[Mark]:
 def _role_as_mark(name: str, cells: list[str], has_means: bool) -> str | None:
     """Return the usual role of the column's name, unless its cells show that it is no mark."""
     if has_means:  # where a mark may be called `success_rate` or `failures`
-        kind, subject = names.parse_statistic(name)
+        kind, subject = names.parse_statistic(name)  # such as "share" and "success"
         if kind not in (None, "mean", "share", "sum"):
             return None
         role = names.usual_role(subject) or _ROLES_OF_COUNTS.get(subject)
@@ -97,7 +106,8 @@ def _role_as_mark(name: str, cells: list[str], has_means: bool) -> str | None:
         role = names.usual_role(subject)
     if role is None or subject in _SURE_NAMES:
         return role
-    # A `timeout` may also be a limit, and `failed` something that a run counts.
+    # Any other name may mislead: `timeout` may be a limit, and `failed` something that a run
+    # counts. So the cells must be yes or no, except in a table of means, where numbers are usual.
     distinct_cells = set(cells)
     if all(numbers.parse_truth(cell) is not None for cell in distinct_cells):
         return role

@@ -1,7 +1,7 @@
 """Tells from a column's name what it usually holds, such as sizes, times or their deviations.
 
-Letter case, punctuation and a unit in brackets do not matter. docs/reference/data.md lists the
-names.
+Letter case, punctuation and a unit in brackets do not matter. A header is the names of all columns.
+docs/reference/data.md lists the usual names.
 """
 
 import re
@@ -43,6 +43,7 @@ _STOPPED = re.compile(
 
 
 def _by_name(names_by_meaning: dict[str, str]) -> dict[str, str]:
+    """Return the meaning of each name, given the names of each meaning with spaces between."""
     return {name: meaning for meaning, names in names_by_meaning.items() for name in names.split()}
 
 
@@ -67,7 +68,7 @@ def _without_unit(name: str) -> str:
 
 
 def split_words(name: str) -> list[str]:
-    """Return "best" and "fitness" for both `bestFitness` and `best_fitness`."""
+    """Return the name's words in lower case. `bestFitness` and `best_fitness` give the same."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:_LONGEST_NAME])
     return re.findall(r"[^\W_]+%?", spaced.casefold())
 
@@ -80,7 +81,7 @@ def usual_role(name: str) -> str | None:
 
 
 def is_blank(name: str) -> bool:
-    """Return whether this is what we, or pandas, call a column that has no name."""
+    """Return whether this is a placeholder for a missing name, either ours or that of pandas."""
     return bool(re.fullmatch(r"column \d+|Unnamed: \d+", name))
 
 
@@ -98,7 +99,7 @@ def find_columns(header: Sequence[str], chosen: str) -> list[str]:
 
 
 def find_size_columns(header: Sequence[str], chosen: str | None) -> list[str]:
-    """Return the columns that could hold the sizes. `chosen` is the user's name for that one."""
+    """Return the columns that could hold the sizes. `chosen` is the user's name for it, if any."""
     if chosen is not None:
         return find_columns(header, chosen)
     return [name for name in header if usual_role(name) == "size"]
@@ -115,7 +116,10 @@ def find_time_columns(header: Sequence[str], chosen: str | None) -> list[str]:
 
 
 def parse_statistic(name: str) -> Statistic:
-    """Return the `sd` of `evals` for each of `evals_std`, `StdEvals` and `std(evals)`."""
+    """Return the kind of statistic that a column's name stands for, and its subject.
+
+    Each of `evals_std`, `StdEvals` and `std(evals)` gives the kind "sd" and the subject "evals".
+    """
     # Brackets may hold a unit or the subject, so the name is tried without them and with them.
     for words in (split_words(_without_unit(name)), split_words(name)):
         for length in range(min(len(words), _MOST_WORDS_OF_A_STATISTIC), 0, -1):

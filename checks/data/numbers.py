@@ -24,7 +24,7 @@ _GROUPED = {
 _LINES_OF_PLAIN_NUMBERS = re.compile(r"[0-9.eE+\-\n]*")
 _LARGEST_WHOLE = 2**60
 _TOO_LARGE = 1e100  # for a time, so that its square and its cube are still floats
-_MOST_DIGITS = 80
+_MOST_DIGITS = 80  # a number this long is not passed straight to `int`
 
 # Spreadsheets write these in the user's language.
 _YES = ("1", "true", "t", "yes", "y", "wahr", "ja", "vrai", "oui", "verdadero")
@@ -45,18 +45,24 @@ class CellError(Exception):
 
 
 def text_key(cell: str) -> str:
-    """Return the cell's text without spaces around it, however its accents are encoded."""
+    """Return the cell's text without spaces around it, and with its accents in one encoding."""
     return unicodedata.normalize("NFC", cell.strip())
 
 
 def value_key(cell: str) -> float | str:
-    """Return what equal values share. `2` is `2.0`, but `1.1` and `1.10` may be two versions."""
+    """Return a key that is equal for cells which surely hold the same value.
+
+    `2` is `2.0`. But `1.1` and `1.10` may be two versions, so fractions are compared as text.
+    """
     key = loose_key(cell)
     return key if isinstance(key, float) and key.is_integer() else text_key(cell)
 
 
 def loose_key(cell: str) -> float | str:
-    """Return what cells share that may be meant as the same: their number, or their letters."""
+    """Return a key that is equal for cells which may be meant as the same.
+
+    It is the cell's number, or else its text in lower case, without spaces or a final full stop.
+    """
     with suppress(ValueError):
         number = float(cell)
         if abs(number) < 2**53 and "_" not in cell:  # `float` rounds beyond, and reads 1_0 as 10
@@ -120,7 +126,8 @@ def read_numbers(cells: Collection[str], delimiter: str, *, whole: bool) -> dict
     if len(by_comma) < len(cells) or by_point == by_comma:
         return by_point
 
-    # Both marks read every cell, and they disagree. Semicolons go with decimal commas.
+    # Both marks read every cell, and they disagree. Semicolons go with decimal commas. That custom
+    # decides if commas delimit the table, or if every cell has the usual mark.
     usual_mark = "," if delimiter == ";" else "."
     if delimiter == "," or all(usual_mark in cell for cell in cells):
         return by_comma if usual_mark == "," else by_point
@@ -133,7 +140,7 @@ def read_numbers(cells: Collection[str], delimiter: str, *, whole: bool) -> dict
 
 
 def _read_until_unreadable(cells: Collection[str], mark: str, whole: bool) -> dict[str, float]:
-    """Return the cells' values under this decimal mark, up to the first that is bad."""
+    """Return the cells' values under this decimal mark, up to one unreadable or out of range."""
     if not whole and mark == "." and (plain_values := _read_plain_floats(cells)):
         return plain_values
     value_by_cell: dict[str, float] = {}
@@ -160,7 +167,7 @@ def _read_plain_floats(cells: Collection[str]) -> dict[str, float] | None:
 
 
 def _parse_number(cell: str, mark: str, whole: bool) -> float | None:
-    """Return the cell's value under this decimal mark, or None if it has none."""
+    """Return the cell's value under this decimal mark, or None if it is no (`whole`) number."""
     text = cell.strip().lstrip("'")  # a spreadsheet marks a number as text by an apostrophe
     if text.isascii() and text.isdigit() and len(text) < _MOST_DIGITS:
         return int(text)

@@ -1,7 +1,11 @@
-"""Reads the rows of a table as numbers.
+"""Reads the rows of a table of runtimes as numbers.
 
 A row is one run, or in a table of means it sums up several. A run is censored if it was cut off
-before it ended, and a mark is a column that says so.
+before it ended, and a mark is a column that says so. T is a run's number of iterations.
+
+The layout names the columns to read. For a table of means, its `statistics` name the column for
+each kind of statistic beside the mean, such as "count" or "median". Its `spread` is the kind that
+gives the scatter: "sd", "error" (the standard error) or "variance".
 """
 
 import math
@@ -63,7 +67,9 @@ class Runs(NamedTuple):
         return self._replace(censored=censored, budgets=budgets)
 
     def as_iterations(self) -> "Runs":
-        """Return the rows with times as T counts them, where a censored run has T > its time.
+        """Return the rows with their times converted to T, so that a censored run has T > its time.
+
+        A time that counts the first evaluation loses 1.
 
         A run at its budget may have ended just then, so only T > budget − 1 is known.
         """
@@ -124,10 +130,10 @@ def read_runs(table: Table, layout: Layout, *, allows_bare_means: bool) -> Runs:
     )
     if layout.statistics is not None:
         return _add_statistics(runs, table, layout, layout.statistics, allows_bare_means)
-    for mark in layout.marks:
+    for mark in layout.marks:  # a yes means either that the run finished, or that it was cut off
         is_cut_off = _read_mark(table, mark) != mark.means_finished
         runs.censored[is_cut_off] = 1
-    if any(mark.is_complete for mark in layout.marks):
+    if any(mark.is_complete for mark in layout.marks):  # it covers every way to be cut off
         return runs
     # A run that no mark calls censored may have been cut off in another way.
     return runs._replace(is_marked=runs.censored > 0)
@@ -156,7 +162,11 @@ def _read_mark(table: Table, mark: Mark) -> Bools:
 def _add_statistics(
     runs: Runs, table: Table, layout: Layout, statistics: Statistics, allows_bare_means: bool
 ) -> Runs:
-    """Return the rows of a table of means, with what its other columns say about each."""
+    """Return the rows of a table of means, with their counts, deviations, quartiles and censoring.
+
+    Means that lack a spread or a count are taken as exact if their spread is all 0, or under
+    `allows_bare_means`. Otherwise, or if such a row has censored runs, this raises `InputError`.
+    """
     counts = runs.counts
     if "count" in statistics:
         counts = table.read_whole_numbers(statistics["count"])
@@ -226,15 +236,19 @@ def _count_censored(table: Table, mark: Mark, counts: Ints) -> Ints:
 
 
 def _count_marked(table: Table, mark: Mark, counts: Ints) -> Floats | Ints:
-    """Return how many of each row's runs a mark names, by a yes, a number, a share or percent."""
+    """Return to how many of each row's runs the mark applies.
+
+    Its cells may be yes or no for all the runs, or a number, a share or a percentage of them.
+    """
     if mark.words or not numbers.is_number(table.columns[mark.column][0]):
         return counts * _read_mark(table, mark)
     entries = table.read_floats(mark.column)
     if re.search("%|percent|pct", mark.column, re.IGNORECASE):
         return counts * entries / 100
-    kind = names.parse_statistic(mark.column).kind
+    kind = names.parse_statistic(mark.column).kind  # "share" for a name such as `success_rate`
     are_shares = kind in ("mean", "share")
     if kind is None and entries.max() <= 1:
-        # A 1 among the finished runs means all of them. Among the censored ones it means one run.
+        # In a column of finished runs, 1 means all of them. In one of censored runs, it means one
+        # run, unless other entries are fractions.
         are_shares = mark.means_finished or bool((entries % 1).any())
     return entries * counts if are_shares else entries

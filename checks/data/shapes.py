@@ -1,6 +1,8 @@
-"""Refuses data of a shape that is known and not read, such as JSON or a column for each size.
+"""Refuses runtimes in a shape that is recognised but not read, such as JSON or a column per size.
 
-Each message says what the data are, and where it can, gives the Python that loads them.
+What is read is a table with a column of sizes and a column of times. Each message says what the
+data are, and where it can, gives the Python that loads them. IOHexperimenter and COCO are
+benchmarking tools. A table's `header_line` is 0 unless it comes from a file.
 """
 
 import re
@@ -89,7 +91,7 @@ def folder_error(path: Path) -> InputError:
 def refuse_totals(table: Table) -> None:
     """Raise `InputError` if a row is called `Total`, `mean` or the like, and so sums up others."""
     for name, cells in table.columns.items():
-        if name in table.roles or not cells:
+        if name in table.roles or not cells:  # a column that the format defines has no totals
             continue
         total = _find_total(name, cells)
         if total is not None:
@@ -102,7 +104,7 @@ def refuse_totals(table: Table) -> None:
 def _find_total(name: str, cells: list[str]) -> str | None:
     """Return the first cell of this column that marks its row as a summary, if there is one."""
     starts_with_digits = any(map(str.isdigit, cells[0]))  # as a column of run numbers does
-    if starts_with_digits or names.usual_role(name) == "label":
+    if starts_with_digits or names.usual_role(name) == "label":  # such as `algorithm`
         return next(filter(_is_name_of_total, numbers.distinct_words(cells)), None)
     # Among other words, one such as `sum` may be a setting, unless it comes last and only there.
     last = cells[-1]
@@ -137,7 +139,8 @@ def _wide_table_error(table: Table) -> InputError | None:
     number_by_place = _numbered_columns(header)
     places = list(number_by_place)
     column_numbers = list(number_by_place.values())
-    is_header_a_run = header[0] in table.columns[header[0]][:1]  # the row below it starts alike
+    # A header that starts with the same cell as the row below it is really a row of data.
+    is_header_a_run = header[0] in table.columns[header[0]][:1]
     are_rising = column_numbers == sorted(set(column_numbers))
     if len(column_numbers) < 2 or not are_rising or is_header_a_run:
         return None
@@ -152,9 +155,10 @@ def _wide_table_error(table: Table) -> InputError | None:
 
 
 def _numbered_columns(header: list[str]) -> dict[int, int]:
-    """Return the number in each name such as `n=16` that has the prefix of the last such name.
+    """Return the number in each column name such as `n=16` or `run3`, by the column's place.
 
-    The keys are places counted from the end, as −1, which hold with or without an index column.
+    Only names count that have the same prefix as the last such name. Places are counted from the
+    end, as −1, so that they hold with or without an index column.
     """
     matches = {}
     for place, name in enumerate(header, start=-len(header)):

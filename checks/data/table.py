@@ -25,7 +25,7 @@ class Role(Enum):
     CENSORED = auto()  # whether the run was cut off
     LABEL = auto()  # the name of an experiment
     FILE = auto()  # the file that the row comes from, or its block of rows in a file
-    DETAIL = auto()  # of a run, such as its number or its final state
+    DETAIL = auto()  # something to ignore, such as a run's number or its final state
 
 
 @dataclass
@@ -38,9 +38,9 @@ class Table:
     delimiter: str = ","
     header_line: int = 0  # 0 unless the table comes from a file
     notes: list[str] = field(default_factory=list)  # for the user, on how it was read
-    roles: dict[str, Role] = field(default_factory=dict)  # of the columns that its format defines
-    counts_start: bool = False  # whether its format counts the first evaluation, and so T + 1
-    is_export: bool = False  # whether it is an IOH folder that `simulate` wrote
+    roles: dict[str, Role] = field(default_factory=dict)  # for columns that its format defines
+    counts_start: bool = False  # whether its times count the first evaluation as an iteration
+    is_export: bool = False  # whether it is an IOHexperimenter folder that `simulate` wrote
 
     @property
     def has_blocks(self) -> bool:
@@ -64,7 +64,7 @@ class Table:
         return block_names
 
     def read_floats(self, name: str) -> Floats:
-        """Return a column as numbers from 0 on, or raise `InputError`."""
+        """Return a column as numbers that are 0 or more, or raise `InputError`."""
         read_cells = partial(numbers.read_numbers, delimiter=self.delimiter, whole=False)
         return self.read_column(name, read_cells, np.float64)
 

@@ -25,11 +25,20 @@ class _Body(NamedTuple):
 
 
 def read(text: str, source: str, choices: Choices) -> Table:
-    """Return the table in this text, or raise `InputError`. Messages call it `source`."""
+    """Return the table in this text, or raise `InputError`. Messages call it `source`.
+
+    The user's `choices` may name the columns of sizes and times, which helps to find the header.
+    """
     header = find_header(text, source, choices)
     titles = [cell.strip() for cell in header.cells]
     body = _read_body(text, source, header, titles)
-    table = Table(source, _columns(titles, body.cells), body.lines, header.delimiter, header.line)
+    table = Table(
+        source=source,
+        columns=_columns(titles, body.cells),
+        lines=body.lines,
+        delimiter=header.delimiter,
+        header_line=header.line,
+    )
     if skipped := body.skipped_lines:
         table.notes.append(
             f"Left out {len(skipped)} comments or repeated headers, from row {skipped[0]} on."
@@ -41,7 +50,7 @@ def _read_body(text: str, source: str, header: Header, titles: list[str]) -> _Bo
     """Return the rows below the header, each with as many cells as there are titles."""
     width = len(titles)
     header_line = header.line
-    begins_with_label = names.usual_role(titles[0]) == "label"
+    begins_with_label = names.usual_role(titles[0]) == "label"  # a column such as `algorithm`
     cells: list[str] = []
     lines: list[int] = []
     skipped_lines: list[int] = []

@@ -1,16 +1,16 @@
 """How runtimes grow with the size r: the verdict on a bound, and the order that fits.
 
-`question` is the door. It turns each experiment's rows into `points`, one mean for each size or
-one of the `quantiles`, and passes them to `bound` and to `fit`.
+`question` is the entry point. It turns each experiment's rows into `points`, which hold for each
+size the mean time or one of the `quantiles`, and passes them to `bound` and to `fit`.
 
 Both look at `ratios` such as mean / bound, and fit curves to them by `least_squares`. The curves
-rest on one assumption about the terms of `lower_order`.
+assume that the terms of `lower_order` amount to a moderate factor that tends to 1.
 
 For a bound, `leading` reads its order off the expression. `rule` decides whether a ratio stays
 bounded, and `limits` withholds that decision where precise means speak against the assumption.
 `judgement` gives the verdict its reason, with `advice` on what would settle an open one.
 
 `fit` tries every `order` r^p (log r)^q, and holds the best against a plain power with a free
-`exponent`. `wording` has the phrases of both. docs/evidence.md gives the measured error
-rates. Where a comment calls a constant tuned, it was chosen by those rates, on other seeds.
+`exponent`. `wording` has the phrases of both. docs/evidence.md gives the measured error rates.
+Where a comment calls a constant tuned, it was chosen by those rates, on other seeds.
 """

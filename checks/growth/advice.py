@@ -1,8 +1,10 @@
 """What it would take to settle an inconclusive verdict on a bound: larger sizes, or more runs.
 
-The ratio, such as mean / bound, has two futures: the best curve that levels off, and the best that
-grows. A plan settles the verdict if the rule would then get each future right that the data leave
-open.
+A bound holds if a ratio, such as mean time / bound, stays bounded as the size r grows. That ratio
+has two futures: the best fitted curve that levels off, and the best that grows. A future is open
+unless the other one fits notably better. A plan is to double the largest size several times, or to
+multiply the runs. It settles the verdict if data that follow either open future would then get the
+right verdict.
 """
 
 import math
@@ -21,17 +23,18 @@ from neurodrift.reports.schema.verdict import Verdict
 _RUN_FACTORS = (2, 4, 10, 30, 100, 1000)
 _DOUBLINGS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)  # of the largest size
 
-# A ratio that grows does so at least like log r, √r or e^(r / largest size): one for each trend.
+# A growing curve goes like (log r)^c, r^c or e^(c · r / largest size). These are the least values
+# of the coefficient c for the three, so that it grows at least like log r.
 _LEAST_GROWTH = np.array([1, 1 / 2, 1])
 _BAD_LUCK = 1.5  # a plan is tried without noise, so it must work with errors this much larger
-_LARGEST_SIZE = 2**60  # that any command takes
-_MOST_TIME_DOUBLINGS = 30  # nobody could follow advice that makes runs longer still
+_LARGEST_SIZE = 2**60  # the largest that any command takes
+_MOST_TIME_DOUBLINGS = 30  # no plan may make runs more than 2^30 times as long
 
 
 def advise(ratios: Ratios, last: Point, power: float) -> str:
     """Return a sentence on what would settle whether the ratio is bounded.
 
-    `last` is the point of the largest size, and the time grows like r^power.
+    `last` is the measurement at the largest size, and the time grows like r^power.
     """
     futures = _Futures(ratios)
     plans = []
@@ -51,15 +54,17 @@ class _Futures:
     """The ways in which a ratio may go on, if the largest size is doubled again and again."""
 
     def __init__(self, measured: Ratios) -> None:
-        ratios = measured.allow_for_scatter()
+        ratios = measured.allow_for_scatter()  # a copy with larger errors, if no smooth curve fits
         self._ratios = ratios
         self._is_rough = ratios is not measured
         most_doublings = _DOUBLINGS[-1]
         further_sizes = ratios.sizes[-1] * 2.0 ** np.arange(1, most_doublings + 1)
         self._sizes = np.append(ratios.sizes, further_sizes)
         self._errors = np.pad(ratios.errors, (0, most_doublings), "edge")
-        level = ratios.extrapolate(self._sizes, least=0, most=0)
-        growing = ratios.extrapolate(self._sizes, least=_LEAST_GROWTH, most=math.inf)
+        level = ratios.extrapolate(self._sizes, min_coefficient=0, max_coefficient=0)
+        growing = ratios.extrapolate(
+            self._sizes, min_coefficient=_LEAST_GROWTH, max_coefficient=math.inf
+        )
         best_misfit = min(level.misfit, growing.misfit)
         # The log ratios of each future that the data leave open, by the verdict that it deserves.
         self._log_ratios = {
@@ -77,7 +82,7 @@ class _Futures:
 
     def least_run_factor(self) -> int | None:
         """Return by how much to multiply the runs, or None if no plan is enough."""
-        if self._is_rough:  # more runs do not even out means that scatter by their grids
+        if self._is_rough:  # more runs do not even out scatter that is not from sampling
             return None
         for run_factor in _RUN_FACTORS:
             if self._would_settle(doublings=0, run_factor=run_factor):
@@ -85,8 +90,9 @@ class _Futures:
         return None
 
     def _would_settle(self, *, doublings: int, run_factor: int) -> bool:
-        """Return whether each future would get its verdict under this plan."""
+        """Return whether each open future would get its right verdict under this plan."""
         end = len(self._ratios.sizes) + doublings
+        # ROUGHNESS is the error that even exact means are given.
         errors = np.maximum(self._errors[:end] * _BAD_LUCK / math.sqrt(run_factor), ROUGHNESS)
         for verdict, log_ratios in self._log_ratios.items():
             future = replace(

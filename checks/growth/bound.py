@@ -1,7 +1,9 @@
 """A bound such as O(n log n), Ω(n) or Θ(log² r): how it is read, and its verdict on measured times.
 
 A bound calls the size r or n. It may also name parameters of the user's code, and columns of a
-table of runtimes, as n^gap does.
+table of runtimes, as n^gap does. Its relation is O, Ω or Θ, and Θ has the other two as its sides.
+Its order is the r^p (log r)^q that it grows like. A point holds the mean or a quantile of the time
+at one size, and the bound's value there.
 """
 
 import copy
@@ -49,7 +51,7 @@ class Growth(Record):
     """The verdict on a bound for one experiment, with the figures behind it."""
 
     verdict: Verdict
-    loose: bool = False  # whether the data speak against the opposite bound
+    loose: bool = False  # whether the bound is consistent, but seems not to be tight
     relation: Relation = "O"
     bound: str  # the expression within the relation's brackets
     quantile: float | None = None  # its level, if the bound is on a quantile in place of the mean
@@ -69,7 +71,7 @@ class Growth(Record):
 
 
 def least_favourable(growths: Sequence[Growth]) -> Growth:
-    """Return the growth with the worst verdict, and among those one that is not loose."""
+    """Return the growth with the worst verdict. Among equals, one that is not loose comes first."""
     return min(growths, key=lambda growth: (_favour(growth), growth.loose))
 
 
@@ -98,7 +100,7 @@ class Bound:
         _require_unambiguous_exponents(self.text)
         self.named_columns = [name for name in self.expression.variables if name in columns]
         self._column_values: Mapping[str, ColumnValues] = {}
-        self._size_name = wording.size_name(names)
+        self._size_name = wording.size_name(names)  # r, or n if the user's code has an r
 
     def bind_columns(self, column_values: Mapping[str, ColumnValues]) -> Self:
         """Return the bound for one experiment, in which the `named_columns` have these values."""
@@ -117,6 +119,7 @@ class Bound:
         return value
 
     def _evaluate_part(self, part: Expression, r: int) -> float:
+        """Return the value at size r of the bound or a part of it, with the columns filled in."""
         variables = {name: column[r] for name, column in self._column_values.items()}
         return float(part.value(r, variables))
 
@@ -167,15 +170,15 @@ class Bound:
     def _order_and_leading_points(self, points: Sequence[Point]) -> tuple[Order, list[Point]]:
         """Return the bound's order, and the points with its leading term as their bound.
 
-        There are no such points if the bound is its own leading term, or has no usable one.
+        The list of points is empty if the bound is its own leading term, or has no usable one.
         """
-        parameters = {
+        parameters = {  # the columns that are not just the size
             name: column for name, column in self._column_values.items() if not _is_size(column)
         }
         constants = {name: max(column.values()) for name, column in parameters.items()}
         try:
             order, term = leading_term(self.expression, constants)
-        except NoOrderError:
+        except NoOrderError:  # such as for 2^n
             return CONSTANT, []
         # A parameter that follows the size, as λ = n/2 does, could make any term the leading one.
         has_varying_parameter = any(len(set(column.values())) > 1 for column in parameters.values())
@@ -191,7 +194,10 @@ class Bound:
         return order, []
 
     def _require_unambiguous_size(self, label: str) -> None:
-        """Refuse r for the size of saved runs whose label, such as ea:r=4, has an r of its own."""
+        """Raise `InputError` if the bound's name for the size is a parameter in the `label` too.
+
+        The label is an experiment's name. For runs of `ea:r=4`, the r in a bound could mean either.
+        """
         for name in self.expression.variables:
             means_size = name not in self._column_values or _is_size(self._column_values[name])
             if means_size and re.search(rf"[:(,] ?{name}=", label):
@@ -212,6 +218,8 @@ def _judge_side(
     """Return the better of the judgements on the whole bound, and on its leading term alone.
 
     n log n + 20 n is the same bound as n log n, though their ratio is far from level.
+    `leading_points` are the `points` with the leading term as their bound, or empty if there is
+    none to try.
     """
     whole = judge(points, side, order, statistic_name)
     if not leading_points or whole.verdict == Verdict.CONSISTENT:
@@ -265,11 +273,14 @@ def _strip_outer_brackets(text: str) -> str:
 
 
 def _require_unambiguous_exponents(text: str) -> None:
-    """Refuse `n^3/2` and `2^n/2`. A constant factor means nothing in a bound, and a root does."""
+    """Raise `InputError` for a power that is followed by a division, such as `n^3/2` or `2^n/2`.
+
+    As written, that is a constant factor, which means nothing in a bound. So n^(3/2) may be meant.
+    """
     for match in _DIVIDED_POWER.finditer(text):
         sign, exponent, divisor = match.groups()
         if exponent.isdecimal() and math.gcd(int(exponent), int(divisor)) > 1:
-            continue  # nobody writes the exponent 1 as 2/2
+            continue  # n^2/2 must mean half of n², since nobody writes the exponent 1 as 2/2
         raise InputError(
             f"The bound {values.quote(text)} cannot be read: {match[0]} is ambiguous. "
             f"Write {sign}({exponent}/{divisor}) or {sign}({exponent})/{divisor}."

@@ -1,8 +1,11 @@
-"""The plain power c · r^p that fits measured times best, for any real p.
+"""The plain power c · r^p that fits measured times best over the sizes r, for any real p.
 
 A fit also tries the orders r^p (log r)^q with p a multiple of 1/2. A plain power whose exponent
-lies between those competes with them, so that times like n^1.86 get no wrong order. A misfit is a
-χ².
+lies between such multiples competes with the orders, so that times like n^1.86 get no wrong order.
+
+A misfit is a χ², and `special.chdtrc` gives its p-value. A `Ratios` holds the logarithms of the
+times, or of the times over an order. Its `noise` is their sampling error, and its `errors` also
+allow for roughness: even exact means stray a little from a simple curve.
 """
 
 import math
@@ -23,7 +26,7 @@ _UNKNOWNS = 2  # c and p
 _LEAST_P_VALUE = 0.01  # of a power that counts as fitting all sizes
 _SCATTER_P_VALUE = 0.05  # at or below it, the values' scatter replaces their errors
 _TAIL = 0.025  # on either side of a 95% interval
-_SURELY = z_score(ERROR_RATE)
+_SURELY = z_score(ERROR_RATE)  # in standard errors
 _POWER_ROUGHNESS = 1e-4  # the share by which an exact value may stray from a plain power
 # What an exponent that is no multiple of 1/2 adds to χ², which stands for prior odds of 1 to e².
 _RARITY_PENALTY = 4
@@ -34,7 +37,7 @@ class FreePower:
     """The fit of a plain power of r."""
 
     exponent: Estimate
-    first_size: int  # of those over which the exponent is taken
+    first_size: int  # the exponent is taken from this size to the last one
     last_size: int
     misfit: float | None  # over all sizes, against the noise alone. None if it does not fit them.
 
@@ -55,7 +58,8 @@ class FreePower:
     def displaces(self, order: Order, order_implausibility: float) -> bool:
         """Return whether this power keeps the order from being called the best.
 
-        It does if the order is another plain power, or is less plausible. An implausibility is
+        Only a power between orders can. It does if the order has no logarithm, and so is a plain
+        power with a wrong exponent, or if the order is less plausible. An implausibility is
         −2 ln(likelihood · prior), with the likelihood averaged over the unknowns.
         """
         if self.misfit is None or not self.is_between_orders:
@@ -69,10 +73,12 @@ class FreePower:
         return implausibility < order_implausibility
 
     def rules_out(self, times_over_order: Ratios) -> bool:
-        """Return whether this power fits clearly better than the order that divides these times."""
+        """Return whether this power lies between orders, and fits clearly better than an order."""
         if self.misfit is None or not self.is_between_orders:
             return False
-        return _keep_only_noise(times_over_order).level_misfit > self.misfit + CLEAR_GAP
+        # This is the order's misfit with the terms of lower order that suit it best.
+        order_misfit = _keep_only_noise(times_over_order).level_misfit
+        return order_misfit > self.misfit + CLEAR_GAP
 
     def describe(self, statistic: str) -> str:
         """Return a sentence on the exponent. `statistic` is a word such as "mean"."""
@@ -86,21 +92,21 @@ class FreePower:
 
 
 def fit_free_power(points: Sequence[Point]) -> FreePower | None:
-    """Fit a plain power to all sizes, or to their upper half if it does not fit them all.
+    """Return the plain power for all sizes, or for their upper half if it does not fit them all.
 
     Returns None for fewer than two sizes that floats can tell apart.
     """
     if len(points) < _UNKNOWNS:
         return None
-    times = to_ratios(points, CONSTANT)
+    times = to_ratios(points, CONSTANT)  # the times themselves, as ratios to the bound 1
     count = len(times.sizes)  # of the largest sizes, over which the exponent is taken
     misfit = None
     if count >= FEWEST_SIZES:
         misfit = _power_misfit(_keep_only_noise(times), count)
         if special.chdtrc(count - _UNKNOWNS, misfit) < _LEAST_P_VALUE:
             misfit = None
-            count = times.upper_half
-    exponent = times.slope(count, Trend.POWER)
+            count = times.upper_half  # on a logarithmic axis
+    exponent = times.slope(count, Trend.POWER)  # by regression of ln time on ln r
     if math.isinf(exponent.error):
         return None
     if misfit is None and count > _UNKNOWNS:

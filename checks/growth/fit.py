@@ -1,7 +1,13 @@
 """Finds the orders r^p (log r)^q that measured times leave open, and the best of them.
 
-An order fits if the times over that order level off, but for a factor that stands for terms of
-lower order. A misfit is a χ². Each point has a mean or a quantile of the time at one size r.
+Each point has a mean or a quantile of the time at one size r. It is censored if runs were cut off,
+and usable if its value is positive and has an error that can be trusted. A `Ratios` holds the
+logarithms of the times, or of the times divided by an order.
+
+An order fits if the times over that order are a constant times a factor for terms of lower order.
+The factor is one of a fixed list, such as 1 + b/r for many b. A misfit is a χ², and an order's
+level misfit is the one with its best factor. The free power is the plain c · r^p that fits best for
+any real p, and competes with the orders.
 """
 
 import math
@@ -27,18 +33,19 @@ from neurodrift.reports.series import statistic_name
 
 _MOST_POWER = 16
 _MOST_LOGS = 4
-# To save time, an order is tried only if its p is near the times' plain exponent: within this
-# much, for logarithms and terms of lower order, plus as many standard errors.
+# To save time, an order is tried only if its p is within 4 + 4 standard errors of the times' plain
+# exponent. The first 4 allows for logarithms and terms of lower order.
 _POWER_REACH = 4
 
-# What an order adds to its χ² for being rare. These are tuned.
+# What an order adds to its χ² for being rare. These were tuned by measured error rates.
 _HALF_POWER_PENALTY = 4
 _LOG_PENALTY = 1  # for each logarithm
 _HIGH_LOG_PENALTY = 2  # more, for each logarithm beyond the second
 _DIVIDING_LOG_PENALTY = 8
 
 _INTERVAL_GAP = 6  # the gap in χ² for 95%, with two unknowns: the constant and the factor
-_SECOND_TERMS = np.linspace(-0.15, 0.15, 13)  # in 1/r, as shares of the time at the smallest size
+# Further terms in 1/r that a constant must allow for, as shares of the time at the smallest size.
+_SECOND_TERMS = np.linspace(-0.15, 0.15, 13)
 _WIDE_RANGE = 30  # a ratio of sizes over which no exponential passes for a power
 _EXPONENTIAL_Z = 3  # standard errors by which times must bend upwards to be called exponential
 _MOST_NAMED_ORDERS = 8
@@ -85,6 +92,7 @@ def fit_growth(
     """Return the orders and the free exponent that fit these points, which are in order of size.
 
     The sizes from the first one with censored runs on are left out, but may rule orders out.
+    `operator` is the experiment's name, and `quantile` the points' level if they are no means.
     """
     statistic = statistic_name(quantile)
     remarks = []
@@ -97,7 +105,7 @@ def fit_growth(
     if why_insufficient(uncensored):
         ranking = _Ranking(None, (), f"No order can be fitted. {why_insufficient(points)}")
     else:
-        assert power
+        assert power  # there are enough usable sizes
         ranking = _rank_orders(points, usable, power, statistic)
         if len(uncensored) < len(points):
             first_censored = format_integer(points[len(uncensored)].r)
@@ -125,7 +133,8 @@ def _rank_orders(
 ) -> _Ranking:
     """Return the orders that fit the `usable` points, and that none of the `points` rule out."""
     candidates = _fitting_orders(usable)
-    # Over a wide range, the small sizes can have more terms of lower order than are assumed.
+    # Over a wide range, the small sizes can have larger terms of lower order than any factor has.
+    # So if nothing fits, try the upper half of the logarithmic axis alone.
     upper_half = [point for point in usable if point.r**2 >= usable[0].r * usable[-1].r]
     is_wide = len(upper_half) > FEWEST_SIZES and upper_half[-1].r >= _WIDE_RANGE * upper_half[0].r
     uses_upper_half = not candidates and is_wide
@@ -138,11 +147,11 @@ def _rank_orders(
         return _Ranking(None, (), _say_that_none_fits(usable, statistic))
 
     orders = tuple(ratios.order for ratios in candidates)
-    if power.displaces(orders[0], _implausibility(candidates[0])):
+    if power.displaces(orders[0], _implausibility(candidates[0])):  # the free power is likelier
         return _Ranking(None, orders, _say_that_a_power_fits_best(orders, statistic))
     best = _estimate_constant(candidates[0])
     reason = _say_which_fits_best(best, orders[1:], statistic)
-    if power.is_between_orders:
+    if power.is_between_orders:  # it fits, with an exponent that is no multiple of 1/2
         reason += " A plain power fits too."
     if uses_upper_half:
         reason += (
@@ -165,13 +174,15 @@ def _all_orders() -> list[Order]:
 def _fitting_orders(points: Sequence[Point]) -> list[Ratios]:
     """Return the times over each order that fits about as well as any curve, likeliest first."""
     times = to_ratios(points, CONSTANT)
-    exponent = times.slope(times.upper_half, Trend.POWER)
-    # Only scatter counts that the terms of lower order of no nearby order could explain.
+    exponent = times.slope(times.upper_half, Trend.POWER)  # of r, over the larger sizes
+    # Enlarge the errors if no smooth curve fits. An order with logarithms gives the curves the
+    # factors in 1/ln r too, so that such terms of lower order are not taken for scatter.
     times = replace(times, order=Order(exponent.value, _MOST_LOGS)).allow_for_scatter()
     reach = _POWER_REACH + _POWER_REACH * exponent.error
     nearby_orders = [order for order in _all_orders() if abs(order.power - exponent.value) <= reach]
     candidates = [_divide(times, order) for order in nearby_orders]
     misfits = [ratios.level_misfit for ratios in candidates]
+    # An order is out if its misfit exceeds that of the best smooth curve by a clear gap.
     clear_gap = min((ratios.clear_gap for ratios in candidates), default=0)
     most_misfit = min([times.least_misfit, *misfits]) + clear_gap
     fitting = [
@@ -190,9 +201,11 @@ def _divide(times: Ratios, order: Order) -> Ratios:
 def _is_ruled_out(
     order: Order, points: Sequence[Point], usable: Sequence[Point], power: FreePower
 ) -> bool:
-    """Return whether the free exponent, a steady trend or the check of Θ(order) speaks against it.
+    """Return whether any of three further tests speaks against an order that fits.
 
-    The check of O(order) also hears the censored `points`, which the fit leaves out.
+    They are that the free power fits clearly better, that the times over the order rise or fall
+    without slowing down, and that the rule for bounds contradicts O(order) or Ω(order). The test of
+    O(order) also uses the censored `points`, which the fit leaves out.
     """
     ratios = _divide(to_ratios(usable, order), order)
     inverse = ratios.inverse()
@@ -215,7 +228,7 @@ def _implausibility(times_over_order: Ratios) -> float:
     log_mean_likelihood = float(special.logsumexp(-misfits / 2)) - math.log(len(misfits))
     power, logs = times_over_order.order
     implausibility = -2 * log_mean_likelihood
-    if power % 1:
+    if power % 1:  # such as 3/2
         implausibility += _HALF_POWER_PENALTY
     implausibility += _LOG_PENALTY * logs
     implausibility += _HIGH_LOG_PENALTY * max(logs - 2, 0)
@@ -230,7 +243,8 @@ def _estimate_constant(times_over_order: Ratios) -> BestOrder:
     Each curve that fits has its own limit. The estimate is their geometric mean, weighted by
     likelihood, and the interval covers them all.
     """
-    # The limit is an extrapolation, which a small second term in 1/r moves more than the verdicts.
+    # The limit is an extrapolation, so even a further term in 1/r that is too small to change a
+    # verdict can move it. Hence each such term is tried with each factor.
     sizes = times_over_order.sizes
     fits = [
         replace(times_over_order, log_ratios=times_over_order.log_ratios - second_term).level_fits
@@ -257,12 +271,13 @@ def _estimate_constant(times_over_order: Ratios) -> BestOrder:
 
 
 def _say_that_none_fits(points: Sequence[Point], statistic: str) -> str:
-    """Return that no order fits, with a hint if the times grow very fast or very slowly."""
+    """Return a text that no order fits, with a hint if the times grow very fast or very slowly."""
     times = to_ratios(points, CONSTANT).allow_for_scatter()
     text = (
         f"No order r^p log^q r fits, for p in halves up to {_MOST_POWER} and q from −1 to "
         f"{_MOST_LOGS}."
     )
+    # The bend is a fit by r^p (log r)^q or r^p e^(q·r), whose curvature is on logarithmic axes.
     if times.bend.ends_rising and times.bend.curvature.is_above(0, z=_EXPONENTIAL_Z):
         text += f" The {statistic} grows ever faster, as an exponential would."
     elif wording.is_polylogarithmic(times, times.upper_half):

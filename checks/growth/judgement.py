@@ -2,6 +2,10 @@
 
 Each point has a mean or a quantile of the time at one size r, and the bound's value there. A point
 with censored runs, which were cut off before they ended, has only a lower bound on its value.
+
+A point is usable if its value is positive and finite, and has an error that can be trusted. The
+`rule` decides whether value / bound stays bounded as r grows, for O, or bound / value, for Ω. A
+bound's order is the r^p (log r)^q that it grows like.
 """
 
 import math
@@ -17,7 +21,7 @@ from neurodrift.reports.schema.verdict import Verdict
 
 Side = Literal["O", "Ω"]
 
-_LOOSE_SLOPE = 1 / 2  # a ratio that is off by less is nearer to level than to one logarithm
+_LOOSE_SLOPE = 1 / 2  # a ratio with a smaller slope is nearer to level than to a factor of log r
 
 
 class Judgement(NamedTuple):
@@ -37,7 +41,7 @@ def judge(points: Sequence[Point], side: Side, order: Order, statistic: str) -> 
     if points and math.isinf(points[-1].value):
         verdict = Verdict.CONTRADICTED if is_upper else Verdict.CONSISTENT
         return Judgement(verdict, f"The {statistic} of T is infinite at r = {points[-1].r}.")
-    shortcoming = why_insufficient(points, may_vanish=is_upper)
+    shortcoming = why_insufficient(points, may_vanish=is_upper)  # a time of 0 meets any O(...)
     if not shortcoming:
         usable_points = [point for point in points if point.is_usable]
         return _judge_usable_points(usable_points, side, order, statistic)
@@ -71,23 +75,30 @@ def subsets_that_can_contradict(points: Sequence[Point]) -> list[list[Point]]:
 def _judge_usable_points(
     points: Sequence[Point], side: Side, order: Order, statistic: str
 ) -> Judgement:
-    """Apply the rule to at least four usable points, and put its decision into words."""
+    """Return the rule's decision on at least four usable points, with its reason and figures."""
     ratios = to_ratios(points, order)
     must_stay_bounded = ratios if side == "O" else ratios.inverse()
     decision = rule.decide(must_stay_bounded)
 
-    with_scatter = ratios.allow_for_scatter()
-    slope = with_scatter.slope(decision.size_count)
+    # The figures to report are exponents over the largest sizes, on which the decision rests.
+    with_scatter = ratios.allow_for_scatter()  # has larger errors if no smooth curve fits
+    slope = with_scatter.slope(decision.size_count)  # as a power of log r
     times = to_ratios([replace(point, bound=1.0) for point in points], order)
     power = times.slope(decision.size_count, Trend.POWER).value
 
     last = points[-1]
-    reason = wording.describe_ratio(with_scatter, decision.size_count, last.r, power, statistic)
+    reason = wording.describe_ratio(
+        with_scatter,
+        count=decision.size_count,
+        largest_size=last.r,
+        power=power,
+        statistic=statistic,
+    )
     if decision.verdict == Verdict.CONTRADICTED:
         reason += ", which the assumed terms of lower order cannot explain."
         if last.censored:
             reason += " The last size has censored runs, and rises further."
-    elif decision.is_far_off:
+    elif decision.is_far_off:  # withheld, since all sizes are far too small
         reason += f", {decision.doubt}. It takes much larger sizes to tell."
     elif decision.verdict == Verdict.INCONCLUSIVE:
         reason += f", {decision.doubt}. {advice.advise(must_stay_bounded, last, power)}"

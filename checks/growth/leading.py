@@ -1,4 +1,8 @@
-"""Reads a bound's order and its leading term off its expression, as n log n off n log n + 20 n."""
+"""Reads a bound's order and its leading term off its expression, as n log n off n log n + 20 n.
+
+`Order(power, logs)` stands for r^power · (log r)^logs in the size r. Orders compare as they do for
+large r.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -20,7 +24,7 @@ class _Term(NamedTuple):
     """A part of a bound."""
 
     order: Order
-    tree: Node  # of the part without its terms of lower order
+    tree: Node  # the part's syntax tree, without its terms of lower order
 
 
 def leading_term(bound: Expression, constants: Mapping[str, Fraction]) -> tuple[Order, Expression]:
@@ -52,9 +56,8 @@ def _simplify(node: Node, bound: Expression, constants: Mapping[str, Fraction]) 
     if node.operation == "^":
         if right != CONSTANT:
             raise NoOrderError
-        exponent = float(
-            bound.subexpression(node.arguments[1]).value(1, constants)
-        )  # any size will do
+        constant_exponent = bound.subexpression(node.arguments[1])
+        exponent = float(constant_exponent.value(r=1, others=constants))  # any size will do
         return _Term(Order(left.power * exponent, left.logs * exponent), simplified)
     if len(arguments) == 1:  # such as abs
         return _Term(left, simplified)
@@ -62,13 +65,18 @@ def _simplify(node: Node, bound: Expression, constants: Mapping[str, Fraction]) 
 
 
 def _order_of_logarithm(argument: Order) -> Order:
+    """Return the order of log x, for an x of this order."""
     if argument.power:
         return Order(0, 1)
     return Order(0, _ITERATED) if argument.logs else CONSTANT
 
 
 def _dominant_argument(node: Node, arguments: list[_Term]) -> _Term:
-    """Return the argument that decides a sum, a difference, a minimum or a maximum for large r."""
+    """Return the argument that decides a sum, a difference, a minimum or a maximum for large r.
+
+    If no single argument can stand for the node, the whole node comes back, with the deciding
+    order.
+    """
     orders = [argument.order for argument in arguments]
     order = min(orders) if node.operation == "min" else max(orders)
     may_cancel = orders.count(order) > 1

@@ -45,11 +45,17 @@ class Regression(NamedTuple):
     """The best fit of a sum of terms, each with an unknown coefficient, to some observations."""
 
     misfit: float
-    forms: Floats  # (terms, observations): a coefficient is its row here, times `observed`
+    # A form is a vector of weights for the observations. Row i gives coefficient i as
+    # forms[i] @ observed. The shape is (terms, observations).
+    forms: Floats
     observed: Floats  # each in units of its standard error
 
     def estimate(self, form: Floats) -> Estimate:
-        """Return a coefficient for its row of `forms`, or a combination for that of the rows."""
+        """Return form @ observed, with its standard error.
+
+        A row of `forms` gives one coefficient, and a linear combination of rows gives the same
+        combination of coefficients.
+        """
         return Estimate(float(form @ self.observed), float(np.linalg.norm(form)))
 
 

@@ -1,10 +1,14 @@
-"""Where the ratio mean / bound is heading, as far as precise means show it.
+"""Where the ratio mean time / bound is heading as the size r grows, if precise means show it.
 
-The main rule assumes that terms of lower order are moderate, since noisy means could otherwise
-contradict nothing. Precise means can show that those terms are large, or that a small rise goes on.
-What is found here never makes a verdict: it only withholds one, or rules an order out of a fit.
+The verdict on a bound assumes that terms of lower order are moderate, since noisy means could
+otherwise contradict nothing. Precise means can show that such terms are large, or that a small rise
+goes on. What is found here never makes a verdict: it only withholds one, or rules an order out of a
+fit.
 
-Limits are given as shares of the ratio at the largest size. A misfit is a χ².
+A `Ratios` holds the ratio that must stay bounded: mean / bound for O, with the `sign` 1, or
+bound / mean for Ω, with the `sign` −1. Its `noise` is the sampling error of each log ratio. A limit
+is always that of mean / bound, as a share of its value at the largest size. A window is a list of
+indices of sizes, and a misfit is a χ².
 """
 
 import math
@@ -20,17 +24,19 @@ from neurodrift.checks.growth.ratios import ERROR_RATE, FEWEST_SIZES, Ratios, Tr
 from neurodrift.checks.stats.summary import z_score
 from neurodrift.impl.arrays import Floats
 
+# The numbers of standard errors by which an estimate must clear a threshold, in one-sided tests.
 _SURELY = z_score(ERROR_RATE)
 _LIKELY = z_score(0.01)
 _LEAST_P_VALUE = 0.01  # of a curve that counts as fitting
 
 _ROUNDING = 1e-9  # the relative error of an exact mean
 _TWO_TERM_ROUGHNESS = 0.001  # the share by which a mean may stray from a limit plus one term
-_LARGEST_EXPONENT = 200  # of e, so that squares of such numbers are still floats
+_LARGEST_EXPONENT = 200  # e^x is capped at this x, so that its square does not overflow
 
-_LEAST_SIZE_FACTOR = 1.3  # closer sizes would magnify the errors of a difference too much
-_WINDOW_COUNT = 3  # so many windows of neighbouring sizes must agree on a limit, if there are
-# These three shares are tuned.
+# Sizes are well spaced if they differ by this factor. Closer ones would magnify errors too much.
+_LEAST_SIZE_FACTOR = 1.3
+_WINDOW_COUNT = 3  # up to this many windows of neighbouring sizes must agree on a limit
+# These three shares were tuned by measured error rates.
 _SETTLED_SHARE = 1 / 4  # of the ratio's own change, by which its limit may still move
 _SLIGHT_LIMIT = 1 / 4  # a limit below this share of the last ratio needs more evidence
 _STEADY_SHARE = 0.99  # of one rise, which the next must reach
@@ -49,7 +55,7 @@ class _Term(NamedTuple):
 
 
 _CONSTANT = _Term(0)
-_OVER_LOG = _Term(0, logs=-1)
+_OVER_LOG = _Term(0, logs=-1)  # 1 / ln r
 _OVER_ROOT = _Term(1 / 2)
 _LOG_OVER_ROOT = _Term(1 / 2, logs=1)
 _OVER_SIZE = _Term(1)
@@ -57,7 +63,7 @@ _LOG_OVER_SIZE = _Term(1, logs=1)
 
 # What mean / bound goes like if the mean's order is a little smaller than the bound.
 _SMALLER_ORDERS = (_OVER_LOG, _OVER_ROOT, _LOG_OVER_ROOT, _OVER_SIZE, _LOG_OVER_SIZE)
-# Each is a way in which a ratio may approach its limit: by a multiple of each of these terms.
+# An expansion is a way to approach a limit: mean / bound = limit + a multiple of each of its terms.
 _EXPANSIONS = (
     (_OVER_LOG,),
     (_OVER_LOG, _Term(0, logs=-2)),
@@ -73,9 +79,10 @@ _EXPANSIONS = (
 
 
 def rises_steadily(ratios: Ratios) -> bool:
-    """Return whether the ratio surely gains as much with each factor in size as with the last.
+    """Return whether the ratio rises over the four largest well-spaced sizes, without slowing down.
 
-    A ratio that does so for ever is unbounded, however small the gain is.
+    Each gain per unit of ln r must surely be positive, and about as large as the one before or
+    larger. A ratio that goes on like this is unbounded, however small the gain is.
     """
     indices = _well_spaced_indices(ratios.sizes)[-FEWEST_SIZES:]
     if len(indices) < FEWEST_SIZES:
@@ -96,12 +103,12 @@ def rises_steadily(ratios: Ratios) -> bool:
 def has_a_limit(ratios: Ratios) -> bool:
     """Return whether mean / bound is seen to approach a positive limit, however far off that is.
 
-    The `ratios` are mean / bound for O and bound / mean for Ω, and seem to grow.
+    This is asked only of `ratios` that seem to grow: mean / bound rises for O, and falls for Ω.
     """
     extrapolations = [_LimitExtrapolation(ratios, terms) for terms in _EXPANSIONS]
     extrapolations = [attempt for attempt in extrapolations if len(attempt.limits) > 1]
     waverings = [attempt.wavering for attempt in extrapolations if attempt.is_settled]
-    if ratios.sign > 0:
+    if ratios.sign > 0:  # mean / bound rises, and one expansion that settles is enough
         return bool(waverings)
     # Here mean / bound falls, so a positive limit must also fit better than the limit 0.
     distances_from_zero = [attempt.distance_from_zero for attempt in extrapolations]
@@ -152,9 +159,11 @@ class _LimitExtrapolation:
         """Whether the limits are positive, and do not follow the ratio towards 0 or infinity."""
         if not all(limit.is_above(0, z=_SURELY) for limit in self.limits):
             return False
+        # On the scale of the limits, the ratio at the largest size is 1.
         has_ratio_passed_limit = self._sign * (self.limits[-1].value - 1) < 0
         if has_ratio_passed_limit:
             return False
+        # From window to window, the limit may move by only a small share of the ratio's own rise.
         for rise, (before, after) in zip(self._rises, pairwise(self.limits), strict=True):
             log_shift = Estimate(
                 value=self._sign * math.log(after.value / before.value),
@@ -168,8 +177,9 @@ class _LimitExtrapolation:
 def _fits_a_limit_and_one_term(ratios: Ratios) -> bool:
     """Return whether a falling mean / bound fits a positive limit plus one term, at larger sizes.
 
-    Sampled means are too noisy for an extrapolation from single sizes, and can still show this.
-    Every window is tried that holds the upper half of the sizes.
+    Sampled means are too noisy for an extrapolation from single sizes, but a regression can still
+    show a limit. The windows that are tried end at the largest size, and hold at least the upper
+    half of the sizes on a logarithmic axis.
     """
     terms = [_OVER_ROOT, _OVER_SIZE, _LOG_OVER_SIZE]
     if ratios.order.logs > 0:
@@ -184,13 +194,14 @@ def _fits_a_limit_and_one_term(ratios: Ratios) -> bool:
 
 def _shows_a_limit(ratios: Ratios, window: list[int], term: _Term) -> bool:
     """Return whether a positive limit plus this term fits the window, and no smaller order does."""
-    limit, misfit = _fit_terms(ratios, window, [_CONSTANT, term], _TWO_TERM_ROUGHNESS)
-    does_fit = special.chdtrc(len(window) - 2, misfit) > _LEAST_P_VALUE
+    limit, misfit = _fit_terms(ratios, window, [_CONSTANT, term], roughness=_TWO_TERM_ROUGHNESS)
+    freedom = len(window) - 2  # the unknowns are the limit and the term's multiple
+    does_fit = special.chdtrc(freedom, misfit) > _LEAST_P_VALUE  # the tail of the χ² law
     if not (does_fit and limit.is_above(0, z=_LIKELY)):
         return False
-    # A power gains on the next one so fast that a small share of it is no sign yet.
+    # Any term but 1 / ln r fades so fast that a limit far below the last ratio is weak evidence.
     is_slight = term != _OVER_LOG and limit.value < _SLIGHT_LIMIT
-    return not _does_a_smaller_order_fit(ratios, window, term, is_slight)
+    return not _does_a_smaller_order_fit(ratios, window, term, is_limit_slight=is_slight)
 
 
 def _does_a_smaller_order_fit(
@@ -198,8 +209,9 @@ def _does_a_smaller_order_fit(
 ) -> bool:
     """Return whether a ratio that tends to 0 rivals a positive limit plus this term.
 
-    A smaller order does so if it fits about as well alone, or notably better with one more unknown.
-    Against a slight limit, it need only fit about as well with that unknown.
+    One of the `_SMALLER_ORDERS` is a rival if it fits about as well. A curve with one more unknown,
+    which is a free exponent or a second term, must fit notably better. But if the limit is slight,
+    it too need only fit about as well.
     """
 
     def misfit(*terms: _Term) -> float:
@@ -208,6 +220,7 @@ def _does_a_smaller_order_fit(
     limit_misfit = misfit(_CONSTANT, term)
     about_as_good = limit_misfit + NOTABLE_GAP
     to_beat = about_as_good if is_limit_slight else limit_misfit - NOTABLE_GAP
+    # This is the plain power of r that fits mean / bound best over the window.
     free_power = _Term(ratios.slope(len(window), Trend.POWER).value)
     if misfit(free_power) < to_beat:
         return True
@@ -223,7 +236,7 @@ def _does_a_smaller_order_fit(
 class _TermsFit(NamedTuple):
     """The fit of a sum of terms to mean / bound."""
 
-    first_term: Estimate  # its value at the window's end, which for a constant is the limit
+    first_term: Estimate  # the first term's value at the window's end: for a constant, the limit
     misfit: float
 
 

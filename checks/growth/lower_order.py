@@ -1,11 +1,12 @@
 """The assumption on terms of lower order, without which no data could refute an asymptotic bound.
 
-If g is a tight bound on a mean time, the assumption is that
+If g is a tight bound on a mean time at size r, the assumption is that
 
     mean = a · g(r) · (1 + b·u(r))^k
 
-for some a > 0 and some b of either sign, where u fades as the size r grows. The factor (1 + b·u)^k
-stands for all terms of lower order. This module lists the factors that are allowed.
+for some a > 0 and some b of either sign, where u tends to 0 as r grows. The factor (1 + b·u)^k
+stands for all terms of lower order. This module lists the factors that are allowed. A factor's
+shape is its pair of u and k, and a bound's order is r^power · (log r)^logs.
 """
 
 import math
@@ -18,16 +19,16 @@ import numpy as np
 from neurodrift.checks.growth.order import Order
 from neurodrift.impl.arrays import Floats
 
-# A factor is moderate, or noisy means could contradict nothing. These three limits are part of the
-# assumption, and docs/reference/growth.md states them.
+# A factor must be moderate, or noisy means could contradict nothing. These three limits are part of
+# the assumption, and docs/reference/growth.md states them.
 _MOST_AT_FIRST = 30  # the largest factor at the smallest size
-_MOST_ONCE_SETTLED = 2  # and once the leading term has set in
-_SETTLING_RANGE = 30  # the leading term may take up to this multiple of the smallest size for that
+_MOST_ONCE_SETTLED = 2  # the largest factor once the leading term has set in
+_SETTLING_RANGE = 30  # setting in may take up to this multiple of the smallest size
 
 # The values of b that are tried: 0, and a geometric grid on either side.
 _STEPS_PER_SIDE = 100
 _LEAST_LOG_FACTOR = 0.01  # the factors next to 1 differ from it by 1% at the smallest size
-_DEEPEST_LOG_BASE = 6  # there, 1 + b·u goes down to e^−6, as when two terms all but cancel
+_DEEPEST_LOG_BASE = 6  # at that size, 1 + b·u goes down to e^−6, as when terms all but cancel
 
 
 class _Fading(Enum):
@@ -62,7 +63,7 @@ def settled_size(sizes: Floats) -> float:
 
 
 def log_factors(order: Order, sizes: Floats, settled: float) -> Floats:
-    """Return ln (1 + b·u)^k for a bound of this order, in the shape (factors, sizes).
+    """Return ln of each allowed factor for a bound of this order, as an array (factors, sizes).
 
     Each factor is positive from the smallest size on, and at most 2 from the size `settled` on.
     """
@@ -95,14 +96,15 @@ def _shapes(order: Order) -> list[tuple[_Fading, float]]:
 def _log_factors_of_shape(
     fading: _Fading, k: float, sizes: tuple[float, ...], settled: float
 ) -> Floats:
-    """Return ln (1 + b·u)^k for one u and one k, in the shape (values of b, sizes)."""
+    """Return ln (1 + b·u)^k for one u and one k, as an array (values of b, sizes)."""
     # u is scaled to be 1 at the smallest size, so that the factor there is (1 + b)^k.
     smallest = sizes[0]
     scale = fading.evaluate(smallest, smallest)
     u = fading.evaluate(np.array(sizes), smallest) / scale
     u_once_settled = fading.evaluate(settled, smallest) / scale
 
-    # The grid is one of ln(1 + b).
+    # `negative` and `positive` are values of ln(1 + b). The `highest` keeps the factor within both
+    # of its limits: at the smallest size, and at the size `settled`.
     largest_b = (_MOST_ONCE_SETTLED ** (1 / k) - 1) / u_once_settled
     highest = min(np.log1p(largest_b), math.log(_MOST_AT_FIRST) / k)
     negative = -np.geomspace(_LEAST_LOG_FACTOR / k, _DEEPEST_LOG_BASE, _STEPS_PER_SIDE)

@@ -18,7 +18,7 @@ FEWEST_RUNS = 10  # for a mean whose standard error can be trusted
 
 # Even exact means stray from the curves that are fitted to them. This adds to their errors.
 ROUGHNESS = 0.005  # a share, at every size
-_SECOND_ORDER = 3  # over r², it is the share that further terms make at tiny sizes
+_SECOND_ORDER = 3  # a further share of 3/r², for the terms that matter only at tiny sizes
 
 _LEAST_TELLING_SIZE = 8  # smaller sizes say little about growth
 _ENOUGH_TELLING_SIZES = 6  # so they are left out if this many others remain
@@ -64,7 +64,7 @@ class Point:
     error: float = 0.0  # the value's standard error
     runs: float = math.inf  # infinite for an exact value
     censored: int = 0  # how many runs make the value a mere lower bound
-    fewest_runs: int = FEWEST_RUNS  # that it takes to trust the error
+    fewest_runs: int = FEWEST_RUNS  # the number of runs that it takes to trust the error
     bound: float = 1.0  # the bound's value at this size
 
     @property
@@ -81,7 +81,7 @@ class Point:
 
 def mean_point(row: MeasuredMean) -> Point:
     """Return the point that holds this row's mean."""
-    return Point(row.r, row.mean, row.error, row.runs, row.censored)
+    return Point(r=row.r, value=row.mean, error=row.error, runs=row.runs, censored=row.censored)
 
 
 def ratio_of_means(top: MeasuredMean, bottom: MeasuredMean) -> float | None:
@@ -118,7 +118,11 @@ def why_insufficient(points: Sequence[Point], *, may_vanish: bool = False) -> st
 
 
 def to_ratios(points: Sequence[Point], order: Order) -> Ratios:
-    """Return value / bound for usable points in order of size, under a bound of this order."""
+    """Return value / bound at each size, with its errors, in the form that curves are fitted to.
+
+    The points must be usable and in order of size, and `order` is the r^p (log r)^q of their bound.
+    Tiny sizes are left out if enough others remain, and very many sizes are averaged in bins.
+    """
     telling_points = [point for point in points if point.r >= _LEAST_TELLING_SIZE]
     if len(telling_points) >= _ENOUGH_TELLING_SIZES:
         points = telling_points
@@ -157,10 +161,11 @@ def _log_variances(points: Sequence[Point]) -> Floats:
 
 
 def _bins(log_sizes: Floats) -> Ints:
-    """Return for each size the number of its bin. Up to 40 sizes have a bin each.
+    """Return for each size the index of its bin. Up to 40 sizes have a bin each.
 
-    With very many sizes, roughness would pass for precision. Those are cut both into equal
-    stretches of ln r and into equal numbers of sizes, so that no bin is wide or crowded.
+    A fit takes the `ROUGHNESS` of all points as independent, so very many would look too precise.
+    More than 40 sizes are therefore cut both into equal stretches of ln r and into equal numbers of
+    sizes, so that no bin is wide or crowded.
     """
     ranks = np.arange(len(log_sizes))
     if len(log_sizes) <= _MOST_POINTS:

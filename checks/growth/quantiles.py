@@ -1,6 +1,8 @@
-"""The Q-quantile of the time T at one size: the least t with P(T ≤ t) ≥ Q.
+"""The Q-quantile of the time T at one size r: the least t with P(T ≤ t) ≥ Q. Q is called its level.
 
-A censored run was cut off before it ended. It does no harm to a quantile below its time.
+A censored run was cut off before it ended. It does no harm to a quantile below its time. Among runs
+that are sorted by time, `first_censored` is the index of the first censored one, or the number of
+runs if none is censored.
 """
 
 import math
@@ -80,10 +82,11 @@ def _estimate_quantile(row: Summary, level: Fraction) -> tuple[Point, Interval]:
     point = Point(
         r=row.r,
         value=float(times[rank]),
-        error=_standard_error(times, rank, float(level), first_censored),
+        error=_standard_error(times, rank, level=float(level), first_censored=first_censored),
         runs=row.runs,
         censored=int(is_censored.sum()) if is_lower_bound else 0,
-        fewest_runs=math.ceil(FEWEST_RUNS / 2 / min(level, 1 - level)),  # half on either side
+        # To trust the error, half of FEWEST_RUNS must lie on either side of the quantile.
+        fewest_runs=math.ceil(FEWEST_RUNS / 2 / min(level, 1 - level)),
     )
     return point, _interval(times, float(level), first_censored)
 
@@ -107,9 +110,10 @@ def _binomial_quantile(probability: float, trials: int, chance: float) -> int:
 
 
 def _standard_error(sorted_times: Floats, rank: int, level: float, first_censored: int) -> float:
-    """Return the rank's standard deviation, times the time that one rank is worth near there.
+    """Return the standard error of the quantile's estimate, which is the time at this `rank`.
 
-    That worth is taken over two standard deviations on either side, short of any censored run.
+    It is the standard deviation of the true quantile's rank, times the growth in time per rank.
+    That growth is measured over two standard deviations on either side, short of any censored run.
     """
     rank_sd = math.sqrt(len(sorted_times) * level * (1 - level))
     first = max(math.floor(rank - 2 * rank_sd), 0)

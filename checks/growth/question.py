@@ -1,7 +1,9 @@
 """What `simulate`, `exact` and `bound` can be asked about the growth of runtimes, and the answer.
 
 One can ask for the verdict on a bound, for the order that fits, or for both. Either is about the
-mean time or about a quantile, and is answered for each experiment alone.
+mean time or about a quantile, and is answered for each experiment alone. An experiment is one
+algorithm with fixed parameters, and has a row with its times at each size. A `Growth` is the
+verdict on a bound, and a `Fit` names the orders r^p (log r)^q that fit.
 """
 
 from collections.abc import Collection, Sequence
@@ -21,7 +23,7 @@ from neurodrift.model.text import values
 from neurodrift.model.text.names import NO_USER_NAMES, UserNames
 from neurodrift.reports.schema.verdict import Verdict
 
-_LEAST_TAIL = 1e-6  # of the runs on either side of a quantile
+_LEAST_TAIL = 1e-6  # the least share of the runs on either side of a quantile
 
 
 class Series(NamedTuple):
@@ -29,7 +31,7 @@ class Series(NamedTuple):
 
     name: str | None
     rows: Sequence[MeasuredMean]
-    names: UserNames = NO_USER_NAMES  # that the algorithm's code defines, and a bound may use
+    names: UserNames = NO_USER_NAMES  # the parameters of the user's code, which a bound may use
     bound: Bound | None = None  # the question's bound, if it was read with a table's columns
 
 
@@ -45,7 +47,7 @@ class GrowthResult(Result):
 
     @property
     def growth(self) -> Growth | None:
-        """The least favourable of `growths`."""
+        """The one of `growths` with the worst verdict, or None if there is no bound."""
         return least_favourable(self.growths) if self.growths else None
 
     @property
@@ -131,7 +133,8 @@ class GrowthQuestion:
             if bound := series.bound or self.read_bound(series.names):
                 growths.append(bound.check_points(points, series.name, level))
             if self.fit:
-                fits.append(fit_growth(points, series.name, level, wording.size_name(series.names)))
+                size_name = wording.size_name(series.names)  # r, or n if the user's code has an r
+                fits.append(fit_growth(points, series.name, quantile=level, size_name=size_name))
         return GrowthAnswer(
             growths=tuple(growths),
             fits=tuple(fits),

@@ -1,12 +1,13 @@
-"""Fits curves to the logarithm of a ratio, such as mean / bound, over the sizes r.
+"""Fits curves to the logarithm of a ratio, such as mean time / bound, over the sizes r.
 
 The main family of curves is
 
     ln ratio = constant + ln factor(r) + coefficient · trend(r).
 
-The factor is one of a finite list that stands for terms of lower order, and tends to 1. The trend
-is ln ln r, ln r or r. So the ratio levels off if the coefficient is 0, and grows without bound if
-it is positive. The misfit of a curve is its χ², at the best constant.
+The factor stands for terms of lower order. It is one of a finite list, such as 1 + b/r for many b,
+and tends to 1. The trend is ln ln r, ln r or r. So the ratio levels off if the coefficient is 0,
+and grows without bound if it is positive. A second family has several trends and no factor. The
+misfit of a curve is its χ², at the best constant.
 """
 
 import math
@@ -32,16 +33,18 @@ _UNKNOWNS = 3  # of a curve: the constant, the factor and the coefficient
 # the log ratio's standard deviation over the sizes.
 _TOLERATED_SHARE = 0.05
 
-# The size sets the grid of a search space, and runs are shorter on some grids than on others. So
-# means on unlike grids stray from a smooth curve, as on the problem Quarter.
-_GRID_SCATTER = 0.2  # by about this share
-_GRID_FACTOR = 2  # and differ from each other by up to this factor
+# The grid effect: the size may be the resolution of a search space's grid, and runs are shorter on
+# some grids than on others, such as on those that hold the optimum.
+_GRID_SCATTER = 0.2  # the share by which this makes means stray from a smooth curve
+_GRID_FACTOR = 2  # the largest factor by which it makes them differ from each other
+
+# Scatter is how far means stray from a smooth curve beyond their standard errors, as a share.
 _SIZES_THAT_SHOW_SCATTER = 8  # fewer sizes may fit a smooth curve all the same
 _ROUGH_P_VALUE = 0.002  # means are rough if the best smooth curve gets no higher p-value
-_SCATTERS = np.geomspace(0.002, 5, 24)  # that are tried, in steps of about √2
+_SCATTERS = np.geomspace(0.002, 5, 24)  # the values that are tried, in steps of about √2
 
 _RISING_Z = 1.5  # standard errors by which a coefficient must be positive to count as a rise; tuned
-_NEARLY_ZERO = 1e-100  # keeps a divisor positive, since neighbours near 2^60 have one logarithm
+_NEARLY_ZERO = 1e-100  # keeps a divisor positive: in floats, sizes near 2^60 share a logarithm
 
 
 class Trend(IntEnum):
@@ -49,7 +52,7 @@ class Trend(IntEnum):
 
     LOGARITHM = 0  # ln ln r, for a ratio like (log r)^coefficient
     POWER = 1  # ln r, for a ratio like r^coefficient
-    EXPONENTIAL = 2  # r over the largest size, for a ratio like c^r
+    EXPONENTIAL = 2  # r over the largest size, for a ratio that is exponential in r
 
 
 class LevelFits(NamedTuple):
@@ -79,12 +82,12 @@ class Bend(NamedTuple):
 class Ratios:
     """A ratio at each of some sizes. All arrays have one entry for each size."""
 
-    sizes: Floats  # in order
+    sizes: Floats  # in rising order
     log_ratios: Floats
     errors: Floats  # the standard errors of `log_ratios`
     noise: Floats  # the part of the errors that comes from sampling
-    order: Order  # the bound's, on which the factors of lower order depend
-    sign: int = 1  # −1 for bound / mean, where those factors divide
+    order: Order  # the bound's r^p (log r)^q, on which the list of factors depends
+    sign: int = 1  # 1 for mean / bound, and −1 for bound / mean, where the factors divide
 
     def inverse(self) -> Self:
         """Return the reciprocal ratios, such as bound / mean for mean / bound."""
@@ -93,7 +96,8 @@ class Ratios:
     def allow_for_scatter(self) -> Self:
         """Return the ratios with larger errors if no smooth curve fits them, and else `self`."""
         freedom = len(self.sizes) - _UNKNOWNS
-        if special.chdtrc(freedom, self.least_misfit) > _ROUGH_P_VALUE:
+        p_value = special.chdtrc(freedom, self.least_misfit)  # the tail of the χ² law
+        if p_value > _ROUGH_P_VALUE:
             return self
         # Find the least scatter that brings χ² down to its expected value.
         scatter: float
@@ -106,13 +110,19 @@ class Ratios:
         return self._add_to_errors(min(scatter * widening, max(scatter, _GRID_SCATTER)))
 
     def _add_to_errors(self, scatter: float) -> Self:
+        """Return the ratios with this independent error added to each, in quadrature."""
         return replace(self, errors=np.hypot(self.errors, scatter))
 
     @property
     def is_within_grid_effect(self) -> bool:
-        """Whether unlike grids alone could make the ratio's change, and not show as scatter."""
+        """Whether the grid effect alone could cause the ratio's change, and not show as scatter.
+
+        That takes few sizes, spaced irregularly, and a ratio that varies by less than a factor of
+        2.
+        """
         steps = np.diff(np.log(self.sizes))
-        are_grids_alike = np.allclose(steps, steps[0], rtol=1e-3)  # as those of powers of two are
+        # Sizes with a constant factor between them, such as powers of two, have grids of one kind.
+        are_grids_alike = np.allclose(steps, steps[0], rtol=1e-3)
         if are_grids_alike or len(self.sizes) >= _SIZES_THAT_SHOW_SCATTER:
             return False
         return float(np.ptp(self.log_ratios)) < math.log(_GRID_FACTOR)
@@ -120,6 +130,7 @@ class Ratios:
     @cached_property
     def clear_gap(self) -> float:
         """By how much a curve's misfit must exceed the best one to rule the curve out."""
+        # This is the misfit of a constant, so it measures how much the ratio varies.
         variation = float((self._standardise(self.log_ratios) ** 2).sum())
         return max(CLEAR_GAP, _TOLERATED_SHARE**2 * variation)
 
@@ -139,7 +150,7 @@ class Ratios:
         regressor = self._trends(self.sizes)[trend, -count:]
         centred = regressor - weights @ regressor / weights.sum()
         information = float(weights @ centred**2)
-        if not information:  # neighbours near 2^60 have one logarithm
+        if not information:  # in floats, neighbouring sizes near 2^60 have the same logarithm
             return Estimate(0, math.inf)
         slope = float((weights * centred) @ self.log_ratios[-count:]) / information
         return Estimate(slope, information**-0.5)
@@ -155,27 +166,32 @@ class Ratios:
             log_limits=self._without_factors @ weights / weights.sum(),
         )
 
-    def misfit(self, *, least: float, most: float) -> float:
+    def best_misfit(self, *, min_coefficient: float, max_coefficient: float) -> float:
         """Return the misfit of the best curve whose trend has a coefficient within these limits."""
-        misfits, _ = self._fit_trends(least, most)
+        misfits, _ = self._fit_trends(min_coefficient, max_coefficient)
         return float(misfits.min())
 
     @property
     def level_misfit(self) -> float:
         """The misfit of the best curve without a trend."""
-        return self.misfit(least=0, most=0)
+        return self.best_misfit(min_coefficient=0, max_coefficient=0)
 
-    def extrapolate(self, sizes: Floats, *, least: float | Floats, most: float) -> Extrapolation:
+    def extrapolate(
+        self, sizes: Floats, *, min_coefficient: float | Floats, max_coefficient: float
+    ) -> Extrapolation:
         """Return the best curve whose trend has a coefficient within these limits, at any sizes.
 
-        `least` may have an entry for each trend. The `sizes` must begin with the smallest one.
+        `min_coefficient` may have an entry for each trend. The `sizes` must begin with the smallest
+        measured one, since the factors are scaled to it.
         """
-        misfits, coefficients = self._fit_trends(least, most)
+        misfits, coefficients = self._fit_trends(min_coefficient, max_coefficient)
         factor, trend = np.unravel_index(misfits.argmin(), misfits.shape)
         trend_values = coefficients[factor, trend] * self._trends(sizes)[trend]
         return Extrapolation(float(misfits.min()), self._log_factors(sizes)[factor] + trend_values)
 
-    def _fit_trends(self, least: float | Floats, most: float) -> tuple[Floats, Floats]:
+    def _fit_trends(
+        self, min_coefficient: float | Floats, max_coefficient: float
+    ) -> tuple[Floats, Floats]:
         """Return the misfits and the best coefficients, each in the shape (factors, trends).
 
         For the residuals e of a factor, a trend t and a coefficient c, the misfit is
@@ -185,7 +201,7 @@ class Ratios:
         trends = self._standardise(self._trends(self.sizes))
         products = self._residuals @ trends.T
         squared_lengths = (trends**2).sum(axis=1) + _NEARLY_ZERO
-        coefficients = np.clip(products / squared_lengths, least, most)
+        coefficients = np.clip(products / squared_lengths, min_coefficient, max_coefficient)
         gains = coefficients * (2 * products - coefficients * squared_lengths)
         return self.level_fits.misfits[:, None] - gains, coefficients
 
@@ -196,24 +212,25 @@ class Ratios:
 
     @cached_property
     def _residuals(self) -> Floats:
-        """What each factor and its best constant miss, in errors, in the shape (factors, sizes)."""
+        """What each factor and its best constant miss, in standard errors, as (factors, sizes)."""
         return self._standardise(self._without_factors)
 
     def _log_factors(self, sizes: Floats) -> Floats:
         """Return what each factor of lower order adds to the log ratio, as (factors, sizes)."""
-        settled = lower_order.settled_size(self.sizes)
+        settled = lower_order.settled_size(self.sizes)  # from this size on, no factor exceeds 2
         return self.sign * lower_order.log_factors(self.order, sizes, settled)
 
     # Curves with several trends and no factor
 
     @cached_property
     def bend(self) -> Bend:
-        """The better fit of r^p (log r)^q and r^p c^r."""
+        """The better fit of r^p (log r)^q and r^p e^(q·r)."""
         return min(self._fit_bend(Trend.LOGARITHM), self._fit_bend(Trend.EXPONENTIAL))
 
     def _fit_bend(self, second_trend: Trend) -> Bend:
-        """Fit ln ratio = constant + p · ln r + q · second_trend(r)."""
+        """Return the best fit of ln ratio = constant + p · ln r + q · second_trend(r)."""
         regression = self._regress_on(Trend.POWER, second_trend)
+        # A form holds the weights that turn the data into one coefficient. Forms combine linearly.
         _, p_form, q_form = regression.forms
         if second_trend == Trend.LOGARITHM:  # ln ln r is concave in ln r, and falls behind it
             curvature_form = -q_form
@@ -242,7 +259,8 @@ class Ratios:
     @cached_property
     def least_misfit(self) -> float:
         """The misfit of the best smooth curve of any kind."""
-        misfits = [self.misfit(least=-math.inf, most=math.inf), self.bend.misfit]
+        with_any_trend = self.best_misfit(min_coefficient=-math.inf, max_coefficient=math.inf)
+        misfits = [with_any_trend, self.bend.misfit]
         if len(self.sizes) > 5:  # all trends make four unknowns, and two sizes must be left over
             misfits.append(self._regress_on(*Trend).misfit)
         return min(misfits)
@@ -252,7 +270,7 @@ class Ratios:
         return np.array([np.log(np.log(sizes)), np.log(sizes), sizes / self.sizes[-1]])
 
     def _standardise(self, curves: Floats) -> Floats:
-        """Return each curve less its weighted mean, in errors. The last axis is the sizes."""
+        """Return (curve − its weighted mean) / `errors` for each curve. The last axis is sizes."""
         weights = self.errors**-2
         means = curves @ weights / weights.sum()
         return np.asarray((curves - means[..., None]) / self.errors)

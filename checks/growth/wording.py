@@ -1,4 +1,8 @@
-"""The phrases in which verdicts and fits describe growth. They call the size r."""
+"""The phrases in which verdicts on bounds and fits describe growth. They call the size r.
+
+A ratio is a quantity such as mean time / bound, at each size. Its slope is its fitted exponent: as
+a power of r under `Trend.POWER`, and of log r under `Trend.LOGARITHM`.
+"""
 
 import math
 import re
@@ -7,8 +11,8 @@ from neurodrift.checks.growth.ratios import Ratios, Trend
 from neurodrift.model.text.names import UserNames
 from neurodrift.model.text.values import format_integer
 
-# Growth below both exponents is given as a power of log r. The first is short of √r.
-_SLOW_POWER = 0.4
+# Growth that is slower than both r^0.4 and (log r)^4 is given as a power of log r.
+_SLOW_POWER = 0.4  # a little short of √r
 _SLOW_LOGS = 4
 
 

@@ -25,7 +25,7 @@ class Misfit(NamedTuple):
 
 
 def find_worst_misfit(counts: Ints, weights: Floats) -> Misfit:
-    """Test whether draws with these `counts` fall into the bins in proportion to the `weights`."""
+    """Return the test of whether the bins' `counts` are in proportion to their `weights`."""
     total = int(counts.sum())
     stretches = _stretches(len(counts))
     starts, ends = np.array(stretches).T
@@ -54,8 +54,12 @@ def find_worst_misfit(counts: Ints, weights: Floats) -> Misfit:
 
 
 def _stretches(bins: int) -> list[tuple[int, int]]:
-    """Return as (start, end), with the end left out, all heads, tails and dyadic blocks of bins."""
-    # A head and the tail after it are one test. The shorter of the two says more about where.
+    """Return the stretches to test, each as (start, end) with the end left out.
+
+    They are the shorter side of each cut between two bins, and the blocks of 2^k bins that start at
+    a multiple of 2^k.
+    """
+    # The two sides of a cut give the same test. The shorter one says more about where it fails.
     stretches = {(0, cut) if 2 * cut < bins else (cut, bins) for cut in range(bins)}
     for exponent in range(bins.bit_length()):
         width = 2**exponent

@@ -1,9 +1,9 @@
 """Tests whether runtimes T follow a law, which is known exactly or through a second sample.
 
-At each time, some runs are at risk, which means still going, and some of those end. Under the law,
-the number that end is binomial given the past, however runs were cut off before. Take the
-alternative "during this stretch of time, the odds of ending are e^tilt times the law's". Its log
-likelihood ratio is the sum over the stretch's times of
+At each time t, some runs are at risk, which means still going. Under the law, each of them ends
+with the hazard P(T = t | T ≥ t). So the number that end is binomial given the past, however runs
+were cut off before. Take the alternative "during this stretch of time, the odds of ending are
+e^tilt times the law's". Its log likelihood ratio is the sum over the stretch's times of
 
     tilt · ended − at risk · ln(1 − hazard + hazard · e^tilt).
 
@@ -115,6 +115,7 @@ def evidence_against(sample: Sample, law: Law) -> float:
     """Return the logarithm of the average likelihood ratio. The higher, the worse the law fits."""
     times, ended, trials, chances = _binomial_counts(sample, law)
     piece_count = len(_LEVELS) + 1
+    # For whole times, P(T > t − 1) is P(T ≥ t). The signs turn falling values into rising ones.
     piece_of_time = np.searchsorted(-_LEVELS, -survival_curve(law).tail_probability(times - 1))
     is_impossible = chances < _IMPOSSIBLE
     starts, ends = np.triu_indices(piece_count + 1, 1)  # of all stretches, in pieces
@@ -122,6 +123,7 @@ def evidence_against(sample: Sample, law: Law) -> float:
     log_ratios = []  # one row for each tilt, and one column for each stretch
     for tilt in TILTS:
         terms = tilt * ended - trials * cumulant(chances, tilt)
+        # Entry k is the log likelihood ratio of all pieces before piece k.
         sums_before = np.append(0, np.bincount(piece_of_time, terms, piece_count).cumsum())
         all_time = sums_before[-1]
         first_time = sums_before[1]
@@ -149,9 +151,12 @@ def _binomial_counts(sample: Sample, law: Law) -> _BinomialCounts:
     if isinstance(law, SurvivalCurve):
         times = law.times
         at_risk = sample.count_at_risk(times)
-        return _BinomialCounts(times, sample.count_ended(times), at_risk, law.hazards)
-    # Of the runs of both samples that end at one time, the first sample's are hypergeometric, ties
-    # or not. Taking them as binomial errs on the safe side (Hoeffding, JASA 58, 1963, Theorem 4).
+        return _BinomialCounts(
+            times, sample.count_ended(times), trials=at_risk, chances=law.hazards
+        )
+    # The law is a second sample. Among the runs of both that end at one time, the number from the
+    # first sample is hypergeometric, ties or not. Taking it as binomial errs on the safe side
+    # (Hoeffding, JASA 58, 1963, Theorem 4).
     times = np.union1d(sample.times, law.times).astype(float)
     ended = sample.count_ended(times)
     at_risk = sample.count_at_risk(times)

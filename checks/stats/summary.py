@@ -91,7 +91,13 @@ def mean_interval(values: ArrayLike, error_rate: float = 0.05) -> Interval:
         return -math.inf, math.inf
     mean = float(sample.mean())
     sd = float(sample.std(ddof=1))
-    return moments_interval(len(sample), mean, sd, _skewness(sample, mean, sd), error_rate)
+    return moments_interval(
+        runs=len(sample),
+        mean=mean,
+        sd=sd,
+        skewness=_skewness(sample, mean, sd),
+        error_rate=error_rate,
+    )
 
 
 def moments_interval(
@@ -118,6 +124,8 @@ def moments_interval(
 def _widen_for_skewness(student_width: float, skewness: float, runs: int) -> float:
     """Return the half-width on the side of a tail with this skewness, in standard deviations.
 
+    `student_width` is the half-width without skewness, in the same unit.
+
     This inverts Hall's transformation (J. R. Stat. Soc. B 54, 1992) by the first three terms of
     its series. The closed form would shrink again for a large skewness.
     """
@@ -134,7 +142,8 @@ def _skewness(sample: Floats, mean: float, sd: float) -> float:
 def ratio_interval(top: Summary, bottom: Summary, error_rate: float = 0.05) -> Interval:
     """Return an interval for top.mean / bottom.mean, from two independent samples.
 
-    On the logarithm, each end adds in quadrature how far the two means could err towards it.
+    On a logarithmic scale, each end is √(a² + b²) away from the ratio, where a and b are how far
+    the two means could err towards that end.
     Censored runs leave open the end towards which their true times would move the ratio.
     """
     if not top.mean or not bottom.mean or min(top.runs, bottom.runs) <= 1:

@@ -1,7 +1,11 @@
-"""Doubts a verdict if a column could be a setting, and has too few runs to compare its values.
+"""Doubts a verdict on runtimes if a column could be a setting, and runs are too few to tell.
 
-That no test shows a difference is no reason to pool runs. They must also rule out that the times
-for one value grow by a factor of n faster than those for the others.
+A setting is something that the experimenter chose, such as a mutation rate. That no test shows a
+difference between its values is no reason to pool their runs. The runs must also rule out that the
+times for one value grow faster than those for the others by a factor of n, the problem size.
+
+A doubt is a second reading of the data, under which the verdict must hold as well. A group is the
+rows of one experiment. Codes are an integer for each row, equal for rows with the same value.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,8 +20,8 @@ from neurodrift.checks.data.groups import Column, Group
 from neurodrift.checks.data.runs import Runs
 from neurodrift.impl.arrays import Bools
 
-_MOST_VALUES = 6  # of a column that is looked at
-_FEWEST_SIZES = 3  # at which a value can have a growth of its own
+_MOST_VALUES = 6  # a column with more distinct values is passed over
+_FEWEST_SIZES = 3  # that a value must share with others, for their growth to be compared
 _Z = 3  # standard errors by which the runs must rule a difference out
 
 
@@ -27,17 +31,19 @@ def find_doubts(
     """Yield two doubts for each column where some runs may grow faster by a factor of n.
 
     If a share s of the runs does, the pooled exponent of n lies about s above that of the slower
-    runs, and 1 − s below that of the faster ones. The two readings tilt the times by that much.
-    A contradiction needs neither: a bound that fails for a mixture fails for a part of it.
+    runs, and 1 − s below that of the faster ones. The two readings shift the exponent by that much.
+    A contradiction stands under both: a bound that fails for a mixture fails for a part of it.
     """
     rows = np.concatenate(group.samples)
     runs = dataset.runs.select(rows)
-    if not runs.are_single:
+    if not runs.are_single:  # some rows are means
         return
     for column in possible_settings:
         codes = column.codes[rows]
         distinct_codes = np.unique(codes)
-        if column.role or column.has_name_like(signs.MACHINE) or len(distinct_codes) > _MOST_VALUES:
+        # A column with a role here is one that names each row's file.
+        is_about_origin = column.role or column.has_name_like(signs.MACHINE)
+        if is_about_origin or len(distinct_codes) > _MOST_VALUES:
             continue
         shares = []
         for code in distinct_codes:
@@ -62,6 +68,7 @@ def _shares_that_may_grow_faster(runs: Runs, has_value: Bools) -> list[float]:
     has_value · ln n, within each size.
     """
     size_codes = encode(runs.sizes)
+    # For each row, this is the share of the runs at its size that have the value.
     share_at_size = mean_by_code(has_value.astype(float), runs.counts, size_codes)
     shared_sizes = np.unique(size_codes[has_value & (share_at_size < 1)])
     if len(shared_sizes) < _FEWEST_SIZES:

@@ -1,8 +1,14 @@
-"""Looks for signs that a budget cut runs off, in data that do not say so.
+"""Looks for signs that a budget, a limit on the time, cut runs off in data that do not say so.
 
 A budget flattens the means, or lends them its own growth, and so could make a false bound look
-consistent. It may grow with the size, and runs may overshoot it by the rest of a generation.
-A row is marked if its table settles whether its runs were cut off. Only the others are suspect.
+consistent. It may grow with the size, and runs may overshoot it by the rest of a generation. A sign
+gives a doubt: a second reading of the data, in which the longest runs are censored, and under which
+a verdict must hold as well.
+
+A group is the rows of one experiment, and a sample its rows at one size. Rows are single if each is
+one run, and not a mean of several. A row is marked if its table settles whether its runs were cut
+off. Only the others are suspect. A column is unexplained if neither the format nor the user says
+what it holds.
 """
 
 from collections.abc import Sequence
@@ -19,26 +25,28 @@ from neurodrift.checks.data.runs import Runs
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.model.text import values
 
-_FEWEST_RUNS = 3  # that can show a budget
+_FEWEST_RUNS = 3  # fewer runs at one time show no budget
 _LEAST_BUDGET = 100  # below it, true runtimes often stay level or lose their spread
 _NARROW = 0.05  # as a share of the time, the most by which the runs at a budget differ
 _FALSE_ALARM_RATE = 1e-5  # of a test for one sign
 
+# A pile is a cluster of runs at or just below the longest time of a size.
 _PILE_DENSITY = 5  # how many times as dense as evenly spread runs a pile is
-_PILE_P_VALUE = 0.02  # the most at one size, for its pile to count towards a sign
+_PILE_P_VALUE = 0.02  # a pile counts towards a sign if its p-value is at most this
 
-_FEWEST_DISTINCT_TIMES = 4  # of a size whose spread says what to expect of the next
-_VARIANCE_DROP = 9  # the least factor that counts, which is 3 in the deviation
-_EXPONENT_DROP = 0.4  # the least fall in the exponent of the size that counts
-_EXPONENT_DROP_Z = 6  # and in standard errors
+# A collapse is a sudden loss of spread or of growth, from one size to the next.
+_FEWEST_DISTINCT_TIMES = 4  # with fewer, a size's spread says nothing about the next
+_VARIANCE_DROP = 9  # the variance must fall by this factor, so the deviation by 3
+_EXPONENT_DROP = 0.4  # or the p in mean ∝ size^p must fall by this much
+_EXPONENT_DROP_Z = 6  # and by this many standard errors
 
 
 class _Sign(NamedTuple):
     """A sign of a budget in the times themselves."""
 
-    size: int  # the first that shows it
+    size: int  # the first size that shows it
     text: str  # a clause on what is seen there
-    budget: str = "EXPR"  # what to give as `budget`, if the sign tells
+    budget: str = "EXPR"  # the value to suggest for the option `budget`, or this placeholder
 
 
 def find_doubts(dataset: Dataset, group: Group) -> list[Doubt]:
@@ -104,7 +112,7 @@ def _advise(dataset: Dataset, sign: str, budget: str) -> str:
 
 
 def _censor_longest(runs: Runs) -> Runs:
-    """Censor the longest unmarked runs of one size, or all of them if they lie close together."""
+    """Return one size's runs with the longest unmarked ones censored, or all if they lie close."""
     if runs.is_marked.all():
         return runs
     unmarked = runs.select(~runs.is_marked)
@@ -140,7 +148,7 @@ def _piles(runs_by_size: Sequence[Runs]) -> _Sign | None:
     for runs in runs_by_size:
         if not runs.are_single or np.ptp(runs.times) == 0:
             continue
-        resolution = min(resolution, _grid_spacing(runs.times) / runs.times.max())
+        resolution = min(resolution, _time_step(runs.times) / runs.times.max())
         p_value = _p_value_of_pile(runs.times, resolution)
         if p_value <= _PILE_P_VALUE:
             piled_runs.append(runs)
@@ -164,12 +172,16 @@ def _p_value_of_pile(times: Floats, resolution: float) -> float:
     is_dense = counts >= _PILE_DENSITY * shares_of_range * len(times)
     is_pile = is_dense & (counts >= _FEWEST_RUNS) & (depths <= _NARROW)
     # The longest run is there anyway. Of the others, k − 1 or more must fall into that share.
+    # `bdtrc(j, n, p)` is P(X > j) for a binomial X.
     p_values = special.bdtrc(counts[is_pile] - 2, len(times) - 1, shares_of_range[is_pile])
     return float(p_values.min(initial=1))
 
 
-def _grid_spacing(times: Floats) -> float:
-    """Return the spacing of the grid on which these times lie. They must not all be equal."""
+def _time_step(times: Floats) -> float:
+    """Return the step between possible times: the gcd of whole gaps, and else the least gap.
+
+    The times must not all be equal.
+    """
     gaps = np.diff(np.unique(times))
     if (gaps % 1).any() or gaps.max() > 2**53:  # beyond it, every float is whole
         return float(gaps.min())
@@ -200,9 +212,10 @@ def _has_coarse_times(runs: Runs) -> bool:
 
 
 def _does_spread_drop(earlier: Runs, later: Runs) -> bool:
-    """Return whether the mean rises, and the variance falls far below what is due, by an F test."""
+    """Return whether the mean rises, while by an F test the variance falls far below its due."""
     before = earlier.moments()
     after = later.moments()
+    # Chance alone exceeds this ratio of two sample variances only at the false-alarm rate.
     by_chance = special.fdtri(before.runs - 1, after.runs - 1, 1 - _FALSE_ALARM_RATE)
     least_drop = max(_VARIANCE_DROP, by_chance)
     due_variance = before.sd**2
@@ -212,7 +225,10 @@ def _does_spread_drop(earlier: Runs, later: Runs) -> bool:
 
 
 def _does_exponent_drop(three_sizes: Sequence[Runs]) -> bool:
-    """Return whether the means' exponent surely falls, over three sizes whose first has spread."""
+    """Return whether the p in mean ∝ size^p surely falls from the first step to the second.
+
+    The answer is no if the runs of the first size have no spread.
+    """
     counts, means, sds = np.array([runs.moments() for runs in three_sizes], float).T
     log_steps = np.diff(np.log([float(runs.sizes[0]) for runs in three_sizes]))
     if not (sds[0] and means.all() and log_steps.all()):

@@ -1,4 +1,10 @@
-"""Looks for rivals of the time: other columns, such as `generations`, that could be the runtime."""
+"""Looks for rivals of the time: other columns, such as `generations`, that could be the runtime.
+
+A rival gives a doubt: a second reading of the data, under which a verdict must hold as well. A
+column is unexplained if neither the format nor the user says what it holds. A group is the rows of
+one experiment, and a sample its rows at one size. Rows are single if each is one run, and not a
+mean of several. Codes are an integer for each row, equal for rows with the same value.
+"""
 
 import numpy as np
 
@@ -12,7 +18,7 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 
 # A column whose name says nothing is a rival if it rises with the times at one size.
-_FEWEST_DISTINCT_COUNTS = 10
+_FEWEST_DISTINCT_COUNTS = 10  # it must have this many distinct values there
 _MOST_RUNS = 2000  # that are looked at
 _LEAST_CORRELATION = 0.9  # of the ranks
 
@@ -44,9 +50,14 @@ def find_doubts(dataset: Dataset, group: Group, rivals: list[Column]) -> list[Do
 
 
 def _could_be_the_time(dataset: Dataset, column: Column) -> bool:
+    """Return whether the column's name and values would suit a runtime.
+
+    Beside means, it must be named as a mean count of steps. Beside single runs, it must be named
+    like a time, or else rise with a time that may be in seconds.
+    """
     time = dataset.layouts[0].time
     if not dataset.runs.are_single:
-        kind, subject = names.parse_statistic(column.name)
+        kind, subject = names.parse_statistic(column.name)  # "mean" and "gens" for `avg_gens`
         return kind == "mean" and bool(signs.STEPS.fullmatch(subject))
     if _is_named_like_a_time(column, time):
         # With one value at a size where the times have several, it is a setting or a limit.
@@ -55,14 +66,14 @@ def _could_be_the_time(dataset: Dataset, column: Column) -> bool:
             return False
         return _holds_valid_times(column)
     if column.has_name_like(signs.MEASUREMENT) or signs.is_run_number(column):
-        return False
+        return False  # such as `cpu_seconds` or `seed`
     # A column called `time` may hold seconds, and then the count of steps may have any name.
     may_be_seconds = names.normalise(time).endswith("time")
     return may_be_seconds and _rises_with_the_times(dataset, column) and _holds_valid_times(column)
 
 
 def _is_named_like_a_time(column: Column, time: str) -> bool:
-    """Return whether it is called like `generations`, or like `evals.1` beside the time `evals`."""
+    """Return whether its name is like `generations`, or like `evals.1` if `time` is `evals`."""
     words = names.split_words(column.name)
     if column.has_name_like(signs.LIMIT) or "per" in words:
         return False
@@ -72,7 +83,7 @@ def _is_named_like_a_time(column: Column, time: str) -> bool:
 
 
 def _holds_valid_times(column: Column) -> bool:
-    """Return whether every row has a number from 0 on, and not all of them are 0."""
+    """Return whether every row has a number that is 0 or more, and not all of them are 0."""
     try:
         return bool(column.floats.any())
     except InputError:

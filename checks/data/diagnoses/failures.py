@@ -1,8 +1,12 @@
-"""Refuses a column that may say which runs failed, and that was not taken as saying so.
+"""Refuses a table of runtimes if a column that was not read may say which runs failed.
 
 A failed run that counts as finished passes for a fast one. Nobody knows which way round such a
-column goes, so no verdict is safe beside it. A row is marked if its table settles whether its runs
-were cut off. A sample is the rows of one experiment at one size.
+column goes, so no verdict is safe beside it.
+
+A column is unexplained if neither the format nor the user says what it holds. A mark is a column
+that is read as saying which runs were cut off, and a row is marked if its table settles that. Rows
+are single if each is one run, and not a mean of several. A sample is the rows of one experiment at
+one size. Codes are an integer for each row, equal for rows with the same value.
 """
 
 import re
@@ -30,7 +34,9 @@ _WORD_FOR_STOPPED = re.compile(
 # These look like a yes or a no, though a column of them is not read as one.
 _UNUSUAL_YES_OR_NO = {"on", "off", "x", "✓", "✔", "✗", "✘", "si", "sí", "sim", "não", -1}
 _BLANKS = {"", "-", "na", "n/a", "nan", "none", "null", "<na>"}
-_MOST_VALUES_OF_A_FLAG = 20
+_MOST_VALUES_OF_A_FLAG = 20  # a flag is a column of yes and no, of status words or of exit codes
+
+# In a column such as the final fitness, all runs that met the target share its value, as a peak.
 _MOST_VALUES_OF_A_SETTING = 3  # with so few, any value is common without being a target
 _FEWEST_RUNS_AT_TARGET = 5
 _PEAK_FACTOR = 4  # how many times as common as any other value a target is
@@ -42,7 +48,8 @@ def require_explained(dataset: Dataset) -> None:
     has_finished_runs = dataset.runs.censored < dataset.runs.counts
     for column in dataset.unexplained:
         rows = np.flatnonzero(has_finished_runs & column.is_present)
-        if column.role is not None or not len(rows):
+        is_file_name = column.role is not None  # no other unexplained column has a role
+        if is_file_name or not len(rows):
             continue
         if remedy := _remedy_if_suspect(dataset, column, rows):
             raise InputError(
@@ -72,7 +79,7 @@ def _advise_mark(mark: str) -> str:
 
 
 def _suggest_mark(column: Column) -> str:
-    """Return what to give as `finished`. A column with blanks or odd words needs its yes named."""
+    """Return a value for the option `finished`: `COLUMN` for yes and no, or else `COLUMN=WORD`."""
     cells = column.distinct_cells(np.flatnonzero(column.is_present))
     if all(numbers.parse_truth(cell) is not None for cell in cells):
         return column.name
@@ -83,7 +90,11 @@ def _suggest_mark(column: Column) -> str:
 
 
 def _may_be_a_flag(dataset: Dataset, column: Column, rows: Ints) -> bool:
-    """Return whether it has answers that differ among these rows, or one that may mean "failed"."""
+    """Return whether the column may flag some of these rows as failed.
+
+    It may if it holds yes and no, status words or exit codes that differ among the rows, or only
+    one answer that may mean "failed".
+    """
     if not column.has_at_most(_MOST_VALUES_OF_A_FLAG):
         return False
     cells = column.distinct_cells(rows)
@@ -112,7 +123,10 @@ def _may_say_that_all_failed(dataset: Dataset, column: Column, answer: str) -> b
 
 
 def _may_count_failures(dataset: Dataset, column: Column, rows: Ints) -> bool:
-    """Return whether a table of means has a count or a share like `converged`, short of perfect."""
+    """Return whether, in rows that are means, the column may show that some of the runs failed.
+
+    It would be a number, a share or a percentage of each row's runs, such as `converged`.
+    """
     rows = rows[dataset.runs.counts[rows] > 1]
     if not len(rows):
         return False
@@ -137,7 +151,7 @@ def _may_count_failures(dataset: Dataset, column: Column, rows: Ints) -> bool:
 
 
 def _occasional_blanks(dataset: Dataset, column: Column, rows: Ints) -> list[str]:
-    """Return the column's spellings of a blank, if only some runs of an experiment are blank."""
+    """Return the column's spellings of a blank if only some of an experiment's runs have one."""
     blanks = [cell for cell in numbers.distinct_words(column.cells) if _is_blank(cell)]
     if not (blanks and len(rows) and dataset.runs.are_single):
         return []
@@ -187,7 +201,7 @@ def _is_yes_or_no(cell: str) -> bool:
 
 
 def _means_finished(text: str) -> bool | None:
-    """Return whether a name or a cell suggests that a run finished, or None if it does not say."""
+    """Return True if a name or a cell suggests a finished run, False if a failed one, or None."""
     words = names.split_words(text)
     is_negated = "not" in words or "no" in words
     if any(map(_WORD_FOR_STOPPED.fullmatch, words)) or names.says_stopped(text):

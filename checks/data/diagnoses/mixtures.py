@@ -4,6 +4,11 @@ A setting is something that the experimenter chose, such as a mutation rate. An 
 that a run produced. Any column that could be a setting is tested for an effect on the times,
 however many runs each value has and in whatever order they come. A sample is the rows of one
 experiment at one size.
+
+To pool runs is to judge them as one experiment, and `dataset.pooled` are the columns over which the
+user asks for that. A column is unexplained if neither the format nor the user says what it holds.
+Rows are single if each is one run, and not a mean of several. Codes are an integer for each row,
+equal for rows that belong together, and `encode_pairs` splits them further.
 """
 
 import re
@@ -23,18 +28,18 @@ from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError
 
 _ERROR_RATE = 0.002  # for all columns and experiments together
-_MOST_VALUES = 10_000  # of a setting
-# A column with more values in each sample than this, many of which are rare, is an outcome.
+_MOST_VALUES = 10_000  # a column with more distinct values is no setting
+# A column is an outcome if a sample has more of its values than this on average, and many are rare.
 _FEW_VALUES = 4
 _MOST_RUNS_OF_A_RARE_VALUE = 2
-_MOST_RARE_SHARE = 1 / 4  # of a setting's values
+_MOST_RARE_SHARE = 1 / 4  # the largest share of a setting's values that may be rare
 _DATE_OR_TIME = re.compile(r"\s*(\d{4}-\d\d-\d\d|\d+[./]\d+[./]\d{4}|\d+:\d\d:\d\d)")
 
 
 def find_possible_settings(dataset: Dataset) -> list[Column]:
     """Return the unexplained columns that could be settings, those with the fewest values first.
 
-    Once these have split the runs, a column that merely follows them is constant.
+    In that order, a setting splits the runs before a column that merely follows it is tested.
     """
     columns = [column for column in dataset.unexplained if _could_be_a_setting(dataset, column)]
     return sorted(columns, key=lambda column: len(column.spellings))
@@ -42,14 +47,18 @@ def find_possible_settings(dataset: Dataset) -> list[Column]:
 
 def require_no_mixture(dataset: Dataset, possible_settings: Sequence[Column]) -> None:
     """Raise `InputError` if one of these columns changes the times, or if no test could tell."""
-    experiments = dataset.group_codes
+    experiments = dataset.group_codes  # these are split by each setting that is found
     if not dataset.runs.are_single:
-        for column in dataset.pooled:  # rows of means that differ in it differ in all else too
+        # Rows of means that differ in a pooled column differ in all others too. So they are not
+        # compared, or every column would seem to have an effect.
+        for column in dataset.pooled:
             experiments = encode_pairs(experiments, column.codes)
     effective_settings = []
     for column in possible_settings:
         error_rate = _ERROR_RATE / len(possible_settings)
-        if do_times_differ(dataset.runs, experiments, column.codes, error_rate):
+        if do_times_differ(
+            dataset.runs, experiments, value_codes=column.codes, error_rate=error_rate
+        ):
             effective_settings.append(column)
             experiments = encode_pairs(experiments, column.codes)
     if effective_settings:
@@ -75,6 +84,7 @@ def _mixture_error(dataset: Dataset, sign: str, columns: Sequence[Column]) -> In
 
 
 def _could_be_a_setting(dataset: Dataset, column: Column) -> bool:
+    """Return whether the column names each row's file, or varies and seems to be no outcome."""
     if column.role == Role.FILE:
         return True
     if not column.has_at_most(_MOST_VALUES):
@@ -124,7 +134,7 @@ def _has_many_rare_values(dataset: Dataset, column: Column) -> bool:
 
 
 def _is_about_censored_runs(dataset: Dataset, column: Column) -> bool:
-    """Return whether only runs that were cut off differ in it at a size, as in a final fitness."""
+    """Return whether, at a size, it varies only with runs that were cut off, as a fitness does."""
     has_finished_runs = dataset.runs.censored < dataset.runs.counts
     finished_codes = column.codes[has_finished_runs]
     if len(np.unique(finished_codes)) == 1:
@@ -137,13 +147,14 @@ def _is_about_censored_runs(dataset: Dataset, column: Column) -> bool:
 
 
 def _has_a_value_with_sizes_of_its_own(column: Column, group: Group) -> bool:
-    """Return whether some value has most of its sizes to itself, so that no test vouches for it.
+    """Return whether some value is the only one at most of its sizes, so no test can compare it.
 
-    A number may follow the size, as λ does, and a file may hold a range of sizes. Those are
-    suspect only if they come back to an earlier value.
+    That is harmless for a number that follows the size, as λ may, and for files that each hold a
+    range of sizes. Such a column is suspect only if an earlier value comes back at a later size.
     """
     codes_by_size = [set(column.codes[sample].tolist()) for sample in group.samples]
-    lone_codes = [min(codes) for codes in codes_by_size if len(codes) == 1]  # in order of size
+    # These are the values of the sizes that have only one, in order of size.
+    lone_codes = [min(codes) for codes in codes_by_size if len(codes) == 1]
     size_count_by_code = Counter(code for codes in codes_by_size for code in codes)
     lone_count_by_code = Counter(lone_codes)
     value_count = len(size_count_by_code)
@@ -170,10 +181,12 @@ def _require_agreeing_summaries(dataset: Dataset, experiments: Ints) -> None:
     ]
     if not samples_with_several_means:
         return
-    # Each summary is a value of its own, and all single runs together are one more.
+    # The test compares each row of means with the others, and with all single runs as one more set.
     row_codes = np.where(runs.counts > 1, np.arange(len(runs.counts)), -1)
     has_exact_means = any(runs.is_exact[sample].any() for sample in samples_with_several_means)
-    if has_exact_means or do_times_differ(runs, experiments, row_codes, _ERROR_RATE):
+    if has_exact_means or do_times_differ(
+        runs, experiments, value_codes=row_codes, error_rate=_ERROR_RATE
+    ):
         size = runs.sizes[samples_with_several_means[0][0]]
         raise InputError(
             f"Several rows sum up runs of one size, such as {size}, and their means do not fit one "

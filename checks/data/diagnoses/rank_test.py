@@ -28,14 +28,16 @@ class _Contrast(NamedTuple):
 
 
 def do_times_differ(runs: Runs, experiments: Ints, value_codes: Ints, error_rate: float) -> bool:
-    """Return whether the times go with a column's values, within some experiment.
+    """Return whether the times differ significantly with a column's value, in some experiment.
+
+    `experiments` and `value_codes` are the codes of each row's experiment, and of its value.
 
     The test looks for a difference at each size, for one that all sizes share, and for one that
     grows with the size. Bonferroni's correction shares the `error_rate` among these and among the
     experiments.
     """
     samples = encode_pairs(experiments, runs.sizes)
-    sample_parts = encode_pairs(samples, value_codes)
+    sample_parts = encode_pairs(samples, value_codes)  # a part is the rows that share a value
     value_count_of_sample = np.bincount(_whole_of_each_part(sample_parts, samples))
     rows = np.flatnonzero(value_count_of_sample[samples] > 1)
     if not len(rows):
@@ -51,9 +53,9 @@ def do_times_differ(runs: Runs, experiments: Ints, value_codes: Ints, error_rate
     centred_log_sizes = log_sizes - mean_by_code(log_sizes, runs.counts, experiment_parts)
     ones = np.ones(len(rows))
     contrasts = [
-        _Contrast(sample_parts, samples, weights=ones),
-        _Contrast(experiment_parts, experiments, weights=ones),
-        _Contrast(experiment_parts, experiments, weights=centred_log_sizes),
+        _Contrast(sample_parts, samples, weights=ones),  # a difference at each size
+        _Contrast(experiment_parts, experiments, weights=ones),  # one that all sizes share
+        _Contrast(experiment_parts, experiments, weights=centred_log_sizes),  # one that grows
     ]
     scores = _scores(runs, samples)
     level = error_rate / len(contrasts) / (experiments.max() + 1)
@@ -82,6 +84,7 @@ def _scores(runs: Runs, samples: Ints) -> Floats:
     has_summary = (np.bincount(samples, runs.counts > 1) > 0)[samples]
     scores = np.where(has_summary, runs.times, _normal_scores(runs.times, samples))
     scores = scores - mean_by_code(scores, runs.counts, samples)
+    # A row stands for `counts` runs, whose standard deviation is `sds`.
     squares = np.bincount(samples, runs.counts * scores**2 + (runs.counts - 1) * runs.sds**2)
     freedom = np.maximum(np.bincount(samples, runs.counts) - 1, 1)
     sds = np.sqrt(squares / freedom)[samples]

@@ -1,7 +1,9 @@
-"""Refuses rows that are no runs of their own: copies, and the lines of one run's log.
+"""Refuses a table of runtimes whose rows are not separate runs: copies, or lines of a run's log.
 
 A log has a line for every improvement, so the times of its lines rise within each run. A sample is
-the rows of one experiment at one size.
+the rows of one experiment at one size. Rows are single if each is one run, and not a mean of
+several. A column is unexplained if neither the format nor the user says what it holds. Codes are an
+integer for each row, equal for rows that belong together.
 """
 
 import numpy as np
@@ -15,20 +17,21 @@ from neurodrift.checks.data.table import Role
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 
-_COMPARED_RUNS = 12  # at the start of two files, which show that one repeats the other
-_FEWEST_RISES = 12  # pairs of independent runs all rise so often less than once in 4000 times
+_COMPARED_RUNS = 12  # two files are copies if this many first times of a sample agree
+_FEWEST_RISES = 12  # this many pairs of independent runs all rise less than once in 4000 times
 _LEAST_RISING_SHARE = 2 / 3  # of a log's lines. Independent runs rise half of the time.
-_LINES_PER_RUN = 3  # on average, from which on runs that share a number are a log in any order
+# With this many lines for each run number on average, it is a log even if they are not adjacent.
+_LINES_PER_RUN = 3
 
 
 def require_distinct_runs(dataset: Dataset) -> None:
     """Raise `InputError` if two files hold the same runs, or if the rows look like a log."""
     for column in dataset.unexplained:
-        if column.role == Role.FILE:
+        if column.role == Role.FILE:  # it names the file that each row comes from
             _refuse_copies(dataset, column)
         elif dataset.runs.are_single and signs.is_run_number(column):
             _refuse_numbered_log(dataset, column)
-    # By pooling over the runs' numbers, the user has said that each row is a run.
+    # With an option such as `by="not run"`, the user has said that each row is a run.
     if dataset.runs.are_single and not any(map(signs.is_run_number, dataset.pooled)):
         for column in dataset.unexplained:
             if column.has_name_like(signs.FITNESS):
@@ -57,7 +60,7 @@ def _refuse_numbered_log(dataset: Dataset, run_numbers: Column) -> None:
     """Refuse the data if the lines that share a run's number have rising times."""
     line_count = len(run_numbers.cells)
     if not run_numbers.has_at_most(line_count - _FEWEST_RISES):
-        return
+        return  # too few lines repeat a number
     run_codes = encode_pairs(dataset.sample_codes, run_numbers.codes)
     run_count = run_codes.max() + 1
     rows_by_run = np.argsort(run_codes, kind="stable")
@@ -97,7 +100,10 @@ def _refuse_unnumbered_log(dataset: Dataset, fitness: Column) -> None:
 
 
 def _describe_log(dataset: Dataset, telltale: Column, run_codes: Ints) -> str:
-    """Return the message on a log. `run_codes` says to which run each row seems to belong."""
+    """Return the message that the data look like a log, as the column `telltale` suggests.
+
+    `run_codes` says to which run each row seems to belong.
+    """
     sample = dataset.samples[0]
     size = dataset.runs.sizes[sample[0]]
     run_count = len(set(run_codes[sample]))

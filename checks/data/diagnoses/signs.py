@@ -1,5 +1,7 @@
 """What the diagnoses share: a doubt, and the names that make a column suspect or harmless.
 
+A diagnosis looks for signs that a table of runtimes would mislead a verdict on it.
+
 The patterns are for a name's letters and digits, in lower case. No name here decides how a number
 is read.
 """
@@ -21,7 +23,7 @@ STEPS = re.compile(
     r"(gen(eration)?s?|iter(ation)?s?|eval(uation)?s?|steps|epochs|rounds|queries|calls|fes|fev)"
     r"(used|count)?|(hitting|optimi[sz]ation)time"
 )
-# What else a run measures.
+# Anything else that is measured in a run, such as its duration in seconds.
 MEASUREMENT = re.compile(
     r"(elapsed|wall|cpu|duration).*|.*(seconds|secs|timestamp)|(run)?time|restarts|improvements"
 )
@@ -38,7 +40,7 @@ class Doubt(NamedTuple):
 
     text: str  # sentences on what suggests this reading, and on the option that settles it
     runs_by_size: list[Runs]  # as they are if the doubt is right
-    spares_contradictions: bool = False  # whether `contradicted` stands under any reading
+    spares_contradictions: bool = False  # whether `contradicted` stands whatever this reading gives
 
 
 def format_option(name: str, value: str) -> str:
@@ -47,7 +49,7 @@ def format_option(name: str, value: str) -> str:
 
 
 def advise_apart_or_pooled(column: Column) -> str:
-    """Return the sentence that ends a message on a column which may be harmless."""
+    """Return a sentence on how to keep runs apart by this column, or to pool them over it."""
     return (
         f"If it tells experiments apart, give {format_option('by', column.name)}, and if it does "
         f"not matter, {format_option('by', 'not ' + column.name)}."
