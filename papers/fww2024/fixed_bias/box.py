@@ -1,13 +1,21 @@
 """A fixed bias, the geometry: how the arc grows with the bend, and the box where f > 1 − c.
 
-b is the bias, f the fitness and L = r(1 − f). W(β) (`HALF_WIDTH`) is the half-width of the neuron's
-arc at the bend β, both in units of π. On the grid, lengths are in units of π/r. The arc then has
-the centre 2φ and the half-width w(θ) = r·W(θ/r), which are the *positions* of the two genes. At the
-optimum both are a = cr. The *box* is the set of states with L < a. u and v are values of a gene.
+A neuron with the bias b has two genes in 0..r (`on_grid`), its angle φ and its bend θ. It calls an
+arc of the circle positive, and should match the problem's arc, whose share of the circle is c. f is
+its fitness, and L = r(1 − f). `HYPOTHESES` are r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1 for the mutation
+rate p. They give 0 < a ≤ r/2 (`range_of_a`) for a = cr.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+In units of π, the neuron has the angle α = 2φ/r and the bend β = θ/r, and its arc has the
+half-width W(β) = β − arcsin(b sin πβ)/π (`HALF_WIDTH`). In units of π/r, the arc has the centre 2φ
+and the half-width w(θ) = r·W(θ/r), which are the *positions* of the two genes. At the optimum both
+are a. The *box* is the set of states with L < a. u and v are values of a gene.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`unfold` splits off a sum's last term. `rewrite` replaces parts of a term by their equals.
+`induction(v, start, formula, *facts)` proves the formula for all v ≥ start. `argue` takes a step in
+prose on trust, and tests its statement on the `cases`. docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
@@ -93,6 +101,7 @@ def is_near(gene: Gene, value: Term) -> Term:
     return (position(gene, value) > 0) & (position(gene, value) < 2 * a)
 
 
+# The sum that defines w(v) is r·W(v/r). So w(0) = 0 and w(r) = r.
 @lemma("The half-width on the grid")
 def _width_on_grid() -> Theorem:
     """The sum telescopes."""
@@ -119,6 +128,7 @@ def _width_on_grid() -> Theorem:
     )
 
 
+# For 0 ≤ u ≤ v, w(v) − w(u) lies between λ(v − u) and 2(v − u).
 @lemma("The growth of the half-width")
 def _width_grows() -> Theorem:
     """A step of the bend raises β by 1/r. So each term of the sum is from λ to 1 + |b| < 2."""
@@ -147,9 +157,10 @@ def _width_grows() -> Theorem:
 
 
 def spacing(gene: Gene, lower: Term | int, higher: Term | int) -> Theorem:
-    """Prove that the gene's position rises by λ to 2 for each step from `lower` to `higher`.
+    """Prove that the gene's position rises by between λ and 2 per step from `lower` to `higher`.
 
-    The theorem also says that the positions start at 0, and reach at least 2a.
+    That needs 0 ≤ lower ≤ higher. The theorem also says that the position is 0 at the value 0, and
+    at least 2a at the value r.
     """
     return _spacing_from_u_to_v(gene).at({u: lower, v: higher})
 
@@ -183,12 +194,15 @@ def box() -> Theorem:
         implies(theta == 0, L <= a),
     )
     neuron = {alpha: 2 * phi / r, beta: theta / r}
+    # LOSS = min(max(d, |W − c|), W + c, 2 − W − c), for the distance d from α to c around the
+    # circle. Its three terms are the *cases*.
     loss_formula = cite("loss-formula", LOSS_FORMULA).at(neuron)
     neuron_in_range = [
         times(1 / r > 0, bound) for bound in (phi >= 0, phi <= r, theta >= 0, theta <= r)
     ]
 
-    # The formula is in units of π. Each comparison that matters stays if it is multiplied by r.
+    # The formula is in units of π, and the goal in units of π/r. So tell the linear step that each
+    # difference on which the cases turn keeps its sign when it is multiplied by r.
     loss = LOSS.at(neuron)
     width = HALF_WIDTH.at(neuron)
     differences = [loss - c, width - 1]

@@ -1,9 +1,15 @@
 """BINA's time at a fixed bias b, with explicit constants and for every resolution r.
 
-c is the problem's share of the circle, a = cr, p the mutation rate and H the r-th harmonic number.
-λ (`slope`) is 1 − |b|, and K a weight in the proof's potential, which depends on λ and p. L is r
-times the loss. The time runs from any state until L is as small as at (φ*, θ*), which may be any
-grid point, such as the best one.
+BINA is a (1+1) algorithm that evolves a neuron's angle φ and bend θ, both in 0..r. The problem
+Fraction_c labels the share c of a circle positive, and Quarter is c = 1/4. a = cr, p is the
+mutation rate, and H the r-th harmonic number. The hypotheses are r ≥ 1, 0 < c ≤ 1/2, 0 < p < 1 and
+|b| < 1. λ (`slope`) is 1 − |b|, and K = 36/(λ²(1 − p)) + 1 is a weight in the proof's potential.
+
+L = r(1 − f) for the fitness f. X and Y are the errors of the half-width and of the centre of the
+neuron's arc, in units of π/r. `BIASED_BINA.time(target)` is the expected time from the state (φ, θ)
+until the target holds. The theorem's target is an L as small as at (φ*, θ*), which may be any grid
+point, such as the best one. `x.at(TO_BEST)` is x at that point. A statement's `cases` are values on
+which it is also tested in numbers.
 """
 
 from fractions import Fraction
@@ -52,6 +58,7 @@ def fixed_bias_runtime(effort: Effort) -> Finding:
     biases = [HALF, Fraction(9, 10), Fraction(-99, 100)]
     if effort.profile != "quick":
         biases += [-bias for bias in biases]
+    # The lemma bounds the time until L ≤ t, for any t that some grid point attains.
     proof = effort.prove(time_on_any_grid().at({t: _BEST_LOSS}))
     checks = []
     for bias in biases:
@@ -60,10 +67,14 @@ def fixed_bias_runtime(effort: Effort) -> Finding:
 
 
 def _check_times(effort: Effort, bias: Fraction) -> list[Finding]:
-    """Check the bound and its order against exact and simulated times on Quarter at this bias."""
+    """Return three checks on Quarter, at this bias and the paper's rate p = 1/3.
+
+    They hold the bound against the exact time from the worst state and against the simulated mean,
+    and the growth of that mean against log² r.
+    """
     setting = Setting(bias=str(bias))
     parameters = {**QUARTER_AT_PRINTED_RATE, b: bias}
-    sizes = effort.pick([4, 20, 48], [4, 20, 64], [4, 20, 64, 256])
+    sizes = effort.pick(quick=[4, 20, 48], standard=[4, 20, 64], deep=[4, 20, 64, 256])
     simulation = effort.simulate(setting, SIZES_WITH_BIAS, bound="log(r)^2")
     exact_check = check_against_exact_times(
         _UPPER_BOUND, parameters, partial(worst_time, setting), sizes
@@ -72,7 +83,7 @@ def _check_times(effort: Effort, bias: Fraction) -> list[Finding]:
     return [
         _mention_bias(exact_check, bias),
         _mention_bias(simulated_check, bias),
-        effort.judge(simulation, control="log r"),
+        effort.judge(simulation, control="log r"),  # the runs must contradict O(log r)
     ]
 
 
@@ -97,6 +108,7 @@ def fixed_bias_potential(effort: Effort) -> Finding:
     X is now the error of the half-width. The grid holds the optimal angle but no optimal bend, and
     Z is 0 on its best points. Nothing is claimed beyond the sizes checked.
     """
-    sizes = effort.pick("64", "16,32,64,128", "16,32,64,128,256")
+    sizes = effort.pick(quick="64", standard="16,32,64,128", deep="16,32,64,128,256")
+    # The exact drift of Z in every state with f > 1 − c, held against Z/(18H).
     drifts = [quadratic_drift(effort, Setting(bias=bias), sizes) for bias in ("1/2", "-1/2")]
     return effort.judge(*drifts)

@@ -1,16 +1,33 @@
 """A fixed bias, second phase: inside the box, a linear potential has multiplicative drift.
 
-L is r times the loss, and the *box* is the set of states with L < a = cr. A run ends once L ≤ t. A
-gene's *height* measures by how much its error exceeds t. Its *gain* and its *harm* are how far the
-height falls and rises in the offspring, counted up to y.
+`BIASED_BINA` is a (1+1) algorithm whose genes are a neuron's angle and bend, both in 0..r. They set
+the centre and the half-width of the neuron's arc. In units of π/r, a gene's *error* is how far that
+is from its optimum a = cr, where c is the problem's share of the circle. L is r times the loss, and
+the *box* is the set of states with L < a. A run ends once L ≤ t.
 
-The potential is Z = s + Km, for the sum s and the maximum m of the two heights. λ (`slope`) is
-1 − |b| for the bias b. p is the mutation rate, H the r-th harmonic number, κ = p/(2H), and T₀
-(`WAIT`) bounds the time to enter the box.
+A gene's *height* is 0 if its error is at most t, and else 1 plus the excess. The potential is
+Z = s + Km, for the sum s and the maximum m of the two heights. λ (`slope`) is 1 − |b| for the bias
+b. A gene mutates with the chance p, so that it takes the step +1 with the chance κ = p/(2H), where
+H is the r-th harmonic number.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    GAIN[gene]            how far the height falls in the offspring, counted up to y
+    HARM[gene]            how far it rises, if it stays at most y and the error below a
+    stays(gene)           1 if the offspring's gene equals the parent's, and else 0
+    gene.mean(x)          the mean of x over the mutation of this gene
+    BIASED_BINA.next(x)   the mean of x after one iteration, selection included
+    x.at(TO_CHILD)        x for the offspring, as is `BIASED_BINA.of_child(x)`
+    x.at(TO_BEST)         x at a grid point that has L ≤ t, by `TARGET_IS_REACHABLE`
+    SETTING               r ≥ 1, 0 < c ≤ 1/2, 0 < p < 1 and |b| < 1
+    WAIT                  T₀, the bound on the expected time to enter the box
+    box()                 the fact that L < a just if both errors are, and L is then the larger one
+    range_of_a()          the fact that 0 < a ≤ r/2
+    harmonic_facts()      the facts that H ≥ 1 and κ > 0
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`rewrite` replaces parts of a term by their equals. `for_every_offspring` derives an inequality of
+means from the same one for each single offspring. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -35,7 +52,7 @@ top = define("m", "the larger height", greatest(HEIGHT[angle], HEIGHT[bend]))
 gap = define("g", "the gap between the two heights", 2 * top - total)
 K = define("K", "the extra weight on the larger height", 36 / (slope**2 * (1 - p)) + 1)
 Z = define("Z", "the potential", total + K * top)
-_TIME_SCALE = 3 * (K + 2) * H / (slope * p * (1 - p))  # the inverse of the relative drift of Z
+_TIME_SCALE = 3 * (K + 2) * H / (slope * p * (1 - p))  # C, the inverse of the relative drift of Z
 _LARGEST_Z = (K + 2) * (a + 1)
 
 
@@ -75,18 +92,21 @@ def _one_offspring() -> Theorem:
 
 
 def _gain_is_large(gene: Gene, limit: Term) -> Theorem:
-    """Prove that, in the box, the mean of `_gain_alone` is at least (1 − p)κλ · limit/3."""
+    """Prove that, in the box, the mean of `_gain_alone` is at least (1 − p)κλ · limit/3.
+
+    The limit must lie between 0 and the gene's height.
+    """
     mean = _mean_gain_alone(gene, limit)
     _, other_stays = mean.args
     then = mean >= (1 - p) * kappa * slope * limit / 3
-    gene_gains = gain(gene).at({y: limit})
+    gene_gains = gain(gene).at({y: limit})  # the mean gain is at least κλ · limit/3
     factors = [gene_gains.then, other_stays >= 1 - p, kappa >= 0, limit >= 0, slope > 0, p <= 1]
     bounds_multiply = algebra(factors, then, kappa, limit, slope)
     return have(
         _IN_BOX,
         then,
         gene_gains,
-        chance_to_stay(OTHER_GENE[gene]),
+        chance_to_stay(OTHER_GENE[gene]),  # is at least 1 − p
         bounds_multiply,
         box(),
         box().at(TO_BEST),
@@ -96,13 +116,14 @@ def _gain_is_large(gene: Gene, limit: Term) -> Theorem:
 
 
 def _harm_is_small(gene: Gene) -> Theorem:
-    """Prove that, in the box, the gene's mean harm is at most 12κ/λ times its room below m."""
+    """Prove that, in the box, the gene's mean harm up to m is at most 12κ(m − its height)/λ."""
     harm_below_top = harm(gene).at({y: top})
     return have(
         _IN_BOX, harm_below_top.then, harm_below_top, box(), box().at(TO_BEST), range_of_a()
     )
 
 
+# In the box, s has a drift of at least κ((1 − p)λs/3 − 12g/λ).
 @lemma("The drift of the sum")
 def _drift_of_sum() -> Theorem:
     """Take the mean over the offspring. Each gene gains κλ/3 times its height, and the other gene
@@ -122,6 +143,7 @@ def _drift_of_sum() -> Theorem:
     )
 
 
+# In the box, m has a drift of at least (1 − p)κλg/3.
 @lemma("The drift of the larger height")
 def _drift_of_top() -> Theorem:
     """Likewise, the higher gene gains κλg/3 towards closing the gap, while the other one stays."""
@@ -136,13 +158,14 @@ _RANGES = (H > 0, p > 0, p < 1, slope > 0)
 
 
 def _constants_in_range() -> Theorem:
-    """Prove that the time scale is positive, and that K and the bound on Z are at least 1."""
+    """Prove that C > 0, and that K and the bound (K + 2)(a + 1) on Z are at least 1."""
     then = all_of(_TIME_SCALE > 0, _LARGEST_Z >= 1, K >= 1)
     weight_is_large = algebra(_RANGES, K >= 1, H, slope)
     rest_follows = algebra([*_RANGES, K >= 1, a > 0], then, H, slope, K, a)
     return have(SETTING, then, weight_is_large, rest_follows, harmonic_facts(), range_of_a())
 
 
+# In the box, Z has a drift of at least Z/C.
 @lemma("The drift of the potential")
 def _drift_of_potential() -> Theorem:
     """The harm to s and the gain in m are both proportional to the gap, and K is chosen so that the
@@ -155,7 +178,7 @@ def _drift_of_potential() -> Theorem:
         BIASED_BINA.next(Z) <= BIASED_BINA.next(total) + K * BIASED_BINA.next(top),
     )
     gain_rate = (1 - p) * slope / 3
-    surplus = (K - 1) * gain_rate
+    surplus = (K - 1) * gain_rate  # K makes it 12/λ, which cancels the harm to s
     gain_pays_for_harm = have(
         _IN_BOX,
         drift >= 2 * gain_rate * kappa * top,
@@ -184,6 +207,7 @@ def _drift_of_potential() -> Theorem:
     )
 
 
+# If a > 1, the expected time until L ≤ t is at most T₀ + C(1 + ln((K + 2)(a + 1))).
 @lemma("Both phases")
 def _time_on_fine_grid() -> Theorem:
     """For a > 1, a run waits at most T₀ for the box. There no height is above a + 1, so Z is at
@@ -200,25 +224,25 @@ def _time_on_fine_grid() -> Theorem:
     return multiplicative_drift(
         BIASED_BINA,
         [SETTING, TARGET_IS_REACHABLE, a > 1],
-        L <= t,
-        Z,
+        L <= t,  # the target
+        Z,  # the potential, followed by the facts that the drift theorem needs
         _drift_of_potential(),
         potential_in_range,
         potential_in_range.at(TO_CHILD),
         _constants_in_range(),
-        entry_is_likely(),
+        entry_is_likely(),  # an iteration enters the box with a chance of at least 1/T₀
         wait_is_positive(),
         scale=_TIME_SCALE,
         largest=_LARGEST_Z,
-        region=L < a,
-        wait=WAIT,
+        region=L < a,  # where Z drifts
+        wait=WAIT,  # for the region
     )
 
 
 def time_on_any_grid() -> Theorem:
-    """Prove the bound on the time of both phases, for every grid.
+    """Prove that the expected time until L ≤ t is at most T₀ + C(1 + ln((K + 2)(a + 1))).
 
-    A coarse grid needs only T₀. The second phase only adds to that, so one bound covers both.
+    On a coarse grid, where a ≤ 1, it is even at most T₀. So one bound covers every grid.
     """
     bound = WAIT + _TIME_SCALE * (1 + ln(_LARGEST_Z))
     second_phase_only_adds = [

@@ -1,12 +1,30 @@
 """A fixed bias, first phase: the way into the *box*, the states with a fitness f > 1 − c.
 
-L = r(1 − f) is the scaled loss, so the box is where L < a = cr. A run ends once L ≤ t, which some
-grid point (φ*, θ*) must meet. p is the mutation rate, H the r-th harmonic number, and κ = p/(2H)
-the chance of the step +1. `SETTING` has the hypotheses on r, c, p and the bias b.
+`BIASED_BINA` is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, both in 0..r
+(`on_grid`). They set the centre and the half-width of the neuron's arc. In units of π/r, both are
+optimal at a = cr, where c is the problem's share of the circle. L = r(1 − f) is the scaled loss, so
+the box is where L < a. A run ends once L ≤ t. The grid is *fine* if a > 1, and else *coarse*.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+A gene mutates with the chance p, so that it takes the step ±ℓ with the chance κ/ℓ each. Here
+κ = p/(2H), and H is the r-th harmonic number.
+
+    SETTING               r ≥ 1, 0 < c ≤ 1/2, 0 < p < 1, and |b| < 1 for the bias b
+    x.at(TO_CHILD)        x for the offspring, whose gene is `gene.child` in place of `gene.value`
+    x.at(TO_BEST)         x at a given grid point (φ*, θ*), such as the best one
+    BIASED_BINA.next(x)   the mean of x after one iteration, selection included
+    gene.mean(x)          the mean of x over the mutation of this gene
+    lands(gene, i, j)     1 if the offspring's gene lies in i..j, and else 0
+    stays(gene)           1 if it equals the parent's, and else 0
+    box()                 the facts that L < a just if centre and half-width lie in (0, 2a), and
+                          that L ≤ a at the bend 0
+    range_of_a()          the fact that 0 < a ≤ r/2
+    harmonic_facts()      the facts that H ≥ 1 and κ > 0
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`for_every_offspring` derives an inequality of means from the same one for each single offspring.
+docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -20,6 +38,7 @@ from ..shared.symbols import GENES, TO_BEST, TO_CHILD, range_of_a, t
 from .box import SETTING, L, box, spacing
 
 WAIT = define("T_0", "the bound on the time to enter the box", 4 * H**2 / (p * (1 - p) * c) ** 2)
+# The hypothesis that (φ*, θ*) lies on the grid and ends the run.
 TARGET_IS_REACHABLE = all_of(BIASED_BINA.on_grid, L <= t).at(TO_BEST)
 
 _ON_FINE_GRID = (SETTING, a > 1, BIASED_BINA.on_grid)
@@ -28,6 +47,7 @@ _CHANCE_TO_LAND = {gene: gene.mean(lands(gene, 1, _LAST_BELOW_A)) for gene in GE
 _LEAST_CHANCE = (1 - p) * kappa * c
 
 
+# If a > 1, the offspring's gene lies strictly between 0 and a with a chance of at least (1 − p)κc.
 @lemma("The {0.name} lands in the box")
 def _lands_in_box(gene: Gene) -> Theorem:
     """If a > 1, at least a/2 whole numbers lie strictly between 0 and a. If the {0.name} is one of
@@ -40,6 +60,7 @@ def _lands_in_box(gene: Gene) -> Theorem:
     )
 
     values_below_a: dict[Term, Term | int] = {first: 1, last: _LAST_BELOW_A}
+    # One step can lead to `count` of the values first..last: all but the bend's present one.
     count = reachable_values(gene).at(values_below_a)
     enough_values = [
         times(kappa / r > 0, 2 * count >= a),
@@ -56,7 +77,7 @@ def _lands_in_box(gene: Gene) -> Theorem:
         chance >= _LEAST_CHANCE,
         staying_suffices,
         chance_to_stay(gene),
-        jump(gene).at(values_below_a),
+        jump(gene).at(values_below_a),  # the chance to land on one is at least 2κ · count/r
         *enough_values,
         product_is_below_both,
         harmonic_facts(),
@@ -64,6 +85,7 @@ def _lands_in_box(gene: Gene) -> Theorem:
     )
 
 
+# If a > 1, an iteration from outside the box enters it with a chance of at least 1/T₀.
 @lemma("Entering the box")
 def entry_is_likely() -> Theorem:
     """A step adds at most 2 to the arc's centre or half-width. So an offspring with both genes
@@ -76,7 +98,7 @@ def entry_is_likely() -> Theorem:
         outside,
         chance_to_enter >= _CHANCE_TO_LAND[angle] * _CHANCE_TO_LAND[bend],
         box().at(TO_CHILD),
-        spacing(bend, 0, bend.child),
+        spacing(bend, 0, bend.child),  # a bend θ > 0 has a half-width in (0, 2θ]
     )
     both_are_likely = [_CHANCE_TO_LAND[gene] >= _LEAST_CHANCE for gene in GENES]
     then = WAIT * chance_to_enter >= 1
@@ -93,6 +115,7 @@ def wait_is_positive() -> Theorem:
     return have(SETTING, WAIT > 0, by_algebra, harmonic_facts())
 
 
+# If a ≤ 1, the expected time of the whole run is at most T₀.
 @lemma("A grid that is too coarse for the box")
 def time_on_coarse_grid() -> Theorem:
     """If a ≤ 1, no grid point lies in the box, so every state with the bend 0 is a best one. The
@@ -107,18 +130,12 @@ def time_on_coarse_grid() -> Theorem:
     zero_is_likely = have(
         [*given, BIASED_BINA.on_grid, L > t],
         jump_beats_wait.then,
-        jump(bend).at({first: 0, last: 0}),
+        jump(bend).at({first: 0, last: 0}),  # the chance to land on 0 is at least 2κ/r
         jump_beats_wait,
         *box_is_empty,
         harmonic_facts(),
     )
-    return waiting_time(
-        BIASED_BINA,
-        given,
-        L <= t,
-        chance_of_zero,
-        WAIT,
-        zero_is_likely,
-        wait_is_positive(),
-        *box_is_empty,
-    )
+    target = L <= t
+    facts = [zero_is_likely, wait_is_positive(), *box_is_empty]
+    # If each iteration reaches the target with a chance of at least 1/T₀, the time is at most T₀.
+    return waiting_time(BIASED_BINA, given, target, chance_of_zero, WAIT, *facts)

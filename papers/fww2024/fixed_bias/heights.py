@@ -1,13 +1,26 @@
 """A fixed bias: how far mutation lowers a gene's height (its gain), and raises it (its harm).
 
-Lengths are in units of π/r. A gene's *position* is the centre or the half-width of the neuron's
-arc, and its *error* is the distance from there to the optimum a = cr. A run ends once both errors
-are at most t, and the *height* measures the excess over t. A step of a gene changes its position
-by λ (`slope`) to 2. The step ±ℓ has the chance κ/ℓ each. `gene.value` is the value in the parent,
-and `gene.child` that in the offspring. y is a limit up to which a gain or a harm R is counted.
+The genes are a neuron's angle and bend, in 0..r. A gene's *position* is the centre or the
+half-width of the neuron's arc, in units of π/r. Its *error* is the distance from there to the
+optimum a = cr, where c is the problem's share of the circle. A run ends once both errors are at
+most t, and the *height* measures the excess over t. y is a limit up to which a gain or a harm R is
+counted. λ (`slope`) is 1 − |b| for the bias b.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `term_by_term` compares sums. docs/reference/theory.md explains all steps.
+Mutation moves a gene around its cycle of values by ±ℓ (`length`), with the chance κ/ℓ each.
+`gene.value` is the value in the parent, and `gene.child` that in the offspring.
+
+    SETTING                r ≥ 1, 0 < c ≤ 1/2, |b| < 1, and a mutation rate in (0, 1)
+    gene.up, gene.down     the values after the steps +ℓ and −ℓ
+    is_near(gene, v)       the condition that the error at the value v is below a
+    over_steps(gene, x)    the sum of x/ℓ over all steps ±ℓ
+    mean_from_steps        turns a bound on that sum into κ times the bound on the mean of x
+    spacing(gene, u, v)    the fact that from u to v ≥ u, the position rises by λ to 2 per step
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `term_by_term` bounds a sum by comparing
+its k-th term with partial(k) − partial(k − 1). `unfold` splits off a sum's last term.
+docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -75,7 +88,11 @@ def _spacing_either_way(gene: Gene, value: Term, other_value: Term) -> list[Theo
 
 
 def _each_length_adds(fall: Term) -> list[Theorem]:
-    """Prove lower bounds on (3/λ) · fall/ℓ, in the four cases that the sum of the gains meets."""
+    """Prove lower bounds on (3/λ) · fall/ℓ, which is a term of the sum in `gain`.
+
+    The term is never negative. It is at least 3 if the fall reaches λℓ, or reaches a y ≥ ℓ. For
+    ℓ = 1, it is at least y if the fall reaches y.
+    """
     added = 3 / slope * (_amount / length)
     cases_and_bounds: list[tuple[Term, Term | int]] = [
         (_amount >= 0, 0),
@@ -89,13 +106,14 @@ def _each_length_adds(fall: Term) -> list[Theorem]:
     ]
 
 
+# The mean gain is at least κλy/3, for any y from 0 to the height, if some value has the height 0.
 @lemma("The gain of the {0.name}")
 def gain(gene: Gene) -> Theorem:
     """Step towards a value whose error is at most t. One step changes the height by at most 3, so
     the lengths with 3(ℓ − 1) < y do not pass that value. There are at least y/3 of them. Each has
     the chance κ/ℓ, and lowers the height by at least λℓ or to 0. Together they give κλy/3."""
     old = gene.value
-    best = TO_BEST[gene.value]
+    best = TO_BEST[gene.value]  # a variable for that value
     best_is_on_target = [_is_on_cycle(gene, best), error(gene, best) <= t]
     given = [SETTING, _is_on_cycle(gene, old), *best_is_on_target, y >= 0, y <= HEIGHT[gene]]
     fall = both_ways(gene, GAIN[gene])  # the gain of the step +ℓ plus that of the step −ℓ
@@ -136,6 +154,7 @@ def _rises_up_to(gene: Gene, end: Term | int) -> Term:
     return sum_over(gene.child, 1, end, least(HARM[gene], slope))
 
 
+# The harms of all the gene's values, each counted up to λ, add up to at most 2(y − height).
 @lemma("The rises of the {0.name}")
 def _rises_fit(gene: Gene) -> Theorem:
     """A value that does harm is at least λ higher than its neighbour towards a. So on each of the
@@ -144,6 +163,7 @@ def _rises_fit(gene: Gene) -> Theorem:
     new = gene.child
 
     def room_used_up_to(value: Term) -> Term:
+        """Return a term that rises, from value − 1 to value, by at least that value's min(R, λ)."""
         above = _height_of_excess(position(gene, value) - a - t)
         below = _height_of_excess(a - t - position(gene, value + 1))
         return clamp(above, height, y) - clamp(below, height, y)
@@ -158,7 +178,11 @@ def _rises_fit(gene: Gene) -> Theorem:
 
 
 def _step_costs_one_rise(gene: Gene, new: Term) -> Theorem:
-    """Prove that a step of the length ℓ to the value `new` has λR/ℓ ≤ 3 min(R, λ)."""
+    """Prove that a step of the length ℓ to the value `new` has λR/ℓ ≤ 3 min(R, λ).
+
+    R is the harm of that value. The minimum is written as the last term of `_rises_up_to`, so that
+    the steps telescope.
+    """
     old = gene.value
     given = [*_harm_hypotheses(gene), *_IS_LENGTH]
     rise = HARM[gene].at({gene.child: new})
@@ -186,6 +210,7 @@ def _step_costs_one_rise(gene: Gene, new: Term) -> Theorem:
     )
 
 
+# The mean harm is at most 12κ(y − height)/λ, if the error is below a and the height at most y.
 @lemma("The harm of the {0.name}")
 def harm(gene: Gene) -> Theorem:
     """A step of the length ℓ raises the height by at most 3ℓ, also if it goes around the cycle, as
@@ -193,7 +218,8 @@ def harm(gene: Gene) -> Theorem:
     most (3κ/λ) min(R, λ). Each of the two directions reaches a value at most once."""
     given = _harm_hypotheses(gene)
     all_harms = over_steps(gene, HARM[gene])
-    # Behind a name, this sum is a constant in the comparison, though its range may be 1, …, r too.
+    # `term_by_term` would pair this sum's terms with the steps if both ran over 1..r. A name hides
+    # the sum, so that it counts as a constant.
     all_rises = define("U", "all the rises together", _rises_up_to(gene, _LAST_VALUE[gene]))
     each_rise_counts_twice = term_by_term(
         given,
@@ -201,6 +227,7 @@ def harm(gene: Gene) -> Theorem:
         *(unfold(_rises_up_to(gene, end)) for end in (gene.value, -1, 0)),
         _step_costs_one_rise(gene, gene.up),
         _step_costs_one_rise(gene, gene.down),
+        # Charge each step with 3 min(R, λ) of the value that it reaches, around the cycle.
         partial=around(gene, lambda end: 3 * _rises_up_to(gene, end)),
     )
 

@@ -1,7 +1,12 @@
 """Section 2.2: why the paper leaves local mutation aside.
 
+The NA and BINA are (1+1) algorithms that fit a neuron to an arc of a circle: a half of it on Half,
+and a quarter on Quarter. The NA evolves the neuron's angle, and BINA also its bend. A *free* bias
+evolves too. Each gene is in 0..r, for the resolution r.
+
 Local mutation moves a gene by ±1. Harmonic mutation moves it by ±ℓ, with a chance proportional to
-1/ℓ. r is the resolution, and a `Setting` is BINA without bias on Quarter unless it says otherwise.
+1/ℓ. A `Setting` is harmonic BINA without bias on Quarter unless it says otherwise. `exact` solves
+its Markov chain for the expected time at each size. Sizes such as "8..64" double: 8, 16, 32, 64.
 """
 
 from dataclasses import replace
@@ -24,9 +29,9 @@ def local_na_slow(effort: Effort) -> Finding:
     """
     on_half = Setting(algorithm="na", problem="half")
     on_quarter = Setting(algorithm="na", problem="quarter", bias="free")
-    sizes = effort.pick("8..64", "8..128", "8..256")
-    finding = _check_local_is_slow(effort, on_half, "2^2..2^10", "Omega(r)")
-    return finding.backed_by(_check_local_is_slow(effort, on_quarter, sizes, "Omega(r)"))
+    sizes = effort.pick(quick="8..64", standard="8..128", deep="8..256")
+    finding = _check_local_is_slow(effort, on_half, sizes="2^2..2^10", bound="Omega(r)")
+    return finding.backed_by(_check_local_is_slow(effort, on_quarter, sizes, bound="Omega(r)"))
 
 
 @claim(
@@ -40,12 +45,16 @@ def local_bina_slow(effort: Effort) -> Finding:
     Read as: without bias it takes Ω(r²) on Quarter. Wherever the neuron's arc misses the problem's,
     the loss does not depend on the angle, which then walks at random. All times here are exact.
     """
-    sizes = effort.pick("8..256", "8..256", "8..512")
-    return _check_local_is_slow(effort, Setting(), sizes, "Omega(r^2)")
+    sizes = effort.pick(quick="8..256", standard="8..256", deep="8..512")
+    return _check_local_is_slow(effort, Setting(), sizes, bound="Omega(r^2)")
 
 
 def _check_local_is_slow(effort: Effort, setting: Setting, sizes: str, bound: str) -> Finding:
-    """Check that local steps meet this lower bound on the exact time, and harmonic steps do not."""
+    """Check that the exact time grows like this lower bound or faster with local steps.
+
+    The harmonic steps of `setting` are the control: unless the same check rejects the bound for
+    them, the finding is inconclusive.
+    """
     local = exact(replace(setting, operator="local"), sizes, bound=bound)
     harmonic = exact(setting, sizes, bound=bound)
     table = [

@@ -1,7 +1,13 @@
 """Sections 3 and 4: what the paper says of the (1+1) NA under the standard evaluation of fitness.
 
-The NA evolves a neuron without a bend. Each claim simulates it at growing resolutions r, and holds
-the mean times against an `Order`: a bound, and a smaller one that the same runs must contradict.
+The NA evolves a half-plane: its angle and, if that is *free*, its bias. Each gene is in 0..r, and
+takes harmonic steps, or steps of ±1 in the *local* NA. The problem Fraction_c labels the share c of
+a circle positive. Half is c = 1/2, and Quarter c = 1/4. The *standard evaluation* is the exact
+share of the circle that the half-plane gets right, and not that of a sample.
+
+Each claim simulates the NA at growing resolutions r. `order.check` holds the mean times against an
+`Order`: an upper bound, and one that is `too_small`, which the same runs must contradict. Sizes
+such as "2^4..2^14" double, and "2^8..2^32:4" takes every fourth doubling.
 """
 
 from neurodrift import Effort, Finding, Setting
@@ -28,7 +34,8 @@ def na_half_harmonic(effort: Effort, order: Order) -> Finding:
 def na_half_local(effort: Effort, order: Order) -> Finding:
     """The local NA without bias takes O(r) on Half."""
     setting = Setting(algorithm="na", problem="half", operator="local")
-    return order.check(effort, [setting], effort.pick("2^4..2^14", "2^4..2^14", "2^4..2^16"))
+    sizes = effort.pick(quick="2^4..2^14", standard="2^4..2^14", deep="2^4..2^16")
+    return order.check(effort, [setting], sizes)
 
 
 @order_claim("na-quarter", _LOG_CUBED, source=f"Section 3.1, {_EARLIER_PAPER}")
@@ -47,7 +54,8 @@ def na_fraction(effort: Effort, order: Order) -> Finding:
     settings = [
         Setting(algorithm="na", bias="free", problem=problem) for problem in _SMALL_FRACTIONS
     ]
-    return order.check(effort, settings, effort.pick("2^8..2^32:4", "2^8..2^32:4", SIZES_WITH_BIAS))
+    sizes = effort.pick(quick="2^8..2^32:4", standard="2^8..2^32:4", deep=SIZES_WITH_BIAS)
+    return order.check(effort, settings, sizes)
 
 
 @order_claim(

@@ -1,11 +1,15 @@
 """Lemma 3.1 and the remark after it: the chance that a harmonic step has a length in (a, b].
 
 r is the resolution and H the r-th harmonic number. A step has the length ℓ in 1..r with the chance
-1/(ℓH). The ends a and b of the range are `_low` and `_high` in the code.
+1/(ℓH). The ends a and b of the range are `_low` and `_high` in the code, and its *weight* is the
+sum of 1/ℓ over a < ℓ ≤ b. Each claim is proved, and `for_all` then checks it on exact chances.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`term_by_term` bounds a sum by comparing its k-th term with partial(k) − partial(k − 1).
+`known(title, *values)` is a textbook theorem at these values. `harmonic_facts()` says that H ≥ 1.
+docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
@@ -37,6 +41,7 @@ _LEMMA_3_1 = Statement(
 )
 
 
+# For 1 ≤ a < b, the weight is at least ln(b/a) − 1/a.
 @lemma("A stretch of the harmonic series")
 def _weight_of_a_stretch() -> Theorem:
     """Each term 1/ℓ is at least ln(ℓ + 1) − ln ℓ, and these telescope. Then ln(b + 1) ≥ ln b, and
@@ -45,7 +50,7 @@ def _weight_of_a_stretch() -> Theorem:
     sum_telescopes = term_by_term(
         given,
         _WEIGHT >= ln(_high + 1) - ln(_low + 1),
-        tangent(length, length + 1),
+        tangent(at=length, value=length + 1),  # ln(value) ≤ ln(at) + (value − at)/at
         partial=lambda k: ln(k + 1),
     )
     return have(
@@ -53,7 +58,7 @@ def _weight_of_a_stretch() -> Theorem:
         _WEIGHT >= _LOWER_BOUND,
         sum_telescopes,
         ln_is_monotone(_high, _high + 1),
-        tangent(_low, _low + 1),
+        tangent(at=_low, value=_low + 1),
         known("The logarithm of a product", _high / _low, _low),
         algebra(given, _high / _low > 0),
     )
@@ -68,7 +73,7 @@ def chance_of_a_stretch(effort: Effort) -> Finding:
     divided_by_h = times(1 / H > 0, _weight_of_a_stretch().then)
     proof = effort.prove(_weight_of_a_stretch(), divided_by_h, harmonic_facts())
 
-    size = effort.pick(24, 64, 200)
+    size = effort.pick(quick=24, standard=64, deep=200)
     chance_up_to = _cumulative_chances(size)
     harmonic_number = sympy.Rational(theory.harmonic_number(size))
 
@@ -105,7 +110,7 @@ def remark_on_lemma_3_1(effort: Effort) -> Finding:
     divided_by_h = algebra([r >= 1, H > 0, weight_is_large.then], _REMARK.then, H, _WEIGHT)
     proof = effort.prove(weight_is_large, divided_by_h, harmonic_facts())
 
-    sizes = effort.pick([2, 7, 32], [2, 7, 32, 64], [2, 7, 32, 64, 200])
+    sizes = effort.pick(quick=[2, 7, 32], standard=[2, 7, 32, 64], deep=[2, 7, 32, 64, 200])
     chance_up_to = {size: _cumulative_chances(size) for size in sizes}
 
     def chance_meets_bound(r: int, a: int, b: int) -> NamedComparison:
@@ -121,4 +126,4 @@ def remark_on_lemma_3_1(effort: Effort) -> Finding:
 
 def _cumulative_chances(size: int) -> list[Fraction]:
     """Return, for k = 0..size, the exact chance that a harmonic step has a length of at most k."""
-    return [Fraction(0), *accumulate(theory.step_law(1, size))]
+    return [Fraction(0), *accumulate(theory.step_law(exponent=1, r=size))]

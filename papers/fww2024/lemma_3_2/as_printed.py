@@ -1,8 +1,14 @@
 """Lemma 3.2 as printed, which fails where the neuron's arc misses the problem's.
 
-r is the resolution, c the problem's share of the circle, f the fitness, φ the angle gene and θ the
-bend gene. In units of π/r the angle's error is |2φ − cr| as printed, and Y if it is measured
-around the circle. `CASE_1` is the lemma's hypothesis: f > 0, and the bend is at most π/2.
+The neuron has two genes in 0..r, its angle φ and its bend θ. In units of π/r, its arc has the
+centre 2φ and the half-width θ. Both are optimal at cr, where c is the problem's share of the
+circle: 1/2 on Half, and 1/4 on Quarter. f is the fitness. The angle's error d_φ is |2φ − cr| as the
+paper prints it, and Y if it *wraps*, that is, if it is measured the shorter way round the circle.
+The bend's error d_θ is |θ − cr|.
+
+`ANY_STATE` is any grid point for c ≤ 1/2. `CASE_1` is the lemma's hypothesis: f > 0, and the bend
+is at most π/2. `variables_at(point)` gives r, c, φ and θ their values at a grid point, and `value`
+evaluates a term there.
 """
 
 import numpy as np
@@ -43,11 +49,11 @@ def printed_lemma_3_2(effort: Effort) -> Finding:
     an empty arc nor that the printed d_φ = |2πφ/r − cπ| is not measured around the circle.
     """
     sides = ("the fitness", "the lemma's value")
-    grid = Grid([HALF, QUARTER], [4, 8, 16])
-    finding = search_counterexample(_LEMMA_3_2, sides, variables_at, p=grid)
+    grid = Grid(shares=[HALF, QUARTER], sizes=[4, 8, 16])
+    finding = search_counterexample(_LEMMA_3_2, sides, variables_at, p=grid)  # tries each point p
 
     size = 64
-    categories = np.array([_classify(point) for point in Grid([QUARTER], [size])])
+    categories = np.array([_classify(point) for point in Grid(shares=[QUARTER], sizes=[size])])
     states = np.isfinite(categories).sum()
     failures = np.isin(categories, [_FAILS, _HOLDS_IF_WRAPPED]).sum()
     failures_if_wrapped = (categories == _FAILS).sum()
@@ -55,7 +61,7 @@ def printed_lemma_3_2(effort: Effort) -> Finding:
         "kind": "grid",
         "title": f"Where Lemma 3.2 holds as printed, on Quarter at r = {size}",
         "axes": ["angle", "bend"],
-        "cells": categories.reshape(size, size + 1).tolist(),
+        "cells": categories.reshape(size, size + 1).tolist(),  # r angles by r + 1 bends
         "categories": _CATEGORIES,
     }
     return finding.saying(
@@ -65,7 +71,7 @@ def printed_lemma_3_2(effort: Effort) -> Finding:
 
 
 def _classify(point: Point) -> float:
-    """Return the index of the state's category, or NaN if the lemma's hypothesis is not met."""
+    """Return the state's index in `_CATEGORIES`, or NaN if the lemma's hypothesis is not met."""
     case = variables_at(point)
     if not value(CASE_1, case):
         return np.nan

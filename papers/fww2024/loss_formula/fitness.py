@@ -1,11 +1,16 @@
 """The fitness f of a neuron without bias at any real angle and bend, and where it is greatest.
 
-Lengths are in units of π. The neuron calls positive the arc with the centre α (its angle) and the
-half-width β (its bend). The problem Fraction_c has the arc whose centre and half-width are both c.
-The (1+1) NA has no bend gene: its neuron is a half-plane, with β = 1/2.
+Lengths are in units of π, so the circle has the length 2. The neuron calls positive the arc with
+the centre α (its angle) and the half-width β (its bend). The problem Fraction_c labels positive the
+arc whose centre and half-width are both c. Quarter is the problem with c = 1/4. f is the share of
+the circle on which neuron and problem agree.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic.
-docs/reference/theory.md explains all steps.
+The algorithm BINA evolves α and β on a grid, with steps of 2/r and 1/r for a resolution r. The NA
+evolves no bend: its neuron is a half-plane, with β = 1/2. Each claim is proved for real neurons,
+and then checked on every point of some grids.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
@@ -24,10 +29,12 @@ OFFSET = define(
     "the angle's distance from the centre c of the problem's arc, around the circle",
     least(abs(alpha - c), 2 - abs(alpha - c)),
 )
+# `mismatch` takes the centre and the half-width of two arcs, and is half the length on which they
+# differ. Its circle has the length 2r, so r = 1 gives units of π.
 FITNESS = define(
     r"f(<\alpha>, <\beta>)",
     "the fitness on Fraction_c of a neuron without bias, whose arc has the half-width β",
-    1 - mismatch(alpha, beta, c, c).at({r: 1}),
+    1 - mismatch(centre=alpha, width=beta, other_centre=c, other_width=c).at({r: 1}),
 )
 _IS_ANGLE = (alpha >= 0) & (alpha <= 2)
 ANY_NEURON = _IS_ANGLE & (beta >= 0) & (beta <= 1)
@@ -41,10 +48,13 @@ TEST_NEURONS = {
 }
 
 
+# f = 1 − min(max(d, |β − c|), β + c, 2 − β − c), where d is `OFFSET`. The three terms are for arcs
+# that overlap, that are disjoint, and that together cover the circle.
 @lemma("The fitness without bias")
 def fitness_formula() -> Theorem:
     """At r = 1, lengths are in units of π."""
     loss = least(greatest(OFFSET, abs(beta - c)), beta + c, 2 - beta - c)
+    # The same formula is proved for any r, and any arc with a `centre` and a half-width `width`.
     formula = cite_loss_formula({r: Fraction(1), centre: alpha, width: beta})
     return have([c > 0, c < 1, ANY_NEURON], FITNESS == 1 - loss, formula)
 
@@ -67,11 +77,12 @@ def unique_optimum(effort: Effort) -> Finding:
         is_optimum = point.neuron.angle == point.neuron.bend == point.c
         return bool((point.fitness == 1) == is_optimum)
 
-    grid = Grid([HALF, QUARTER, THIRD], effort.pick([8, 12], [8, 12, 24], [8, 12, 24, 48]))
+    sizes = effort.pick(quick=[8, 12], standard=[8, 12, 24], deep=[8, 12, 24, 48])
+    grid = Grid(shares=[HALF, QUARTER, THIRD], sizes=sizes)
     proof = effort.prove(fitness_formula())
     finding = proof.backed_by(for_all(only_the_optimum_is_perfect, point=grid))
 
-    coarse_fitnesses = [point.fitness for point in Grid([QUARTER], [4])]
+    coarse_fitnesses = [point.fitness for point in Grid(shares=[QUARTER], sizes=[4])]
     best_points = coarse_fitnesses.count(max(coarse_fitnesses))
     return finding.saying(f"Quarter's grid at r = 4 lacks it, and has {best_points} best points.")
 
@@ -96,7 +107,8 @@ def na_needs_bias(effort: Effort) -> Finding:
     at_any_angle = fitness_formula().at({beta: HALF})
     at_best_angle = at_any_angle.at({alpha: c})
     shares = [share for share in PROBLEM_SHARES if share < HALF]
-    grid = Grid(shares, range(2, effort.pick(12, 33, 65)), NA_GENES)
+    sizes = range(2, effort.pick(quick=12, standard=33, deep=65))
+    grid = Grid(shares, sizes, free=NA_GENES)  # only the angle varies
     return effort.prove(at_any_angle, at_best_angle).backed_by(
         for_all(lambda point: (point.fitness, "<=", HALF + point.c), point=grid)
     )

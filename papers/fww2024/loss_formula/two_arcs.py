@@ -1,8 +1,14 @@
 """The loss of one neuron without bias, as the mismatch of its arc and the problem's.
 
-Lengths are in units of π/r, where r is the resolution, so the circle has the length 2r. The
-neuron's arc has the centre u and the half-width w. The problem Fraction_c has the arc whose centre
-and half-width are both a = cr. `mismatch` is half the length on which two arcs differ.
+Lengths are in units of π/r, where r is the resolution, so the circle has the length 2r. The neuron
+calls positive the arc with the centre u and the half-width w. For its genes, the angle φ and the
+bend θ, these are 2φ and θ. The problem Fraction_c labels positive the arc whose centre and
+half-width are both a = cr.
+
+`mismatch(u, w, a, a)` is half the length on which the two arcs differ. That is r times the *loss*,
+the share of the circle that the neuron gets wrong. The *errors* are |w − a| and the distance from u
+to a, the shorter way round the circle. A statement's `cases` are values on which it is also tested
+in numbers.
 """
 
 from fractions import Fraction
@@ -38,17 +44,25 @@ _LOSS_WITHOUT_BIAS = Statement(
 def loss_without_bias(effort: Effort) -> Finding:
     """Without bias, the loss is the least of three terms: the larger error if the neuron's arc and
     the problem's overlap, one term for disjoint arcs, and one for arcs that cover the circle."""
-    grid = Grid([HALF, QUARTER, THIRD, Fraction(4, 5)], range(1, effort.pick(7, 13, 25)))
+    sizes = range(1, effort.pick(quick=7, standard=13, deep=25))
+    grid = Grid(shares=[HALF, QUARTER, THIRD, Fraction(4, 5)], sizes=sizes)
+    # The formula is piecewise linear, so the solver needs only the fact that 0 < a < r.
     return effort.prove(range_of_a()).backed_by(for_all(_is_the_geometric_loss, point=grid))
 
 
 def _is_the_geometric_loss(point: Point) -> Comparison:
-    """Compare the loss that the proofs speak of with the one from the definition of fitness."""
+    """Return the equation that, at this grid point, the proofs' mismatch is r(1 − fitness).
+
+    The fitness comes from its geometric definition, which uses no closed form.
+    """
     angle_gene, bend_gene = point.genes
     case = {r: point.r, c: point.c, phi: angle_gene, theta: bend_gene}
     return theory.value(BINA.loss, case), "==", point.r * (1 - point.fitness)
 
 
 def cite_loss_formula(values: dict[Term, Term | Fraction]) -> Theorem:
-    """Return the formula for use in another proof, at these values of `centre`, `width`, r or c."""
+    """Return the loss formula as a fact for another proof, with these values for its variables.
+
+    The keys may be `centre`, `width`, r and c.
+    """
     return cite("loss-formula-without-bias", _LOSS_WITHOUT_BIAS).at(values)

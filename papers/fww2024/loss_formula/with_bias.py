@@ -1,12 +1,14 @@
 """The loss of one neuron with the bias b on Fraction_c.
 
-Lengths are in units of π. The neuron has the angle α and the bend β. It calls positive the arc
-with the centre α and the half-width W, which is `WIDTH`, the half-width w in radians, divided by
-π. The problem's arc has the centre and the half-width c, and `OFFSET` is the distance d between
-the two centres. So the formula for two arcs applies.
+The *loss* is the share of the unit circle that the neuron gets wrong. Lengths are in units of π, so
+the circle has the length 2. The neuron has the angle α and the bend β, and calls positive the arc
+with the centre α and the half-width W (`HALF_WIDTH`). In radians, the bend is θ = πβ and the
+half-width w = πW (`WIDTH`). The problem's arc has the centre and the half-width c, and `OFFSET` is
+the distance d between the two centres. So the formula for two arcs applies.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `times` multiplies
-two inequalities. docs/reference/theory.md explains all steps.
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `times` multiplies two inequalities. `argue` takes a step in prose on trust, and tests
+its statement on the `cases`. docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
@@ -44,6 +46,7 @@ LOSS_FORMULA = Statement(
 )
 
 
+# For |b| ≤ 1 and 0 ≤ β ≤ 1, W = w/π lies between 0 and 1.
 @lemma("The half-width in units of π")
 def _half_width_in_range() -> Theorem:
     """W is w/π at θ = πβ."""
@@ -53,7 +56,7 @@ def _half_width_in_range() -> Theorem:
     return have(
         [b >= -1, b <= 1, beta >= 0, beta <= 1],
         all_of(HALF_WIDTH == radians / pi, HALF_WIDTH >= 0, HALF_WIDTH <= 1),
-        arcsine_is_small().at({theta: pi * beta}),
+        arcsine_is_small().at({theta: pi * beta}),  # |arcsin(b sin θ)| ≤ min(θ, π − θ)
         *bend_in_radians,
         *divided_by_pi,
         positive_inverse(pi),
@@ -62,7 +65,7 @@ def _half_width_in_range() -> Theorem:
 
 
 def _loss_is_mismatch() -> Theorem:
-    """Argue in prose that the loss is the mismatch of the neuron's arc and the problem's."""
+    """Argue in prose that the loss is half the length on which the two arcs differ."""
     return argue(
         "From points to lengths",
         "But for two points, the neuron calls positive just the arc with the centre α and the "
@@ -70,10 +73,11 @@ def _loss_is_mismatch() -> Theorem:
         "length of this set over 2, the length of the circle.",
         Statement(
             given=LOSS_FORMULA.given,
+            # `mismatch` is that half-length for the arcs α ± W and c ± c, on a circle of length 2r.
             then=LOSS == mismatch(alpha, HALF_WIDTH, c, c).at({r: 1}),
             cases=LOSS_FORMULA.cases,
         ),
-        covers_one_arc(),
+        covers_one_arc(),  # a point is positive just if it is within w of the neuron's angle
         _half_width_in_range(),
     )
 
@@ -85,11 +89,12 @@ def loss_with_bias(effort: Effort) -> Finding:
 
     The formal statement has all of these in units of π.
     """
+    # The mismatch in closed form, as the least of the three terms.
     two_arcs = cite_loss_formula({r: Fraction(1), centre: alpha, width: HALF_WIDTH})
     proof = effort.prove(_loss_is_mismatch(), _half_width_in_range(), two_arcs)
 
-    sizes = effort.pick([3, 4], [3, 4, 7, 8], [3, 4, 7, 8, 12, 16])
-    grid = Grid([HALF, QUARTER, THIRD, Fraction(4, 5)], sizes, FREE_BIAS_GENES)
+    sizes = effort.pick(quick=[3, 4], standard=[3, 4, 7, 8], deep=[3, 4, 7, 8, 12, 16])
+    grid = Grid(shares=[HALF, QUARTER, THIRD, Fraction(4, 5)], sizes=sizes, free=FREE_BIAS_GENES)
     return proof.backed_by(
         for_all(_holds_on_grid, point=grid),
         for_all(_holds_off_grid, c=[QUARTER], bias=BIASES, bend=[THIRD, HALF, Fraction(5, 6)]),
@@ -97,12 +102,12 @@ def loss_with_bias(effort: Effort) -> Finding:
 
 
 def _holds_on_grid(point: Point) -> Comparison:
-    """Compare a grid point's loss, from the definition of fitness, with the formula."""
+    """Return the equation that a grid point's loss, by its definition, is the formula's value."""
     return 1 - point.fitness, "==", theory.closed_loss(point.c, point.neuron)
 
 
 def _holds_off_grid(c: Fraction, bias: Fraction, bend: Fraction) -> Comparison:
-    """Compare the loss of a neuron with the angle π/3 with the formula, at any bias and bend."""
-    neuron = Neuron(THIRD, bias, bend)
+    """Return the same equation for the neuron with the angle π/3 and any bias and bend."""
+    neuron = Neuron(angle=THIRD, bias=bias, bend=bend)
     loss = 1 - theory.fitness(theory.fraction_arcs(c), [neuron])
     return loss, "==", theory.closed_loss(c, neuron)

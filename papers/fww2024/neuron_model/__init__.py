@@ -3,7 +3,9 @@
 A V-neuron has an angle φ, a bias b and a bend θ. It calls positive a wedge with the half-angle θ
 around its normal, whose apex lies at the distance b from the origin. Inputs are points of the unit
 circle. For |b| ≤ 1 the wedge cuts one arc from the circle, of the half-width θ − arcsin(b sin θ).
-All else here follows from that arc.
+The problem Fraction_c labels one arc positive, whose share of the circle is c, and TwoQuarters two
+opposite quadrants. The algorithm BINA evolves a V-neuron, and the NA one whose bend is *straight*,
+θ = π/2, so that its wedge is a half-plane.
 
 1. `fraction`: the definition of the problem Fraction_c, as printed and corrected.
 2. `arc`: the lemmas on the wedge, and on the arc that it covers.

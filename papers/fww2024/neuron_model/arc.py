@@ -2,12 +2,18 @@
 
 The neuron has the unit normal n, the bias b and the bend θ. Its wedge has the apex P = bn and the
 half-angle θ around n. A point X has the coordinates u along n and v across n, counted from P. A
-point of the circle is given by its angle x from n. The arc has the half-width
+point of the circle is given by its angle x from n. For |b| ≤ 1, the arc has the half-width
 w = θ − arcsin(b sin θ). All angles are in radians.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. `times` multiplies two inequalities. `rewrite` replaces parts of a term by
+their equals. `known(title, *values)` is a textbook theorem at these values.
+docs/reference/theory.md explains all steps.
+
+`signs(x)` says where sin x and cos x are positive or 0, and `symmetries(x)` has identities such as
+sin(π − x) = sin x. `compare_sines(x, y)` says for which x in [−π, π] sin x ≥ sin y, given
+|y| ≤ π/2.
 """
 
 from fractions import Fraction
@@ -55,6 +61,7 @@ def for_either_sign(term: Term, part: Term) -> list[Theorem]:
     return [rewrite(term, {abs(part): signed}) for signed in (part, -part)]
 
 
+# A point is in the wedge just if u sin θ ≥ |v| cos θ, unless both v and sin θ are 0.
 @lemma("The wedge")
 def wedge() -> Theorem:
     """Let X − P make the angle γ in [0, π] with n. Then u sin θ − |v| cos θ is |X − P| sin(θ − γ),
@@ -79,6 +86,7 @@ def wedge() -> Theorem:
     )
 
 
+# The circle's point at x is positive just if sin(θ − |x|) ≥ b sin θ, for 0 < |x| < π.
 @lemma("A point of the circle")
 def on_the_circle() -> Theorem:
     """Put u = cos x − b and |v| = sin |x| in the wedge's inequality."""
@@ -94,6 +102,7 @@ def on_the_circle() -> Theorem:
     )
 
 
+# For |b| ≤ 1, |arcsin(b sin θ)| ≤ min(θ, π − θ), and its sine is b sin θ.
 @lemma("The arcsine is small")
 def arcsine_is_small() -> Theorem:
     """Its sine b sin θ is at most sin θ in size, so it is no larger than θ or π − θ."""
@@ -115,6 +124,7 @@ def arcsine_is_small() -> Theorem:
     )
 
 
+# For 0 < x < π, sin(θ − x) ≥ b sin θ just if x ≤ w, with equality just at x = w.
 @lemma("Where the edge meets the circle")
 def edge_meets_circle() -> Theorem:
     """Compare the sines of θ − x and of the arcsine. As the arcsine is small, only one of the
@@ -129,6 +139,7 @@ def edge_meets_circle() -> Theorem:
     )
 
 
+# For |b| ≤ 1 and 0 < |x| < π, the point at x is positive just if |x| ≤ w. And 0 ≤ w ≤ π.
 @lemma("A neuron covers one arc")
 def covers_one_arc() -> Theorem:
     """It is centred on n, and has the half-width w."""
@@ -142,16 +153,20 @@ def covers_one_arc() -> Theorem:
 
 
 def check_definition_of_covered() -> Finding:
-    """Check that the proofs and the fitness function call the same points positive."""
+    """Check on sample neurons and points that `COVERED` agrees with the fitness function.
+
+    The proofs use the first, and the fitness function uses `theory.is_positive`.
+    """
     covered = COVERED.at({x: pi * alpha, theta: pi * beta})  # α and β are in units of π
 
     def definitions_agree(bias: Fraction, bend: Fraction, position: Fraction) -> bool:
         in_proofs: bool = theory.value(covered, {b: bias, beta: bend, alpha: position})
-        return in_proofs == theory.is_positive(Neuron(Fraction(0), bias, bend), position)
+        neuron = Neuron(angle=Fraction(0), bias=bias, bend=bend)
+        return in_proofs == theory.is_positive(neuron, position)
 
     return for_all(
         definitions_agree,
-        bias=[Fraction(-4), *BIASES[::3]],
+        bias=[Fraction(-4), *BIASES[::3]],  # −4, −0.99, 0 and 0.99
         bend=[Fraction(k, 20) for k in (1, 7, 13, 19)],
         position=[Fraction(k, 7) for k in (-6, -3, 1, 4)],
     )

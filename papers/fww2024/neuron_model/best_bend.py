@@ -1,12 +1,20 @@
 """Sections 2.3 and 3.2: at every bias b in (−1, 1), one bend θ* fits Fraction_c perfectly.
 
-Angles are in radians. The neuron's normal points at the centre of the problem's arc, and x is the
-angle from there to a point of the circle. So the problem's arc is |x| ≤ cπ. The neuron with the
-bend θ calls positive (`COVERED`) the arc |x| ≤ w (`WIDTH`). The proof solves w = cπ for θ.
+A neuron calls positive a wedge with the half-angle θ, its *bend*, whose apex lies at the distance b
+from the centre of the unit circle. Fraction_c labels an arc positive whose share of the circle is
+c, and Half is c = 1/2. The neuron's normal points at the centre of that arc, and x is the angle
+from there to a point of the circle. So the problem's arc is |x| ≤ cπ. The neuron calls positive
+(`COVERED`) the arc |x| ≤ w, for w = θ − arcsin(b sin θ) (`WIDTH`), by the lemma `covers_one_arc`.
+The proof solves w = cπ for θ.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+Angles are in radians, but a `Neuron` and `theory.best_bend`, which computes θ* in numbers, have
+them in units of π. `IS_BEND` is 0 ≤ θ ≤ π, and `OFF_AXIS` is 0 < |x| < π.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. `times` multiplies two inequalities. `known(title, *values)` is a textbook
+theorem at these values. `signs(x)` says where sin x and cos x are positive or 0.
+docs/reference/theory.md explains all steps.
 """
 
 import math
@@ -52,6 +60,8 @@ def _sine_of_difference(other_angle: Term) -> Term:
     return sin(theta) * cos(other_angle) - cos(theta) * sin(other_angle)
 
 
+# The wedge's edge meets the circle at cπ, that is sin(θ − cπ) = b sin θ, just if θ = θ*. And
+# 0 < θ* < π.
 @lemma("The edge through the arc's end")
 def _edge_through_the_end() -> Theorem:
     """Divided by sin cπ, the equation says that cot θ = cot θ*, or sin(θ − θ*) = 0."""
@@ -79,21 +89,22 @@ def _edge_through_the_end() -> Theorem:
     )
 
 
+# For |b| ≤ 1, w = cπ just if θ = θ*. And 0 < θ* < π.
 @lemma("The bend that fits")
 def _bend_that_fits() -> Theorem:
     """The neuron's arc is as wide as the problem's just if its edge passes through the end."""
     return have(
         [c > 0, c < 1, b >= -1, b <= 1, IS_BEND],
         all_of((WIDTH == _END) == (theta == BEST_BEND), BEST_BEND > 0, BEST_BEND < pi),
-        edge_meets_circle().at({x: _END}),
+        edge_meets_circle().at({x: _END}),  # sin(θ − x) = b sin θ just if x = w
         _edge_through_the_end(),
         _end_in_range(),
     )
 
 
 def _best_bend_is_perfect(c: Fraction, bias: Fraction) -> Comparison:
-    """Compare with 1 the fitness on Fraction_c at the angle cπ and the best bend."""
-    neuron = Neuron(c, bias, theory.best_bend(c, bias))
+    """Return the equation that the neuron with the angle cπ and the bend θ* has the fitness 1."""
+    neuron = Neuron(angle=c, bias=bias, bend=theory.best_bend(c, bias))
     return theory.fitness(theory.fraction_arcs(c), [neuron]), "==", 1
 
 
@@ -130,7 +141,7 @@ def bend_optimum(effort: Effort) -> Finding:
         for_all(_best_bend_is_perfect, c=PROBLEM_SHARES, bias=BIASES),
         for_all(is_the_bend_of_the_proof, share=PROBLEM_SHARES, bias=BIASES),
     )
-    degrees = 180 * float(theory.best_bend(HALF, HALF))
+    degrees = 180 * float(theory.best_bend(c=HALF, bias=HALF))
     principal = math.degrees(math.atan(math.tan(math.radians(degrees))))
     return finding.saying(
         f"On Half at b = 1/2 it is {degrees:.2f}°, "

@@ -1,12 +1,21 @@
 """Section 3.2, Figure 5: with a bias b far below −1, one neuron nearly fits TwoQuarters.
 
-TwoQuarters labels the first and the third quadrant positive. The neuron's apex lies outside the
-circle, so a narrow wedge along the diagonal covers two opposite arcs. Angles are in radians, and x
-is the angle from the neuron's normal to a point of the circle. `COVERED` says that the neuron with
-the bend θ calls that point positive.
+TwoQuarters labels the first and the third quadrant of the unit circle positive. A neuron calls
+positive a wedge around its normal n, with the apex bn and the half-angle θ, its *bend*. Here the
+apex lies outside the circle, so a narrow wedge along the diagonal covers two opposite arcs. The
+*far bend* θ_b is the one that makes these arcs nearly the two quadrants.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+Angles are in radians, and x is the angle from n to a point of the circle. `COVERED` says that the
+neuron calls that point positive, and `OFF_AXIS` that 0 < |x| < π.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. `known(title, *values)` is a textbook theorem at these values.
+docs/reference/theory.md explains all steps.
+
+`signs(x)` says where sin x and cos x are positive or 0, and `symmetries(x)` has identities such as
+sin(π − x) = sin x. `compare_sines(x, y)` says for which x in [−π, π] sin x ≥ sin y, given
+|y| ≤ π/2.
 """
 
 import math
@@ -34,6 +43,7 @@ _FAR_BEND = define(
 )
 
 
+# For b ≤ −1, 0 < θ_b ≤ π/(2|b|), and b sin θ_b = sin(−π/4).
 @lemma("The far bend is small")
 def _far_bend_is_small() -> Theorem:
     """Its sine is at most 1/|b|, and Jordan's inequality bounds an angle by its sine."""
@@ -65,6 +75,7 @@ def _far_bend_is_small() -> Theorem:
     )
 
 
+# At the bend θ_b, the point at x is positive just if |x| ≤ π/4 + θ_b or |x| ≥ 3π/4 + θ_b.
 @lemma("A far neuron covers two arcs")
 def _covers_two_arcs() -> Theorem:
     """Its wedge enters the circle and leaves it again. Compare the sines of θ − |x| and −π/4."""
@@ -72,7 +83,7 @@ def _covers_two_arcs() -> Theorem:
     return have(
         [b <= -1, OFF_AXIS],
         COVERED.at({theta: _FAR_BEND}) == on_either_arc,
-        on_the_circle().at({theta: _FAR_BEND}),
+        on_the_circle().at({theta: _FAR_BEND}),  # positive just if sin(θ − |x|) ≥ b sin θ
         compare_sines(_FAR_BEND - abs(x), -pi / 4),
         _far_bend_is_small(),
         algebra([b <= -1, pi > 0], pi / (2 * -b) <= pi / 2),
@@ -80,7 +91,7 @@ def _covers_two_arcs() -> Theorem:
 
 
 def _is_just_beyond(end: Term) -> Term:
-    """Return the condition that |x| exceeds this end of a quadrant by at most the bend."""
+    """Return the condition that |x| exceeds this end of a quadrant by at most θ_b."""
     return (abs(x) >= end) & (abs(x) <= end + _FAR_BEND)
 
 
@@ -90,7 +101,7 @@ _IN_TWO_QUARTERS = define(
     (abs(x) <= pi / 4) | (abs(x) >= 3 * pi / 4),
 )
 _IS_WRONG = ~(COVERED.at({theta: _FAR_BEND}) == _IN_TWO_QUARTERS)
-_WRONG_SHARE = 4 * _FAR_BEND / (2 * pi)
+_WRONG_SHARE = 4 * _FAR_BEND / (2 * pi)  # of the circle: four arcs of the length θ_b
 _FAR_BIAS = Statement(
     given=[b <= -1, OFF_AXIS],
     then=all_of(
@@ -120,26 +131,27 @@ def two_quarters_far_bias(effort: Effort) -> Finding:
     proof = effort.prove(_covers_two_arcs(), _far_bend_is_small(), share_is_small, bounds_on_pi())
     finding = proof.backed_by(
         for_all(_loss_is_the_wrong_share, bias=[-2, -4, -100, -(10**6)]),
-        check_definition_of_covered(),
+        check_definition_of_covered(),  # against the fitness function
     )
 
     fits = [_optimise_bend(Fraction(eighths, 8)) for eighths in range(8)]
     best = max(fits, key=lambda fit: fit.fitness)
-    neuron = f"pi*{best.angle},{_BIAS_OF_FIGURE_5},{math.pi * best.bend}"
+    neuron = f"pi*{best.angle},{_BIAS_OF_FIGURE_5},{math.pi * best.bend}"  # angle, bias, bend
     picture = fitness(Setting(problem="two-quarters"), neuron=neuron).picture or {}
     sentence = f"At b = −4 a search of the bend at eight angles finds {best.fitness:.6f} at best."
     return finding.saying(sentence).with_picture({**picture, "title": "Figure 5, redone"})
 
 
-# The checks on numbers have their angles in units of π.
+# The checks on numbers have their angles in units of π. A problem is a list of arcs (start, end).
 _TWO_QUARTERS = [(Fraction(0), Fraction(1, 2)), (Fraction(1), Fraction(3, 2))]
 _BIAS_OF_FIGURE_5 = Fraction(-4)
 
 
 def _loss_is_the_wrong_share(bias: int) -> Comparison:
-    """Compare the neuron's loss, from the definition of fitness, with the share in the proof."""
+    """Return the equation that the loss at the angle π/4 and the bend θ_b is `_WRONG_SHARE`."""
     bend = sympy.asin(1 / (sympy.sqrt(2) * -bias)) / sympy.pi
-    loss = 1 - theory.fitness(_TWO_QUARTERS, [Neuron(QUARTER, Fraction(bias), bend)])
+    neuron = Neuron(angle=QUARTER, bias=Fraction(bias), bend=bend)
+    loss = 1 - theory.fitness(_TWO_QUARTERS, [neuron])
     return loss, "==", theory.value(_WRONG_SHARE, {b: bias})
 
 
@@ -152,7 +164,7 @@ class _Fit(NamedTuple):
 
 
 def _optimise_bend(angle: Fraction) -> _Fit:
-    """Search numerically for the bend that is best at this angle."""
+    """Return the best fit that a numerical search of the bend finds at this angle."""
 
     def negative_fitness(bend: float) -> float:
         neuron = Neuron(angle, _BIAS_OF_FIGURE_5, Fraction(bend))

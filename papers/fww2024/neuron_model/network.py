@@ -1,13 +1,19 @@
 """Sections 2.1 and 2.2: the V-neuron as a ReLU network, and with a straight bend as a perceptron.
 
-The neuron has the angle φ, the unit normal n, the bias b and the bend θ, with angles in radians.
-It calls positive a wedge with the apex P = bn and the half-angle θ around n. A point X = (x₁, x₂)
-has the coordinates u along n and v across n, counted from P. Each edge of the wedge bounds a
-half-plane, in which h₁ or h₂ is positive.
+The neuron has the angle φ, the unit normal n, the bias b and the bend θ in [0, π] (`IS_BEND`). It
+calls positive (`IN_WEDGE`) a wedge with the apex P = bn and the half-angle θ around n. A point
+X = (x₁, x₂) has the coordinates u along n and v across n, counted from P. Each edge of the wedge
+bounds a half-plane, in which h₁ or h₂ is positive. The *straight* bend π/2 makes the wedge itself a
+half-plane, which is the perceptron that the algorithm NA evolves.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+Angles are in radians, but in units of π for `theory.is_positive`, the test that the fitness
+function applies to a point of the circle.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. `times` multiplies two inequalities. `rewrite` replaces parts of a term by
+their equals. `known(title, *values)` is a textbook theorem at these values. `signs(x)` says where
+sin x and cos x are positive or 0. docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
@@ -53,12 +59,14 @@ _EXTREME = define(
 )
 
 
+# The network's output is z = max(m, 0).
 @lemma("What the network computes")
 def _network_is_extreme() -> Theorem:
     """As g = |g₁ − g₂|, the minimum of g₁ and g₂ is (g₁ + g₂ − g)/2. With +g it is the maximum."""
     return have([], _OUTPUT == _relu(_EXTREME))
 
 
+# Where h₁ and h₂ are not 0, m > 0 just if the point is in the wedge.
 @lemma("The wedge from two half-planes")
 def _extreme_is_wedge() -> Theorem:
     """The cosine changes its sign at θ = π/2, so m is u sin θ − |v| cos θ on both sides."""
@@ -71,8 +79,8 @@ def _extreme_is_wedge() -> Theorem:
     return have(
         [IS_BEND, _H_1 != 0, _H_2 != 0],
         (_EXTREME > 0) == IN_WEDGE,
-        wedge(),
-        *for_either_sign(abs(v) * cosine, v),
+        wedge(),  # a point is in the wedge just if u sin θ ≥ |v| cos θ
+        *for_either_sign(abs(v) * cosine, v),  # |v| cos θ is ±v cos θ, by the sign of v
         *signs_of_product,
         rewrite(u * sin(theta), {sin(theta): 0}),
         signs(theta),
@@ -95,7 +103,9 @@ def relu_network(effort: Effort) -> Finding:
     """
 
     def network_agrees(angle: Fraction, bias: Fraction, bend: Fraction, x: Fraction) -> bool:
-        output = _run_network(np.pi * x, np.pi * angle, np.pi * bend, float(bias))
+        output = _run_network(
+            position=np.pi * x, angle=np.pi * angle, bend=np.pi * bend, bias=float(bias)
+        )
         is_positive = bool(output > 1e-12)  # a smaller output is a rounded 0
         return is_positive == theory.is_positive(Neuron(angle, bias, bend), x)
 
@@ -107,12 +117,13 @@ def relu_network(effort: Effort) -> Finding:
 
 
 def _run_network(position: float, angle: float, bend: float, bias: float) -> float:
-    """Return the output of Figure 1's network at the point of the circle with this position."""
+    """Return the output z of Figure 1's network at the circle's point with the angle `position`."""
     edge_normals = np.stack(
         [_unit_vector(angle + side * (np.pi / 2 - bend)) for side in (1, -1)], axis=1
     )
     from_apex = _unit_vector(position) - bias * _unit_vector(angle)
-    first_layer = np.maximum(from_apex @ edge_normals, 0)
+    first_layer = np.maximum(from_apex @ edge_normals, 0)  # g₁ and g₂
+    # Its three units take g₁ + g₂, g₁ − g₂ and g₂ − g₁.
     second_layer = np.maximum(first_layer @ np.array([[1, 1, -1], [1, -1, 1]]), 0)
     sign = -1 if bend <= np.pi / 2 else 1  # the minimum of the half-planes, or their maximum
     return float(max(second_layer @ np.array([1, sign, sign]) / 2, 0))
@@ -132,6 +143,7 @@ _ACROSS = define("v_X", "v for this point", _FROM_APEX_2 * cos(phi) - _FROM_APEX
 _PROJECTION = x_1 * cos(phi) + x_2 * sin(phi)  # of X onto n, which a perceptron compares with b
 
 
+# At θ = π/2, a point is in the wedge just if u ≥ 0.
 @lemma("A straight wedge")
 def _straight_wedge() -> Theorem:
     """The cosine of π/2 is 0."""
@@ -140,6 +152,7 @@ def _straight_wedge() -> Theorem:
     return have([], is_half_plane, right_side_vanishes, signs(pi / 2), bounds_on_pi())
 
 
+# The coordinate u of the point X is X·n − b.
 @lemma("Along the normal")
 def _along_the_normal() -> Theorem:
     """The normal has the length 1."""

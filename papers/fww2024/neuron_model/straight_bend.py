@@ -1,8 +1,9 @@
 """Section 2.3: limited to straight bends, BINA has the same optima as the (1+1) NA.
 
 The NA evolves a half-plane, by its angle and its bias. BINA also evolves a bend θ, which turns the
-half-plane into a wedge. At the resolution r, the bend gene r/2 gives θ = π/2, a straight boundary.
-c is the share of the circle that the problem Fraction_c labels positive.
+half-plane into a wedge. Each gene is in 0..r, for the resolution r, and the bend gene r/2 gives
+θ = π/2, a straight boundary. The problem Fraction_c labels the share c of the unit circle positive,
+and the *loss* is the share that a neuron gets wrong.
 """
 
 from fractions import Fraction
@@ -32,22 +33,31 @@ def straight_bend_preference(effort: Effort) -> Finding:
     the definition of fitness, and the NA's are the states in which its runs end. The tables show
     what the limit costs: on a grid, a bent boundary can fit better than any straight one.
     """
-    sizes = range(2, effort.pick(8, 12, 32) + 1, 2)
+    sizes = range(2, effort.pick(quick=8, standard=12, deep=32) + 1, 2)
     finding = for_all(_optima_agree, c=[HALF, QUARTER, THIRD], r=sizes)
     for share in (HALF, QUARTER):
         title = f"The Pareto front on {theory.problem_name(share)} at r = 32"
-        finding = finding.with_table(title, _pareto_front(share, 32))
+        finding = finding.with_table(title, _pareto_front(share, r=32))
     return finding
 
 
 def _optima_agree(c: Fraction, r: int) -> NamedComparison:
-    """Compare BINA's best straight neurons with the NA's optima, as lists of (angle, bias)."""
-    points = [Point(c, r, (*genes, r // 2), FREE_BIAS_GENES) for genes in np.ndindex(r, r + 1)]
+    """Return the equation that BINA's best straight neurons are the NA's optima.
+
+    Each side is a list of the genes (angle, bias), and follows the name that a failure gives it.
+    """
+    straight = r // 2
+    points = [
+        Point(c, r, genes=(angle, bias, straight), free=FREE_BIAS_GENES)
+        for angle, bias in np.ndindex(r, r + 1)
+    ]
+    # Fitnesses can be irrational, and `theory.compare` gives the sign of their difference.
     best_fitness = max((point.fitness for point in points), key=cmp_to_key(theory.compare))
     bina_optima = [
         point.genes[:2] for point in points if theory.compare(point.fitness, best_fitness) == 0
     ]
 
+    # `times` has the expected time from each state, so it is 0 just at the optima.
     (row,) = exact(Setting(algorithm="na", bias="free", problem=theory.problem_name(c)), r).rows
     na_optima = [tuple(genes) for genes in np.argwhere(row.times == 0).tolist()]
     return "BINA's set of optima", bina_optima, "==", "the NA's", na_optima
@@ -60,10 +70,12 @@ def _pareto_front(c: Fraction, r: int) -> list[TableRow]:
     the grid must hold.
     """
     bias, bend = np.meshgrid(np.linspace(-1, 1, r + 1), np.linspace(0, np.pi, r + 1))
-    half_width = (bend - np.arcsin(bias * np.sin(bend))) / np.pi
+    half_width = (bend - np.arcsin(bias * np.sin(bend))) / np.pi  # of the neuron's arc
     angle_error = 0
-    losses = theory.arc_loss(float(c), angle_error, half_width, _array_minimum, _array_maximum)
-    loss_by_bend = r * losses.min(axis=1)
+    losses = theory.arc_loss(
+        float(c), angle_error, half_width, least=_array_minimum, greatest=_array_maximum
+    )
+    loss_by_bend = r * losses.min(axis=1)  # at the best bias for each bend
 
     straight = r // 2
     front: list[TableRow] = []

@@ -1,8 +1,12 @@
 """Theorem 3.3, with explicit constants and for every resolution r.
 
-c is the problem's share of the circle, p the mutation rate and H the r-th harmonic number. L is r
-times the loss. The time runs from any bend θ until L is as small as at the bend θ*, which may be
-any bend of the grid, such as the best one.
+`FIXED_ANGLE` is the (1+1) algorithm BINA with the neuron's angle held at its optimum, so that only
+the bend θ in 0..r evolves. c is the problem's share of the circle, p the mutation rate and H the
+r-th harmonic number. `HYPOTHESES` are r ≥ 1, 0 < c < 1 and 0 < p ≤ 1. L is r times the loss.
+
+`FIXED_ANGLE.time(target)` is the expected time from the bend θ until the target holds. The
+theorem's target is an L as small as at the bend θ*, which may be any bend of the grid, such as the
+best one. A statement's `cases` are values on which it is also tested in numbers.
 """
 
 from functools import partial
@@ -38,19 +42,22 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     The bound holds from every start, for every c and rate, and whether or not the grid holds the
     optimum. The constants and the proof are ours, along the lines that the paper indicates.
     """
+    # L is the bend's error X = |θ − cr|, and the bound holds for each target L ≤ t that some bend
+    # attains.
     proof = effort.prove(loss_is_error().at({theta: best_theta}), time_bound().at({t: _BEST_LOSS}))
 
+    # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
     setting = Setting(angle="optimal")
     bound = _THEOREM_3_3.then
-    sizes = effort.pick([7, 64, 1000], [7, 64, 2**12], [7, 64, 2**14])
+    sizes = effort.pick(quick=[7, 64, 1000], standard=[7, 64, 2**12], deep=[7, 64, 2**14])
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
-    # The potential Z is how far the bend's error X is above the least that the grid allows.
+    # The potential Z is how far X is above the least that the grid allows. 1/(6H) is p/(2H).
     exact_drift = effort.drift(setting, sizes, "X - r best_loss", at_least="Z/(6H)")
     return proof.backed_by(
         check_against_exact_times(
             bound, QUARTER_AT_PRINTED_RATE, partial(worst_time, setting), sizes
         ),
         check_against_runs(effort, bound, QUARTER_AT_PRINTED_RATE, simulation),
-        effort.judge(simulation, control="log r"),
+        effort.judge(simulation, control="log r"),  # the runs must contradict O(log r)
         effort.judge(exact_drift),
     )

@@ -1,12 +1,20 @@
 """The proof of Theorem 3.3: with the optimal angle, the bend's height has multiplicative drift.
 
-Lengths are in units of π/r. The bend θ is optimal at a = cr, and X = |θ − a| is its error. L is r
-times the loss, and a run ends once L ≤ t. Some bend θ* must reach that target. The bends that do
-form the *window* A..B, and the bend's *height* is its distance to the window. p is the mutation
-rate, H the r-th harmonic number, and κ = p/(2H) the chance of the step +1.
+`FIXED_ANGLE` is the (1+1) algorithm BINA with the neuron's angle held at its optimum, so that only
+the bend θ in 0..r evolves. The bend is optimal at a = cr, where c is the problem's share of the
+circle, and X = |θ − a| is its error. L is r times the loss, and a run ends once L ≤ t. Some bend θ*
+must reach that target. The whole numbers within t of a form the *window* A..B (`IS_WINDOW`), and
+the bend's *height* is its distance to the window.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+The bend's *gain* is how far its height falls in the offspring, counted up to y. p is the mutation
+rate, H the r-th harmonic number, and κ = p/(2H) the chance of the step +1. `bend.mean(x)` is the
+mean of x over a mutation, whose result is `bend.child`. `FIXED_ANGLE.next(x)` is the mean after
+selection too.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `for_every_offspring` derives an inequality
+of means from the same one for each single offspring. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -28,13 +36,16 @@ _GIVEN = all_of(*HYPOTHESES, _TARGET_IS_REACHABLE, IS_WINDOW)
 _IN_ANY_STATE = [_GIVEN, FIXED_ANGLE.on_grid]
 
 
+# L = X at every bend.
 @lemma("The loss at the optimal angle")
 def loss_is_error() -> Theorem:
     """The two arcs have the same centre, so they differ by the bend's error at each end."""
+    # The neuron's arc is a ± θ and the problem's a ± a, so L = min(X, θ + a, 2r − θ − a).
     formula = cite_loss_formula({centre: a, width: theta})
     return have([r >= 1, c > 0, c < 1, FIXED_ANGLE.on_grid], L == X, formula, range_of_a())
 
 
+# The height has a drift of at least κ times itself.
 @lemma("The drift of the height")
 def _drift_of_height() -> Theorem:
     """The height grows with the error. So an offspring with a lower height is accepted, and one
@@ -44,18 +55,18 @@ def _drift_of_height() -> Theorem:
     drift_is_the_gain = for_every_offspring(
         FIXED_ANGLE, _IN_ANY_STATE, _DRIFT >= mean_gain, *losses_are_errors
     )
-    gain_is_large = gain(bend).at({y: _HEIGHT})
+    gain_is_large = gain(bend).at({y: _HEIGHT})  # the mean gain is at least κ · height
     return have(
         _IN_ANY_STATE,
         _DRIFT >= kappa * _HEIGHT,
         drift_is_the_gain,
         gain_is_large,
-        in_window(best_theta),
+        in_window(best_theta),  # θ* is within t of a just if A ≤ θ* ≤ B
     )
 
 
 def time_bound() -> Theorem:
-    """Prove that the time to L ≤ t is at most 2H(1 + ln r)/p, for any t that some bend attains."""
+    """Prove that the expected time to L ≤ t is at most 2H(1 + ln r)/p, if some bend has L ≤ t."""
     scale = 2 * H / p
     drift_is_multiplicative = algebra(
         [H > 0, p > 0, _drift_of_height().then], scale * _DRIFT >= _HEIGHT, H, _HEIGHT
@@ -71,14 +82,14 @@ def time_bound() -> Theorem:
     for_any_window = multiplicative_drift(
         FIXED_ANGLE,
         _GIVEN,
-        L <= t,
-        _HEIGHT,
+        L <= t,  # the target
+        _HEIGHT,  # the potential, followed by the facts that the drift theorem needs
         _drift_of_height(),
         drift_is_multiplicative,
         height_in_range,
         scale_is_positive,
-        harmonic_facts(),
-        scale=scale,
-        largest=r,
+        harmonic_facts(),  # H ≥ 1
+        scale=scale,  # the inverse of the relative drift
+        largest=r,  # of the potential's values
     )
-    return for_any_window.at(ENDS_OF_WINDOW)
+    return for_any_window.at(ENDS_OF_WINDOW)  # A = ⌈a − t⌉ and B = ⌊a + t⌋

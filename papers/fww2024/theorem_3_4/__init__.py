@@ -1,8 +1,11 @@
 """Theorem 3.4: BINA without bias takes O(log² r) on Fraction_c.
 
-The theorem holds, but the printed proof has gaps. Ours keeps its two phases. Let X and Y be the
-errors of the bend and of the angle. The states with a fitness above 1 − c form a *box* around the
-optimum, in which the loss is max(X, Y).
+BINA is a (1+1) algorithm that evolves a neuron's angle and bend on a grid of the resolution r. The
+problem Fraction_c asks it to call an arc positive whose share of the circle is c.
+
+The theorem holds, but the proof printed in the paper has gaps. Ours keeps its two phases. Let X and
+Y be the errors of the bend and of the angle. The states with a fitness above 1 − c form a *box*
+around the optimum, in which r times the loss is max(X, Y).
 
 - First phase: from any state, both genes jump into the box at once with a chance of Ω(1/log² r).
 - Second phase: in the box, the smaller error can rise for free. So the paper's potential 2X + Y

@@ -1,16 +1,30 @@
 """The proof behind `drift --prove`: the drift of a user's piecewise-linear potential, for every r.
 
-The potential is a formula in the errors X of the bend and Y of the angle. The proof covers the
-*box*, the states whose scaled loss L = r(1 − f) is below a = cr. There a gene's *height* is its
-error, and its *gain* and its *harm* are how far that falls and rises in the offspring. p is the
-mutation rate, H the r-th harmonic number, and κ = p/(2H).
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ. The potential is a formula
+in the errors X = |θ − a| and Y = |2φ − a|, where a = cr for the resolution r and the problem's
+share c of the circle. The proof covers the *box*, the states with L < a, where L is r times the
+loss. There L = max(X, Y). A gene mutates with the chance p, so that it takes the step +1 with the
+chance κ = p/(2H), where H is the r-th harmonic number.
 
-There are two cases, by which gene is higher. In each, a linear program guesses the *slopes*: how
-much the potential gains and loses with each step of a height. The kernel checks the guess, and
-weighs the slopes with the mean gains and harms from the proof of Theorem 3.4.
+The lemmas of Theorem 3.4 speak of a gene's *height*, its distance to the target. Here the target is
+the optimum (`AT_THE_OPTIMUM`), so the heights are the errors. m (`top`) is the larger height. There
+are two cases, by which gene is higher. In each, a linear program guesses the *slopes*: how much the
+potential falls or rises with each step of a height. The proof checks the guess, and weighs the
+slopes with the mean changes of the heights.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+    gain_alone(gene, limit)   the height's fall, up to `limit`, if the other gene stays, else 0
+    HARM[gene]                the height's rise, if it stays at most y and the error below a
+    gene.mean(x)              the mean of x over the mutation of this gene
+    BINA.next(x)              the mean of x after one iteration, selection included
+    x.at(TO_CHILD)            x for the offspring, as is `BINA.of_child(x)`
+    box_hypotheses(rate)      c ≤ 1/2, p = rate, the grid holds the optimal angle a/2, and L < a
+    box()                     the fact that L < a just if X, Y < a, and then L = max(X, Y)
+    harmonic_facts()          the facts that H ≥ 1 and κ > 0
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `for_every_offspring` derives an inequality
+of means from the same one for each single offspring. docs/reference/theory.md explains all steps.
 """
 
 from collections.abc import Callable
@@ -108,6 +122,7 @@ def drift_claim(
     given = [*box_hypotheses(rate), L > 0]
     if region:
         given.append(region(X, Y))
+    # The statement shows the name Z wherever the bound spells out the potential.
     bound_in_z = bound(X, Y).at({goal.potential_until_target(X, Y): z})
     statement = Statement(
         given=given, then=z - BINA.next(z) >= bound_in_z / H, cases=_test_cases(goal)
@@ -137,22 +152,27 @@ def _everywhere(bend_error: Term, angle_error: Term) -> Term:
 
 
 def _test_cases(goal: _Goal) -> Case:
-    """Return the values on which the statement is tested.
+    """Return the values of r, c, p, φ and θ on which the statement is also tested in numbers.
 
-    They are all states of small grids, or else one state of a region that only larger grids reach.
+    If the region meets the box of a small grid, these are all states at r = 4 and 8. Otherwise they
+    are one state of the region, on a grid that is just large enough.
     """
     bend_error, angle_error = _smallest_errors_in(goal.region)
     larger_error = max(bend_error, angle_error)
     parameters = {c: [QUARTER, HALF], p: [goal.rate], best_angle: [a / 2]}
-    if larger_error < 4:  # the box on Half at r = 8 has such errors
+    if larger_error < 4:  # at c = 1/2 and r = 8, the box holds the errors below a = 4
         return {r: [4, 8], **parameters, **EVERY_STATE}
-    size = 4 * (larger_error // 2 + 1)  # the box on Half then reaches just beyond the larger error
+    # At c = 1/2, this makes a = r/2 the least even number above the larger error.
+    size = 4 * (larger_error // 2 + 1)
     state = {phi: [best_angle + angle_error // 2], theta: [a + bend_error]}
     return {r: [size], **parameters, **state}
 
 
 def _smallest_errors_in(region: Formula) -> tuple[int, int]:
-    """Return X and Y of a state of the region close to the optimum, or (0, 0) if none is found."""
+    """Return X and Y of the region's state that is closest to the optimum without being it.
+
+    Only errors below 100 are tried. If the region has none of them, the result is (0, 0).
+    """
     is_in_region = region(_high, _low)
     errors = product(range(100), range(0, 100, 2))  # a step of the angle changes Y by 2
     _optimum, *candidates = sorted(errors, key=max)
@@ -170,7 +190,7 @@ def _evaluate(formula: Formula, higher: Gene, high: Term, low: Term) -> Term:
 
 
 def _case_hypotheses(goal: _Goal, higher: Gene) -> Term:
-    """Return the hypothesis that the state is in the region, and no height is or rises above h."""
+    """Return the hypothesis that the state is in the region, 1 ≤ h, and k, h', k' lie in 0..h."""
     ranges = [(height >= 0) & (height <= _high) for height in (_low, _new_high, _new_low)]
     return all_of(_high >= 1, *ranges, _evaluate(goal.region, higher, _high, _low))
 
@@ -178,7 +198,12 @@ def _case_hypotheses(goal: _Goal, higher: Gene) -> Term:
 def _demands_on_slopes(
     potential: Formula, higher: Gene, slopes: _Slopes, rate: Fraction, bound: Term
 ) -> list[Term]:
-    """Return what the slopes must meet: to bound the potential's changes, and to give `bound`."""
+    """Return the four inequalities that the slopes must meet.
+
+    The first three bound the potential's fall from below: if the higher gene alone falls, if the
+    lower gene alone falls, and for any move. The last says that H times the resulting drift is at
+    least `bound`.
+    """
     before = _evaluate(potential, higher, _high, _low)
 
     def fall_to(high: Term, low: Term) -> Term:
@@ -192,6 +217,8 @@ def _demands_on_slopes(
     harm_is_bounded = fall_to(_new_high, _new_low) >= -slopes.harm * greatest(_new_low - _low, 0)
 
     gains = slopes.high * _high + slopes.closing * gap + slopes.low * _low
+    # κH is p/2. A gene falls alone by (1 − p)κ times its room on average, and the lower gene rises
+    # by at most 4κ times the gap.
     gains_pay = rate / 2 * ((1 - rate) * gains - 4 * slopes.harm * gap) >= bound
     return [high_gains, low_gains, harm_is_bounded, gains_pay]
 
@@ -202,12 +229,14 @@ def _guess_slopes(goal: _Goal, higher: Gene) -> _Guess | None:
     unknowns = [real(name) for name in ("high", "closing", "low", "harm")]
     bound = share * _evaluate(goal.bound, higher, _high, _low)
     demands = _demands_on_slopes(goal.potential, higher, _Slopes(*unknowns), goal.rate, bound)
+    # `guess` finds values ≥ 0 that meet the demands, with the largest share up to 1.
     solution = guess([share, *unknowns], _case_hypotheses(goal, higher), demands)
     if not solution:
         return None
     return _Guess(solution[share], _Slopes(*(solution[slope] for slope in unknowns)))
 
 
+# The guessed slopes meet all four demands, wherever this gene is the higher one.
 @lemma("The slopes, where the {1.name} is higher")
 def _slopes_fit(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     """Each step down of the higher gene gains {2.high}, and {2.closing} more while it closes the
@@ -225,14 +254,19 @@ def _acceptance() -> Theorem:
     for_each_gene = []
     for gene in GENES:
         falls_alone = [new_height(gene) < HEIGHT[gene], stays(OTHER_GENE[gene]) == 1]
-        stays_in_box = is_near(gene, gene.child) & (new_height(gene) <= top)
+        error_is_below_a = is_near(gene, gene.child)
+        stays_in_box = error_is_below_a & (new_height(gene) <= top)
         for_each_gene.append(implies(falls_alone, IS_ACCEPTED) & implies(IS_ACCEPTED, stays_in_box))
     given = [IN_BOX, BINA.of_child(BINA.on_grid)]
     return have(given, all_of(*for_each_gene), box(), box().at(TO_CHILD), *height_follows_error())
 
 
 def _bound_means(goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]) -> list[Theorem]:
-    """Prove that the drift is at least the mean gains less the mean harm, and bound those means."""
+    """Return the facts that bound the drift where this gene is higher.
+
+    The first says that the drift is at least the mean gains less the mean harm, each times its
+    slope. The others bound these means.
+    """
     lower = OTHER_GENE[higher]
     high = HEIGHT[higher]
     low = HEIGHT[lower]
@@ -261,11 +295,12 @@ def _bound_means(goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]) 
     gains_less_harm = z - BINA.next(z) >= mean_gains - slopes.harm * lower.mean(rise)
     return [
         for_every_offspring(BINA, given, gains_less_harm, one_offspring),
-        *(gain_is_large(way.gene, way.limit) for way in ways_to_gain),
-        harm_is_small(lower),
+        *(gain_is_large(way.gene, way.limit) for way in ways_to_gain),  # mean ≥ (1 − p)κ · limit
+        harm_is_small(lower),  # mean ≤ 4κ times the gap between the heights
     ]
 
 
+# Where this gene is higher, the potential, written in the heights, has a drift of at least bound/H.
 @lemma("The drift, where the {1.name} is higher")
 def _drift_of_case(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     """Count the gain of each gene that moves alone, and the harm of the lower gene in any accepted
@@ -315,6 +350,6 @@ def _from_heights_to_errors(goal: _Goal, z: Term, drifts: list[Theorem]) -> list
         means_agree,
         bounds_agree,
         box(),
-        range_of_a(),
+        range_of_a(),  # 0 < a ≤ r/2
         *drifts_to_optimum,
     ]

@@ -1,13 +1,22 @@
 """The printed proof's bound on the drift of the bend's error holds with 8H in place of 2H.
 
-X and Y are the errors of the bend θ and of the angle, in units of π/r. The hypotheses are those of
-the printed proof: the rate p is 1/2, X > Y, and the fitness f exceeds 1 − c. The last puts the
-state in the *box*, where the scaled loss L = r(1 − f) is below a = cr. H is the r-th harmonic
-number, and κ = p/(2H) the chance of the step +1. The bend's *gain* is how far X falls in the
-offspring.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. Their errors are
+Y = |2φ − a| and X = |θ − a|, where a = cr for the problem's share c of the circle. The paper's
+proof of Theorem 3.4 claims a drift of X/(2H) for X, where H is the r-th harmonic number.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+`PRINTED_HYPOTHESES` are those of that proof: the grid holds the optimal angle a/2, the mutation
+rate p is 1/2, θ ≤ r/2, X > Y, and the fitness f exceeds 1 − c. The last puts the state in the
+*box*, where the scaled loss L = r(1 − f) is below a. The bend's *gain* is how far X falls in the
+offspring, and κ = p/(2H) is the chance of the step +1.
+
+`gene.mean(x)` is the mean of x over a gene's mutation, and `BINA.next(x)` that after one iteration,
+selection included. `BINA.of_child(x)` and `x.at(TO_CHILD)` are x for the offspring. `stays(gene)`
+is 1 if the gene keeps its value, and else 0.
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `for_every_offspring` derives an inequality
+of means from the same one for each single offspring. docs/reference/theory.md explains all steps.
 """
 
 from dataclasses import replace
@@ -27,7 +36,7 @@ from .entry import box
 from .printed_drift import PRINTED_HYPOTHESES, PRINTED_PROOF, PRINTED_SETTING, WHERE_X_IS_LARGER
 
 _BEST_BEND = 2 * best_angle
-_WHOLE_X = abs(theta - _BEST_BEND)  # X, in a form that the kernel knows to be an integer
+_WHOLE_X = abs(theta - _BEST_BEND)  # X, in a form that the proof checker knows to be an integer
 
 # The lemma on the gain speaks of a window A..B of target bends, and counts up to y. Here the window
 # is the best bend alone, and the whole error counts.
@@ -37,6 +46,7 @@ _MEAN_GAIN = bend.mean(_GAIN)
 _ANGLE_STAYS = angle.mean(stays(angle))
 
 
+# The drift of X is at least the mean gain times the chance that the angle stays.
 @lemma("The bend moves alone")
 def _bend_moves_alone() -> Theorem:
     """In the box the loss is the larger error, which is X. So no accepted offspring has a larger X,
@@ -49,13 +59,14 @@ def _bend_moves_alone() -> Theorem:
         implies(gain_alone > 0, is_accepted)
         & implies(is_accepted, BINA.of_child(X) <= X - gain_alone),
         is_in_box,
-        box(),
+        box(),  # L < a just if X, Y < a, and then L = max(X, Y)
         box().at(TO_CHILD),
     )
     then = X - BINA.next(X) >= _MEAN_GAIN * _ANGLE_STAYS
     return for_every_offspring(BINA, PRINTED_HYPOTHESES, then, one_offspring)
 
 
+# The mean gain times the chance that the angle stays is at least X/(8H).
 @lemma("The gain and its chance")
 def _gain_and_chance() -> Theorem:
     """The bend gains κX = X/(4H) on average, and the angle stays with a chance of at least 1/2."""
@@ -63,7 +74,7 @@ def _gain_and_chance() -> Theorem:
         PRINTED_HYPOTHESES,
         _MEAN_GAIN >= kappa * _WHOLE_X,
         gain(bend).at(_TOWARDS_BEST_BEND),
-        range_of_a(),
+        range_of_a(),  # 0 < a ≤ r/2
     )
     factors = [gain_is_large.then, _ANGLE_STAYS >= 1 - p, H > 0, _WHOLE_X == X, X >= 0, p == HALF]
     then = _MEAN_GAIN * _ANGLE_STAYS >= X / (8 * H)
@@ -73,8 +84,8 @@ def _gain_and_chance() -> Theorem:
         then,
         bounds_multiply,
         gain_is_large,
-        chance_to_stay(angle),
-        harmonic_facts(),
+        chance_to_stay(angle),  # is at least 1 − p
+        harmonic_facts(),  # H ≥ 1
     )
 
 
@@ -92,9 +103,11 @@ def corrected_bend_drift(effort: Effort) -> Finding:
 
     The grid must hold the optimum.
     """
-    sizes = effort.pick("8,16,32", "8,16,24,32,64", "8,16,24,32,64,128,256")
+    sizes = effort.pick(quick="8,16,32", standard="8,16,24,32,64", deep="8,16,24,32,64,128,256")
+    # The exact drift in each state, at c = 1/2 and c = 1/4. In `at_least`, Z is the potential, here
+    # X.
     drifts = [
-        effort.drift(setting, sizes, "X", where=WHERE_X_IS_LARGER, at_least="Z/(8H)")
+        effort.drift(setting, sizes, potential="X", where=WHERE_X_IS_LARGER, at_least="Z/(8H)")
         for setting in (PRINTED_SETTING, replace(PRINTED_SETTING, problem="quarter"))
     ]
     proof = effort.prove(_bend_moves_alone(), _gain_and_chance())

@@ -1,9 +1,17 @@
 """Theorem 3.4 and the time of its first phase, with explicit constants and for every resolution r.
 
-c is the problem's share of the circle, a = cr, p the mutation rate and H the r-th harmonic number.
-L is r times the loss, so L < a says that the fitness exceeds 1 − c. The theorem's time runs from
-any state until L is as small as at (φ*, θ*), which may be any grid point, such as the best one. K
-is a weight in the proof's potential, which depends on p alone.
+BINA is a (1+1) algorithm that evolves a neuron's angle φ and bend θ, both in 0..r. The problem
+Fraction_c labels the share c of a circle positive, and Quarter is c = 1/4. a = cr, p is the
+mutation rate, and H the r-th harmonic number. `HYPOTHESES` are r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1.
+The *printed rate* is the paper's p = 1/3, and K = 4/(1 − p) + 1 is a weight in the proof's
+potential.
+
+L is r times the loss, so L < a says that the fitness exceeds 1 − c. `BINA.time(target)` is the
+expected time from the state (φ, θ) until the target holds. The theorem's target is an L as small as
+at (φ*, θ*), which may be any grid point, such as the best one. `x.at(TO_BEST)` is x at that point.
+A statement's `cases` are values on which it is also tested in numbers.
+
+Each claim is proved, and its bound is then held against exact and simulated times.
 """
 
 from fractions import Fraction
@@ -45,20 +53,22 @@ def bina_runtime(effort: Effort) -> Finding:
     potential puts its heavy weight on the bend, and this one on whichever error is larger. The
     bound holds from every start, and whether or not the grid holds the optimum.
     """
+    # The lemma bounds the time until L ≤ t, for any t that some grid point attains.
     proof = effort.prove(time_on_any_grid().at({t: BEST_LOSS}), order=reading_order())
 
-    shares = [QUARTER, THIRD, *effort.pick([], [HALF], [HALF, Fraction(1, 10)])]
+    more_shares = effort.pick(quick=[], standard=[HALF], deep=[HALF, Fraction(1, 10)])
+    shares = [QUARTER, THIRD, *more_shares]
     settings = [Setting(problem=problem_name(share)) for share in shares]
     simulations = [
         effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2") for setting in settings
     ]
     on_quarter = simulations[0]
-    sizes = effort.pick([4, 20, 64], [4, 20, 64, 128], [4, 20, 64, 256, 512])
-    exact_time = partial(worst_time, Setting(problem="quarter"))
+    sizes = effort.pick(quick=[4, 20, 64], standard=[4, 20, 64, 128], deep=[4, 20, 64, 256, 512])
+    exact_time = partial(worst_time, Setting(problem="quarter"))  # from the worst state, given r
     return proof.backed_by(
         check_against_exact_times(_UPPER_BOUND, QUARTER_AT_PRINTED_RATE, exact_time, sizes),
         check_against_runs(effort, _UPPER_BOUND, QUARTER_AT_PRINTED_RATE, on_quarter),
-        effort.judge(*simulations, control="log r"),
+        effort.judge(*simulations, control="log r"),  # the runs must contradict O(log r)
     )
 
 
@@ -77,16 +87,19 @@ def corrected_entry(effort: Effort) -> Finding:
     """
     proof = effort.prove(time_to_enter())
 
-    sizes = effort.pick([16, 32, 64, 128], [16, 32, 64, 128, 256], [16, 32, 64, 128, 256, 512])
+    sizes = effort.pick(
+        quick=[16, 32, 64, 128], standard=[16, 32, 64, 128, 256], deep=[16, 32, 64, 128, 256, 512]
+    )
     times = {size: worst_entry_time(QUARTER, size) for size in sizes}
     rows = [
         {"r": size, "entry": time, "in_units_of_H2": time / float(harmonic_number(size)) ** 2}
         for size, time in times.items()
     ]
+    # Runs on Quarter that end once the loss is below 1/4, at r = 2^8, 2^16, …, 2^48.
     simulation = effort.simulate(Setting(tolerance="1/4 - 1/(2r)"), "2^8..2^48:8")
     exact_time = partial(worst_entry_time, QUARTER)
     return (
-        proof.saying("", growth=effort.growth("log(r)^2", times))
+        proof.saying("", growth=effort.growth("log(r)^2", times))  # adds evidence, and no sentence
         .with_table("Exact entry times from the worst state of Quarter", rows)
         .backed_by(
             check_against_exact_times(_ENTRY.then, QUARTER_AT_PRINTED_RATE, exact_time, sizes),

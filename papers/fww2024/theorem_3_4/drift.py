@@ -1,16 +1,34 @@
 """Theorem 3.4, second phase: inside the box, a linear potential has multiplicative drift.
 
-Lengths are in units of π/r. The neuron's arc has the centre 2φ and the half-width θ, and both are
-optimal at a = cr. L is r times the loss, and the *box* is the set of states with L < a. A run ends
-once L ≤ t. Then both 2φ and θ lie in the *window* A..B, and a gene's *height* is its distance to
-the window. Its *gain* and its *harm* are how far the height falls and rises in the offspring.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, both in 0..r. Their
+*positions* 2φ and θ are the centre and the half-width of the neuron's arc, in units of π/r. Both
+are optimal at a = cr, where c is the problem's share of the circle, and a gene's *error* is its
+position's distance from a. L is r times the loss, and the *box* is the set of states with L < a.
 
-The potential is Z = s + Km, for the sum s and the maximum m of the two heights. p is the mutation
-rate, H the r-th harmonic number, κ = p/(2H), and T₀ (`WAIT`) bounds the time to enter the box.
+A run ends once L ≤ t. Then both positions lie in the *window* A..B of the whole numbers within t of
+a. A gene's *height* is its position's distance to the window. The potential is Z = s + Km, for the
+sum s and the maximum m of the two heights. A gene mutates with the chance p, so that it takes the
+step +1 with the chance κ = p/(2H), where H is the r-th harmonic number.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    GAIN[gene]          how far the height falls in the offspring, counted up to y
+    HARM[gene]          how far it rises, if it stays at most y and the error below a
+    stays(gene)         1 if the offspring's gene equals the parent's, and else 0
+    gene.mean(x)        the mean of x over the mutation of this gene
+    BINA.next(x)        the mean of x after one iteration, selection included
+    x.at(TO_CHILD)      x for the offspring, as is `BINA.of_child(x)`
+    x.at(TO_BEST)       x at a grid point that has L ≤ t, by `TARGET_IS_REACHABLE`
+    SETTING             r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
+    WAIT                T₀, the bound on the expected time to enter the box
+    box()               the fact that L < a just if both errors are, and L is then the larger one
+    in_window(x)        the fact that x is within t of a just if A ≤ x ≤ B
+    range_of_a()        the fact that 0 < a ≤ r/2
+    harmonic_facts()    the facts that H ≥ 1 and κ > 0
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`for_every_offspring` derives an inequality of means from the same one for each single offspring.
+docs/reference/theory.md explains all steps.
 """
 
 from itertools import product
@@ -87,7 +105,11 @@ def _heights() -> Theorem:
 
 
 def height_follows_error() -> list[Theorem]:
-    """Prove that, of two positions in parent and offspring, the one nearer to a is no higher."""
+    """Prove that a position that is no farther from a than another is no higher either.
+
+    There is one theorem for each pair that selection compares: each of the offspring's positions
+    against each of the parent's, and each of the parent's against the same gene's in the offspring.
+    """
     u = integer("u")
     v = integer("v")
     nearer_is_no_higher = have(
@@ -118,7 +140,10 @@ def _one_offspring() -> Theorem:
 
 
 def gain_is_large(gene: Gene, limit: Term) -> Theorem:
-    """Prove that, in the box, the mean of `gain_alone` is at least (1 − p)κ · limit."""
+    """Prove that, in the box, the mean of `gain_alone` is at least (1 − p)κ · limit.
+
+    The limit must lie between 0 and the gene's height.
+    """
     mean = mean_gain_alone(gene, limit)
     mean_gain, other_stays = mean.args
     then = mean >= (1 - p) * kappa * limit
@@ -128,8 +153,8 @@ def gain_is_large(gene: Gene, limit: Term) -> Theorem:
     return have(
         IN_BOX,
         then,
-        gain(gene).at({y: limit}),
-        chance_to_stay(OTHER_GENE[gene]),
+        gain(gene).at({y: limit}),  # the mean gain is at least κ · limit
+        chance_to_stay(OTHER_GENE[gene]),  # is at least 1 − p
         bounds_multiply,
         *window_holds_a_value,
         range_of_a(),
@@ -138,11 +163,12 @@ def gain_is_large(gene: Gene, limit: Term) -> Theorem:
 
 
 def harm_is_small(gene: Gene) -> Theorem:
-    """Prove that, in the box, the gene's mean harm is at most 4κ times its room below m."""
+    """Prove that, in the box, the gene's mean harm up to m is at most 4κ(m − its height)."""
     harm_below_top = harm(gene).at({y: top})
     return have(IN_BOX, harm_below_top.then, harm_below_top, box(), _heights(), range_of_a())
 
 
+# In the box, s has a drift of at least κ((1 − p)s − 4g).
 @lemma("The drift of the sum")
 def drift_of_sum() -> Theorem:
     """Take the mean over the offspring. Each gene gains κ times its height, and the other gene
@@ -160,6 +186,7 @@ def drift_of_sum() -> Theorem:
     )
 
 
+# In the box, m has a drift of at least (1 − p)κg.
 @lemma("The drift of the larger height")
 def drift_of_top() -> Theorem:
     """Likewise, the higher gene gains κg towards closing the gap, while the other one stays."""
@@ -170,6 +197,7 @@ def drift_of_top() -> Theorem:
     return have(IN_BOX, drift >= (1 - p) * kappa * gap, gap_closes, *gains_are_large)
 
 
+# In the box, Z has a drift of at least Z/C.
 @lemma("The drift of the potential")
 def _drift_of_potential() -> Theorem:
     """The harm to s and the gain in m are both proportional to the gap, and K is chosen so that the
@@ -197,12 +225,13 @@ def _drift_of_potential() -> Theorem:
 
 
 def _constants_in_range() -> Theorem:
-    """Prove that the time scale is positive, and that K and the bound on Z are at least 1."""
+    """Prove that C > 0, and that K and the bound (K + 2)(a + 1) on Z are at least 1."""
     then = all_of(_TIME_SCALE > 0, _LARGEST_Z >= 1, K >= 1)
     by_algebra = algebra([H > 0, p > 0, p < 1, a > 0], then, H, a)
     return have(SETTING, then, by_algebra, harmonic_facts(), range_of_a())
 
 
+# If a > 1, the expected time until L ≤ t is at most T₀ + C(1 + ln((K + 2)(a + 1))).
 @lemma("Both phases")
 def _time_on_fine_grid() -> Theorem:
     """For a > 1, a run waits at most T₀ for the box. There Z is at most (K + 2)(a + 1), and at
@@ -218,21 +247,22 @@ def _time_on_fine_grid() -> Theorem:
     return multiplicative_drift(
         BINA,
         [SETTING, _WINDOW, a > 1],
-        L <= t,
-        Z,
+        L <= t,  # the target
+        Z,  # the potential, followed by the facts that the drift theorem needs
         _drift_of_potential(),
         potential_in_range,
         potential_in_range.at(TO_CHILD),
-        entry_is_likely(),
+        entry_is_likely(),  # an iteration enters the box with a chance of at least 1/T₀
         _constants_in_range(),
         wait_is_positive(),
         scale=_TIME_SCALE,
         largest=_LARGEST_Z,
-        region=L < a,
-        wait=WAIT,
+        region=L < a,  # where Z drifts
+        wait=WAIT,  # for the region
     )
 
 
+# The same bound holds for every a, and without a hypothesis on A and B.
 @lemma("Any grid")
 def time_on_any_grid() -> Theorem:
     """For a > 1, choose A = ⌈a − t⌉ and B = ⌊a + t⌋. For a ≤ 1 the time is even at most T₀. The
@@ -247,7 +277,7 @@ def time_on_any_grid() -> Theorem:
         [SETTING, TARGET_IS_REACHABLE, BINA.on_grid],
         BINA.is_finite(L <= t) & (BINA.time(L <= t) <= bound),
         _time_on_fine_grid().at(ENDS_OF_WINDOW),
-        time_on_coarse_grid(),
+        time_on_coarse_grid(),  # is at most T₀, if a ≤ 1
         *second_phase_only_adds,
     )
 

@@ -1,13 +1,27 @@
 """Theorem 3.4, first phase: the way into the *box*, the states with a fitness f > 1 − c.
 
-Lengths are in units of π/r. The neuron's arc has the centre 2φ and the half-width θ, and both are
-optimal at a = cr. Their errors are Y and X, and L = r(1 − f) is the scaled loss. A run ends once
-L ≤ t, which some grid point (φ*, θ*) must meet. p is the mutation rate, H the r-th harmonic number,
-and κ = p/(2H) the chance of the step +1. `SETTING` has the hypotheses on r, c and p.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, both in 0..r
+(`BINA.on_grid`). In units of π/r, the neuron's arc has the centre 2φ and the half-width θ. Both are
+optimal at a = cr, where c is the problem's share of the circle, and their errors are Y and X. A run
+ends once the scaled loss L = r(1 − f) is at most t. The grid is *fine* if a > 1, and else *coarse*.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+A gene mutates with the chance p, so that it takes the step ±ℓ with the chance κ/ℓ each. Here
+κ = p/(2H), and H is the r-th harmonic number.
+
+    SETTING             r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
+    x.at(TO_CHILD)      x for the offspring
+    x.at(TO_BEST)       x at a given grid point (φ*, θ*), such as the best one
+    BINA.next(x)        the mean of x after one iteration, selection included
+    gene.mean(x)        the mean of x over the mutation of this gene
+    lands(gene, i, j)   1 if the offspring's gene lies in i..j, and else 0
+    range_of_a()        the fact that 0 < a ≤ r/2
+    harmonic_facts()    the facts that H ≥ 1 and κ > 0
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`for_every_offspring` derives an inequality of means from the same one for each single offspring.
+docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -22,6 +36,7 @@ from ..shared.jumps import first, jump, lands, last, reachable_values
 from ..shared.symbols import GENES, SETTING, TO_BEST, TO_CHILD, L, X, Y, phi, range_of_a, t, theta
 
 WAIT = define("T_0", "the bound on the time to enter the box", 4 * H**2 / (p**2 * c**2))
+# The hypothesis that (φ*, θ*) lies on the grid and ends the run.
 TARGET_IS_REACHABLE = all_of(BINA.on_grid, L <= t).at(TO_BEST)
 
 
@@ -29,24 +44,28 @@ TARGET_IS_REACHABLE = all_of(BINA.on_grid, L <= t).at(TO_BEST)
 def box() -> Theorem:
     """The states with L < a, that is with f > 1 − c, form a box: both errors are below a. There the
     loss is the larger error, as Lemma 3.2 of the paper says. The bend 0 has a loss of at most a."""
+    # `is_near` says that 0 < 2φ < 2a for the angle, and that 0 < θ < 2a for the bend.
     then = all_of(
         (L < a) == (is_near(angle, phi) & is_near(bend, theta)),
         implies(L < a, (L == greatest(X, Y)) & (Y == abs(2 * phi - a))),
         implies(theta == 0, L <= a),
     )
+    # L = min(max(X, Y), θ + a, 2r − θ − a)
     loss_formula = cite_loss_formula({centre: 2 * phi, width: theta})
     return have([SETTING, BINA.on_grid], then, loss_formula, range_of_a())
 
 
 _ON_FINE_GRID = [SETTING, a > 1, BINA.on_grid]
-_LAST_IN_BOX = {angle: ceiling(a) - 1, bend: ceiling(2 * a) - 1}  # the first such value is 1
+# The box holds each gene's values from 1 to this one.
+_LAST_IN_BOX = {angle: ceiling(a) - 1, bend: ceiling(2 * a) - 1}
 _CHANCE_TO_LAND = {gene: gene.mean(lands(gene, 1, _LAST_IN_BOX[gene])) for gene in GENES}
 _CHANCE_TO_ENTER = BINA.next(indicator(L < a))
 
 
 def _lands_in_box(gene: Gene) -> Theorem:
-    """Prove that the offspring's gene lies in the box with a chance of at least κc."""
+    """Prove that, if a > 1, the offspring's gene lies in the box with a chance of at least κc."""
     values_in_box: dict[Term, Term | int] = {first: 1, last: _LAST_IN_BOX[gene]}
+    # One step can lead to `count` of the values first..last: all but the bend's present one.
     count = reachable_values(gene).at(values_in_box)
     enough_values = [
         times(kappa / r > 0, 2 * count >= a),
@@ -56,7 +75,7 @@ def _lands_in_box(gene: Gene) -> Theorem:
     return have(
         _ON_FINE_GRID,
         _CHANCE_TO_LAND[gene] >= kappa * c,
-        jump(gene).at(values_in_box),
+        jump(gene).at(values_in_box),  # the chance to land on one is at least 2κ · count/r
         *enough_values,
         harmonic_facts(),
         range_of_a(),
@@ -72,6 +91,7 @@ def _both_land() -> Theorem:
     return have(_ON_FINE_GRID, all_of(angle_lands.then, bend_lands.then), angle_lands, bend_lands)
 
 
+# If a > 1, an iteration from outside the box enters it with a chance of at least 1/T₀.
 @lemma("Entering the box")
 def entry_is_likely() -> Theorem:
     """From outside the box, every offspring inside it is better, and so is accepted. The two genes
@@ -98,15 +118,18 @@ def wait_is_positive() -> Theorem:
 
 def time_to_enter() -> Theorem:
     """Prove that, if a > 1, the expected time from any state into the box is at most T₀."""
-    return waiting_time(
-        BINA, [SETTING, a > 1], L < a, _CHANCE_TO_ENTER, WAIT, entry_is_likely(), wait_is_positive()
-    )
+    given = [SETTING, a > 1]
+    target = L < a
+    facts = [entry_is_likely(), wait_is_positive()]
+    # If each iteration reaches the target with a chance of at least 1/T₀, the time is at most T₀.
+    return waiting_time(BINA, given, target, _CHANCE_TO_ENTER, WAIT, *facts)
 
 
 _ON_COARSE_GRID = [SETTING, TARGET_IS_REACHABLE, a <= 1]
 _CHANCE_OF_ZERO = bend.mean(lands(bend, 0, 0))
 
 
+# If a ≤ 1, the bend 0 ends the run, and any other bend jumps to 0 with a chance of at least 1/T₀.
 @lemma("A grid that is too coarse for the box")
 def _jump_to_zero() -> Theorem:
     """If a ≤ 1, no grid point lies in the box, so every state with the bend 0 is a best one. The
@@ -118,7 +141,7 @@ def _jump_to_zero() -> Theorem:
     return have(
         [*_ON_COARSE_GRID, BINA.on_grid],
         implies(theta == 0, L <= t) & implies(theta > 0, zero_is_likely.then),
-        jump(bend).at({first: 0, last: 0}),
+        jump(bend).at({first: 0, last: 0}),  # the chance to land on 0 is at least 2κ/r
         zero_is_likely,
         box(),
         box().at(TO_BEST),
@@ -129,6 +152,6 @@ def _jump_to_zero() -> Theorem:
 def time_on_coarse_grid() -> Theorem:
     """Prove that, if a ≤ 1, the expected time of the whole run is at most T₀."""
     zero_ends_the_run = [_jump_to_zero(), _jump_to_zero().at(TO_CHILD)]
-    return waiting_time(
-        BINA, _ON_COARSE_GRID, L <= t, _CHANCE_OF_ZERO, WAIT, *zero_ends_the_run, wait_is_positive()
-    )
+    target = L <= t
+    facts = [*zero_ends_the_run, wait_is_positive()]
+    return waiting_time(BINA, _ON_COARSE_GRID, target, _CHANCE_OF_ZERO, WAIT, *facts)

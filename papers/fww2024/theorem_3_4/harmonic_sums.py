@@ -1,11 +1,16 @@
 """Sums of harmonic numbers over the distances on a cycle, for the lower bounds on the time.
 
 The angle gene φ lives on a cycle of r values, and D is its distance from the angle n (`middle`).
-H_k is the k-th harmonic number, and H is H_r. When the distance drops from d to j, its harmonic
-number has the *fall* H_d − H_j. ℓ (`length`) is the length of a step, and v any angle.
+H_k is the k-th harmonic number, and H is H_r. When the distance goes from d to j, its harmonic
+number has the *fall* F_d(j) = max(H_d − H_j, 0). A *weighted fall* is a fall divided by the length
+ℓ = d − j (`length`) of the step, since a step's chance is proportional to 1/ℓ. v is any angle.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `term_by_term` compares sums. docs/reference/theory.md explains all steps.
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. `term_by_term` bounds a sum by comparing its k-th term with
+partial(k) − partial(k − 1). `unfold` splits off a sum's last term. `rewrite` replaces parts of a
+term by their equals. `sum_over(index, first, last, term)` is a sum, and `sum_grows` proves that
+more terms, none negative, make it no smaller. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -33,7 +38,7 @@ def harmonic(count: Term | int) -> Term:
 
 
 def harmonic_grows(smaller: Term | int, larger: Term | int) -> Theorem:
-    """Prove that the harmonic number of `smaller` is at most that of `larger`."""
+    """Prove that H_smaller ≤ H_larger, provided that smaller ≤ larger."""
     growth = sum_grows([], harmonic(j), harmonic(d), positive_inverse(length))
     return growth.at({j: smaller, d: larger})
 
@@ -51,14 +56,15 @@ def fall_is_not_negative() -> Theorem:
 
 
 def _weighted_falls(distance: Term | int, longest: Term | int) -> Term:
-    """Return the sum of the falls from this distance by ℓ = 1, …, `longest`, each divided by ℓ."""
+    """Return the sum of (H_distance − H_(distance − ℓ))/ℓ over ℓ = 1, …, `longest`."""
     return sum_over(length, 1, longest, (harmonic(distance) - harmonic(distance - length)) / length)
 
 
 def _one_step_further() -> Theorem:
     """Prove that the weighted falls from d + 1 exceed those from d by at most 1/d − 1/(d + 1).
 
-    The first d terms shrink, and the new term adds little more than they lose.
+    Each side sums over all steps down to the distance 0. The first d terms shrink, and the new term
+    adds little more than they lose.
     """
     old = harmonic(d)
     new = harmonic(d + 1)
@@ -93,11 +99,13 @@ def _one_step_further() -> Theorem:
     )
 
 
+# For 0 ≤ d ≤ r, the sum of F_d(j)/(d − j) over all distances j is at most 2.
 @lemma("Falls, divided by their lengths")
 def weighted_falls_are_small() -> Theorem:
     """From d − 1 to d the sum grows by 1/d². So it is at most 2 − 1/d, by induction."""
     by_length = _weighted_falls(d, d)
     base_case = [unfold(_weighted_falls(1, 1)), unfold(_weighted_falls(1, 0)), unfold(harmonic(1))]
+    # The induction is over d, and starts at 1.
     by_induction = induction(d, 1, by_length <= 2 - 1 / d, _one_step_further(), *base_case)
     at_most_two = have([], by_length <= 2, by_induction, positive_inverse(d), unfold(by_length))
 
@@ -111,11 +119,13 @@ def weighted_falls_are_small() -> Theorem:
     )
 
 
+# The falls F_r(j) = H − H_j to all distances j < r add up to at most r.
 @lemma("Falls from the top")
 def falls_from_the_top() -> Theorem:
     """The term 1/ℓ of H is missing from ℓ of the harmonic numbers H₀, H₁, …, so it adds 1."""
 
     def falls_up_to(k: Term) -> Term:
+        """Return F_r(0) + … + F_r(k) in closed form."""
         return either(k < 0, 0, either(k <= r, (k + 1) * (H - harmonic(k)) + k, r))
 
     return term_by_term(
@@ -132,7 +142,8 @@ def falls_from_the_top() -> Theorem:
 def two_angles_per_distance(cost: Term, cost_is_not_negative: Theorem) -> Theorem:
     """Prove that the costs of all angles add up to at most twice the costs of all distances.
 
-    `cost` is a term in the distance j. Each distance belongs to at most two angles.
+    `cost` is a term in the distance j, and an angle has the cost of its distance. The angles are
+    0..r − 1, and the distances 0..2r. Each distance belongs to at most two angles.
     """
 
     def costs_up_to(end: Term | int) -> Term:
@@ -157,5 +168,6 @@ def two_angles_per_distance(cost: Term, cost_is_not_negative: Theorem) -> Theore
         *(rewrite(cost_of_angle, {distance: way}) for way in ways_round),
         rewrite(cost.at({j: v - middle}), {v: middle}),
         *longer_sums_are_larger,
+        # The angle k is charged for both ways round the cycle, the lengths |k − n| and |k − n − r|.
         partial=lambda k: signed_costs(k - middle) + signed_costs(k - middle - r),
     )

@@ -1,13 +1,20 @@
 """No potential aX + bY repairs the printed proof of Theorem 3.4, but X + Y + 7 max(X, Y) does.
 
-X and Y are the errors of the bend and of the angle, in units of π/r. Both claims are about the
-*box*: the states whose fitness f exceeds 1 − c, or whose scaled loss L = r(1 − f) is below a = cr.
-Our proof of the theorem has lemmas on the sum s and the maximum m of the genes' *heights*, their
-distances to the target. If the target is the optimum alone, the heights are X and Y. p is the
-mutation rate, and H the r-th harmonic number.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. Their errors are
+Y = |2φ − cr| and X = |θ − cr|, where c is the problem's share of the circle, which is 1/4 on
+Quarter. In the code a is cr, and only in "aX + bY" is it a weight. Both claims are about the *box*:
+the states whose fitness f exceeds 1 − c, or whose scaled loss L = r(1 − f) is below a.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+Our proof of the theorem has lemmas on the sum s (`total`) and the maximum m (`top`) of the genes'
+*heights*, their distances to the target. If the target is the optimum alone, the heights are X and
+Y. p is the mutation rate, the *printed rate* is the paper's p = 1/3, and H is the r-th harmonic
+number. `BINA.next(x)` is the mean of x after one iteration. `x.at(TO_CHILD)` is x for the
+offspring, and `x.at(TO_BEST)` is x at the target's grid point (φ*, θ*).
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `for_every_offspring` derives an inequality
+of means from the same one for each single offspring. docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
@@ -45,10 +52,13 @@ def no_linear_potential(effort: Effort) -> Finding:
     would make the potential negative. Weights that follow the larger error do work, as the paper's
     account of the two errors suggests: the same search succeeds once it also has max(X, Y).
     """
+    # The printed proof assumes the rate 1/2, f > 1 − c and a bend of at most π/2.
     regions = [(PRINTED_SETTING, PRINTED_REGION), (Setting(problem="quarter"), "f > 1 - c")]
-    sizes = effort.pick([16, 32], [16, 32, 64], [16, 32, 64, 128, 256])
+    sizes = effort.pick(quick=[16, 32], standard=[16, 32, 64], deep=[16, 32, 64, 128, 256])
     states: list[TableRow] = []
     for (setting, region), size in product(regions, sizes):
+        # `find` searches for weights of these terms. It returns a potential that drifts in the
+        # whole region, or an *obstruction*: states that together rule out all weights.
         linear = effort.drift(setting, size, find="X, Y", where=region)
         if _has_found_a_potential(linear):
             witness = {"setting": setting.to_dict(), "r": size, "potential": linear.potential}
@@ -68,7 +78,8 @@ def no_linear_potential(effort: Effort) -> Finding:
 def _has_found_a_potential(search: Drift) -> bool:
     """Return whether a search at one size found a potential whose drift is surely positive.
 
-    The search works in floats, so only the exact check of what it found counts.
+    The search works in floats, so only the exact check of what it found counts. That must leave no
+    state whose drift is negative, too close to 0 to decide, or 0.
     """
     (row,) = search.rows
     if not search.potential or row.negative or row.undecided:
@@ -77,7 +88,10 @@ def _has_found_a_potential(search: Drift) -> bool:
 
 
 def _tabulate_obstruction(search: Drift, setting: Setting, size: int) -> list[TableRow]:
-    """Return the states whose weighted drifts add up to at most 0, both for X and for Y."""
+    """Return a table row for each state of the obstruction, with its weight and its drifts.
+
+    The weighted drifts of these states add up to at most 0, both for X and for Y.
+    """
     rows = []
     for state in search.obstruction or ():
         row = {
@@ -92,7 +106,8 @@ def _tabulate_obstruction(search: Drift, setting: Setting, size: int) -> list[Ta
     return rows
 
 
-# The target L ≤ t, its window A..B and its grid point (φ*, θ*), if it is the optimum alone.
+# The lemmas speak of a target L ≤ t, of the window A..B in which it has 2φ and θ, and of one of its
+# grid points (φ*, θ*). These values make the target the optimum alone.
 AT_THE_OPTIMUM: dict[Term, Term | int] = {
     t: 0,
     A: 2 * best_angle,
@@ -103,7 +118,7 @@ AT_THE_OPTIMUM: dict[Term, Term | int] = {
 
 
 def box_hypotheses(rate: Fraction) -> list[Term]:
-    """Return the hypotheses that p is this rate, the grid holds the optimum, and L < a."""
+    """Return the hypotheses that c ≤ 1/2, p is this rate, the grid holds the optimum, and L < a."""
     return [r >= 1, c > 0, c <= HALF, p == rate, a == 2 * best_angle, BINA.on_grid, L < a]
 
 
@@ -112,6 +127,8 @@ def heights_are_errors(rate: Fraction) -> Theorem:
     """Let the window be the optimum alone, which has L = 0. In the box, the heights are then X and
     Y."""
     then = all_of(L.at(TO_BEST) == 0, HEIGHT[bend] == X, HEIGHT[angle] == Y).at(AT_THE_OPTIMUM)
+    # `box()` says that L < a just if X, Y < a, and then L = max(X, Y).
+    # `range_of_a()` says that 0 < a ≤ r/2.
     optimum_is_in_box = box().at(TO_BEST).at(AT_THE_OPTIMUM)
     return have(box_hypotheses(rate), then, box(), optimum_is_in_box, range_of_a())
 
@@ -145,6 +162,7 @@ def linear_potential(effort: Effort) -> Finding:
         errors,
         errors.at(TO_CHILD),
     )
+    # With κ = p/(2H) and the gap g = 2m − s, these are at least κ((1 − p)s − 4g) and (1 − p)κg.
     drift_of_s = drift_of_sum().at(AT_THE_OPTIMUM)
     drift_of_m = drift_of_top().at(AT_THE_OPTIMUM)
     parts = [mean_is_linear.then, _Z == s + 7 * m, s <= 2 * m, drift_of_s.then, drift_of_m.then]
@@ -155,11 +173,12 @@ def linear_potential(effort: Effort) -> Finding:
         drift_of_m,
         mean_is_linear,
         drifts_add_up,
-        harmonic_facts(),
+        harmonic_facts(),  # H ≥ 1
         range_of_a(),
     )
 
-    sizes = effort.pick("8,64", "8,64,128", "8,64,256,512")
+    sizes = effort.pick(quick="8,64", standard="8,64,128", deep="8,64,256,512")
+    # The default setting is Quarter at the printed rate.
     exact_drift = effort.drift(
         Setting(), sizes, "X + Y + 7 max(X, Y)", where="f > 1 - c", at_least="2Z/(81H)"
     )

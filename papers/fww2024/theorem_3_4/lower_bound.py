@@ -1,13 +1,29 @@
 """Theorem 3.4 is tight: from its uniform start, BINA without bias takes Ω(log² r).
 
-Lengths are in units of π/r. The angle gene φ is optimal at a/2, where a = cr, and D is its distance
-from n = ⌊a/2⌋ (`middle`). The *level* is the harmonic number of D. It starts near H, the r-th
-harmonic number, and falls by at most 8κ = 4p/H in an iteration, where p is the mutation rate. So
-the additive drift theorem applies to the potential U = (level − 1) · H/(4p). L is r times the loss.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. The angle is
+optimal at a/2, where a = cr for the problem's share c of the circle. D is its distance from
+n = ⌊a/2⌋ (`middle`), and the *level* is the harmonic number of D. The level starts near H, the r-th
+harmonic number, and its mean fall in an iteration is at most 8κ = 4p/H, where p is the mutation
+rate. So the additive drift theorem applies to the potential U = (level − 1) · H/(4p).
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    SETTING, HYPOTHESES   r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
+    L                     r times the loss
+    BEST_LOSS             L at a given grid point (φ*, θ*), to which `TO_BEST` moves any term
+    TIME                  the expected time from the state (φ, θ) until L ≤ BEST_LOSS
+    BINA.next(x)          the mean of x after one iteration, selection included
+    angle.mean(x)         the mean of x over the mutation of the angle
+    NEW_D                 D in the offspring
+    FALL_OF_LEVEL         how far the offspring's level is below the parent's, or else 0
+    box()                 the fact that L = max(|2φ − a|, |θ − a|) if either side is below a
+    range_of_a()          the fact that 0 < a ≤ r/2
+    harmonic_facts()      the facts that H ≥ 1 and κ > 0
+
+In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
+substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
+as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
+`for_every_offspring` derives an inequality of means from the same one for each single offspring.
+`term_by_term` bounds a sum by comparing its k-th term with partial(k) − partial(k − 1). `unfold`
+splits off a sum's last term. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift import Effort, Finding, Setting, claim, exact
@@ -64,6 +80,7 @@ def _scale_is_positive() -> Theorem:
     return have(SETTING, _SCALE > 0, algebra([H > 0, p > 0], _SCALE > 0, H), harmonic_facts())
 
 
+# In every state, U has a drift of at most 1.
 @lemma("The potential falls slowly")
 def _potential_falls_slowly() -> Theorem:
     """Whatever selection does, the next angle is the present one or the offspring's. So U falls by
@@ -84,7 +101,7 @@ def _potential_falls_slowly() -> Theorem:
         BINA.next(_U) >= _U - 1,
         level_falls_by_mutation,
         mean_is_linear,
-        expected_fall(),
+        expected_fall(),  # the mean of FALL_OF_LEVEL is at most 8κ
         times(_SCALE > 0, next_level >= LEVEL - 8 * kappa),
         _scale_is_positive(),
         harmonic_facts(),
@@ -92,6 +109,7 @@ def _potential_falls_slowly() -> Theorem:
     )
 
 
+# U ≤ 0 wherever L ≤ BEST_LOSS.
 @lemma("The potential on the target")
 def _potential_on_target() -> Theorem:
     """There 2φ is within 1 of a, so the angle is n or n + 1, and D is at most 1."""
@@ -107,13 +125,14 @@ def _potential_on_target() -> Theorem:
     )
 
 
+# The mean of TIME over all (r + 1)² starts is at least H(H − 4)/(4p).
 @lemma("The mean over all starts")
 def _mean_time() -> Theorem:
     """The time is finite by Theorem 3.4, so from every start it is at least U. The mean of U is at
     least (H − 4)·H/(4p)."""
-    time_is_at_least_u = time_at_least(
-        BINA, _GIVEN, L <= BEST_LOSS, _U, _potential_falls_slowly(), _potential_on_target()
-    )
+    target = L <= BEST_LOSS
+    conditions_of_additive_drift = [_potential_falls_slowly(), _potential_on_target()]
+    time_is_at_least_u = time_at_least(BINA, _GIVEN, target, _U, *conditions_of_additive_drift)
     time_is_finite = cite("theorem-3.4", THEOREM_3_4)
     summed_over_bends = term_by_term(
         [_GIVEN, phi >= 0, phi <= r],
@@ -129,6 +148,7 @@ def _mean_time() -> Theorem:
         summed_over_bends,
         partial=lambda k: -k * weight,
     )
+    # `start_is_far()` says that the levels of the angles 0..r add up to at least (r + 1)(H − 3).
     divided_by_starts = algebra(
         [r >= 1, H > 0, p > 0, summed_over_angles.then, start_is_far().then], _MEAN_TIME_IS_LARGE, H
     )
@@ -160,12 +180,14 @@ def bina_lower_bound(effort: Effort) -> Finding:
     whatever selection does.
     """
     proof = effort.prove(_best_is_close(), _mean_time().at({middle: floor(a / 2)}))
+
+    # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
     setting = Setting(problem="quarter")
 
     def exact_mean_time(size: int) -> float:
         return float(exact(setting, size).rows[0].mean)
 
-    sizes = effort.pick([32, 64], [32, 64, 128], [32, 64, 256, 512])
+    sizes = effort.pick(quick=[32, 64], standard=[32, 64, 128], deep=[32, 64, 256, 512])
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS)
     return proof.backed_by(
         check_against_exact_times(

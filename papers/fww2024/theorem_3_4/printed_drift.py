@@ -1,10 +1,14 @@
 """The second phase of Theorem 3.4's proof as printed: three bounds on a drift, which all fail.
 
-X and Y are the errors of the bend θ and of the angle φ, in units of π/r. The proof bounds the
-drift of Y in its first display and that of X in its second, and adds them up for Z = 2X + Y. f is
-the fitness, c the problem's share of the circle, a = cr, p the mutation rate, and H the r-th
-harmonic number. `BINA.next(Z)` is the mean of Z after one iteration. In a bound that is given
-to `drift`, such as "Z/(2H)", Z stands for whichever potential is asked about.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. Their errors are
+Y, the distance from 2φ to a on a circle of length 2r, and X = |θ − a|, where a = cr for the
+problem's share c of the circle, which is 1/2 on Half. The paper's proof bounds the drift of Y in
+its first displayed formula and that of X in its second, and adds them up for Z = 2X + Y.
+
+f is the fitness, p the mutation rate, and H the r-th harmonic number. `ANY_STATE` is any grid point
+for c ≤ 1/2, and `CASE_1` says that f > 0 and θ ≤ r/2. `BINA.next(Z)` is the mean of Z after one
+iteration. `effort.drift` computes a potential's exact drift in each state of a region, with one row
+for each r. In its bound `at_least`, Z stands for whichever potential is asked about.
 """
 
 from dataclasses import replace
@@ -33,6 +37,7 @@ _STATES_OF_HALF = {r: [8], c: [HALF], p: [HALF], best_angle: [a / 2], **EVERY_ST
 _j = integer("j")
 _ANGLE_DRIFT = Statement(
     given=[*ANY_STATE, GRID_HOLDS_OPTIMUM, CASE_1, theta > 0, X > Y, Y > 0],
+    # The second line of the first display, and its third, both times 2H.
     then=2 * Y - 2 * X + sum_over(_j, 1, floor(X), 2 * Y / (Y + _j)) >= 2 * Y - X,
     cases={r: [16], c: [HALF], best_angle: [4], phi: [3], theta: range(1, 6)},
 )
@@ -51,15 +56,17 @@ def printed_angle_drift(effort: Effort) -> Finding:
 
     Checked in states with X > Y > 0, as the display assumes, with both sides multiplied by 2H.
     """
-    smallest_errors_first = sorted(Grid([HALF], [8, 16]), key=lambda point: sum(point.errors))
+    grid = Grid(shares=[HALF], sizes=[8, 16])
+    smallest_errors_first = sorted(grid, key=lambda point: sum(point.errors))
     sides = ("the second line", "the third")
+    # Try each grid point `p`. `variables_at` gives the statement's variables their values there.
     finding = search_counterexample(_ANGLE_DRIFT, sides, variables_at, p=smallest_errors_first)
     witness = finding.witness
     if witness is None:
         return finding
 
     (genes,) = witness["genes"]
-    bend_error, angle_error = Point(HALF, witness["r"], tuple(genes.values())).errors
+    bend_error, angle_error = Point(c=HALF, r=witness["r"], genes=tuple(genes.values())).errors
     # JSON would show a Fraction as text, and this side is a whole number.
     finding = replace(finding, witness={**witness, "right": int(witness["right"])})
     return finding.saying(f"In that state, X = {bend_error} and Y = {angle_error}.")
@@ -87,8 +94,8 @@ def printed_bend_drift(effort: Effort) -> Finding:
     out the 1/2 for the step's sign, and that the angle may mutate too.
     """
     drift_of_x = partial(effort.drift, potential="X", where=WHERE_X_IS_LARGER, at_least="Z/(2H)")
-    finding = effort.judge(drift_of_x(PRINTED_SETTING, "8,32"))
-    (row,) = drift_of_x(replace(PRINTED_SETTING, angle="optimal"), 32).rows
+    finding = effort.judge(drift_of_x(PRINTED_SETTING, r="8,32"))
+    (row,) = drift_of_x(replace(PRINTED_SETTING, angle="optimal"), r=32).rows
     return finding.saying(
         f"With the angle fixed at its optimum, it falls short in {row.violations} of {row.states} "
         "states at r = 32."
@@ -118,9 +125,13 @@ def printed_potential(effort: Effort) -> Finding:
     holds, and X > Y.
     """
     as_assumed = effort.drift(
-        PRINTED_SETTING, 8, "2X + Y", where=WHERE_X_IS_LARGER, at_least="Z/(4H)"
+        PRINTED_SETTING, r=8, potential="2X + Y", where=WHERE_X_IS_LARGER, at_least="Z/(4H)"
     )
-    coarse, fine = effort.drift(PRINTED_SETTING, "8,32", "2X + Y", where=PRINTED_REGION).rows
+    in_whole_region = effort.drift(
+        PRINTED_SETTING, r="8,32", potential="2X + Y", where=PRINTED_REGION
+    )
+    coarse, fine = in_whole_region.rows
+    # `worst` is the state with the least drift. It lists the genes of each neuron, here of one.
     genes = tuple(coarse.worst["genes"][0].values()) if coarse.worst else None
     sentence = f"Without X > Y, the least drift is {coarse.min_drift:.6f}, at genes {genes}."
     return effort.judge(as_assumed).saying(sentence).with_picture(fine.picture)

@@ -1,9 +1,15 @@
 """The first phase of Theorem 3.4's proof as printed: a jump into a box that is misplaced.
 
-The proof has two cases. In case 1 the fitness f is positive and the bend at most π/2, and case 2
-is every other state. From case 2, the proof lets the genes jump into the box of the angles φ in
-[cr/8, 3cr/8] and the bends θ up to r/(2c). Here r is the resolution, c the problem's share of the
-circle, and a = cr.
+A state of the (1+1) algorithm BINA is a neuron's angle φ and bend θ, both in 0..r. c is the
+problem's share of the circle, which is 1/2 on Half, and a = cr. The optimal angle is a/2.
+
+The paper's proof has two cases. In case 1 the fitness f is positive and the bend at most π/2, and
+case 2 is every other state. From case 2, the proof lets the genes jump into the *stated box*: the
+angles φ in [a/8, 3a/8] and the bends θ up to r/(2c). A jump is accepted if the fitness does not
+fall.
+
+`variables_at(point)` gives r, c, φ and θ their values at a grid point, and `value` evaluates a term
+there.
 """
 
 from fractions import Fraction
@@ -27,10 +33,11 @@ def _fitnesses_in_box(share: Fraction, size: Fraction | int, stretch: int = 1) -
     is_inside = all_of(
         phi >= stretch * a / 8, phi <= 3 * stretch * a / 8, theta <= r / (2 * c), CASE_1
     )
-    states = [variables_at(point) for point in Grid([share], [int(size)])]
+    states = [variables_at(point) for point in Grid(shares=[share], sizes=[int(size)])]
     return [value(f, state) for state in states if value(is_inside, state)]
 
 
+# A function of c and r for the statement: its LaTeX, its meaning, and how to compute it.
 _best_in_box = Function(
     r"\max\{f(y) : y \in \mathrm{case}\ 1,\ \varphi_y \in [<0><1>/8, 3<0><1>/8],\ "
     r"\theta_y \leq <1>/(2<0>)\}",
@@ -60,7 +67,8 @@ def printed_entry(effort: Effort) -> Finding:
     of it to be accepted, so the summary counts the accepted points of that box too.
     """
     sides = ("the best fitness in the box", "the state's")
-    finding = search_counterexample(_ENTRY, sides, variables_at, p=list(Grid([HALF], [8, 16])))
+    points = list(Grid(shares=[HALF], sizes=[8, 16]))
+    finding = search_counterexample(_ENTRY, sides, variables_at, p=points)  # tries each point p
     counts = ", ".join(_describe_accepted_points(size) for size in (8, 16, 32))
     return finding.saying(
         "With the box centred on the true arc, the fittest state of case 2 accepts, of the box's "
@@ -69,8 +77,11 @@ def printed_entry(effort: Effort) -> Finding:
 
 
 def _describe_accepted_points(size: int) -> str:
-    """Say how many points of the centred box the fittest state of case 2 accepts, on Half."""
-    states = [variables_at(point) for point in Grid([HALF], [size])]
+    """Return text such as "3 of 10 at r = 8", on the box centred on the optimal angle of Half.
+
+    It says how many of that box's points in case 1 are at least as fit as every state of case 2.
+    """
+    states = [variables_at(point) for point in Grid(shares=[HALF], sizes=[size])]
     fittest = max(value(f, state) for state in states if not value(CASE_1, state))
     in_box = _fitnesses_in_box(HALF, size, stretch=2)
     accepted = sum(fitness >= fittest for fitness in in_box)

@@ -1,8 +1,13 @@
 """A quadratic potential for Theorem 3.4, whose drift is checked at single sizes and not proved.
 
-X and Y are the errors of the bend and of the angle, in units of π/r, and the potential is
-Z = X² + Y² + 2 max(X, Y)². f is the fitness, c the problem's share of the circle, p the mutation
-rate, and H the r-th harmonic number.
+BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. Near the optimum
+their errors are Y = |2φ − cr| and X = |θ − cr|, where c is the problem's share of the circle, which
+is 1/4 on Quarter. The *corrected potential* is Z = X² + Y² + 2 max(X, Y)², in place of the paper's
+2X + Y.
+
+f is the fitness, p the mutation rate, the *printed rate* the paper's p = 1/3, and H the r-th
+harmonic number. `BINA.next(Z)` is the mean of Z after one iteration. The *entry time* is the
+expected time until f > 1 − c. A *profile* (quick, standard or deep) says how much is checked.
 """
 
 from fractions import Fraction
@@ -42,7 +47,11 @@ _QUADRATIC_DRIFT = Statement(
 def quadratic_drift(
     effort: Effort, setting: Setting, sizes: str | list[int], samples: int | None = None
 ) -> Drift:
-    """Hold the drift of Z against Z/(18H) where f > 1 − c: exactly, or else on samples."""
+    """Return the drift of Z where f > 1 − c, held against Z/(18H), with a row for each size.
+
+    It is exact and covers all those states. With `samples`, it is estimated in some of them, from
+    that many steps each.
+    """
     potential = "X^2 + Y^2 + 2 max(X, Y)^2"
     return effort.drift(
         setting, sizes, potential, where="f > 1 - c", at_least="Z/(18H)", samples=samples
@@ -53,10 +62,11 @@ def quadratic_drift(
 def _exact_drifts(effort: Effort) -> dict[Fraction, Drift]:
     """Return the drift of Z for each share c, at all sizes up to a limit and at a few larger ones.
 
-    Sizes whose grid lacks the optimum are left out.
+    Sizes whose grid lacks the optimal angle cr/2 are left out.
     """
-    limit = effort.pick(_CHECKED_UP_TO, 64, 128)
-    sizes = [*range(2, limit + 1), *effort.pick([64], [128], [256, 512])]
+    limit = effort.pick(quick=_CHECKED_UP_TO, standard=64, deep=128)
+    larger_sizes = effort.pick(quick=[64], standard=[128], deep=[256, 512])
+    sizes = [*range(2, limit + 1), *larger_sizes]
     drifts = {}
     for share in _SHARES:
         sizes_with_optimum = [size for size in sizes if share * size % 2 == 0]
@@ -74,8 +84,8 @@ def corrected_potential(effort: Effort) -> Finding:
     and nothing is claimed beyond them.
     """
     on_quarter, *on_other_problems = _exact_drifts(effort).values()
-    samples = effort.pick(20_000, 100_000, 10**6)
-    estimate = quadratic_drift(effort, Setting(problem="quarter"), "64,2^60", samples)
+    samples = effort.pick(quick=20_000, standard=100_000, deep=10**6)
+    estimate = quadratic_drift(effort, Setting(problem="quarter"), sizes="64,2^60", samples=samples)
     picture = next(row.picture for row in on_quarter.rows if row.r == 64)
     finding = effort.judge(on_quarter).with_picture(picture)
     return effort.judge(finding, *on_other_problems, estimate)
@@ -97,12 +107,13 @@ def explicit_bound(effort: Effort) -> Finding:
     for share, drift in _exact_drifts(effort).items():
         problem = problem_name(share)
         for row in drift.rows:
+            # The drift must reach Z/(18H), and the hypotheses of the drift theorem must hold.
             if not (row.holds and row.bounds):
                 return effort.judge(drift).backed_by(
                     Finding("inconclusive", f"At r = {row.r}, {row.no_bound_because}.")
                 )
             first_phase = worst_entry_time(share, row.r)
-            second_phase = row.bounds[0].bound
+            second_phase = row.bounds[0].bound  # by the multiplicative drift theorem
             table.append(
                 {
                     "problem": problem,
@@ -112,4 +123,4 @@ def explicit_bound(effort: Effort) -> Finding:
                     "exact_time": worst_time(Setting(problem=problem), row.r),
                 }
             )
-    return check_table_of_bounds(table)
+    return check_table_of_bounds(table)  # that no exact time exceeds its bound
