@@ -1,3 +1,5 @@
+"""Runs the command line, for `python -m neurodrift`."""
+
 from neurodrift.cli import main
 
 main()

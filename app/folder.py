@@ -1,8 +1,9 @@
-"""An output folder, in which nothing is replaced or removed unless its ledger vouches for it.
+"""An output folder, in which a file is replaced or removed only if neurodrift wrote it.
 
-The ledger has format 1: a header, and then lines with the SHA-256 and the name of a file that was
-written. A line is appended before its file appears, and none is removed. So neither an interruption
-nor a second command can make a file of ours look foreign.
+A hidden file, the *ledger*, records what was written. It has a header with the number of its
+format, and then lines with the SHA-256 and the name of a file. A line is appended before its file
+appears, and none is removed. So neither an interruption nor a second command can make a file of
+ours look foreign. New content is first written to a *draft*, which is then renamed.
 """
 
 import hashlib
@@ -45,10 +46,10 @@ class Folder:
             writing.writable_file(self.path / name)
 
     def write(self, contents: Iterable[tuple[str, Content]], *, keep_earlier: bool = False) -> None:
-        """Write these files, and move aside any other that has one of their names.
+        """Write each (name, content). A foreign file that is in the way is renamed, and so kept.
 
-        An earlier file of ours is replaced, unless `keep_earlier` is set and it has a line that
-        the new one lacks.
+        An earlier file of ours is replaced. With `keep_earlier` it is renamed too, if it has a line
+        that the new file lacks.
         """
         moved_aside = []
         for name, content in contents:
@@ -77,7 +78,7 @@ class Folder:
         path = self.path / name
         if not _is_plain_file(path):
             return os.path.lexists(path)
-        if path.stat().st_size == 0:  # as `mkstemp` hands them out
+        if path.stat().st_size == 0:  # an empty file, such as a placeholder from `mkstemp`
             return False
         if not self._is_ours(name):
             return _ledger_entry(path, name) != _ledger_entry(draft, name)
@@ -100,7 +101,7 @@ class Folder:
             return
         with self._ledger.open("ab") as ledger:
             header = "" if ledger.tell() else f"\n{_HEADER}"
-            # The break comes first, in case a full disk cut the last line short.
+            # The line break comes first, in case a full disk cut the last line short.
             ledger.write(f"{header}\n{entry}".encode(errors="replace"))
         self._entries.add(entry)
 

@@ -2,6 +2,10 @@
 
 A command first asks here for its folder or file, which fails at once if that cannot be written, and
 only then does its work. A `Folder` replaces or removes only files that neurodrift wrote itself.
+
+A *result* is what a command returns, and is saved as results.json. Its *report* is two pages with
+tables and figures. A *picture* is the data of one figure. The proof of a *claim*, a statement that
+is checked, has a subfolder of proofs/ with its queries to the SMT solver.
 """
 
 import json
@@ -39,7 +43,7 @@ _PAGE_NAMES = ("report.html", "report.md")
 _REPORT_SUBFOLDERS = ("tables", "figures")
 _QUERY_FILES = "proofs/*/*.smt2"
 _PICTURE_FORMATS = (".png", ".svg", ".pdf")
-_FIGURES_PER_WORKER = 8  # fewer would not repay its imports
+_FIGURES_PER_WORKER = 8  # for fewer, a worker's imports would cost more time than it saves
 
 
 def results_folder(
@@ -53,7 +57,7 @@ def results_folder(
         return None
     folder = Folder(path)
     if (folder.path / RESULTS_NAME).exists():
-        read_results(folder.path)  # another program's folder, or a newer release's, is refused
+        read_results(folder.path)  # raises if it is another program's, or of a newer format
     folder.require_writable(_PAGE_NAMES)
     if command == "simulate":
         folder.require_writable([RUNS_NAME])
@@ -101,7 +105,7 @@ def read_results(folder_path: Path) -> dict[str, Any]:
     The content is not yet checked against the schema.
     """
     path = folder_path / RESULTS_NAME
-    content = files.read_json(path, "results file", FORMAT)
+    content = files.read_json(path, kind="results file", newest_format=FORMAT)
     if "command" not in content:
         raise files.damaged_file_error(path, "results file", "neurodrift did not write it")
     return content
@@ -109,7 +113,7 @@ def read_results(folder_path: Path) -> dict[str, Any]:
 
 @contextmanager
 def save_if_unfinished(folder: Folder | None, workers: int | None = None) -> Iterator[None]:
-    """If the work in the block is refused after some rows, save those before the error goes on."""
+    """If the block raises `UnfinishedError`, save the partial result in it, and raise it again."""
     try:
         yield
     except UnfinishedError as error:
@@ -124,7 +128,7 @@ def save_if_unfinished(folder: Folder | None, workers: int | None = None) -> Ite
 def save(
     result: Result, folder: Folder | None, workers: int | None = None, *, keep_earlier: bool = False
 ) -> None:
-    """Write the result and its report, if there is a folder, with so many workers for the figures.
+    """Write the result and its report, if there is a folder. Up to `workers` processes draw.
 
     With `keep_earlier`, an earlier result in the folder is moved aside instead of replaced.
     """
@@ -132,7 +136,7 @@ def save(
         return
     if isinstance(result, Simulation):
         runs_csv = csv_tables.render_rows(run_rows(result))
-        # An earlier file is always kept, since the run store may lack its runs.
+        # An earlier file with other runs is moved aside, since it may be their only copy.
         folder.write([(RUNS_NAME, runs_csv)], keep_earlier=True)
 
     content = result_json(result)
@@ -157,7 +161,7 @@ def render_report(result: ResultJson, workers: int | None = None) -> dict[str, s
 
 
 def save_plot(picture: Picture, path: Path) -> None:
-    """Draw a network or a trace into this file, in the format that the file's suffix names."""
+    """Draw a network, or the course of one run, into this file, in the format of its suffix."""
     from neurodrift.reports.figures import drawing  # slow to import
 
     image_format = path.suffix.removeprefix(".").lower()
@@ -189,8 +193,8 @@ def _draw_pictures(
     pool_size = min(workers, len(pictures) // _FIGURES_PER_WORKER)
     images_by_index = {}
     with (
-        Pool(pool_size, workers) as pool,
-        progress.task("Drawing the report", len(pictures)) as advance,
+        Pool(size=pool_size, cores=workers) as pool,
+        progress.task("Drawing the report", total=len(pictures)) as advance,
     ):
         finished = pool.map(draw, pictures) if pool_size > 1 else enumerate(map(draw, pictures))
         for index, images in finished:

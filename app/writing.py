@@ -29,7 +29,7 @@ def writable_folder(folder: PathLike) -> Path:
             raise InputError(
                 f"{nearest_existing} is a file, so nothing can be written into it. Give a folder."
             )
-        tempfile.TemporaryFile(dir=nearest_existing).close()
+        tempfile.TemporaryFile(dir=nearest_existing).close()  # a trial write
     return path
 
 
@@ -85,7 +85,7 @@ def move_aside(path: Path) -> Path:
 
 @contextmanager
 def explain_write_errors(path: Path) -> Iterator[None]:
-    """Turn an `OSError` in the block into a `StorageError` that names this path."""
+    """Turn an `OSError` in the block into a `StorageError`, a message for the user on this path."""
     try:
         yield
     except OSError as error:

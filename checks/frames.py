@@ -1,7 +1,9 @@
-"""Turns a result into a pandas DataFrame, for `Result.to_frame`.
+"""Turns a command's result into a pandas DataFrame, for `Result.to_frame`.
 
-A frame has a line for each of the result's rows, for each single run, or for each row and fixed
-time. The rows are dataclasses of several kinds, so their fields are looked up by name.
+A *row* is an entry of the result, mostly about one algorithm at one problem size r, and a *line* is
+a row of the frame. A frame has a line for each row, for each single run, or for each *snapshot*: a
+row's values at one of the fixed times that the option `at` gave. The rows are dataclasses of
+several kinds, so their fields are looked up by name.
 """
 
 import dataclasses
@@ -22,7 +24,9 @@ Columns = dict[str, object]  # values by the name of their column
 
 _FIELDS_THAT_LIST_ROWS = ("rows", "moves", "claims")  # a result has at most one of them
 _IDENTIFYING_FIELDS = ("operator", "sweep", "r")  # these come first in each line
-_FIELDS_OF_NAMED_VALUES = ("sweep", "variables", "variables_ci")  # each name becomes a column
+# Dictionaries in which each name becomes a column: the values of the parameters that were varied,
+# the variables of a user's algorithm, and the confidence intervals of those variables.
+_FIELDS_OF_NAMED_VALUES = ("sweep", "variables", "variables_ci")
 _OMITTED_FIELDS = ("label", "at", "curves", "picture", "estimates", "evidence")
 
 
@@ -37,7 +41,7 @@ def data_frame(result: object, of: str) -> "DataFrame":
         ) from error
 
     rows = _rows(result)
-    kind = values.parse_choice(of, "frame", ("rows", "runs", "at"))
+    kind = values.parse_choice(of, what="frame", known=("rows", "runs", "at"))
     if kind == "runs":
         return pd.concat([pd.DataFrame(_columns_of_runs(row)) for row in rows], ignore_index=True)
     if kind == "at":
@@ -54,11 +58,12 @@ def _rows(result: object) -> Sequence[Row]:
 
 
 def _columns_of_runs(row: Row) -> Columns:
-    """Return an array for each column about the row's single runs, after the row's identity."""
-    if getattr(row, "is_censored", None) is None:
+    """Return the row's identifying fields, and then arrays with an entry for each of its runs."""
+    has_single_runs = getattr(row, "is_censored", None) is not None  # it has a flag for each run
+    if not has_single_runs:
         raise InputError("This result has no single runs. Those of simulate and check_bound do.")
     runs = {"run": np.arange(row.runs), "time": row.times, "censored": row.is_censored}
-    final_states = getattr(row, "final", {})  # only simulated runs have them
+    final_states = getattr(row, "final", {})  # arrays by name, which only simulated runs have
     return _flatten(_identity(row) | runs | final_states)
 
 
@@ -102,8 +107,8 @@ def _flatten(fields: Mapping[str, Any]) -> Columns:
 def _column_for_user_name(name: str, field_name: str, our_names: Mapping[str, object]) -> str:
     """Return the column for a swept parameter or a variable, which the user has named.
 
-    If that name is one of ours, it gets the field's name in front, as in "sweep_runs". A variable
-    called "loss" is the exception, since it is that column already.
+    If one of the row's own fields has that name, it gets `field_name` in front, as in "sweep_runs".
+    A variable called "loss" keeps its name, since the field `loss` holds the same value.
     """
     column = name
     if name in our_names and name != "loss":
@@ -114,7 +119,7 @@ def _column_for_user_name(name: str, field_name: str, our_names: Mapping[str, ob
 
 
 def _columns_of_value(column: str, value: object) -> Columns:
-    """Return two columns for an interval, none for None, and one for any other value."""
+    """Return two columns for an interval, no column for None, and one for any other value."""
     if value is None:
         return {}
     if is_interval_column(column) and isinstance(value, tuple):

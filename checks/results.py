@@ -43,14 +43,17 @@ class FrozenDict(dict[str, Any]):
 
 @dataclasses.dataclass(frozen=True, repr=False)
 class Record:
-    """A frozen dataclass whose lists, dictionaries and arrays are frozen with it."""
+    """A frozen dataclass whose lists, dictionaries and arrays are frozen with it.
+
+    Freezing does not reach into a named tuple or any other object that a field holds.
+    """
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             object.__setattr__(self, field.name, _freeze(getattr(self, field.name)))
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the fields as JSON data, in a copy that can be changed."""
+        """Return the fields that are not hidden as JSON data, in a copy that can be changed."""
         fields = [field for field in dataclasses.fields(self) if not field.metadata.get("hidden")]
         return {field.name: to_json_data(getattr(self, field.name)) for field in fields}
 
@@ -65,10 +68,13 @@ class Result(Record):
     @property
     def failed(self) -> bool:
         """Whether a check failed, which makes the command exit with status 1."""
-        return False
+        return False  # the default, which the results of checks override
 
     def solver_queries(self) -> list[tuple[str, Iterable[tuple[str, str]]]]:
-        """Return each claim's id, with the file name and text of each query of its proof."""
+        """Return no queries. This is the default, which the results with proofs override.
+
+        They return each proved claim's id, with the file name and text of each SMT query.
+        """
         return []
 
     def to_dict(self) -> dict[str, Any]:
@@ -92,7 +98,7 @@ class Result(Record):
         if name is None:
             name = next(iter(charts))
         if name not in charts:
-            raise values.unknown_name_error(name, "figure", charts)
+            raise values.unknown_name_error(name, what="figure", known=charts)
         return drawing.make_figure(charts[name])
 
     def __repr__(self) -> str:
@@ -113,8 +119,8 @@ class Result(Record):
 def result_json(result: Result) -> ResultJson:
     """Return `result.to_dict()` under its type in the schema, which the renderers take.
 
-    The dictionary is built from the dataclass's fields at run time, where mypy cannot follow. So it
-    is a test that holds every command's JSON against the schema.
+    The cast checks nothing, and mypy cannot follow a dictionary that is built at run time. Instead,
+    tests/reports/test_schema.py compares every command's JSON with the schema.
     """
     return cast(ResultJson, result.to_dict())
 
@@ -125,8 +131,8 @@ def envelope(command: str) -> dict[str, Any]:
 
 
 def to_json_data(value: Any) -> Any:
-    """Return the value as JSON data. Infinity and NaN become None, and exact numbers text."""
-    if isinstance(value, Record | Algorithm):
+    """Return the value as JSON data. Infinity and NaN become None, and fractions become text."""
+    if isinstance(value, Record | Algorithm):  # an algorithm gives its options, or its name
         return value.to_dict()
     if isinstance(value, np.ndarray | np.generic):
         return to_json_data(value.tolist())
@@ -156,13 +162,17 @@ def _format_fraction(fraction: Fraction) -> str:
 
 
 def _freeze(value: Any) -> Any:
-    """Return a read-only view of an array, or a deep, immutable copy of a dictionary or list."""
+    """Return a read-only view of an array, or an immutable copy of a dictionary, list or tuple.
+
+    The entries of a copy are frozen in turn. Anything else comes back as it is, and so does a
+    named tuple, whose entries are therefore not frozen.
+    """
     if isinstance(value, np.ndarray):
         view = value.view()
         view.flags.writeable = False
         return view
     if isinstance(value, Mapping):
         return FrozenDict({key: _freeze(item) for key, item in value.items()})
-    if type(value) in (list, tuple):  # a NamedTuple keeps its type
+    if type(value) in (list, tuple):  # not `isinstance`, or a named tuple would lose its names
         return tuple(map(_freeze, value))
     return value

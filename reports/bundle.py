@@ -1,4 +1,8 @@
-"""Gathers all the files of one report: its two pages, its tables and its figures."""
+"""Gathers all the files of one report: its HTML and Markdown pages, its tables and its figures.
+
+A *result* is the JSON of a command. A *picture* is the data behind one figure: a `Chart`, which
+matplotlib draws, or a `Graph` of boxes and arrows.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 

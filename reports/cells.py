@@ -1,14 +1,15 @@
 """How a value of a result is written in a table's cell, or in a sentence.
 
-The name of a table's column decides some of this: "r" holds sizes, "state" holds states of a
-process, and a name that ends in "ci" holds confidence intervals.
+The name of a table's column decides some of this: "r" holds problem sizes, "state" holds states of
+a user's algorithm, and a name that ends in "ci" holds confidence intervals. In the columns' titles,
+Z is a potential, H is the harmonic number of r, and T is the runtime.
 """
 
 import math
 import re
 from collections.abc import Mapping, Sequence
 
-DEFAULT_DIGITS = 6  # significant ones
+DEFAULT_DIGITS = 6  # significant digits
 INFINITY = "∞"
 _LARGEST_SIZE_IN_DIGITS = 4096  # a larger power of two is written as 2^k
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f]+")
@@ -88,12 +89,15 @@ def _format_float(number: float, digits: int) -> str:
 
 
 def _format_list(entries: Sequence[object], column: str, digits: int) -> str:
-    """Write a list as an interval, as a state or entry by entry, as its column demands."""
+    """Write a list as an interval, as a state or entry by entry, as its column demands.
+
+    The ends of an interval get one digit fewer, and an end that is None is infinite.
+    """
     if is_interval_column(column) and len(entries) == 2:
         low, high = entries
         low_text = f"-{INFINITY}" if low is None else format_cell(low, digits=digits - 1)
         high_text = INFINITY if high is None else format_cell(high, digits=digits - 1)
         return f"[{low_text}, {high_text}]"
-    if column == "state":  # as the option `start` takes it
+    if column == "state":  # so that it can be pasted into the option `start`
         return ",".join(map(str, entries))
     return "; ".join(format_cell(entry, digits=digits) for entry in entries)

@@ -1,7 +1,9 @@
 """What the figures of a report show: the data that `pages` hands to `figures`.
 
 Some of these are pictures just as a result stores them, which `schema.pictures` declares. The
-others, declared here, are put together from a result's rows. The `kind` says how each is drawn.
+others, declared here, are put together from a result's rows, each of which is about one problem
+size. The `kind` says how each is drawn. T is the runtime, and the *drift* of a potential Z is its
+expected fall in one step.
 """
 
 from collections.abc import Mapping, Sequence
@@ -32,7 +34,7 @@ class GrowthChart(GrowthPicture):
 
 
 class SweepChart(TypedDict):
-    """The mean runtime against the one or two parameters that were swept."""
+    """The mean runtime against the one or two parameters of which several values were tried."""
 
     kind: Literal["sweep"]
     title: str
@@ -45,11 +47,11 @@ class OverTimeChart(TypedDict):
     kind: Literal["over time"]
     title: str
     rows: Sequence[ComputedRowJson]
-    variable: str | None  # "loss" or a process's variable, or None for P(T > t)
+    variable: str | None  # "loss" or a variable of a user's algorithm, or None for P(T > t)
 
 
 class SurvivalChart(TypedDict):
-    """P(T > t) in a user's runs, beside the law that the runs should follow."""
+    """P(T > t) in a user's runs, beside P(T > t) of the algorithm that they should follow."""
 
     kind: Literal["survival"]
     title: str
@@ -59,7 +61,7 @@ class SurvivalChart(TypedDict):
 class DriftsChart(DriftsPicture):
     """The drift against the potential Z, beside the line δ·Z."""
 
-    intervals: list[Interval]  # a 95% interval for each drift, or none if the drifts are exact
+    intervals: list[Interval]  # a 95% interval for each drift. Empty if the drifts are exact.
     delta: float | None  # δ, the least drift/Z
 
 
@@ -72,7 +74,10 @@ class ScalingChart(TypedDict):
 
 
 class ObstructionChart(TypedDict):
-    """Each term's weighted drift in the states that rule out all combinations of the terms."""
+    """Why no sum of some given terms is a potential: each term's weighted drift in a few states.
+
+    Summed over these states, no term's weighted drift is positive.
+    """
 
     kind: Literal["obstruction"]
     title: str

@@ -30,7 +30,7 @@ class Text:
     """A paragraph of plain text."""
 
     text: str
-    style: str = ""  # "lead", "note", or a verdict
+    style: str = ""  # "lead" to stand out, "note" for small print, or a verdict such as "proved"
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Table:
     name: str  # of its files. A table without a name is not exported.
     title: str
     rows: Sequence[TableRow]
-    digits: int = DEFAULT_DIGITS  # significant ones, to which floats are rounded
+    digits: int = DEFAULT_DIGITS  # significant digits, to which floats are rounded
 
     @property
     def columns(self) -> list[str]:
@@ -139,7 +139,7 @@ def slug(text: str, longest: int = 80) -> str:
 
 
 def with_file_names(stem: str, items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
-    """Yield each item after a name for its files: the stem, numbered if there are several items."""
+    """Yield (file name, item) for each item. The name is the stem, numbered if need be."""
     for number, item in enumerate(items, start=1):
         suffix = f"-{number}" if len(items) > 1 else ""
         yield slug(stem) + suffix, item

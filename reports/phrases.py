@@ -22,7 +22,8 @@ def join_words(phrases: Sequence[str]) -> str:
 def join_inline(items: Iterable[Sequence[Inline]], separator: str | None = None) -> list[Inline]:
     """Return the parts of all items in one line, with the separator between two items.
 
-    Without a separator, the items are joined as in a sentence: "a, b and c".
+    An item is a list of parts, which are text, formulas, links or highlighted words. Without a
+    separator, the items are joined as in a sentence: "a, b and c".
     """
     items = list(items)
     parts: list[Inline] = []

@@ -1,6 +1,8 @@
 """Reads rows of runtimes in one way, whichever command made them, and groups them into series.
 
-A *series* is the rows of one algorithm at all sizes. Both the pages and the figures use these.
+A *row* sums up the runtime of one algorithm at one problem size r, and a *series* is the rows of
+one algorithm at all sizes. A row's `operator` names its mutation operator, or a user's algorithm or
+data. A *sweep* tries several values of some parameters, and has a row for each choice of values.
 """
 
 from collections.abc import Iterable
@@ -25,12 +27,24 @@ def measured_mean(row: RuntimeRowJson) -> Measurement:
     """Return the row's mean, with what is known about the runs behind it."""
     if "success" in row:  # a row of `exact`, which has no runs
         return Measurement(row["r"], row["mean"])
-    return Measurement(row["r"], row["mean"], row["ci"], row["runs"], row["censored"])
+    return Measurement(
+        r=row["r"], time=row["mean"], ci=row["ci"], runs=row["runs"], censored=row["censored"]
+    )
 
 
 def is_computed_row(row: RuntimeRowJson | dict[str, Any]) -> TypeGuard[ComputedRowJson]:
-    """Return whether the row is one of `simulate` or `exact`, and so may belong to a sweep."""
+    """Return whether `simulate` or `exact` made the row. Only such a row can belong to a sweep."""
     return "sweep" in row and "label" in row
+
+
+def is_best_of_sweep(row: ComputedRowJson) -> bool:
+    """Return whether a sweep found this row to be the fastest of its operator and size."""
+    return row["rivals"] is not None  # only the best row has this list, which may be empty
+
+
+def has_known_mean(row: ComputedRowJson) -> bool:
+    """Return whether the row's mean is finite, and none of its runs was cut off."""
+    return row["mean"] is not None and not measured_mean(row).censored
 
 
 def operator_names(rows: Iterable[RuntimeRowJson]) -> set[str]:
@@ -45,7 +59,8 @@ def has_several_operators(rows: Iterable[RuntimeRowJson]) -> bool:
 def series_name(row: RuntimeRowJson | dict[str, Any]) -> str | None:
     """Return the name of the row's series: its label in a sweep, and otherwise its operator.
 
-    The row is JSON, or the fields of a result's row by name.
+    The label is the operator with the swept values. The row may be JSON, or a dictionary of the
+    fields of a row's dataclass.
     """
     if is_computed_row(row) and row["label"]:
         return row["label"]
@@ -58,7 +73,11 @@ def measurements_by_series(picture: GrowthPicture) -> dict[str | None, list[Meas
     if picture["quantiles"]:
         for entry in picture["quantiles"]:
             quantile = Measurement(
-                entry["r"], entry["quantile"], entry["ci"], entry["runs"], entry["censored"]
+                r=entry["r"],
+                time=entry["quantile"],
+                ci=entry["ci"],
+                runs=entry["runs"],
+                censored=entry["censored"],
             )
             by_series.setdefault(entry["operator"], []).append(quantile)
     else:
@@ -68,7 +87,7 @@ def measurements_by_series(picture: GrowthPicture) -> dict[str | None, list[Meas
 
 
 def statistic_name(quantile: float | None) -> str:
-    """Return the name of the quantile with this share, or "mean" if there is none."""
+    """Return the name of the quantile of this level, such as "median" for 0.5. None is "mean"."""
     if quantile is None:
         return "mean"
     if quantile == 0.5:

@@ -1,7 +1,8 @@
 """Finds the files that a user's test names, wherever pytest was started.
 
-A file is looked for in the working folder, and then beside the test. `operator_tests` and
-`implementation_tests` are plain functions and no pytest plugin, which would slow pytest's start.
+A file is looked for in the working folder, and then beside the test. The test's folder is read off
+the call stack, since `operator_tests` and `implementation_tests`, which make such tests, are plain
+functions. A pytest plugin would slow pytest's start.
 """
 
 import sys
@@ -23,7 +24,7 @@ def callers_folder() -> Path:
 
 def locate_file(file: PathLike, test_folder: Path) -> Path:
     """Return a file's absolute path: in the working folder, unless it is only beside the test."""
-    path = values.parse_path(file, "The file")
+    path = values.parse_path(file, what="The file")
     beside_test = test_folder / path
     if beside_test.exists() and not path.exists():
         return beside_test
@@ -31,7 +32,11 @@ def locate_file(file: PathLike, test_folder: Path) -> Path:
 
 
 def locate_files_of(algorithm: Any, test_folder: Path) -> Any:
-    """Return the setting, operator or process with an absolute path in any "FILE.py:NAME"."""
+    """Return `algorithm` with an absolute path in any reference of the form "FILE.py:NAME".
+
+    It may be such a reference, or a `Setting`, a built-in algorithm whose operator may be one.
+    Anything else comes back as it is.
+    """
     if isinstance(algorithm, Setting):
         return replace(algorithm, operator=locate_files_of(algorithm.operator, test_folder))
     file = definitions.referenced_file(algorithm)

@@ -1,4 +1,8 @@
-"""`check_bound`: hold anyone's measured runtimes against a bound."""
+"""`check_bound`: test whether anyone's measured runtimes agree with an asymptotic bound.
+
+The problem size is called r or n. `@command` turns the fields of the options into the function's
+parameters. With the option `out`, the result and its report are saved in that folder.
+"""
 
 from neurodrift import output
 from neurodrift.api.command import command
@@ -21,7 +25,7 @@ def check_bound(options: BoundOptions) -> BoundCheck:
     >>> [row.mean for row in check_bound({16: [91, 79], 32: [240, 200]}, "n log n").rows]
     [85.0, 220.0]
     """
-    folder = output.results_folder(options.out, "bound")
+    folder = output.results_folder(options.out, command="bound")
     output.require_inputs_outside_report(sources.paths_among(options.data), folder)
     result = check_measurements(BoundRequest.parse(options))
     output.save(result, folder)

@@ -1,4 +1,7 @@
-"""`claims`: list the claims, or explain some."""
+"""`claims`: list or explain claims, the statements of a paper or a user that `verify` can check.
+
+`@command` turns the fields of the options into the function's parameters.
+"""
 
 from neurodrift.api.command import command
 from neurodrift.checks.claims.registry import ClaimList

@@ -1,4 +1,8 @@
-"""Makes a public function from a command's options and its body, and sets up what it runs in."""
+"""Makes a public function from a command's options and its body, and sets up what it runs in.
+
+The options are a dataclass whose fields have the type `Annotated[plain type, declaration]`. The
+*declaration* holds the option's `help`, and in `in_python` a remark for callers in Python.
+"""
 
 import functools
 import inspect
@@ -74,7 +78,11 @@ def _describe_arguments(options_class: Callable[..., object]) -> str:
 
 @contextmanager
 def _progress_bars() -> Iterator[None]:
-    """Show a bar for each task on standard error, if that is a terminal and nobody listens yet."""
+    """Within the block, show a progress bar on standard error for each long task.
+
+    Tasks announce themselves to `progress.listener`. Do nothing if a listener is set already, or
+    if standard error is no terminal.
+    """
     is_terminal = hasattr(sys.stderr, "isatty") and sys.stderr.isatty()
     if not is_terminal or progress.has_listener():
         yield

@@ -1,4 +1,9 @@
-"""`conform`: hold another implementation's runtimes against an algorithm's own law."""
+"""`conform`: test whether another implementation's runtimes have the right distribution.
+
+The *law of T* is the distribution of the runtime T of the algorithm that was to be implemented. An
+*experiment* is one group of runs in the data. `@command` turns the fields of the options into the
+function's parameters. With the option `out`, the result and its report are saved in that folder.
+"""
 
 from neurodrift import output
 from neurodrift.api.command import command
@@ -21,7 +26,7 @@ def conform(options: ConformOptions) -> Conformance:
     >>> conform({16: row.times}, neurodrift.Setting()).passed
     True
     """
-    folder = output.results_folder(options.out, "conform")
+    folder = output.results_folder(options.out, command="conform")
     output.require_inputs_outside_report(sources.paths_among(options.data), folder)
     run_request = RunRequest.parse(options.seed, options.workers)
     request = ConformRequest.parse(options)

@@ -1,4 +1,9 @@
-"""`drift`: give a potential's drift, find a potential, or prove a drift for every size."""
+"""`drift`: give a potential's drift, find a potential, or prove a drift for every size.
+
+The *drift* of a potential is its expected fall in one step. In the example, r = 64 is the problem
+size, X is a built-in quantity of the state, Z stands for the potential, and H is the harmonic
+number of r. `@command` turns the fields of the options into the function's parameters.
+"""
 
 from dataclasses import replace
 
@@ -21,7 +26,8 @@ def drift(options: DriftOptions) -> Drift:
     >>> drift(Setting(angle="optimal"), 64, "X", at_least="Z/(6H)").rows[0].holds
     True
     """
-    folder = output.results_folder(options.out, "drift", ["drift"] if options.prove else [])
+    proof_names = ["drift"] if options.prove else []  # a proof's files go into proofs/drift/
+    folder = output.results_folder(options.out, command="drift", claim_ids=proof_names)
     if options.cluster and options.samples is None:
         raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
@@ -30,7 +36,9 @@ def drift(options: DriftOptions) -> Drift:
     with output.save_if_unfinished(folder), run_request.runner() as runner:
         result = find_drift(runner, request)
         if options.prove:
-            result = replace(result, proof=attempt_proof(runner, request, result, paper_folder()))
+            # The proof may cite the lemmas of the built-in paper.
+            proof = attempt_proof(runner, request, result, paper=paper_folder())
+            result = replace(result, proof=proof)
     if request.samples is None:
         idle_notes = _notes_on_idle_options(run_request, writes_a_report=folder is not None)
         result = replace(result, notes=(*result.notes, *idle_notes))
@@ -41,7 +49,7 @@ def drift(options: DriftOptions) -> Drift:
 def _notes_on_idle_options(run_request: RunRequest, *, writes_a_report: bool) -> list[str]:
     """Return a note if options were given that an exact drift does not use."""
     idle_options = []
-    if run_request.seed != 0:
+    if run_request.seed != 0:  # 0 is the default
         idle_options.append("`seed`")
     if run_request.workers is not None and not writes_a_report:  # workers also draw its figures
         idle_options.append("`workers`")

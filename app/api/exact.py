@@ -1,4 +1,9 @@
-"""`exact`: compute runtimes from an algorithm's Markov chain."""
+"""`exact`: compute runtimes from an algorithm's Markov chain.
+
+The result has a *row* for each problem size, and a size is *refused* if its chain cannot be solved.
+`@command` turns the fields of the options into the function's parameters. With the option `out`,
+the result and its report are saved in that folder.
+"""
 
 from neurodrift import output
 from neurodrift.api.command import command
@@ -16,7 +21,7 @@ def exact(options: ExactOptions) -> Exact:
     >>> print(exact(Setting(algorithm="na", problem="half"), 4, rational=True).rows[0].exact)
     225/44
     """
-    folder = output.results_folder(options.out, "exact")
+    folder = output.results_folder(options.out, command="exact")
     request = ExactRequest.parse(options)
     with output.save_if_unfinished(folder):
         result = solve(request)

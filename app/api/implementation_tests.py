@@ -1,4 +1,8 @@
-"""`implementation_tests`: run a user's implementation, and test its runtimes in pytest cases."""
+"""`implementation_tests`: run a user's implementation, and test its runtimes in pytest cases.
+
+The test is that of `conform`: at each problem size r, the runtimes must have the distribution of
+the runtime T of the algorithm that was to be implemented. A run is *censored* if it was cut off.
+"""
 
 import math
 import numbers
@@ -62,16 +66,18 @@ def implementation_tests(
     sizes = [
         instance.r for instance in algorithms.parse_instances(setting, sizes_from_r_or_n(r, n))
     ]
-    run_count = values.parse_integer(runs, "`runs`", 1, MOST_RUNS)
+    run_count = values.parse_integer(runs, "`runs`", least=1, most=MOST_RUNS)
     run_request = RunRequest.parse(seed)
-    user_cap = math.inf if cap is None else values.parse_integer(cap, "`cap`", 1, 2**60)
+    user_cap = math.inf if cap is None else values.parse_integer(cap, "`cap`", least=1, most=2**60)
 
-    @cache  # the first case that pytest runs does the work of all, since causes span the sizes
-    @surroundings()
+    # The first case that pytest runs does the work of all, since the likely cause of a mismatch is
+    # sought over all sizes together.
+    @cache
+    @surroundings()  # as for any command: progress bars, and the handling of errors
     def check_all_sizes() -> Conformance:
         rows = [_measure(run, size, run_count, run_request.seed, user_cap) for size in sizes]
-        experiment = Experiment(rows, Series(name=None, rows=rows))
-        measurements = Measurements("the runs", notes=[], experiments=[experiment])
+        experiment = Experiment(rows, series=Series(name=None, rows=rows))
+        measurements = Measurements(label="the runs", notes=[], experiments=[experiment])
         request = ConformRequest.from_measurements(measurements, setting)
         with run_request.runner() as runner:
             return check_conformance(runner, request)
@@ -82,7 +88,7 @@ def implementation_tests(
         (row,) = (row for row in result.rows if row.r == r)
         if not row.passed:
             pytest.fail(f"{row.mismatch}\n\n{result}", pytrace=False)
-        if not row.is_telling:
+        if not row.is_telling:  # the test might also have passed twice, or half, the right times
             pytest.skip(f"These {row.runs} runs could miss a factor of 2. More must finish.")
 
     return test_implementation
@@ -91,7 +97,7 @@ def implementation_tests(
 def _measure(
     run: Callable[[int, int], float], r: int, run_count: int, seed: int, cap: float
 ) -> Summary:
-    """Make the user's runs at size r, each with a seed of its own, and censor them at the cap."""
+    """Return a summary of the user's runs at size r, each with its own seed, censored at `cap`."""
     run_seeds = random.Random(f"{seed} {r}").sample(range(_SEED_RANGE), run_count)
     times = np.array([_time_one_run(run, r, run_seed) for run_seed in run_seeds])
     # A run that returns the cap may have ended just then. Only T > cap − 1 is known.
@@ -99,7 +105,7 @@ def _measure(
 
 
 def _time_one_run(run: Callable[[int, int], float], r: int, seed: int) -> float:
-    """Return what `run` returns, or raise `InputError` if that is no whole number from 0 on."""
+    """Return what `run` returns, or raise `InputError` unless that is a whole number ≥ 0."""
     time = run(r, seed)
     is_number = isinstance(time, numbers.Real) and not isinstance(time, bool)
     if not (is_number and 0 <= time < math.inf and time % 1 == 0):

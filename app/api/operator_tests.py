@@ -1,4 +1,9 @@
-"""`operator_tests`: the checks of `check_operator` as pytest cases."""
+"""`operator_tests`: the checks of `check_operator` as pytest cases.
+
+A *subject* is what is checked: an *operator*, which gives the distribution of one gene's step, a
+*mutation* of all genes, or a *process*, which is a whole algorithm. A *setting* is a built-in
+algorithm with its options, and r is the problem size. An `Examination` runs one subject's checks.
+"""
 
 from collections.abc import Callable
 
@@ -46,6 +51,7 @@ def operator_tests(
         raise InputError("Give operator_tests at least one operator, and with a baseline just one.")
     sizes = sizes_from_r_or_n(r, n, required=False)
     test_folder = callers_folder()
+    # The paths become absolute now, so that they do not depend on where the cases run.
     baseline_path = locate_file(baseline, test_folder) if baseline else None
     subjects = [locate_files_of(subject, test_folder) for subject in operator]
     setting = locate_files_of(setting, test_folder)
@@ -68,7 +74,7 @@ def operator_tests(
             examinations[index] = _examine(options)
         examination = examinations[index]
         outcome = examination.check(check)
-        if outcome is None:
+        if outcome is None:  # then `skipped` has the reason
             pytest.skip(f"not run {examination.skipped[check]}")
         if not outcome.passed:
             pytest.fail(outcome.detail, pytrace=False)

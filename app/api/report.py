@@ -1,4 +1,8 @@
-"""`report`: render stored results again."""
+"""`report`: render stored results again.
+
+It reads the results.json that an earlier command saved in a folder, and writes the report beside
+it. `@command` turns the fields of the options into the function's parameters.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -22,14 +26,15 @@ def report(options: ReportOptions) -> Path:
     path = values.parse_path(options.folder, "The results folder")
     folder = path.parent if path.name == output.RESULTS_NAME else path
     content = output.read_results(folder)
-    writing.writable_folder(folder)
+    writing.writable_folder(folder)  # raises if it is not
 
-    upgrade.add_missing_keys(content, _citation_of_built_in_claim)
+    # An earlier release may have written the file.
+    upgrade.add_missing_keys(content, citation_of=_citation_of_built_in_claim)
     try:
         result = validation.check_result(content)
     except validation.SchemaError as error:
         raise files.damaged_file_error(
-            folder / output.RESULTS_NAME, "results file", str(error)
+            folder / output.RESULTS_NAME, kind="results file", cause=str(error)
         ) from None
 
     output.save_report(folder, output.render_report(result))
@@ -37,7 +42,7 @@ def report(options: ReportOptions) -> Path:
 
 
 def _citation_of_built_in_claim(claim_id: str) -> str | None:
-    """Return the citation of the paper that has a claim with this id, if the built-in one does."""
+    """Return the built-in paper's citation if it has a claim with this id, and otherwise None."""
     return _built_in_citations().get(claim_id)
 
 

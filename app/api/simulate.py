@@ -1,4 +1,10 @@
-"""`simulate`: measure runtimes by running an algorithm many times."""
+"""`simulate`: measure runtimes by running an algorithm many times.
+
+The result has a *row* for each algorithm and problem size r. If a size is *refused*, for example as
+too large, an `UnfinishedError` carries the rows so far. The option `ioh` names a folder for an
+export to IOHanalyzer, in which an *index* is a JSON file that lists the data files. `@command`
+turns the fields of the options into the function's parameters.
+"""
 
 from dataclasses import replace
 
@@ -23,13 +29,13 @@ def simulate(options: SimulateOptions) -> Simulation:
     >>> simulate(Setting(), "2^8..2^60:4", bound="log^2 r").growth.verdict
     'consistent'
     """
-    folder = output.results_folder(options.out, "simulate")
+    folder = output.results_folder(options.out, command="simulate")
     request = SimulationRequest.parse(options)
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
     ioh_indexes = {} if options.ioh is None else ioh_export.plan_indexes(request.runtimes.groups)
     ioh_folder = output.export_folder(options.ioh, ioh_export.file_paths(ioh_indexes))
 
-    runner = run_request.runner(folder.path if folder else None)
+    runner = run_request.runner(store_folder=folder.path if folder else None)
     try:
         with output.save_if_unfinished(folder, runner.workers), runner:
             result = run_simulation(runner, request)
@@ -48,7 +54,7 @@ def simulate(options: SimulateOptions) -> Simulation:
 
 
 def _json_files(ioh_folder: Folder, results_folder: Folder | None) -> list[str]:
-    """Return the JSON files in the export's folder, with the results if they will land there."""
+    """Return the JSON files in the export's folder, and results.json if it will be saved there."""
     names = ioh_folder.names("**/*.json")
     if results_folder and results_folder.path.resolve().is_relative_to(ioh_folder.path.resolve()):
         names.append(output.RESULTS_NAME)

@@ -1,4 +1,9 @@
-"""`trace`: replay one run of a simulation."""
+"""`trace`: replay one run of a simulation.
+
+The run is that of a built-in algorithm (a `Setting`), whose plot shows the loss, or of a user's own
+(a *process*), whose plot shows its variables. `@command` turns the fields of the options into the
+function's parameters.
+"""
 
 from neurodrift import output
 from neurodrift.api.command import command
@@ -18,7 +23,7 @@ def trace(options: TraceOptions) -> Trace:
     """
     plot_path = output.plot_file(options.plot)
     request = TraceRequest.parse(options)
-    if plot_path and not request.instance.observed_names:
+    if plot_path and not request.instance.observed_names:  # "loss", or the variables' names
         raise InputError("`plot` draws a process's variables, and this one has none. Give it some.")
     with RunRequest.parse(options.seed, workers=1).runner() as runner:
         result = replay_run(runner, request)

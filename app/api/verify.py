@@ -1,4 +1,9 @@
-"""`verify`: check claims, and write their report."""
+"""`verify`: check claims, and write their report.
+
+A *claim* is a statement of a paper or of a user, with a function that checks it and gives a
+verdict. The `profile` says how much effort the checks make. `@command` turns the fields of the
+options into the function's parameters.
+"""
 
 from neurodrift import output
 from neurodrift.api.command import command
@@ -21,10 +26,12 @@ def verify(options: VerifyOptions) -> Verification:
     """
     request = VerificationRequest.parse(options)
     chosen = request.claims.load()
-    folder = output.results_folder(options.out, "verify", [claim.id for claim in chosen.loaded])
+    # Any claim of the loaded files may get files for its proof, since a chosen claim may use it.
+    loaded_ids = [claim.id for claim in chosen.loaded]
+    folder = output.results_folder(options.out, command="verify", claim_ids=loaded_ids)
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
-    with run_request.runner(folder.path if folder else None) as runner:
-        runner.open()
+    with run_request.runner(store_folder=folder.path if folder else None) as runner:
+        runner.open()  # connect to the cluster and open the stored runs before any claim is checked
         result = run_verification(runner, request, chosen)
     output.save(result, folder, runner.workers)
     return result

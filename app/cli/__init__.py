@@ -23,7 +23,10 @@ _OUR_FAULT = 70  # EX_SOFTWARE, an internal error
 
 
 def run(arguments: list[str] | None = None) -> int:
-    """Run a command. Return 0 if all is well, 1 if a check failed, and 2 for bad input."""
+    """Run a command, and return its exit status.
+
+    That is 0 if all is well, 1 if a check failed, and 2 for bad input or unusable files.
+    """
     try:
         app(arguments, prog_name="neurodrift")
     except SystemExit as end:
@@ -75,7 +78,7 @@ def _set_up_process() -> None:
 def _run_in_second_thread() -> int:
     """Return the command's exit status.
 
-    This thread only waits, so that it can answer Ctrl-C even while LLVM or LAPACK is busy.
+    The main thread only waits, so that it can answer Ctrl-C even while LLVM or LAPACK is busy.
     """
     status = _OUR_FAULT  # unless the command ends without a traceback
 
@@ -93,10 +96,11 @@ def _run_in_second_thread() -> int:
 
 
 def _exit_interrupted() -> Never:
-    """End the process at once. That is safe, as the store and all files are written atomically."""
+    """End the process at once. That is safe, as stored runs and files are written atomically."""
     show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""  # a progress bar hides it
     message = "Interrupted. Simulated runs that reached a results folder will be used again."
-    os.write(2, f"{show_cursor}\n{message}\n".encode())
+    standard_error = 2  # its file descriptor
+    os.write(standard_error, f"{show_cursor}\n{message}\n".encode())
     os._exit(128 + signal.SIGINT)
 
 

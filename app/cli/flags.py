@@ -1,6 +1,10 @@
 """Makes a command's flags from its declared options, and collects what the user typed.
 
 Every value is passed on as text, so that the command line and Python have one way to parse it.
+
+An option's *declaration* is a `Switch` without a value, a `Flag` with one, or an `Argument`, which
+is a flag that is given by position. A *setting* is a built-in algorithm with its options, among
+them its mutation *operator*. A *process* is a user's own algorithm.
 """
 
 import inspect
@@ -63,7 +67,7 @@ class CommandLine:
     """
 
     options: dict[str, Any]  # the command's own, by their names in Python
-    setting_fields: dict[str, Any]
+    setting_fields: dict[str, Any]  # all but the operator
     operators: list[str]
     processes: list[str]
     as_json: bool
@@ -84,7 +88,7 @@ class CommandLine:
         return self.processes or self.setting()
 
     def algorithm_without_operators(self) -> Any:
-        """Return what `algorithm` does, for a command that takes the operators separately."""
+        """Return the list of processes if any were named, or the setting without --operator."""
         return self.processes or neurodrift.Setting(**self.setting_fields)
 
 
@@ -99,7 +103,7 @@ def with_flags(
     python_parameters = inspect.signature(options_class).parameters
     parameters = []
     for name, declaration in declarations(options_class).items():
-        if not isinstance(declaration, Flag | Switch):
+        if not isinstance(declaration, Flag | Switch):  # the option has no flag of its own
             continue
         parameters.append(_typer_parameter(name, declaration, python_parameters[name].default))
         if _is_typed_by_its_name(declaration):
@@ -121,6 +125,7 @@ def with_flags(
 
 
 def _is_typed_by_its_name(declaration: Flag | Switch) -> bool:
+    """Return whether the option is typed as --NAME, and not by position or in another spelling."""
     if isinstance(declaration, Switch):
         return True
     return not isinstance(declaration, Argument) and not declaration.spellings
@@ -129,7 +134,10 @@ def _is_typed_by_its_name(declaration: Flag | Switch) -> bool:
 def _typer_parameter(
     name: str, declaration: Flag | Switch, python_default: object = None
 ) -> inspect.Parameter:
-    """Return the parameter from which typer makes this flag. The help names a default value."""
+    """Return the parameter from which typer makes this flag.
+
+    `python_default` is only named in the help. A flag that is not typed gives None or False.
+    """
     parameter = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY)
     if isinstance(declaration, Switch):
         switch = typer.Option(f"--{name.replace('_', '-')}", help=declaration.help)
@@ -175,7 +183,9 @@ def _sort_typed_values(typed: dict[str, Any], algorithm_flags: Collection[str]) 
             f"--{first_flag} does not apply with --process, which is the whole algorithm. "
             "Drop one of them."
         )
-    return CommandLine(options, algorithm, operators, processes, as_json)
+    return CommandLine(
+        options, setting_fields=algorithm, operators=operators, processes=processes, as_json=as_json
+    )
 
 
 class CommandThatNotesRepeats(TyperCommand):

@@ -26,8 +26,8 @@ def run_and_show(
 ) -> Never:
     """Call an API function with the typed options and these further ones, and print its result.
 
-    The command then exits, with status 1 if a check failed. If it is refused after some rows, they
-    are printed before the error goes on.
+    The command then exits, with status 1 if a check failed. If it stops with an error after it has
+    computed some rows of its result, those rows are printed before the error is raised again.
     """
     from neurodrift.checks.unfinished import UnfinishedError  # --help does without numpy
 
@@ -36,7 +36,7 @@ def run_and_show(
             result = function(**line.options, **arguments)
     except UnfinishedError as error:
         _print_result(error.result, line.as_json)
-        _print_notes(error.so_far.notes)
+        _print_notes(error.so_far.notes)  # those of `error.result` would repeat the error's message
         raise
     _print_result(result, line.as_json)
     _print_notes(result.notes)
@@ -91,7 +91,10 @@ def _print_result(result: "Result", as_json: bool) -> None:
 
 
 def _name_flags_in_reasons(bound_check: Any) -> Any:
-    """Return the result of `bound` with flags in the reasons for its verdicts and its fits."""
+    """Return a copy of the result of `bound` whose reasons name options as flags.
+
+    There is a reason for each verdict on the bound (`growths`), and for each fitted order (`fits`).
+    """
 
     def reword(answer: Any) -> Any:
         return replace(answer, reason=name_options_as_flags(answer.reason))

@@ -1,4 +1,7 @@
-"""Draws any chart with matplotlib, and saves it as PNG, SVG or PDF."""
+"""Draws any chart with matplotlib, and saves it as PNG, SVG or PDF.
+
+A *chart* is a dictionary with the data of one figure, and its `kind` says how it is drawn.
+"""
 
 import io
 from collections.abc import Iterable
@@ -60,9 +63,8 @@ def render_images(chart: Chart | TraceChart, image_formats: Iterable[str]) -> di
     images = {}
     with style.our_style():
         for image_format in image_formats:
-            if (
-                image_format == "pdf"
-            ):  # publishers refuse Type 3 fonts, and TrueType is slow to embed
+            # Publishers refuse Type 3 fonts, and TrueType is slow to embed.
+            if image_format == "pdf":
                 _turn_text_into_outlines(figure)
             buffer = io.BytesIO()
             metadata = _METADATA_BY_FORMAT[image_format]
@@ -73,6 +75,7 @@ def render_images(chart: Chart | TraceChart, image_formats: Iterable[str]) -> di
 
 
 def _turn_text_into_outlines(figure: Figure) -> None:
+    """Have all text drawn as paths, so that the file needs no font. Any path effect does that."""
     for text in figure.findobj(Text):
         text.set_path_effects([patheffects.Normal()])
 

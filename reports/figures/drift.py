@@ -1,6 +1,9 @@
-"""The charts of drift: against the potential, against the size, and where it is obstructed.
+"""The charts of drift, which is the expected fall of a potential Z in one step.
 
-Z is the potential, δ is the least drift/Z, and H is the harmonic number of the size r.
+They show the drift against Z, δ against the problem size r, and an obstruction. δ is the least
+drift/Z over the states, and H is the harmonic number of r. An *obstruction* proves that no sum of
+some given *terms* is a potential: it is a few states with weights, over which no term's weighted
+drifts have a positive sum.
 """
 
 from collections.abc import Sequence
@@ -17,7 +20,8 @@ from neurodrift.reports.figures.plotting import BLUE, Point, as_floats
 from neurodrift.reports.schema.drift import NamedStateJson
 
 _WIDTH_OF_BAR_GROUP = 0.8  # where the groups of bars are 1 apart
-_MOST_LEVEL_LABELS = 4  # the labels of more terms are slanted
+_MOST_HORIZONTAL_LABELS = 4  # the labels of more terms are slanted
+_LEAST_RATIO_FOR_LOG_SCALE = 20  # of the largest potential to the least
 
 
 def draw_drifts(figure: Figure, chart: DriftsChart) -> None:
@@ -28,7 +32,7 @@ def draw_drifts(figure: Figure, chart: DriftsChart) -> None:
     drifts = as_floats(chart["drifts"])
 
     label = "least drift at this potential"
-    if chart["intervals"]:
+    if chart["intervals"]:  # exact drifts have none
         lows, highs = as_floats(chart["intervals"]).T
         axes.vlines(potentials, lows, highs, color=BLUE, linewidth=1)
         label = "sampled drift, with its 95% interval"
@@ -40,7 +44,7 @@ def draw_drifts(figure: Figure, chart: DriftsChart) -> None:
         axes.plot(in_order, delta * in_order, "k--", linewidth=1, label=f"{delta:.3g} × Z")
 
     are_all_positive = min(potentials.min(), drifts.min()) > 0
-    if are_all_positive and potentials.max() > 20 * potentials.min():
+    if are_all_positive and potentials.max() > _LEAST_RATIO_FOR_LOG_SCALE * potentials.min():
         plotting.use_log_y_scale(axes)
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
@@ -56,10 +60,12 @@ def draw_scaling(figure: Figure, chart: ScalingChart) -> None:
     axes = figure.add_subplot()
     rows = [row for row in chart["rows"] if (row["delta"] or 0) > 0]
     points = [Point(row["r"], row["delta"]) for row in rows]
+    deltas_times_h = [row["delta_H"] for row in rows]
+    deltas_times_r = [row["delta_r"] for row in rows]
 
-    plotting.plot_series(axes, 0, points, label="δ = least drift/Z")
-    _plot_reciprocal(axes, points, [row["delta_H"] for row in rows], name="H", dashes="--")
-    _plot_reciprocal(axes, points, [row["delta_r"] for row in rows], name="r", dashes=":")
+    plotting.plot_series(axes, index=0, points=points, label="δ = least drift/Z")
+    _plot_reciprocal(axes, points, deltas_times_h, name="H", dashes="--")
+    _plot_reciprocal(axes, points, deltas_times_r, name="r", dashes=":")
     plotting.choose_y_scale(axes)
     plotting.use_size_axis(axes, [row["r"] for row in rows])
     axes.set_ylabel("δ")
@@ -78,7 +84,10 @@ def _plot_reciprocal(
 
 
 def draw_obstruction(figure: Figure, chart: ObstructionChart) -> None:
-    """Draw a group of bars for each term, with the term's weighted drift in each state."""
+    """Draw a group of bars for each term, with the term's weighted drift in each state.
+
+    A state whose key "of" is "value" has the terms' values in place of their drifts.
+    """
     figure.set_size_inches(plotting.WIDTH, 3.6)
     axes = figure.add_subplot()
     states = chart["states"]
@@ -93,13 +102,15 @@ def draw_obstruction(figure: Figure, chart: ObstructionChart) -> None:
         axes.bar(middles, heights, bar_width, color=plotting.nth_colour(index), label=label)
 
     axes.axhline(0, color="black", linewidth=0.8)
-    axes.set_xticks(range(len(terms)), terms, rotation=30 if len(terms) > _MOST_LEVEL_LABELS else 0)
+    axes.set_xticks(
+        range(len(terms)), terms, rotation=30 if len(terms) > _MOST_HORIZONTAL_LABELS else 0
+    )
     axes.set(xlabel="term", ylabel="weighted drift")
     figure.legend(loc="outside upper center")
 
 
 def _name_state(state: NamedStateJson) -> str:
-    """Return a setting's genes, or a process's state, as text."""
+    """Return the genes of a built-in algorithm, or the state of a user's own, as text."""
     if "genes" in state:
         return format_cell(state["genes"])
     return format_cell(state["state"], column="state")

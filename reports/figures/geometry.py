@@ -2,7 +2,9 @@
 
 A neuron calls the points in a wedge positive. The wedge points in the direction `angle`, has its
 apex at the distance `bias` from the origin, and opens by `bend` to each side. All angles are in
-units of π.
+units of π. The *problem* is the arcs of the unit circle that should be called positive.
+
+The *grid* has a cell for each state of an algorithm whose states are two integers, called genes.
 """
 
 from typing import Any
@@ -42,7 +44,8 @@ def plot_network(axes: Axes, picture: CirclePicture) -> None:
         radius = abs(bias) + 3  # it reaches out of view
         first_degrees = 180 * (angle - bend)
         last_degrees = 180 * (angle + bend)
-        axes.add_patch(Wedge(apex, radius, first_degrees, last_degrees, **_WEDGE_STYLE))
+        wedge = Wedge(apex, radius, theta1=first_degrees, theta2=last_degrees, **_WEDGE_STYLE)
+        axes.add_patch(wedge)
         axes.plot(*apex, "o", color=BLUE, markersize=4)
 
     _plot_arc(axes, start=0, end=2, radius=1, color="0.6", linewidth=0.8)
@@ -73,7 +76,10 @@ def _plot_arc(axes: Axes, start: float, end: float, radius: float, **style: Any)
 
 
 def draw_grid(figure: Figure, picture: ValueGridPicture | CategoryGridPicture) -> None:
-    """Draw a coloured cell for each state, and show only the part of the grid that has any."""
+    """Colour each state's cell by its value or its category. A state without one is grey.
+
+    The view is cropped to the coloured cells.
+    """
     figure.set_size_inches(5.2, 4.6)
     axes = figure.add_subplot()
     axes.set_facecolor(_EMPTY_CELL_COLOUR)
@@ -84,10 +90,11 @@ def draw_grid(figure: Figure, picture: ValueGridPicture | CategoryGridPicture) -
     legend: list[Artist] = [
         Patch(facecolor=_EMPTY_CELL_COLOUR, label="not admitted, or the target")
     ]
-    if "label" in picture:
+    if "label" in picture:  # the cells are values, and this is their name
         figure.colorbar(axes.imshow(cells, cmap="cividis", **_IMAGE_STYLE), label=picture["label"])
         cells_across = 1 + max(np.ptp(filled_xs), np.ptp(filled_ys))
-        legend += _cross_negative_cells(axes, cells, marker_size=min(7, 190 / cells_across))
+        marker_size = min(7, 190 / cells_across)  # in points, so that a cross fits into its cell
+        legend += _cross_negative_cells(axes, cells, marker_size)
     else:
         legend += _plot_categories(axes, cells, picture["categories"])
 
@@ -104,7 +111,7 @@ def draw_grid(figure: Figure, picture: ValueGridPicture | CategoryGridPicture) -
 
 
 def _plot_categories(axes: Axes, cells: NDArray[np.float64], names: list[str]) -> list[Patch]:
-    """Colour each cell by the category that it is the index of. Return the legend's entries."""
+    """Colour the cells, which hold indices into `names`. Return the legend's entries."""
     palette = _CATEGORY_COLOURS[: len(names)]
     colour_map = colors.ListedColormap(palette)
     axes.imshow(cells, cmap=colour_map, vmin=0, vmax=len(names) - 1, **_IMAGE_STYLE)

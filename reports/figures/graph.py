@@ -1,7 +1,10 @@
 """Writes a graph of what rests on what as SVG: a box for each node, arrows, and a legend.
 
-The boxes stand in layers, which follow each other from left to right, or from top to bottom if
-there are many. All lengths are in pixels.
+A node is a statement, and its *grounds* are the nodes that it rests on. The boxes stand in layers,
+which follow each other from left to right, or from top to bottom if there are many. *Depth* is
+measured in that direction, and an *offset* across it. An arrow that skips a layer passes it in a
+*lane*. A `Place` is a box or a lane, and a *link* joins two places in adjacent layers. All lengths
+are in pixels.
 """
 
 import textwrap
@@ -26,7 +29,7 @@ _COLOURS = {
     "claim": ("#555d66", "#eee"),
 }
 _COLOURS_OF_FAILURE = ("#d55e00", "#fceadb")
-_DASHES = {"textbook": "2 2", "argued": "6 2"}  # they and the legend serve those who see no hue
+_DASHES = {"textbook": "2 2", "argued": "6 2"}  # so that colour is not the only cue
 _ARROW_COLOUR = "#6b737c"
 
 _LINE_HEIGHT = 14
@@ -35,7 +38,7 @@ _MARGIN = 6
 _PAGE_WIDTH = 950
 _LEAST_WIDTH = 340  # of the whole drawing, to leave room for the legend
 _LEAST_LAYER_GAP = 42
-_LANE_ROOM = 12  # that the arrows which pass a layer take in it
+_LANE_ROOM = 12  # the breadth of a lane
 _MOST_LAYERS_SIDEWAYS = 5
 _MOST_BOXES_SIDE_BY_SIDE = 6  # where the layers go from top to bottom
 
@@ -56,7 +59,7 @@ class _Point(NamedTuple):
 class _Plan:
     """A graph's layout, with the lengths that turn it into pixels."""
 
-    layout: Layout
+    layout: Layout  # the offset of each place, and the links
     layers: dict[int, int]  # of each node
     label_lines: list[list[str]]  # of each node
     is_sideways: bool  # whether the layers go from left to right
@@ -73,7 +76,7 @@ class _Plan:
 
 
 def render_svg(graph: Graph, with_links: bool = False) -> str:
-    """Return the graph as SVG. With links, which work only inside the report, a box leads there."""
+    """Return the graph as SVG. `with_links` makes each box a hyperlink within the HTML report."""
     plan = _make_plan(graph["nodes"])
     elements = [_link_element(plan, start, end) for start, end in plan.layout.links]
     for index, node in enumerate(graph["nodes"]):
@@ -102,7 +105,7 @@ def render_svg(graph: Graph, with_links: bool = False) -> str:
 def _make_plan(nodes: list[GraphNode]) -> _Plan:
     """Choose the graph's direction and the size of its boxes, and lay it out."""
     all_grounds = {index: node["grounds"] for index, node in enumerate(nodes)}
-    grounds = graph_layout.direct_grounds(all_grounds)
+    grounds = graph_layout.direct_grounds(all_grounds)  # without arrows that others imply
     layers = graph_layout.assign_layers(grounds, most_per_layer=len(nodes))
     layer_count = 1 + max(layers.values())
 
@@ -113,14 +116,14 @@ def _make_plan(nodes: list[GraphNode]) -> _Plan:
         spare_width = _PAGE_WIDTH - layer_count * box_width
         layer_gap = min(110, spare_width // max(layer_count - 1, 1))
     else:
-        layers = graph_layout.assign_layers(grounds, _MOST_BOXES_SIDE_BY_SIDE)
+        layers = graph_layout.assign_layers(grounds, most_per_layer=_MOST_BOXES_SIDE_BY_SIDE)
         box_width = 132
         layer_gap = _LEAST_LAYER_GAP
 
     label_lines = [_wrap_label(node["label"], box_width) for node in nodes]
     box_height = _LINE_HEIGHT * max(map(len, label_lines)) + 8
     box_room = box_height + 8 if is_sideways else box_width + 10  # with a gap to the next box
-    layout = graph_layout.arrange(grounds, layers, box_room, _LANE_ROOM)
+    layout = graph_layout.arrange(grounds, layers, box_room=box_room, lane_room=_LANE_ROOM)
     return _Plan(layout, layers, label_lines, is_sideways, box_width, box_height, layer_gap)
 
 
@@ -131,7 +134,7 @@ def _wrap_label(label: str, box_width: int) -> list[str]:
 
 
 def _link_element(plan: _Plan, start: Place, end: Place) -> str:
-    """Return a curve to the next layer. At a box it has a head, and in a lane it goes on."""
+    """Return the SVG of a link. It ends in an arrowhead at a box, or runs on through a lane."""
     x0, y0 = plan.point(start, _EXIT)
     x1, y1 = plan.point(end, _ENTRY)
     # The curve stops 6 short of its end, which is the length of the head.

@@ -2,7 +2,8 @@
 
 This is the method of Sugiyama, Tagawa and Toda. The nodes are numbers, and a node's *grounds* are
 the nodes that it rests on. Arrows lead from grounds to their *users*, which lie in later layers.
-An arrow that skips layers gets a `Place` in each of them, so every link joins adjacent layers.
+An arrow that skips layers passes each of them in a *lane*. A `Place` is a box or a lane, and a
+*link* is the piece of an arrow between two places in adjacent layers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -29,7 +30,7 @@ _Order = list[list[Place]]  # the places of each layer, in order
 
 @dataclass(frozen=True)
 class Layout:
-    """Where everything goes."""
+    """The positions of the boxes and lanes, and the links to draw between them."""
 
     offsets: dict[Place, float]  # the middle of each place, along its layer
     links: list[tuple[Place, Place]]  # each from one layer to the next
@@ -61,7 +62,7 @@ def direct_grounds(grounds: Grounds) -> dict[int, list[int]]:
 
 
 def assign_layers(grounds: Grounds, most_per_layer: int) -> dict[int, int]:
-    """Return each node's layer, as near to its users as there is room.
+    """Return each node's layer, from 0: as near to its users as `most_per_layer` allows.
 
     In `grounds`, every node must come after the nodes that it rests on.
     """
@@ -97,7 +98,7 @@ def _layers_from_the_end(grounds: Grounds, most_per_layer: int) -> dict[int, int
 
 
 def arrange(grounds: Grounds, layers: dict[int, int], box_room: float, lane_room: float) -> Layout:
-    """Return the layout, in which a box and a lane of arrows take so much room in their layer."""
+    """Return the layout. Along its layer, a box takes `box_room` and a lane takes `lane_room`."""
     links = _links(grounds, layers)
     neighbours: dict[Place, list[Place]] = {Place(*entry): [] for entry in layers.items()}
     for start, end in links:
@@ -202,7 +203,8 @@ def _sort_by_neighbours(
 ) -> None:
     """Sort the layer by the mean rank of each place's neighbours in the layer that the sweep left.
 
-    A place without such neighbours stays where it is. `layer` and `ranks` are changed.
+    `direction` is 1 in a sweep towards later layers, and otherwise -1. A place without such
+    neighbours stays where it is. `layer` and `ranks` are changed.
     """
     mean_ranks = {}
     for place in layer:
@@ -217,7 +219,7 @@ def _sort_by_neighbours(
 def _swap_adjacent_places(
     layer: list[Place], neighbours: _Neighbours, ranks: dict[Place, int], *, swaps_ties: bool
 ) -> None:
-    """Go along the layer, and swap two places where that saves crossings. `ranks` is kept true."""
+    """Go along the layer, swap two places where that saves crossings, and update `ranks`."""
     for index in range(len(layer) - 1):
         first, second = layer[index : index + 2]
         as_they_stand = _crossings_of_pair(first, second, neighbours, ranks)

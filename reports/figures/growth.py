@@ -3,6 +3,11 @@
 The upper panel has the times of each series, which is one algorithm at all sizes, beside its bound
 and its best fit. The lower panel has the times divided by the bound, or else by the fit. There a
 curve is flat if the order of growth is right.
+
+The times are means or quantiles. The chart's `growths` have each series' asymptotic bound, with its
+`values` at the sizes r and the `ratios` time / bound. Its `fits` have each series' `best` order of
+growth, if one stands out. In both, the key `operator` names the series. A run is *censored* if it
+was cut off.
 """
 
 from collections.abc import Sequence
@@ -32,7 +37,7 @@ def draw_growth(figure: Figure, chart: GrowthChart) -> None:
     lower = panels[-1]
     _plot_all_series(upper, lower, chart)
 
-    measured_quantity = statistic_name(chart["quantile"])
+    measured_quantity = statistic_name(chart["quantile"])  # such as "mean" or "median"
     upper.set_ylabel(f"{measured_quantity} time")
     _add_legend(figure, upper)
     plotting.choose_y_scale(upper)
@@ -43,7 +48,7 @@ def draw_growth(figure: Figure, chart: GrowthChart) -> None:
 
 
 def _plot_all_series(upper: Axes, lower: Axes, chart: GrowthChart) -> None:
-    """Plot each series with its bound and its fit. Only those two need the lower panel."""
+    """Plot each series with its bound and its fit. Without either, `lower` is not drawn on."""
     by_series = measurements_by_series(chart)
     growths = {growth["operator"]: growth for growth in chart["growths"]}
     best_orders = {fit["operator"]: fit["best"] for fit in chart["fits"] if fit["best"]}
@@ -59,7 +64,7 @@ def _plot_all_series(upper: Axes, lower: Axes, chart: GrowthChart) -> None:
         if growth := growths.get(name):
             plotting.plot_series(lower, index, points, unit=as_floats(growth["values"]))
             if do_bounds_differ or index == 0:
-                _plot_bound(upper, sizes, growth, colour if do_bounds_differ else "k")
+                _plot_bound(upper, sizes, growth, colour=colour if do_bounds_differ else "k")
 
         if order := best_orders.get(name):
             fitted_times = _leading_term(order, sizes)
@@ -74,7 +79,9 @@ def _plot_all_series(upper: Axes, lower: Axes, chart: GrowthChart) -> None:
 
 
 def _as_point(measurement: Measurement) -> Point:
-    return Point(measurement.r, measurement.time, measurement.ci, bool(measurement.censored))
+    return Point(
+        measurement.r, measurement.time, measurement.ci, is_censored=bool(measurement.censored)
+    )
 
 
 def _has_censored_runs(measurements: Sequence[Measurement]) -> bool:

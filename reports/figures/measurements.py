@@ -1,6 +1,6 @@
-"""The charts that claims make of their own measurements: panels of runtimes, and histograms.
+"""The charts of what was measured to check a claim: panels of runtimes, and histograms.
 
-In a chart of panels, each panel compares *variants* of an algorithm over the size.
+Each panel has a curve for each *variant* of an algorithm, over the problem size r.
 """
 
 from collections.abc import Mapping
@@ -13,7 +13,8 @@ from neurodrift.reports.figures.plotting import Point
 from neurodrift.reports.schema.pictures import HistogramPicture, MeansPicture, QuartilesPicture
 
 _PointsByVariant = dict[str, list[Point]]
-_NUDGE = 1.05  # the factor by which variants are shifted on a logarithmic axis, to part their bars
+# The factor by which variants are shifted on a logarithmic axis, lest their error bars overlap.
+_NUDGE = 1.05
 
 
 def draw_means(figure: Figure, picture: MeansPicture) -> None:
@@ -37,7 +38,7 @@ def draw_quartiles(figure: Figure, picture: QuartilesPicture) -> None:
 
 
 def draw_histogram(figure: Figure, picture: HistogramPicture) -> None:
-    """Draw the samples' shares as bars, and the exact law as a line through the bins' middles."""
+    """Draw the samples' shares as bars, and the bins' exact probabilities as a line."""
     figure.set_size_inches(plotting.WIDTH, 3.2)
     axes = figure.add_subplot()
     edges = np.array(picture["edges"])

@@ -1,7 +1,9 @@
-"""The charts over the time t: P(T > t) beside its law or alone, and expected values.
+"""The charts over the time t: the tail P(T > t) of the runtime T, and expected values.
 
-A *snapshot* is a row's values at one of the fixed times that the user asked for. Only snapshots
-have confidence intervals.
+A *row* is about one algorithm at one problem size r. `draw_survival` compares the tail in a user's
+runs with that of the *law*, the distribution that T should have. The law is exact, or is estimated
+from runs of our own. `draw_over_time` shows rows that we simulated or solved. Their *snapshots*,
+under the key "at", are their values at the fixed times that the user asked for.
 """
 
 import math
@@ -18,15 +20,16 @@ from neurodrift.reports.figures.plotting import as_floats
 from neurodrift.reports.schema.common import Interval
 from neurodrift.reports.schema.conform import ConformRowJson
 from neurodrift.reports.schema.runtimes import ComputedRowJson, SnapshotJson
-from neurodrift.reports.series import series_name
+from neurodrift.reports.series import is_best_of_sweep, series_name
 
 _MOST_PANELS = 6
 _MOST_CURVES = 12
+_MOST_MEDIANS_ON_LINEAR_AXIS = 30  # the longest time, in units of the law's median
 _LONGEST_EXPERIMENT_NAME = 24  # characters that a legend shows
 
 
 def draw_survival(figure: Figure, chart: SurvivalChart) -> None:
-    """Draw a panel for each row of `conform`, or for those that fit their law worst."""
+    """Draw a panel for each row, or if they are many, for the rows that fit their law worst."""
     rows = sorted(chart["rows"], key=lambda row: row["p_value"])[:_MOST_PANELS]
     rows.sort(key=lambda row: row["r"])
     panels_across = min(len(rows), 2)
@@ -37,7 +40,7 @@ def draw_survival(figure: Figure, chart: SurvivalChart) -> None:
 
 
 def _plot_runs_beside_law(axes: Axes, row: ConformRowJson) -> None:
-    """Plot P(T > t) in the user's runs, in red if they do not fit, and under the law."""
+    """Plot the law's tail in black, and the measured tail in blue, or in red if the test failed."""
     measured_times, measured_tail = row["curves"]["measured"]
     experiment = (row["experiment"] or "yours")[:_LONGEST_EXPERIMENT_NAME]
     label = f"{row['runs']} runs of {experiment}"
@@ -53,7 +56,8 @@ def _plot_runs_beside_law(axes: Axes, row: ConformRowJson) -> None:
         title += ": a mismatch"
     axes.set(title=title, xlabel="time t", ylabel="P(T > t)", ylim=(0, 1.02))
     # On a linear axis, runs that take far longer would squeeze the law into a line.
-    if measured_times[-1] > 30 * (_median(law_times, law_tail) + 1):
+    law_median = _median(law_times, law_tail)
+    if measured_times[-1] > _MOST_MEDIANS_ON_LINEAR_AXIS * (law_median + 1):  # the median may be 0
         axes.set_xscale("symlog", linthresh=1)
     axes.set_xlim(left=0)
     axes.legend()
@@ -68,7 +72,10 @@ def _median(times: Sequence[float], tail: Sequence[float]) -> float:
 
 
 def draw_over_time(figure: Figure, chart: OverTimeChart) -> None:
-    """Draw each row's curve twice: linearly for its bulk, and logarithmically for its far end."""
+    """Draw each row's expected value of the chart's variable, or its tail if there is no variable.
+
+    The left panel has a linear y axis, and the right one a logarithmic axis for the small values.
+    """
     variable = chart["variable"]
     has_several_series = len({series_name(row) for row in chart["rows"]}) > 1
     rows = _rows_to_draw(chart["rows"])
@@ -91,10 +98,13 @@ def draw_over_time(figure: Figure, chart: OverTimeChart) -> None:
 
 
 def _rows_to_draw(rows: Sequence[ComputedRowJson]) -> Sequence[ComputedRowJson]:
-    """Return all rows if they are few, or else the largest sizes, of a sweep only its best."""
+    """Return all rows if they are few, and otherwise the rows of the largest sizes.
+
+    In a sweep, which tries several values of a parameter, only the fastest rows are then eligible.
+    """
     if len(rows) <= _MOST_CURVES:
         return rows
-    best_rows = [row for row in rows if row["rivals"] is not None]
+    best_rows = [row for row in rows if is_best_of_sweep(row)]
     return sorted(best_rows or rows, key=lambda row: row["r"])[-_MOST_CURVES:]
 
 
@@ -109,11 +119,11 @@ def _plot_curve(
 ) -> None:
     """Plot the row's expected variable, or else P(T > t), with a dot and a bar at each snapshot.
 
-    With `hides_zeros`, what a logarithmic axis cannot show is left out.
+    `index` chooses the colour. With `hides_zeros`, values of 0 or less are left out.
     """
     curves = row["curves"]
     if curves is None or (variable and variable not in curves["means"]):
-        return  # the variable is one of another process
+        return  # only the algorithm of some other row has this variable
     times = as_floats(curves["t"])
     values = as_floats(curves["means"][variable] if variable else curves["tail"])
     if hides_zeros:
@@ -131,7 +141,11 @@ def _plot_curve(
 
 
 def _interval(snapshot: SnapshotJson, variable: str | None) -> Interval:
-    """Return the snapshot's interval for the variable, or else for P(T > t)."""
+    """Return the snapshot's confidence interval for the variable, or without one for P(T > t).
+
+    A user's algorithm has intervals by the name of the variable, in `variables_ci`. A built-in one
+    has only the variable "loss", with `loss_ci`. Exact values have no intervals.
+    """
     if not variable:
         interval = snapshot["tail_ci"]
     elif snapshot["variables_ci"]:

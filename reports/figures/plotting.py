@@ -22,6 +22,7 @@ COLOURS = (BLUE, RED, GREEN, ORANGE, PINK, SKY)
 
 WIDTH = 5.4  # of most figures, in inches
 LONGEST_LABEL = 40  # characters of a user's name that a legend shows
+_LEAST_RATIO_FOR_LOG_SCALE = 20  # of the largest value to the least positive one
 _MARKERS = "os^DvPX"
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -81,10 +82,10 @@ def explain_censored_points(axes: Axes) -> None:
 
 
 def choose_y_scale(axes: Axes) -> None:
-    """Make the y axis logarithmic if the values span over a factor of 20, or else start it at 0."""
+    """Make the y axis logarithmic if the plotted values lie far apart, or else start it at 0."""
     least_positive = axes.dataLim.minposy
     largest = axes.dataLim.ymax
-    if largest > 20 * least_positive:
+    if largest > _LEAST_RATIO_FOR_LOG_SCALE * least_positive:
         use_log_y_scale(axes)
     elif 0 < largest < math.inf:  # it is infinite if there is no point, as when no mean is finite
         axes.set_ylim(0, 1.1 * largest)
@@ -101,9 +102,12 @@ def use_log_y_scale(axes: Axes) -> None:
 
 
 def use_size_axis(axes: Axes, sizes: Iterable[int]) -> None:
-    """Make the x axis a logarithmic axis of the size, with ticks at some of these sizes."""
+    """Make the x axis a logarithmic axis of the problem size r, with ticks at some of these sizes.
+
+    If all sizes are powers of two, they are labelled as such.
+    """
     distinct_sizes = sorted(set(sizes))
-    least_ratio = (distinct_sizes[-1] / distinct_sizes[0]) ** 0.1  # a tenth of the axis
+    least_ratio = (distinct_sizes[-1] / distinct_sizes[0]) ** 0.1  # between ticks: 1/10 of the axis
     ticks = distinct_sizes[:1]
     for size in distinct_sizes[1:]:
         if size / ticks[-1] >= least_ratio:

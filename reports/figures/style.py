@@ -15,8 +15,9 @@ import numpy as np
 def _load_matplotlib() -> None:
     """Import matplotlib, whatever backend the variable MPLBACKEND names.
 
-    matplotlib refuses to load if that backend is not installed, as Jupyter's may not be. We need
-    none, and the user's own plots still get theirs.
+    matplotlib refuses to load if that backend is not installed, as Jupyter's may not be. Our
+    figures need no backend. So the variable is hidden during the import, and is applied afterwards
+    for the user's own plots.
     """
     was_loaded = "matplotlib" in sys.modules
     backend = os.environ.pop("MPLBACKEND", None)
@@ -61,5 +62,9 @@ def our_style() -> Iterator[None]:
 @contextmanager
 def without_type_3_fonts() -> Iterator[None]:
     """Within the block, PDF and PostScript embed TrueType fonts, since publishers refuse Type 3."""
-    with _SETTINGS_LOCK, matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+    true_type = 42  # PostScript's number for that kind of font
+    with (
+        _SETTINGS_LOCK,
+        matplotlib.rc_context({"pdf.fonttype": true_type, "ps.fonttype": true_type}),
+    ):
         yield

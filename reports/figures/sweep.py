@@ -1,7 +1,9 @@
 """The chart of a sweep: the mean time as curves over one parameter, or as heat maps over two.
 
-A *contest* is the rows of one operator and size, which differ only in the swept values. Its best
-row gets a star, and each *rival*, a row that may be as good, gets a ring.
+A *sweep* tries several values of those parameters, in ascending order. A *row* has the mean runtime
+for one mutation operator, one problem size r and one choice of values, which is its key "sweep". A
+*contest* is the rows of one operator and size. Its best row, that of the least mean, gets a star.
+Each *rival*, a row that may be as good, gets a ring. A mean is *censored* if runs were cut off.
 """
 
 import math
@@ -20,7 +22,12 @@ from neurodrift.reports.charts import SweepChart
 from neurodrift.reports.figures import plotting
 from neurodrift.reports.figures.plotting import Point, as_floats
 from neurodrift.reports.schema.runtimes import ComputedRowJson
-from neurodrift.reports.series import has_several_operators, measured_mean
+from neurodrift.reports.series import (
+    has_known_mean,
+    has_several_operators,
+    is_best_of_sweep,
+    measured_mean,
+)
 
 # If there are more contests, those of the largest sizes are shown.
 _MOST_CURVES = 12
@@ -28,6 +35,7 @@ _MOST_HEAT_MAPS = 6
 _MOST_TICKS = 7
 _LONGEST_OPERATOR_NAME = 30  # characters that a label shows
 _LEAST_RATIO_FOR_LOG_SCALE = 8  # of the largest mean to the least
+_LEAST_GAP_RATIO_FOR_LOG_SCALE = 4  # of the last gap between swept values to the first
 _STAR: dict[str, Any] = {
     "marker": "*",
     "markersize": 13,
@@ -48,7 +56,7 @@ class _Contest(NamedTuple):
 
     label: str
     rows: list[ComputedRowJson]
-    winners: list[ComputedRowJson]  # the best row, or none if the best is not known
+    winners: list[ComputedRowJson]  # just the best row, or empty if the best is not known
     rivals: list[ComputedRowJson]
 
 
@@ -79,17 +87,13 @@ def _contests(rows: Sequence[ComputedRowJson]) -> list[_Contest]:
 
 
 def _contest(label: str, rows: list[ComputedRowJson]) -> _Contest:
-    """Return the contest among these rows. Only its best row has `rivals` that are not None."""
+    """Return the contest among these rows. If the best mean is infinite or censored, none wins."""
     for row in rows:
-        if row["rivals"] is not None and _has_known_mean(row):
-            rivals = [rival for rival in rows if rival["sweep"] in row["rivals"]]
+        if is_best_of_sweep(row) and has_known_mean(row):
+            values_of_rivals = row["rivals"] or []
+            rivals = [rival for rival in rows if rival["sweep"] in values_of_rivals]
             return _Contest(label, rows, winners=[row], rivals=rivals)
     return _Contest(label, rows, winners=[], rivals=[])
-
-
-def _has_known_mean(row: ComputedRowJson) -> bool:
-    """Return whether the row's mean is finite, and more than a lower bound."""
-    return row["mean"] is not None and not measured_mean(row).censored
 
 
 def _swept_values(rows: Sequence[ComputedRowJson], parameter: str) -> list[float]:
@@ -124,9 +128,10 @@ def _plot_curve(axes: Axes, index: int, contest: _Contest, parameter: str) -> No
     xs = _swept_values(contest.rows, parameter)
     means = [measured_mean(row) for row in contest.rows]
     points = [
-        Point(x, mean.time, mean.ci, bool(mean.censored)) for x, mean in zip(xs, means, strict=True)
+        Point(x, mean.time, mean.ci, is_censored=bool(mean.censored))
+        for x, mean in zip(xs, means, strict=True)
     ]
-    plotting.plot_series(axes, index, points, contest.label)
+    plotting.plot_series(axes, index, points, label=contest.label)
 
     for rows, style in ((contest.winners, _STAR | {"color": colour}), (contest.rivals, _RING)):
         axes.plot(_swept_values(rows, parameter), as_floats([row["mean"] for row in rows]), **style)
@@ -140,14 +145,22 @@ def _plot_curve(axes: Axes, index: int, contest: _Contest, parameter: str) -> No
 
 
 def _choose_x_scale(axes: Axes, values: Sequence[float]) -> None:
-    """Use a logarithmic axis for values that spread out, and whole ticks for whole values."""
-    spreads_out = len(values) > 1 and 4 * (values[1] - values[0]) < values[-1] - values[-2]
-    if spreads_out and values[0] > 0:
+    """Use a logarithmic axis for positive values with widening gaps, or whole ticks for ints."""
+    if _do_gaps_widen(values) and values[0] > 0:
         axes.set_xscale("log")
-        axes.set_xticks(*_thinned_ticks(values, values))
+        axes.set_xticks(*_thinned_ticks(positions=values, values=values))
         axes.xaxis.set_minor_locator(ticker.NullLocator())
     elif all(isinstance(value, int) for value in values):
         axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+
+
+def _do_gaps_widen(values: Sequence[float]) -> bool:
+    """Return whether ascending values lie much further apart at the end, as 1, 2, 4, ..., 64 do."""
+    if len(values) < 2:
+        return False
+    first_gap = values[1] - values[0]
+    last_gap = values[-1] - values[-2]
+    return _LEAST_GAP_RATIO_FOR_LOG_SCALE * first_gap < last_gap
 
 
 def _draw_heat_maps(
@@ -166,7 +179,7 @@ def _draw_heat_maps(
 def _plot_heat_map(
     figure: Figure, axes: Axes, contest: _Contest, x_parameter: str, y_parameter: str
 ) -> None:
-    """Plot one contest, with a cell for each row. The cells are equally large."""
+    """Plot one contest, with a cell of equal size for each row. An unknown mean is blank."""
     xs = _swept_values(contest.rows, x_parameter)
     ys = _swept_values(contest.rows, y_parameter)
     x_values = sorted(set(xs))
@@ -175,7 +188,7 @@ def _plot_heat_map(
 
     means = np.full((len(y_values), len(x_values)), np.nan)
     for (x, y), row in zip(cells, contest.rows, strict=True):
-        if _has_known_mean(row):
+        if has_known_mean(row):
             means[y, x] = row["mean"]
     _colour_cells(figure, axes, means)
 

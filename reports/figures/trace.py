@@ -1,4 +1,8 @@
-"""The chart of one run: a setting's loss and final network, or a process's variables."""
+"""The chart of one run, which is a list of *moves*: its states, each with its iteration.
+
+For a built-in algorithm it shows the loss, which is the share of the unit circle that the network
+classifies wrongly, and the final network. For a user's own algorithm it shows the variables.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,7 +22,7 @@ def draw_trace(figure: Figure, chart: TraceChart) -> None:
     panels[0].set(xlabel="iteration", title=f"Run {chart['run']}")
 
     moves = [*chart["moves"], chart["final"]]
-    if variables := chart["final"]["variables"]:
+    if variables := chart["final"]["variables"]:  # only a user's algorithm has any
         _plot_variables(panels[0], moves, names=variables)
         return
     _plot_loss(panels[0], moves)
@@ -29,7 +33,7 @@ def draw_trace(figure: Figure, chart: TraceChart) -> None:
 
 
 def _plot_variables(axes: Axes, moves: Sequence[MoveJson], names: Iterable[str]) -> None:
-    """Plot each of these variables of a process as a staircase over the time."""
+    """Plot each of these variables as a staircase over the time."""
     times = [move["time"] for move in moves]
     variables_of_moves = [move["variables"] or {} for move in moves]
     for index, name in enumerate(names):

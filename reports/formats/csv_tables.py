@@ -1,4 +1,7 @@
-"""Tables as CSV, with all digits of their numbers."""
+"""Tables as CSV, with all digits of their numbers.
+
+A column of *intervals* holds pairs of a lower and an upper end, and has a name such as "ci".
+"""
 
 import csv
 import io
@@ -9,7 +12,7 @@ from neurodrift.reports.cells import format_cell, is_interval_column
 from neurodrift.reports.document import Table, TableRow
 
 _ROWS_PER_PIECE = 10_000
-_STARTS_OF_FORMULAS = ("=", "+", "-", "@")  # a spreadsheet would run text that starts so
+_STARTS_OF_FORMULAS = ("=", "+", "-", "@")  # a spreadsheet would run such text as a formula
 
 
 def render_table(table: Table) -> str:
@@ -47,7 +50,7 @@ def _flat_values(row: TableRow, columns: Sequence[str]) -> list[object]:
 
 
 def _safe_field(value: object) -> object:
-    """Return a number as it is, and anything else as text that no spreadsheet would run."""
+    """Return a number or None as it is, and anything else as text that no spreadsheet would run."""
     if value is None or isinstance(value, int | float):
         return value
     text = format_cell(value)

@@ -2,6 +2,10 @@
 
 Browsers break no line inside MathML. So a long formula is cut into pieces at its weakest joints,
 such as ⇒ before = before +, and each piece becomes a `<math>` element of its own.
+
+A *node* is a MathML element, and a *row* is nodes side by side. A *group* is an `mrow`, `mo` is an
+operator or bracket, and `mspace` is a gap. *Tall* nodes, such as fractions, stack their children.
+`is_display` says that the formula stands on a line of its own.
 """
 
 import re
@@ -25,8 +29,11 @@ _SHORT_WIDTH = 16  # characters that a phone's line surely holds
 _WIDEST_UNBROKEN_GROUP = 1.5 * _SHORT_WIDTH
 _MOST_NESTED_CUTS = 8
 _BARS = ("|", "‖")  # which may open or close
+_WIDE_SPACES = ("1em", "2em")  # the widths of \quad and \qquad
+_THIN_SPACE = "0.167em"  # the width of \,
 
-# The strength of a joint is the index of its sign's set here. Two other kinds lie at the ends.
+# The strength of a joint is the index of its sign's set here. A wide space is weaker than all of
+# these, and the joint between two factors without a sign is stronger.
 _SIGNS_FROM_WEAKEST = (
     mathml.ARROWS,
     mathml.CONNECTIVES,
@@ -40,7 +47,7 @@ _STRENGTH_BETWEEN_FACTORS = len(_SIGNS_FROM_WEAKEST)
 
 
 class _Joint(NamedTuple):
-    """A place in a row of nodes where a line may end. The lesser joint is the better break."""
+    """A place in a row of nodes where a line may end. Sorted as tuples, the best comes first."""
 
     depth: int  # within how many brackets it lies
     strength: int  # how tightly it binds its two sides
@@ -81,9 +88,10 @@ def _open_long_groups(row: Element, is_display: bool) -> Iterator[Element]:
 
 
 def _breakable_markup(nodes: Sequence[Element], is_display: bool, level: int = 0) -> str:
-    """Return the nodes as nested boxes, cut at all of their weakest joints and so on within.
+    """Return the nodes as nested spans: cut at all of their weakest joints, and each part in turn.
 
-    A line then ends inside a part only if that part is wider than a line.
+    A line then ends inside a part only if that part is wider than a line. `level` counts the spans
+    around these nodes.
     """
     is_long = sum(map(_width, nodes)) > _SHORT_WIDTH
     cuts = _best_cuts(nodes) if is_long and level < _MOST_NESTED_CUTS else []
@@ -130,7 +138,7 @@ def _joints(nodes: Sequence[Element]) -> Iterator[_Joint]:
             depth += 1
         elif sign in CLOSING or (sign in _BARS and form == "postfix"):
             depth -= 1
-        elif node.tag == "mspace" and node.get("width") in ("1em", "2em"):
+        elif node.tag == "mspace" and node.get("width") in _WIDE_SPACES:
             yield _Joint(depth, _STRENGTH_OF_WIDE_SPACE, after)
         elif node.tag == "mtext" and re.search(r"\w\s$", node.text or ""):  # a word such as "else"
             yield _Joint(depth, _strength_of_sign(","), after)
@@ -158,4 +166,4 @@ def _ends_a_factor(nodes: Sequence[Element], index: int) -> bool:
     follows_a_sign = index > 0 and operator_sign(nodes[index - 1]) in INFIX | COMMAS
     if node.tag == "mspace" and follows_a_sign:  # then it only pads that sign
         return False
-    return node.get("width") == "0.167em" or nodes[index + 1].tag in TALL_TAGS
+    return node.get("width") == _THIN_SPACE or nodes[index + 1].tag in TALL_TAGS

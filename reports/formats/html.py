@@ -1,4 +1,7 @@
-"""A document as HTML. A whole page is one file that needs no network, script or other file."""
+"""A document as HTML. A whole page is one file that needs no network, script or other file.
+
+A *document* is a list of blocks, such as headings, tables and figures.
+"""
 
 import base64
 from collections.abc import Mapping

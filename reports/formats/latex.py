@@ -11,7 +11,7 @@ from neurodrift.reports.document import Table
 
 # What pdfLaTeX can typeset without a package. Any other character is given by its code point.
 _PRINTABLE = re.compile(r"[ -~ÆæØøßłŁα-ωΓΔΘΛΠΣΦΨΩµℓ–−≤≥≠·×∞±→²³°…“”’]")
-# pylatexenc lacks many accented letters, so these go by their accent, which has a command.
+# pylatexenc lacks many accented letters, so we write them as an accent's command and a letter.
 _ACCENT_COMMANDS = {
     "\N{COMBINING GRAVE ACCENT}": "`",
     "\N{COMBINING ACUTE ACCENT}": "'",
@@ -37,8 +37,8 @@ _LONGEST_UNWRAPPED_CELL = 45  # characters
 
 def render_table(table: Table) -> str:
     """Return the table as a `tabular` to \\input, with its title as a comment."""
-    cells = table.cells
-    is_numeric = table.is_numeric
+    cells = table.cells  # as text, row by row
+    is_numeric = table.is_numeric  # for each column
     column_types = [
         "r" if is_number_column else _type_of_text_column([row[index] for row in cells])
         for index, is_number_column in enumerate(is_numeric)

@@ -1,4 +1,8 @@
-"""A document as Markdown, with formulas between dollar signs. Figures are files beside it."""
+"""A document as Markdown, with formulas between dollar signs. Figures are files beside it.
+
+A document is a list of blocks. A `Line` is a paragraph of inline parts, among which a `Mark` is
+highlighted text, and a `Box` groups other blocks.
+"""
 
 import html
 import re
@@ -49,7 +53,8 @@ _INERT_SPELLINGS = {
 _MARKUP_IN_MATH = re.compile("|".join(map(re.escape, _INERT_SPELLINGS)))
 # What would end a formula early: a dollar sign, a backtick, or a backslash before the closing sign.
 _END_OF_MATH = re.compile(r"[$`]|\\$")
-_LIST_STYLES = ("item", "standing")  # lines of these styles become items of a list
+# Lines of these styles become items of a list. A "standing" line lists the claims of one verdict.
+_LIST_STYLES = ("item", "standing")
 
 
 def render(blocks: Sequence[Block]) -> str:
@@ -103,6 +108,7 @@ def _render_table(table: Table) -> str:
 def _render_formula(latex: str, *, is_display: bool) -> str:
     """Return the formula between dollar signs, or as plain text if it is unsafe or faulty."""
     latex = one_line(latex).strip()
+    # `typeset` only vets the LaTeX here: it returns None if that is faulty or has unsafe commands.
     if _END_OF_MATH.search(latex) or formulas.typeset(latex, is_display) is None:
         return _escape(latex)
     inert = _MARKUP_IN_MATH.sub(lambda match: _INERT_SPELLINGS[match[0]], latex)

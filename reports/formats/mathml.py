@@ -1,4 +1,4 @@
-"""Turns LaTeX into a MathML tree that is inert, and spaced as TeX would space it.
+"""Turns LaTeX into a MathML tree that is safe in a web page, and spaced as TeX would space it.
 
 latex2mathml does the conversion. Since formulas may come from users, only known tags and
 attributes are kept. In MathML, `mi` is an identifier, `mn` a number, `mo` an operator or bracket,
@@ -76,7 +76,7 @@ def to_markup(node: Element) -> str:
 
 
 def operator_sign(node: Element) -> str:
-    """Return which operator or bracket the node is, with or without scripts, or else ""."""
+    """Return the text of an operator or bracket, ignoring its scripts, and "" for other nodes."""
     base = _without_scripts(node)
     if base.tag != "mo":
         return ""
@@ -136,7 +136,8 @@ def _mend(node: Element) -> None:
 def _adjust_spacing(node: Element, *, is_script: bool) -> None:
     """Space the tree as TeX does, in place.
 
-    Browsers know no unary minus inside a row, pad slashes and scripts, and run "ln" into "r".
+    Left alone, a browser spaces a unary minus like a binary one, pads slashes and the operators in
+    scripts, and sets "ln r" without a gap. `is_script` says that the node lies within a script.
     """
     for index, child in enumerate(node):
         is_child_a_script = node.tag in _SCRIPT_TAGS and index > 0

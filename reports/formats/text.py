@@ -18,7 +18,10 @@ def render(document: Document) -> str:
 
 
 def align_table(table: Table, header: list[str], cells: list[list[str]], style: str) -> str:
-    """Return the table in one of tabulate's styles, with this text in its header and cells."""
+    """Return this header and these cells, laid out in one of tabulate's styles.
+
+    `table` only says which columns hold numbers, and so are aligned to the right.
+    """
     alignment = ["right" if is_numeric else "left" for is_numeric in table.is_numeric]
     # Left to itself, tabulate would read "2^60" and "1e6" as numbers, and round them.
     return tabulate(cells, header, style, disable_numparse=True, colalign=alignment)

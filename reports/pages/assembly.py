@@ -1,4 +1,8 @@
-"""Makes a document of any command's result: its full report, or its summary for a terminal."""
+"""Makes a document of any command's result: its full report, or its summary for a terminal.
+
+A *result* is the JSON of a command, and a *document* is a list of blocks, such as tables and
+figures. A command's *page* is the body of its report, without the title and the notes.
+"""
 
 from neurodrift.reports.charts import Chart, TraceChart
 from neurodrift.reports.document import Document, Figure, Heading, Text
@@ -18,7 +22,7 @@ from neurodrift.reports.schema.results import ResultJson
 
 
 def summary(result: ResultJson) -> Document:
-    """Return what a terminal or a notebook shows of the result. It has no figures or lemmas."""
+    """Return what a terminal or a notebook shows of the result. It has no figures or proofs."""
     if result["command"] == "verify":
         blocks = verify.summary(result)
     else:
@@ -35,7 +39,7 @@ def full_report(result: ResultJson) -> Document:
         title = f"neurodrift {result['command']}"
     if result["command"] == "drift":
         blocks += drift.proof_blocks(result)
-    return [Heading(title, level=1), Text(_origin(result), "note"), *blocks, *_notes(result)]
+    return [Heading(title, level=1), Text(_origin(result), style="note"), *blocks, *_notes(result)]
 
 
 def charts_by_name(result: ResultJson) -> dict[str, Chart | TraceChart]:
@@ -47,6 +51,7 @@ def charts_by_name(result: ResultJson) -> dict[str, Chart | TraceChart]:
 
     charts: dict[str, Chart | TraceChart] = {}
     for block in full_report(result):
+        # A graph of boxes and arrows is written as SVG, without matplotlib.
         if isinstance(block, Figure) and block.picture["kind"] != "graph":
             charts[block.name] = block.picture
     return charts
@@ -78,7 +83,7 @@ def _page(result: ResultJson) -> Document:
 
 
 def _origin(result: ResultJson) -> str:
-    """Return the release that made the result, and its profile and seed if it has those."""
+    """Return the release that made the result, with any profile (level of effort) and seed."""
     facts = [f"neurodrift {result['version']}"]
     if result["command"] == "verify":
         facts.append(f"profile {result['profile']}")
@@ -90,4 +95,4 @@ def _origin(result: ResultJson) -> str:
 
 
 def _notes(result: ResultJson) -> Document:
-    return [Text(f"Note: {note}", "note") for note in result["notes"]]
+    return [Text(f"Note: {note}", style="note") for note in result["notes"]]

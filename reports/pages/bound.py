@@ -1,4 +1,8 @@
-"""The page of `bound`: a summary of the user's runtimes, and how they grow with the size."""
+"""The part of a report on `bound`: a user's runtimes, and how they grow with the problem size r.
+
+A row sums up one group of runs at one size. Its key `operator` names the group, `censored` counts
+the runs that were cut off, and `ci` is the mean's confidence interval.
+"""
 
 from neurodrift.reports.document import Document, TableRow
 from neurodrift.reports.pages.shared.growth import growth_blocks
@@ -8,12 +12,12 @@ from neurodrift.reports.series import operator_names
 
 
 def page(result: BoundJson) -> Document:
-    """Return the table of the runtimes, followed by the blocks on their growth."""
+    """Return the table of the runtimes, then any verdicts on a bound, any fits, and a figure."""
     title = f"Runtimes in {result['data']}"
     group_names = operator_names(result["rows"])
-    if len(group_names) == 1:  # several get a column of the table
+    if len(group_names) == 1:  # several names would get a column of the table instead
         title += f": {group_names.pop()}"
-    return [runtime_table(title, result["rows"], _cells), *growth_blocks(result, title)]
+    return [runtime_table(title, result["rows"], cells_of=_cells), *growth_blocks(result, title)]
 
 
 def _cells(row: DataRowJson) -> TableRow:

@@ -1,4 +1,7 @@
-"""The page of `claims`: a list of the claims, or an explanation of each if they are few."""
+"""The page of `claims`: a list of the claims, or an explanation of each if they are few.
+
+A *claim* is a statement of a paper, or of a user, that `verify` can check.
+"""
 
 from neurodrift.reports.document import Document, Formula, Heading, Table, Text, slug
 from neurodrift.reports.pages.shared.proofs import statement_box
@@ -13,7 +16,7 @@ def page(result: ClaimsJson) -> Document:
     claims = result["claims"]
     if len(claims) > _MOST_CLAIMS_EXPLAINED:
         rows = [{"id": claim["id"], "statement": claim["statement"]} for claim in claims]
-        return [Table("", "", rows)]
+        return [Table(name="", title="", rows=rows)]
 
     blocks: Document = []
     for claim in claims:
@@ -29,7 +32,7 @@ def explanation(claim: ClaimJson, formal_statement: StatementJson | None = None)
     """
     blocks: Document = [Heading(claim["id"], level=3, anchor=slug(claim["id"]))]
     if origin := _origin(claim):
-        blocks.append(Text(origin, "note"))
+        blocks.append(Text(origin, style="note"))
     blocks.append(Text(claim["statement"]))
     if formal_statement:
         blocks.append(statement_box(formal_statement))
@@ -41,7 +44,10 @@ def explanation(claim: ClaimJson, formal_statement: StatementJson | None = None)
 
 
 def fault_blocks(claim: ClaimJson, lead: str) -> Document:
-    """Return a paragraph on what is to blame for a failure and what follows, if the claim says."""
+    """Return a paragraph on what is to blame if the claim fails, and on what that changes.
+
+    `lead` begins the sentence, as in "This is a misprint." Without a `fault`, return no block.
+    """
     if not claim["fault"]:
         return []
     return [Text(f"{lead} {claim['fault']}. {claim['effect'] or ''}".strip())]

@@ -1,4 +1,8 @@
-"""The page of `conform`: the test at each size, each experiment's verdict, and the curves."""
+"""The page of `conform`, which tests whether a user's runtimes have the right distribution.
+
+That is the *law* of the runtime T, computed exactly or estimated from runs of our own. An
+*experiment* is one group of the user's runs, and a *row* is its test at one problem size r.
+"""
 
 from neurodrift.reports.charts import SurvivalChart
 from neurodrift.reports.document import Document, Figure, Table, Text
@@ -13,7 +17,7 @@ def page(result: ConformJson) -> Document:
         verdict = experiment["verdict"]
         if len(result["experiments"]) > 1:
             verdict = f"For {experiment['name']}: {verdict}"
-        blocks += [Text(verdict, "lead"), Text(experiment["explanation"])]
+        blocks += [Text(verdict, style="lead"), Text(experiment["explanation"])]
 
     false_alarms = (
         f"A right implementation fails at most once in {1 / result['false_alarm_rate']:.0f} "
@@ -29,6 +33,7 @@ def _table_of_tests(result: ConformJson) -> Table:
     has_censored_runs = any(row["censored"] for row in result["rows"])
     table_rows = []
     for row in result["rows"]:
+        # By how much the times would have to be off for the test to notice.
         shorter = _as_percentage(row["sees_shorter"], sign="-")
         longer = _as_percentage(row["sees_longer"], sign="+")
         table_rows.append(

@@ -1,8 +1,12 @@
 """The page of `drift`: how the potential was found, its drift, what follows, and its proof.
 
-Z is the potential, δ is the least drift/Z over the admitted states, and H is the harmonic number
-of the size r. If `--find` found no potential, the page shows the *obstruction* instead: a few
-states in which no combination of the given terms can drift at once.
+The *drift* of a potential Z is its expected fall in one step. δ is the least drift/Z over the
+states that meet the condition `where`, and H is the harmonic number of the problem size r. A *row*
+is about one size. `at_least` is a lower bound on the drift that the user claims, and a *violation*
+is a state that falls short of it.
+
+`--find` seeks Z among the sums of some *terms*, with coefficients of at least 0. If it finds none,
+the page shows the *obstruction*: a few states, in one of which each such sum fails.
 """
 
 from collections.abc import Mapping, Sequence
@@ -25,16 +29,16 @@ from neurodrift.reports.schema.drift import (
 )
 from neurodrift.reports.schema.verdict import Verdict
 
-_DIGITS = 7
+_DIGITS = 7  # significant digits in the tables
 
 
 def page(result: DriftJson) -> Document:
     """Return all that the result says, except for the lemmas, which `proof_blocks` returns."""
     blocks: Document = [Text(algorithm_title(result["setting"]))]
-    if result["potential"] is None:
+    if result["potential"] is None:  # `--find` found none
         blocks += _obstruction_blocks(result)
     else:
-        if result["terms"]:
+        if result["terms"]:  # `--find` found it
             blocks += [_search_outcome(result), Code(result["potential"])]
         blocks.append(_table_of_sizes(result))
         if result["samples"] and result["at_least"]:
@@ -59,7 +63,7 @@ def proof_blocks(result: DriftJson) -> Document:
 
 
 def _where_clause(result: DriftJson) -> str:
-    """Return the words that name the region of admitted states, or "" if it is not restricted."""
+    """Return the words that say to which states the drift is restricted, or "" if it is not."""
     return f" where {result['where']}" if result["where"] else ""
 
 
@@ -69,24 +73,24 @@ def _search_outcome(result: DriftJson) -> Text:
     return Text(
         f"Among the combinations of {', '.join(result['terms'])}, this one has the best "
         f"multiplicative drift{quality}",
-        "lead",
+        style="lead",
     )
 
 
 def _table_of_sizes(result: DriftJson) -> Table:
-    """Return the main table, which sums up the drift at each size."""
+    """Return the main table, which sums up the drift at each size. A column of None is hidden."""
     shows_scaled_deltas = bool(result["scaling"] or result["terms"])
     has_undecided_states = any(row["undecided"] for row in result["rows"])
     table_rows = [
         {
             "r": row["r"],
-            "points": row["points"],
+            "points": row["points"],  # if the fitness is taken on a sample, that sample's size
             "states": row["states"],
             "negative": row["negative"],
             "min_drift": row["min_drift"],
             "delta": row["delta"],
-            "delta_H": row["delta_H"] if shows_scaled_deltas else None,
-            "delta_r": row["delta_r"] if shows_scaled_deltas else None,
+            "delta_H": row["delta_H"] if shows_scaled_deltas else None,  # δ·H
+            "delta_r": row["delta_r"] if shows_scaled_deltas else None,  # δ·r
             "violations": row["violations"],
             "holds": None if result["samples"] else row["holds"],
             "undecided": row["undecided"] if has_undecided_states else None,
@@ -97,7 +101,7 @@ def _table_of_sizes(result: DriftJson) -> Table:
     title = f"{method} of Z = {result['potential']}{_where_clause(result)}"
     if result["at_least"]:
         title += f", against {result['at_least']}"
-    return Table("drift", title, table_rows, _DIGITS)
+    return Table("drift", title, table_rows, digits=_DIGITS)
 
 
 def _verdict_of_samples(rows: Sequence[DriftRowJson]) -> Text:
@@ -105,9 +109,9 @@ def _verdict_of_samples(rows: Sequence[DriftRowJson]) -> Text:
     violating_sizes = [format_size(row["r"]) for row in rows if row["violations"]]
     if violating_sizes:
         words = f"The least drift is violated at r = {', '.join(violating_sizes)}."
-        return Text(words, Verdict.CONTRADICTED)
+        return Text(words, style=Verdict.CONTRADICTED)
     words = "No violation was found in the states tried. Samples cannot show that there is none."
-    return Text(words, Verdict.INCONCLUSIVE)
+    return Text(words, style=Verdict.INCONCLUSIVE)
 
 
 def _scaling_blocks(scaling: ScalingJson, rows: Sequence[DriftRowJson]) -> Document:
@@ -129,7 +133,9 @@ def _blocks_of_one_size(row: DriftRowJson) -> Document:
     if row["estimates"]:
         blocks.append(Table(f"{name}-samples", f"Sampled states at {size}", row["estimates"]))
     if worst_states := _worst_states(row):
-        blocks.append(Table(f"{name}-worst", f"The worst states at {size}", worst_states, _DIGITS))
+        blocks.append(
+            Table(f"{name}-worst", f"The worst states at {size}", worst_states, digits=_DIGITS)
+        )
     if row["bounds"]:
         title = f"Drift theorems at {size}, beside the exact time from the region's worst state"
         blocks.append(Table(f"{name}-bounds", title, row["bounds"]))
@@ -172,7 +178,7 @@ def _claimed_drift(state: DriftWitnessJson) -> float | None:
 
 
 def _state_cells(state: NamedStateJson) -> TableRow:
-    """Return the cells for a setting's genes and for a process's state. One of them is None."""
+    """Return the cells "genes" of a built-in algorithm and "state" of a user's. One is None."""
     keys: list[Literal["genes", "state"]] = ["genes", "state"]
     return dict.fromkeys(keys) | {key: state[key] for key in keys if key in state}
 
@@ -189,7 +195,7 @@ def _chart_of_one_size(row: DriftRowJson) -> Chart | None:
             delta=row["delta"],
         )
     picture = row["picture"]
-    if picture is None or picture["kind"] == "grid":
+    if picture is None or picture["kind"] == "grid":  # a heat map, which is complete as it is
         return picture
     return {**picture, "intervals": [], "delta": row["delta"]}
 
@@ -203,7 +209,7 @@ def _obstruction_blocks(result: DriftJson) -> Document:
             f"{_where_clause(result)}, but rounding keeps the search from ruling all out. "
             "Try terms of more similar size."
         )
-        return [Text(words, "lead")]
+        return [Text(words, style="lead")]
 
     title = f"The obstruction: {count_with_noun(len(states), 'state')}"
     reason = (
@@ -211,7 +217,7 @@ def _obstruction_blocks(result: DriftJson) -> Document:
         "one fails in one of these states. Add a term that does better there."
     )
     return [
-        Text(_obstruction_verdict(result, states), "lead"),
+        Text(_obstruction_verdict(result, states), style="lead"),
         _obstruction_table(title, states, result["obstruction_sums"] or {}),
         Text(reason),
         Figure("obstruction", ObstructionChart(kind="obstruction", title=title, states=states)),
@@ -225,7 +231,7 @@ def _obstruction_verdict(result: DriftJson, states: Sequence[ObstructingStateJso
     if len(sizes) > 1:
         place += " at once"
     demand = "has positive drift"
-    if any(state["of"] == "value" for state in states):
+    if any(state["of"] == "value" for state in states):  # it lists values of terms, not drifts
         demand = f"is positive and {demand}"
     return (
         f"No combination of {', '.join(result['terms'])} without a negative coefficient {demand} "
@@ -253,15 +259,15 @@ def _obstruction_table(
         for state in states
     ]
     table_rows.append({"": "weighted sum", **term_cells(sums)})
-    return Table("obstruction", title, table_rows, _DIGITS)
+    return Table("obstruction", title, table_rows, digits=_DIGITS)
 
 
 def _verdict_of_proof(proof: DriftProofJson) -> Text:
     """Return whether the least drift is proved for every r, and under which hypotheses."""
     if proof["verdict"] != Verdict.PROVED:
         words = f"The proof for every r is inconclusive. {proof['summary']}"
-        return Text(words, Verdict.INCONCLUSIVE)
+        return Text(words, style=Verdict.INCONCLUSIVE)
     words = f"The least drift is proved for every r, given that {'; '.join(proof['hypotheses'])}."
     if proof["uncovered"]:
         words += f" That leaves out r = {', '.join(map(format_size, proof['uncovered']))}."
-    return Text(f"{words} {proof['summary']}", Verdict.PROVED)
+    return Text(f"{words} {proof['summary']}", style=Verdict.PROVED)

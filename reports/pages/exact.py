@@ -1,4 +1,7 @@
-"""The page of `exact`: the table of runtimes, any means as fractions, and what options added."""
+"""The page of `exact`, which computes the runtime T from an algorithm's Markov chain.
+
+A row is about one algorithm at one problem size r.
+"""
 
 from neurodrift.reports.document import Code, Document, TableRow
 from neurodrift.reports.pages.shared.runtimes import option_blocks, runtime_table, shown_mean
@@ -10,9 +13,12 @@ _DIGITS = 10  # exact values deserve more than the usual six
 
 
 def page(result: ExactJson) -> Document:
-    """Return the table of runtimes, any exact fractions, and the blocks that options added."""
+    """Return the table of runtimes and any means as fractions.
+
+    Blocks on varied parameters, on fixed times and on growth follow, if options asked for them.
+    """
     title = algorithm_title(result["setting"], result["rows"])
-    table = runtime_table(title, result["rows"], _cells, _DIGITS)
+    table = runtime_table(title, result["rows"], cells_of=_cells, digits=_DIGITS)
     fractions = [
         Code(f"{series_name(row)}, r = {row['r']}: E[T] = {row['exact']}")
         for row in result["rows"]
@@ -25,9 +31,9 @@ def _cells(row: ExactRowJson) -> TableRow:
     """Return what the table of runtimes shows of the row."""
     return {
         "r": row["r"],
-        "states": row["states"],
-        "success": row["success"],
+        "states": row["states"],  # how many the chain has
+        "success": row["success"],  # P(T < ∞)
         "mean": shown_mean(row),
         "sd": row["sd"],
-        "ratio": row["ratio"],
+        "ratio": row["ratio"],  # the mean, divided by that of the first operator
     }

@@ -1,4 +1,8 @@
-"""The page of `fitness`: a table of one row, with the fitness and the loss of one network."""
+"""The page of `fitness`: a table of one row, with the fitness and the loss of one network.
+
+The fitness is the share of the points that the network classifies correctly, and the loss is the
+rest. Where there is no exact value, `error` bounds the numerical error.
+"""
 
 from neurodrift.reports.document import Document, Table
 from neurodrift.reports.schema.networks import FitnessJson
@@ -12,4 +16,4 @@ def page(result: FitnessJson) -> Document:
         "loss": result["loss"],
         "error": result["error"] or None,  # an error of 0 gets no column
     }
-    return [Table("", f"On {result['problem']}", [row], digits=12)]
+    return [Table(name="", title=f"On {result['problem']}", rows=[row], digits=12)]

@@ -1,4 +1,8 @@
-"""The page of `operator check`: the answer, each check, and the runtimes beside those of others."""
+"""The page of `operator check`: the answer, each check, and the runtimes beside those of others.
+
+The command tests a user's mutation operator within a built-in algorithm, or a *process*, which is
+a user's whole algorithm. A row has the mean runtime of one operator at one problem size r.
+"""
 
 from neurodrift.reports.document import Document, Table, TableRow, Text
 from neurodrift.reports.pages.shared.growth import growth_blocks
@@ -21,11 +25,11 @@ def page(result: OperatorCheckJson) -> Document:
 
     answer = "passes" if result["passed"] else "is rejected"
     blocks: Document = [
-        Text(f"{subject} {answer}.", "lead"),
+        Text(f"{subject} {answer}.", style="lead"),
         Table("checks", checks_title, [_check_cells(check) for check in result["checks"]]),
     ]
     if result["rows"]:
-        blocks.append(runtime_table(times_title, result["rows"], _runtime_cells))
+        blocks.append(runtime_table(times_title, result["rows"], cells_of=_runtime_cells))
         blocks += growth_blocks(result, times_title)
     return blocks
 
@@ -42,8 +46,8 @@ def _runtime_cells(row: ComparisonRowJson) -> TableRow:
     return {
         "r": row["r"],
         "runs": row["runs"],
-        "censored": row["censored"],
+        "censored": row["censored"],  # how many runs were cut off
         "mean": shown_mean(row),
         "ci": row["ci"],
-        "ratio": row["ratio"],
+        "ratio": row["ratio"],  # the mean, divided by that of the operator under test
     }

@@ -1,4 +1,8 @@
-"""The page of `simulate`: the table of runtimes, and then what the options asked for."""
+"""The page of `simulate`: the table of runtimes, and then what the options asked for.
+
+A row sums up the runs of one algorithm at one problem size r. A key that ends in `ci` is a 95%
+confidence interval.
+"""
 
 from neurodrift.reports.document import Document, TableRow
 from neurodrift.reports.pages.shared.runtimes import option_blocks, runtime_table, shown_mean
@@ -7,9 +11,9 @@ from neurodrift.reports.schema.runtimes import SimulateJson, SimulationRowJson
 
 
 def page(result: SimulateJson) -> Document:
-    """Return the table of runtimes, and any blocks on a sweep, on fixed times and on growth."""
+    """Return the runtimes' table, and any blocks on varied parameters, fixed times and growth."""
     title = algorithm_title(result["setting"], result["rows"])
-    return [runtime_table(title, result["rows"], _cells), *option_blocks(result, title)]
+    return [runtime_table(title, result["rows"], cells_of=_cells), *option_blocks(result, title)]
 
 
 def _cells(row: SimulationRowJson) -> TableRow:
@@ -17,13 +21,15 @@ def _cells(row: SimulationRowJson) -> TableRow:
     return {
         "r": row["r"],
         "runs": row["runs"],
-        "censored": row["censored"],
+        "censored": row["censored"],  # how many runs were cut off
         "mean": shown_mean(row),
         "ci": row["ci"],
         "sd": row["sd"],
         "median": row["median"],
-        "ratio": row["ratio"],
+        "ratio": row["ratio"],  # the mean, divided by that of the first operator
         "ratio_ci": row["ratio_ci"],
+        # For a network that learns from a sample in rounds: how many sampled points it gets right
+        # at the end, and its fitness on all points. Otherwise these two are None, and are hidden.
         "correct": row["correct"],
         "true_fitness": row["true_fitness"],
         "seconds": round(row["seconds"], 3),

@@ -1,4 +1,8 @@
-"""The page of `trace`: the moves of one run, and a sentence on how the run ended."""
+"""The page of `trace`: the moves of one run, and a sentence on how the run ended.
+
+A *move* is the run's state at some iteration. It has genes and a loss for a built-in algorithm, and
+a state and variables for a *process*, which is a user's own algorithm.
+"""
 
 from collections.abc import Sequence
 

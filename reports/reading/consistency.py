@@ -3,6 +3,9 @@
 The renderers rely on these rules, and types cannot state them. Each rule takes an object whose
 types are already checked, and yields a `Fault` for each place where the object breaks it. The
 docstring of such a function states its rule.
+
+A *row* sums up one algorithm at one problem size, and a *series* is its rows at all sizes. A
+*sweep* tries several values of parameters. A *snapshot* has a row's values at a fixed time.
 """
 
 from collections.abc import Callable, Iterator
@@ -43,7 +46,7 @@ def _faults_of_growth_picture(picture: GrowthPicture) -> Iterator[Fault]:
 def _faults_of_growth(
     result: SimulateJson | ExactJson | BoundJson | OperatorCheckJson,
 ) -> Iterator[Fault]:
-    """A result's keys on growth must be fit to draw, as those of a stored picture must."""
+    """A result's own verdicts on bounds must follow the rule above, as a stored picture's do."""
     return _faults_of_growth_picture(
         {
             "kind": "growth",
@@ -58,7 +61,8 @@ def _faults_of_growth(
 
 def _faults_of_sweep(result: SimulateJson | ExactJson) -> Iterator[Fault]:
     """In a sweep, all rows must give values to the same one or two parameters."""
-    if not result["best"]:
+    is_sweep = bool(result["best"])  # only a sweep has best rows
+    if not is_sweep:
         return
     parameters = set(result["rows"][0]["sweep"] or ())
     if len(parameters) not in (1, 2):
@@ -99,7 +103,11 @@ def _faults_of_curves(curves: CurvesJson) -> Iterator[Fault]:
 
 
 def _faults_of_drift(result: DriftJson) -> Iterator[Fault]:
-    """The states of an obstruction must all have the same terms, and a scaling needs its rows."""
+    """All states of `obstruction` must have the same terms, and `scaling` needs a positive delta.
+
+    The states show that no sum of those terms has a positive drift. `scaling` says how delta, the
+    least drift/potential, changes with the size.
+    """
     states = result["obstruction"] or []
     for index, state in enumerate(states):
         if list(state["terms"]) != list(states[0]["terms"]):
@@ -111,7 +119,7 @@ def _faults_of_drift(result: DriftJson) -> Iterator[Fault]:
 
 
 def _faults_of_obstructing_state(state: ObstructingStateJson) -> Iterator[Fault]:
-    """A state must be given, as a setting's genes or as a process's state."""
+    """A state must be given, as genes for a built-in algorithm or as a state for a user's."""
     if "genes" not in state and "state" not in state:
         yield Fault("", "should have genes or a state")
 

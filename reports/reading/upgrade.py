@@ -1,7 +1,8 @@
-"""Gives the results of earlier releases the keys that were added to format 1 since.
+"""Gives the stored results of earlier releases the JSON keys that later releases added.
 
-Each key gets the value that it has when its feature is not used. This comes before the check
-against the schema, so it passes over whatever has the wrong type, and leaves that to the check.
+Each key gets the value that it has when its feature is not used, and `reports.schema` explains the
+keys. The upgrade comes before the check against that schema. So it skips any value of the wrong
+type, and leaves the complaint to the check.
 """
 
 from collections.abc import Callable
@@ -39,7 +40,10 @@ def add_missing_keys(result: JsonObject, citation_of: Callable[[str], str | None
 
 
 def _upgrade_runtimes(holder: JsonObject) -> None:
-    """Upgrade a result with rows of runtimes, or a picture of growth, which has the same keys."""
+    """Add the keys on quantiles, on swept parameters and on fixed times.
+
+    `holder` is a result with rows of runtimes, or the stored data of a figure of such rows.
+    """
     _fill(holder, quantile=None, quantiles=[])
     for growth in _objects_under(holder, "growths", "growth"):
         _upgrade_growth(growth)
@@ -52,15 +56,17 @@ def _upgrade_runtimes(holder: JsonObject) -> None:
 
 
 def _upgrade_growth(growth: JsonObject) -> None:
+    """Add the later keys to the verdict on an asymptotic bound."""
     _fill(growth, relation="O", quantile=None, power=None)  # release 0.1 knew only upper bounds
 
 
 def _upgrade_fit(fit: JsonObject) -> None:
+    """Add the later keys to the order of growth that was fitted to some runtimes."""
     _fill(fit, exponent=None, exponent_ci=None)
 
 
 def _upgrade_drift(result: JsonObject) -> None:
-    """Add the keys of `--find`, `--prove` and `--at`, of the scaling, and of processes."""
+    """Add the keys of `--find`, `--prove` and `--at`, of scaling, and of users' own algorithms."""
     _fill(result, scaling=None, terms=[], is_best=None, proof=None)
     _fill(result, obstruction=None, obstruction_sums=None)
     for row in _objects_under(result, "rows"):
@@ -70,7 +76,7 @@ def _upgrade_drift(result: JsonObject) -> None:
 
 
 def _upgrade_claim(claim: JsonObject, citation_of: Callable[[str], str | None]) -> None:
-    """Add where the claim comes from: whether it is ours, and which paper has it."""
+    """Add where the claim comes from: whether it is new (`ours`), and which paper has it."""
     _fill(claim, ours=False)
     if "citation" not in claim and isinstance(claim.get("id"), str):
         claim["citation"] = citation_of(claim["id"])
@@ -90,7 +96,7 @@ def _upgrade_outcome(outcome: JsonObject) -> None:
 
 
 def _fill(json_object: JsonObject, **defaults: object) -> None:
-    """Give the object those of these keys that it lacks."""
+    """Set each of these keys to its default, unless the object has that key already."""
     for key, default in defaults.items():
         json_object.setdefault(key, default)
 

@@ -3,6 +3,10 @@
 msgspec does the checking. It cannot choose between two `TypedDict`s, and knows neither the schema's
 `Constraint`s nor the rules in `consistency`. So we descend into a value as far as those occur, and
 hand each part below to msgspec. A *path* names a place in the data, as `$.rows[0].mean` does.
+
+A *constraint* is a condition on one value, attached to its type by `Annotated`. A *rule* ties the
+keys of one object together: `RULES` maps a `TypedDict` to a function that yields each breach. A
+*tag* is the `command` or `kind` of an object.
 """
 
 import re
@@ -74,9 +78,9 @@ def has_type(value: object, schema: type[Json]) -> TypeGuard[Json]:
 
 
 def _check_evidence(outcome: OutcomeJson, path: str) -> None:
-    """Check the proof, the statement and the pictures in the evidence, if they are ours.
+    """Check the proof, statement and pictures of a checked claim, if neurodrift wrote them.
 
-    A user's evidence may have anything under these names, so ours are told by some of their keys.
+    A user's check may put anything under these names, so ours are recognised by their keys or tag.
     """
     proof = outcome["evidence"].get("proof")
     if isinstance(proof, dict) and {"steps", "digest"} <= proof.keys():
@@ -146,7 +150,7 @@ def _convert_object(value: Any, schema: Schema, path: str) -> dict[str, Any]:
 
 
 def _convert_union(value: Any, alternatives: tuple[Schema, ...], path: str) -> Any:
-    """Convert a value to the alternative that it resembles most: by its tag, and then its keys."""
+    """Convert a value to the alternative with its tag, and then with the fewest differing keys."""
     if value is None and NoneType in alternatives:
         return None
     candidates = [schema for schema in alternatives if schema is not NoneType]

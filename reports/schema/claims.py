@@ -1,7 +1,8 @@
 """The results of `claims` and `verify`.
 
 A *claim* is a statement of a paper, or of a user, with a function that checks it. Its *outcome* is
-the claim together with the verdict of that check and the evidence for the verdict.
+the claim together with the verdict of that check and the evidence for the verdict. The command
+`claims` lists claims, and `verify` checks them.
 """
 
 from typing import Literal, TypedDict
@@ -30,7 +31,7 @@ class ClaimJson(TypedDict):
 
 
 class ControlJson(TypedDict):
-    """What a claim's check made of a false statement, which the check should reject."""
+    """A control: the verdict of a claim's check on a false statement, which it should reject."""
 
     control: str  # a few words on the false statement
     verdict: str  # a `Verdict`, unless a user's own evidence has another word here
@@ -52,14 +53,14 @@ class EvidenceJson(TypedDict, total=False):
 
     statement: StatementJson  # if the claim is a formal statement
     proof: ClaimProofJson
-    steps: list[ShortStepJson]  # the lemmas of `proof` in short
-    rests_on: list[str]  # the titles of the other steps of `proof`
+    steps: list[ShortStepJson]  # the machine-checked steps of `proof`, in short
+    rests_on: list[str]  # the titles of the steps of `proof` that are taken on trust
     also: list[str]  # the verdicts and summaries of further checks of the same claim
     controls: list[ControlJson]
     tables: list[TableJson]
     pictures: list[StoredPicture]
     growth: GrowthJson  # the verdict on an asymptotic bound
-    fit: FitJson  # if that bound is loose, the orders that fit
+    fit: FitJson  # if that bound is not tight, the orders of growth that fit
 
 
 class OutcomeJson(ClaimJson):
@@ -92,6 +93,7 @@ class VerifyJson(Envelope):
     command: Literal["verify"]
     profile: str  # how much effort the checks made, such as "quick"
     seed: int
-    passed: bool  # false after a surprise, or with `--strict` after an unexpected "inconclusive"
+    # False if an outcome is `surprising`, or with `--strict` if one is unexpectedly "inconclusive".
+    passed: bool
     claims: list[OutcomeJson]
-    supporting: list[OutcomeJson]  # claims that were not asked for, but that those use
+    supporting: list[OutcomeJson]  # claims that were not asked for, but that `claims` rest on

@@ -1,7 +1,11 @@
 """The parts that the results of most commands have: the envelope, the setting, and states.
 
-A *setting* is one of the built-in neuroevolution algorithms with its options. A *process* is a
-user's own algorithm. A type may carry a `Constraint`, which is checked when a stored file is read.
+A *setting* is one of the built-in neuroevolution algorithms with its options. It evolves neurons
+that classify the points of the unit circle, and its *loss* is the share that they get wrong. A
+neuron's *genes* are integers for its direction (angle), its distance from the origin (bias) and its
+opening (bend). A *process* is a user's own algorithm.
+
+A type may carry a `Constraint`, which is checked when a stored file is read.
 """
 
 from collections.abc import Callable
@@ -46,7 +50,7 @@ class Envelope(TypedDict):
 class SettingJson(TypedDict):
     """A built-in algorithm, with the options of `neurodrift.Setting`."""
 
-    algorithm: str  # "bina" or "na"
+    algorithm: str  # "bina", whose neurons have a bend, or "na", whose neurons are perceptrons
     problem: str  # which arcs of the circle are to be called positive, such as "quarter"
     neurons: int
     dimension: int  # of the space that the points lie in
@@ -55,7 +59,9 @@ class SettingJson(TypedDict):
     operator: str  # the name of the mutation operator
     rate: str | None  # the mutation rate as a fraction. A user's mutation of all genes has none.
     tolerance: str | None  # a formula for the loss at which a run ends
-    evaluation: str  # "standard", "online" or "rounds"
+    # On which points the loss is taken: on all ("standard"), or on a random sample that grows in
+    # each iteration ("online") or by one point in each round of iterations ("rounds").
+    evaluation: str
     batch: int | None  # how many points each iteration draws, under online evaluation
     errors: int | None  # how many wrong points end a round, under evaluation in rounds
 

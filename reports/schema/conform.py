@@ -23,7 +23,7 @@ SurvivalCurveJson = Annotated[
 
 
 class SurvivalCurvesJson(TypedDict):
-    """P(T > t) in the user's runs and under the law, for a figure."""
+    """Two curves of P(T > t) for a figure: that of the user's runs, and that of the law."""
 
     measured: SurvivalCurveJson
     law: SurvivalCurveJson
@@ -41,8 +41,8 @@ class ConformRowJson(TypedDict):
     own_runs: int | None  # from how many runs the law is estimated, or null if it is exact
     p_value: float
     passed: bool
-    # The least share by which all times could be shorter, or longer, and the test would notice 9
-    # times in 10. It is null if even a factor of 100 could hide.
+    # The test's power: it would fail 9 times in 10 if all times were shorter, or longer, by this
+    # share (0.1 for 10%). It is null if the test could miss even a factor of 100.
     sees_shorter: float | None
     sees_longer: float | None
     mismatch: str | None  # how the runs differ from the law, in words
@@ -61,8 +61,8 @@ class ExperimentJson(TypedDict):
 
     name: str | None
     passed: bool
-    verdict: str  # a sentence
-    explanation: str  # what a pass is worth, or what may be behind a mismatch
+    verdict: str  # in sentences
+    explanation: str  # how much a pass shows, or what may have caused a mismatch
     causes: list[CauseJson]  # the best explanation first
 
 

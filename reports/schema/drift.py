@@ -2,7 +2,12 @@
 
 The *drift* of a potential Z in a state is the expected fall of Z in one step. It is computed
 exactly or from samples, in the *admitted* states: those of the region `where` that are not on the
-target. δ is the least drift/Z among them, and H is the harmonic number of the size r.
+target. δ is the least drift/Z among them, H is the harmonic number of the size r, and T is the
+runtime. `at_least` is a lower bound on the drift that the user claims.
+
+The algorithm is a built-in one (a *setting*), whose states are genes, or a user's own (a
+*process*). With `--find`, Z is sought among the *combinations* of some given *terms*: their sums
+with coefficients of at least 0.
 """
 
 from typing import Literal, NotRequired, TypedDict
@@ -45,7 +50,9 @@ class EstimateJson(TypedDict):
 
     genes: Genes | None  # for a setting
     state: State | None  # for a process
-    origin: str  # how the state was chosen: "scale", "run", or "chain" for a known violation
+    # How the state was chosen: at some distance from the best state ("scale"), from a simulated
+    # "run", or as a violation that the Markov "chain" showed.
+    origin: str
     potential: float | None
     drift: float | None
     ci: Interval  # a 95% interval, for this state alone
@@ -88,7 +95,7 @@ class DriftRowJson(TypedDict):
     bounds: list[RuntimeBoundJson]
     tails: list[TailBoundJson]
     no_bound_because: str | None  # why no drift theorem applies
-    points: int | None  # under online evaluation, how many points had been drawn
+    points: int | None  # if the fitness is taken on a sample of points, the sample's size
     estimates: list[EstimateJson]  # with `--samples`
     picture: ValueGridPicture | DriftsPicture | None  # of the exact drift
 
@@ -102,9 +109,13 @@ class ScalingJson(TypedDict):
 
 
 class ObstructingStateJson(NamedStateJson):
-    """One of a few states in which no combination of the terms can drift at once."""
+    """One of a few states such that every combination of the terms fails in one of them.
 
-    weight: float  # of this state in the sums that show it
+    To fail is to have no positive drift, or no positive value. The proof is that for each term,
+    the weighted sum of its numbers over these states is at most 0.
+    """
+
+    weight: float  # of this state in those sums
     of: Literal["drift", "value"]  # what the numbers in `terms` are
     terms: dict[str, float | None]  # each term's drift or value in this state
 
@@ -115,7 +126,7 @@ class DriftProofJson(DerivationJson):
     verdict: Verdict  # "proved" or "inconclusive"
     summary: str
     hypotheses: list[str]  # in words
-    uncovered: list[Size]  # the sizes among the rows that miss the hypotheses
+    uncovered: list[Size]  # the sizes among the rows that do not meet the hypotheses
     statement: StatementJson | None
     uses: list[str]  # the ids of the claims that the proof rests on
     assumes: list[str]  # the textbook theorems that it calls on

@@ -1,7 +1,12 @@
 """What `--bound`, `--fit` and `--quantile` add to a result: how the time grows with the size r.
 
-A *series* is the rows of one algorithm at all sizes. It is named by the rows' `label` in a sweep,
-and otherwise by their `operator`. The name is null for data that do not name their algorithm.
+A *row* sums up the runtime T of one algorithm at one size, and a *series* is the rows of one
+algorithm at all sizes. A series is named by its rows' `operator`, or by their `label` if parameters
+were varied. The name is null for data that do not name their algorithm.
+
+The *time* is the mean of T, or with `--quantile` its quantile of some *level*, such as 0.5 for the
+median. The key `quantile` holds that level, except in `QuantileRowJson`, where it holds the time.
+Every key that ends in `ci` is a confidence interval.
 """
 
 from typing import Literal, NotRequired, TypedDict
@@ -14,10 +19,12 @@ class GrowthJson(TypedDict):
     """The verdict on an asymptotic bound, for one series."""
 
     verdict: Verdict
-    loose: bool  # whether the data speak against the opposite bound
+    # Whether the bound fits the data but seems not to be tight: O(f) where the data speak against
+    # Ω(f), or the other way round. It is false for Θ.
+    loose: bool
     relation: Literal["O", "Ω", "Θ"]
-    bound: str  # a formula in r
-    quantile: float | None  # the share of the quantile that is bounded, or null for the mean
+    bound: str  # the formula in r within the relation's brackets
+    quantile: float | None  # the level of the quantile that is bounded, or null for the mean
     reason: str  # the grounds for the verdict, in words
     slope: float | None  # over the larger sizes, time / bound grows like (log r)^slope
     slope_ci: Interval | None
@@ -38,7 +45,7 @@ class OrderJson(TypedDict):
 class BestOrderJson(OrderJson):
     """The order that fits a series best, with its leading constant."""
 
-    constant: float  # with natural logarithms
+    constant: float  # c in time ≈ c · r^power · (ln r)^logs
     ci: Interval  # of the constant
     text: str  # the order as a formula, such as "r log r"
 
@@ -48,7 +55,7 @@ class FitJson(TypedDict):
 
     best: BestOrderJson | None  # null if the data single out no order
     orders: list[OrderJson]  # all that the data cannot rule out, the likeliest first
-    quantile: float | None  # the share of the quantile that is fitted, or null for the mean
+    quantile: float | None  # the level of the quantile that is fitted, or null for the mean
     exponent: float | None  # of the plain power r^exponent that fits best
     exponent_ci: Interval | None
     reason: str  # the answer in words
@@ -62,7 +69,7 @@ class QuantileRowJson(TypedDict):
     r: Size
     runs: int | None  # null if the quantile is exact
     censored: int  # how many runs were cut off so early that the quantile is a mere lower bound
-    quantile: float | None  # the time, or null if it is infinite
+    quantile: float | None  # the quantile's value, which is a time, or null if it is infinite
     ci: Interval | None  # a 95% interval, unless the quantile is exact
 
 
@@ -70,8 +77,8 @@ class GrowthAnswerJson(TypedDict):
     """The keys on growth that every result with rows of runtimes has."""
 
     growths: list[GrowthJson]  # one for each series, with `--bound`
-    growth: NotRequired[GrowthJson]  # the least favourable of `growths`, if there are any
+    growth: NotRequired[GrowthJson]  # the one of `growths` with the worst verdict, if any
     fits: list[FitJson]  # one for each series, with `--fit`
     fit: NotRequired[FitJson]  # the first of `fits`, if there are any
-    quantile: float | None  # the share that `--quantile` gave, such as 0.5 for the median
+    quantile: float | None  # the level that `--quantile` gave, such as 0.5 for the median
     quantiles: list[QuantileRowJson]  # one for each row, with `--quantile`

@@ -1,4 +1,8 @@
-"""The results about single networks: `fitness` evaluates one, and `trace` follows one run."""
+"""The results about single networks: `fitness` evaluates one, and `trace` follows one run.
+
+A network classifies the points of the unit circle, or of a sphere in higher dimensions. A *setting*
+is a built-in algorithm that evolves a network's genes, and a *process* is a user's own algorithm.
+"""
 
 from typing import Literal, TypedDict
 
@@ -10,12 +14,12 @@ class FitnessJson(Envelope):
     """The result of `fitness`."""
 
     command: Literal["fitness"]
-    problem: str
+    problem: str  # which points are to be called positive, such as "quarter"
     fitness: float  # the share of the circle or sphere that the network classifies correctly
     loss: float  # 1 − fitness
-    exact: str | None  # the fitness as a formula, in the plane
+    exact: str | None  # the fitness as a formula. It is null in more than two dimensions.
     error: float  # a bound on the error of `fitness` where there is no exact value, or else 0
-    picture: CirclePicture | None  # in the plane
+    picture: CirclePicture | None  # null in more than two dimensions
 
 
 class MoveJson(TypedDict):
@@ -23,7 +27,7 @@ class MoveJson(TypedDict):
 
     time: int  # the number of iterations
     genes: Genes | None  # for a setting
-    loss: float | None  # for a setting
+    loss: float | None  # for a setting, 1 − fitness
     state: State | None  # for a process
     variables: dict[str, float | None] | None  # for a process, its variables by name
 
@@ -37,7 +41,7 @@ class TraceJson(Envelope):
     r: Size
     run: int  # the index that this run has in `simulate` with the same seed
     time: int  # at which the run ended
-    censored: bool  # whether it ended at the cap, and not on the target
+    censored: bool  # whether it was cut off before it reached the target
     moves: list[MoveJson]  # beginning with the start
     final: MoveJson
-    picture: CirclePicture | None  # of the final network, in the plane
+    picture: CirclePicture | None  # of the final network, for a setting in two dimensions

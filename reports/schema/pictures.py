@@ -8,7 +8,11 @@ from neurodrift.reports.schema.runtimes import RuntimeRowJson
 
 
 class CirclePicture(TypedDict):
-    """A network on the unit circle, which it is to classify. All angles are in units of π."""
+    """A network, and the unit circle whose points it classifies. Angles are in units of π.
+
+    A neuron calls the points in a wedge positive. The wedge points in the direction `angle`, has
+    its apex at the distance `bias` from the origin, and opens by `bend` to each side.
+    """
 
     kind: Literal["circle"]
     title: str
@@ -23,7 +27,7 @@ def _is_rectangle_with_a_number(cells: list[list[float | None]]) -> bool:
 
 
 class _GridPicture(TypedDict):
-    """Something about each state of an algorithm with two genes."""
+    """A heat map with a cell for each state, where a state is two integers, called genes."""
 
     kind: Literal["grid"]
     title: str
@@ -51,7 +55,7 @@ class CategoryGridPicture(_GridPicture):
 
 
 class DriftsPicture(TypedDict):
-    """The drift against the potential, with one point for each of some states."""
+    """A potential's expected fall in one step against its value, with a dot for some states."""
 
     kind: Literal["drifts"]
     title: str
@@ -60,18 +64,18 @@ class DriftsPicture(TypedDict):
 
 
 class GrowthPicture(TypedDict):
-    """Runtimes against the size, beside bounds. The last four keys are those of the result."""
+    """Runtimes against the problem size, beside asymptotic bounds."""
 
     kind: Literal["growth"]
     title: str
-    rows: NonEmpty[RuntimeRowJson]
-    growths: list[GrowthJson]
-    quantile: float | None
-    quantiles: list[QuantileRowJson]
+    rows: NonEmpty[RuntimeRowJson]  # one for each algorithm and size
+    growths: list[GrowthJson]  # a bound with its verdict, for each algorithm
+    quantile: float | None  # the level of the quantile that is shown, or null for the mean
+    quantiles: list[QuantileRowJson]  # that quantile's value in each row, or empty for the mean
 
 
 class HistogramPicture(TypedDict):
-    """A histogram of samples, beside their exact law."""
+    """A histogram of samples, beside their exact distribution."""
 
     kind: Literal["histogram"]
     title: str

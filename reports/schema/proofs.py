@@ -1,7 +1,8 @@
 """Formal statements and their proofs, as a reader sees them. All formulas are LaTeX.
 
 The *kernel* is the small trusted program that derives theorems, with the help of an SMT solver.
-A *digest* is a short hash by which two copies of a statement are compared.
+A *claim* is a statement of a paper or of a user that has an id. A *digest* is a short hash by which
+two copies of a statement are compared. A *case* is a choice of numbers for a statement's variables.
 """
 
 from typing import Literal, TypedDict
@@ -50,7 +51,7 @@ class DerivationJson(TypedDict):
     steps: list[StepJson]  # each after those that it uses. The last is the statement itself.
     witness: list[str]  # values of the variables that meet the hypotheses, such as "r = 8"
     cases: int  # on how many cases the statement was tested
-    queries: int  # how many the solver answered
+    queries: int  # how many queries the solver answered
 
 
 class ClaimProofJson(DerivationJson):

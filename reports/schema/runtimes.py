@@ -3,6 +3,10 @@
 A *row* sums up the runtime T of one algorithm at one size r. A run is *censored* if it was cut off
 before it reached the target. A *sweep* tries several values of one or two parameters, and a *point*
 of the sweep gives a value to each. Every key that ends in `ci` is a 95% confidence interval.
+
+A *setting* is a built-in algorithm with its options, and its *loss* is the share of the unit circle
+that its network classifies wrongly. A *process* is a user's own algorithm. `GrowthAnswerJson` adds
+the keys on asymptotic bounds, fits and quantiles.
 """
 
 from typing import Literal, TypedDict, final
@@ -40,11 +44,11 @@ class _SharedRowKeys(TypedDict):
     r: Size
     mean: float | None  # E[T], or null if that is infinite. With censored runs, a lower bound.
     sd: float | None  # the standard deviation of T
-    ratio: float | None  # of the mean to the first operator's mean
+    ratio: float | None  # the mean, divided by the mean of the first operator
     sweep: SweepPoint | None
     label: str | None  # in a sweep, the operator with its swept values
     # The next two are null except in the best row of each operator and size in a sweep.
-    rivals: list[SweepPoint] | None  # the other points that may be as good
+    rivals: list[SweepPoint] | None  # the other points whose true mean may be as small
     at_edge: list[str] | None  # the parameters whose best value is an end of their range
     at: list[SnapshotJson]  # one for each time that `--at` gave
     curves: CurvesJson | None  # null without `--at`
@@ -61,8 +65,9 @@ class SimulationRowJson(_SharedRowKeys):
     ci: Interval  # of the mean. With censored runs it has no upper end.
     seconds: float  # that the runs took to compute
     ratio_ci: Interval | None
-    # The last three are null except under evaluation in rounds.
-    correct: float | None  # the mean number of points that are classified correctly
+    # The last three are null except under evaluation in rounds, where the algorithm sees only a
+    # sample of the circle's points, which grows by one in each round.
+    correct: float | None  # how many sampled points are classified correctly at the end, on average
     true_fitness: float | None  # the mean fitness on the whole circle
     stalled_rounds: int | None  # how many rounds ended at their limit of iterations
 
@@ -89,7 +94,7 @@ class DataRowJson(TypedDict):
     median: float | None
     quartiles: Interval | None
     ci: Interval | None  # of the mean
-    seconds: None
+    seconds: None  # the time that the runs took to compute, which is never known
 
 
 @final
@@ -102,7 +107,7 @@ class ComparisonRowJson(TypedDict):
     censored: int  # how many of the runs were cut off at the cap
     mean: float | None  # null if it is infinite
     ci: Interval | None  # null if the mean is exact
-    ratio: float | None  # of the mean to that of the operator under test
+    ratio: float | None  # the mean, divided by the mean of the operator under test
 
 
 ComputedRowJson = SimulationRowJson | ExactRowJson  # the rows that can have a sweep or fixed times
@@ -131,7 +136,7 @@ class ExactJson(Envelope, GrowthAnswerJson):
 
 
 class BoundJson(Envelope, GrowthAnswerJson):
-    """The result of `bound`, which holds a user's runtimes against a bound."""
+    """The result of `bound`, which tests a user's runtimes against an asymptotic bound."""
 
     command: Literal["bound"]
     data: str  # where the runtimes came from, such as a file's name

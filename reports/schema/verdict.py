@@ -1,4 +1,4 @@
-"""The verdicts that a claim, a bound or a control can get."""
+"""The verdicts that the check of a statement can give."""
 
 from enum import StrEnum
 
@@ -6,14 +6,14 @@ from enum import StrEnum
 class Verdict(StrEnum):
     """A verdict. It equals its word, so `verdict == "proved"` holds for `Verdict.PROVED`."""
 
-    PROVED = "proved"
-    ARGUED = "argued"
-    VERIFIED = "verified"
-    CONSISTENT = "consistent"
-    INCONCLUSIVE = "inconclusive"
-    CONTRADICTED = "contradicted"
-    REFUTED = "refuted"
-    ERROR = "error"
+    PROVED = "proved"  # a machine checked the proof, from definitions and textbook theorems
+    ARGUED = "argued"  # the same, but some steps are prose, which is only tested on numbers
+    VERIFIED = "verified"  # it holds at every point of a finite range
+    CONSISTENT = "consistent"  # measured data agree
+    INCONCLUSIVE = "inconclusive"  # the check cannot tell
+    CONTRADICTED = "contradicted"  # measured data disagree
+    REFUTED = "refuted"  # there is an exact counterexample
+    ERROR = "error"  # the check itself broke
 
     def __repr__(self) -> str:
         """Return the quoted word, which is what users compare a verdict with."""

@@ -1,7 +1,8 @@
-"""The blocks on how runs stand at the fixed times that `--at` gave.
+"""The blocks of a report on how runs stand at the fixed times that `--at` gave.
 
-A *snapshot* at the time t has P(T > t), and the expected loss of a setting or the expected value
-of each variable of a process.
+A *row* is about the runtime T of one algorithm at one problem size r. Its key "at" has a *snapshot*
+for each such time t: P(T > t), and the expected loss of a built-in algorithm or the expected value
+of each variable of a user's own. Its key "curves" has the same at many more times.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from neurodrift.reports.series import has_several_operators
 
 
 def fixed_time_blocks(rows: Sequence[ComputedRowJson], digits: int) -> Document:
-    """Return a table of all snapshots, and figures over time. Without snapshots, return none."""
+    """Return a table of all snapshots, and figures over time, or [] without snapshots."""
     if not rows[0]["at"]:
         return []
     variables = _variable_names(rows)
@@ -33,7 +34,7 @@ def fixed_time_blocks(rows: Sequence[ComputedRowJson], digits: int) -> Document:
 
 
 def _variable_names(rows: Sequence[ComputedRowJson]) -> list[str]:
-    """Return the names of all that the rows have expected values of, in order and each once."""
+    """Return "loss" or the names of the variables that any row has, in order and each once."""
     names: list[str] = []
     for row in rows:
         if row["curves"]:
@@ -46,6 +47,7 @@ def _table_rows(rows: Sequence[ComputedRowJson]) -> list[TableRow]:
     names_operator = has_several_operators(rows)
     table_rows: list[TableRow] = []
     for row in rows:
+        # These cells say which row is meant: by its operator, varied parameters and size.
         identity = prepend_identity(row, {"r": row["r"]}, names_operator=names_operator)
         table_rows += [{**identity, **_snapshot_cells(snapshot)} for snapshot in row["at"]]
     return table_rows
@@ -58,7 +60,7 @@ def _snapshot_cells(snapshot: SnapshotJson) -> TableRow:
         "tail": snapshot["tail"],
         "tail_ci": snapshot["tail_ci"],
     }
-    if snapshot["variables"] is None:
+    if snapshot["variables"] is None:  # a built-in algorithm
         return cells | {"loss": snapshot["loss"], "loss_ci": snapshot["loss_ci"]}
     intervals = snapshot["variables_ci"] or {}
     for name, mean in snapshot["variables"].items():

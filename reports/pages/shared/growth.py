@@ -1,6 +1,9 @@
-"""The blocks on how a runtime grows with the size: bounds, quantiles, fits, and their figure.
+"""The blocks on how a runtime grows with the size r: bounds, quantiles, fits, and their figure.
 
-A *series* is the rows of one algorithm at all sizes. Each series has its own verdict on a bound.
+A *series* is the runtimes of one algorithm at all sizes, and the key `operator` holds its name. A
+*growth* is the verdict on an asymptotic bound for one series, and a *fit* says which orders of
+growth suit a series. A *picture* is the data of the figure. Its times are means, or if it has
+`quantiles`, the quantiles of the level `quantile`.
 """
 
 from neurodrift.reports.charts import GrowthChart
@@ -29,9 +32,9 @@ def growth_blocks(
     for table_name, growth in with_file_names("growth", chart["growths"]):
         bound = f"{growth['relation']}({growth['bound']}){_series_clause(chart, growth)}"
         blocks.append(Table(table_name, f"{lead} {bound}", _rows_beside_bound(chart, growth)))
-        looseness = ", and loose" if growth["loose"] else ""
+        looseness = ", and loose" if growth["loose"] else ""  # the bound seems not to be tight
         words = f"{bound} is {growth['verdict']}{looseness}. {growth['reason']}"
-        blocks.append(Text(words, growth["verdict"]))
+        blocks.append(Text(words, style=growth["verdict"]))
     blocks += _quantile_blocks(chart)
 
     has_several_series = len(measurements_by_series(chart)) > 1
@@ -42,9 +45,9 @@ def growth_blocks(
 
 
 def growth_picture_blocks(name: str, picture: GrowthPicture) -> Document:
-    """Return the tables and the figure of a picture in a claim's evidence.
+    """Return the tables and the figure of a picture that the check of a claim stored.
 
-    They come without verdicts, since the claim's own summary gives those.
+    Their files are named after `name`. They come without verdicts, which the claim's summary gives.
     """
     blocks: Document = []
     for table_name, growth in with_file_names(name, picture["growths"]):

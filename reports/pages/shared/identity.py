@@ -1,4 +1,8 @@
-"""The first cells of a row in a table of runtimes, which tell the row from the others."""
+"""The first cells of a row in a table of runtimes, which tell the row from the others.
+
+Rows may differ in their mutation operator, and in their *swept* values: those of the parameters of
+which several values were tried.
+"""
 
 from neurodrift.reports.document import TableRow
 from neurodrift.reports.schema.runtimes import RuntimeRowJson
@@ -6,7 +10,7 @@ from neurodrift.reports.series import is_computed_row
 
 
 def prepend_identity(row: RuntimeRowJson, cells: TableRow, *, names_operator: bool) -> TableRow:
-    """Return the cells after the row's operator, if that is to be named, and its swept values."""
+    """Return the row's operator if `names_operator` is set, its swept values, and then `cells`."""
     identity: dict[str, object] = {}
     if names_operator:
         identity["operator"] = row["operator"]

@@ -1,7 +1,11 @@
-"""A formal statement, and its proof as numbered lemmas, to be read from top to bottom.
+"""Sets out a formal statement, and its proof as numbered steps, to be read from top to bottom.
 
-The kernel checks the steps of the kind "lemma". The *grounds* of a proof are what a reader must
-accept or check elsewhere: other claims, textbook theorems, and steps that are argued in prose.
+The *kernel* is the trusted program that checks the steps of the kind "lemma", with an SMT solver.
+The *grounds* of a proof are what a reader must accept or check elsewhere: other *claims*, which are
+statements with an id, textbook theorems, and steps that are argued in prose. Readers see every step
+as "Lemma n", whatever its kind. A *case* is a choice of numbers on which a statement was tested.
+
+A `Line` is a paragraph of inline parts, a `Mark` is highlighted text, and a `Box` groups blocks.
 """
 
 from collections.abc import Mapping, Sequence
@@ -32,7 +36,7 @@ from neurodrift.reports.schema.proofs import (
     SymbolJson,
 )
 
-OutcomesById = Mapping[str, OutcomeJson]  # the claims that have a section in the report
+OutcomesById = Mapping[str, OutcomeJson]  # the checked claims that have a section in the report
 
 _FEWEST_STEPS_FOR_A_GRAPH = 6
 _STYLE_OF_STEP: dict[StepKind, str] = {
@@ -50,7 +54,7 @@ _WORDS_FOR_STYLE = {
 
 
 class Subject(NamedTuple):
-    """What a proof is of, with its grounds. They include those of the claims that it uses."""
+    """What a proof is of, with its own grounds and those of the claims that it uses."""
 
     id: str  # a claim's id, or "drift"
     uses: Sequence[str]  # the ids of other claims
@@ -60,7 +64,7 @@ class Subject(NamedTuple):
 
 def statement_box(statement: StatementJson) -> Box:
     """Return a formal statement, followed by the explanation of its symbols."""
-    return Box([*_if_then_blocks(statement), *_symbol_blocks(statement["symbols"])], "formal")
+    return Box([*_if_then_blocks(statement), *_symbol_blocks(statement["symbols"])], style="formal")
 
 
 def proof_blocks(subject: Subject, proof: DerivationJson, outcomes_by_id: OutcomesById) -> Document:
@@ -69,7 +73,7 @@ def proof_blocks(subject: Subject, proof: DerivationJson, outcomes_by_id: Outcom
     blocks: Document = [
         Heading("Proof", level=4),
         _size_and_tests(proof),
-        Box(ground_lines(subject, steps, outcomes_by_id), "grounds"),
+        Box(ground_lines(subject, steps, outcomes_by_id), style="grounds"),
     ]
     if len(steps) >= _FEWEST_STEPS_FOR_A_GRAPH:
         blocks.append(Figure(f"{slug(subject.id)}-proof", _graph_of_steps(subject, steps)))
@@ -84,17 +88,17 @@ def ground_lines(
 ) -> Document:
     """Return a line for each kind of ground: claims, textbook theorems and steps in prose.
 
-    A proof also says that it needs no textbook theorem, or no prose. `steps` is empty for a claim
-    without a proof, which lists only what it has.
+    For a proof, the lines on theorems and on prose appear even if they only say "none". For a claim
+    without a proof, `steps` is empty, and such lines are left out.
     """
     lines: Document = []
     if subject.uses:
         claims = [_claim_reference(claim_id, outcomes_by_id) for claim_id in subject.uses]
         lines.append(_list_line("Claims used", claims))
-    theorems = _ground_items(subject, steps, "textbook", subject.assumes)
+    theorems = _ground_items(subject, steps, kind="textbook", all_titles=subject.assumes)
     if theorems or steps:
         lines.append(_list_line("Textbook theorems", theorems))
-    prose_steps = _ground_items(subject, steps, "prose", subject.argued)
+    prose_steps = _ground_items(subject, steps, kind="prose", all_titles=subject.argued)
     if prose_steps or steps:
         lines.append(_list_line("Steps in prose", prose_steps))
     return lines
@@ -103,13 +107,17 @@ def ground_lines(
 def _list_line(title: str, items: Sequence[list[Inline]]) -> Line:
     """Return a line with the title in bold, followed by the items or by "none"."""
     listing = join_inline(items, separator="; ") if items else ["none"]
-    return Line([Mark(f"{title}:"), " ", *listing, "."], "item")
+    return Line([Mark(f"{title}:"), " ", *listing, "."], style="item")
 
 
 def _ground_items(
     subject: Subject, steps: Sequence[StepJson], kind: StepKind, all_titles: Sequence[str]
 ) -> list[list[Inline]]:
-    """Return the grounds of one kind: those in these steps with links, then the inherited ones."""
+    """Return a list item for each ground of one kind.
+
+    The grounds that occur in these steps come first, with links to the steps. The rest of
+    `all_titles` follow, which come from the claims that are used.
+    """
     step_numbers_by_title: dict[str, list[int]] = {}
     for step in steps:
         for title in _titles_of_grounds(step, kind):
@@ -144,7 +152,7 @@ def _if_then_blocks(statement: StatementJson) -> Document:
     blocks: Document = []
     if statement["given"]:
         hypotheses = join_inline([Formula(latex)] for latex in statement["given"])
-        blocks.append(Line(["If ", *hypotheses, ", then"], "given"))
+        blocks.append(Line(["If ", *hypotheses, ", then"], style="given"))
     blocks += [Formula(latex) for latex in statement["then"]]
     return blocks
 
@@ -158,8 +166,8 @@ def _symbol_blocks(symbols: Sequence[SymbolJson]) -> Document:
             if symbol["meaning"]:
                 parts.append(": ")
             parts.append(Formula(f"{symbol['symbol']} := {symbol['definition']}"))
-        lines.append(Line(parts, "item"))
-    return [Box(lines, "symbols")] if lines else []
+        lines.append(Line(parts, style="item"))
+    return [Box(lines, style="symbols")] if lines else []
 
 
 def _size_and_tests(proof: DerivationJson) -> Line:
@@ -169,7 +177,7 @@ def _size_and_tests(proof: DerivationJson) -> Line:
         queries = count_with_noun(proof["queries"], "query", "queries")
         size += f", for which the solver answered {queries}"
     parts: list[Inline] = [f"{size}."]
-    if proof["witness"]:
+    if proof["witness"]:  # values of the variables, such as "r = 8"
         values = join_inline([Formula(latex)] for latex in proof["witness"])
         parts += [" The hypotheses can be met: take ", *values, "."]
     if proof["cases"]:
@@ -203,7 +211,7 @@ def _step_title(step: StepJson, outcomes_by_id: OutcomesById, *, is_last: bool) 
         parts = [Mark("Conclusion"), "."]
     else:
         parts = [label, f" ({step['title']})."]
-    return Line(parts, "title")
+    return Line(parts, style="title")
 
 
 def _step_box(subject: Subject, step: StepJson, title: Line) -> Box:
@@ -212,8 +220,9 @@ def _step_box(subject: Subject, step: StepJson, title: Line) -> Box:
     if step["words"]:
         blocks.append(Text(step["words"]))
     if justification := _justification(subject, step):
-        blocks.append(Line(justification, "note"))
-    return Box(blocks, f"step by-{step['kind']}", _step_anchor(subject, step["number"]))
+        blocks.append(Line(justification, style="note"))
+    anchor = _step_anchor(subject, step["number"])
+    return Box(blocks, style=f"step by-{step['kind']}", anchor=anchor)
 
 
 def _justification(subject: Subject, step: StepJson) -> list[Inline]:

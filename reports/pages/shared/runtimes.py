@@ -1,4 +1,8 @@
-"""The table of runtimes with which several pages begin, and the blocks that options add to it."""
+"""The table of runtimes with which several pages begin, and the blocks that options add to it.
+
+A *row* sums up the runtime of one algorithm at one problem size r. A *sweep* tries several values
+of one or two parameters. *Fixed times* are iterations at which the user asked how the runs stand.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -21,7 +25,10 @@ def runtime_table(
     cells_of: Callable[[Row], TableRow],
     digits: int = DEFAULT_DIGITS,
 ) -> Table:
-    """Return a table with the cells of each row, after the row's operator and swept values."""
+    """Return a table that has for each row its swept values, and then `cells_of(row)`.
+
+    If the rows differ in their mutation operator, a first column names it.
+    """
     names_operator = has_several_operators(rows)
     table_rows = [
         prepend_identity(row, cells_of(row), names_operator=names_operator) for row in rows
@@ -37,10 +44,11 @@ def shown_mean(row: RuntimeRowJson) -> float | str:
 def option_blocks(
     result: SimulateJson | ExactJson, title: str, digits: int = DEFAULT_DIGITS
 ) -> Document:
-    """Return the blocks on the result's sweep, on its fixed times, and on its growth."""
+    """Return the blocks on the result's sweep, on its fixed times, and on its growth with r."""
     on_growth = growth_blocks(result, title)
     sizes = {row["r"] for row in result["rows"]}
-    if result["best"] and len(sizes) == 1:  # the sweep's own figure shows such rows better
+    is_sweep = bool(result["best"])  # only a sweep has best rows
+    if is_sweep and len(sizes) == 1:  # the sweep's own figure shows such rows better
         on_growth = [block for block in on_growth if not isinstance(block, Figure)]
     return [
         *sweep_blocks(result, title, digits),

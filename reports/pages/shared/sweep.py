@@ -1,7 +1,9 @@
-"""The blocks on a sweep: which values of the swept parameters give the least mean time.
+"""The blocks on a sweep, which tries several values of parameters to find the least mean time.
 
-A *point* gives a value to each swept parameter. For each operator and size one row is the best,
-and its *rivals* are the other points that may be as good.
+A *point* gives a value to each swept parameter. A *row* has the mean runtime for one point (its key
+"sweep"), one mutation operator and one problem size r. For each operator and size one row is the
+best, and its *rivals* are the other points that may be as good. A mean is *censored* if runs were
+cut off at the cap on iterations, and is None if it is infinite.
 """
 
 from collections.abc import Sequence
@@ -11,24 +13,20 @@ from neurodrift.reports.charts import SweepChart
 from neurodrift.reports.document import Document, Figure, Table, TableRow, Text
 from neurodrift.reports.pages.shared.identity import prepend_identity
 from neurodrift.reports.schema.runtimes import ComputedRowJson, ExactJson, SimulateJson, SweepPoint
-from neurodrift.reports.series import has_several_operators, measured_mean
+from neurodrift.reports.series import has_known_mean, has_several_operators, measured_mean
 
 _MOST_RIVALS_NAMED = 6
-_MOST_ROUTINE_SENTENCES = 3  # with more best rows, the table says enough about a clear winner
+_MOST_ROUTINE_SENTENCES = 3  # of more best rows, only those with a warning get a sentence
 
 
 def sweep_blocks(result: SimulateJson | ExactJson, title: str, digits: int) -> Document:
-    """Return a table of the best rows, sentences on them, and a figure. Without a sweep, none."""
+    """Return a table of the best rows, sentences on them, and a figure, or [] without a sweep."""
     best_rows: Sequence[ComputedRowJson] = result["best"]
     if not best_rows:
         return []
     names_operator = has_several_operators(result["rows"])
 
-    table_rows = [
-        _best_row_cells(row, names_operator)
-        for row in best_rows
-        if row["mean"] is not None and not measured_mean(row).censored
-    ]
+    table_rows = [_best_row_cells(row, names_operator) for row in best_rows if has_known_mean(row)]
     sentences = [
         Text(_describe_best_row(row, names_operator))
         for row in best_rows
@@ -52,7 +50,7 @@ def _best_row_cells(row: ComputedRowJson, names_operator: bool) -> TableRow:
 
 
 def _needs_a_warning(row: ComputedRowJson) -> bool:
-    """Return whether a best row is at an end of the range, censored, or of mean ∞ or 0."""
+    """Return whether a best row is at an end of a swept range, is censored, or has mean ∞ or 0."""
     return bool(row["at_edge"] or measured_mean(row).censored or not row["mean"])
 
 

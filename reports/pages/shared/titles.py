@@ -1,4 +1,9 @@
-"""The title that says which algorithm a result is about, such as "BINA on quarter: bias 0"."""
+"""The title that says which algorithm a result is about, such as "BINA on quarter: bias 0".
+
+A *setting* is a built-in algorithm, such as BINA, with its problem and its options. A *process* is
+a user's own algorithm. A *row* has runtimes at one size, and its key `operator` names its mutation
+operator or its process. Its *swept* values are those of the parameters that vary between rows.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -50,7 +55,7 @@ def _unspoken_options(
     for option, usual_value in _VALUES_THAT_GO_WITHOUT_SAYING.items():
         if setting[option] == usual_value:
             options.append(option)
-    if swept_names & {"neurons", "dimension"}:  # the default rate changes with them
+    if swept_names & {"neurons", "dimension"}:  # the default mutation rate changes with them
         options.append("rate")
     if has_several_operators(rows):
         options.append("operator")

@@ -1,8 +1,9 @@
 """Finds the parts of a claim's evidence that reports understand, such as its proof or its tables.
 
-A user's check may put anything into its evidence, also under the names that we use. So a part
-counts only if it has the type that the schema gives it. Anything else is a plain *fact*, which a
-report lists with its value.
+An *outcome* is a claim that was checked, and its *evidence* is a dictionary that the check filled.
+A user's check may put anything there, also under the names that we use. So a part counts only if it
+has the type that the schema gives it. Anything else is a plain *fact*, which a report lists with
+its value. The *kernel* is the trusted program that checks proofs.
 """
 
 from typing import Literal, TypeVar
@@ -38,7 +39,7 @@ def kernel_proof(outcome: OutcomeJson) -> ClaimProofJson | None:
 
 
 def short_steps(outcome: OutcomeJson) -> list[ShortStepJson]:
-    """Return the steps that a tool checked, which were all the proof that release 0.1 had."""
+    """Return the steps that z3 or sympy checked, in short. Release 0.1 stored no other proof."""
     return _part(outcome, "steps", list[ShortStepJson]) or []
 
 
@@ -48,7 +49,7 @@ def further_findings(outcome: OutcomeJson) -> list[str]:
 
 
 def controls(outcome: OutcomeJson) -> list[ControlJson]:
-    """Return what the claim's check made of false statements, which it should reject."""
+    """Return the controls: the check's verdicts on false statements, which it should reject."""
     return _part(outcome, "controls", list[ControlJson]) or []
 
 
@@ -87,6 +88,7 @@ def plain_facts(outcome: OutcomeJson) -> dict[str, object]:
         "pictures": pictures(outcome),
     }
     for key, understood_items in lists.items():
+        # A list is left over as a fact only if it has items, and they are not of our type.
         if understood_items or not _entry(outcome, key):
             shown_keys.add(key)
 

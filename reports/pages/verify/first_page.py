@@ -1,7 +1,12 @@
 """The first page of `verify`'s report: what is established and how, and then what is not.
 
-An *outcome* is a claim with its verdict. The *theorems* are the claims that ask to be put first,
-and *our results* are the claims that hold and that no paper has.
+An *outcome* is a claim with its verdict. The *theorems* are the claims marked as `headline`, and
+*our results* are the claims that hold and that no paper has. A verdict is *surprising* if it is the
+opposite of what was expected, or an error. A *caveat* is a reservation with which a claim holds.
+
+`HOLDING` is the verdicts of `_HOW_IT_HOLDS`, and `FAILING` is "contradicted" and "refuted". A
+verdict's *backing* is a proof by the *kernel*, the trusted proof checker, or for a measurement a
+*control*: a false statement that the same check rejects. `missing_backing` names what is lacking.
 """
 
 from collections import Counter
@@ -34,16 +39,16 @@ _HOW_IT_HOLDS = {
 
 
 def first_page(outcomes: list[OutcomeJson], supporting: list[OutcomeJson]) -> Document:
-    """Return the answer on the claims that were asked for.
+    """Return the page on `outcomes`, the claims that were asked for.
 
-    The supporting claims, which those use, appear only with their surprises and caveats.
+    The `supporting` claims, on which they rest, appear only with their surprises and caveats.
     """
     theorems = [outcome for outcome in outcomes if outcome["headline"]]
     answer = _answer_on_all_claims(outcomes)
     if theorems:
         answer = f"{_answer_on_theorems(theorems)} {answer}"
 
-    blocks: Document = [Text(answer, "lead")]
+    blocks: Document = [Text(answer, style="lead")]
     blocks += [_alert(outcome) for outcome in outcomes + supporting if outcome["surprising"]]
     if theorems:
         blocks.append(_statement_table("theorems", theorems))
@@ -56,7 +61,7 @@ def first_page(outcomes: list[OutcomeJson], supporting: list[OutcomeJson]) -> Do
 
 
 def _answer_on_theorems(theorems: Sequence[OutcomeJson]) -> str:
-    """Return a sentence that says whether the theorems stand, and if so on what."""
+    """Return a sentence that names the theorems in doubt, or else counts how they all hold."""
     doubtful_ids = [theorem["id"] for theorem in theorems if theorem["verdict"] not in HOLDING]
     if doubtful_ids:
         return f"This run does not support {', '.join(doubtful_ids)}."
@@ -72,14 +77,14 @@ def _answer_on_theorems(theorems: Sequence[OutcomeJson]) -> str:
 
 
 def _answer_on_all_claims(outcomes: Sequence[OutcomeJson]) -> str:
-    """Return a sentence that counts the claims that hold, that fail, and that are undecided."""
+    """Return a sentence that counts the claims by verdict. Measured claims are counted apart."""
     counts = Counter(outcome["verdict"] for outcome in outcomes)
     holding = counts[Verdict.PROVED] + counts[Verdict.ARGUED] + counts[Verdict.VERIFIED]
     undecided = counts[Verdict.INCONCLUSIVE] + counts[Verdict.ERROR]
 
     phrases = []
     if holding:
-        phrases.append(count_with_noun(holding, "holds", "hold"))
+        phrases.append(count_with_noun(holding, "holds", plural="hold"))
     if refuted := counts[Verdict.REFUTED]:
         phrases.append(f"{count_with_noun(refuted, 'has', 'have')} a counterexample")
     if agreeing := counts[Verdict.CONSISTENT]:
@@ -103,7 +108,7 @@ def _alert(outcome: OutcomeJson) -> Line:
         _link(outcome),
         f". {words} {outcome['summary']}",
     ]
-    return Line(parts, Verdict.ERROR)
+    return Line(parts, style=Verdict.ERROR)
 
 
 def _lines_on_verdict(verdict: Verdict, outcomes: Sequence[OutcomeJson]) -> Document:
@@ -120,13 +125,13 @@ def _lines_on_verdict(verdict: Verdict, outcomes: Sequence[OutcomeJson]) -> Docu
     for meaning, group in by_meaning.items():
         lead = Mark(f"{len(group)} {verdict}", style=verdict)
         lines.append(
-            Line([lead, f" {meaning.capitalize()}: ", *_name_claims(group), "."], "standing")
+            Line([lead, f" {meaning.capitalize()}: ", *_name_claims(group), "."], style="standing")
         )
     return lines
 
 
 def _name_claims(outcomes: Sequence[OutcomeJson]) -> list[Inline]:
-    """Return a link to each claim, but only count our results, which have a table of their own."""
+    """Return a link to each claim. Our results are just counted, as they have their own table."""
     items: list[list[Inline]] = []
     for outcome in outcomes:
         if not _is_our_result(outcome):
@@ -159,7 +164,7 @@ def _caveat_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
     ]
     if not rows:
         return []
-    return [Heading("What holds only with a caveat"), Table("caveats", "", rows)]
+    return [Heading("What holds only with a caveat"), Table("caveats", title="", rows=rows)]
 
 
 def _failure_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
@@ -169,7 +174,7 @@ def _failure_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
     for outcome in outcomes:
         if outcome["verdict"] not in FAILING:
             continue
-        # Nobody is at fault if a question that they only asked has the answer no.
+        # An open question asserts nothing, so the answer no needs no correction.
         if outcome["expected"] == "open" and not outcome["fault"]:
             answered_by_no.append(outcome)
         else:
@@ -179,7 +184,8 @@ def _failure_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
     blocks: Document = []
     if faulty:
         blocks.append(Heading("What needs a correction, or was not reproduced"))
-        blocks.append(Table("corrections", "", [_fault_cells(outcome) for outcome in faulty]))
+        rows = [_fault_cells(outcome) for outcome in faulty]
+        blocks.append(Table("corrections", title="", rows=rows))
     if answered_by_no:
         blocks.append(Heading("Open questions whose answer is no"))
         blocks.append(_statement_table("denied", answered_by_no))
@@ -207,7 +213,7 @@ def _statement_table(name: str, outcomes: Sequence[OutcomeJson]) -> Table:
         if missing := verdicts.missing_backing(outcome):
             statement += f" ({missing.capitalize()} stands behind it.)"
         rows.append({"claim": outcome["id"], "verdict": outcome["verdict"], "statement": statement})
-    return Table(name, "", rows)
+    return Table(name, title="", rows=rows)
 
 
 def _is_our_result(outcome: OutcomeJson) -> bool:

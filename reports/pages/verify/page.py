@@ -1,7 +1,9 @@
 """The whole report of `verify`, and its summary for a terminal.
 
 An *outcome* is a claim with its verdict. The *supporting* claims were not asked for, but were
-checked because the others use them.
+checked because the others use them. A verdict is *surprising* if it is the opposite of what was
+expected, or an error. A *caveat* is a reservation with which a claim holds, and a *witness* is a
+counterexample. `HOLDING` is the verdicts in a claim's favour, and `FAILING` those against it.
 """
 
 from collections import Counter
@@ -21,7 +23,7 @@ _MOST_SUMMARIES = 8  # of more claims, a terminal shows only the summaries of th
 
 
 def title(result: VerifyJson) -> str:
-    """Return the report's title, which speaks of a paper only if it has main theorems."""
+    """Return the report's title, which speaks of a paper only if a main theorem was checked."""
     has_theorems = any(outcome["headline"] for outcome in result["claims"])
     return "Does the paper hold?" if has_theorems else "Claims checked"
 
@@ -36,7 +38,7 @@ def page(result: VerifyJson) -> Document:
     blocks += _dependency_blocks(outcomes_by_id)
     blocks += [Heading("All verdicts"), _tally(outcomes), _verdict_table("verdicts", outcomes)]
     citations = dict.fromkeys(outcome["citation"] for outcome in outcomes_by_id.values())
-    blocks += [Text(citation, "note") for citation in citations if citation]
+    blocks += [Text(citation, style="note") for citation in citations if citation]
 
     blocks.append(Heading("The evidence"))
     for outcome in outcomes:
@@ -51,7 +53,7 @@ def page(result: VerifyJson) -> Document:
 def summary(result: VerifyJson) -> Document:
     """Return all verdicts, and what was found for those claims that deserve a closer look."""
     outcomes = result["claims"]
-    blocks: Document = [_verdict_table("", outcomes), _tally(outcomes)]
+    blocks: Document = [_verdict_table(name="", outcomes=outcomes), _tally(outcomes)]
     for outcome in outcomes:
         if len(outcomes) <= _MOST_SUMMARIES or outcome["surprising"]:
             blocks += _short_finding(outcome, shows_witness=len(outcomes) == 1)
@@ -80,7 +82,7 @@ def _verdict_table(name: str, outcomes: Sequence[OutcomeJson]) -> Table:
         {"claim": outcome["id"], "verdict": outcome["verdict"], "remark": _remarks(outcome)}
         for outcome in outcomes
     ]
-    return Table(name, "", rows)
+    return Table(name, title="", rows=rows)
 
 
 def _remarks(outcome: OutcomeJson) -> str:
@@ -89,11 +91,11 @@ def _remarks(outcome: OutcomeJson) -> str:
     remarks = []
     if outcome["surprising"]:
         remarks.append(f"LOOK INTO THIS: {verdicts.surprise(outcome)}")
-    if outcome["ours"]:
+    if outcome["ours"]:  # no paper has the claim
         remarks.append("ours")
     if is_failing and not outcome["surprising"] and outcome["fault"]:
-        remarks.append(outcome["fault"])
-    if missing := verdicts.missing_backing(outcome):
+        remarks.append(outcome["fault"])  # such as "a misprint"
+    if missing := verdicts.missing_backing(outcome):  # such as "no kernel proof"
         remarks.append(missing)
     if verdicts.caveat(outcome):
         remarks.append("with a caveat")
@@ -113,7 +115,7 @@ def _tally(outcomes: Sequence[OutcomeJson]) -> Text:
 
 
 def _dependency_blocks(outcomes_by_id: OutcomesById) -> Document:
-    """Return a graph of which claims use which, if any do. Each proof lists its own theorems."""
+    """Return a heading and a graph of which claims use which, or [] if none uses another."""
     linked_ids: list[str] = []
     for claim_id, outcome in outcomes_by_id.items():
         if outcome["uses"]:
@@ -135,7 +137,7 @@ def _dependency_blocks(outcomes_by_id: OutcomesById) -> Document:
 def _claim_node(claim_id: str, node_ids: list[str], outcomes_by_id: OutcomesById) -> GraphNode:
     """Return the box for one claim, in a graph whose nodes have these ids in order."""
     outcome = outcomes_by_id.get(claim_id)
-    if outcome is None:
+    if outcome is None:  # it is used, but this run did not check it
         return GraphNode(label=claim_id, kind="claim", anchor="", grounds=[])
     return GraphNode(
         label=f"{claim_id} (ours)" if outcome["ours"] else claim_id,

@@ -1,4 +1,9 @@
-"""The section of `verify`'s report on one claim: what it says, its verdict, and the evidence."""
+"""The section of `verify`'s report on one claim: what it says, its verdict, and the evidence.
+
+An *outcome* is a claim with its verdict, and its *witness* is a counterexample. The *kernel* is the
+trusted program that checks proofs. A claim's *grounds* are the other claims, textbook theorems and
+prose steps that it rests on. A *control* is a false statement that the claim's check should reject.
+"""
 
 from neurodrift.reports.cells import format_cell
 from neurodrift.reports.document import (
@@ -24,7 +29,10 @@ from neurodrift.reports.schema.verdict import Verdict
 
 
 def claim_section(outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById) -> Document:
-    """Return the section on one checked claim. It links to those in `outcomes_by_id`."""
+    """Return the section on one checked claim, which ends with the command that checks it again.
+
+    The claims that it uses get links if they are in `outcomes_by_id`.
+    """
     blocks = claims.explanation(outcome, evidence.formal_statement(outcome))
     if outcome["verdict"] in verdicts.FAILING:
         blocks += claims.fault_blocks(outcome, lead="This is")
@@ -32,14 +40,16 @@ def claim_section(outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById) -> 
     if outcome["witness"]:
         blocks += witness_blocks(slug(outcome["id"]), outcome["witness"])
 
-    subject = proofs.Subject(outcome["id"], outcome["uses"], outcome["assumes"], outcome["argued"])
+    subject = proofs.Subject(
+        outcome["id"], uses=outcome["uses"], assumes=outcome["assumes"], argued=outcome["argued"]
+    )
     other_evidence = _evidence_besides_proof(outcome)
     if proof := evidence.kernel_proof(outcome):
         blocks += proofs.proof_blocks(subject, proof, outcomes_by_id)
         if other_evidence:
             blocks.append(Heading("Further evidence", level=4))
-    elif grounds := proofs.ground_lines(subject, [], outcomes_by_id):
-        blocks.append(Box(grounds, "grounds"))
+    elif grounds := proofs.ground_lines(subject, steps=[], outcomes_by_id=outcomes_by_id):
+        blocks.append(Box(grounds, style="grounds"))
     return [*blocks, *other_evidence, Code(outcome["replay"])]
 
 
@@ -51,11 +61,11 @@ def _verdict_blocks(outcome: OutcomeJson) -> Document:
     if not (verdict in verdicts.BY_PROOF and evidence.kernel_proof(outcome)):
         lead += f": {verdicts.meaning(outcome)}"
 
-    blocks: Document = [Text(f"{lead}. {outcome['summary']}", verdict)]
+    blocks: Document = [Text(f"{lead}. {outcome['summary']}", style=verdict)]
     if surprise := verdicts.surprise(outcome):
-        blocks.append(Text(f"Look into this: {surprise}.", Verdict.ERROR))
+        blocks.append(Text(f"Look into this: {surprise}.", style=Verdict.ERROR))
     if caveat := verdicts.caveat(outcome):
-        blocks.append(Text(f"Caveat: {caveat}", Verdict.INCONCLUSIVE))
+        blocks.append(Text(f"Caveat: {caveat}", style=Verdict.INCONCLUSIVE))
     return blocks
 
 
@@ -63,12 +73,12 @@ def _evidence_besides_proof(outcome: OutcomeJson) -> Document:
     """Return the blocks for all of a claim's evidence but its statement and its kernel proof."""
     name = slug(outcome["id"])
     blocks: Document = []
-    if facts := evidence.plain_facts(outcome):
+    if facts := evidence.plain_facts(outcome):  # the entries that have no block of their own
         sentences = [
             f"{key.replace('_', ' ').capitalize()}: {format_cell(value)}."
             for key, value in facts.items()
         ]
-        blocks.append(Text(" ".join(sentences), "note"))
+        blocks.append(Text(" ".join(sentences), style="note"))
     blocks += [Text(line) for line in evidence.further_findings(outcome)]
     if controls := evidence.controls(outcome):
         blocks.append(_table_of_controls(f"{name}-controls", controls))
@@ -91,7 +101,7 @@ def _table_of_controls(name: str, controls: list[ControlJson]) -> Table:
 
 
 def _folded_query(step: ShortStepJson) -> Code:
-    """Return what a tool was asked in one step, and any counterexample, under the step's title."""
+    """Return a step's query to z3 or sympy, and any counterexample, folded under its title."""
     lines = [line for line in (step["query"].strip(), step["counterexample"]) if line]
     return Code("\n".join(lines), folded_under=f"{step['tool']}: {step['says']}")
 
@@ -100,6 +110,6 @@ def _picture_blocks(name: str, picture: StoredPicture) -> Document:
     """Return the figure of a stored picture, which for a picture of growth comes with tables."""
     if picture["kind"] == "growth":
         return growth_picture_blocks(name, picture)
-    if picture["kind"] == "drifts":
+    if picture["kind"] == "drifts":  # draw it without error bars, and without a line of least drift
         return [Figure(name, {**picture, "intervals": [], "delta": None})]
     return [Figure(name, picture)]

@@ -1,7 +1,8 @@
 """The words for a claim's verdict, for what stands behind it, and for what qualifies it.
 
 An *outcome* is a claim with its verdict. The *kernel* is the trusted program that checks proofs,
-and a *control* is a false statement that a check by measurement has to reject.
+and a *control* is a false statement that a check by measurement has to reject. A kernel proof is
+the *backing* of "proved" and "argued", and a control is the backing of "consistent".
 """
 
 from neurodrift.reports.pages.verify import evidence
@@ -34,7 +35,7 @@ _MEANINGS_WITHOUT_BACKING = {
 
 
 def missing_backing(outcome: OutcomeJson) -> str:
-    """Return `NO_KERNEL_PROOF` or `NO_CONTROL` if the verdict lacks what it should have, or ""."""
+    """Return `NO_KERNEL_PROOF` or `NO_CONTROL` if the verdict lacks its backing, or else ""."""
     if outcome["verdict"] in BY_PROOF and not evidence.kernel_proof(outcome):
         return NO_KERNEL_PROOF
     if outcome["verdict"] == Verdict.CONSISTENT and not evidence.has_controls(outcome):
@@ -51,7 +52,8 @@ def meaning(outcome: OutcomeJson) -> str:
 
 def caveat(outcome: OutcomeJson) -> str:
     """Return the reservation with which the claim holds, or "" if it has none or does not hold."""
-    # Where a named fault was suspected, `effect` tells of a failure that has not happened.
+    # `effect` has two uses. If the claim was in doubt and names a `fault`, such as a misprint, then
+    # `effect` says what a failure would change. Otherwise it is the caveat.
     was_fault_suspected = outcome["fault"] and outcome["expected"] != "holds"
     if outcome["verdict"] not in HOLDING or was_fault_suspected:
         return ""
@@ -59,7 +61,7 @@ def caveat(outcome: OutcomeJson) -> str:
 
 
 def surprise(outcome: OutcomeJson) -> str:
-    """Return why the verdict is a surprise, or "" if it is none."""
+    """Return why the verdict is a surprise, or "" if it is not surprising."""
     if not outcome["surprising"]:
         return ""
     if outcome["verdict"] == Verdict.ERROR:

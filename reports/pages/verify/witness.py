@@ -1,7 +1,8 @@
 """Sets out a claim's witness: the counterexample, as a dictionary of any facts by name.
 
-The witnesses that we write may have the algorithm's `setting`, a command to `replay` the case, and
-the two sides of the statement that fails. A user's witness may have anything.
+The witnesses that we write may have the algorithm with its options (`setting`), a command to
+`replay` the case, and the two sides of the statement that fails: `left` and `right` of a
+`relation`, or a `drift` and its claimed bound `at_least`. A user's witness may have anything.
 """
 
 from collections.abc import Mapping
@@ -16,7 +17,7 @@ _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 def witness_blocks(name: str, witness: Witness) -> Document:
     """Return the witness as a table of one row, with its command to replay if it has one."""
-    blocks: Document = [Table(f"{name}-witness", "Witness", [_facts(witness)])]
+    blocks: Document = [Table(f"{name}-witness", title="Witness", rows=[_facts(witness)])]
     if "replay" in witness:
         blocks.append(Code(str(witness["replay"])))
     return blocks
@@ -45,7 +46,10 @@ def describe_failure(witness: Witness) -> str:
 
 
 def _facts(witness: Witness) -> dict[str, object]:
-    """Return the facts to show. Of a whole setting, that is only its problem or its process."""
+    """Return the facts to show, which leave out the command to replay.
+
+    The setting is cut down to its `problem`, or for a user's own algorithm to its name, `process`.
+    """
     facts = dict(witness)
     facts.pop("replay", None)
     if "relation" in facts:
