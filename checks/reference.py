@@ -1,7 +1,8 @@
 """Finds what an instance's runtimes can be compared with.
 
-That is its exact Markov chain, if this is quick to solve. Otherwise it is as many simulated runs as
-can be afforded.
+An instance is an algorithm at one size r. Its reference is its exact Markov chain, if this is quick
+to solve, and otherwise as many simulated runs as can be afforded. A built-in algorithm has a
+`landscape`, the grid of all values of its genes, so the size of its chain is known in advance.
 """
 
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
 # How many iterations can be afforded if a user's code is interpreted, and not compiled.
-INTERPRETED_STEPS = 10**5  # if that code makes whole steps
+INTERPRETED_STEPS = 10**5  # if that code is a program, which makes the whole next state
 _INTERPRETED_ITERATIONS = 4 * 10**6  # if it gives only step lengths
 
 _LARGEST_QUICK_R = 4096
@@ -59,7 +60,7 @@ def affordable_runs(runner: Runner, instance: Instance, budget: int, cap: int) -
 
     A run stops at `cap` iterations. Interpreted code gets a smaller budget.
     """
-    if instance.slow_because:
+    if instance.slow_because:  # the reason why its code is interpreted
         interpreted = INTERPRETED_STEPS if instance.runs_a_program else _INTERPRETED_ITERATIONS
         budget = min(budget, interpreted)
     pilot = runner.run(instance.job(runner.seed, cap, purpose="pilot"), _PILOT_RUNS, store=False)

@@ -1,7 +1,7 @@
 """Describes the states that results point to, and writes the shell commands that show them again.
 
-Such a state is called a witness. The one with the least drift is an example. An instance is an
-algorithm at one size.
+Such a state is called a witness, as is the one in which a potential has its least drift. An
+instance is an algorithm at one size r, and its setting is the algorithm's options.
 """
 
 import shlex
@@ -18,8 +18,8 @@ def named_state(instance: Instance, state: Iterable[int]) -> NamedStateJson:
     entries = [int(entry) for entry in state]
     named = {"setting": instance.algorithm.to_dict(), "r": instance.r}
     named |= instance.describe_state(entries)
-    name, state_option = instance.state_command
-    if replay := command(name, instance, {state_option: ",".join(map(str, entries))}):
+    command_name, state_option = instance.state_command  # such as "trace" and "start"
+    if replay := command(command_name, instance, {state_option: ",".join(map(str, entries))}):
         named["replay"] = replay
     return cast(NamedStateJson, named)
 
@@ -30,7 +30,10 @@ def witness(instance: Instance, state: Iterable[int], **facts: object) -> dict[s
 
 
 def command(name: str, instance: Instance, options: Mapping[str, object]) -> str | None:
-    """Return the command of this name for an instance, or None if only Python can name that."""
+    """Return the shell command `neurodrift NAME` for this instance, with these further options.
+
+    Returns None if the algorithm is a Python object that no command line can name.
+    """
     algorithm_options = instance.command_line_options()
     if algorithm_options is None:
         return None

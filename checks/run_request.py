@@ -29,11 +29,13 @@ class RunRequest:
             raise InputError(
                 "`workers` does not apply with `cluster`, which has its own. Drop one."
             )
-        parsed_seed = values.parse_integer(seed, "`seed`", 0, 2**64)
+        parsed_seed = values.parse_integer(seed, "`seed`", least=0, most=2**64)
         if workers is None:
             return cls(parsed_seed, None, cluster)
         return cls(
-            parsed_seed, values.parse_integer(workers, "`workers`", 1, _MOST_WORKERS), cluster
+            parsed_seed,
+            values.parse_integer(workers, "`workers`", least=1, most=_MOST_WORKERS),
+            cluster,
         )
 
     def runner(self, store_folder: Path | None = None) -> Runner:

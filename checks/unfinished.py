@@ -1,7 +1,8 @@
 """Keeps the rows that were computed before a command was refused.
 
-A refusal is an `InputError`. It can come late, as when only the largest size turns out to have too
-many states. The earlier rows then travel with the error, to be printed and saved.
+A result has a row for each size of an algorithm. A refusal is an `InputError`. It can come late, as
+when only the largest size turns out to have too many states. The earlier rows then travel with the
+error, to be printed and saved.
 """
 
 from collections.abc import Iterable, Iterator
@@ -34,7 +35,7 @@ class UnfinishedError(InputError):
 
 
 def collect_until_refused(rows: Iterable[_Row]) -> tuple[tuple[_Row, ...], InputError | None]:
-    """Compute the rows, and return them with the refusal that cut them short, if there was one.
+    """Compute the lazy rows, and return them with any refusal that cut them short.
 
     A refusal before the first row is raised, since there is nothing to keep.
     """

@@ -2,6 +2,7 @@
 
 An algorithm is a `Setting` (one of the paper's algorithms on one problem) or a `Process` (a user's
 own, as three functions). An `Instance` is an algorithm at one size, and is all that the checks see.
+The paper is that of Fischer, Warwicker and Witt (GECCO 2024), on evolving small neural networks.
 
 - `setting` and `process` have the two classes that users build. `landscape` has a setting's grid of
   genes and its target, and `parts` has the functions behind a setting's methods.

@@ -1,8 +1,13 @@
 """Turns the algorithm that a user gave into instances, which are algorithms at one size each.
 
-A user gives a `Setting`, perhaps with several operators to compare, or one or more processes, each
-as a `Process` or as the text FILE.py:NAME. This file and `sweeps` tell these kinds apart, so that
-the code behind them need not.
+A user gives a `Setting` or processes. A setting is a built-in (1+1) algorithm on one problem,
+perhaps with several mutation operators to compare. A process is an algorithm of the user's own, as
+a `Process` or as the text FILE.py:NAME. This file and `sweeps` tell these kinds apart, so that
+other code need not.
+
+To resolve an operator or a process is to load it, name it, and bind its parameters. Most operators
+only draw step lengths, for the genes that mutate at the setting's rate. A `Mutation` makes the
+whole offspring.
 """
 
 from collections.abc import Sequence
@@ -75,14 +80,17 @@ def resolve_operator_or_process(subject: OperatorLike | Process) -> AnyOperator 
         return process.resolve(subject)
     if not (isinstance(subject, str) and definitions.names_a_file(subject)):
         return operators.resolve(subject)
-    definition = definitions.load(subject, "operator", AnyOperator | Process)
+    definition = definitions.load(subject, noun="operator", expected_type=AnyOperator | Process)
     if isinstance(definition.value, Process):
         return process.from_definition(definition, source=subject.strip())
     return operators.from_definition(definition, source=subject.strip())
 
 
 def algorithm_around(subject: OperatorLike | Process, setting: Setting) -> Algorithm:
-    """Return the setting with this operator in it, or the subject itself if it is a process."""
+    """Return the setting with the subject as its operator, or the subject if it is a process.
+
+    A process takes nothing from the setting, so all options must then be at their defaults.
+    """
     resolved = resolve_operator_or_process(subject)
     setting = require_setting(setting)
     if isinstance(resolved, Process):
@@ -92,6 +100,7 @@ def algorithm_around(subject: OperatorLike | Process, setting: Setting) -> Algor
             )
         return resolved
     assert not isinstance(subject, Process)
+    # Any other operator stays as it was given, since results record that text.
     return replace(setting, operator=resolved if isinstance(resolved, Mutation) else subject)
 
 
@@ -123,14 +132,14 @@ def _setting_instances(
     """Return an instance at each size for each operator, which by default is the setting's."""
     as_given = compared_operators or [setting.operator]
     resolved = [operators.resolve(operator) for operator in as_given]
-    names = values.number_namesakes([operator.name for operator in resolved])
-    # A mutation has no rate. The setting's rate is for the other operators. If there are none, it
-    # is left in, so that it is refused and not ignored.
+    unique_names = values.number_namesakes([operator.name for operator in resolved])
+    # A `Mutation` has no rate, so the setting's rate goes to the other operators only. If all are
+    # mutations, the rate is left in the setting, which then refuses it and does not ignore it.
     are_all_mutations = all(isinstance(operator, Mutation) for operator in resolved)
     rate_with_a_mutation = setting.rate if are_all_mutations else None
 
     instances: list[list[Instance]] = []
-    for operator_as_given, operator, name in zip(as_given, resolved, names, strict=True):
+    for operator_as_given, operator, name in zip(as_given, resolved, unique_names, strict=True):
         if isinstance(operator, Mutation):
             variant = replace(setting, operator=operator, rate=rate_with_a_mutation)
         else:
@@ -144,10 +153,10 @@ def _setting_instances(
 def _process_instances(processes: list[object], sizes: Sequence[int]) -> list[list[Instance]]:
     """Return an instance at each size for each process."""
     resolved = [_resolve_process(candidate) for candidate in processes]
-    names = values.number_namesakes([algorithm.name for algorithm in resolved])
+    unique_names = values.number_namesakes([algorithm.name for algorithm in resolved])
     return [
         [ProcessInstance(algorithm, name, r) for r in sizes]
-        for algorithm, name in zip(resolved, names, strict=True)
+        for algorithm, name in zip(resolved, unique_names, strict=True)
     ]
 
 

@@ -1,6 +1,9 @@
 """Loads what a user defined in a file, and binds parameters to a user's functions.
 
-A user names a definition as FILE.py:NAME, and may add parameters, as in FILE.py:NAME:beta=1.5.
+A definition is a mutation operator or a process (a whole algorithm). A user names it as
+FILE.py:NAME, and may add parameters, as in FILE.py:NAME:beta=1.5. NAME may also be a factory, which
+returns the definition when it is called with the parameters.
+
 Each of a user's functions has a role, such as "step", which settles the arguments that neurodrift
 passes to it. Any further arguments are its parameters.
 """
@@ -56,13 +59,14 @@ def load(reference: str, noun: str, expected_type: type | UnionType) -> Definiti
     """Run the file of FILE.py:NAME afresh, and return what NAME stands for.
 
     If NAME is a factory, a function or class that takes the parameters alone, it is called.
-    `noun` says in messages what is looked for, and names of the `expected_type` are offered first.
+    `noun` says in messages what is looked for. If NAME is missing, the error suggests the file's
+    objects of the `expected_type` first.
     """
     match = _FILE_REFERENCE.fullmatch(reference.strip())
     assert match
     path = Path(match["file"])
     name = match["name"]
-    module = files.run_python(path, f"{noun} file")[0]
+    module = files.run_python(path, kind=f"{noun} file")[0]
     candidates = _candidate_names(module, expected_type)
     if not name:
         example = f"{path}:{candidates[0] if candidates else 'NAME'}"
@@ -89,7 +93,7 @@ def format_parameters(parameters: Parameters) -> str:
 def bind_parameters(
     subject: str, functions: Mapping[str, UserFunction], parameters: Parameters
 ) -> dict[str, Function]:
-    """Return each function, by its role, with those parameters bound that it takes.
+    """Return the functions by role. Each has those of the `parameters` bound that it accepts.
 
     Raises `InputError` if a function cannot then be called, or if no function takes some parameter.
     `subject` is what messages call the operator or process.
@@ -120,7 +124,7 @@ def partial_keywords(function: Function) -> dict[str, Any]:
 
 
 def _candidate_names(module: ModuleType, expected_type: type | UnionType) -> list[str]:
-    """Return the names that a user may have meant: those of the type, then all defined there."""
+    """Return the names of the module's objects of this type, then of its functions and classes."""
     members = vars(module)
     of_the_type = [name for name, value in members.items() if isinstance(value, expected_type)]
     defined_there = [
@@ -137,6 +141,7 @@ def _is_factory(value: object, parameters: Parameters) -> bool:
         return False
     if not _can_call(value, **parameters):
         return False
+    # `weight(step, r)` gives the weight of a step length. It is an operator, and no factory.
     is_weight_function = list(inspect.signature(value).parameters)[1:2] == ["r"]
     return not is_weight_function
 
@@ -208,12 +213,15 @@ def _parse_parameters(text: str) -> dict[str, Any]:
 
 
 def _parse_assignment(text: str) -> tuple[str, int | float | str | None]:
-    """Return the name and the value in NAME=VALUE. What is no number or constant stays text."""
+    """Return the name and the value in NAME=VALUE.
+
+    The value becomes a number, a truth value or None if it spells one, and otherwise stays text.
+    """
     name, equals_sign, value = (part.strip() for part in text.partition("="))
     if not (equals_sign and name.isidentifier()):
         raise InputError(f"The parameter {values.quote(text)} has no name. Write it like beta=1.5.")
     try:
-        number = values.parse_number(value, name)
+        number = values.parse_number(value, what=name)
     except InputError:
         return name, _PYTHON_CONSTANTS.get(value, value)
     is_written_as_integer = re.fullmatch(r"[+-]?\d+", value)

@@ -1,7 +1,12 @@
 """The chances of one step in exact arithmetic, for where floats leave doubt.
 
-A step is made either by a user's program, whose draws are then followed down every path, or by the
-paper's mutation, which shifts each gene independently by a random length.
+A step is made in one of two ways. A program is a user's code: a process, which returns the next
+state, or a mutation, which returns an offspring. It is run once for each path, that is, each
+sequence of outcomes of its random draws. A `walk` does that, and counts the paths.
+
+The built-in mutation instead shifts each gene independently: with the chance `rate`, up or down by
+a random length from 1..r, modulo the gene's number of values. A chain on the genes has all their
+combinations as its states, in lexicographic order, and its `rank` orders them by loss.
 """
 
 import math
@@ -33,10 +38,10 @@ _LARGEST_WHOLE_WEIGHT = 2**40  # a larger float may be whole only because it was
 class ExactMoves(NamedTuple):
     """The moves from a state, each with the chance weight / total. Otherwise the state stays."""
 
-    targets: list[int]  # their indices in the chain
+    targets: list[int]  # the states to which they lead, as indices in the chain
     weights: Sequence[int | Fraction]
     total: int
-    cost: int  # of finding them, in offspring looked at
+    cost: int  # the time that it took to find the moves. Its unit is the time for one offspring.
     is_rounded: bool = False  # whether some weight rests on a float that is no short fraction
 
 
@@ -52,7 +57,7 @@ def program_law(
 
     def follow_one_path(draw: "Draw") -> tuple[int, ...]:
         result = program.next_row(row, draw)
-        if not program.moduli:
+        if not program.moduli:  # a process, whose states do not wrap
             return tuple(result)
         return tuple(gene % modulus for gene, modulus in zip(result, program.moduli, strict=False))
 
@@ -70,7 +75,10 @@ def moves_of_process(program: Program, chain: Chain, index: int) -> ExactMoves:
 
 
 def moves_of_mutation(program: Program, chain: Chain, index: int) -> ExactMoves:
-    """Return the moves from a state of the grid to those offspring that are no worse."""
+    """Return the moves that a user's mutation makes from the chain's state of this index.
+
+    They lead to the offspring whose loss is no higher.
+    """
     from neurodrift.theory.draws import PathEnumerator
 
     walk = PathEnumerator()
@@ -83,7 +91,11 @@ def moves_of_mutation(program: Program, chain: Chain, index: int) -> ExactMoves:
 
 
 def moves_by_shifts(counts_by_gene: Sequence[ShiftCounts], chain: Chain, index: int) -> ExactMoves:
-    """Return the moves to offspring that are no worse, if each gene shifts independently."""
+    """Return the moves that the built-in mutation makes from the chain's state of this index.
+
+    They lead to the offspring whose loss is no higher. A move's weight is the product of the counts
+    of its genes' shifts.
+    """
     moduli = [len(counts) for counts in counts_by_gene]
     reachable_values = [
         (gene + np.flatnonzero(counts)) % len(counts)
@@ -138,6 +150,7 @@ def length_weights(operator: Operator, r: int) -> list["Real"]:
 
 
 def _is_exact(weight: Any) -> bool:
+    """Return whether a weight is surely free of rounding: a fraction, or a small whole number."""
     if isinstance(weight, Fraction):
         return True
     return bool(weight == int(weight) and weight < _LARGEST_WHOLE_WEIGHT)
@@ -146,7 +159,7 @@ def _is_exact(weight: Any) -> bool:
 def _moves_along(
     walk: "PathEnumerator", targets: list[int], chances: Iterable[Fraction]
 ) -> ExactMoves:
-    """Return these moves, with what the walk through a program's paths cost and met."""
+    """Return the moves with these targets and chances, whose cost and rounding `walk` has noted."""
     return ExactMoves(
         targets=targets,
         weights=list(chances),

@@ -1,10 +1,14 @@
 """An instance: an algorithm at one size r. Every question is asked of one.
 
 The checks know only this interface, and never ask which kind of instance they have. The kinds are
-`SettingInstance`, for the paper's algorithms, and `ProcessInstance`, for a user's own. What only
-some instances have, such as a grid of genes, is None or empty for the others.
+`SettingInstance`, for the built-in (1+1) algorithms, which evolve the integer genes of a network
+that classifies points of a circle, and `ProcessInstance`, for an algorithm of a user's own. What
+only some instances have, such as a grid of genes, is None or empty by default, and a subclass
+overrides that.
 
-A state is a tuple of integers, and an array of states has one row for each.
+A state is a tuple of integers, and an array of states has one row for each. The target is the set
+of states in which a run ends. A potential is a function of the state, for drift analysis, and a
+trace is the record of one run.
 """
 
 import hashlib
@@ -45,8 +49,8 @@ Value = TypeVar("Value")
 class TrialSizes(NamedTuple):
     """The sizes at which `operator check` tries a kind of algorithm, unless it is given some."""
 
-    few: str
-    for_growth: str  # enough to judge a bound
+    few: str  # as a user would type them, such as "8,16,32"
+    for_growth: str  # enough to judge a bound on the runtime's order of growth
     fallbacks: tuple[int, ...]  # to try in turn, if no other size has a quick exact chain
 
 
@@ -81,7 +85,7 @@ class Instance(ABC):
 
     @property
     def notes(self) -> list[str]:
-        """What every result about it should say."""
+        """The sentences that every result about the instance should carry. By default, none."""
         return []
 
     @abstractmethod
@@ -96,12 +100,12 @@ class Instance(ABC):
 
     @property
     def landscape(self) -> Landscape | None:
-        """The grid of genes in which it selects by loss, if there is one."""
+        """The grid of all values of the genes, with their loss and the target, if there is one."""
         return None
 
     @property
     def evaluation(self) -> Evaluation:
-        """On which points parent and offspring are compared. By default, on all."""
+        """The points on which parent and offspring are compared. By default, the whole circle."""
         return Evaluation()
 
     @property
@@ -137,7 +141,7 @@ class Instance(ABC):
     @property
     @abstractmethod
     def slow_because(self) -> str | None:
-        """Why some of a user's code runs interpreted, if any does."""
+        """Why some of a user's code could not be compiled, or None if all of it could."""
 
     @abstractmethod
     def user_functions(self) -> list[UserFunction]:
@@ -155,7 +159,7 @@ class Instance(ABC):
         """Return the same algorithm at another size. No file is run again."""
 
     def with_standard_evaluation(self) -> "Instance":
-        """Return the variant that compares on all points, and so can have an exact chain."""
+        """Return the variant that compares on the whole circle, and so can have an exact chain."""
         return self
 
     def with_strict_selection(self) -> "Instance | None":
@@ -176,8 +180,9 @@ class Instance(ABC):
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> Job:
         """Return a simulation whose runs take at most `cap` iterations.
 
-        Its random numbers depend on the seed, the algorithm, r and `purpose` alone. An empty
-        `start` stands for the algorithm's own random start.
+        Its random numbers depend on the seed, the algorithm, r and `purpose` alone, which is any
+        text that keeps different uses independent. An empty `start` stands for the algorithm's own
+        random start.
         """
 
     def final_columns(self, runs: Runs) -> dict[str, Any]:
@@ -187,10 +192,10 @@ class Instance(ABC):
     # The Markov chain
 
     def require_no_memory(self) -> None:  # noqa: B027
-        """Raise if the next step depends on more than the state."""
+        """Raise if the next step depends on more than the state. The default never raises."""
 
     def require_chain(self) -> None:  # noqa: B027
-        """Raise if it can be seen at once that there is no exact chain."""
+        """Raise if it is quick to see that there is no exact chain. The default never raises."""
 
     @abstractmethod
     def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
@@ -198,7 +203,10 @@ class Instance(ABC):
 
     @abstractmethod
     def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":
-        """Return the Markov chain in fractions. `walk` notes the chances that are not rational."""
+        """Return the Markov chain in fractions.
+
+        `walk` lists the outcomes of random draws, and notes each chance that was a rounded float.
+        """
 
     @abstractmethod
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
@@ -213,7 +221,7 @@ class Instance(ABC):
 
     @abstractmethod
     def index_by_state(self, chain: Chain, numbers: Floats) -> Any:
-        """Return one number for each state of the chain, in a form that a user indexes by state."""
+        """Return `numbers`, one for each of the chain's states, in a form indexed by state."""
 
     # States
 
@@ -236,7 +244,7 @@ class Instance(ABC):
     def problem_and_network(
         self, state: Iterable[int]
     ) -> "tuple[Sequence[Arc], list[Neuron]] | None":
-        """Return the problem's arcs and a state's network, if they exist and lie in a plane."""
+        """Return the arcs of positive points and a state's neurons, if they lie in a plane."""
         return None
 
     # Quantities of a state
@@ -251,7 +259,10 @@ class Instance(ABC):
         """The names of the quantities that a trace shows."""
 
     def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value] | None:
-        """Return the entries for a user's own variables, or None if a user can define none."""
+        """Return the entries of `observed` that are a user's own variables.
+
+        The default is None, for an algorithm in which a user can define no variables.
+        """
         return None
 
     @property
@@ -274,8 +285,8 @@ def instance_notes(
 ) -> list[str]:
     """Return what a result about these instances should say, each note once.
 
-    `ran` are the instances whose code was run, if not all were. Only they can be noted as slow:
-    to find out for another one would mean running its code, which may be what was refused.
+    `ran` are the instances whose code was run, if an error kept some from running. Only they can
+    be noted as slow: to find out for another one would run its code, and might repeat the error.
     """
     notes = [note for instance in instances for note in instance.notes]
     slow_notes = {}

@@ -1,8 +1,15 @@
 """What the runs of a setting move in at one resolution: the grid, its best point, and the target.
 
-A state is a point of the grid: the free genes of each neuron, one neuron after the other. A `Loss`
-is an exact pair of integers: whole units of the circle, and a part of one unit. Where the true
-losses are irrational, those within `space.grid.slack` units of each other count as equal.
+A setting is a (1+1) algorithm that evolves a network to classify the points of a circle. The
+problem is the set of arcs whose points are positive, and the loss is the share of the circle that
+the network gets wrong. Each neuron is a wedge with an angle (its direction), a bias (its apex's
+distance from the centre) and a bend (half its opening). Those that evolve are the free genes, each
+cut into r steps.
+
+A state is a point of that grid: the free genes of each neuron, one neuron after the other. The
+circle is cut into about 2^62 units, and a `Loss` is an exact pair of integers: whole units, and a
+part of one unit. Where the true losses are irrational, those within `space.grid.slack` units of
+each other count as equal.
 """
 
 from collections.abc import Iterable
@@ -22,21 +29,21 @@ from neurodrift.model.text.expressions import Expression
 if TYPE_CHECKING:  # it needs sympy, which is slow to import
     from neurodrift.theory.geometry import Neuron
 
-# A tolerance such as 1/sqrt(r) is known to 80 digits. This keeps it from falling short.
+# A tolerance such as 1/sqrt(r) is known to 80 digits. Adding this makes up for rounding down.
 _TOLERANCE_NUDGE = Fraction(1, 10**70)
 
 
 class LandscapeOptions(NamedTuple):
-    """The parsed options of a `Setting` that are not about mutation. They mean the same here."""
+    """The parsed options of a `Setting` that are not about mutation."""
 
-    algorithm: str
-    problem: str
+    algorithm: str  # "bina", whose bends evolve, or "na", whose bends are right angles
+    problem: str  # such as "quarter" or "arcs:0-60,120-180"
     neurons: int
     dimension: int
-    bias: Fraction | str
-    angle: str
-    tolerance: str | None
-    evaluation: str
+    bias: Fraction | str  # its fixed value, or "free"
+    angle: str  # "free", or "optimal" for one that is fixed at an arc's centre
+    tolerance: str | None  # an expression for the loss that ends a run. None for the least loss.
+    evaluation: str  # "standard" on the whole circle, or "online" or "rounds" on random points
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,10 @@ class Landscape:
 
     @cached_property
     def target(self) -> Loss:
-        """The loss at or below which a run ends. It raises `InputError` if there can be none."""
+        """The loss at or below which a run ends.
+
+        It raises `InputError` if that loss is out of reach or too costly to find.
+        """
         self.require_supported_size()
         if self.options.evaluation == "rounds":
             return UNREACHABLE_TARGET  # such a run ends after its last round
@@ -142,6 +152,7 @@ class Landscape:
                 f"{subject} at r = {self.r}, but no grid point has a loss below "
                 f"{float(space.to_fraction(least_whole, least_part)):.6g}. Raise `tolerance`."
             )
+        # The loss is then counted on a fixed sample of the sphere, and may be off by CLOUD_ERROR.
         if space.is_sampled and tolerance < 2 * sphere.CLOUD_ERROR:
             raise InputError(
                 f"{subject} at r = {self.r}, but for several neurons off the plane "
@@ -152,4 +163,4 @@ class Landscape:
 
 def parse_tolerance(tolerance: values.NumberLike) -> Expression:
     """Return the option `tolerance` as an expression in the size and the grid's least loss."""
-    return Expression(tolerance, "The tolerance", ["r", "n", "best_loss"])
+    return Expression(tolerance, "The tolerance", variables=["r", "n", "best_loss"])

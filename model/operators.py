@@ -3,6 +3,10 @@
 A resolved operator has a name, and its parameters are bound to its functions. There are three
 kinds: a law of step lengths (`Operator`), such a law with state (`AdaptiveOperator`), and a
 function that makes the whole offspring (`Mutation`).
+
+A law gives the length, from 1 to the size r, by which a mutating gene moves. A function's role is
+the field of the operator that holds it, such as `weight`, which is proportional to the chance of a
+length. A process is a user's whole algorithm, and is refused here.
 """
 
 import dataclasses
@@ -33,9 +37,9 @@ _ARGUMENTS = {
     "weight": ("step", "r"),
     "sample": ("rng", "r"),
     "start": ("r",),
-    "step": ("state", "u", "r"),
-    "update": ("state", "outcome", "r"),
-    "py_func": ("x", "draw", "r"),
+    "step": ("state", "u", "r"),  # u is a uniform random number
+    "update": ("state", "outcome", "r"),  # whether the offspring was better, equal or worse
+    "py_func": ("x", "draw", "r"),  # a `Mutation`'s: the genes, and the source of randomness
 }
 
 
@@ -71,7 +75,8 @@ def resolve(operator: OperatorLike) -> AnyOperator:
         return from_definition(Definition(operator))
     text = operator.strip()
     if definitions.names_a_file(text):
-        return from_definition(definitions.load(text, "operator", AnyOperator), source=text)
+        definition = definitions.load(text, noun="operator", expected_type=AnyOperator)
+        return from_definition(definition, source=text)
     if text.lower().startswith("power-law:"):
         return _parse_power_law(text)
     if text.lower() not in BUILT_IN:
@@ -129,7 +134,7 @@ def _with_arguments(functions: dict[str, Function]) -> dict[str, UserFunction]:
 
 
 def _parse_power_law(text: str) -> Operator:
-    """Return the operator of a text such as "power-law:1.5"."""
+    """Return the operator of a text such as "power-law:1.5", whose weights are length^−1.5."""
     exponent_text = text.partition(":")[2]
     exponent = values.parse_number(exponent_text, "The power law's exponent")
     if not 0 <= exponent <= LARGEST_EXPONENT:

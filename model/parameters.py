@@ -3,6 +3,9 @@
 A parameter is a number on which a user's functions depend: a keyword argument, such as chi=1.5, a
 number that they captured from the function or object that made them, or an argument of that
 function. A name whose meaning is in doubt is unusable, and comes with the reason and a remedy.
+
+An expression is a formula that a user types, such as "chi n ln n". An instance is an algorithm at
+one size. Its variables are quantities of a state, and are built in or written by the user.
 """
 
 import dis
@@ -21,13 +24,17 @@ from neurodrift.model.instance import Instance
 from neurodrift.model.text import values
 from neurodrift.model.text.names import UserNames
 
-# The names that expressions have for every algorithm. A user's parameter overrides them.
+# The names that expressions have for every algorithm: the size r or n, its harmonic number H, the
+# potential Z, and these constants. A user's parameter overrides them.
 _COMMON_CONSTANTS = {"e": math.e, "pi": math.pi}
 _COMMON_NAMES = {"r", "n", "H", "Z", *_COMMON_CONSTANTS}
 
 
 def names_for_states(instance: Instance) -> UserNames:
-    """Return the user's names for an expression about a state, such as a potential."""
+    """Return the user's names for an expression about a state, such as a potential.
+
+    A parameter that has the name of a built-in variable is unusable.
+    """
     parameters, unusable = _find_parameters(instance)
     user_variables = instance.user_variable_names
     built_in_variables = set(instance.variable_names) - set(user_variables) - _COMMON_NAMES
@@ -43,7 +50,8 @@ def names_for_states(instance: Instance) -> UserNames:
 def names_for_sizes(instance: Instance, swept: Mapping[str, float] = {}) -> UserNames:
     """Return the user's names for an expression about a size, such as a bound on the runtime.
 
-    The `swept` values count as parameters. A variable of the state is unusable.
+    `swept` has the present values of the names that a sweep varies, which count as parameters.
+    A variable of the state is unusable.
     """
     parameters, unusable = _find_parameters(instance)
     for name, value in swept.items():
@@ -78,13 +86,17 @@ def _find_parameters(instance: Instance) -> tuple[dict[str, Fraction], dict[str,
 
 
 def _values_by_name(instance: Instance) -> dict[str, set[Fraction | None]]:
-    """Return all values that each parameter has in the user's functions. None is no number."""
+    """Return all values that each parameter has in the user's functions.
+
+    None stands for a value that is not a finite number. The arguments of the factory, the user's
+    function that made the algorithm, overrule what the functions hold.
+    """
     values_by_name: dict[str, set[Fraction | None]] = defaultdict(set)
     for user_function in instance.user_functions():
         values_here = _captured_numbers(user_function.function) | _keyword_values(user_function)
         for name, value in values_here.items():
             values_by_name[name].add(_as_fraction(value))
-    for name, value in instance.factory_arguments.items():  # these overrule the functions
+    for name, value in instance.factory_arguments.items():
         values_by_name[name] = {_as_fraction(value)}
     return values_by_name
 
@@ -115,9 +127,9 @@ def _captured_numbers(function: Function) -> dict[str, Any]:
 
 
 def _globals_with_common_names(function: Function) -> set[str]:
-    """Return the global numbers that a function reads, and that expressions mean otherwise.
+    """Return those `_COMMON_NAMES` that the function reads as global numbers of its own.
 
-    A global n is an example. A global pi with the value of π is none.
+    A global n is an example. A global pi with the value of π is left out, as both meanings agree.
     """
     inner = _unwrap(function)
     if not inspect.isfunction(inner):

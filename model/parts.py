@@ -1,9 +1,13 @@
 """A setting's start, mutation, loss and target, as plain functions for a process to call.
 
-They are compiled together with the user's process, so they keep to the Python that a user's
-compiled code may use. They serve every resolution r, and x and y are arrays of free genes. What
-depends on r comes from a judge: the grid and the target at one r, kept where compiled code can
-read them.
+A setting is a built-in (1+1) algorithm that evolves a network to classify the points of a circle. A
+process is an algorithm of a user's own. These functions are compiled together with the process, so
+they keep to the Python that a user's compiled code may use.
+
+They serve every resolution r. x and y are arrays of the genes that evolve, and each gene wraps
+around at its modulus: r for an angle, and r + 1 for the others. `draw` is the source of randomness.
+What depends on r comes from a judge: the genes' grid and the target loss at one r, kept at an
+address where compiled code can read them.
 """
 
 import math
@@ -26,12 +30,12 @@ from neurodrift.impl.usercode.programs.judges import Judge, Judges
 from neurodrift.model.landscape import Landscape, LandscapeOptions
 from neurodrift.model.text import values
 
-_MOST_WEIGHTS = 1 << 16  # each length that is drawn evaluates them all
+_MOST_WEIGHTS = 1 << 16  # the largest r for a user's weights, all of which each draw evaluates
 
 
 @dataclass(frozen=True)
 class Parts:
-    """Builds, once each, the functions behind the methods of the same names of a `Setting`.
+    """Builds the functions behind `Setting.start`, `Setting.mutate` and so on, once each.
 
     Compiled code cannot reach `self`, so each function closes over local names alone.
     """
@@ -138,7 +142,7 @@ class Parts:
 
     @property
     def _exact_loss(self) -> Callable[[int, Ints], Loss]:
-        """The compiled function from a judge and the genes to their loss."""
+        """The compiled function from a judge's address and the genes to their loss, in integers."""
         if self._is_one_neuron_in_the_plane:
             return judges.single_neuron_loss
         return judges.network_loss
@@ -156,6 +160,7 @@ class Parts:
             target = landscape.target if needs_target else (0, 0)
             if self._is_one_neuron_in_the_plane:
                 return Judge(landscape.space.grid, moduli, target)
+            # Any other network's loss is called as a C function, by its address.
             return Judge(
                 landscape.space.grid, moduli, target, judges.network_loss_c_function().address
             )
@@ -163,7 +168,11 @@ class Parts:
         return Judges(repr((self.options, needs_target)), make_judge)
 
     def _gene_changer(self) -> Callable[[Ints, Draw, int], Any]:
-        """Return the function that mutates genes, perhaps in place, and does not wrap them."""
+        """Return the function that mutates genes, perhaps in place, and does not wrap them.
+
+        That is a user's whole `Mutation`, or else it moves each gene, with the chance `rate`, up or
+        down by a length from the operator's law. An operator with state is refused.
+        """
         operator = self.operator
         if isinstance(operator, Mutation):
             return operator.py_func
@@ -188,13 +197,13 @@ def _length_sampler(operator: Operator) -> Callable[[Draw, int], int]:
     """Return a function that draws a step length in 1..r from the operator's law."""
     if isinstance(operator, PowerLaw):
         beta = float(operator.exponent)
-        if math.isinf(beta):  # local steps
+        if math.isinf(beta):  # the weights are length^−beta, so only the length 1 has any
             return lambda draw, r: 1
         if beta == 1:
             return lambda draw, r: draw.harmonic(r)
         return lambda draw, r: draw.power_law(r, beta)
 
-    weight = WithPythonNumbers(operator.weight)
+    weight = WithPythonNumbers(operator.weight)  # tells the compiler that it gets no numpy numbers
 
     def by_weight(draw: Draw, r: int) -> int:
         if r > _MOST_WEIGHTS:

@@ -1,6 +1,8 @@
 """A process: any algorithm that a user can write as three functions of a state.
 
-A resolved process has a name, and its parameters are bound to its functions.
+A resolved process has a name, and its parameters are bound to its functions. Parameters are further
+keyword arguments, as in FILE.py:NAME:beta=1.5. A `Definition` is the user's object with the
+parameters that are still to be bound.
 """
 
 from collections.abc import Callable, Mapping
@@ -72,9 +74,10 @@ class _FromFile(Process):
     """
 
     source: str = field(default="", kw_only=True)  # the text FILE.py:NAME
-    made_with: Parameters = field(default_factory=dict, kw_only=True)  # its factory's arguments
+    made_with: Parameters = field(default_factory=dict, kw_only=True)  # see `factory_arguments`
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what results record as their setting, which is the text FILE.py:NAME."""
         return {"process": self.source}
 
 
@@ -84,7 +87,8 @@ def resolve(process: Process | str) -> Process:
         return process
     if isinstance(process, Process):
         return from_definition(Definition(process))
-    return from_definition(definitions.load(process, "process", Process), source=process.strip())
+    definition = definitions.load(process, noun="process", expected_type=Process)
+    return from_definition(definition, source=process.strip())
 
 
 def from_definition(definition: Definition, source: str = "") -> Process:
@@ -113,7 +117,10 @@ def from_definition(definition: Definition, source: str = "") -> Process:
 
 
 def functions_by_role(process: Process) -> dict[str, UserFunction]:
-    """Return all functions of a process, under the names by which messages call them."""
+    """Return each function of a process, with the names of the arguments that it is passed.
+
+    The keys are what messages call the functions, such as "step" or "variable zeros".
+    """
     functions = {
         "start": UserFunction(process.start, ("draw", "n")),
         "step": UserFunction(process.step, ("state", "draw", "n")),

@@ -2,6 +2,10 @@
 
 A process is three functions: `start` and `step` return a state, and `done` says whether a run ends
 there. Here a state is a row of integers, and `program.shape` converts it to the user's own form.
+
+The target is the set of states in which `done` holds. The variables are the user's named functions
+of a state. A trace, the record of one run, shows them, and a potential for drift analysis may use
+them.
 """
 
 import math
@@ -42,16 +46,17 @@ class ProcessInstance(Instance):
     """A process at the size r. Its states are whatever its `start` and `step` return."""
 
     algorithm: Process
-    unique_name: str  # the process's name, with a number if it is compared with a namesake
+    unique_name: str  # the process's name, numbered if another that is compared has it too
     r: int
 
     operator = None
+    # The default sizes of `operator check`, and the command that shows one state.
     trial_sizes = TrialSizes(few="8,16,32", for_growth="2^3..2^8", fallbacks=())
     state_command = StateCommand("trace", option="start")
 
     def __post_init__(self) -> None:
-        # The process may call a setting's methods. An edit to that setting's operator file must
-        # take effect.
+        # The process may call the methods of a `Setting`, which is a "toolbox". Have each such
+        # setting read its operator's file anew, so that an edit to the file takes effect.
         functions = (self.algorithm.start, self.algorithm.step, self.algorithm.done)
         for toolbox in references.find_toolboxes(*functions):
             toolbox._forget_files()
@@ -67,7 +72,10 @@ class ProcessInstance(Instance):
         return self.algorithm.to_dict() if process.is_from_a_file(self.algorithm) else None
 
     def options_held_fixed(self) -> dict[str, Any]:
-        """Return only that this is a process, since all else is the user's code."""
+        """Return what must stay the same when two versions of a user's code are compared.
+
+        That is only that this is a process, since all else is the user's code.
+        """
         return {"algorithm": "process"}
 
     # What it is made of
@@ -103,7 +111,10 @@ class ProcessInstance(Instance):
     # Runs and the Markov chain
 
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> ProcessJob:
-        """Return a simulation of the process, whose random numbers depend on its name."""
+        """Return a simulation whose runs take at most `cap` steps, from `start` if one is given.
+
+        Its random numbers depend on the seed, the process's name, r and the text `purpose` alone.
+        """
         key = instance.random_key(seed, {"process": self.name}, self.r, purpose)
         return ProcessJob(
             name=self.name, r=self.r, cap=cap, key=key, start=start, program=self.program
@@ -117,7 +128,11 @@ class ProcessInstance(Instance):
             return SparseChain.from_process(explorer.explore(self.program, limits, advance))
 
     def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":
-        """Return the chain in fractions, from the process's functions in plain Python."""
+        """Return the chain in fractions, from the process's functions in plain Python.
+
+        `walk` runs a function for each outcome of its draws, from which `program_law` gets the
+        chance of each next state, or with None, of each start.
+        """
         from neurodrift.theory.chain import Chain as RationalChain
 
         return RationalChain(
@@ -131,7 +146,7 @@ class ProcessInstance(Instance):
         return exact_steps.moves_of_process(self.program, chain, index)
 
     def index_by_state(self, chain: Chain, numbers: Floats) -> dict[int | State, float]:
-        """Return the numbers in a dictionary, whose keys are the states as integers or tuples."""
+        """Return `numbers`, one for each state of the chain, by the state as integer or tuple."""
         keys = [self.program.shape.to_key(state) for state in chain.states]
         return dict(zip(keys, numbers.tolist(), strict=True))
 
@@ -147,7 +162,8 @@ class ProcessInstance(Instance):
         least, most = (0, 1) if shape.kind == BOOL_ARRAY else (-LARGEST_INTEGER, LARGEST_INTEGER)
         entries = [int(entry) if isinstance(entry, bool | np.bool_) else entry for entry in entries]
         return tuple(
-            values.parse_integer(entry, "The state's entry", least, most) for entry in entries
+            values.parse_integer(entry, "The state's entry", least=least, most=most)
+            for entry in entries
         )
 
     def describe_state(self, state: Iterable[int]) -> dict[str, Any]:
@@ -157,7 +173,7 @@ class ProcessInstance(Instance):
     def format_state(self, state: Iterable[int]) -> str:
         """Return a text such as "state 3,1", which is cut short if the state is long."""
         quoted = values.quote(",".join(map(str, state)))
-        return f"state {quoted[1:-1]}"
+        return f"state {quoted[1:-1]}"  # without the quotation marks
 
     def is_on_target(self, states: Ints) -> Bools:
         """Return the process's `done` for each of these states."""
@@ -180,7 +196,7 @@ class ProcessInstance(Instance):
         return self.user_variable_names
 
     def user_variables_among(self, observed: dict[str, Value]) -> dict[str, Value]:
-        """Return all the entries, since each observed quantity is a variable of the user's."""
+        """Return the entries of `observed` that are the user's variables, which all of them are."""
         return observed
 
     @property
@@ -212,9 +228,10 @@ class ProcessInstance(Instance):
         return value
 
     def _observe_variable(self, name: str, state: Ints) -> float | Fraction:
-        """Return a user's variable in one state, or NaN if it fails on the target.
+        """Return a user's variable in one state, or NaN if it fails in a state on the target.
 
-        A variable need not be defined there, as the logarithm of a distance is not.
+        A variable need not be defined on the target: the logarithm of the distance to it is an
+        example.
         """
         try:
             return self._call_variable(name, state)

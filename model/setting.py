@@ -1,8 +1,17 @@
 """A setting: which of the paper's algorithms runs on which problem, at any resolution r.
 
-The algorithms are (1+1) searches for a network of neurons that classifies the points of a circle.
-The NA evolves each neuron's angle and bias, and BINA its bend too. Those that evolve are the free
-genes: integers on a grid that is the finer, the larger r is.
+The algorithms, from Fischer, Warwicker and Witt (GECCO 2024), are (1+1) searches for a network of
+neurons that classifies the points of a circle. The problem says which arcs are positive, and the
+loss is the share of the circle that the network gets wrong.
+
+A neuron is a wedge with an angle (its direction), a bias (its apex's distance from the centre) and
+a bend (half its opening). The algorithm NA evolves the angle and bias, and BINA the bend too,
+unless an option fixes one. Those that evolve are the free genes: integers that cut their range into
+r steps.
+
+Standard evaluation compares parent and offspring on the whole circle. The other kinds compare them
+on the random points so far: "online" draws `batch` more in each iteration, and "rounds" draws one
+more and then iterates until at most `errors` points are wrong.
 """
 
 from collections.abc import Callable
@@ -27,8 +36,8 @@ from neurodrift.model.text.values import NumberLike
 if TYPE_CHECKING:
     from neurodrift.model.parts import Parts
 
-# Seeds, stored runs and baselines depend on these options, in this order. A later option may join
-# them only where it is not at its default.
+# Seeds, stored runs and recorded runtimes (baselines) depend on these options, in this order. So
+# that they stay valid, an option that is added may count only where it is not at its default.
 _IDENTIFYING_OPTIONS = (
     "algorithm", "problem", "neurons", "dimension", "bias", "angle", "operator", "rate",
     "tolerance", "evaluation", "batch", "errors",
@@ -81,15 +90,15 @@ class Setting(Toolbox):
         parsed_options = {
             "algorithm": values.parse_choice(self.algorithm, "algorithm", ("bina", "na")),
             "problem": str(self.problem).strip().lower(),
-            "neurons": values.parse_integer(self.neurons, "`neurons`", 1, 32),
-            "dimension": values.parse_integer(self.dimension, "`dimension`", 2, 16),
+            "neurons": values.parse_integer(self.neurons, "`neurons`", least=1, most=32),
+            "dimension": values.parse_integer(self.dimension, "`dimension`", least=2, most=16),
             "bias": _parse_bias(self.bias),
             "angle": values.parse_choice(self.angle, "angle", ("free", "optimal")),
             "rate": None if self.rate is None else _parse_rate(self.rate),
             "tolerance": None if self.tolerance is None else parse_tolerance(self.tolerance).text,
             "evaluation": evaluation,
-            "batch": _parse_count("batch", self.batch, evaluation, needs="online", least=1),
-            "errors": _parse_count("errors", self.errors, evaluation, needs="rounds", least=0),
+            "batch": _parse_count("batch", self.batch, evaluation, only_under="online", least=1),
+            "errors": _parse_count("errors", self.errors, evaluation, only_under="rounds", least=0),
         }
         for name, value in parsed_options.items():
             object.__setattr__(self, name, value)
@@ -194,7 +203,10 @@ class Setting(Toolbox):
         return getattr(self._parts, name, None)
 
     def _definition(self) -> list[Any]:
-        """Return all that settles what the methods compute. It enters the keys of stored runs."""
+        """Return the options, a power law's exponent, and the user's functions in the operator.
+
+        These settle what the methods compute, and they enter the keys of stored runs.
+        """
         operator = self._resolved_operator
         exponent = str(operator.exponent) if isinstance(operator, PowerLaw) else None
         user_code = [function for function, _ in operators.user_functions(operator)]
@@ -207,7 +219,7 @@ class Setting(Toolbox):
             vars(self).pop("_parts", None)
 
 
-# These are no methods, since the methods of a setting are part of what users see.
+# What follows is internal, and so is kept out of the class, whose methods users see.
 
 
 def identifying_options(setting: Setting, operator_name: str) -> dict[str, Any]:
@@ -241,7 +253,7 @@ def effective_rate(setting: Setting) -> Fraction:
     """
     if setting.rate is not None:
         return Fraction(setting.rate)
-    genes_per_neuron = setting.dimension  # its angles, which are one fewer, and its bias
+    genes_per_neuron = setting.dimension  # dimension − 1 angles, and the bias
     if setting.algorithm == "bina":
         genes_per_neuron += 1  # the bend
     return Fraction(1, setting.neurons * genes_per_neuron)
@@ -269,14 +281,20 @@ def _parse_rate(rate: NumberLike) -> Fraction:
 
 
 def _parse_count(
-    option: str, count: int | None, evaluation: str, *, needs: str, least: int
+    option: str, count: int | None, evaluation: str, *, only_under: str, least: int
 ) -> int | None:
-    """Return an option that `needs` one kind of evaluation: by default 1 there, and else None."""
-    if evaluation == needs:
-        return values.parse_integer(1 if count is None else count, f"`{option}`", least, 2**30)
+    """Return the `count` that was given for an option of the evaluation named by `only_under`.
+
+    Under that evaluation it must be `least` or more, and is 1 by default. Under any other it must
+    not be given, and None is returned.
+    """
+    if evaluation == only_under:
+        return values.parse_integer(
+            1 if count is None else count, f"`{option}`", least=least, most=2**30
+        )
     if count is not None:
         raise InputError(
             f"`{option}={count}` does not apply to {evaluation} evaluation. "
-            f"Add `evaluation={needs}`, or drop `{option}`."
+            f"Add `evaluation={only_under}`, or drop `{option}`."
         )
     return None

@@ -1,6 +1,14 @@
 """One of the paper's algorithms at one resolution: its runs, its Markov chain, its variables.
 
-It is a (1+1) search on a grid of genes: an offspring replaces its parent if its loss is no higher.
+It is a (1+1) search for a network that classifies the points of a circle: an offspring replaces its
+parent if its loss, the share that it gets wrong, is no higher. The free genes are the neurons'
+parameters that evolve, each cut into r steps, and the grid is all their combinations. A `Setting`
+holds the options.
+
+The operator is a law of step lengths, by which each gene moves with the chance `mutation_rate`, or
+a user's whole mutation, which is run as a `Program`. Standard evaluation compares on the whole
+circle. Online evaluation and rounds compare on the random points drawn so far.
+
 The fast code in `impl` and the exact reference in `theory` share nothing, so that each can check
 the other. This file hands the same plain values to both.
 """
@@ -67,6 +75,7 @@ class SettingInstance(Instance):
     operator: AnyOperator  # the setting's, resolved
     r: int
 
+    # The default sizes of `operator check`, and the command that shows one state.
     trial_sizes = TrialSizes(few="16,32,64,1024", for_growth="2^4..2^20:2", fallbacks=(16, 8, 4, 2))
     state_command = StateCommand("fitness", option="genes")
 
@@ -92,7 +101,7 @@ class SettingInstance(Instance):
         return changed_options(self.algorithm)
 
     def options_held_fixed(self) -> dict[str, Any]:
-        """Return all options of the setting but its operator."""
+        """Return the options that two compared versions of an operator must share: all others."""
         options = identifying_options(self.algorithm, self.name)
         del options["operator"]
         return options
@@ -111,9 +120,13 @@ class SettingInstance(Instance):
 
     @property
     def evaluation(self) -> Evaluation:
-        """The setting's evaluation. In rounds, there are r/2, of at most 10 r ln r iterations."""
+        """On which points parent and offspring are compared.
+
+        Evaluation in rounds has r/2 rounds. Each draws a point, and takes at most 10 r ln r
+        iterations to fit the points so far.
+        """
         setting = self.algorithm
-        if setting.errors is None:
+        if setting.errors is None:  # only evaluation in rounds has that option
             return Evaluation(batch=setting.batch or 0)
         round_limit = min(int(10 * self.r * math.log(self.r)), 2**60)  # no cap exceeds 2^60
         return Evaluation(rounds=self.r // 2, errors=setting.errors, round_limit=round_limit)
@@ -174,7 +187,7 @@ class SettingInstance(Instance):
     def with_strict_selection(self) -> Instance | None:
         """Return the variant that rejects ties, as a process built from the setting's methods.
 
-        Those need standard evaluation and an operator without state. Otherwise it returns None.
+        Those methods need standard evaluation and an operator without state, or None is returned.
         """
         if self.algorithm.evaluation != "standard" or isinstance(self.operator, AdaptiveOperator):
             return None
@@ -184,7 +197,8 @@ class SettingInstance(Instance):
             y = setting.mutate(x, draw, r)
             return y if setting.compare(y, x, r) < 0 else x
 
-        return ProcessInstance(Process(setting.start, step, setting.done), "strict", self.r)
+        strict = Process(setting.start, step, setting.done)
+        return ProcessInstance(strict, unique_name="strict", r=self.r)
 
     def with_rates(self, rates: Iterable[Fraction]) -> dict[Fraction, Instance]:
         """Return the variant with each of these rates. A user's whole mutation has no rate."""
@@ -203,7 +217,10 @@ class SettingInstance(Instance):
     # Runs
 
     def job(self, seed: int, cap: int, start: State = (), purpose: str = "") -> LoopJob:
-        """Return a simulation by the compiled (1+1) loop."""
+        """Return a simulation whose runs take at most `cap` iterations, from `start` if given.
+
+        Its random numbers depend on the seed, the options, r and the text `purpose` alone.
+        """
         options = identifying_options(self.algorithm, self.name)
         return LoopJob(
             name=self.name,
@@ -263,7 +280,10 @@ class SettingInstance(Instance):
         _ = self.landscape.target
 
     def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
-        """Return the chain on the whole grid, from the weights or by trying a mutation's draws."""
+        """Return the Markov chain on the whole grid, or raise `NoChainError` if it is too large.
+
+        It comes from the weights of the step lengths, or by trying all draws of a user's mutation.
+        """
         self.require_chain()
         space = self.space
         target = self.landscape.target
@@ -271,16 +291,22 @@ class SettingInstance(Instance):
             raise NoChainError(f"At r = {self.r} there are more than {limits.states} states")
         if isinstance(self.step_lengths, lengths.LengthsByWeight):
             weights = self.step_lengths.all_weights()
-            return LevelChain(space, weights, float(effective_rate(self.algorithm)), target)
+            return LevelChain(
+                space, weights, rate=float(effective_rate(self.algorithm)), target=target
+            )
         from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
         assert self.program
         with progress.task(f"Finding offspring: {self.label}", space.state_count) as advance:
-            graph = explorer.explore(self.program, limits, advance, space.all_states())
+            graph = explorer.explore(self.program, limits, advance, all_states=space.all_states())
         return SparseChain.from_mutation(graph, space, target)
 
     def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":
-        """Return the chain in fractions, with each loss computed from its definition."""
+        """Return the chain in fractions, with each loss computed from its definition.
+
+        `walk` lists the outcomes of a mutation's draws, and its `inexact` collects each chance or
+        weight that had to be rounded.
+        """
         from neurodrift.theory import algorithm, geometry
 
         space = self.space
@@ -300,7 +326,11 @@ class SettingInstance(Instance):
             offspring_law = algorithm.independent_mutation(space.moduli, rate, weights)
         loss = cache(lambda genes: geometry.loss(space.arcs, self.network(genes)))
         return algorithm.elitist_chain(
-            self.r, space.moduli, offspring_law, loss, self.landscape.tolerance
+            self.r,
+            space.moduli,
+            offspring=offspring_law,
+            loss=loss,
+            tolerance=self.landscape.tolerance,
         )
 
     def exact_moves(self, chain: Chain, index: int) -> ExactMoves:
@@ -321,7 +351,10 @@ class SettingInstance(Instance):
         return exact_steps.shift_counts(self.exact_weights(), rate, self.space.moduli)
 
     def select(self, state: State, proposals: dict[State, float]) -> dict[State, float]:
-        """Return the chance of each offspring that is no worse, with its genes wrapped."""
+        """Return the chance of each move from a state, given that of each proposed offspring.
+
+        Each gene is wrapped into its range, and offspring with a higher loss are left out.
+        """
         wrapped = np.array([state, *proposals], np.int64) % self.space.moduli
         exact_losses = losses(self.space, wrapped)
         is_no_worse = are_at_most(self.space, exact_losses[1:], tuple(exact_losses[0]))
@@ -334,13 +367,13 @@ class SettingInstance(Instance):
         return moves
 
     def index_by_state(self, chain: Chain, numbers: Floats) -> Floats:
-        """Return the numbers as an array with one axis for each gene."""
+        """Return `numbers`, one for each state, as an array with one axis for each gene."""
         return numbers.reshape(self.space.moduli)
 
     # States
 
     def parse_state(self, state: StateLike) -> State:
-        """Return the genes that a user gave in a row, or by name for each neuron."""
+        """Return the genes that a user gave: as a flat list, or as a mapping for each neuron."""
         entries = [state] if isinstance(state, Mapping) else instance.state_entries(state)
         genes: list[Any] = []
         for entry in entries:
@@ -352,7 +385,7 @@ class SettingInstance(Instance):
         if len(genes) != len(names):
             raise instance.wrong_length_error(state, f"{len(names)} genes: {','.join(names)}")
         return tuple(
-            values.parse_integer(gene, f"The {name} gene", 0, self.r) % modulus
+            values.parse_integer(gene, f"The {name} gene", least=0, most=self.r) % modulus
             for gene, name, modulus in zip(genes, names, self.space.moduli, strict=True)
         )
 
@@ -382,7 +415,7 @@ class SettingInstance(Instance):
     # Quantities of a state
 
     def observe(self, states: Ints) -> dict[str, Floats]:
-        """Return what a trace shows of these states, which is their loss."""
+        """Return the loss of each of these states, which is what the trace of a run shows."""
         return {"loss": self.space.to_floats(losses(self.space, states))}
 
     @property
@@ -391,7 +424,10 @@ class SettingInstance(Instance):
 
     @property
     def variable_names(self) -> tuple[str, ...]:
-        """The names that a potential may use: constants, the loss, and one neuron's geometry."""
+        """The names that a potential may use, which `setting_variables` defines.
+
+        They stand for five constants, the fitness and the loss, and a single neuron's geometry.
+        """
         return ("r", "n", "H", "c", "best_loss", "f", "loss", "X", "Y", "phi", "b", "theta", "w")
 
     def variables(self, states: Ints) -> "Variables":

@@ -1,14 +1,21 @@
 """The variables that a potential may use for one of the paper's algorithms.
 
+Such an algorithm evolves a network to classify the points of a circle, and the problem's arcs are
+the positive points. A neuron is a wedge with an angle (its direction), a bias (its apex's distance
+from the centre) and a bend (half its opening). A gene g in 0..r stands for the angle 2πg/r, the
+bias 2g/r − 1 or the bend πg/r. A potential is a function of the genes, for drift analysis.
+
+    r, n, H         the resolution under two names, and its harmonic number
     loss, f         the share of the circle that the network gets wrong, and the fitness 1 − loss
-    best_loss       the least loss on the grid
+    best_loss       the least loss of any genes
     c               the share of the circle that the problem's one arc takes
     phi, b, theta   a single neuron's angle, bias and bend. Angles are in radians.
     w               the half-width of the arc that the neuron covers
-    X, Y            the errors of that half-width and of the angle, in units of π/r
+    X, Y            how far w and phi are from the problem's half-width and centre, in units of π/r
 
-The floats are derived from integers, in which the circle has `grid.circle` units. Those are off by
-at most `grid.slack` units. The precise values come from `theory`, whose angles are in units of π.
+The floats are derived from integers, in which the circle has `grid.circle` units. The integers are
+off by at most `grid.slack` units. The precise values, which are fractions or narrow intervals, come
+from `theory`. Its angles and the ends of arcs are in units of π.
 """
 
 import math
@@ -35,7 +42,7 @@ _GENE_BEHIND = {"Y": "angle", "phi": "angle", "b": "bias", "theta": "bend"}
 
 
 class SettingVariables(Variables):
-    """Evaluates those variables at some states of a landscape: all in floats, or one precisely."""
+    """Evaluates the variables above at some states: at all in floats, or at one precisely."""
 
     def __init__(self, landscape: Landscape, states: Ints) -> None:
         super().__init__(landscape.r, states)
@@ -109,8 +116,8 @@ class SettingVariables(Variables):
     def _precise_loss(self, genes: Iterable[int], whole: int, part: int) -> Precise:
         """Return the loss of these genes, given its `whole` units and the `part` of one.
 
-        With a bias those integers are rounded, so the loss is computed anew, which works in the
-        plane only.
+        With a bias those integers are rounded. In the plane, the loss is then computed anew from
+        the neurons. In more dimensions the integers are all that there is.
         """
         space = self._space
         if space.dimension == 2 and space.grid.slack:
@@ -131,7 +138,7 @@ class SettingVariables(Variables):
         """Return how far a variable moves if the integers behind it are off by a whole circle."""
         if name in ("loss", "best_loss"):
             return 1
-        if name == "f":  # 1 − loss has an error of its own, which does not shrink with its value
+        if name == "f":  # the second summand covers the rounding of 1 − loss, even where f is 0
             return 1 + self._space.grid.circle
         if name in ("X", "Y"):
             return 2 * self.r
@@ -167,23 +174,24 @@ class SettingVariables(Variables):
         """Return b, theta, phi or Y, if the gene behind it is fixed and does not evolve."""
         if name == "b":
             return np.float64(self._space.bias)
-        if name == "theta":  # a perceptron's
+        if name == "theta":  # a fixed bend makes the wedge a half-plane
             return np.float64(math.pi / 2)
         if name == "phi":
-            return np.float64(self._space.origin) * math.pi
-        return np.float64(0)  # a fixed angle is optimal
+            return np.float64(self._space.origin) * math.pi  # the origin is the fixed angle
+        return np.float64(0)  # Y, as a fixed angle is at the arc's centre
 
     def _width_errors(self) -> Floats:
         """Return X: how far each half-width is from that of the problem's arc."""
         grid = self._space.grid
         start, end = self._space.arcs[0]
         optimal_half_width = (end - start) / 4 * grid.circle
-        return np.abs(_subtract(self._half_widths, optimal_half_width)) / grid.bend_unit
+        units_in_pi_over_r = grid.bend_unit
+        return np.abs(_subtract(self._half_widths, optimal_half_width)) / units_in_pi_over_r
 
     def _angle_errors(self, angle_genes: Ints) -> Floats:
         """Return Y: how far each angle is from the centre of the problem's arc."""
         start, end = self._space.arcs[0]
-        centre = (start + end) / 2 % 2 * self.r
+        centre = (start + end) / 2 % 2 * self.r  # in units of π/r, of which a gene's step has two
         full_turn = 2 * self.r
         distances = [
             np.abs(_subtract(2 * angle_genes, centre + turn)) for turn in (-full_turn, 0, full_turn)

@@ -1,8 +1,12 @@
 """Builds an algorithm's instances for each value of one or two numbers that a sweep varies.
 
+An instance is an algorithm at one size. The algorithm is a setting, which is built in and has a
+mutation operator, or a process, which a user wrote.
+
 A swept name is an option of the setting, such as `rate`, or a parameter: of a user's operator or
-process, or `beta`, the exponent of a power law. A point of the sweep has a value for each swept
-name. It gives the same instances, and so the same runs, as if a user had set these values directly.
+process, or `beta`, the exponent of a power law of step lengths. A point of the sweep has a value
+for each swept name. It gives the same instances, and so the same runs, as if a user had set these
+values directly.
 """
 
 import math
@@ -65,11 +69,15 @@ def parse_groups(
 ) -> list[list[Group]]:
     """Return, for each point of the sweep, a group for each operator or process.
 
-    Without a sweep, the outer list has one entry.
+    `compared` is a setting, or one or more processes. `compared_operators` replace the setting's
+    operator in turn. Without a sweep, the outer list has one entry.
     """
     if not sweep:
         by_algorithm = algorithms.instances_by_algorithm(compared, sizes, compared_operators)
-        return [[Group(instances[0].name, None, instances) for instances in by_algorithm]]
+        groups = [
+            Group(instances[0].name, point=None, instances=instances) for instances in by_algorithm
+        ]
+        return [groups]
     axes = _parse_axes(sweep)
     points = [dict(zip(axes, numbers, strict=True)) for numbers in product(*axes.values())]
     listed_operators = algorithms.as_list(compared_operators)
@@ -108,7 +116,7 @@ def _parse_axis(name: object, numbers: str | Iterable[values.NumberLike]) -> lis
     if isinstance(name, str) and name.isidentifier() and items != [""]:
         for item in items:
             if isinstance(item, str):
-                distinct.update(values.parse_number_range(item, subject, _MOST_POINTS))
+                distinct.update(values.parse_number_range(item, subject, most=_MOST_POINTS))
             else:
                 distinct.add(values.parse_number(item, subject))
     if len(distinct) < 2:
@@ -167,24 +175,25 @@ def _power_law_name(parameters: SweepPoint) -> str:
 def _is_setting_option(name: str, value: float, compared_operators: list[OperatorLike]) -> bool:
     """Return whether a swept name means the setting's option, and not an operator's parameter.
 
-    Raises `InputError` if it could mean either. A mutation does not use the setting's rate, so if
-    all operators are mutations, `rate` can only be their parameter.
+    Raises `InputError` if it could mean either. A `Mutation` makes the whole offspring and ignores
+    the setting's rate, so if all operators are mutations, `rate` can only be their parameter.
     """
     if name not in SWEEPABLE_OPTIONS:
         return False
+    # Each operator with this parameter set, or None if it does not accept it.
     with_parameter = [_try_resolving(operator, {name: value}) for operator in compared_operators]
     resolved = [
-        taker or _try_resolving(operator, {})
-        for taker, operator in zip(with_parameter, compared_operators, strict=True)
+        accepting or _try_resolving(operator, parameters={})
+        for accepting, operator in zip(with_parameter, compared_operators, strict=True)
     ]
     if name == "rate" and all(isinstance(operator, Mutation) for operator in resolved):
         return False
-    takers = [operator for operator in with_parameter if operator]
-    takers += [operator for operator in resolved if operator and _has_bound(operator, name)]
-    if takers:
+    owners = [operator for operator in with_parameter if operator]  # of a parameter of this name
+    owners += [operator for operator in resolved if operator and _has_bound(operator, name)]
+    if owners:
         raise InputError(
             f"`sweep` of {name} could mean the setting's option or the parameter of "
-            f"{takers[0].name.partition(':')[0]}. Rename the parameter."
+            f"{owners[0].name.partition(':')[0]}. Rename the parameter."
         )
     return True
 
@@ -196,7 +205,7 @@ def _has_bound(operator: AnyOperator, name: str) -> bool:
 
 
 def _try_resolving(operator: OperatorLike, parameters: SweepPoint) -> AnyOperator | None:
-    """Return the operator with these parameters, or None if it does not take just these."""
+    """Return the operator with these parameters, or None if it rejects one or needs more."""
     try:
         return operators.resolve(_set_in_operator(parameters, operator))
     except InputError:
@@ -212,7 +221,10 @@ def _require_at_default(setting: Setting, swept_options: Iterable[str]) -> None:
 
 
 def _set_in_operator(parameters: SweepPoint, operator: OperatorLike) -> OperatorLike:
-    """Return the operator with these parameters. Of the built-in ones, harmonic takes `beta`."""
+    """Return the operator with these parameters set.
+
+    Of the built-in operators only "harmonic" takes one, `beta`, and becomes "power-law:beta".
+    """
     if not (parameters and _means_a_built_in(operator)):
         return _set_in_user_code(parameters, operator, operators.from_definition)
     name = operators.resolve(operator).name
@@ -241,7 +253,8 @@ def _set_in_user_code(
 ) -> _Code | str:
     """Return a user's operator or process, as if the parameters were typed after its name.
 
-    What is neither code nor FILE.py:NAME comes back as it is, and is refused later.
+    An object goes through `from_definition`, which binds the parameters. A text FILE.py:NAME gets
+    them appended. Anything else comes back as it is, and is refused later.
     """
     if not parameters:
         return code

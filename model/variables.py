@@ -1,5 +1,8 @@
 """The values of the variables that a potential may use, at an array of states.
 
+A potential is a function of an algorithm's state, for drift analysis, and a user types it as a
+formula in named variables. A process is an algorithm that a user wrote.
+
 Each variable comes in two forms. For all states at once it is `Rounded`: floats with bounds on
 their errors. For one state it is `Precise`: a fraction, or a narrow interval if it is irrational.
 The precise form is slow, and is asked for only where the floats leave doubt.
@@ -21,7 +24,7 @@ from neurodrift.model.text.precise import Precise
 from neurodrift.theory import reals, steps
 
 _LARGEST_EXACT_NUMERATOR = 1 << 40  # a float with more digits has most likely been rounded
-_LONGEST_HARMONIC_SUM = 2**14  # terms that are added as fractions
+_LONGEST_HARMONIC_SUM = 2**14  # up to this r, H is an exact fraction
 
 
 class Variables:
@@ -37,7 +40,7 @@ class Variables:
         self._rounded_by_name: dict[str, Rounded] = {}
 
     def require_defined(self, names: Iterable[str]) -> None:
-        """Raise `InputError` if one of these variables has no meaning for this algorithm."""
+        """Raise `InputError` if one of these variables is undefined. The default never raises."""
 
     def rounded(self, name: str) -> Rounded:
         """Return a variable at all states, or as one number if it does not depend on the state."""
@@ -47,11 +50,14 @@ class Variables:
         return self._rounded_by_name[name]
 
     def precise_value(self, name: str, index: int) -> Precise:
-        """Return a variable at one state."""
+        """Return a variable at one state. This class knows H, and takes any other name for r."""
         return self._harmonic_number if name == "H" else Fraction(self.r)
 
     def cache_key(self, name: str, index: int) -> Hashable:
-        """Return a key such that states with equal keys have the same value of this variable."""
+        """Return a key such that states with equal keys have the same value of this variable.
+
+        The default is None for all states, which fits a constant.
+        """
         return None
 
     def as_fraction(self, number: float | Fraction) -> Fraction:
@@ -64,7 +70,7 @@ class Variables:
         return fraction
 
     def _compute_rounded(self, name: str) -> Rounded:
-        """Return a variable in floats, with a bound on their error. `rounded` caches it."""
+        """Return a variable in floats, with a bound on their error. The default fits a constant."""
         value = np.float64(precise.midpoint(self.precise_value(name, index=0)))
         return Rounded(value, 2 * EPSILON * value)
 

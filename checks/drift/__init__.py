@@ -1,10 +1,12 @@
 """The command `drift`: how far a potential Z is expected to fall in one step.
 
-Z is 0 on the target. A state is admitted if it is off the target and within the region `where`.
-δ is the least drift/Z over the admitted states, which the multiplicative drift theorem needs.
+Z is 0 on the target, the set of states in which a run ends. A state is admitted if it is off the
+target and meets the user's condition `where`, which defines the region. δ is the least drift/Z over
+the admitted states, which the multiplicative drift theorem needs.
 
 `request` parses the options, and `answer` is the entry point. A `question` is a potential with a
-region and a least drift, `evaluator` computes these at states, and `rows` has the results.
+region and a least drift, which is a lower bound to be checked. `evaluator` computes these at
+states, and `rows` has the results.
 
 - In every state of the Markov chain: `exact_drift` has the numbers, `exhaustive` judges them, and
   `theorems` gives the bounds on the runtime that follow.
@@ -13,5 +15,5 @@ region and a least drift, `evaluator` computes these at states, and `rows` has t
 - To find a potential: `find`, with the linear programs in `weights`, and `obstruction` to confirm
   that there is none.
 - To prove a drift for every r: `coverage` says for which settings, `piecewise` translates the
-  expressions, and `proof` runs the kernel.
+  expressions, and `proof` runs the proof kernel.
 """

@@ -1,4 +1,10 @@
-"""Answers a request for a drift, whether it comes from the command `drift` or from a claim."""
+"""Answers a request for a drift, whether it comes from the command `drift` or from a claim.
+
+The drift is the expected fall of a potential in one step. It is computed exactly from the Markov
+chain at each size, or estimated from `samples`. In place of a potential, the request may have
+terms: formulas whose weighted sum with the best multiplicative drift is then sought. `where`
+restricts the states, and `at_least` is a bound that the drift must reach.
+"""
 
 from dataclasses import replace
 
@@ -14,6 +20,7 @@ from neurodrift.model.runs.runner import Runner
 
 def find_drift(runner: Runner, request: DriftRequest) -> Drift:
     """Return the drift of the request's potential, or of the best combination of its terms."""
+    # `advice_without_chain` adds its text to the error if a size turns out to have no exact chain.
     if request.potential is None:
         advice = "`find` needs the exact chain: use smaller sizes, or sample a `potential`"
         with advice_without_chain(advice):
@@ -52,4 +59,5 @@ def _drift_of_best_combination(request: DriftRequest) -> Drift:
             rows=search.rows_without_a_potential(),
             notes=tuple(instance_notes(instances)),
         )
+    # The outcome's fields, such as the states that rule out all combinations, are the result's too.
     return replace(result, terms=tuple(term.text for term in request.terms), **outcome._asdict())

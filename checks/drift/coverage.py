@@ -1,4 +1,10 @@
-"""Says for which algorithms `drift --prove` has the lemmas to try a proof."""
+"""Says for which algorithms `drift --prove` has the lemmas to try a proof.
+
+That command tries to prove, at every size, that a potential's drift reaches a given least drift.
+The lemmas are about the built-in algorithm BINA, which evolves a neuron to cover an arc of the
+circle. With three exceptions, they need each option at its default. An instance is the algorithm at
+one size, and one without a `landscape` of genes is a user's own process.
+"""
 
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.operators import is_built_in
@@ -14,7 +20,7 @@ _COVERED = (
 
 
 def require_provable(instance: Instance, *, has_least_drift: bool) -> None:
-    """Raise if there is nothing to prove, or name the first option that the lemmas do not cover."""
+    """Raise if there is no least drift to prove, or if the lemmas do not cover some option."""
     if not has_least_drift:
         raise InputError("`prove` needs the drift to prove. Add `at_least`, such as 'Z/(69H)'.")
     if instance.landscape is None:
@@ -38,7 +44,10 @@ def _is_a_fraction_up_to_half(landscape: Landscape) -> bool:
 
 
 def _has_harmonic_steps(instance: Instance) -> bool:
-    """Return whether the operator is the built-in harmonic one, and no user's namesake."""
+    """Return whether the operator is the built-in one that gives a length ℓ the weight 1/ℓ.
+
+    A user's operator of the same name does not count.
+    """
     operator = instance.operator
     if operator is None or not is_built_in(operator):
         return False

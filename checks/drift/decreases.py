@@ -3,6 +3,9 @@
 The drift is the mean decrease Z(now) − Z(next) of the potential Z. Most steps change nothing, and a
 rare long one may carry the whole mean. So the interval allows for steps that were not drawn. On a
 grid of genes, probes show how far those could go: offspring that are possible, and are no worse.
+
+The grid, or `landscape`, is all values of the integer genes of a built-in (1+1) algorithm at the
+size r. A user's own algorithm has none. The reach of a step is how much it changes Z.
 """
 
 import math
@@ -39,13 +42,13 @@ class Decreases(NamedTuple):
         return float(np.average(self.values, weights=self.counts))
 
     def interval(self, error_rate: float) -> Interval:
-        """Return an interval for the drift, if no step goes further than those in `values`.
+        """Return an interval for the drift, assuming that no step goes further than the `values`.
 
         A plain interval could have width 0 and be wrong. So each end counts in z²/2 imagined
         extreme steps, for the normal quantile z, as Agresti and Coull's interval does.
         """
         z = z_score(error_rate / 2)
-        reach = np.abs(self.values).max() or abs(self.potential)
+        reach = np.abs(self.values).max() or abs(self.potential)  # Z, if no step changed anything
 
         def end(side: int) -> float:
             values = np.append(self.values, side * reach)
@@ -59,8 +62,8 @@ class Decreases(NamedTuple):
     def safe_interval(self, error_rate: float) -> Interval:
         """Return an interval for the drift that also allows for steps of unknown reach.
 
-        Nothing limits how far such a step may raise the potential. How far it may lower the
-        potential is limited only if that is never negative.
+        Without probes, nothing limits how far a step may raise Z, so the lower end is −∞. A step
+        lowers Z by at most Z itself, unless Z was seen to be negative. Then the upper end is ∞.
         """
         low, high = self.interval(error_rate)
         if self.is_reach_known:
@@ -76,10 +79,12 @@ def measure_decreases(
     moved = next_states[(next_states != state).any(axis=1)]
     destinations, move_counts = np.unique(moved, axis=0, return_counts=True)
     landscape = instance.landscape
-    probes = _probe(landscape, instance.step_lengths, state) if landscape else moved[:0]
+    no_states = moved[:0]
+    probes = _probe(landscape, instance.step_lengths, state) if landscape else no_states
     stay_count = len(next_states) - len(moved)
     counts = np.concatenate([[stay_count], move_counts, np.zeros(len(probes), np.int64)])
 
+    # Index 0 is the state itself. Each Z comes as a float with a bound on its rounding error.
     formulas = Evaluator(question, instance, np.vstack([state, destinations, probes]))
     z, z_error = formulas.potential()
     decreases = z[0] - z
@@ -100,12 +105,13 @@ def measure_decreases(
 
 
 def _probe(landscape: Landscape, step_lengths: StepLengths | None, genes: State) -> Ints:
-    """Return possible offspring that are no worse than these genes, which are the first of them.
+    """Return these genes, followed by some possible offspring of theirs whose loss is no higher.
 
-    They change one gene by a length of each scale, or reach the best point, where Z may jump.
+    Each offspring changes one gene by a length of some scale, or is the point of least loss, where
+    Z may jump to 0.
     """
     space = landscape.space
-    lengths = cells.outline(landscape.r)[0]  # the first length of each range into which 1..r is cut
+    lengths = cells.outline(landscape.r).low  # the starts of ever wider ranges that cover 1..r
     lengths = lengths[_weights(step_lengths, lengths) > 0]
     lengths = lengths[:: 1 + len(lengths) // _MOST_PROBED_LENGTHS]
     along_genes = np.eye(len(genes), dtype=np.int64)
@@ -115,14 +121,18 @@ def _probe(landscape: Landscape, step_lengths: StepLengths | None, genes: State)
         offsets = np.subtract(landscape.best.genes, genes)
         weights_up = _weights(step_lengths, np.maximum(offsets % space.moduli, 1))
         weights_down = _weights(step_lengths, np.maximum(-offsets % space.moduli, 1))
-        if np.all((offsets == 0) | (weights_up + weights_down > 0)):
+        can_step_to_best = np.all((offsets == 0) | (weights_up + weights_down > 0))
+        if can_step_to_best:
             offspring = np.vstack([offspring, landscape.best.genes])
     exact_losses = losses(space, offspring)
     return np.asarray(offspring[are_at_most(space, exact_losses, tuple(exact_losses[0]))])
 
 
 def _weights(step_lengths: StepLengths | None, lengths: Ints) -> Floats:
-    """Return the weights of these lengths. An operator without weights might make any step."""
+    """Return numbers in proportion to the chances of these step lengths.
+
+    An operator without weights might make any step, so each length then gets 1.
+    """
     if isinstance(step_lengths, LengthsByWeight):
         return step_lengths.weights(lengths)
     return np.ones(len(lengths))

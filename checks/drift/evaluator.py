@@ -1,5 +1,10 @@
 """Evaluates a potential, its region and its least drift at an array of states.
 
+These are the three formulas of a `Question`: the potential Z, the condition `where` that defines
+the region, and the bound `at_least` that the drift must reach. Each is a parsed expression or a
+user's Python function. An instance is an algorithm at one size, and its target is the set of states
+in which a run ends.
+
 All states are first evaluated at once, in floats with bounds on their errors (`Rounded`). Where
 that leaves doubt, a state is evaluated again in fractions or narrow intervals (`Precise`). An
 `index` is that of a state in the array.
@@ -70,16 +75,19 @@ class Evaluator:
         return np.asarray(holds & is_off_target)
 
     def potential(self, is_needed: Bools | None = None) -> Rounded:
-        """Return the potential where it is needed, which by default is everywhere.
+        """Return the potential in the states that `is_needed` marks, which by default are all.
 
-        Elsewhere it is given as 0, since it need not be defined there.
+        In the others it is given as 0, since it need not be defined there.
         """
         is_off_target = ~self._is_on_target
         is_evaluated = is_off_target if is_needed is None else is_needed & is_off_target
         return self._rounded_values(self.question.potential, is_evaluated, potential=None)
 
     def least_drift(self, potential: Rounded, is_needed: Bools | None = None) -> Rounded | None:
-        """Return `at_least` where it is needed and 0 elsewhere, or None if it was not given."""
+        """Return `at_least` where it is needed and 0 elsewhere, or None if it was not given.
+
+        `potential` has the values of Z, which that formula may use.
+        """
         if self.question.at_least is None:
             return None
         if is_needed is None:
@@ -107,6 +115,7 @@ class Evaluator:
                 return potential
             return self._variables.rounded(name)
 
+        # A Python function has no values in floats, so its NaNs are all replaced below.
         value: Floats = np.full(len(is_needed), np.nan)
         error: Floats = np.zeros(len(is_needed))
         if isinstance(formula, Expression):

@@ -1,7 +1,11 @@
 """Computes the drift E[Z(now) − Z(next)] of a potential Z in every state of a Markov chain.
 
-A state is admitted if it is off the target and within the region that was asked about. Arrays have
-an entry for each state of the chain, and an `index` is that of a state.
+A state is admitted if it is off the target (where runs end) and within the region that was asked
+about. The least drift is a bound, given as a formula, that the drift must reach. Arrays have an
+entry for each state of the chain, and an `index` is that of a state.
+
+A `Rounded` is floats with bounds on their errors, and a `Precise` is a fraction or a narrow
+interval. Precise drifts are slow, so they share a budget of work.
 """
 
 from collections import defaultdict
@@ -20,7 +24,8 @@ from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import Rounded
 from neurodrift.model.text.precise import Precise
 
-# Precise arithmetic is paid for in offspring looked at. The budget lasts some ten seconds.
+# The unit of work is the time that it takes to look at one offspring. The budget lasts some ten
+# seconds.
 _PRECISE_BUDGET = 1_500_000
 _COST_OF_A_STATE = 20  # besides its offspring
 _ROUGH_RELATIVE_ERROR = 1e-4  # a drift with a larger error is not used in a theorem as it is
@@ -45,14 +50,15 @@ class ExactDrift:
         self.potential = self.formulas.potential(self.admitted | chain.successors(self.admitted))
 
         z = self.potential.value
-        z_error = self.potential.error + chain.rounding * np.abs(z)
+        z_error = self.potential.error + chain.rounding * np.abs(z)  # with that of the sums below
         is_outside = ~(self.admitted | chain.on_target)
-        # For each state, these sum chance · value over its moves. Staying adds nothing to a drift.
+        # For each state, these sum chance · value over its moves, with the value of each array in
+        # the state to which the move leads. Staying adds nothing to a drift.
         move_chance, z_after, z_error_after, leaving_chance = chain.sums_over_moves(
             np.ones(len(z)), z, z_error, is_outside
         )
         self.drifts: Floats = np.where(self.admitted, move_chance * z - z_after, np.nan)
-        # The chain may overstate a move that is rarer than its least chance.
+        # A move that is rarer than `least_chance` may have been rounded up to that.
         rare_move_error = chain.least_chance * np.abs(z).max() * (move_chance > 0)
         self.errors: Floats = move_chance * z_error + z_error_after + rare_move_error
         self.can_leave: Bools = self.admitted & (leaving_chance > 0)
@@ -62,7 +68,7 @@ class ExactDrift:
         self._precise_drifts: dict[int, Precise] = {}
 
     def least_drift(self) -> Rounded | None:
-        """Return what the drift must reach in each admitted state, if the question says that."""
+        """Return what the drift must reach in each admitted state, or None if nothing was asked."""
         return self.formulas.least_drift(self.potential, is_needed=self.admitted)
 
     def precise_drift(self, index: int) -> Precise:
@@ -82,7 +88,10 @@ class ExactDrift:
         return self._signs_of_excess(least_drift, self.formulas.precise_least_drift)
 
     def lower_bounds(self) -> Floats:
-        """Return lower bounds on the drifts, so that rounding cannot make a theorem too bold."""
+        """Return a lower bound on each drift, so that rounding cannot make a theorem too bold.
+
+        Drifts with a large error are first computed precisely, while the budget lasts.
+        """
         is_rough = self.errors > _ROUGH_RELATIVE_ERROR * np.abs(self.drifts)
         for index in np.flatnonzero(is_rough).tolist():
             if self._budget > 0:
@@ -112,6 +121,7 @@ class ExactDrift:
     def _signs_of_excess(self, level: Rounded, precise_level: Callable[[int], Precise]) -> Floats:
         """Return the sign of drift − level, or NaN where it is undecided or not admitted.
 
+        `level` has the level in all states, and `precise_level` gives it in the state of an index.
         Where floats cannot tell, precise arithmetic decides while its budget lasts, and begins
         with the states nearest to the target.
         """
@@ -127,6 +137,7 @@ class ExactDrift:
                     signs[index] = precise.sign(difference)
                 advance(1)
         if self._met_rounded_chance or self.formulas.met_rounding:
-            # So small an excess may come from the user's floats, and not from what they stand for.
+            # The user's code gave rounded floats, which alone may cause so small an excess.
+            # So only an exact tie is believed.
             signs[doubtful] = np.where(signs[doubtful] == 0, 0, np.nan)
         return np.asarray(signs)

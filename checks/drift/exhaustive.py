@@ -1,7 +1,13 @@
 """Judges a potential Z by its exact drift in every state, and makes a row for each size.
 
-A state is admitted if it is off the target and within the region that was asked about. δ is the
-least drift/Z over the admitted states, and H is the harmonic number of the size r.
+The drift is E[Z(now) − Z(next)]. A state is admitted if it is off the target (where runs end) and
+meets the user's condition `where`. δ is the least drift/Z over the admitted states, and H is the
+harmonic number of the size r. The option `at_least` is a bound that the drift must reach, and a
+witness is a state that a result points to.
+
+A request has an instance, which is the algorithm at one size, and the times t at which to bound P(T
+> t) for the hitting time T. An `ExactDrift` has the drifts at one size, and gives a sign as NaN if
+rounding leaves it undecided.
 """
 
 import math
@@ -37,7 +43,8 @@ class _LeastDriftCheck(NamedTuple):
 def find_chains(requests: Sequence[RowRequest], questions: Sequence[Question]) -> Iterator[Chain]:
     """Yield the Markov chain at each size.
 
-    Whatever can be seen to be wrong with any size is refused before the first chain is sought.
+    First, all sizes are checked for what is cheap to see: too many states, or a variable in one of
+    the `questions` that has no meaning. Such an `InputError` then costs no wait.
     """
     for request in requests:
         request.instance.require_chain()
@@ -54,7 +61,7 @@ def drift_in_all_states(
 ) -> Drift:
     """Return the exact drift at each size, given the chain of each.
 
-    If a later size is refused, the error that is raised carries the rows before it.
+    If a later size raises `InputError` (a refusal), the error carries the rows before it.
     """
     rows, refusal = collect_until_refused(
         _make_row(ExactDrift(request.instance, chain, question), request.times)
@@ -127,7 +134,7 @@ def _check_least_drift(exact: ExactDrift) -> _LeastDriftCheck:
     violation = _witness(exact, index)
     violation["at_least"] = float(least_drift.value[index])
     if command := exact.formulas.question.command(exact.instance):
-        violation["replay"] = command  # in place of the one that only shows the state
+        violation["replay"] = command  # a shell command that repeats this check
     return _LeastDriftCheck(
         is_undecided, holds=False, violations=int(is_short.sum()), violation=violation
     )
@@ -178,7 +185,11 @@ def _notes_on_rows(rows: Sequence[DriftRow], has_asked_times: bool) -> list[str]
 
 
 def _scaling(rows: Sequence[DriftRow]) -> Scaling | None:
-    """Return how δ changes from the middle size to the largest, if it is positive at both."""
+    """Return the exponents with which δ scales as a power of r, and as a power of H.
+
+    They are measured from the middle size to the largest. That needs two sizes with a positive δ,
+    or else None is returned.
+    """
     middle = rows[(len(rows) - 1) // 2]
     largest = rows[-1]
     if middle is largest or middle.delta is None or largest.delta is None:

@@ -1,9 +1,14 @@
 """Finds the combination of terms with the best multiplicative drift, or shows that none drifts.
 
-A combination has no negative weight. It must be positive, and have a positive drift, in every
-admitted state at every size: those off the target and within the region `where`. So each such state
-gives two constraints on the weights. With n states, constraint i is about the drift in state i,
-and constraint n + i is about its value. An obstruction is a few constraints that no weights meet.
+A term is a formula of the state, and a combination is a sum of the terms with weights that are not
+negative. As a potential Z, it must be positive and have a positive drift in every admitted state at
+every size. Those are the states that are off the target (where runs end) and meet the condition
+`where`. The best combination has the largest δ = min drift/Z.
+
+So each admitted state gives two linear constraints on the weights. With n states, constraint i is
+about the drift in state i, and constraint n + i is about its value. An obstruction is a few
+constraints that no weights meet. Its certificate is a weight for each of these constraints, under
+which no term's sum is positive.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,22 +31,22 @@ from neurodrift.model.text.expressions import Expression
 from neurodrift.model.text.precise import Precise
 from neurodrift.reports.schema.drift import ObstructingStateJson
 
-_MOST_ROUNDS = 200
+_MOST_ROUNDS = 200  # of solving in floats, and making the drifts that were in the way precise
 
 
 class Outcome(NamedTuple):
     """The fields of a `Drift` that a search fills. If all are None, it could not tell."""
 
-    potential: str | None = None
-    is_best: bool | None = None
+    potential: str | None = None  # the combination, as text
+    is_best: bool | None = None  # whether its δ is surely near the largest possible
     obstruction: list[ObstructingStateJson] | None = None
-    obstruction_sums: dict[str, float] | None = None
+    obstruction_sums: dict[str, float] | None = None  # the certificate's sum for each term
 
 
 class _Constraint(NamedTuple):
     """That a combination's drift, or its value, is positive in one state."""
 
-    exact_by_term: list[ExactDrift]  # at the state's size
+    exact_by_term: list[ExactDrift]  # each term's values and drifts, at the state's size
     state_index: int  # in that size's chain
     is_on_value: bool
 
@@ -69,7 +74,11 @@ class Search:
         )
 
     def outcome(self) -> Outcome:
-        """Return the best potential, or else an obstruction that exact arithmetic confirms."""
+        """Return the best potential, or else an obstruction that exact arithmetic confirms.
+
+        A linear program in floats gives weights, or the constraints that seem to block all weights.
+        If those are not confirmed, it is solved again with their drifts made precise.
+        """
         made_precise: set[int] = set()
         for _ in range(_MOST_ROUNDS):
             answer = self._solver.weights_exceeding(delta=0)
@@ -77,7 +86,7 @@ class Search:
                 return self._best_potential(answer.weights)
             blocking = {number: self._precise_coefficients(number) for number in answer.blocking}
             if blocking:
-                guess = list(answer.blocking.values())
+                guess = list(answer.blocking.values())  # the dual solution
                 if certificate := obstruction.confirm(list(blocking.values()), guess):
                     return self._describe_obstruction(blocking, certificate)
             # A drift that floats could not tell from 0 may be what was in the way.
@@ -131,7 +140,11 @@ class Search:
     def _describe_obstruction(
         self, blocking: dict[int, list[Precise]], certificate: obstruction.Certificate
     ) -> Outcome:
-        """Return the states of the `blocking` constraints that have a weight, and the sums."""
+        """Return the obstruction: each constraint with a weight in the certificate, and the sums.
+
+        `blocking` has each constraint's coefficients, one for each term, by the constraint's
+        number.
+        """
         states: list[ObstructingStateJson] = []
         for number, weight in zip(blocking, certificate.weights, strict=True):
             if not weight:

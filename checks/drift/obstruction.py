@@ -1,9 +1,12 @@
 """Confirms, in exact arithmetic, that no combination of some terms drifts in a few states at once.
 
-Give these states weights. If the weighted sum of the drifts is at most 0 for each term, then it is
-so for every combination of the terms without a negative coefficient. That combination therefore
-lacks a positive drift in one of the states. A state may also take part with the terms' values in
-place of their drifts, since a potential must be positive.
+A term is a function of the state. A combination is a sum of terms with coefficients that are not
+negative, and it drifts in a state if it is expected to fall there.
+
+Give the states weights that are not negative. If the weighted sum of the drifts is at most 0 for
+each term, then it is so for every combination, which therefore lacks a positive drift in one of the
+states. A state may also take part with the terms' values in place of their drifts, since a
+potential must be positive. A `Precise` number is a fraction or a narrow interval.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,7 +18,8 @@ from neurodrift.model.text.precise import Precise
 
 Rows = Sequence[Sequence[Precise]]  # for each state, a drift or a value for each term
 
-_LARGEST_WEIGHTS = (*range(1, 31), 100, 1000, 10**6)  # to which a guess is scaled, in this order
+# Before a guess is rounded, it is scaled so that its largest weight is each of these in turn.
+_LARGEST_WEIGHTS = (*range(1, 31), 100, 1000, 10**6)
 
 
 class Certificate(NamedTuple):
@@ -26,9 +30,10 @@ class Certificate(NamedTuple):
 
 
 def confirm(rows: Rows, guess: Sequence[float]) -> Certificate | None:
-    """Return a certificate, with small whole weights if such do, or None if none is found.
+    """Return a certificate for these rows, or None if none is found.
 
-    `guess` has a weight for each row, from a linear program in floats.
+    `guess` has a weight for each row, from a linear program in floats. Its roundings to small
+    whole numbers are tried first, since those are easy to read.
     """
     for weights in _candidate_weights(rows, guess):
         sums = [_weighted_sum(column, weights) for column in zip(*rows, strict=True)]

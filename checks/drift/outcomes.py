@@ -1,7 +1,9 @@
 """Computes the exact drift in single states, by listing all outcomes of one step from each.
 
-That needs no Markov chain, so it works where the chain is endless or too large. It applies where a
-user's program, a process or a whole mutation, proposes the next state.
+The drift is E[Z(now) − Z(next)], for the potential Z of a `Question`. Listing needs no Markov
+chain, so it works where the chain is endless or too large. It applies where a user's program, a
+whole algorithm or a whole mutation, proposes the next state. The program is run once for each path,
+that is, each sequence of outcomes of its random draws. An instance is the algorithm at one size.
 """
 
 from collections.abc import Sequence
@@ -19,7 +21,7 @@ from neurodrift.model.text import precise
 from neurodrift.model.text.expressions import EPSILON, Rounded
 
 _MOST_WORK = 100_000  # for one state. Each path counts once, and once more for each of its draws.
-_MOST_FAILURES = 5  # states that turn out to take more, before the others are not tried
+_MOST_FAILURES = 5  # once this many states have needed more work, the rest are not tried
 _ROUGH_RELATIVE_ERROR = 1e-6  # with a larger error, the potentials are subtracted precisely
 
 
@@ -33,7 +35,8 @@ def drifts_from_outcomes(
     """
     drifts = Rounded(np.full(len(states), np.nan), np.full(len(states), np.nan))
     program = instance.program
-    if program is None or instance.evaluation != Evaluation():
+    selects_on_random_points = instance.evaluation != Evaluation()
+    if program is None or selects_on_random_points:
         return drifts
     failures = 0
     for index in _from_both_ends(len(states)):
@@ -45,8 +48,10 @@ def drifts_from_outcomes(
             if failures == _MOST_FAILURES:
                 break
             continue
-        moves = instance.select(state, proposals)
-        drifts.value[index], drifts.error[index] = _drift(instance, question, state, moves, work)
+        moves = instance.select(state, proposals)  # without the proposals that are rejected
+        drifts.value[index], drifts.error[index] = _drift(
+            instance, question, state, moves=moves, work=work
+        )
     return drifts
 
 
@@ -66,7 +71,7 @@ def _drift(
     moves = {after: chance for after, chance in moves.items() if after != state}
     chances = np.array(list(moves.values()))
     formulas = Evaluator(question, instance, np.array([state, *moves], np.int64))
-    z, z_error = formulas.potential()
+    z, z_error = formulas.potential()  # floats and bounds on their errors. Index 0 is `state`.
     decreases = z[0] - z[1:]
     decrease_errors = z_error[0] + z_error[1:]
     if chances @ decrease_errors > _ROUGH_RELATIVE_ERROR * (chances @ np.abs(decreases)):
@@ -77,7 +82,8 @@ def _drift(
             decreases[index] = float(precise.midpoint(decrease))
         if not formulas.met_rounding:
             decrease_errors = np.zeros(len(moves))
-    # Each operation on a chance rounds it, and a chance below TINY may have been raised to that.
+    # Each unit of work rounds a chance a few times, and 4 and 64 leave room to spare. A path that
+    # is rarer than LEAST_CHANCE counts as that likely.
     chance_errors = 4 * EPSILON * (work + 64) * chances + work * LEAST_CHANCE
     error = chances @ decrease_errors + chance_errors @ np.abs(decreases)
     return Rounded(float(chances @ decreases), float(error))

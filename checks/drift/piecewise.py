@@ -3,6 +3,9 @@
 Such an expression is made of variables, rational multiples, sums, min, max and abs, and of
 conditions on these. It may also be multiplied by a power of the harmonic number H, which is kept
 apart from the term.
+
+An expression is a tree of `Node`s, each a number (`value`), a variable (`name`) or an operation. A
+`Term` is the symbolic formula with which proofs work, and `apply` builds one from an operation.
 """
 
 import operator
@@ -70,7 +73,8 @@ def _translate(node: Node, variables: Mapping[str, Term]) -> _Scaled:
         return _quotient(*arguments)
     power = _common_power(arguments)
     terms = [argument.term for argument in arguments]
-    if operation in RELATIONS or operation in LOGIC:  # H is positive, so a common power cancels
+    # In a comparison or a logical operation, a common power of H cancels, since H is positive.
+    if operation in RELATIONS or operation in LOGIC:
         return _Scaled(apply(operation, *terms))
     if operation not in _ARITHMETIC:
         raise _NotLinearError

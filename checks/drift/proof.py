@@ -1,8 +1,14 @@
 """Tries to prove a least drift for every r, from the lemmas of the paper's collection of claims.
 
-The lemmas are about BINA on one arc that takes the share c of the circle, in the states whose
-fitness f exceeds 1 − c. X and Y are the neuron's two errors, Z is the potential, and H is the
-harmonic number of r. `coverage` has already refused any other algorithm.
+The lemmas are about BINA, a (1+1) algorithm that evolves a neuron to cover one arc, which takes the
+share c of a circle. Its genes cut their ranges into r steps. The lemmas hold in the states whose
+fitness f, the share that is classified correctly, exceeds 1 − c. `coverage` has already refused any
+other algorithm.
+
+X and Y are the errors of the neuron's width and direction, Z is the user's potential, and H is the
+harmonic number of r. The least drift `at_least` is the bound to prove, in the region of states that
+meet `where`. A `Term` is a symbolic formula of the proof kernel, and a claim is a statement with
+the code that checks it.
 """
 
 from collections.abc import Callable
@@ -35,7 +41,7 @@ class _NoProofError(Exception):
 
 
 def attempt_proof(runner: Runner, request: DriftRequest, result: Drift, paper: Path) -> Proof:
-    """Return a proof of the request's least drift, or an inconclusive one with the reason.
+    """Return the record of a proof of the request's least drift, or of why none was found.
 
     It is never a refutation: only the exact drift in `result` can show that a bound is false.
     `paper` is the folder of the collection that has the lemmas.
@@ -66,15 +72,22 @@ def _prove(runner: Runner, request: DriftRequest, result: Drift, paper: Path) ->
         raise _NoProofError(
             f"The least drift must be something over H, as 2Z/(81H) is, that is {_LINEAR}."
         )
-    finding = _check_claim(runner, paper, potential, bound_times_h, conditions, rate)
+    finding = _check_claim(
+        runner,
+        paper,
+        potential=potential,
+        bound_times_h=bound_times_h,
+        conditions=conditions,
+        rate=rate,
+    )
     if finding.verdict != Verdict.PROVED:
         raise _NoProofError(finding.summary)
     uncovered_sizes = [row.r for row in result.rows if not _holds_the_optimum(row.r, c)]
-    return _describe_proof(finding, rate, conditions, uncovered_sizes)
+    return _describe_proof(finding, rate, conditions, uncovered_sizes=uncovered_sizes)
 
 
 def _question_that_was_checked(request: DriftRequest, result: Drift) -> Question:
-    """Return the question about the user's potential, or about the one that `find` found."""
+    """Return the question about the user's potential, or about the one that a search found."""
     if request.potential is not None:
         return request.question_about(request.potential)
     if result.potential is None:
@@ -83,7 +96,7 @@ def _question_that_was_checked(request: DriftRequest, result: Drift) -> Question
 
 
 def _holds_the_optimum(r: int, c: Fraction) -> bool:
-    """Return whether the grid has a perfect neuron, which is so if cr is an even integer."""
+    """Return whether some genes cover the arc exactly, which is so if cr is an even integer."""
     return c * r % 2 == 0
 
 
@@ -104,7 +117,7 @@ def _region_conditions(where: Formula | None, c: Fraction) -> list[Term]:
     loss = real("loss")
     on_the_loss = _linear_conditions(conditions, {"loss": loss, "f": 1 - loss, "c": as_term(c)})
     try:
-        follows(implies(on_the_loss, loss < c))
+        follows(implies(on_the_loss, loss < c))  # raises unless a solver shows the implication
     except Refused:
         raise _NoProofError(
             "The lemmas need f > 1 - c. Restrict the region to that, or to less."
@@ -113,7 +126,7 @@ def _region_conditions(where: Formula | None, c: Fraction) -> list[Term]:
 
 
 def _linear_conditions(conditions: list[Node], variables: dict[str, Term]) -> list[Term]:
-    """Return the conditions that are linear in these variables.
+    """Return those conditions that are piecewise linear in these variables alone, as terms.
 
     Leaving out the others only widens the region, which is sound.
     """
@@ -138,32 +151,37 @@ def _check_claim(
     conditions: list[Term],
     rate: Fraction,
 ) -> Finding:
-    """Have the collection state the drift as a claim, and check that as `verify` would.
+    """Return the finding on the claim that the potential has a drift of at least bound_times_h/H.
 
-    The claims that it cites are checked too.
+    The claim is for the states that meet the `conditions`, at this mutation rate. The collection in
+    `paper` states it, and it is checked as `verify` would, with the claims that it cites.
     """
     modules = files.run_python(paper, "claims file")
     region = _as_function(all_of(*conditions)) if conditions else None
-    claim = modules[0].drift_claim(
+    collection = modules[0]  # its __init__.py
+    claim = collection.drift_claim(
         _as_function(potential), _as_function(bound_times_h), region, rate
     )
     claim = replace(claim, origin=paper.absolute())
     claims = registry.ClaimList(
         claims=(claim,), loaded=tuple(registry.collect_claims(modules, paper))
     )
-    with Workers(runner, "quick") as workers:
+    with Workers(runner, profile="quick") as workers:
         return Dependencies(claims, workers.check).result(claim).finding
 
 
 def _as_function(term: Term) -> Callable[[Term, Term], Term]:
-    """Return the function that puts two terms in place of X and Y."""
+    """Return the function of (x, y) that gives the term with x in place of X, and y for Y."""
     return lambda x, y: term.at({_X_AND_Y["X"]: x, _X_AND_Y["Y"]: y})
 
 
 def _describe_proof(
     finding: Finding, rate: Fraction, conditions: list[Term], uncovered_sizes: list[int]
 ) -> Proof:
-    """Return the record of a successful proof, with its hypotheses in words."""
+    """Return the record of a successful proof, with its hypotheses in words.
+
+    `uncovered_sizes` are the sizes that the user asked about and that miss the hypotheses.
+    """
     hypotheses = (
         "BINA has one neuron without bias, on Fraction_c with any c ≤ 1/2",
         f"its steps are harmonic, at the rate {rate}",

@@ -1,6 +1,11 @@
 """What is asked about one potential: its drift in a region, and whether that reaches a bound.
 
-Each part is a formula: a parsed expression, or a user's Python function of a state.
+A potential is a function of an algorithm's state, and its drift is its expected fall in one step.
+The potential, the region and the bound are each a formula: a parsed expression, or a user's Python
+function of a state.
+
+An instance is the algorithm at one size. Its variables are named quantities of a state, such as the
+loss, and its parameters are the numbers on which a user's code depends.
 """
 
 from collections.abc import Callable
@@ -19,7 +24,7 @@ class StateView:
     """A state, as a potential or a condition that is written in Python receives it.
 
     Each variable and parameter is an attribute, as a float. `genes` has the state's integers, and
-    `value` is a process's state as an integer or a tuple.
+    `value` has them as an integer or a tuple, as a user's own algorithm (a process) holds them.
     """
 
     def __init__(
@@ -61,7 +66,7 @@ class Question(NamedTuple):
     """A potential, the region in which to look at its drift, and what that drift must reach."""
 
     potential: Formula
-    where: Formula | None = None  # None for all states off the target
+    where: Formula | None = None  # a condition, or None for all states in which a run goes on
     at_least: Expression | None = None  # it may use Z for the potential
 
     def texts(self) -> dict[str, Any]:

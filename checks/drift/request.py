@@ -1,6 +1,12 @@
 """Parses the options of `drift` into a typed request.
 
-An instance is the algorithm at one size. The result has one row for each instance.
+The command finds the expected fall of a `potential` in one step, or with `find`, the weighted sum
+of some terms that is the best potential. It looks at the states that meet the condition `where`,
+and checks that the drift reaches `at_least`. With `samples` the drift is estimated, and otherwise
+it is exact.
+
+An instance is the algorithm at one size. The result has one row for each instance. Under online
+evaluation, the algorithm compares parent and offspring on random points, and not on all.
 """
 
 import math
@@ -29,8 +35,8 @@ class RowRequest:
     """What is asked about one instance."""
 
     instance: Instance
-    times: list[int] | None  # at which to bound P(T > t). None leaves the choice to the theorem.
-    points: int | None  # how many a sampled step sees under online evaluation
+    times: list[int] | None  # at which to bound the runtime's tail P(T > t). None for defaults.
+    points: int | None  # how many random points a sampled step sees, under online evaluation
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,14 @@ class DriftRequest:
         at_least = None if options.at_least is None else _parse_least_drift(options.at_least, first)
         samples = _parse_samples(options, first)
         rows = [_parse_row(options, instance) for instance in instances]
-        return cls(rows, potential, terms, where, at_least, samples)
+        return cls(
+            rows=rows,
+            potential=potential,
+            terms=terms,
+            where=where,
+            at_least=at_least,
+            samples=samples,
+        )
 
     @property
     def instances(self) -> list[Instance]:
@@ -108,6 +121,7 @@ def _parse_terms(find: object, instance: Instance) -> list[Expression]:
 
 
 def _parse_region(where: FormulaLike, instance: Instance) -> Formula:
+    """Return the option `where` as a condition, or as the Python function that it is."""
     if callable(where):
         return where
     return _parse_on_states(where, "`where`", instance, is_condition=True)
@@ -125,9 +139,11 @@ def _parse_on_states(
     """Return an expression in the variables of a state. Messages call it `subject`."""
     try:
         user_names = names_for_states(instance)
-        return Expression(text, subject, instance.variable_names, is_condition, user_names)
+        return Expression(
+            text, subject, instance.variable_names, condition=is_condition, user=user_names
+        )
     except InputError as error:
-        if instance.observed_names:
+        if instance.observed_names:  # only a process without any variables has none
             raise
         raise InputError(
             f"{error} An expression sees the state only through the process's variables, and "
@@ -136,10 +152,13 @@ def _parse_on_states(
 
 
 def _parse_samples(options: DriftOptions, instance: Instance) -> int | None:
-    """Return how many steps to sample from each state. Raise if the evaluation does not fit."""
+    """Return how many steps to sample from each state, or None for the exact drift.
+
+    Raises if the algorithm evaluates in rounds, or if `points` is given without online evaluation.
+    """
     if options.samples is None:
         return None
-    samples = values.parse_integer(options.samples, "`samples`", 10, 10**7)
+    samples = values.parse_integer(options.samples, "`samples`", least=10, most=10**7)
     if instance.evaluation.rounds:
         raise InputError("Drift does not apply to `evaluation=rounds`. Use standard or online.")
     if options.points is not None and not instance.evaluation.batch:
@@ -154,12 +173,15 @@ def _parse_row(options: DriftOptions, instance: Instance) -> RowRequest:
     if options.samples is None:
         times = None if options.at is None else parse_times(options.at, instance)
         return RowRequest(instance, times=times, points=None)
-    points = _parse_points(options.points, instance) if instance.evaluation.batch else None
+    is_online = instance.evaluation.batch > 0
+    points = _parse_points(options.points, instance) if is_online else None
     return RowRequest(instance, times=[], points=points)
 
 
 def _parse_points(points: values.NumberLike | None, instance: Instance) -> int:
     """Return the option `points` at this instance's size, rounded up."""
     text = _DEFAULT_POINTS if points is None else points
-    expression = Expression(text, "`points`", ["r", "n"], user=names_for_sizes(instance))
-    return values.parse_integer(math.ceil(expression.value(instance.r)), "`points`", 1, 2**30)
+    expression = Expression(text, "`points`", variables=["r", "n"], user=names_for_sizes(instance))
+    return values.parse_integer(
+        math.ceil(expression.value(instance.r)), "`points`", least=1, most=2**30
+    )

@@ -1,7 +1,12 @@
 """What `drift` answers. The fields of these records are the keys of its JSON.
 
-Z is the potential, and H the harmonic number of the size r. A state is admitted if it is off the
-target and within the region `where`.
+Z is the potential, its drift is E[Z(now) − Z(next)], and H is the harmonic number of the size r. T
+is the time until a run is on the target. A state is admitted if it is off the target and meets the
+condition `where`. The least drift `at_least` is a bound that the drift must reach, and δ is the
+least drift/Z.
+
+The algorithm is a setting, which is built in, or a user's own process. A field that is marked
+`HIDDEN` is left out of the JSON.
 """
 
 from collections.abc import Iterable
@@ -55,8 +60,8 @@ class Proof(Record):
     statement: StatementJson | None = None
     steps: tuple[StepJson, ...] = field(default=(), repr=False)
     witness: tuple[str, ...] = ()  # values that meet the hypotheses, such as "r = 8"
-    cases: int = 0  # on how many the statement was also tested
-    queries: int = 0  # how many were put to the solver
+    cases: int = 0  # on how many concrete cases the statement was also tested
+    queries: int = 0  # how many queries were put to the SMT solver
     uses: tuple[str, ...] = ()  # the ids of the claims that it rests on
     assumes: tuple[str, ...] = ()  # the textbook theorems that it calls on
     # The file name and the text of each query.
@@ -70,7 +75,7 @@ class Estimate(Record):
     genes: list[dict[str, int]] | None = None  # the state of a setting
     state: int | tuple[int, ...] | None = None  # or that of a process
     # Why it was chosen. "run": a run came through it. "scale": it is at a chosen distance from the
-    # best point. "chain": the exact chain shows a violation there.
+    # optimum. "chain": the exact Markov chain shows that it falls short of `at_least`.
     origin: str
     potential: float
     drift: float
@@ -99,7 +104,7 @@ class DriftRow(Record):
     bounds: tuple[RuntimeBound, ...] = ()
     tails: tuple[TailBound, ...] = ()
     no_bound_because: str | None = None  # which hypothesis of the drift theorems fails
-    points: int | None = None  # how many a step saw under online evaluation
+    points: int | None = None  # on how many random points a step selected, if not on all
     estimates: tuple[Estimate, ...] = ()
     picture: Picture | None = None
     # The exact drift, indexed by state. It is NaN in those that are not admitted.
@@ -119,10 +124,11 @@ class Drift(Result):
     seed: int | None = None
     rows: tuple[DriftRow, ...]
     scaling: Scaling | None = None
-    terms: tuple[str, ...] = ()  # among which a potential was sought
+    terms: tuple[str, ...] = ()  # the formulas whose best weighted sum was sought as a potential
     is_best: bool | None = None  # whether no combination of them can have a δ that is 1.5% larger
     obstruction: tuple[ObstructingStateJson, ...] | None = None  # states that rule them all out
-    obstruction_sums: dict[str, float] | None = None  # by term. None of them is positive.
+    # Each term's weighted sum over those states. No such sum is positive.
+    obstruction_sums: dict[str, float] | None = None
     proof: Proof | None = None
 
     @property

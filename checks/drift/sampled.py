@@ -1,7 +1,12 @@
 """Estimates the drift of a potential Z from single iterations of the simulator, at any size.
 
-Only some states are tried, so a least drift can be violated here, but it never holds. Where a
-state's exact drift is quick to compute, that decides, and not the samples.
+The drift is E[Z(now) − Z(next)]. A `Question` has Z, a condition `where` on the states, and perhaps
+a least drift `at_least` that the drift must reach. Only some states are tried, so the result can
+say that this bound is violated, but never that it holds. Where a state's exact drift is quick to
+compute, that decides, and not the samples.
+
+An instance is the algorithm at one size, and gets one row of the result. A job describes runs for
+the simulator. A `Rounded` is floats with bounds on their errors.
 """
 
 import dataclasses
@@ -32,7 +37,8 @@ from neurodrift.model.text import values
 from neurodrift.model.text.expressions import Rounded
 from neurodrift.reports.schema.drift import DriftWitnessJson
 
-_ERROR_RATE = 0.001  # of calling any state of a row negative, or short of `at_least`, that is not
+# The chance that any drift in a row is wrongly called negative, or short of `at_least`.
+_ERROR_RATE = 0.001
 
 
 class _Measurement(NamedTuple):
@@ -52,11 +58,14 @@ class _Measurement(NamedTuple):
 def estimate_drift(
     runner: Runner, requests: Sequence[RowRequest], question: Question, samples: int
 ) -> Drift:
-    """Return the drift at each size, from this many steps in each of some chosen states."""
+    """Return the drift at each size, from this many steps in each of some chosen states.
+
+    If a later size raises `InputError` (a refusal), the error carries the rows before it.
+    """
     instances = [request.instance for request in requests]
     jobs = [_one_step_job(runner, request, question) for request in requests]
     rows, refusal = collect_until_refused(
-        _sample_row(runner, instance, job, question, samples)
+        _sample_row(runner, instance, job, question, samples=samples)
         for instance, job in zip(instances, jobs, strict=True)
     )
     notes = [
@@ -78,7 +87,11 @@ def estimate_drift(
 
 
 def _advice_when_undecided(instance: Instance) -> str:
-    """Return what to do. More samples help only on a grid, where a step's reach is known."""
+    """Return a sentence on what to do about states that are neither above nor below the bound.
+
+    More samples help only if the algorithm has a `landscape` of genes, where it is known how far a
+    step that was not drawn could change Z.
+    """
     if instance.landscape:
         return (
             f"A decision has an error rate of {_ERROR_RATE:g} for each size, which asks more than "
@@ -92,15 +105,15 @@ def _advice_when_undecided(instance: Instance) -> str:
 
 
 def _one_step_job(runner: Runner, request: RowRequest, question: Question) -> Job:
-    """Return a simulation whose runs take one iteration, or raise if it could not be made."""
+    """Return a job whose runs take one iteration, or raise if the drift cannot be sampled."""
     instance = request.instance
     instance.require_no_memory()
     question.require_variables(instance)
     job = instance.job(runner.seed, cap=1, purpose="drift")
-    if request.points is not None:
+    if request.points is not None:  # the step selects on this many random points
         assert isinstance(job, LoopJob)
         job = dataclasses.replace(job, evaluation=Evaluation(batch=request.points))
-    runner.require_memory_for_points(job, "fewer `points`")
+    runner.require_memory_for_points(job, remedy="fewer `points`")
     job.require_valid()
     return job
 
@@ -109,7 +122,7 @@ def _sample_row(
     runner: Runner, instance: Instance, job: Job, question: Question, samples: int
 ) -> DriftRow:
     """Choose states at one size, sample steps from each, and return what they show."""
-    origins = choose_states(runner.seed, instance, question)
+    origins = choose_states(runner.seed, instance, question)  # for each state, why it was chosen
     in_chain = _exact_drift_if_quick(instance, question)
     if in_chain and (violating_state := _furthest_short(in_chain)):
         origins.setdefault(violating_state, "chain")
@@ -119,10 +132,11 @@ def _sample_row(
     formulas = Evaluator(question, instance, np.array(list(origins), np.int64))
     potential = formulas.potential()
     least_drift = formulas.least_drift(potential)
-    exact = _exact_drifts(instance, question, list(origins), in_chain)
+    exact = _exact_drifts(instance, question, list(origins), in_chain=in_chain)
     measurements = []
     with progress.task(f"States, r = {values.format_integer(instance.r)}", len(origins)) as advance:
         for index, (state, origin) in enumerate(origins.items()):
+            # The key seeds the job, so each state gets random numbers of its own.
             job_from_state = dataclasses.replace(job, start=state, key=job.key ^ index)
             next_states = runner.run(job_from_state, samples, store=False).states
             decreases = measure_decreases(question, instance, state, next_states)
@@ -137,13 +151,20 @@ def _sample_row(
                 at_least=None if least_drift is None else float(least_drift.value[index]),
             )
             if exact_drift is None:
+                # This interval also allows for rare steps that were not drawn.
                 low, high = decreases.safe_interval(_ERROR_RATE / len(origins))
             else:
                 low = exact_drift - exact.error[index]
                 high = exact_drift + exact.error[index]
-            measurements.append(_Measurement(state, estimate, low, high))
+            measurements.append(_Measurement(state, estimate, low=low, high=high))
             advance(1)
-    return _summarise(instance, measurements, potential, least_drift, job.most_points or None)
+    return _summarise(
+        instance,
+        measurements,
+        potential=potential,
+        least_drift=least_drift,
+        points=job.most_points or None,
+    )
 
 
 def _summarise(
@@ -155,8 +176,8 @@ def _summarise(
 ) -> DriftRow:
     """Return the row for these measurements.
 
-    `potential` and `least_drift` have an entry for each measured state. `points` is how many a step
-    saw under online evaluation.
+    `potential` and `least_drift` have an entry for each measured state. `points` is on how many
+    random points a step selected, or None if it drew none.
     """
     drifts = np.array([measurement.drift for measurement in measurements])
     lows = np.array([measurement.low for measurement in measurements])
@@ -224,7 +245,10 @@ def _furthest_short(exact: ExactDrift) -> State | None:
 def _exact_drifts(
     instance: Instance, question: Question, states: list[State], in_chain: ExactDrift | None
 ) -> Rounded:
-    """Return these states' drifts from the chain, or else from their outcomes. NaN is unknown."""
+    """Return the exact drift of each of these states, or NaN where it is unknown.
+
+    It is read from `in_chain`, or without a chain found by listing the outcomes of one step.
+    """
     if in_chain is None:
         return drifts_from_outcomes(instance, question, states)
     indices = [in_chain.chain.index[state] for state in states]

@@ -1,6 +1,10 @@
 """Applies the drift theorems to a potential Z, and sets their bounds beside the exact values.
 
-The region is the set of admitted states: those off the target that meet the condition `where`.
+T is the time until a run is on the target, where Z is 0. The region is the set of admitted states:
+those off the target that meet the user's condition `where`. An `ExactDrift` has Z and its drift in
+each state of the Markov chain. The theorems need both to be positive in the region, and no step to
+leave it but for the target.
+
 With the maximum and the minimum over the region, and δ = min drift/Z, from any of its states
 
     additive drift gives          E[T] ≤ max Z / min drift
@@ -22,8 +26,8 @@ from neurodrift.checks.runtimes import fixed_times
 from neurodrift.impl.arrays import Floats
 from neurodrift.model import progress
 
-_DEFAULT_TAILS = (1e-1, 1e-3, 1e-6)
-_MOST_UNASKED_WORK = 2e9  # about two seconds, for an exact tail at a time that nobody asked for
+_DEFAULT_TAILS = (1e-1, 1e-3, 1e-6)  # the bounds on P(T > t) at the default times
+_MOST_UNASKED_WORK = 2e9  # nanoseconds, for an exact tail at a time that nobody asked for
 
 
 class Bounds(NamedTuple):
@@ -34,7 +38,10 @@ class Bounds(NamedTuple):
 
 
 def failed_hypothesis(exact: ExactDrift, drift_signs: Floats) -> str | None:
-    """Return a phrase on the first hypothesis of the theorems that fails, or None if all hold."""
+    """Return a phrase on the first hypothesis of the theorems that fails, or None if all hold.
+
+    `drift_signs` has the sign of each state's drift, or NaN where rounding leaves it undecided.
+    """
     failing_states = {
         "the potential is not positive in": exact.admitted & (exact.potential.value <= 0),
         "the region can be left from": exact.can_leave,
@@ -54,7 +61,7 @@ def apply(exact: ExactDrift, asked_times: Sequence[int] | None) -> Bounds:
     """
     region = exact.admitted
     z = exact.potential.value[region]
-    drifts = exact.lower_bounds()[region]
+    drifts = exact.lower_bounds()[region]  # less their rounding errors
     with progress.task(f"Exact time, r = {exact.instance.r}", len(region)) as advance:
         mean_times = exact.chain.hitting_times(advance).mean
     slowest_index = int(np.where(region, mean_times, -1).argmax())
@@ -70,7 +77,7 @@ def apply(exact: ExactDrift, asked_times: Sequence[int] | None) -> Bounds:
     )
 
     # E[Z] shrinks by 1 − δ in each step, and Z is at least its least value until the run ends.
-    decay_rate = -math.log1p(-min(delta, 1 - 2**-53))
+    decay_rate = -math.log1p(-min(delta, 1 - 2**-53))  # δ = 1 would give log 0
     if asked_times is None:
         times: Sequence[int] = _default_times(log_span, decay_rate)
         quick_times = [

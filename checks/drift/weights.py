@@ -1,9 +1,13 @@
 """Finds, in floats, the weights of some terms whose sum Z has the best multiplicative drift δ.
 
+A term is a function of the state, Z is a sum of the terms with weights that are not negative, and
+its δ is the least drift/Z over the states.
+
 Drift is linear in the potential. So for a given δ, "drift > δZ and Z > 0 in every state" is a
 linear program in the weights, and bisection finds the best δ. With n states, constraint i is the
-first condition in state i, and constraint n + i is the second. Only the active constraints, those
-few that have turned out to matter, are handed to the solver.
+first condition in state i, and constraint n + i is the second. A constraint's margin is by how much
+it holds. Only the active constraints, those few that have turned out to matter, are handed to the
+solver.
 """
 
 import math
@@ -20,8 +24,9 @@ _CLEAR_MARGIN = 1e-9  # by which a constraint must hold, once its largest entry 
 _ACTIVATED_AT_ONCE = 8  # violated constraints that join the program in one round
 _BISECTION_PRECISION = 1e-5  # relative
 
-_ABOVE_THE_BEST = 1.001  # this multiple of the best δ found must be shown to be out of reach
-KEPT_SHARE = 0.985  # of that multiple, which the rounded weights must keep
+# The best δ found counts as the best of all if this multiple of it is shown to be out of reach.
+_ABOVE_THE_BEST = 1.001
+KEPT_SHARE = 0.985  # the δ of the rounded weights must be at least this share of that multiple
 _SHARE_WITHOUT_A_TERM = 0.997  # a term is dropped if the others keep this much of the best δ
 
 # For rounding, the smallest weight is scaled to each of these, and so many leading digits are kept.
@@ -39,7 +44,7 @@ class Answer(NamedTuple):
     weights: Floats | None = None
     # The constraints that seem to rule out all weights, by number, with their dual multipliers.
     blocking: Mapping[int, float] = {}
-    is_out_of_reach: bool = False
+    is_out_of_reach: bool = False  # whether those constraints surely conflict
 
 
 class WeightSolver:
@@ -69,9 +74,10 @@ class WeightSolver:
         return answer
 
     def simplest_weights(self, start: Floats) -> tuple[list[int], bool]:
-        """Return small whole weights on few terms, and whether they surely have nearly the best δ.
+        """Return simple integer weights on few terms, and whether their δ is surely near the best.
 
-        The weights `start` must have a positive drift.
+        From the weights `start`, which must have a positive drift, δ is maximised. Then the terms
+        that add little are dropped, last first, and the remaining weights are rounded.
         """
         term_count = len(start)
         is_allowed = np.ones(term_count, bool)
@@ -95,7 +101,10 @@ class WeightSolver:
         return float((self.drifts[states] @ weights / potential).min())
 
     def _maximise(self, weights: Floats, is_allowed: Bools) -> Floats:
-        """Return the weights with the best δ, by geometric bisection from that of these up to 1."""
+        """Return the weights on the allowed terms that have the best δ.
+
+        The search is a geometric bisection between the δ of the given `weights` and 1.
+        """
         low = self._delta(weights)
         high = 1.0
         while high > low * (1 + _BISECTION_PRECISION):
@@ -109,7 +118,10 @@ class WeightSolver:
         return weights
 
     def _round(self, weights: Floats, least_delta: float) -> list[int]:
-        """Return the simplest whole weights that keep this δ, or else some with twelve digits."""
+        """Return the simplest integer roundings of the weights whose δ reaches `least_delta`.
+
+        If there are none, the weights are scaled so that the smallest is 10^12, and rounded.
+        """
         active_states = [number % len(self.values) for number in self._active]
         for whole_weights in sorted(set(_roundings(weights)), key=_complexity):
             candidate = np.array(whole_weights, float)
@@ -152,7 +164,7 @@ class WeightSolver:
         return np.vstack([drifts - delta * values, values]) / scales[:, None], scales
 
     def _most_violated(self, margins: Floats) -> list[int]:
-        """Return, of the few constraints with the least margins, the failing and inactive ones."""
+        """Return the numbers of the few most violated constraints, less those that are active."""
         by_margin = np.argpartition(margins, min(_ACTIVATED_AT_ONCE, len(margins) - 1))
         return [
             number
@@ -206,7 +218,7 @@ def _roundings(weights: Floats) -> Iterator[tuple[int, ...]]:
         choices_by_term = []
         for weight in (smallest * ratios).tolist():
             unit = 10 ** max(len(str(int(weight))) - digits, 0)  # of the last digit that is kept
-            if rounds_both_ways:  # what is whole but for rounding gives one choice
+            if rounds_both_ways:  # within 1e-9 of a whole number, both ways give that number
                 multiples = {math.floor(weight / unit + 1e-9), math.ceil(weight / unit - 1e-9)}
             else:
                 multiples = {round(weight / unit)}

@@ -1,7 +1,12 @@
-"""Evaluates a network: exactly in the plane, and in floats with an error bound above it.
+"""Evaluates a network: exactly in the plane, and with an error bound in more dimensions.
 
 The fitness is the share of the circle, or of the sphere, that the network classifies correctly. The
 loss is the rest.
+
+The problem names the arcs whose points are positive, and the network calls a point positive if one
+of its neurons covers it. A neuron is a wedge or cone with an angle (its direction), a bias (its
+apex's distance from the centre) and a bend (half its opening). In more than two dimensions it has
+tilts, which are further angles. The request has all angles in units of π.
 """
 
 from dataclasses import dataclass
@@ -38,6 +43,7 @@ def evaluate(request: FitnessRequest) -> Fitness:
 
 
 def _evaluate_on_circle(request: FitnessRequest) -> Fitness:
+    """Return the exact fitness of a network in the plane, with a picture of it."""
     arcs = problems.parse_problem(request.problem)
     network = [neuron.in_plane for neuron in request.neurons]
     loss = exact_geometry.loss(arcs, network)
@@ -52,6 +58,7 @@ def _evaluate_on_circle(request: FitnessRequest) -> Fitness:
 
 
 def _evaluate_on_sphere(request: FitnessRequest) -> Fitness:
+    """Return the fitness of a network in three or more dimensions, with a bound on its error."""
     cones = []  # each neuron's angles, bias and bend, in radians
     for neuron, tilts in request.neurons:
         angles = np.pi * np.array([*tilts, neuron.angle], float)

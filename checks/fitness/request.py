@@ -1,8 +1,12 @@
 """Reads the network whose fitness is asked for: from genes on a grid, or from real neurons.
 
-A neuron has an angle, a bias and a bend. In more than two dimensions it has further angles, called
-tilts, which turn it out of the problem's plane. Users give angles in radians, and here they become
-multiples of π.
+A network classifies the points of a circle, and the problem names the positive ones. A neuron is a
+wedge with an angle (its direction), a bias (its apex's distance from the centre) and a bend (half
+its opening). In more than two dimensions it has further angles, called tilts, which turn it out of
+the problem's plane. Users give angles in radians, and here they become multiples of π.
+
+Genes are integers that cut each of these ranges into r steps. The `Setting` says which parameters
+are free genes, and fixes the others.
 """
 
 import operator
@@ -71,7 +75,8 @@ def _neurons_from_genes(
     instance = algorithms.parse_setting_instance(setting, r)
     state = instance.parse_state(genes)
     genes_by_neuron = instance.describe_state(state)["genes"]
-    right_angle = instance.r / 2  # a tilt that has no gene keeps the neuron in the plane
+    # A tilt's gene g stands for πg/r. A tilt without a gene is π/2, which is in the plane.
+    right_angle = instance.r / 2
     neurons = []
     for in_plane, named_genes in zip(instance.network(state), genes_by_neuron, strict=True):
         tilt_genes = [
@@ -98,12 +103,17 @@ def _degree_notes(neurons: list[TiltedNeuron]) -> tuple[str, ...]:
 
 
 def _parse_neurons(setting: Setting, network: str | Iterable[NeuronLike]) -> list[TiltedNeuron]:
-    """Return the neurons of a list. One neuron may stand alone, as text or as its numbers."""
+    """Return the neurons of the option `neuron`: a list of them, or one as text or as numbers.
+
+    Raises if the setting has a changed option besides the problem and the dimension.
+    """
     entries: list[Any] = [network] if isinstance(network, str) else list(network)
+    # If no entry is a sequence or a text with commas, the entries are the numbers of one neuron.
     has_whole_neuron = any(np.ndim(entry) or "," in str(entry) for entry in entries)
     if len(entries) > 1 and not has_whole_neuron:
         entries = [entries]
     neurons = [_parse_neuron(entry, setting.dimension) for entry in entries]
+    # The problem and the dimension do apply, so they are put back to their defaults here.
     idle_options = changed_options(replace(setting, problem="quarter", dimension=2))
     if idle_options:
         raise InputError(
@@ -144,7 +154,7 @@ def _in_units_of_pi(radians: sympy.Expr) -> reals.Real:
 
 def _parse_real(number: values.NumberLike) -> sympy.Expr:
     """Return a number, or an expression such as sqrt(2)/2, as an exact sympy value."""
-    expression = Expression(number, "The neuron's value", [])
+    expression = Expression(number, "The neuron's value", variables=[])
     if abs(expression.value()) > 10**15:
         raise InputError(
             f"The neuron's value {values.quote(number)} is too large. Stay below 1e15."
@@ -153,6 +163,7 @@ def _parse_real(number: values.NumberLike) -> sympy.Expr:
 
 
 def _to_sympy(node: Node) -> sympy.Expr:
+    """Return the value of a parsed expression that has no variables."""
     if node.value is not None:
         return reals.to_sympy(node.value)
     operation = _SYMPY_OPERATIONS[node.operation]

@@ -3,6 +3,9 @@
 Format 1 is JSON: `format`, `setting` (without the operator or process), `cap`, and `rows` of `r`,
 `mean`, `error` and `runs`. A row with `runs` null is exact. In the others, a run that was cut off
 at `cap` iterations counts as `cap`.
+
+An instance is the algorithm at one size r. Its setting is the options that must stay the same while
+a user edits the code under test, which is a mutation operator or a process (a whole algorithm).
 """
 
 import json
@@ -60,11 +63,14 @@ def read(path: Path) -> Baseline:
             f"The baseline {path} does not exist. Write it first, by operator check with this "
             "`baseline` and `update`."
         )
-    content = files.read_json(path, "baseline", _FORMAT)
+    content = files.read_json(path, kind="baseline", newest_format=_FORMAT)
     try:
         timings = [
             Timing(
-                values.parse_size(row["r"]), float(row["mean"]), float(row["error"]), row["runs"]
+                r=values.parse_size(row["r"]),
+                mean=float(row["mean"]),
+                error=float(row["error"]),
+                runs=row["runs"],
             )
             for row in content["rows"]
         ]
@@ -97,7 +103,8 @@ def compare(
 ) -> str:
     """Return a sentence on how the runtimes changed, or raise `OperatorError` if one is slower.
 
-    `capped` are the sizes at which some of the measured runs were cut off.
+    A change counts if it exceeds the margin of a one-sided z-test on the two means. `capped` are
+    the sizes at which some of the measured runs were cut off.
     """
     z = z_score(_FALSE_ALARM_RATE / len(measured))
     recorded_by_size = {timing.r: timing for timing in recorded}
@@ -109,7 +116,8 @@ def compare(
         margin = z * math.hypot(old.error, new.error) + _RELATIVE_ROUNDING * old.mean
         relative_margins.append(margin / old.mean if old.mean else 0)
         is_capped = new.r in capped
-        if is_capped and old.runs is None and new.mean <= old.mean + margin:
+        is_old_exact = old.runs is None
+        if is_capped and is_old_exact and new.mean <= old.mean + margin:
             raise InputError(
                 f"At r = {new.r} the baseline is exact, and runs were cut off at the cap, so "
                 "their mean could hide a slowdown. Give smaller sizes."

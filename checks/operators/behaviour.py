@@ -2,6 +2,12 @@
 
 Each check returns a sentence on what it has shown, or raises an `OperatorError` that says what is
 wrong. An instance is the algorithm at one size.
+
+Under test is an operator that draws step lengths, or a program: a user's whole mutation, or a
+process, which is a whole algorithm. A program must take its randomness from its argument `draw`.
+The target is the set of states in which a run ends, and a built-in algorithm's `landscape` is the
+grid of all its states. A job describes runs of at most `cap` iterations, and its `purpose` gives it
+random numbers of its own.
 """
 
 import math
@@ -24,7 +30,7 @@ CAP = 10**6  # the most iterations of a run
 
 _TRIAL_RUNS = 20
 _TRIAL_CAP = 1000  # the most iterations of a run that only tries the code
-_MOST_STARTS = 300  # from which runs must reach the target, where no chain shows that
+_MOST_STARTS = 300  # states from which runs are tried, if no chain shows reachability
 _RUNS_FROM_A_START = 2
 
 # For comparing runtimes with their exact distribution.
@@ -37,11 +43,12 @@ _MOST_STATE_UPDATES = 10**7  # the chain's states times the steps for which it i
 def check_randomness(runner: Runner, instances: Sequence[Instance]) -> str:
     """Check that a mutation or a process takes all its randomness from `draw`.
 
-    Any code is inspected and tried for that before it runs, so one short run suffices.
+    Before any run, the code is inspected and tried, and `ImpureError` is raised if it has other
+    randomness. So one short run suffices.
     """
     for instance in instances:
         try:
-            runner.run(instance.job(runner.seed, _TRIAL_CAP, purpose="steps"), 1, store=False)
+            runner.run(instance.job(runner.seed, _TRIAL_CAP, purpose="steps"), runs=1, store=False)
         except ImpureError:
             raise
         except OperatorError:  # another fault, which `check_steps` reports
@@ -62,7 +69,7 @@ def check_steps(runner: Runner, instances: Sequence[Instance]) -> str:
 def check_reachability(
     runner: Runner, instances: Sequence[Instance], solved: Sequence[SolvedChain]
 ) -> str:
-    """Check that every state leads to the target: by the solved chains, or without any by runs."""
+    """Check that every state leads to the target: in the `solved` chains, or else by runs."""
     if not solved:
         return _check_reachability_by_runs(runner, instances)
     for instance, chain, row in solved:
@@ -85,9 +92,9 @@ def check_simulation(runner: Runner, solved: Sequence[SolvedChain]) -> str:
     compared = solved[:_COMPARED_SIZES]
     for instance, chain, row in compared:
         horizon = _horizon(instance, row)
-        runs = runner.run(instance.job(runner.seed, horizon + 1), _COMPARED_RUNS, store=False)
+        runs = runner.run(instance.job(runner.seed, cap=horizon + 1), _COMPARED_RUNS, store=False)
         sample = Sample(runs.times, runs.censored)
-        law = SurvivalCurve.from_survival(chain.survival(horizon))
+        law = SurvivalCurve.from_survival(chain.survival(horizon))  # P(T > t) up to the horizon
         p = p_value(sample, law)
         if p < FALSE_ALARM_RATE / _COMPARED_SIZES:
             raise OperatorError(
@@ -98,7 +105,7 @@ def check_simulation(runner: Runner, solved: Sequence[SolvedChain]) -> str:
 
 
 def solve_quick_chains(instances: Sequence[Instance]) -> list[SolvedChain]:
-    """Return the solved chains of the sizes at which that is quick, or else of one smaller size."""
+    """Return the solved chains of the sizes at which that is quick, or else of one small size."""
     for candidates in _candidates_for_a_chain(instances):
         attempts = [reference.solve_if_quick(instance) for instance in candidates]
         if solved := [attempt for attempt in attempts if attempt]:
@@ -109,10 +116,13 @@ def solve_quick_chains(instances: Sequence[Instance]) -> list[SolvedChain]:
 def measure_runtime(
     runner: Runner, instance: Instance, *, budget: int, cap: int
 ) -> ExactRow | Summary:
-    """Return the exact runtime if that is quick, or else simulate about `budget` iterations."""
+    """Return the exact runtime if that is quick, or else a summary of simulated runs.
+
+    The runs take about `budget` iterations together, and at most `cap` each.
+    """
     if solved := reference.solve_if_quick(instance):
         return solved.row
-    run_count = reference.affordable_runs(runner, instance, budget, cap)
+    run_count = reference.affordable_runs(runner, instance, budget=budget, cap=cap)
     runs = runner.run(instance.job(runner.seed, cap), run_count)
     return summarise(instance.r, runs.times, runs.censored)
 
@@ -126,7 +136,7 @@ def _horizon(instance: Instance, row: ExactRow) -> int:
     """Return up to which time runs are compared: past most runtimes, if that is affordable."""
     past_most_runtimes = math.ceil(row.mean + 4 * row.sd) + 1
     horizon = min(past_most_runtimes, _MOST_STATE_UPDATES // row.states, _LONGEST_HORIZON)
-    if instance.runs_a_program and instance.slow_because:
+    if instance.runs_a_program and instance.slow_because:  # not compiled, so runs must be short
         return min(horizon, reference.INTERPRETED_STEPS // 1000)
     return horizon
 
@@ -136,7 +146,7 @@ def _check_reachability_by_runs(runner: Runner, instances: Sequence[Instance]) -
     instance, starts = _choose_starts(instances)
     if starts:
         for start in starts:
-            _require_success(runner, instance, start, _RUNS_FROM_A_START)
+            _require_success(runner, instance, start=start, run_count=_RUNS_FROM_A_START)
         tried = f"runs from {len(starts)} states"
     else:
         _require_success(runner, instance, start=(), run_count=_TRIAL_RUNS)
@@ -159,7 +169,10 @@ def _require_success(runner: Runner, instance: Instance, start: State, run_count
 
 
 def _choose_starts(instances: Sequence[Instance]) -> tuple[Instance, list[State]]:
-    """Return a small instance, and states from all over its grid. Without a grid none are known."""
+    """Return a small instance, and states from all over its grid to start runs from.
+
+    For an algorithm without a grid, the list of states is empty.
+    """
     for candidates in _candidates_for_a_chain(instances):
         for instance in candidates:
             if instance.landscape is None:
@@ -172,7 +185,10 @@ def _choose_starts(instances: Sequence[Instance]) -> tuple[Instance, list[State]
 
 
 def _candidates_for_a_chain(instances: Sequence[Instance]) -> Iterator[list[Instance]]:
-    """Yield the instances under standard evaluation, and then each smaller size to fall back on."""
+    """Yield lists of instances to try in turn: all the sizes, and then single small ones.
+
+    All use standard evaluation, which draws no random points, since only that has a chain.
+    """
     standard = [instance.with_standard_evaluation() for instance in instances]
     yield standard
     for r in standard[0].trial_sizes.fallbacks:

@@ -1,8 +1,21 @@
 """Runs the checks of one operator or process: all of them, or one at a time for pytest.
 
-The subject, which is what is under test, is sound if it passes all checks but the two on its
-speed, "growth" and "baseline". Only then are its runtimes reported, beside those of the built-in
-operators.
+The subject is what is under test: an operator that draws the step lengths of a built-in algorithm,
+or a program, which is a user's whole mutation or whole algorithm (a process). An instance is the
+algorithm at one size r. The checks are:
+
+    weights        the weights of the step lengths are finite, not negative, and not all zero
+    range          each length that is drawn is a whole number from 1 to r
+    law            the lengths are as frequent as their weights say
+    randomness     the seed settles all steps
+    steps          no step of a program fails
+    reachability   the target, where runs end, can be reached from every state
+    simulation     simulated runtimes fit the exact Markov chain
+    growth         the runtimes do not contradict the user's asymptotic bound
+    baseline       the runtimes are no worse than those on record in a file
+
+The subject is sound if it passes all but the last two. Only then are its runtimes reported, beside
+those of the built-in operators.
 """
 
 import math
@@ -42,9 +55,9 @@ def check_names(
     subject: AnyOperator | Algorithm, *, has_bound: bool, has_baseline: bool
 ) -> list[str]:
     """Return the names of the checks that apply to an operator or a process, in their order."""
-    if isinstance(subject, AdaptiveOperator):
+    if isinstance(subject, AdaptiveOperator):  # it has state, and so neither weights nor a chain
         names = ["range", "randomness", "reachability"]
-    elif isinstance(subject, Operator) and subject.sample:
+    elif isinstance(subject, Operator) and subject.sample:  # the user's code draws the lengths
         names = ["weights", "randomness", "range", "law", "reachability", "simulation"]
     elif isinstance(subject, Operator):
         names = ["weights", "range", "law", "reachability", "simulation"]
@@ -71,6 +84,7 @@ class Examination:
         self._instances = request.instances
         self._smallest = request.instances[0]
         for instance in request.instances:
+            # Fail early if the random points on which a run selects would not fit into memory.
             runner.require_memory_for_points(instance.job(runner.seed, CAP))
         self.names = check_names(
             self._smallest.operator or self._smallest.algorithm,
@@ -129,7 +143,7 @@ class Examination:
             return Check(name, passed=False, detail=str(fault))
 
     def _prerequisites(self, name: str) -> list[str]:
-        """Return the checks that must pass first: the earlier ones, as far as "reachability"."""
+        """Return the checks that must pass first: the earlier ones, up to "reachability"."""
         earlier = self.names[: self.names.index(name)]
         return earlier[: self.names.index("reachability") + 1]
 
@@ -164,7 +178,7 @@ class Examination:
         with_user_draws = [
             law for law in laws if isinstance(law, LengthsBySampler | LengthsByState)
         ]
-        key = self._smallest.job(self._runner.seed, CAP, purpose="lengths").key
+        key = self._smallest.job(self._runner.seed, CAP, purpose="lengths").key  # a derived seed
         return {
             "weights": lambda: lengths.check_weights(with_weights),
             "randomness": lambda: lengths.check_randomness(with_user_draws),
@@ -173,11 +187,14 @@ class Examination:
         }
 
     def _check_growth(self) -> str:
-        """Check that the runtimes do not contradict the bound, and if strict, that they fit it."""
+        """Check that the runtimes do not contradict the bound.
+
+        With the option `strict`, an inconclusive verdict fails too.
+        """
         growth = self._growth
         detail = f"{growth.statement} is {growth.verdict}. {growth.reason}"
         if growth.verdict == Verdict.CONTRADICTED:
-            if growth.relation == "O":
+            if growth.relation == "O":  # an upper bound
                 advice = ", or spread the weight over all scales" if "weights" in self.names else ""
                 detail += f" Try a larger bound{advice}."
             raise OperatorError(detail)
@@ -240,7 +257,10 @@ class Examination:
         return notes
 
     def _new_baseline(self) -> str:
-        """Return the text of a baseline, or raise if it could not show a slowdown."""
+        """Return the text of a baseline with the subject's runtimes.
+
+        Raises if most runs were cut off or a mean is infinite, as no slowdown could then be seen.
+        """
         for runtime in self._runtimes:
             if runtime.censored > runtime.runs / 2:
                 raise InputError(

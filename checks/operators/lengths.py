@@ -2,6 +2,10 @@
 
 Each check takes the law at each size. It returns a sentence on what it has shown, or raises an
 `OperatorError` that says what is wrong. A `key` settles the random numbers.
+
+A `LengthsByWeight` has a weight for each length, in proportion to its chance. A `LengthsBySampler`
+has weights too, but draws with the user's own function of a generator `rng`. A `LengthsByState`
+computes each length from a state and a uniform number `u`.
 """
 
 import random
@@ -25,7 +29,7 @@ FALSE_ALARM_RATE = 1e-6  # of each statistical check, over all its sizes
 _DRAWS = 200_000
 _REPLAYED_DRAWS = 2000
 _MOST_SINGLE_BINS = 1024  # up to this r, each length is a bin of its own
-_MOST_STRATA = 1024  # in a bin whose total weight is estimated
+_MOST_STRATA = 1024  # the parts of a bin, from each of which one weight is sampled
 
 
 class _Bins(NamedTuple):
@@ -39,7 +43,7 @@ def check_weights(laws: Sequence[LengthsByWeight]) -> str:
     """Check that the weights are finite, not negative, and not all zero."""
     for law in laws:
         if isinstance(law, LengthsBySampler):  # drawing from it would not look at the weights
-            law.require_mass(float(_bins(law).weights.sum()))
+            law.require_mass(total=float(_bins(law).weights.sum()))  # positive and finite
         else:
             law.require_valid()
     caveat = ", at sampled steps above r = 2^22" if laws[-1].r > cells.TABLE_LIMIT else ""
@@ -59,6 +63,7 @@ def check_law(laws: Sequence[LengthsByWeight], key: int) -> str:
     for law in laws:
         edges, weights = _bins(law)
         bin_of_draw = np.searchsorted(edges, law.draw(_DRAWS, key), "right") - 1
+        # The stretch of bins, from `first` to `last`, whose count fits its weight worst.
         worst = find_worst_misfit(np.bincount(bin_of_draw, minlength=len(weights)), weights)
         if worst.p_value < FALSE_ALARM_RATE / len(laws):
             raise OperatorError(
@@ -83,7 +88,7 @@ def check_randomness(laws: Sequence[LengthsBySampler | LengthsByState]) -> str:
 
 
 def _foreign_randomness(law: LengthsBySampler | LengthsByState) -> str | None:
-    """Return a phrase for what else than its arguments the operator depends on, if anything.
+    """Return a phrase for the operator's source of randomness besides its arguments, or None.
 
     The global generators are left as they were.
     """
@@ -105,21 +110,24 @@ def _foreign_randomness(law: LengthsBySampler | LengthsByState) -> str | None:
 def _seeded_steps(law: LengthsBySampler | LengthsByState) -> object:
     """Return a record of the steps that the operator makes from one fixed seed."""
     if isinstance(law, LengthsByState):
-        return law.behaviour()
+        return law.behaviour()  # its states and steps on fixed random numbers, as bytes
     rng = np.random.default_rng(0)
     return [law.sample_in_python(rng) for _ in range(_REPLAYED_DRAWS)]
 
 
 def _bins(law: LengthsByWeight) -> _Bins:
-    """Return ranges of lengths with their total weights, which are estimated if r is huge."""
+    """Return ranges of lengths with their total weights, which are estimated if r is huge.
+
+    For a small r each length is a range. Otherwise the ranges widen with the distance from 1 and r.
+    """
     r = law.r
-    starts = np.arange(1, r + 1) if r <= _MOST_SINGLE_BINS else np.sort(cells.outline(r)[0])
+    starts = np.arange(1, r + 1) if r <= _MOST_SINGLE_BINS else np.sort(cells.outline(r).low)
     edges = np.append(starts, r + 1)
-    if r <= cells.TABLE_LIMIT:
+    if r <= cells.TABLE_LIMIT:  # 2^22, up to which all weights are computed
         return _Bins(edges, np.add.reduceat(law.all_weights(), starts - 1))
     rng = np.random.default_rng(0)
     totals = [
-        _estimate_total_weight(law, start, width, rng)
+        _estimate_total_weight(law, start=start, width=width, rng=rng)
         for start, width in zip(starts.tolist(), np.diff(edges).tolist(), strict=True)
     ]
     return _Bins(edges, np.array(totals))
@@ -128,7 +136,7 @@ def _bins(law: LengthsByWeight) -> _Bins:
 def _estimate_total_weight(
     law: LengthsByWeight, start: int, width: int, rng: np.random.Generator
 ) -> float:
-    """Return the total weight of `width` lengths from `start`, from one length in each stratum."""
+    """Estimate the total weight of `width` lengths from `start` on, by stratified sampling."""
     count = min(width, _MOST_STRATA)
     edges = np.array([start + width * stratum // count for stratum in range(count + 1)])
     lengths = rng.integers(edges[:-1], edges[1:])

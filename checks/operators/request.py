@@ -1,6 +1,8 @@
 """Parses the options of `operator check` into a typed request.
 
-An instance is the algorithm under test at one size. A baseline is a file of its runtimes on record.
+The command tests a mutation operator or a user's whole algorithm. An instance is the algorithm
+under test at one size. A baseline is a file of its mean runtimes (timings) on record, which is
+compared with, or with `update` written. A bound is an order of growth for the runtime.
 """
 
 from dataclasses import dataclass
@@ -44,22 +46,31 @@ class OperatorCheckRequest:
         # A file that is to be replaced is read too: for its sizes, and to be sure that it is a
         # baseline.
         replaced = baseline.read(path).timings if path and options.update and path.exists() else []
+        # The setting with the operator in it, or a user's whole algorithm as it is.
         algorithm = algorithms.algorithm_around(options.operator, options.setting or Setting())
         if options.strict and options.bound is None:
             raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
 
         # The default sizes depend on the algorithm, so it is first built at an arbitrary one.
-        prototype = algorithms.parse_instance(algorithm, 2)
+        prototype = algorithms.parse_instance(algorithm, r=2)
         recorded = []
         if path and not options.update:
-            recorded = baseline.read_comparable(path, prototype, CAP)
+            recorded = baseline.read_comparable(path, prototype, cap=CAP)
         if asked_sizes is None:
-            asked_sizes = _default_sizes(prototype, recorded or replaced, options.bound is not None)
+            asked_sizes = _default_sizes(
+                prototype, recorded or replaced, has_bound=options.bound is not None
+            )
         instances = [prototype.with_size(r) for r in values.parse_sizes(asked_sizes)]
         bound = None if options.bound is None else _parse_bound(options.bound, instances)
         if path and recorded:
             _require_recorded(instances, recorded, path)
-        return cls(instances, bound, options.strict, recorded, writes_baseline=options.update)
+        return cls(
+            instances=instances,
+            bound=bound,
+            strict=options.strict,
+            recorded=recorded,
+            writes_baseline=options.update,
+        )
 
 
 def _default_sizes(prototype: Instance, timings: list[Timing], has_bound: bool) -> values.SizesLike:

@@ -1,4 +1,9 @@
-"""What `operator check` answers. The fields of these records are the keys of its JSON."""
+"""What `operator check` answers. The fields of these records are the keys of its JSON.
+
+The command tests a mutation operator, or a user's whole algorithm, at some sizes r. The operator is
+sound if it passes all checks but those on its speed. A baseline is a file of its runtimes on
+record.
+"""
 
 from dataclasses import dataclass, field
 
@@ -24,10 +29,10 @@ class Comparison(Record):
     operator: str
     r: int
     runs: int | None  # None if the mean is exact
-    censored: int  # how many of the runs were cut off at the cap
+    censored: int  # how many of the runs were cut off at the limit on iterations
     mean: float
     ci: Interval | None  # 95%, if the mean is sampled
-    ratio: float | None = None  # to the mean of the operator under test
+    ratio: float | None = None  # of a built-in operator's mean to the mean of what is under test
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -40,7 +45,7 @@ class OperatorCheck(GrowthResult):
     passed: bool
     checks: tuple[Check, ...]
     rows: tuple[Comparison, ...]
-    baseline_text: str | None = field(metadata=HIDDEN)  # of a baseline that is to be written
+    baseline_text: str | None = field(metadata=HIDDEN)  # to be written. It is not in the JSON.
 
     @property
     def failed(self) -> bool:

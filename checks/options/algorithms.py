@@ -1,7 +1,12 @@
 """The options of the commands that look at an algorithm.
 
-On the command line, `setting` is put together from flags such as those for the problem and the
-bias, so it has no flag of its own.
+Each field is one option. Its `Flag`, `Switch`, `Argument` or `PythonOnly` says how it appears on
+the command line, and has its help, followed by any sentences for Python's docstring alone. A type
+that ends in `Like` is input that is not yet parsed.
+
+The algorithm is a `Setting`, which is built in, or a user's own `Process`. T is its runtime. On the
+command line, `setting` is put together from flags such as those for the problem and the bias, so it
+has no flag of its own.
 """
 
 from collections.abc import Callable, Iterable, Sequence

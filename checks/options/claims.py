@@ -1,4 +1,9 @@
-"""The options of the commands that look at claims, and at stored results."""
+"""The options of the commands that look at claims, and at stored results.
+
+A claim is a statement from the literature, with the code that checks it, and a collection is a
+folder of claims. Each field is one option. Its `Flag`, `Switch` or `Argument` says how it appears
+on the command line, and has its help, followed by any sentences for Python's docstring alone.
+"""
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass

@@ -1,4 +1,9 @@
-"""The options of the commands that look at runtimes which another program measured."""
+"""The options of the commands that look at runtimes which another program measured.
+
+`bound` holds such runtimes against an order of growth, and `conform` tests whether they fit a given
+algorithm. Each field is one option. Its `Flag`, `Argument` or `PythonOnly` says how it appears on
+the command line, and has its help, followed by any sentences for Python's docstring alone.
+"""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass

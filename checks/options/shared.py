@@ -1,4 +1,9 @@
-"""The options that several commands take: single ones as types, and groups as base classes."""
+"""The options that several commands take: single ones as types, and groups as base classes.
+
+An option is a type that is annotated with a `Flag`, a `Switch` or `PythonOnly`. That says how it
+appears on the command line, and has its help, followed by any sentences for Python's docstring
+alone. A type that ends in `Like` is input that is not yet parsed. T is the runtime.
+"""
 
 import os
 from collections.abc import Iterable

@@ -1,7 +1,10 @@
 """How long an algorithm takes: the commands `simulate`, `exact` and `trace`.
 
-`request` parses their options. `simulate` and `exact` each compute one of the `rows` for every
-algorithm and size, and `series` has what they share: it compares the rows, finds the `best` point
-of a sweep, and asks about growth. `fixed_times` says how runs stand at given times. `run_table` and
-`ioh_export` write out the single runs, and `trace` replays one of them.
+- `request` parses their options.
+- `simulate` makes random runs, and `exact` solves a Markov chain. Each gives a row, as defined in
+  `rows`, for every algorithm and size.
+- `series` has what those two share: it compares the rows, and asks how they grow with the size.
+- `best` finds the fastest values in a sweep, which varies one or two parameters.
+- `fixed_times` says how runs stand at given times.
+- `run_table` and `ioh_export` write out the single runs, and `trace` replays one of them.
 """

@@ -1,6 +1,8 @@
 """Finds the best point of a sweep, and its rivals: the points that the data cannot tell from it.
 
-A point gives a value to each swept name. The best one has the least mean time.
+A sweep varies one or two named parameters, and a point gives a value to each. A row has the mean
+runtime, simulated or exact, of one operator at one size r and one point, which is its `sweep`. The
+best point has the least mean.
 """
 
 import math
@@ -25,7 +27,7 @@ def mark_best_rows(rows: Sequence[Row]) -> tuple[Row, ...]:
 
     marked_rows = list(rows)
     for indices in contests.values():
-        # A censored mean is only a lower bound, so it cannot win against one that is not.
+        # With runs that were cut off, a mean is only a lower bound, so any other row beats it.
         winner = min(indices, key=lambda index: (rows[index].censored > 0, rows[index].mean))
         losers = [rows[index] for index in indices if index != winner]
         marked_rows[winner] = _mark_as_best(rows[winner], losers)
@@ -33,8 +35,13 @@ def mark_best_rows(rows: Sequence[Row]) -> tuple[Row, ...]:
 
 
 def _mark_as_best(best: Row, losers: list[Row]) -> Row:
-    """Return the row with its rivals, and the names whose best value is an end of their range."""
-    rivals = [_point(row) for row in losers if not _is_surely_slower(row, best, len(losers))]
+    """Return the row with its `rivals`, and in `at_edge` each name whose best value is extreme.
+
+    Such a value is the least or the greatest that was tried, so a better one may lie beyond it.
+    """
+    rivals = [
+        _point(row) for row in losers if not _is_surely_slower(row, best, comparisons=len(losers))
+    ]
     names_at_edge = []
     for name, best_value in _point(best).items():
         other_values = [_point(row)[name] for row in losers]
@@ -50,7 +57,8 @@ def _is_surely_slower(row: Row, best: Row, comparisons: int) -> bool:
     of these one-sided comparisons gets an equal share of the error rate.
     """
     if isinstance(row, SimulationRow):
-        least_ratio, _ = ratio_interval(row, best, 2 * ERROR_RATE / comparisons)
+        # The interval for row.mean / best.mean is two-sided, and only its lower end is used.
+        least_ratio, _ = ratio_interval(row, best, error_rate=2 * ERROR_RATE / comparisons)
         return least_ratio > 1
     return math.isfinite(best.mean) and row.mean > best.mean * (1 + _EXACT_TIE)
 

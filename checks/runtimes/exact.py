@@ -2,6 +2,10 @@
 
 The chain is solved in floats. On request it is solved in fractions too, by the slow reference in
 `theory`, and the two answers must agree.
+
+An instance is one algorithm at one size, and gets one row of the result. Its runtime T is the
+number of steps until the target, and a tail is P(T > t). A refusal is an `InputError`, such as the
+`NoChainError` for too many states.
 """
 
 import math
@@ -28,7 +32,9 @@ if TYPE_CHECKING:  # sympy is slow to import
 
 _RATIONAL_LIMITS = Limits(states=300, moves=10**6, work=3 * 10**7)
 _MOST_RATIONAL_BITS = 30_000  # about the length of the answer: beyond it, solving takes minutes
-_MOST_ELIMINATION = 4 * 10**10  # a component's size to the fourth power, times its moves' bits
+# The work of Gaussian elimination in fractions: the size of the largest strongly connected
+# component to the fourth power, times the bits of the chances' denominators.
+_MOST_ELIMINATION = 4 * 10**10
 _AGREEMENT = 1e-6  # relative: the solver in floats guarantees seven digits
 _LARGEST_FLOAT = Fraction(sys.float_info.max)
 _USE_SIMULATE = "Use `simulate` instead"
@@ -56,9 +62,10 @@ def solve(request: ExactRequest) -> Exact:
             else:
                 rational_chains.append(None)
 
+    # This solves the rows one by one, compares them, and answers any question on their growth.
     table = series.tabulate(runtimes, map(_solve_row, runtimes.rows, rational_chains))
     notes = instance_notes(runtimes.instances, ran=runtimes.instances[: len(table.rows)])
-    notes += series.moving_target_notes(runtimes)
+    notes += series.moving_target_notes(runtimes)  # if swept values change the target
     if any(math.isinf(row.mean) for row in table.rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     least_tails = [row.least_tail for row in table.rows if _has_vanishing_tail(row)]
@@ -106,16 +113,19 @@ def advice_without_chain(advice: str) -> Iterator[None]:
 
 
 def _require_solvable(row_request: RowRequest) -> None:
-    """Raise if it can be seen cheaply that there is no chain, or that its times are too late."""
+    """Raise if it is cheap to see that there is no chain, or that the tails would take too long."""
     instance = row_request.instance
     instance.require_chain()
-    if row_request.times and not instance.runs_a_program:
+    if row_request.times and not instance.runs_a_program:  # a user's program has a costly chain
         fixed_times.require_affordable(instance, instance.chain(), row_request.times)
 
 
 @advice_without_chain(_USE_SIMULATE)
 def _solve_row(row_request: RowRequest, rational_chain: "RationalChain | None") -> ExactRow:
-    """Return one row, with the tails that were asked for, and the mean as a fraction if wanted."""
+    """Return one row, with the tails that were asked for.
+
+    If there is a `rational_chain`, the row also has that chain's mean as a fraction.
+    """
     instance = row_request.instance
     chain = instance.chain()
     fixed_times.require_affordable(instance, chain, row_request.times)
@@ -155,12 +165,10 @@ def _rational_chain(instance: Instance) -> "RationalChain":
 
     advice = "Use a smaller r, or drop `rational`"
     with advice_without_chain(f"That is too much for fractions. {advice}"):
-        instance.chain(_RATIONAL_LIMITS)
-    walk = (
-        PathEnumerator()
-    )  # it lists the outcomes of each step, and notes any chance that is a float
+        instance.chain(_RATIONAL_LIMITS)  # in floats, only to see whether it is small enough
+    walk = PathEnumerator()  # it lists each step's outcomes, and notes any rounded chance
     chain = instance.rational_chain(walk)
-    laws = chain.laws.values()
+    laws = chain.laws.values()  # for each state, the chance of each next state
     if walk.inexact:
         raise InputError(
             f"The probabilities of {instance.name} are not rational, as far as Python tells: one "

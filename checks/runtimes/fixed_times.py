@@ -3,6 +3,10 @@
 These come from the law of a Markov chain at time t, or from runs that kept their states. A run
 that has ended counts with its last state. Besides the times that were asked for, some more are
 taken, so that figures can draw curves.
+
+T is the time until a run is on its target, and a law is an array with the chance of each state. An
+instance is an algorithm at one size. What it observes in a state is the loss for a built-in
+algorithm, and for a user's own (a process) the variables that the user defined.
 """
 
 import math
@@ -23,7 +27,7 @@ from neurodrift.model.instance import Instance
 
 TIMES_FOR_FIGURES = 40
 _MOST_NANOSECONDS = 5e11  # for following one chain, as the chain estimates them
-_FEW_RUNS = 10  # with fewer that differ from the commonest value, the spread is not trusted
+_FEW_RUNS = 10  # if fewer runs differ from the commonest value, their spread is not trusted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +59,10 @@ class Progress(NamedTuple):
 
 
 def add_times_for_figures(times: Sequence[int], count: int = TIMES_FOR_FIGURES) -> tuple[int, ...]:
-    """Return these ordered times with 0 and up to `count` earlier ones, or nothing if none.
+    """Return these ordered times, merged with 0 and up to `count` more that lie before the last.
 
-    Half of the added times are evenly spaced, and half are denser early on.
+    Half of the added times are evenly spaced, and half are denser early on. If `times` is empty,
+    so is the result.
     """
     if not times:
         return ()
@@ -75,7 +80,7 @@ def can_follow(chain: Chain, times: Sequence[int], nanoseconds: float = _MOST_NA
 def require_affordable(instance: Instance, chain: Chain, times: Sequence[int]) -> None:
     """Raise if it would take too long to follow the chain up to these times."""
     if not can_follow(chain, times):
-        latest_time = _MOST_NANOSECONDS / chain.step_work
+        latest_time = _MOST_NANOSECONDS / chain.step_work  # that is nanoseconds per step
         raise InputError(
             f"At r = {instance.r}, following {len(chain.states)} states up to t = {times[-1]} "
             f"would take too long. Give `at` times up to about {latest_time:.1g}, "
@@ -116,14 +121,17 @@ def exact_progress(instance: Instance, chain: Chain, asked_times: Sequence[int])
         for name, value_by_state in values_by_name.items():
             mean = float(law[possible] @ value_by_state[possible])
             means[name] = 0.0 if abs(mean) < chain.least_chance else mean
-        snapshots.append(_snapshot(instance, time, exact_tail(chain, law), means))
+        snapshots.append(_snapshot(instance, time, tail=exact_tail(chain, law), means=means))
     return _collect(snapshots, asked_times)
 
 
 def sampled_progress(
     instance: Instance, runs: Runs, kept_times: Sequence[int], asked_times: Sequence[int]
 ) -> Progress:
-    """Return how runs stand at the asked times, which are among those at which they kept states."""
+    """Return how runs stand at the `asked_times`, from simulated runs.
+
+    The runs recorded their states at the `kept_times`, which include the asked ones.
+    """
     if not asked_times:
         return Progress()
     run_count = len(runs.table)
@@ -136,7 +144,7 @@ def sampled_progress(
     for time, samples in zip(kept_times, samples_by_time, strict=True):
         still_running = int(((runs.times > time) | runs.censored).sum())
         means = {name: float(sample.mean()) for name, sample in samples.items()}
-        snapshot = _snapshot(instance, time, still_running / run_count, means)
+        snapshot = _snapshot(instance, time, tail=still_running / run_count, means=means)
         if time in asked_times:  # the others are only drawn, and need no intervals
             intervals = {name: _mean_interval(samples[name], *ranges[name]) for name in samples}
             snapshot = replace(
@@ -150,6 +158,7 @@ def sampled_progress(
 
 
 def _snapshot(instance: Instance, time: int, tail: float, means: dict[str, float]) -> Snapshot:
+    """Return the snapshot with this tail, and with the `means` as its loss or its variables."""
     variables = instance.user_variables_among(means)
     return Snapshot(t=time, tail=tail, loss=means.get("loss"), variables=variables)
 
@@ -161,7 +170,7 @@ def _collect(snapshots: Sequence[Snapshot], asked_times: Sequence[int]) -> Progr
         curves["t"].append(snapshot.t)
         curves["tail"].append(snapshot.tail)
         means = snapshot.variables
-        if means is None:
+        if means is None:  # a built-in algorithm
             assert snapshot.loss is not None
             means = {"loss": snapshot.loss}
         for name, mean in means.items():
@@ -195,6 +204,7 @@ def _mean_interval(sample: Floats, least: float, most: float) -> Interval:
     low, high = mean_interval(sample)
     _, counts = np.unique(sample, return_counts=True)
     if len(sample) - counts.max() < _FEW_RUNS:
+        # The largest share that all runs would miss with a chance of 2.5%.
         missed_share = 1 - 0.025 ** (1 / len(sample))
         low -= missed_share * (mean - least)
         high += missed_share * (most - mean)

@@ -1,8 +1,10 @@
 """Every run of a simulation in IOHprofiler's format, which IOHanalyzer reads.
 
-Each series, which is one operator at one point of a sweep, gets an index in JSON and a data file
-for each size. The loss is the value to minimise, the size r is the dimension, and the number of
-evaluations is the number of iterations plus one.
+A series is the rows of one mutation operator, with one choice of the parameters that a sweep
+varies. Its `Group` has the algorithm at each size. Each series gets an index in JSON and a data
+file for each size. The loss is the value to minimise, the size r is the dimension, and the number
+of evaluations is the number of iterations plus one. A job describes the runs at one size, and can
+make any of them again.
 """
 
 import json
@@ -27,7 +29,7 @@ from neurodrift.reports.document import slug
 _LARGEST_DIMENSION = 2**31 - 1  # IOHanalyzer reads a dimension as one of R's integers
 _FORMAT_VERSION = "0.3.3"  # IOHanalyzer takes any lower version for the format from before JSON
 _LONGEST_NAME = 60  # of a problem or a series, in a file's name
-_USUAL_IMPROVEMENTS = 1 << 10  # a run with more is replayed a second time
+_USUAL_IMPROVEMENTS = 1 << 10  # room in a run's log. A run with more is replayed again.
 
 
 class Index(NamedTuple):
@@ -47,7 +49,8 @@ class _RunLog(NamedTuple):
 def plan_indexes(groups: Sequence[Sequence[Group]]) -> dict[str, Index]:
     """Return each index by its path, or raise if these runs cannot be exported.
 
-    Several series get a folder each.
+    `groups` has a list for each point of the sweep, with a group for each operator. Several series
+    get a folder each.
     """
     all_groups = [group for groups_at_point in groups for group in groups_at_point]
     instances = all_groups[0].instances  # all groups have the same sizes and the same problem
@@ -122,14 +125,14 @@ def _replay_runs(job: LoopJob, runs: Runs) -> list[_RunLog]:
     def replay(stop: Ints) -> list[_RunLog]:
         logs = []
         for run in range(len(runs.table)):
-            improvements = job.log(run, _USUAL_IMPROVEMENTS, BETTER, stop)
-            if improvements.total > len(improvements.table):
-                improvements = job.log(run, improvements.total, BETTER, stop)
-            if stop[0]:
+            improvements = job.log(run, room=_USUAL_IMPROVEMENTS, log_from=BETTER, stop=stop)
+            if improvements.total > len(improvements.table):  # not all had room
+                improvements = job.log(run, room=improvements.total, log_from=BETTER, stop=stop)
+            if stop[0]:  # the user pressed Ctrl-C
                 break
             times = np.append(improvements.times, runs.times[run])
             states = np.vstack([improvements.states, runs.states[run]])
-            logs.append(_log_run(job, times + 1, states))
+            logs.append(_log_run(job, evaluations=times + 1, states=states))
         return logs
 
     return run_interruptibly(replay)
@@ -138,7 +141,8 @@ def _replay_runs(job: LoopJob, runs: Runs) -> list[_RunLog]:
 def _log_run(job: LoopJob, evaluations: Ints, states: Ints) -> _RunLog:
     """Return the log of a run that was in these states, the last of which is its end.
 
-    It has a line for each loss that is lower than all before it, and one for the end.
+    `evaluations` has the count at each state. The log has a line for each loss that is lower
+    than all before it, and one for the end.
     """
     loss = job.space.to_floats(losses(job.space, states))
     best_before = np.minimum.accumulate(np.append(np.inf, loss[:-1]))

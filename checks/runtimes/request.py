@@ -1,7 +1,8 @@
 """Parses the options of `simulate`, `exact` and `trace` into typed requests.
 
-An instance is one algorithm at one size. A group has the instances of one algorithm, at one point
-of a sweep, for all sizes. The result has one row for each instance.
+An instance is one algorithm at one size. A sweep varies one or two parameters, and a point gives
+each a value. A group has the instances of one algorithm, at one point, for all sizes. The result
+has one row for each instance, about its runtime T.
 """
 
 import math
@@ -50,18 +51,21 @@ class RuntimesRequest:
 
     groups: Sequence[Sequence[Group]]  # for each point of the sweep, one for each algorithm
     rows: list[RowRequest]  # by point, then by algorithm, then by size
-    growth: GrowthQuestion
+    growth: GrowthQuestion  # an order of growth to check, or to fit
 
     @classmethod
     def parse(cls, options: RuntimeOptions, start: StateLike | None = None) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
         sizes = values.sizes_from_r_or_n(options.r, options.n)
-        groups = sweeps.parse_groups(options.setting, sizes, options.operator, options.sweep)
+        groups = sweeps.parse_groups(
+            options.setting, sizes, compared_operators=options.operator, sweep=options.sweep
+        )
         growth = GrowthQuestion.parse(options)
         rows: list[RowRequest] = []
         for groups_at_point in groups:
             first_row_at_point = len(rows)
             for group in groups_at_point:
+                # The bound must have a value at each size, given the parameters' values.
                 growth.require_defined(
                     [instance.r for instance in group.instances], group.user_names
                 )
@@ -94,7 +98,7 @@ class SimulationRequest:
     @classmethod
     def parse(cls, options: SimulateOptions) -> Self:
         """Return the request for these options, or raise `InputError` if one is bad."""
-        runs = values.parse_integer(options.runs, "`runs`", 1, MOST_RUNS)
+        runs = values.parse_integer(options.runs, "`runs`", least=1, most=MOST_RUNS)
         runtimes = RuntimesRequest.parse(options, options.start)
         return cls(runtimes, runs, parse_cap(options.cap, runtimes.instances[0]))
 
@@ -129,19 +133,20 @@ class TraceRequest:
         )
         return cls(
             instance=instance,
-            run=values.parse_integer(options.run, "`run`", 0, MOST_RUNS),
+            run=values.parse_integer(options.run, "`run`", least=0, most=MOST_RUNS),
             cap=parse_cap(options.cap, instance),
             start=_parse_start(options.start, instance),
         )
 
 
 def parse_cap(cap: values.NumberLike | None, instance: Instance) -> int:
-    """Return the most iterations of a run.
+    """Return the most iterations of a run: the option `cap`, or else a default.
 
-    Under online evaluation, a large batch lowers the default, so that a run's points fit in memory.
+    Under online evaluation each iteration draws a batch of random points, and all are kept. A large
+    batch lowers the default, so that a run's points fit in memory.
     """
     if cap is not None:
-        return values.parse_integer(cap, "`cap`", 1, 2**60)
+        return values.parse_integer(cap, "`cap`", least=1, most=2**60)
     points_per_iteration = max(instance.evaluation.batch, 1)
     fitting_cap = _MOST_ONLINE_POINTS // points_per_iteration
     return max(_LEAST_DEFAULT_CAP, min(_DEFAULT_CAP, fitting_cap))
@@ -155,7 +160,7 @@ def parse_times(at: TimesLike | None, instance: Instance) -> list[int]:
     for entry in values.split_items(at):
         for item in values.split_items(entry):  # an entry of a list may itself list several times
             for number in _numbers_in(item, instance):
-                times.add(values.parse_integer(number, "In `at`, the time", 0, 2**60))
+                times.add(values.parse_integer(number, "In `at`, the time", least=0, most=2**60))
             if len(times) > _MOST_TIMES:
                 raise InputError(f"`at` has too many times. Give at most {_MOST_TIMES}.")
     return sorted(times)
@@ -170,9 +175,10 @@ def _numbers_in(item: values.NumberLike, instance: Instance) -> Sequence[values.
         return [item]
     if ".." in item:
         return [
-            math.floor(number) for number in values.parse_number_range(item, "`at`", _MOST_TIMES)
+            math.floor(number)
+            for number in values.parse_number_range(item, "`at`", most=_MOST_TIMES)
         ]
-    expression = Expression(item, "`at`", ["r", "n"], user=names_for_sizes(instance))
+    expression = Expression(item, "`at`", variables=["r", "n"], user=names_for_sizes(instance))
     number: Fraction = expression.value(instance.r)
     return [number if values.is_number(item) else math.floor(number)]
 

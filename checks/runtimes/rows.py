@@ -2,6 +2,10 @@
 
 T is the number of iterations until the target is hit. The fields are the keys of the JSON, but for
 those that are marked as hidden.
+
+Several mutation operators, or processes (users' own algorithms), may be compared. A sweep varies
+one or two named parameters, and a point gives each a value. The best row is that of the point with
+the least mean.
 """
 
 import math
@@ -36,7 +40,7 @@ class RuntimeRow(Record):
     label: str | None = None  # the operator with its swept values
     # These two are set in a sweep's best rows only.
     rivals: tuple[SweepPoint, ...] | None = None  # the points that may be as good
-    at_edge: tuple[str, ...] | None = None  # the names whose best value ends their range
+    at_edge: tuple[str, ...] | None = None  # the names whose best value is an extreme one
     at: tuple[Snapshot, ...] = ()  # how runs stand at the times that were asked for
     curves: Curves | None = field(default=None, repr=False)  # the same at more times, for figures
     # What a bound on this row may name besides the size, such as the user's parameters.
@@ -54,7 +58,8 @@ class SimulationRow(RuntimeRow, Summary):
 
     seconds: float  # that the runs took to compute
     ratio_ci: Interval | None = None  # a 95% interval for `ratio`
-    # These three are set under evaluation in rounds only.
+    # These three are set only under evaluation in rounds. Each round draws one more random point of
+    # a circle, and evolves a network until it classifies the points so far.
     correct: float | None = None  # the mean number of points that are classified correctly
     true_fitness: float | None = None  # the mean fitness on the whole circle
     stalled_rounds: int | None = None  # how many rounds ended at their limit of iterations
@@ -73,7 +78,7 @@ class ExactRow(RuntimeRow, ExactMean):
     sd: float
     # The mean as a fraction, if that was asked for. It may have thousands of digits.
     exact: Fraction | None = field(default=None, repr=False)
-    # The expected time from each state: `times[angle, bend]`, or for a process `times[state]`.
+    # The expected time from each state: indexed by its genes, or for a process `times[state]`.
     times: Any = field(metadata=HIDDEN, repr=False, compare=False)
     _chain: Chain = field(metadata=HIDDEN, repr=False, compare=False)
 
@@ -85,7 +90,9 @@ class ExactRow(RuntimeRow, ExactMean):
     @default_numpy_errors()
     def distribution(self, steps: int) -> Floats:
         """Return P(T = t) for t = 0..steps."""
-        tails = self._chain.survival(values.parse_integer(steps, "The number of steps", 0, 10**7))
+        tails = self._chain.survival(
+            values.parse_integer(steps, "The number of steps", least=0, most=10**7)
+        )
         return np.maximum(-np.diff(tails, prepend=1), 0)
 
     @default_numpy_errors()
@@ -94,10 +101,10 @@ class ExactRow(RuntimeRow, ExactMean):
         probability = float(values.parse_number(level, "The quantile"))
         if self.success < 1 and self.success <= probability:
             return math.inf
-        most_steps = _MOST_QUANTILE_WORK // max(self.states, 1000)
+        most_steps = _MOST_QUANTILE_WORK // max(self.states, 1000)  # each step has an overhead
         steps = int(self.mean) + 1 if math.isfinite(self.mean) else 1000
         while steps <= most_steps:
-            tails = self._chain.survival(steps)
+            tails = self._chain.survival(steps)  # P(T > t) for t = 0..steps
             is_reached = tails <= (1 - probability) * (1 + _ROUNDING)
             if is_reached[-1]:
                 return float(is_reached.argmax())

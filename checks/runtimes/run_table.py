@@ -1,4 +1,9 @@
-"""Every run of a simulation as a row of a table, for the file runs.csv."""
+"""Every run of a simulation as a row of a table, for the file runs.csv.
+
+Each of the simulation's own rows sums up a batch of runs: those of one algorithm at one size r. A
+run is censored if it was cut off. Its final values describe its last state, and the swept values
+are those of the parameters that the simulation varied.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,12 +23,13 @@ def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
     """
     final_names = list(dict.fromkeys(name for row in simulation.rows for name in row.final))
     swept_names = [name for name in simulation.rows[0].sweep or () if name not in _FIXED_COLUMNS]
-    # In a bound, a name that is both swept and a variable means the swept value.
+    # A name that is both swept and final heads the swept column, which is what a bound on the
+    # runtime means by it.
     final_headings = [f"final {name}" if name in swept_names else name for name in final_names]
     yield [*_FIXED_COLUMNS, *final_headings, *swept_names]
 
     for row, batch in zip(simulation.rows, simulation.batches, strict=True):
-        blank = np.full(row.runs, None)  # for a variable that only another process has
+        blank = np.full(row.runs, None)  # for a final value that only another algorithm has
         columns = [row.times, batch.runs.censored.astype(int)]
         columns += [row.final.get(name, blank) for name in final_names]
         if row.sweep:

@@ -1,6 +1,11 @@
 """What `simulate` and `exact` share: their rows are compared, and held against a bound.
 
-A series is the rows of one algorithm, at one point of a sweep, in the order of their sizes.
+A row has the runtime of one algorithm at one size. A sweep varies one or two parameters, and a
+point gives each a value. A series is the rows of one algorithm, at one point, in the order of their
+sizes, and a group is its part of the request.
+
+The question on growth asks whether a series keeps to an asymptotic bound, or which order fits it. A
+refusal is an `InputError`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,7 +37,7 @@ class Runtimes(GrowthResult, Generic[Row]):
     def best(self) -> tuple[Row, ...]:
         """In a sweep, the row with the least mean, for each operator and size."""
         operators = list(dict.fromkeys(row.operator for row in self.rows))
-        best_rows = [row for row in self.rows if row.rivals is not None]
+        best_rows = [row for row in self.rows if row.rivals is not None]  # only they have rivals
         best_rows.sort(key=lambda row: (operators.index(row.operator), row.r))
         return tuple(best_rows)
 
@@ -72,14 +77,18 @@ def tabulate(request: RuntimesRequest, bare_rows: Iterable[Row]) -> Table[Row]:
 def as_series(rows: Sequence[Any]) -> Series:
     """Return one algorithm's rows as the growth check takes them.
 
-    Rows from a table of measured runtimes have no swept values and no parameters.
+    The rows may also come from a user's table of runtimes. Those lack the attribute `series`, and
+    the `names` of parameters that a bound may use.
     """
     name = getattr(rows[0], "series", rows[0].operator)
     return Series(name, rows, names=getattr(rows[0], "names", NO_USER_NAMES))
 
 
 def moving_target_notes(request: RuntimesRequest) -> list[str]:
-    """Return a note if a sweep moves the target, so that its times are those of different tasks."""
+    """Return a note if the loss at which runs end differs between the points of a sweep.
+
+    Their times are then those of different tasks.
+    """
     largest_instances = [groups_at_point[0].instances[-1] for groups_at_point in request.groups]
     targets = [instance.target_loss for instance in largest_instances]
     losses = {round(target, 12) for target in targets if target is not None}

@@ -2,6 +2,10 @@
 
 A job describes the runs of one instance, which is one algorithm at one size. A run that reaches
 the cap on iterations is censored: its time is only a lower bound.
+
+Each instance gets one row of the result. The runner makes a job's runs, or reuses them from the run
+store on disk. Under evaluation in rounds, each round draws one more random point for a network to
+classify, and stalls if that takes too many iterations.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,7 +25,7 @@ from neurodrift.model.instance import Instance, State, instance_notes
 from neurodrift.model.runs.runner import Runner, require_memory_for_results
 from neurodrift.model.text import values
 
-_MOST_ENTRIES_FOR_FIGURES = 10**7  # of the states that one job keeps only to be drawn
+_MOST_ENTRIES_FOR_FIGURES = 10**7  # integers in the states that a job keeps only for figures
 
 
 class Batch(NamedTuple):
@@ -45,7 +49,7 @@ class Simulation(Runtimes[SimulationRow]):
 def run_simulation(runner: Runner, request: SimulationRequest) -> Simulation:
     """Make the runs, and return their summaries.
 
-    If a later row is refused, an `UnfinishedError` carries the rows before it.
+    If a later row raises `InputError`, an `UnfinishedError` carries the rows before it.
     """
     runtimes = request.runtimes
     earlier_note_count = len(runner.notes)
@@ -59,18 +63,19 @@ def run_simulation(runner: Runner, request: SimulationRequest) -> Simulation:
             batches.append(batch)
             yield row
 
+    # This measures the rows one by one, compares them, and answers any question on their growth.
     table = series.tabulate(runtimes, measure_rows())
     instances_run = [
         instance
         for instance, batch in zip(runtimes.instances, batches, strict=False)
         if batch.runs.reused < request.runs
     ]
-    notes = instance_notes(runtimes.instances, instances_run)
+    notes = instance_notes(runtimes.instances, ran=instances_run)
     notes += _censoring_notes(table.rows, runtimes.instances, request.cap)
     notes += _stalling_notes(table.rows)
     notes += _reuse_notes(batches)
     notes += few_runs_notes(table.rows)
-    notes += series.moving_target_notes(runtimes)
+    notes += series.moving_target_notes(runtimes)  # if swept values change the target
     notes += dict.fromkeys(runner.notes[earlier_note_count:])
     result = Simulation(
         setting=runtimes.instances[0].algorithm,
@@ -97,7 +102,7 @@ def _plan_jobs(runner: Runner, request: SimulationRequest) -> list[Job]:
     """Return a job for each row. All are planned before any runs, so bad input costs no wait."""
     jobs = []
     for row_request in request.runtimes.rows:
-        job = plan_job(runner, row_request.instance, request.cap, row_request.start)
+        job = plan_job(runner, row_request.instance, cap=request.cap, start=row_request.start)
         jobs.append(_keep_states_at(job, row_request.times, request.runs))
         require_memory_for_results(jobs, request.runs)  # every row's runs stay in the result
     return jobs
@@ -115,10 +120,13 @@ def _keep_states_at(job: Job, times: list[int], runs: int) -> Job:
 
 
 def _summarise_batch(row_request: RowRequest, batch: Batch) -> SimulationRow:
+    """Return the row for a batch: its times, its final values, and how it stood at given times."""
     instance = row_request.instance
     runs = batch.runs
     final = instance.final_columns(runs)
-    progress = fixed_times.sampled_progress(instance, runs, batch.job.at, row_request.times)
+    progress = fixed_times.sampled_progress(
+        instance, runs, kept_times=batch.job.at, asked_times=row_request.times
+    )
     row = SimulationRow(
         **vars(summarise(instance.r, runs.times, runs.censored)),
         operator=instance.name,
@@ -147,7 +155,8 @@ def _censoring_notes(
     notes = [f"{censored} runs reached the cap of {cap}: their rows' mean times are lower bounds."]
     for row, instance in zip(rows, instances, strict=False):
         place = f"For {row.series} at r = {values.format_integer(row.r)}"
-        if row.censored and row.correct is not None:
+        is_in_rounds = row.correct is not None
+        if row.censored and is_in_rounds:
             notes.append(
                 f"{place}, `correct` and `true_fitness` include runs that missed some rounds."
             )
@@ -160,6 +169,7 @@ def _censoring_notes(
 
 
 def _stalling_notes(rows: Sequence[SimulationRow]) -> list[str]:
+    """Return a note on how many rounds stalled, if any did."""
     stalled = sum(row.stalled_rounds or 0 for row in rows)
     if not stalled:
         return []
@@ -167,6 +177,7 @@ def _stalling_notes(rows: Sequence[SimulationRow]) -> list[str]:
 
 
 def _reuse_notes(batches: Sequence[Batch]) -> list[str]:
+    """Return a note on how many runs came from the run store, if any did."""
     reused = sum(batch.runs.reused for batch in batches)
     if not reused:
         return []

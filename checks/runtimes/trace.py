@@ -1,6 +1,8 @@
 """Replays one run of a simulation, and lists its moves.
 
-A move is an accepted offspring of the paper's algorithms, or a change of state of a process.
+An instance is an algorithm at one size. For a setting, a built-in algorithm that evolves a
+network's genes, a move is an accepted offspring. For a process, a user's own algorithm, it is a
+change of state.
 """
 
 from dataclasses import dataclass
@@ -43,9 +45,9 @@ class Trace(Result):
     setting: Algorithm
     seed: int
     r: int
-    run: int
+    run: int  # its number in the simulation, from 0
     time: int  # at which the run ended
-    censored: bool  # whether it ended at the cap, and not on the target
+    censored: bool  # whether it was cut off at the limit on iterations
     moves: tuple[Move, ...]  # beginning with the start
     final: Move
     picture: pictures.Picture | None  # of the final network
@@ -54,9 +56,10 @@ class Trace(Result):
 def replay_run(runner: Runner, request: TraceRequest) -> Trace:
     """Return the moves of one run, as far as there is room for them, and its end."""
     instance = request.instance
-    job = plan_job(runner, instance, request.cap, request.start)
-    room = min(_MOST_MOVES, _MOST_ENTRIES // job.state_length)
+    job = plan_job(runner, instance, cap=request.cap, start=request.start)
+    room = min(_MOST_MOVES, _MOST_ENTRIES // job.state_length)  # how many moves are kept
     log = run_interruptibly(lambda stop: job.log(request.run, room, stop=stop))
+    # The run's end, which is in `log.run`, follows the moves.
     times = np.append(log.times, log.run.times)
     states = np.vstack([log.states, log.run.states])
     *moves, final = _describe_moves(instance, times, states)
@@ -64,7 +67,7 @@ def replay_run(runner: Runner, request: TraceRequest) -> Trace:
     notes = instance_notes([instance])
     if log.total > room:
         notes.append(f"These are the first {room} of {log.total} moves.")
-    circle = instance.problem_and_network(states[-1])
+    arcs_and_neurons = instance.problem_and_network(states[-1])  # None if there is no such picture
     return Trace(
         setting=instance.algorithm,
         seed=runner.seed,
@@ -74,7 +77,7 @@ def replay_run(runner: Runner, request: TraceRequest) -> Trace:
         censored=bool(log.run.censored[0]),
         moves=tuple(moves),
         final=final,
-        picture=pictures.circle(*circle) if circle else None,
+        picture=pictures.circle(*arcs_and_neurons) if arcs_and_neurons else None,
         notes=tuple(notes),
     )
 
@@ -85,7 +88,7 @@ def _describe_moves(instance: Instance, times: Ints, states: Ints) -> list[Move]
     moves = []
     for index, time in enumerate(times.tolist()):
         observed = {name: column[index] for name, column in columns.items()}
-        variables = instance.user_variables_among(observed)
+        variables = instance.user_variables_among(observed)  # None for a setting
         loss = observed["loss"] if variables is None else None
         state_fields = instance.describe_state(states[index])
         moves.append(Move(time=time, loss=loss, variables=variables, **state_fields))
