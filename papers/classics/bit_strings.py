@@ -1,8 +1,11 @@
 """The (1+1) EA on strings of n bits: its known runtimes on OneMax, LeadingOnes and Jump.
 
 Each bit flips at the mutation rate p, and the offspring replaces the parent if it is no worse. A
-`Process` describes the algorithm by its start, its step and its target, and `exact` computes the
-expected time from those. The rows of `exact` call the size `r`, which here is n.
+`Process` describes the algorithm by its start, its step and its target, with all randomness from
+`draw`. `exact` computes the expected time from those three functions. It returns a row for each
+size, whose `r` is n and whose `mean` is the time. Sizes such as "25..200" double from one to the
+next. `for_all` checks a comparison at each listed value. A *control* is a false statement, which
+the same check must reject.
 """
 
 import math
@@ -24,7 +27,8 @@ _Comparison = tuple[Any, str, Any]  # for `for_all`: the left side, a relation a
 def _ea_on_jump(gap: int) -> Process:
     """Return the EA at the rate 1/n on Jump, which with the gap 1 is OneMax.
 
-    The fitness depends only on the number of ones, so that number is the state.
+    Jump is OneMax with a valley: the strings with 1 to gap − 1 zeros are the worst. The fitness
+    depends only on the number of ones, so that number is the state.
     """
 
     def fitness(ones: int, n: int) -> int:
@@ -72,8 +76,9 @@ def onemax(effort: Effort) -> Finding:
     the O(·), 4 ln n / n is allowed. As a control, the same check must reject the expansion without
     its constant term.
     """
-    sizes = effort.pick("25..200", "25..400", "25..800")
-    rows = [_compare_with_expansion(row.r, row.mean) for row in exact(_ea_on_jump(1), sizes).rows]
+    sizes = effort.pick(quick="25..200", standard="25..400", deep="25..800")
+    times = exact(_ea_on_jump(gap=1), sizes)
+    rows = [_compare_with_expansion(row.r, row.mean) for row in times.rows]
     control = _check_errors(rows, dropped_term=_CONSTANT_TERM)
     finding = _check_errors(rows, dropped_term=0).controlled_by(
         {"the expansion without its constant term": control}
@@ -123,7 +128,7 @@ def _step_on_bits(parent: _Bits, draw: Draw, n: int) -> _Bits:
 
 
 def _add_free_riders(leading: int, draw: Draw, n: int) -> int:
-    """Return the number of leading ones, given `leading` ones that uniform bits follow."""
+    """Draw the number of leading ones of a string with `leading` ones and then uniform bits."""
     while leading < n and draw.chance(1 / 2):
         leading += 1
     return leading
@@ -169,7 +174,8 @@ def leading_ones(effort: Effort) -> Finding:
         step=_step_on_bits,
         done=lambda bits, n: _count_leading_ones(bits) == n,
     )
-    sizes = range(2, effort.pick(5, 6, 7) + 1)
+    sizes = range(2, effort.pick(quick=5, standard=6, deep=7) + 1)
+    # With `rational`, a row's `exact` is its time as a fraction.
     rational_times = {row.r: row.exact for row in exact(on_bits, sizes, rational=True).rows}
     float_times = {row.r: row.mean for row in exact(_ea_on_leading_ones(1.59), "10,50,200").rows}
 
@@ -196,6 +202,7 @@ def best_rate(effort: Effort) -> Finding:
     must be faster there than at 1.5/n and 1.7/n.
     """
     times = {chi: exact(_ea_on_leading_ones(chi), 200).rows[0].mean for chi in (1.5, 1.59, 1.7)}
+    # The column n_p is n times the rate.
     table = [{"n_p": chi, "exact": time} for chi, time in times.items()]
     return (
         for_all(lambda n: (abs(_best_chi(n) - 1.59), "<", 0.005), n=[10**3, 10**4, 10**6])
@@ -214,9 +221,9 @@ def _best_chi(n: int) -> float:
 @claim("jump", source="Droste, Jansen and Wegener (2002)", formula=r"E[T] = \Theta(n^k)")
 def jump(effort: Effort) -> Finding:
     """At the rate 1/n, the (1+1) EA takes Θ(n^k) iterations on Jump with a gap k ≥ 2."""
-    sizes = effort.pick("16..256", "16..256", "16..512")
+    sizes = effort.pick(quick="16..256", standard="16..256", deep="16..512")
     findings = []
-    for gap in effort.pick([2], [2, 3], [2, 3, 4, 6]):
+    for gap in effort.pick(quick=[2], standard=[2, 3], deep=[2, 3, 4, 6]):
         times = exact(_ea_on_jump(gap), sizes, bound=f"Theta(n^{gap})")
         findings.append(effort.judge(times, control=[f"n^{gap - 1}", f"Omega(n^{gap + 1})"]))
     return findings[0].backed_by(*findings[1:])

@@ -1,8 +1,13 @@
 """Section 5.1: what the paper reads from Figure 6, held against our runs.
 
-Each claim pairs the median times of two variants of the algorithms at several resolutions, and
-checks that all ratios lie in some range. A lower end of 1 says that the first variant is the
-slower.
+The figure compares two (1+1) EAs that train a neuron whose genes have the values 0..r. The NA
+evolves its angle, and BINA its bend too. A *variant* is one of them with no bias, a fixed one, or a
+*free* one that evolves. `FIXED_BINAS` have the bias 0 or 1/2, and `ALL_BINAS` add the free one. The
+`PROBLEMS` Half and Quarter label that share of the circle positive. The *printed rates* of mutation
+are 1/2 for the NA and 1/3 for BINA.
+
+Each claim pairs the median times of two variants at several r, and `check_ratios` checks that all
+ratios lie from `low` to `high`. So `low=1` says that the numerator is the slower variant.
 """
 
 from neurodrift import Effort, Finding, claim
@@ -28,7 +33,9 @@ def na_fastest(effort: Effort) -> Finding:
     The figure plots medians, so those are compared. The paper does not state its stopping rule.
     Every run here ends at a loss of at most 2/r.
     """
-    pairs = pair_medians(effort, ["half"], [FREE_NA, *ALL_BINAS], [UNBIASED_NA])
+    pairs = pair_medians(
+        effort, ["half"], numerators=[FREE_NA, *ALL_BINAS], denominators=[UNBIASED_NA]
+    )
     finding = check_ratios(effort, pairs, low=1, of="median")
     panels = {problem: tabulate_panel(effort, problem) for problem in PROBLEMS}
     for problem, rows in panels.items():
@@ -48,7 +55,7 @@ def free_bias_is_as_fast(effort: Effort) -> Finding:
 
     Read as: its median time to a loss of at most 2/r is within a factor of 3/2.
     """
-    pairs = pair_medians(effort, PROBLEMS, [FREE_BINA], FIXED_BINAS)
+    pairs = pair_medians(effort, PROBLEMS, numerators=[FREE_BINA], denominators=FIXED_BINAS)
     return check_ratios(effort, pairs, low=2 / 3, high=3 / 2, of="median")
 
 
@@ -67,10 +74,11 @@ def free_bias_faster(effort: Effort) -> Finding:
     Read as: at r = 3600 and 12000, by the median time to a loss of at most 2/r, at the printed
     rate 1/3. The difference is small, so this takes more runs than the rest of the figure.
     """
-    runs = effort.pick(6000, 20_000, 100_000)
+    runs = effort.pick(quick=6000, standard=20_000, deep=100_000)
     medians = {}
     for variant in ALL_BINAS:
         simulation = effort.simulate(VARIANTS[variant], SIZES[-2:], runs=runs)
+        # `check_ratios` compares means, so each row's median takes the place of its mean.
         medians[variant] = [with_median_as_mean(row) for row in simulation.rows]
     pairs = []
     for variant in FIXED_BINAS:
@@ -96,9 +104,11 @@ def na_slowest(effort: Effort) -> Finding:
     Quarter: a tolerance of 1/r, and a rate of 1 over the free genes, which is 1/2 for BINA with a
     fixed bias. The claim fails only if it fails under all three.
     """
+    # The NA's medians over those of BINA, under each reading of the experiment.
     as_printed = pair_medians(effort, PROBLEMS, [FREE_NA], ALL_BINAS)
     tighter = pair_medians(effort, ["quarter"], [FREE_NA], ALL_BINAS, tolerance="1/r")
     fixed_bias = pair_medians(effort, ["quarter"], [FREE_NA], FIXED_BINAS, rate="1/2")
+    # With a free bias, the printed rates already are 1 over the number of genes that mutate.
     free_bias = pair_medians(effort, ["quarter"], [FREE_NA], [FREE_BINA])
     readings = {
         "as printed": as_printed,

@@ -1,7 +1,10 @@
 """The five algorithms of Figure 6, our runs of them, and their medians.
 
-A *variant* is an algorithm with a choice of bias. The paper does not state its stopping rule, and
-ours is a loss of at most 2/r, where r is the resolution.
+Two (1+1) EAs train a neuron whose genes have the values 0..r, for a *size* r. The NA evolves its
+angle, and BINA its bend too. A *variant* is one of them with no bias, a fixed one, or a *free* one
+that evolves. The problems Half and Quarter label that share of the circle positive. The paper does
+not state its stopping rule, and ours is a loss of at most 2/r, the *tolerance*. A `Row` sums up the
+runs of one variant at one size.
 """
 
 import math
@@ -44,9 +47,9 @@ def _simulate(effort: Effort, setting: Setting) -> tuple[Row, ...]:
 def with_median_as_mean(row: Row) -> Row:
     """Return the row with its median in the mean's place, so that a test of means compares medians.
 
-    The deviation is set so that it gives the median's standard error. That comes from the order
-    statistics two standard errors to either side. The times are dropped, since their tail has no
-    bearing on the median.
+    `sd` is set so that sd/√runs is the median's standard error. The median's level 1/2 has the
+    standard error 1/(2√runs), so the quantiles at 1/2 ± 1/√runs are four standard errors apart. The
+    times are dropped, since their tail has no bearing on the median.
     """
     low, high = np.quantile(row.times, 0.5 + np.array([-1, 1]) / math.sqrt(row.runs))
     width = high - low + 1  # times are whole, so many can tie with the median
@@ -63,7 +66,8 @@ def pair_medians(
 ) -> list[RowPair]:
     """Pair each variant of `numerators` with each of `denominators`, on each problem and size.
 
-    `changes` replace fields of the variants' settings, such as the tolerance.
+    The rows have their medians as means. `changes` replace fields of the variants' settings, such
+    as the tolerance.
     """
 
     def medians(variant: str, problem: str) -> list[Row]:
@@ -82,7 +86,7 @@ def tabulate_panel(effort: Effort, problem: str) -> list[TableRow]:
     table = []
     for variant, setting in VARIANTS.items():
         if variant == UNBIASED_NA and problem == "quarter":
-            continue  # it cannot reach the target there
+            continue  # its arc is always a half circle, so it cannot reach the target there
         for row in _simulate(effort, replace(setting, problem=problem)):
             table.append(
                 {

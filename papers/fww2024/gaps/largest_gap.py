@@ -1,12 +1,23 @@
 """Section 4: the largest gap between t uniform points on the circle is O(log t / t).
 
-Lengths are in radians, a (`size`) is any length, and δ any chance. `gap_tail(t, a)` is the chance
-that a given gap is at least a, `largest_tail(t, a)` the chance that some gap exceeds a, and
-`mean_largest(t)` the mean of the largest gap. r is the resolution, which the theorems put in for t.
+A *gap* is the arc between two neighbouring points. Lengths are in radians, a (`size`) is any
+length, and δ any chance.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    gap_tail(t, a)       the chance that a given gap is at least a
+    largest_tail(t, a)   the chance that some gap exceeds a
+    mean_largest(t)      the mean of the largest gap
+    CHANCE_TO_MISS       1 − a/2π, the chance that a point misses a given arc of the length a
+    GAP_LAW              the statement that gap_tail(t, a) = CHANCE_TO_MISS^(t − 1)
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
+    rewrite(term, {u: v})          states that v may replace u in the term, if u = v
+    argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 import math
@@ -36,6 +47,7 @@ def ln_of_product(left: Term | int, right: Term | int) -> Theorem:
     return known("The logarithm of a product", left, right)
 
 
+# ln r ≥ 1/2 for every resolution r ≥ 2.
 @lemma("The logarithm of r")
 def ln_is_at_least_half() -> Theorem:
     """By the tangent at r."""
@@ -59,7 +71,7 @@ def _union_bound() -> Theorem:
 
 
 def _mean_from_tail() -> Theorem:
-    """Argue in prose that the tail of the largest gap at any length a bounds its mean."""
+    """Argue in prose that the largest gap's mean is at most a + 2π · P(some gap exceeds a)."""
     then = mean_largest(t) <= size + 2 * pi * largest_tail(t, size)
     return argue(
         "The mean from the tail",
@@ -68,6 +80,7 @@ def _mean_from_tail() -> Theorem:
     )
 
 
+# Some gap exceeds a with a chance of at most δ, if (t − 1)a/2π ≥ ln t − ln δ.
 @lemma("When a long gap is unlikely")
 def long_gap_is_unlikely() -> Theorem:
     """Take the logarithm of t(1 − a/2π)^(t − 1), and use ln(1 − x) ≤ −x."""
@@ -97,9 +110,10 @@ def long_gap_is_unlikely() -> Theorem:
     )
 
 
-_LONG = 4 * pi * ln(t) / (t - 1)
+_LONG = 4 * pi * ln(t) / (t - 1)  # the length from which a gap counts as long
 
 
+# For t ≥ 2, some gap exceeds 4π ln t/(t − 1) with a chance of at most 1/t.
 @lemma("A gap of 4π ln t/(t − 1)")
 def _logarithmic_gap_is_unlikely() -> Theorem:
     """Here the exponent (t − 1)a/2π is 2 ln t."""
@@ -134,7 +148,10 @@ def size_of_largest_gap(effort: Effort) -> Finding:
         bounds_on_pi(),
     )
 
-    counts = effort.pick([10, 1000], [10, 1000, 10**5], [10, 100, 1000, 10**4, 10**5])
+    counts = effort.pick(
+        quick=[10, 1000], standard=[10, 1000, 10**5], deep=[10, 100, 1000, 10**4, 10**5]
+    )
+    # The exact chance of a gap above `_LONG`, which is the share 2 ln t/(t − 1) of the circle.
     tails = {
         count: float(theory.largest_gap_survival(count, 2 * sympy.log(count) / (count - 1)))
         for count in counts
@@ -157,10 +174,11 @@ def size_of_largest_gap(effort: Effort) -> Finding:
 
 def _check_law_on_samples(effort: Effort, count: int) -> Finding:
     """Check the exact law of the largest gap among `count` points against a sampled histogram."""
-    samples = effort.pick(5000, 50_000, 500_000)
+    samples = effort.pick(quick=5000, standard=50_000, deep=500_000)
     largest = sample_largest_gaps(effort.rng("largest-gap"), count, samples)
 
-    # The bins lie around the typical share ln t/t. One more at each end takes all the rest.
+    # The gaps are shares of the circle, and the bins lie around the typical one, ln t/t. One more
+    # bin at each end takes all the rest.
     edges = np.linspace(0.5, 2.6, 43) * math.log(count) / count
     observed = np.bincount(np.searchsorted(edges, largest), minlength=len(edges) + 1) / samples
     tails = [float(theory.largest_gap_survival(count, Fraction(edge))) for edge in edges]

@@ -1,7 +1,8 @@
 """The laws of the gaps between t uniform points on the circle, in exact numbers and on samples.
 
-A length is a *share* of the circle, unless it is called radians. The exact values for one gap come
-from integrating the points' density, and so owe nothing to the closed formulas that they test.
+A *gap* is the arc between two neighbouring points. A length is a *share* of the circle, unless it
+is called radians. The exact values for one gap are *volumes*: integrals of the points' density. So
+they are independent of the closed formulas that they test.
 """
 
 import math
@@ -49,19 +50,20 @@ def mean_gap_by_volume(t: int, k: int) -> Fraction:
 
 
 def _mean_position(t: int, k: int) -> Fraction:
-    """Return the mean way from a given point to the k-th point after it. The t-th is itself."""
+    """Return the mean length from a given point to the k-th after it, a full turn for k = t."""
     if k == 0:
         return Fraction(0)
     if k == t:
         return Fraction(1)
-    return _evaluate(_volume(t, weighted_point=k), Fraction(0))
+    return _evaluate(_volume(t, weighted_point=k), share=Fraction(0))
 
 
 @cache
 def _volume(t: int, weighted_point: int | None) -> sympy.Poly:
     """Integrate the density of t − 1 sorted points over x < x₁ < … < xₜ₋₁ < 1.
 
-    The result is a polynomial in x. With `weighted_point` k, the integrand is multiplied by xₖ.
+    The result is a polynomial in x: the chance that all of the points lie beyond x. With
+    `weighted_point` k, the integrand is multiplied by xₖ, so the value at 0 is the mean of xₖ.
     """
     x = sympy.Poly(sympy.Symbol("x"), domain="QQ")
     volume = x**0 * math.factorial(t - 1)  # the density, as a constant polynomial

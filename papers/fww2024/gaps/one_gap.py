@@ -1,10 +1,21 @@
 """Section 4: the mean and the law of one gap between t uniform points on the circle.
 
-Lengths are in radians, and a (`size`) is any length. `mean_gap(t, k)` is the mean of the k-th gap,
-and `gap_tail(t, a)` the chance that a gap is at least a. The steps on random points are prose.
+A *gap* is the arc between two neighbouring points. Lengths are in radians, and a (`size`) is any
+length. A `@refutation` is a statement of the paper that is expected to fail.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `term_by_term` compares sums. docs/reference/theory.md explains all steps.
+    mean_gap(t, k)   the mean of the k-th gap
+    gap_tail(t, a)   the chance that a given gap is at least a
+    ON_CIRCLE        that 0 ≤ a ≤ 2π
+    CHANCE_TO_MISS   1 − a/2π, the chance that a point misses a given arc of the length a
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    rewrite(term, {u: v})          states that v may replace u in the term, if u = v
+    argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
 """
 
 from fractions import Fraction
@@ -28,6 +39,7 @@ _EVERY_GAP = {t: TEST_COUNTS, k: whole_numbers(0, t + 1)}
 _SHARES_OF_CIRCLE = [Fraction(1, 2), Fraction(1, 4), Fraction(1, 10)]
 
 
+# t times the mean of any one gap is 2π.
 @lemma("The circle is t mean gaps")
 def _circle_is_t_mean_gaps() -> Theorem:
     """Each of the t terms of the sum is the mean of the first gap."""
@@ -67,6 +79,7 @@ def gap_mean(effort: Effort) -> Finding:
     """Among t uniform points, a gap has mean 2π/t."""
     divided_by_t = algebra([t >= 1, _circle_is_t_mean_gaps().then], mean_gap(t, k) == 2 * pi / t)
     return effort.prove(_circle_is_t_mean_gaps(), divided_by_t).backed_by(
+        # The gap's first moment, as a share of the circle.
         for_all(t=range(1, 50), holds=lambda t: (theory.gap_moment(t, 1), "==", Fraction(1, t)))
     )
 
@@ -92,6 +105,7 @@ def printed_gap_law(effort: Effort) -> Finding:
     """
 
     def case(**values: Any) -> Case:
+        """Return the values of t and a, for a number of points `t` and a `share` of the circle."""
         return {t: values["t"], size: values["share"] * value(2 * pi, {})}
 
     sides = ("the probability", "(1 − share)^t")
@@ -105,6 +119,7 @@ GAP_LAW = Statement(
 )
 
 
+# For t ≥ 1, a given gap is at least a with the chance (1 − a/2π)^(t − 1).
 @lemma("Point by point")
 def _law_by_induction() -> Theorem:
     """By induction on t."""
@@ -122,7 +137,7 @@ def _law_by_induction() -> Theorem:
     )
     return induction(
         t,
-        1,
+        1,  # the first t
         implies(ON_CIRCLE, GAP_LAW.then),
         one_point,
         one_more_point,

@@ -1,8 +1,9 @@
 """The symbols for the gaps between t uniform points on the circle. Lengths are in radians.
 
-The kernel that checks proofs knows no probability. So each chance and mean here is an unknown
-`Function` to it, and the steps that speak of the random points are prose. A function's last
-argument computes its value, with which such a step is tested on numbers.
+A *gap* is the arc between two neighbouring points. The kernel that checks proofs knows no
+probability. So each chance and mean here is an unknown `Function` to it, and the steps that speak
+of the random points are prose. A `Function` has a LaTeX symbol with <0> for its first argument, a
+meaning for the report, and a way to compute its value, with which the prose steps are tested.
 """
 
 from fractions import Fraction
@@ -16,8 +17,10 @@ t = integer("t", "the number of points")
 k = integer("k")  # which gap
 size = real("a", "a length on the circle")
 
-_CIRCLE = value(2 * pi, {})
-_DIGITS = 110  # for long gaps the union bound is an equality, and that must show as a tie
+_CIRCLE = value(2 * pi, {})  # 2π as a number
+# More than the 100 digits to which the tests compare. Only one gap can exceed π, so the union bound
+# is then an equality, and rounding must not break it.
+_DIGITS = 110
 
 
 def _compute_mean_gap(t: Fraction, k: Fraction) -> object:

@@ -1,9 +1,12 @@
 """The quantities of the proofs on online Half, in numbers.
 
-Some steps of those proofs are prose, and each is tested on these numbers. A seed stands for one
-endless sequence of uniform points on the circle, given by their angles in units of π. Half labels
-positive the points up to 1. The neuron's angle gene has the values 0..r, and its optimum is r/4.
-The test passes every argument as an integer or a `Fraction`, also where only integers make sense.
+Some steps of those proofs are prose, and each is tested on these numbers. The test passes whole
+numbers as an `int` or as a `Fraction`, so they are converted here.
+
+A seed stands for one endless sequence of uniform points on the circle, given by their angles in
+units of π. The problem Half labels positive the points up to 1. A neuron with the angle gene φ in
+0..r calls positive the half circle around 2φ/r, so the optimum is r/4. Iteration t *refuses* a step
+if the new angle misclassifies more of the first t points than the old one.
 """
 
 from collections.abc import Callable
@@ -57,21 +60,25 @@ def _mistakes_by_angle(seed: _Number, r: _Number, t: _Number) -> NDArray[np.int6
 
 
 def fold(points: _Floats, side: _Number) -> _Floats:
-    """Return the points modulo π, mirrored for the side −1 of the optimum.
+    """Return the points modulo π, mirrored first if `side` is −1.
 
-    A neuron on that side errs just on the folded points that are less than its loss.
+    The side is 1 for the angles from r/4 to 3r/4, and −1 for the rest. A neuron on the given side
+    errs just on the points that fold to less than its loss, the share that it gets wrong.
     """
     return int(side) * points % 1
 
 
 def count_folded(seed: _Number, r: _Number, t: _Number, side: _Number, distance: _Number) -> int:
-    """Return how many of the first t points fold to less than 2 · distance/r."""
+    """Return how many of the first t points fold to less than 2 · distance/r.
+
+    They are the mistakes of an angle on this side, at this distance from the optimum.
+    """
     is_counted = fold(first_points(seed, t), side) < float(2 * distance / r)
     return int(is_counted.sum())
 
 
 def last_marked_iteration(is_marked: NDArray[np.bool_]) -> int:
-    """Return the last iteration that is marked, counting from 1, or 0 if there is none."""
+    """Return the place of the last true entry, counting from 1, or 0 if there is none."""
     return int(np.flatnonzero(is_marked).max(initial=-1)) + 1
 
 
@@ -79,10 +86,10 @@ def mean_last_visit(level: _Number, up: Fraction, down: Fraction) -> Fraction:
     """Return the mean last time at which a walk from 0 is at `level` or above, for level 0 or 1.
 
     The walk steps +1 with the chance `up`, and −1 with the larger chance `down`. The mean is exact,
-    from the generating function of the walk's returns, and so owes nothing to Ville's inequality.
+    from the generating function of the walk's returns, and so is independent of the proof's bound.
     """
     at_zero = (up + down) / (down - up) ** 2 - 1
-    if not level:
+    if level == 0:
         return at_zero
     return up / down * (1 / (down - up) + at_zero)
 
@@ -122,10 +129,11 @@ def mean_last_refusal(r: _Number) -> float:
     """Return the mean of `last_refusal` over all sequences of points, cut off after 60r points.
 
     It is the sum over t of the chance that a refusal comes at t or later, for each step onto a best
-    angle. A sample would not do, since the prose step that this tests holds with equality.
+    angle. A sample mean would not do, since the bound that is tested on it holds with equality.
     """
     size = int(r)
-    cell_centres = (np.arange(4 * size) + 1 / 2) / (2 * size)  # no neuron's edge cuts these cells
+    # Split the circle into 4r equal cells. A neuron gets each of them wholly right or wholly wrong.
+    cell_centres = (np.arange(4 * size) + 1 / 2) / (2 * size)
     is_wrong = _is_misclassified(size, cell_centres)
     total = 0.0
     for outer, inner in _steps_onto_target(size):
@@ -137,7 +145,7 @@ def mean_last_refusal(r: _Number) -> float:
         for t in range(1, 60 * size):
             law_of_walk = np.convolve(law_of_walk, [down, 1 - up - down, up])
             way_to_one = np.maximum(1 - np.arange(-t, t + 1), 0)
-            chance_to_reach_one = (up / down) ** way_to_one
+            chance_to_reach_one = (up / down) ** way_to_one  # ever, as in the gambler's ruin
             total += law_of_walk @ chance_to_reach_one
     return float(total)
 
@@ -153,7 +161,11 @@ def harmonic_law(r: int) -> list[Fraction]:
 
 
 def proposal_chances(law: StepLaw, r: int, rate: float) -> _Floats:
-    """Return, by the parent's angle and the offspring's, the chance of a step that leads there."""
+    """Return the matrix of the chances that a step leads from one angle 0..r to another.
+
+    The angle mutates with the chance `rate`, in a fair direction. The chance that it does not
+    mutate is left out.
+    """
     angles = np.arange(r + 1)
     chances = np.zeros((r + 1, r + 1))
     for length, chance in enumerate(law(r), start=1):
@@ -173,7 +185,8 @@ def time_left(
 ) -> float:
     """Return the expected time from this angle after iteration t to a distance of at most `target`.
 
-    The points are fixed by the seed, so the mean is over the mutations alone.
+    The angle mutates with the chance `rate`, by a length from `law`. The points are fixed by the
+    seed, so the mean is over the mutations alone.
     """
     times = _times_left(law, seed, int(r), float(rate), float(target), int(t))
     return float(times[int(angle)])

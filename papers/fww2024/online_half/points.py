@@ -1,12 +1,17 @@
 """On online Half, every sample accepts a move inwards, and one point blocks a move outwards.
 
-The angle gene φ lives on a cycle of r values, and ξ is its distance from the optimum r/4. The cycle
-has two *sides* s = ±1, from the optimum to its opposite. ω fixes the sequence of points, of which
-iteration t knows the first t. A neuron errs on two opposite arcs, which become one if the circle is
-*folded* modulo π. So its mistakes M are a count N of folded points, which grows with ξ.
+A neuron learns to label a half circle by moving its angle gene φ, on a cycle of r values. ξ is its
+distance from the optimum r/4, and *inwards* means to a smaller ξ. The cycle has two *sides* s = ±1,
+from the optimum to its opposite. ω fixes a sequence of uniform points on the circle, and iteration
+t selects by the mistakes on the first t. A neuron errs on two opposite arcs, which become one if
+the circle is *folded* modulo π. So its mistakes M are a count N of folded points, which grows with
+ξ.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic.
-docs/reference/theory.md explains all steps.
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 from neurodrift.theory import (
@@ -18,7 +23,7 @@ from ..shared.symbols import phi
 from .distance import cite_distance_formula, xi
 from .numbers import count_folded, count_mistakes
 
-ON_GRID = ONLINE_NA.on_grid
+ON_GRID = ONLINE_NA.on_grid  # 0 ≤ φ ≤ r
 child = angle.child  # the offspring's angle
 TO_CHILD = {phi: child}
 new_xi = xi.at(TO_CHILD)
@@ -30,7 +35,7 @@ earlier = integer("u")  # an iteration up to t
 x = real("x")  # x and y are any two distances
 y = real("y")
 
-IS_ABOVE = (4 * phi >= r) & (4 * phi <= 3 * r)
+IS_ABOVE = (4 * phi >= r) & (4 * phi <= 3 * r)  # the angle is on the side 1
 SIDE = define(r"s_{\varphi}", "the angle's side of the optimum", either(IS_ABOVE, 1, -1))
 ON_SIDE = define(
     r"\mathcal{O}_{<s>}",
@@ -38,6 +43,7 @@ ON_SIDE = define(
     ((s == 1) & IS_ABOVE) | ((s == -1) & ((4 * phi <= r) | (4 * phi >= 3 * r))),
 )
 
+# To the solver a `Function` is arbitrary. Its third argument computes it, to test the prose steps.
 _mistakes = Function(
     "M_{<2>}(<3>)",
     "Mₜ(φ) is how many of the first t points of ω the angle φ misclassifies",
@@ -56,7 +62,10 @@ IS_ACCEPTED = define(
 
 
 def points_within(iterations: Term, distance: Term) -> Term:
-    """Return N: how many points of the first iterations fold to within this distance, on side s."""
+    """Return N: how many of the first `iterations` points fold to within this distance, on side s.
+
+    By `folding`, those are the points that an angle at this distance misclassifies.
+    """
     return _count(omega, r, iterations, s, distance)
 
 
@@ -72,11 +81,12 @@ def folding() -> Theorem:
         "on two opposite arcs of that length, which start at 0 and at π. Modulo π they are one "
         "arc. Almost surely no point lies on an end of it, and ω is always such a sequence."
     )
-    return argue("Folding the circle", words, statement, cite_distance_formula())
+    loss_is_distance = cite_distance_formula()  # the angle gets the share 2ξ/r of the circle wrong
+    return argue("Folding the circle", words, statement, loss_is_distance)
 
 
 def counts_grow() -> Theorem:
-    """Argue in prose that the number of points between the distances x and y grows with time."""
+    """Argue in prose that N grows with the distance, and that N(y) − N(x) grows with the time."""
     before = points_within(earlier, y) - points_within(earlier, x)
     now = points_within(t, y) - points_within(t, x)
     statement = Statement(
@@ -99,6 +109,7 @@ def counts_grow() -> Theorem:
 _BOTH_ON_SIDE = all_of(r >= 1, ON_GRID, ON_GRID.at(TO_CHILD), ON_SIDE, ON_SIDE.at(TO_CHILD))
 
 
+# An offspring on the parent's side is accepted if it is no farther from the optimum.
 @lemma("Inward moves are accepted")
 def inward_is_accepted() -> Theorem:
     """On one side of the optimum, the mistakes grow with the distance, whatever the points are."""
@@ -107,6 +118,8 @@ def inward_is_accepted() -> Theorem:
     return have(given, IS_ACCEPTED, folding(), folding().at(TO_CHILD), inner_has_no_more_points)
 
 
+# If iteration t accepts an offspring farther out on the parent's side, then none of the first u ≤ t
+# points (u is `earlier`) lies between the two distances.
 @lemma("A point blocks for ever")
 def outward_is_blocked() -> Theorem:
     """If one of the first u points lies between the two distances, the outer angle has more

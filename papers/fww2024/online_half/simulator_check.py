@@ -1,9 +1,14 @@
 """A test of the online simulator against its exact law, for the claims that rest on its runs.
 
-A bound on the time cannot show that selection works, since a blind walk meets some of them too. So
-the NA runs a few iterations on online Half, from every angle of a small grid, and the angles at
-which it ends are compared with their exact law. A *cell* is 1/r of the circle. No neuron's edge
-cuts a cell, so the law depends only on the cells in which the points fall.
+The NA is a (1+1) EA on a neuron's angle in 0..r. On *online Half* it learns a half circle: each
+iteration adds a uniform point, and accepts the offspring if that misclassifies no more points than
+its parent. A bound on the time cannot show that this selection works, since a walk without
+selection meets some bounds too. So the NA runs a few iterations from every angle of a small grid,
+and the angles at which it ends are compared with their exact law.
+
+A *cell* is one of r equal arcs of the circle. A neuron gets it wholly right or wholly wrong, so the
+law depends only on the cells in which the points fall. A *control* is a wrong law, which the same
+test must reject.
 """
 
 from fractions import Fraction
@@ -25,7 +30,7 @@ _ITERATIONS = 3  # few, since the exact law sums over r^iterations sequences of 
 _OPTIMUM = _R // 4
 _STARTS = [angle for angle in range(_R) if angle != _OPTIMUM]
 # For each mutation operator, the chances of the step lengths 1, 2, …
-_STEP_LAWS = {"local": [Fraction(1)], "harmonic": theory.step_law(1, _R)}
+_STEP_LAWS = {"local": [Fraction(1)], "harmonic": theory.step_law(exponent=1, r=_R)}
 
 
 @cache
@@ -34,7 +39,7 @@ def check_online_simulator(effort: Effort) -> Finding:
 
     If it does not, that is an error of the simulator, which says nothing against a claim.
     """
-    runs = effort.pick(6000, 20_000, 200_000)
+    runs = effort.pick(quick=6000, standard=20_000, deep=200_000)
     counts = np.array([_count_final_angles(effort, operator, runs) for operator in _STEP_LAWS])
     mistakes = _mistakes_by_cell()
     fit = _test_counts(effort, counts, mistakes)
@@ -62,7 +67,7 @@ def _count_final_angles(effort: Effort, operator: str, runs: int) -> _Array:
 
 def _mistakes_by_cell() -> _Array:
     """Return, by cell and by angle, 1 where the neuron gets the cell wrong and else 0."""
-    neurons = [point.neuron for point in Grid([HALF], [_R], NA_GENES)]
+    neurons = [point.neuron for point in Grid(shares=[HALF], sizes=[_R], free=NA_GENES)]
     mistakes = []
     for cell in range(_R):
         middle = Fraction(2 * cell + 1, _R)  # in units of π
@@ -72,7 +77,7 @@ def _mistakes_by_cell() -> _Array:
 
 
 def _proposal_chances(operator: str) -> _Array:
-    """Return, by the parent's angle and the offspring's, the chance of a step that leads there."""
+    """Return the matrix of the chances that a step leads from one angle to another."""
     proposals = np.zeros((_R, _R))
     for length, chance in enumerate(_STEP_LAWS[operator], start=1):
         one_way = float(chance) / 4  # the mutation rate is 1/2, and so is the chance of each sign
@@ -93,8 +98,9 @@ def _law_of_final_angle(operator: str, mistakes_by_cell: _Array) -> _Array:
     mistakes = np.zeros((1, _R))  # by sequence and angle
     laws = identity[None, _STARTS]  # by sequence, start and angle
     for _ in range(_ITERATIONS):
+        # Extend each sequence by each cell.
         mistakes = (mistakes[:, None] + mistakes_by_cell).reshape(-1, _R)
-        is_accepted = mistakes[:, None, :] <= mistakes[:, :, None]
+        is_accepted = mistakes[:, None, :] <= mistakes[:, :, None]  # by sequence, parent, child
         transitions = proposals * is_accepted
         transitions += identity * (1 - transitions.sum(axis=2, keepdims=True))
         laws = laws.repeat(len(mistakes_by_cell), axis=0) @ transitions

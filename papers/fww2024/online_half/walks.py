@@ -1,8 +1,12 @@
 """A random walk that drifts downwards is soon above its start for the last time.
 
-Online, the difference of two angles' mistakes is such a walk. So this bounds how long the sample
-can prefer the worse angle. Each step of the walk S is +1 with the chance α (`up`), −1 with the
-chance β (`down`), and else 0. z > 1 (`base`) is free to choose, and γ (`DECAY`) depends on it.
+On a growing sample of points, the mistakes of a better neuron less those of a worse one are such a
+walk. So this bounds how long the sample can prefer the worse neuron. Each step of the walk S is +1
+with the chance α (`up`), −1 with the chance β (`down`), and else 0. z > 1 (`base`) is free to
+choose, and γ (`DECAY`) depends on it.
+
+The step is prose, which the proof checker takes on trust. It is tested on the statement's `cases`,
+with `mean_last_visit` for the values of Λ.
 """
 
 from fractions import Fraction

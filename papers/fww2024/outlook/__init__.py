@@ -1,5 +1,6 @@
 """What the paper conjectures or leaves to future work, and some questions of our own.
 
+BINA is the paper's (1+1) EA on a neuron's angle and bend, and a *free* bias evolves with them.
 Nothing here is proved. The times are simulated, and held against an order of growth or against the
 times of another algorithm. The conjecture on a fixed bias has a proof, in the package `fixed_bias`.
 

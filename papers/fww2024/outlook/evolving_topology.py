@@ -1,7 +1,9 @@
 """Section 6, future work: a network that adds and drops neurons, on TwoQuarters.
 
-The network has a fixed number of *places*. Its genes are the angle and the bend of each place in
-turn. A neuron with the bend 0 covers nothing, so its place counts as empty. r is the resolution.
+TwoQuarters labels two opposite quadrants of the circle positive. A neuron covers an arc, whose
+centre is set by its *angle* and whose half-width is its *bend* times π/r. Both genes have the
+values 0..r. The network has a fixed number of *places*, and its genes are the angle and the bend of
+each place in turn. A neuron with the bend 0 covers nothing, so its place counts as empty.
 """
 
 from dataclasses import replace
@@ -16,6 +18,8 @@ from .two_neurons import TWO_NEURONS, check_polylogarithmic_time
 _Genes = NDArray[np.int64]
 
 _PLACES = 4
+# The paper's (1+1) EA on TwoQuarters, until a loss of at most 4/r. Its methods are the parts of
+# that algorithm: `compare(x, y, r)` is the sign of the loss of x less that of y.
 _NETWORK = replace(TWO_NEURONS, neurons=_PLACES, rate="1/6")
 
 
@@ -28,7 +32,7 @@ def _start_with_one_neuron(draw: Draw, r: int) -> _Genes:
 
 
 def _add_and_drop(parent: _Genes, draw: Draw, r: int) -> _Genes:
-    """Make one iteration: mutate the genes, fill or empty some places, and select."""
+    """Return the genes after one iteration: mutate, fill or empty some places, and select."""
     offspring = _NETWORK.mutate(parent, draw, r)
     added_neurons = 0
     for bend in range(1, len(parent), 2):  # the index of each place's bend, after its angle
@@ -63,6 +67,9 @@ def evolving_topology_runtime(effort: Effort) -> Finding:
     runs swamp the mean at the sizes that can be simulated.
     """
     process = Process(
-        _start_with_one_neuron, _add_and_drop, _NETWORK.done, name="adding and dropping"
+        start=_start_with_one_neuron,
+        step=_add_and_drop,
+        done=_NETWORK.done,
+        name="adding and dropping",
     )
     return check_polylogarithmic_time(effort, process, power=3)

@@ -1,8 +1,16 @@
 """Section 3.2: BINA with a free bias. The informal argument fails, but the conjectured time fits.
 
-r is the resolution, c the problem's share of the circle and f the fitness. The neuron has the angle
-gene φ, the bend gene θ and the bias b. The best bend θ* (`BEST_BEND`, in radians) depends on b. Y
-is the angle's distance from its optimum, in units of π/r.
+BINA is the paper's (1+1) EA on a neuron's angle φ and bend θ, two genes with the values 0..r. A
+*free* bias b mutates too: its gene g gives b = 2g/r − 1. The problem labels positive an arc whose
+share of the circle is c, which is 1/2 for Half. The fitness f is the share that the neuron gets
+right.
+
+    LOSS          1 − f, as a term in b and in the angle `alpha` and the bend `beta`, in units of π
+    BEST_BEND     the best bend θ* for the bias b, in radians
+    Y             the angle's distance from its optimum, in units of π/r
+    ANY_STATE     that r ≥ 1, 0 < c ≤ 1/2, and φ and θ are in 0..r
+    Order         a bound on the growth of the mean time, and a smaller one that must be rejected
+    Grid, Point   all states for some c and r, and one state. `variables_at` gives its r, c, φ, θ
 """
 
 from dataclasses import replace
@@ -65,7 +73,7 @@ def bias_move(effort: Effort) -> Finding:
         return variables_at(p) | {b: p.neuron.bias, _new_b: Fraction(2 * new_bias, p.r) - 1}
 
     size = 8
-    grid = Grid([QUARTER], [size], FREE_BIAS_GENES)
+    grid = Grid(shares=[QUARTER], sizes=[size], free=FREE_BIAS_GENES)
     points = [point for point in grid if abs(point.neuron.bias) < 1]
     sides = ("the larger distance after the move", "that before it")
     return search_counterexample(_BIAS_MOVE, sides, case, p=points, new_bias=range(1, size))
@@ -80,8 +88,9 @@ def free_bias_runtime(effort: Effort, order: Order) -> Finding:
     The tolerance matters. The grid holds very few exact optima, and hitting one takes polynomial
     time.
     """
-    setting = Setting(problem="half", bias="free", tolerance="2/r")
-    without_tolerance = exact(replace(setting, tolerance=None), "8,16,32")
+    setting = Setting(problem="half", bias="free", tolerance="2/r")  # the loss that ends a run
+    without_tolerance = exact(replace(setting, tolerance=None), r="8,16,32")
+    # `row.times` has the expected time from each state, which is 0 just at the optima.
     rows = [
         {"r": row.r, "optima": int((row.times == 0).sum()), "mean": row.mean}
         for row in without_tolerance.rows

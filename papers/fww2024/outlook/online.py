@@ -1,8 +1,12 @@
-"""Section 4: what its last paragraphs expect online, of other problems than Half and of BINA.
+"""Section 4: the paper's conjectures on online evaluation, for further problems and for BINA.
 
-Online, the fitness counts the points seen so far, and each iteration adds one. Each claim simulates
-growing resolutions r, and holds the mean times against an `Order`: a bound, and a smaller one that
-the same runs must contradict.
+The paper's two (1+1) EAs train a neuron whose genes have the values 0..r. The NA evolves its angle,
+and BINA its bend too. A *free* bias evolves as well. The problem Fraction_c labels the share c of
+the circle positive, and Quarter, the default, has c = 1/4. *Online*, the fitness counts the points
+seen so far, and each iteration adds one. A run ends once the loss is at most the *tolerance*.
+
+Each claim simulates growing r, and holds the mean times against an `Order`: a bound, and a smaller
+one that the same runs must contradict.
 """
 
 from dataclasses import replace
@@ -15,10 +19,11 @@ from ..shared.orders import Order, order_claim
 _CONJECTURE = "Section 4, a conjecture"
 _MADE_PRECISE = "Section 4, a conjecture that we made precise"
 
-_SIZES = "2^8..2^32:4"
+_SIZES = "2^8..2^32:4"  # r = 2^8, 2^12, …, 2^32
 _NA = Setting(algorithm="na", bias="free", evaluation="online", tolerance="1/ln(r)^2")
 _BINA = Setting(evaluation="online", tolerance="1/(2 ln r)")
-# These tolerances shrink so slowly that the times grow only a little faster than log r.
+# These tolerances shrink so slowly that the times grow only a little faster than log r. So the
+# bound to contradict is a constant.
 _LOG_SQUARED = Order("log^2 r", too_small="1")
 _LOG_CUBED = Order("log^3 r", too_small="1")
 
@@ -37,7 +42,8 @@ def online_fraction(effort: Effort, order: Order) -> Finding:
     The paper expects this for every c < 1/2.
     """
     settings = [replace(_NA, problem=f"fraction:{share}") for share in ("1/10", "2/5")]
-    return order.check(effort, settings, _SIZES, runs=effort.pick(150, 1000, 10_000))
+    runs = effort.pick(quick=150, standard=1000, deep=10_000)
+    return order.check(effort, settings, _SIZES, runs=runs)
 
 
 @order_claim("online-bina", _LOG_SQUARED, source=_MADE_PRECISE)
@@ -51,4 +57,5 @@ def online_bina_with_bias(effort: Effort, order: Order) -> Finding:
     """At the biases 1/2 and −1/2, BINA reaches a loss of at most 1/(2 ln r) on online Quarter in
     O(log² r)."""
     settings = [replace(_BINA, bias=bias) for bias in ("1/2", "-1/2")]
-    return order.check(effort, settings, _SIZES, runs=effort.pick(150, 1000, 10_000))
+    runs = effort.pick(quick=150, standard=1000, deep=10_000)
+    return order.check(effort, settings, _SIZES, runs=runs)

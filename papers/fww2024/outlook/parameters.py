@@ -1,8 +1,13 @@
 """Beyond the paper: the best values of the two numbers that it fixes for BINA's mutation.
 
-Each gene mutates at the rate p, which is printed as 1/3. A step has the length ℓ with a chance
-proportional to ℓ^−β, and the printed harmonic law has β = 1. r is the resolution, and a `Setting`
-is BINA without bias on Quarter unless it says otherwise.
+BINA is the paper's (1+1) EA on a neuron's angle and bend, two genes with the values 0..r. Each gene
+mutates at the rate p, for which the paper prints 1/3. A step has the length ℓ with a chance
+proportional to ℓ^−β, and the paper's harmonic law has β = 1. `Setting()` is BINA without bias on
+Quarter, the problem that labels a quarter of the circle positive.
+
+A *row* sums up the times at one r. A *sweep* tries several values of a parameter, and its `best`
+has the fastest row for each r. `check_ratios(…, low=1)` checks that each pair's first row has a
+mean time at least as large as its second.
 """
 
 import math
@@ -21,12 +26,13 @@ _EXCESSES = (0, 0.5, 1, 1.5, 2, 4)  # the values of k in β = 1 + k/ln r
 
 def _sizes(effort: Effort) -> list[int]:
     """Return the resolutions at which both claims simulate."""
-    return [2**power for power in effort.pick([8, 20], [8, 14, 20], [8, 14, 20, 30, 40])]
+    powers = effort.pick(quick=[8, 20], standard=[8, 14, 20], deep=[8, 14, 20, 30, 40])
+    return [2**power for power in powers]
 
 
 def _runs(effort: Effort) -> int:
     """Return the number of runs at each resolution, which is large as the differences are small."""
-    return effort.pick(3000, 5000, 20_000)
+    return effort.pick(quick=3000, standard=5000, deep=20_000)
 
 
 @claim(
@@ -52,7 +58,8 @@ def best_rate(effort: Effort) -> Finding:
     }
     all_pairs = [pair for pairs in pairs_by_rate.values() for pair in pairs]
 
-    small_sizes = effort.pick("16,32", "16..64", "16..256")
+    small_sizes = effort.pick(quick="16,32", standard="16..64", deep="16..256")
+    # Exact expected times, at 11 rates from 0.6 to 0.7.
     best_rows: Sequence[Row] = exact(Setting(), small_sizes, sweep="rate=0.6..0.7:11").best
     best_rates = [row.sweep["rate"] for row in best_rows]
     table = [{"r": row.r, "best_rate": row.sweep["rate"], "mean": row.mean} for row in best_rows]
@@ -96,6 +103,7 @@ def best_exponent(effort: Effort) -> Finding:
             {
                 "r": r,
                 "best": best.sweep["beta"],
+                # The rivals are the exponents that the runs cannot tell from the best.
                 "may_be_as_good": [rival["beta"] for rival in best.rivals] or None,
                 "share_of_the_harmonic_time": best.mean / by_excess[0].mean,
             }

@@ -1,6 +1,12 @@
 """Section 6, future work: step sizes for BINA that grow on a success and shrink on a failure.
 
-r is the resolution, and a `Setting` is BINA without bias on Quarter unless it says otherwise.
+BINA is the paper's (1+1) EA on a neuron's angle and bend, two genes with the values 0..r. A
+`Setting` is by default BINA without bias on Quarter, the problem that labels a quarter of the
+circle positive. The built-in operator "self-adjusting" keeps a step size for each gene, and counts
+a tie as a success. The *strict* rule below differs only in counting a tie as a failure.
+
+An `Order` is a bound on the growth of the mean time, with a smaller one that the same runs must
+contradict. A run is *censored* if it is cut off at the `cap`.
 """
 
 from neurodrift import AdaptiveOperator, Effort, Finding, Setting
@@ -21,13 +27,18 @@ def _draw_length(size: float, uniform: float, r: float) -> float:
 
 
 def _update_size_strictly(size: float, outcome: float, r: float) -> float:
-    """Double the step size after a strict improvement, and else shrink it. It stays in [2, r/2]."""
+    """Return the next step size in [2, r/2]: doubled after a strict improvement, and else shrunk.
+
+    `outcome` is 1, 0 or −1 for a better, an equal or a worse offspring.
+    """
     factor = 2.0 if outcome > 0 else 0.8
     largest = max(2.0, r / 2)
     return min(max(size * factor, 2.0), largest)
 
 
-_STRICT_RULE = AdaptiveOperator(_first_size, _draw_length, _update_size_strictly, name="strict")
+_STRICT_RULE = AdaptiveOperator(
+    start=_first_size, step=_draw_length, update=_update_size_strictly, name="strict"
+)
 
 
 @order_claim(
@@ -69,14 +80,14 @@ def _tabulate_beside_harmonic(effort: Effort) -> list[TableRow]:
     """Return, by size, the mean times of self-adjusting and of harmonic steps, with their ratio."""
     operators = ["harmonic", "self-adjusting"]
     rows = effort.simulate(Setting(), SIZES_WITHOUT_BIAS, operator=operators).rows
-    sizes = len(rows) // len(operators)  # all rows of the first operator come first
+    size_count = len(rows) // len(operators)  # all rows of the first operator come first
     return [
         {
             "r": adjusting.r,
             "mean": adjusting.mean,
             "harmonic": harmonic.mean,
-            "ratio": adjusting.ratio,
+            "ratio": adjusting.ratio,  # its mean over that of the first operator
             "ratio_ci": adjusting.ratio_ci,
         }
-        for harmonic, adjusting in zip(rows[:sizes], rows[sizes:], strict=True)
+        for harmonic, adjusting in zip(rows[:size_count], rows[size_count:], strict=True)
     ]

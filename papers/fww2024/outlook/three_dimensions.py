@@ -1,7 +1,10 @@
 """Beyond the paper: BINA on the unit sphere, where a neuron calls a cone positive.
 
-The paper defines its neurons and problems in any dimension, but analyses only the circle. The claim
-simulates growing resolutions r, and holds the mean times against an order of growth.
+BINA is the paper's (1+1) EA on a neuron's direction and bend, whose genes have the values 0..r. The
+problem Half labels a hemisphere positive, and the loss is the share of the sphere that the neuron
+gets wrong. The paper defines these in any dimension, but analyses only the circle. The claim
+simulates growing r, and holds the mean times against an `Order`: a bound, and a smaller one that
+the same runs must contradict.
 """
 
 from neurodrift import Effort, Finding, Setting
@@ -18,5 +21,6 @@ from ..shared.orders import Order, order_claim
 def three_dimensions_runtime(effort: Effort, order: Order) -> Finding:
     """In three dimensions, BINA without bias reaches a loss of at most 2/r on Half in O(log² r)."""
     setting = Setting(problem="half", dimension=3, tolerance="2/r")
-    sizes = effort.pick("2^4..2^16:2", "2^4..2^28:4", "2^4..2^32:2")
-    return order.check(effort, [setting], sizes, runs=effort.pick(100, 500, 2000))
+    sizes = effort.pick(quick="2^4..2^16:2", standard="2^4..2^28:4", deep="2^4..2^32:2")
+    runs = effort.pick(quick=100, standard=500, deep=2000)
+    return order.check(effort, [setting], sizes, runs=runs)

@@ -1,8 +1,12 @@
 """Section 3.2: two neurons on TwoQuarters, which labels two opposite quadrants positive.
 
-One neuron can block the other's progress, so a run may stall. The paper conjectures that runs still
-succeed quickly with a constant probability. Restarts turn that into an expected time. r is the
-resolution.
+BINA, the paper's (1+1) EA, evolves each neuron's angle and bend, which are genes with the values
+0..r. A run succeeds once the network gets at most the share 4/r of the circle wrong. One neuron can
+block the other's progress, so a run may stall. The paper conjectures that runs still succeed
+quickly with a constant probability. Restarts turn that into an expected time.
+
+A *control* is a false order of growth, which the same runs must contradict. The methods of a
+`Setting` are the parts of BINA: `compare(x, y, r)` is the sign of the loss of x less that of y.
 """
 
 import math
@@ -27,7 +31,8 @@ def two_neurons_without_bias(effort: Effort) -> Finding:
     Read as: without bias, an eighth of the runs reach a loss of at most 4/r within O(log² r)
     iterations. So the bound is on that quantile of T, whatever the other runs take.
     """
-    return _check_an_eighth_is_fast(effort, TWO_NEURONS, runs=effort.pick(600, 2000, 20_000))
+    runs = effort.pick(quick=600, standard=2000, deep=20_000)
+    return _check_an_eighth_is_fast(effort, TWO_NEURONS, runs=runs)
 
 
 @claim("two-neurons-bias", source=_SOURCE, formula=_CONSTANT_CHANCE)
@@ -37,7 +42,7 @@ def two_neurons_with_bias(effort: Effort) -> Finding:
 
     The paper expects this at any fixed or free bias. It is read as in two-neurons.
     """
-    runs = effort.pick(400, 1000, 10_000)
+    runs = effort.pick(quick=400, standard=1000, deep=10_000)
     fixed_bias = _check_an_eighth_is_fast(effort, replace(TWO_NEURONS, bias="1/2"), runs)
     free_bias = _check_an_eighth_is_fast(effort, replace(TWO_NEURONS, bias="free"), runs)
     return fixed_bias.backed_by(free_bias)
@@ -48,6 +53,7 @@ def _check_an_eighth_is_fast(effort: Effort, setting: Setting, runs: int) -> Fin
     simulation = effort.simulate(
         setting, "2^7..2^28:3", bound="log^2 r", quantile=1 / 8, runs=runs, cap=_CAP
     )
+    # For each r, the share of the runs that were not cut off at the cap.
     shares = [1 - row.censored / row.runs for row in simulation.rows]
     return effort.judge(simulation, control="log r").saying(
         f"Within {_CAP} iterations, {min(shares):.0%} to {max(shares):.0%} of the runs succeed."
@@ -68,7 +74,7 @@ def _start_with_clock(draw: Draw, r: int) -> _State:
 
 
 def _step_or_restart(state: _State, draw: Draw, r: int) -> _State:
-    """Start anew if the clock has run out, and else make one iteration of BINA."""
+    """Return a new start after 30 ln² r iterations, and else the state after one more."""
     if state[-1] >= 30 * math.log(r) ** 2:
         return _start_with_clock(draw, r)
     offspring = TWO_NEURONS.mutate(state[:-1], draw, r)
@@ -93,20 +99,23 @@ def two_neurons_restarts(effort: Effort) -> Finding:
     the neurons have no bias, and a run ends at a loss of at most 4/r.
     """
     process = Process(
-        _start_with_clock,
-        _step_or_restart,
-        lambda state, r: TWO_NEURONS.done(state[:-1], r),
+        start=_start_with_clock,
+        step=_step_or_restart,
+        done=lambda state, r: TWO_NEURONS.done(state[:-1], r),
         name="two neurons with restarts",
     )
     return check_polylogarithmic_time(effort, process, power=2)
 
 
 def check_polylogarithmic_time(effort: Effort, process: Process, power: int) -> Finding:
-    """Check that the mean time is O((log r)^power), and say how each smaller power fares."""
+    """Check that the mean time is O((log r)^power) but not O(log r), for the power 2 or 3.
+
+    The summary also gives the verdict on each smaller power.
+    """
     bounds = ("1", "log r", "log^2 r", "log^3 r")  # by power
-    sizes = effort.pick("2^6..2^24:3", "2^8..2^32:4", "2^8..2^32:2")
+    sizes = effort.pick(quick="2^6..2^24:3", standard="2^8..2^32:4", deep="2^8..2^32:2")
     simulation = effort.simulate(
-        process, sizes, bound=bounds[power], runs=effort.pick(150, 400, 4000)
+        process, sizes, bound=bounds[power], runs=effort.pick(quick=150, standard=400, deep=4000)
     )
     verdicts = [
         f"O({bound}) is {effort.growth(bound, simulation.rows).verdict}"

@@ -1,7 +1,11 @@
 """Beyond the paper: BINA with one mutated gene in each iteration, and with four offspring.
 
-BINA itself mutates each gene independently, and makes one offspring. Each variant is compared with
-it by the mean time on Quarter without bias. r is the resolution.
+BINA is the paper's (1+1) EA on a neuron's angle and bend, two genes with the values 0..r. It makes
+one offspring, in which each gene takes a harmonic step with the chance 1/3, the *printed rate*. The
+problem Quarter labels a quarter of the circle positive. Each variant is compared with BINA by the
+mean time to the best neuron, in simulations with one row of runs for each r.
+
+`check_ratios(…, low=1)` checks that BINA's mean over the variant's is at least 1 in every row.
 """
 
 import numpy as np
@@ -13,14 +17,14 @@ from ..shared.ratios import check_ratios, format_ratios, format_span, pair_rows
 
 _Genes = NDArray[np.int64]
 
-_BINA = Setting()
+_BINA = Setting()  # the default: BINA on Quarter, with the bias fixed at 0
 _SIZES = "2^8,2^20,2^60"
 _OFFSPRING = 4
 
 
 @mutation
 def one_gene(genes: _Genes, draw: Draw, r: int) -> _Genes:
-    """Move one uniformly chosen gene by a harmonic step."""
+    """Move one uniformly chosen gene by ±ℓ, where ℓ in 1..r has a chance proportional to 1/ℓ."""
     genes[draw.below(len(genes))] += draw.sign() * draw.harmonic(r)
     return genes
 
@@ -40,6 +44,7 @@ def one_gene_faster(effort: Effort) -> Finding:
     bina_rows = effort.simulate(_BINA, _SIZES).rows
     one_gene_rows = effort.simulate(Setting(operator=one_gene), _SIZES).rows
     pairs = pair_rows("BINA / one gene", bina_rows, one_gene_rows)
+    # An iteration mutates neither gene with the chance (2/3)² = 4/9, so 5/9 of them are not idle.
     ratios_without_idling = [pair.ratio * 5 / 9 for pair in pairs]
     return check_ratios(effort, pairs, low=1).saying(
         f"BINA takes {format_ratios(pairs)} times as long, and without its idle "
@@ -72,7 +77,7 @@ def one_plus_lambda_faster(effort: Effort) -> Finding:
     The paper only names populations as future work. This question is ours. A generation makes four
     offspring, and the best of them replaces the parent if it is no worse.
     """
-    process = Process(_BINA.start, _generation, _BINA.done, name="(1+4) BINA")
+    process = Process(start=_BINA.start, step=_generation, done=_BINA.done, name="(1+4) BINA")
     bina_rows = effort.simulate(_BINA, _SIZES).rows
     generations = effort.simulate(process, _SIZES).rows
     evaluations = [effort.summarise(row.r, _OFFSPRING * row.times) for row in generations]

@@ -13,10 +13,11 @@ THIRD = Fraction(1, 3)
 PROBLEM_SHARES = [HALF, QUARTER, THIRD, Fraction(1, 10)]
 BIASES = [Fraction(percent, 100) for percent in (-99, -95, -50, 0, 50, 95, 99)]
 
-# The genes that mutate: in the (1+1) NA without bias, and in BINA with a free bias.
+# The genes that mutate in the paper's algorithms: the NA without bias, and BINA with a free bias.
 NA_GENES = ("angle",)
 FREE_BIAS_GENES = ("angle", "bias", "bend")
 
-# Resolutions for simulations. The number after the colon is the step of the exponent.
+# Resolutions r for simulations, where a gene has the values 0..r. The number after the colon is the
+# step of the exponent.
 SIZES_WITHOUT_BIAS = "2^8..2^60:4"
 SIZES_WITH_BIAS = "2^8..2^32:2"

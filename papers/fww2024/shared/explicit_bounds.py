@@ -4,7 +4,8 @@ The times come from the exact solver and from the simulator, which owe nothing t
 these checks would show if a proof spoke of another algorithm than the one that runs.
 
 An *inequality* here is the conclusion of a statement. It has the time on its left and the bound on
-its right, and may be an upper or a lower bound. r is the resolution.
+its right, and may be an upper or a lower bound. The *size* r is the resolution of the genes. A
+simulation has one row of runs for each size, and a run is *censored* if it was cut off unfinished.
 """
 
 import math
@@ -29,7 +30,7 @@ def check_against_exact_times(
     exact_time: Callable[[int], float],
     sizes: Sequence[int],
 ) -> Finding:
-    """Check the bound against `exact_time(r)` at each size r.
+    """Check the bound against `exact_time(r)` at each size r, as `check_table_of_bounds` does.
 
     `parameters` has the values of the bound's variables other than r.
     """
@@ -46,7 +47,7 @@ def check_against_exact_times(
 
 
 def check_table_of_bounds(rows: list[TableRow], *, is_lower: bool = False) -> Finding:
-    """Check that the `exact_time` of each row respects the row's `bound`.
+    """Check that each row's `exact_time` is at most its `bound`, or at least that if `is_lower`.
 
     The times must be from the worst state for an upper bound, and from a uniform start for a lower.
     """
@@ -106,11 +107,12 @@ def check_against_runs(
 
 @cache
 def worst_time(setting: Setting, r: int) -> float:
-    """Return the exact expected time to the target from the worst state."""
+    """Return the exact expected time of this algorithm and problem, from the worst start."""
     return float(exact(setting, r).rows[0].times.max())
 
 
 def _is_lower_bound(inequality: Term) -> bool:
+    """Return whether the relation is time ≥ bound or time > bound."""
     return ">" in inequality.op
 
 

@@ -1,16 +1,25 @@
 """How far harmonic mutation lowers a gene's height (its gain), and raises it (its harm).
 
-This serves Theorems 3.3 and 3.4, on one neuron without bias. Lengths are in units of π/r. The
-neuron's arc has the centre 2φ and the half-width θ, which are the *positions* of its two genes. At
-the optimum both positions are a = cr. A run ends once both are within t of a, that is in the
-*window* of the whole numbers A..B. A gene's *height* is its position's distance to the window.
+This serves Theorems 3.3 and 3.4, on one neuron without bias. Its genes, the angle φ and the bend θ,
+have the values 0..r, and lengths are in units of π/r. The neuron calls positive the arc with the
+centre 2φ and the half-width θ, which are the *positions* of the two genes. At the optimum both
+positions are a = cr, for the problem's share c of the circle. A run ends once both are within t of
+a, that is in the *window* of the whole numbers A..B. A gene's *height* is its position's distance
+to the window, and y is a limit up to which a gain or a harm is counted.
 
-A gene takes the step ±ℓ with the chance κ/ℓ each. `gene.value` is its value in the parent, and
-`gene.child` that in the offspring. y is a limit up to which a gain or a harm is counted.
+A gene takes the step ±ℓ (`length`) with the chance κ/ℓ each, modulo `gene.modulus`. `gene.value` is
+its value in the parent, and `gene.child` that in the offspring. `over_steps(gene, term)` sums
+term/ℓ over all steps ±ℓ, and `mean_from_steps` turns a bound on that sum into κ times the bound on
+the term's mean. `mutation_hypotheses` say that the gene is in 0..r, and its rate in [0, 1].
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 from neurodrift.theory import (
@@ -40,7 +49,7 @@ def position(gene: Gene, value: Term) -> Term:
 
 
 def is_near(gene: Gene, value: Term) -> Term:
-    """Return the condition that the gene's position at this value is less than a away from a."""
+    """Return the condition that the gene's position at this value lies strictly within 0..2a."""
     return (position(gene, value) > 0) & (position(gene, value) < 2 * a)
 
 
@@ -80,6 +89,7 @@ GAIN = {
 }
 
 
+# The mean gain is at least κy, if 0 ≤ y ≤ the height and some value of the gene is in the window.
 @lemma("The gain of the {0.name}")
 def gain(gene: Gene) -> Theorem:
     """Count only the steps towards the window, up to the first whose fall reaches y. None of them
@@ -87,7 +97,7 @@ def gain(gene: Gene) -> Theorem:
     for the bend and 2ℓ for the angle, and its chance is κ/ℓ. So each adds κ or 2κ to the mean, the
     last perhaps less, and together they add at least κy."""
     scale = _SCALE[gene]
-    best = TO_BEST[gene.value]
+    best = TO_BEST[gene.value]  # a variable for the value in the window
     window_holds_a_value = [
         best >= 0,
         best < gene.modulus,
@@ -117,7 +127,7 @@ def gain(gene: Gene) -> Theorem:
         over_steps(gene, GAIN[gene]) >= y,
         inward_step_gains,
         each_length_adds,
-        partial=lambda k: least(scale * k, y),
+        partial=lambda k: least(scale * k, y),  # what the lengths 1..k add at least
     )
     return mean_from_steps(given, gene, GAIN[gene], gains_reach_y)
 
@@ -134,6 +144,8 @@ HARM = {
 }
 
 
+# The mean harm is at most 4κ(y − height), if the height is at most y, the position is near, and the
+# window is centred on a.
 @lemma("The harm of the {0.name}")
 def harm(gene: Gene) -> Theorem:
     """A step of length ℓ raises the height by at most ℓ for the bend and 2ℓ for the angle, also if
@@ -148,6 +160,7 @@ def harm(gene: Gene) -> Theorem:
     given = [*mutation_hypotheses(gene), *window_is_centred, is_near(gene, gene.value), height <= y]
 
     place = position(gene, gene.child)
+    # Up to a constant, the sum of the last bits of the rise over the values up to `gene.child`.
     bits_up_to_child = clamp(place - B, height, y) - clamp(A - place - scale, height, y)
     is_step = (gene.child == gene.up) | (gene.child == gene.down)
     step_bounds_rise = have([*given, length >= 1, length <= r, is_step], rise <= scale * length)
@@ -156,6 +169,7 @@ def harm(gene: Gene) -> Theorem:
         times(1 / length <= 1, rise >= 0),
         algebra(length >= 1, (1 / length > 0) & (1 / length <= 1)),
     ]
+    # Charge each step's rise/ℓ to the bit of the value that it reaches, and add up the bits.
     harms_fit_below_y = value_by_value(
         given,
         gene,

@@ -1,12 +1,24 @@
 """The chance that harmonic mutation takes a gene into a range of values, and that the gene stays.
 
-A gene has the values 0..r, and mutates with the chance p. It then takes the step +ℓ, and likewise
-−ℓ, with the chance κ/ℓ, where κ = p/(2H) and H is the r-th harmonic number. `gene.value` is its
-value in the parent, and `gene.child` that in the offspring. The range is i..j, or `first`..`last`.
+A gene, the angle or the bend of a neuron, has the values 0..r and mutates with the chance p. So
+the step +ℓ (`length`) has the chance κ/ℓ, and the step −ℓ has it too, where κ = p/(2H) and H is
+the r-th harmonic number. Steps wrap at `gene.modulus`, which is r for the angle and r + 1 for the
+bend. The range is i..j, or `first`..`last`.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    gene.value, gene.child   the gene's value in the parent, and in the offspring
+    gene.mean(term)          the mean of a term in `gene.child` over the mutation
+    over_steps(gene, term)   the sum of term/ℓ over all steps ±ℓ. Its factor in the mean is κ
+    harmonic_facts()         the facts that H ≥ 1, and that κ has the sign of p
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    unfold(term)                   states the definition of a sum or a mean
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from neurodrift.theory import (
@@ -51,6 +63,8 @@ def reachable_values(gene: Gene) -> Term:
     return count - present_is_in_range
 
 
+# The offspring's gene lands in `first`..`last` with a chance of at least 2κ/r times the number of
+# `reachable_values`.
 @lemma("A jump of the {0.name}")
 def jump(gene: Gene) -> Theorem:
     """In each direction, the steps 1, …, r reach every value once, except that the bend, with its
@@ -60,6 +74,8 @@ def jump(gene: Gene) -> Theorem:
     weight = over_steps(gene, lands_in_range)
     count = reachable_values(gene)
 
+    # This rises by 1 at each value of the range. `value_by_value` compares a step's r/ℓ with that
+    # rise at the value which it reaches, and adds up over both directions.
     values_up_to_child = clamp(gene.child, first - 1, last)
     no_step_is_rare = algebra([length >= 1, length <= r], r / length >= 1)
     each_value_counts_twice = value_by_value(

@@ -25,7 +25,11 @@ class Order(NamedTuple):
     def check(
         self, effort: Effort, settings: Iterable[Setting], sizes: str, runs: int | None = None
     ) -> Finding:
-        """Simulate each setting at these sizes, and judge whether all times meet the bound."""
+        """Simulate each setting, an algorithm on a problem, and judge its mean times by the bound.
+
+        `sizes` are the resolutions, such as "2^8..2^32:4". Without `runs`, the effort's profile
+        sets the number of runs at each.
+        """
         simulations = [
             effort.simulate(setting, sizes, bound=self.bound, runs=runs) for setting in settings
         ]

@@ -1,4 +1,7 @@
-"""Comparisons of two algorithms by the ratios of their measured times."""
+"""Comparisons of two algorithms by the ratios of their measured times.
+
+A `Row` sums up one algorithm's simulated runs at one resolution, which is the problem's size.
+"""
 
 import math
 from collections.abc import Sequence
@@ -32,17 +35,17 @@ def pair_rows(label: str, numerators: Sequence[Row], denominators: Sequence[Row]
 def check_ratios(
     effort: Effort, pairs: Sequence[RowPair], low: float, high: float = math.inf, of: str = "mean"
 ) -> Finding:
-    """Check that the ratio of each pair lies from `low` to `high`.
+    """Check that the ratio of each pair's means lies from `low` to `high`, up to sampling error.
 
-    If the ratios fit, the same test must reject the ranges on either side, which are the controls.
-    `of` is what the summary calls the compared figure.
+    If the ratios fit, the same test must also reject the ranges below `low` and above `high`, or
+    the finding is inconclusive. `of` is the summary's word for the means, such as "median".
     """
     finding = effort.ratios(pairs, low, high, of)
     if not finding.holds:
         return finding
-    controls = {f"ratios of at most {low:.3g}": effort.ratios(pairs, 0, low, of)}
+    controls = {f"ratios of at most {low:.3g}": effort.ratios(pairs, low=0, high=low, of=of)}
     if math.isfinite(high):
-        controls[f"ratios of at least {high:.3g}"] = effort.ratios(pairs, high, of=of)
+        controls[f"ratios of at least {high:.3g}"] = effort.ratios(pairs, low=high, of=of)
     return finding.controlled_by(controls)
 
 

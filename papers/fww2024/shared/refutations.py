@@ -23,8 +23,9 @@ _DECIMAL_DIGITS = 120  # more than the 100 to which `for_all` compares
 def refutation(id: str, **options: Any) -> Callable[[_Check], object]:
     """Return a decorator like `claim`, for a statement that a search is expected to refute.
 
-    The witness's `replay` becomes the command that verifies this claim, since that prints both
-    sides of the statement. A command that only shows the witness's state moves to `inspect`.
+    A witness is a dictionary, whose entry "replay" is a shell command that reproduces it. Here that
+    becomes the command that verifies this claim, since it prints both sides of the statement. An
+    earlier "replay", which only shows the witness's state, is kept under "inspect".
     """
 
     def decorate(search: _Check) -> object:
@@ -51,6 +52,8 @@ def search_counterexample(
     **domains: Iterable[Any],
 ) -> Finding:
     """Test the statement on every combination of the domains' values that meets its hypotheses.
+
+    The finding has a witness if the conclusion fails on one of them.
 
     Args:
         statement: its conclusion must be one equation or inequality.
@@ -87,4 +90,4 @@ def _readable_number(number: Fraction | int) -> Fraction | sympy.Float:
     """
     if number.denominator > _LONGEST_DENOMINATOR:
         return sympy.Rational(number).evalf(_DECIMAL_DIGITS)
-    return number * Fraction(1)
+    return number * Fraction(1)  # so that an int becomes a Fraction too

@@ -1,9 +1,13 @@
 """Lemmas on the signs and the order of sines, which the geometry of a neuron needs.
 
-Angles are in radians. s is any angle from −π to π, and y one from −π/2 to π/2.
+Angles are in radians. s is any angle from −π to π, and y one from −π/2 to π/2. Between two
+conditions, `==` means "if and only if". `known(title, …)` is a textbook theorem at these arguments.
+"The sine rises" says of u and v that sin u < sin v if −π/2 ≤ u < v ≤ π/2.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic.
-docs/reference/theory.md explains all steps.
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 from neurodrift.theory import Term, Theorem, all_of, cos, have, implies, known, lemma, pi, real, sin
@@ -13,7 +17,7 @@ s = real("s")
 
 
 def bounds_on_pi() -> Theorem:
-    """Return the textbook's rational bounds on π, of which the solver knows nothing else."""
+    """Return the fact that 3.14 < π < 3.15. The solver knows nothing else of π."""
     return known("Bounds on π")
 
 
@@ -22,6 +26,7 @@ def symmetries(angle: Term | int) -> Theorem:
     return known("The symmetries of sine and cosine", angle)
 
 
+# sin s ≥ sin y just if y ≤ s ≤ π − y or s ≤ −π − y, with equality just at these three ends.
 @lemma("Comparing sines")
 def _order_of_sines() -> Theorem:
     """A symmetry of the sine takes s to [−π/2, π/2], and there the sine rises."""
@@ -44,6 +49,7 @@ def compare_sines(angle: Term, level: Term | int) -> Theorem:
     return _order_of_sines().at({s: angle, y: level})
 
 
+# sin s > 0 just if 0 < s < π. For s ≥ 0, cos s > 0 just if s < π/2. Their zeros are stated too.
 @lemma("The signs of sine and cosine")
 def _signs() -> Theorem:
     """Compare with sin 0 = 0."""
@@ -66,5 +72,5 @@ def _signs() -> Theorem:
 
 
 def signs(angle: Term) -> Theorem:
-    """Prove where the sine and the cosine of an angle in [−π, π] are positive, and where 0."""
+    """Prove where the sine of an angle in [−π, π] is positive or 0, and its cosine in [0, π]."""
     return _signs().at({s: angle})

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from neurodrift.theory import Term
 
-# What `effort.simulate` returns. Its `rows` have one entry for each resolution.
+# What `effort.simulate` returns. Its `rows` have one entry for each resolution, or problem size.
 Simulation: TypeAlias = Any
 # The runs at one resolution `r`: their number `runs`, their `times`, `mean`, `sd`, `ci` and so on.
 Row: TypeAlias = Any
@@ -20,7 +20,7 @@ TableRow: TypeAlias = dict[str, Any]
 # Values for the variables of a statement.
 Case: TypeAlias = dict[Term, Any]
 
-# What `for_all` decides: the left side, a relation such as "<=", and the right side.
+# What `for_all` checks in each case: the left side, a relation such as "<=", and the right side.
 Comparison: TypeAlias = tuple[Any, str, Any]
 # The same, with each side preceded by the name that a refutation calls it.
 NamedComparison: TypeAlias = tuple[str, Any, str, str, Any]

@@ -1,8 +1,14 @@
 """Section 5.2: whether Table 1 reproduces, under the stated protocol or under other readings of it.
 
-A run at the resolution r has k = r/2 rounds, each of which adds one point. A `Reading` says with
-how many errors a round may end, and whether the time T counts one more evaluation for each round. A
-*control* is a reading or a figure that must not fit, to show that the check can reject.
+The table compares two (1+1) EAs, the NA and BINA, that train a neuron at the resolution r. A run
+has k = r/2 *rounds*. Each adds one point, and lasts until the neuron has few enough *errors* on the
+points so far, or *stalls* and is cut off. The *quality* columns are the points that the final
+neuron gets right, and its fitness on the whole circle.
+
+A `Reading` says with how many errors a round may end, and whether the time T counts one more
+evaluation for each round. `run_protocol` returns our runs of a reading for each r. `check_means`
+tests the published means against them, and `count_misfits` counts the means that fail. A *control*
+is a reading or a figure that must not fit, to show that the check can reject.
 """
 
 import math
@@ -45,7 +51,7 @@ _TIME_COLUMN = ("time",)
 def _check_controls(
     effort: Effort, readings: list[Reading], columns: tuple[str, ...]
 ) -> dict[str, Finding]:
-    """Check each of these readings by itself, and return the findings as named controls."""
+    """Return, as named controls, whether the published means fit each of these readings alone."""
     return {
         f"the runs of {reading}": check_means(effort, [reading], columns) for reading in readings
     }
@@ -123,8 +129,8 @@ def _readings_for(algorithm: str, readings: list[Reading]) -> list[Reading]:
 
 def _describe_times_with_rounds(effort: Effort, reading: Reading) -> str:
     """Return a sentence on the published mean times over ours, if ours also count the rounds."""
-    counted = run_protocol(effort, replace(reading, counts_rounds=True))
-    ratios = np.divide(PUBLISHED[reading.algorithm]["time"], [runs.time.mean for runs in counted])
+    ours = run_protocol(effort, replace(reading, counts_rounds=True))
+    ratios = np.divide(PUBLISHED[reading.algorithm]["time"], [runs.time.mean for runs in ours])
     return (
         f"For {reading} and T + k, the paper's means are {format_span(list(ratios))} times ours, "
         f"and {ratios.mean():.2f} on average."
@@ -156,10 +162,12 @@ def _check_deviations(effort: Effort, scale: float) -> Finding:
     p_values = []
     for algorithm, figures in PUBLISHED.items():
         published = scale * np.array(figures["sd"])
+        # For each reading, the deviations of our times, by r and by set of 100 runs.
         ours = {
             reading: standard_deviations(effort, reading)
             for reading in _readings_for(algorithm, _READINGS)
         }
+        # `rank_test` is the p-value for the published figures coming from the same law as ours.
         best = max(ours, key=lambda reading: rank_test(published, ours[reading]))
         p_value = rank_test(published, ours[best])
         ratios = format_span(list(published / np.median(ours[best], axis=1)), digits=1)
@@ -184,11 +192,14 @@ def bina_is_faster_in_rounds(effort: Effort) -> Finding:
     stall round after round, so its true mean can be far above that of any sample without them.
     """
     pairs = _pair_times(effort, _NA_ONE_ERROR, _BINA_TWO_ERRORS)
-    finding = check_ratios(effort, pairs, low=2)
+    finding = check_ratios(effort, pairs, low=2)  # the NA's mean over BINA's is at least 2
 
     runs = pairs[0].numerator.runs
     share_needed = max(_stalled_share_needed(pair.numerator, pair.denominator) for pair in pairs)
-    _, share_that_could_go_unseen = share_interval(0, runs, effort.error_rate)
+    # The upper confidence limit for the chance of an event that none of the runs showed.
+    _, share_that_could_go_unseen = share_interval(
+        hits=0, trials=runs, error_rate=effort.error_rate
+    )
     if finding.verdict == "contradicted" and share_needed < share_that_could_go_unseen:
         one_in = float(f"{1 / share_needed:.2g}")
         summary = (

@@ -1,8 +1,10 @@
 """The tests, tables and pictures that set the published Table 1 beside our runs.
 
-A `Reading` is one way to read the table's protocol. A column is "time", "correct" or
-"true_fitness". Each published figure is a mean, or a standard deviation, of 100 runs at one
-resolution r.
+A run of the table's experiment has k = r/2 rounds, at the *size* r. Each adds one point, and lasts
+until the neuron errs on few enough points. A `Reading` is an algorithm with one way to read that
+protocol, and `run_protocol` returns our runs of it for each size. A *column* is "time", "correct"
+(the points that the final neuron gets right) or "true_fitness" (on the whole circle). `PUBLISHED`
+has their means over 100 runs, and the time's deviation "sd", by algorithm, column and size.
 """
 
 import math
@@ -21,7 +23,7 @@ _Z_95 = 1.96  # the normal quantile for a two-sided interval of 95%
 
 
 def count_misfits(effort: Effort, reading: Reading, columns: tuple[str, ...]) -> int:
-    """Return how many published means differ from ours by more than both samples' errors allow."""
+    """Return how many published means differ from ours by more than chance and rounding do."""
     published = PUBLISHED[reading.algorithm]
     # Bonferroni's correction, for two tails, two algorithms, and all sizes and columns.
     z_score = stats.norm.isf(effort.error_rate / (4 * len(SIZES) * len(columns)))

@@ -1,4 +1,8 @@
-"""The figures of Table 1 in Fischer, Warwicker and Witt (GECCO 2024, CC BY 4.0)."""
+"""The figures of Table 1 in Fischer, Warwicker and Witt (GECCO 2024, CC BY 4.0).
+
+The table compares the paper's two algorithms, the NA and BINA, as they train a neuron on points of
+the circle that arrive one by one.
+"""
 
 SIZES = range(400, 4001, 400)  # the resolutions r. A run sees k = r/2 points.
 PUBLISHED_RUNS = 100  # at each size

@@ -1,7 +1,9 @@
 """The ways to read the protocol of Table 1, and our runs of each.
 
-A run at the resolution r has k = r/2 rounds. Each adds one point of Quarter, and lasts until the
-neuron has few enough errors on the points so far. The NA has a free bias, and BINA has none.
+The paper's two (1+1) EAs, the NA and BINA, train a neuron on Quarter, the problem that labels a
+quarter of the circle positive. A run at the resolution, or *size*, r has k = r/2 rounds. Each adds
+one point, and lasts until the neuron has few enough errors on the points so far. The NA evolves a
+bias, and BINA has none. A `Row` sums up a sample of runs by its mean, deviation and so on.
 """
 
 from dataclasses import dataclass, replace
@@ -18,7 +20,7 @@ class Reading:
     """One way to read the protocol."""
 
     algorithm: str  # "na" or "bina"
-    errors: int  # how many a round may end with. The paper's text says 1.
+    errors: int  # the misclassified points with which a round may end. The paper's text says 1.
     counts_rounds: bool = False  # whether each round's first evaluation counts as an iteration
 
     def __str__(self) -> str:
@@ -50,7 +52,9 @@ def run_protocol(effort: Effort, reading: Reading) -> list[Columns]:
     setting = Setting(
         algorithm=reading.algorithm, bias=bias, evaluation="rounds", errors=reading.errors
     )
-    simulation = effort.simulate(setting, SIZES, runs=effort.pick(2, 5, 50) * PUBLISHED_RUNS)
+    simulation = effort.simulate(
+        setting, SIZES, runs=effort.pick(quick=2, standard=5, deep=50) * PUBLISHED_RUNS
+    )
     return [
         Columns(
             time=row,

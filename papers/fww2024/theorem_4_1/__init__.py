@@ -1,5 +1,8 @@
 """Theorem 4.1: with steps of ±1, the NA without bias takes O(r log r) on online Half.
 
+The NA is a (1+1) EA on a neuron's angle, which has the values 0..r. On *online Half* it learns a
+half circle, from a sample that gains a uniform point in each iteration.
+
 The paper waits for 4πr ln r points, so that every cell between two neighbouring angles holds one,
 and then follows the distance to the optimum. We prove more: the time is Θ(r), with no condition.
 After only r points some cells are still empty, and the angle can walk outwards across them. But

@@ -1,7 +1,17 @@
 """Theorem 4.1 with no condition on the points, and without its logarithm.
 
-r is the resolution, p the mutation rate and φ the starting angle. `TIME` is the expected time of
-the NA with steps of ±1 on online Half, until its angle is a best one of the grid.
+The NA is a (1+1) EA on a neuron's angle φ in 0..r, which mutates with the chance p, here by ±1. On
+*online Half* it learns a half circle from a sample that gains a uniform point in each iteration. L
+is r times the share of the circle that it gets wrong.
+
+    TIME                 the expected time from φ until L ≤ 1, which holds at the best angles
+    HYPOTHESES           r ≥ 2, 0 < p ≤ 1 and 0 ≤ φ ≤ r
+    UPPER_BOUND          TIME ≤ 3r + 4r/(3p)
+    FROM_ANY_START       TIME ≥ (L − 3)/p
+    FROM_UNIFORM_START   the mean of TIME over all φ is at least (r − 10)/(2p)
+
+`effort.prove` derives a claim's `formula` from facts, and `backed_by` adds checks on numbers. A
+*control* is a false order of growth, which the same runs must contradict.
 """
 
 from neurodrift import Effort, Finding, Setting, claim
@@ -20,7 +30,7 @@ from .lower_bound import (
 )  # fmt: skip
 from .upper_bound import HYPOTHESES, TIME, UPPER_BOUND, upper_bound
 
-_CASES = {r: [2, 7, 12], p: [0, HALF, 1], phi: whole_numbers(0, r)}
+_CASES = {r: [2, 7, 12], p: [0, HALF, 1], phi: whole_numbers(0, r)}  # for a test on numbers
 _PRINTED_ORDER = 9 * r * ln(r) / p
 _THEOREM_4_1 = Statement(given=HYPOTHESES, then=TIME <= _PRINTED_ORDER, cases=_CASES)
 _LINEAR = Statement(
@@ -37,10 +47,11 @@ def local_online_runtime(effort: Effort) -> Finding:
     implies the printed form, since E[T | A] ≤ E[T]/P(A). It follows from theorem-4.1-linear, which
     shows that the logarithm is not needed either.
     """
-    _, linear_order = UPPER_BOUND.args
+    _, linear_order = UPPER_BOUND.args  # its right side
     linear_is_smaller = algebra(
         [r >= 2, p > 0, p <= 1, ln(r) >= HALF], linear_order <= _PRINTED_ORDER
     )
+    # The tangent at 2 gives ln 2 ≥ 1/2.
     ln_is_at_least_half = [tangent(2, 1), ln_is_monotone(2, r)]
     proof = effort.prove(
         cite("theorem-4.1-linear", _LINEAR), linear_is_smaller, *ln_is_at_least_half
@@ -50,7 +61,7 @@ def local_online_runtime(effort: Effort) -> Finding:
     return proof.backed_by(
         check_against_runs(effort, _THEOREM_4_1.then, {p: HALF}, simulation),
         effort.judge(simulation, control="sqrt(r)"),
-        check_event_of_paper(effort),
+        check_event_of_paper(effort),  # that A fails with a chance of at most 1/r
         check_online_simulator(effort),
     )
 
@@ -81,5 +92,6 @@ def local_online_is_linear(effort: Effort) -> Finding:
 def _simulate(effort: Effort, bound: str) -> Simulation:
     """Simulate the local NA on online Half, and hold the growth of its times against `bound`."""
     setting = Setting(algorithm="na", problem="half", evaluation="online", operator="local")
-    sizes = effort.pick("2^4..2^11", "2^6..2^14", "2^6..2^16")
-    return effort.simulate(setting, sizes, bound=bound, runs=effort.pick(300, 1000, 5000))
+    sizes = effort.pick(quick="2^4..2^11", standard="2^6..2^14", deep="2^6..2^16")
+    runs = effort.pick(quick=300, standard=1000, deep=5000)
+    return effort.simulate(setting, sizes, bound=bound, runs=runs)

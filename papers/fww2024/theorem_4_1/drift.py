@@ -1,13 +1,27 @@
 """Theorem 4.1: with the points fixed, steps of ±1 lower the potential Φ by p/2 on average.
 
-p is the mutation rate, t the iteration, φ the angle and ξ its distance from the optimum. The target
-is ξ ≤ 1/2. An angle's *depth* k counts its steps from the *top*, the farthest angle of its side s.
-Φ is Γ at the top, and falls by a depth's *weight* with the step inwards from it. The step outwards
-is accepted only across a *cell* that holds none of the first r points, and then costs 1 less.
-`child` is the offspring's angle, and `term.at(HERE)` the term at the present side and depth.
+In iteration t, a neuron's angle φ mutates with the chance p to a neighbour on a cycle of r values.
+The offspring is accepted if it misclassifies no more of the first t *points* of a fixed sequence on
+the circle. ξ is the distance from the optimum, and the target is ξ ≤ 1/2. The *top* of a side
+s = ±1 of the optimum is its farthest angle, at the distance `TOP`. An angle's *depth* k counts its
+steps from there. The *cell* between two neighbours is *empty* if they misclassify equally many of
+the first r points. A depth's *weight* is 1, plus the weight above it if their cell is empty.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `times` multiplies
-two inequalities. docs/reference/theory.md explains all steps.
+    POTENTIAL             Φ: a constant Γ less WEIGHTS_ABOVE the depth of φ, or 0 on the target
+    SIDE, DEPTH, HERE     the side and the depth of φ, and their substitution for s and k
+    INNER, OUTER          the neighbours of φ, towards the optimum and away from it
+    child, new_xi         the offspring's angle and distance. TO_CHILD puts `child` for φ
+    ON_GRID, ON_SIDE      that 0 ≤ φ ≤ r, and that φ lies on the side s
+    OFF_TARGET            that r ≥ 2, ON_GRID and ξ > 1/2
+    points_within(r, ξ)   how many of the first r points are misclassified at the distance ξ on s
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    unfold(term)                   states the definition of a sum or a mean
+    rewrite(term, {u: v})          states that v may replace u in the term, if u = v
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from neurodrift.theory import (
@@ -62,6 +76,7 @@ def _outer_neighbour() -> Theorem:
     return have([OFF_TARGET, child == OUTER, DEPTH > 0], is_one_step_higher & keeps_its_side)
 
 
+# If ℰ holds, the step to the inner neighbour lowers Φ by at least the present weight.
 @lemma("The inward step gains")
 def _inward_step_gains() -> Theorem:
     """The step is accepted. It lowers Φ by the weight of the present depth, or by more if it
@@ -70,11 +85,11 @@ def _inward_step_gains() -> Theorem:
     return have(
         [OFF_TARGET, t >= 0, _CAN_ENTER, child == INNER],
         _FALL >= WEIGHT.at(HERE),
-        sides_and_depths(),
+        sides_and_depths(),  # φ lies on its side, at the distance TOP − DEPTH
         _inner_neighbour(),
-        inward_is_accepted().at({s: SIDE}),
+        inward_is_accepted().at({s: SIDE}),  # by every sample, if it stays on the side
         unfold(WEIGHTS_ABOVE.at(one_deeper)),
-        sums_in_range().at(one_deeper),
+        sums_in_range().at(one_deeper),  # 0 ≤ WEIGHTS_ABOVE ≤ Γ
     )
 
 
@@ -103,9 +118,11 @@ def _potential_one_step_out() -> Theorem:
     )
     at_top = have([OFF_TARGET, DEPTH <= 0], POTENTIAL == GAMMA, unfold(WEIGHTS_ABOVE.at(HERE)))
     then = new_potential <= POTENTIAL + either(DEPTH > 0, outer_weight, 0)
+    # The last fact is 0 ≤ Φ ≤ Γ, for the offspring.
     return have(given, then, below_top, at_top, potential_in_range().at(TO_CHILD))
 
 
+# From iteration r on, proposing the outer neighbour raises Φ by at most the present weight less 1.
 @lemma("The outward step loses less")
 def _outward_step_loses_less() -> Theorem:
     """After r points, the step is accepted only across an empty cell. Then the next weight is 1
@@ -117,6 +134,7 @@ def _outward_step_loses_less() -> Theorem:
         all_of(cell_is_empty, xi == TOP - k, new_xi == TOP - (k - 1)).at(HERE),
         sides_and_depths(),
         _outer_neighbour(),
+        # One of the first r points in the cell would block the step for ever.
         outward_is_blocked().at({s: SIDE, earlier: r}),
     )
     cell_in_depths = rewrite(cell_is_empty, {xi: TOP - k, new_xi: TOP - (k - 1)}).at(HERE)
@@ -126,11 +144,12 @@ def _outward_step_loses_less() -> Theorem:
         accepted_only_if_empty,
         cell_in_depths,
         _potential_one_step_out(),
-        weight_recurrence().at(HERE),
+        weight_recurrence().at(HERE),  # a weight is at least 1, and grows by 1 over an empty cell
         sides_and_depths(),
     )
 
 
+# Off the target, from iteration r on and if ℰ holds, Φ falls by at least p/2 in expectation.
 @lemma("The drift")
 def drift_of_potential() -> Theorem:
     """Each neighbour is proposed with the chance p/2, and the two falls add up to at least 1."""
@@ -142,7 +161,7 @@ def drift_of_potential() -> Theorem:
         *(_inward_step_gains().at({child: neighbour}) for neighbour in neighbours),
         *(_outward_step_loses_less().at({child: neighbour}) for neighbour in neighbours),
     )
-    drift = LOCAL_ANGLE.mean(_FALL)
+    drift = LOCAL_ANGLE.mean(_FALL)  # the mean over the mutation
     weighted_by_chances = [
         times(p >= 0, falls_add_up.then),
         times(p <= 1, _FALL.at({child: phi}) >= 0),

@@ -1,11 +1,16 @@
 """The printed proof of Theorem 4.1: after 4πr ln r points, no gap between them is long.
 
-The paper says this of the length 1/r, which fails. It holds for 2π/r, one step of the angle at the
-resolution r. Lengths are in radians, and t is the number of points. `largest_tail(t, a)` is the
-chance that some gap exceeds a.
+The t points are uniform on the circle, and a *gap* is the arc between two neighbours, in radians.
+The paper says that no gap exceeds 1/r, which fails. It holds for 2π/r, one step of a neuron's angle
+at the resolution r. `largest_tail(t, a)` is the chance that some gap exceeds a, and
+`value(term, numbers)` evaluates a term. `for_all` checks a comparison at each listed value.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 import math
@@ -60,10 +65,13 @@ def printed_gap_bound(effort: Effort) -> Finding:
         for resolution in (10, 100, 1000)
     ]
     sides = ("the chance of a gap above 1/r", "1/r")
-    finding = search_counterexample(_PRINTED_BOUND, sides, lambda r: {theory.r: r}, r=[100, 1000])
+    finding = search_counterexample(
+        _PRINTED_BOUND, sides, case=lambda r: {theory.r: r}, r=[100, 1000]
+    )
     return finding.with_table("The exact chance of a gap above 1/r", rows)
 
 
+# After t ≥ 4πr ln r points, some gap exceeds 2π/r with a chance of at most 1/r.
 @lemma("A gap of 2π/r")
 def _gap_of_a_step_is_unlikely() -> Theorem:
     """The exponent is (t − 1)/r. Half of t/r covers ln t − ln r, by the tangent at 2r. The other
@@ -77,6 +85,8 @@ def _gap_of_a_step_is_unlikely() -> Theorem:
     return have(
         [r >= 2, has_enough],
         largest_tail(t, 2 * pi / r) <= 1 / r,
+        # A gap above `size` has a chance of at most δ, if the exponent (t − 1) · size/2π is at
+        # least ln t − ln δ.
         long_gap_is_unlikely().at({size: 2 * pi / r, delta: 1 / r}),
         exponent_is_large,
         ranges_fit,
@@ -101,7 +111,7 @@ _CORRECTED_BOUND = Statement(
 )
 def corrected_gap_bound(effort: Effort) -> Finding:
     """After 4πr ln r points, no gap exceeds 2π/r with probability at least 1 − 1/r."""
-    sizes = [*range(2, effort.pick(20, 100, 1000)), 1000]
+    sizes = [*range(2, effort.pick(quick=20, standard=100, deep=1000)), 1000]
 
     def numbers_of_points_agree(resolution: int) -> Comparison:
         return points_of_proof(resolution), "==", value(_WHOLE_POINTS, {r: resolution})
@@ -117,10 +127,10 @@ def corrected_gap_bound(effort: Effort) -> Finding:
 def check_event_of_paper(effort: Effort) -> Finding:
     """Check that a gap above 2π/r has a chance of at most 1/r, by its exact law and on samples.
 
-    The printed theorem is conditioned on the event that there is no such gap.
+    The printed theorem is conditioned on the event that 4πr ln r points leave no such gap.
     """
     resolutions = [16, 64, 256]
-    points_to_draw = effort.pick(1, 10, 100) * 10**6
+    points_to_draw = effort.pick(quick=1, standard=10, deep=100) * 10**6
     rows = []
     fits = True
     for resolution in resolutions:
@@ -129,8 +139,10 @@ def check_event_of_paper(effort: Effort) -> Finding:
         exact_chance = float(long_gap_chance(points, step))
 
         samples = min(points_to_draw // points, 100_000)
-        shares = sample_largest_gaps(effort.rng(f"event {resolution}"), points, samples)
-        failures = int((2 * math.pi * shares > float(step)).sum())
+        # The largest gap of each sample, as a share of the circle.
+        largest_shares = sample_largest_gaps(effort.rng(f"event {resolution}"), points, samples)
+        failures = int((2 * math.pi * largest_shares > float(step)).sum())
+        # A confidence interval for the chance of a failure, with Bonferroni's correction.
         low, high = share_interval(failures, samples, effort.error_rate / len(resolutions))
         if not low <= exact_chance <= min(high, 1 / resolution):
             fits = False

@@ -1,12 +1,25 @@
 """Local steps take Ω(r) on online Half, since each of them moves the angle by one.
 
-p is the mutation rate, φ the angle, ξ its distance from the optimum r/4, and L = 2ξ. `TIME` is the
-expected time until L ≤ 1. The proof applies the additive drift theorem to U = (2D − 1)/p, where D
-is the distance, and then takes the mean over all starts. x is any real number.
+A neuron's angle φ lives on a cycle of r values, and moves by ±1 with the chance p. Online, a
+growing sample of points decides which moves are accepted. ξ is the angle's distance from the
+optimum r/4, and L is r times the loss. The proof applies the additive drift theorem to
+U = (2D − 1)/p, where D is nearly ξ, and then takes the mean over all starts.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    TIME                      the expected time from φ until the target L ≤ 1
+    ON_GRID, HYPOTHESES       that 0 ≤ φ ≤ r, and the same with r ≥ 2 and 0 < p ≤ 1
+    child, TO_CHILD           the offspring's angle, and its substitution for φ
+    STEP_UP, STEP_DOWN        φ + 1 and φ − 1, modulo r
+    cite_distance_formula()   the fact that L = 2ξ
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    unfold(term)                   states the definition of a sum or a mean
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from neurodrift.theory import (
@@ -35,7 +48,7 @@ def best_points() -> Theorem:
     """The angle nearest to r/4 has L ≤ 1, and none is better than one that has. So L ≤ 1 says that
     the angle is a best one."""
     at_nearest = {phi: floor(r / 4 + HALF)}
-    at_other = {phi: best_phi}
+    at_other = {phi: best_phi}  # here `best_phi` stands for any other angle
     loss_is_distance = cite_distance_formula()
     is_close = all_of(ON_GRID, L <= 1)
     half_a_step_is_close = have([r >= 2, abs(phi - r / 4) <= HALF], is_close, loss_is_distance)
@@ -60,7 +73,7 @@ def _distance_falls_slowly() -> Theorem:
     given = [_GIVEN, ON_GRID]
     new_d = _D.at(TO_CHILD)
     fall = _D - least(_D, new_d)
-    mean_fall = LOCAL_ANGLE.mean(fall)
+    mean_fall = LOCAL_ANGLE.mean(fall)  # the mean over the mutation
     falls_one_way = have(given, fall.at({child: STEP_UP}) + fall.at({child: STEP_DOWN}) <= 1)
     weighted_by_chances = [
         times(p > 0, falls_one_way.then),
@@ -70,7 +83,9 @@ def _distance_falls_slowly() -> Theorem:
         given, mean_fall <= p / 2, falls_one_way, unfold(mean_fall), *weighted_by_chances
     )
 
-    next_u = ONLINE_LOCAL_NA.best_next(_U)  # even if the points decide in the best way
+    # The mean of U after one iteration, if selection always keeps the angle with the smaller U.
+    next_u = ONLINE_LOCAL_NA.best_next(_U)
+    # An inequality between means follows from the same one for each offspring.
     u_follows_d = for_every_offspring(
         ONLINE_LOCAL_NA,
         given,
@@ -83,17 +98,19 @@ def _distance_falls_slowly() -> Theorem:
     return have(given, next_u >= _U - 1, u_follows_d, mean_fall_is_small, *divided_by_p)
 
 
+# From every start, TIME ≥ (L − 3)/p.
 @lemma("The lower bound")
 def lower_bound() -> Theorem:
     """On the target U ≤ 0, and the upper bound shows that the time is finite. So the time is at
     least U, which is at least (L − 3)/p."""
     loss_is_distance = cite_distance_formula()
     u_on_target = times(1 / p > 0, 2 * _D <= 1)
+    # The additive drift theorem: TIME ≥ U, if TIME is finite.
     time_is_at_least_u = time_at_least(
         ONLINE_LOCAL_NA,
         _GIVEN,
-        L <= 1,
-        _U,
+        L <= 1,  # the target
+        _U,  # the potential
         _distance_falls_slowly(),
         u_on_target,
         loss_is_distance,
@@ -121,10 +138,12 @@ def _area(end: Term) -> Term:
     return indicator(end >= 0) * end**2 / 2
 
 
+# The distances ξ of the angles 0..r add up to at least (r + 1)(r − 4)/4.
 @lemma("The start is far away")
 def _start_is_far() -> Theorem:
     """ξ is r/4 − φ, plus twice a ramp that starts at r/4, less twice one that starts at 3r/4.
     Compare the sum of each ramp with the area under it."""
+    # x is any real number.
     bounds_on_square = [
         times(x >= 0, x <= 1),
         times(x >= 0, x >= 0),
@@ -138,6 +157,7 @@ def _start_is_far() -> Theorem:
     )
 
     def distances_up_to(last: Term) -> Term:
+        """Return a lower bound on the sum of ξ over the angles 0..last, up to a constant."""
         ramps = _area(last - r / 4) - _area(last + 1 - 3 * r / 4)
         return last * r / 4 - last * (last + 1) / 2 + 2 * ramps
 
@@ -149,6 +169,7 @@ def _start_is_far() -> Theorem:
     )
 
 
+# The mean of TIME over the starts 0..r is at least (r − 10)/(2p).
 @lemma("The mean over all starts")
 def mean_lower_bound() -> Theorem:
     """The mean of L = 2ξ is at least (r − 4)/2."""
@@ -161,7 +182,7 @@ def mean_lower_bound() -> Theorem:
         cite_distance_formula(),
         times(1 / p > 0, L >= 2 * xi),
         positive_inverse(p),
-        partial=lambda last: -3 * last / p,
+        partial=lambda start: -3 * start / p,  # each start has TIME − 2ξ/p ≥ −3/p
     )
     divided_by_starts = algebra(
         [r >= 2, p > 0, summed_over_starts.then, _start_is_far().then], FROM_UNIFORM_START

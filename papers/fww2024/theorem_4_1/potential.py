@@ -1,14 +1,26 @@
 """Theorem 4.1: a potential Φ that weighs the cells which the first r points leave empty.
 
-The angle φ lives on a cycle of r values, and ξ is its distance from the optimum r/4. The target is
-ξ ≤ 1/2. The cycle has two *sides* s = ±1. The *top* of a side is its farthest angle, and an angle's
-*depth* k counts its steps from there. A *cell* lies between two neighbouring angles, and selection
-cannot tell those apart while it is empty. So a depth has the *weight* 1, plus 1 for each empty cell
-in a row above it. Φ is Γ at the top, and falls by a depth's weight with the step inwards from it.
-`points_within(r, ξ)` counts those of the first r points that an angle at the distance ξ gets wrong.
+A neuron learns to classify the circle by moving its angle φ in steps of ±1, on a cycle of r values.
+Each iteration adds a uniform *point* of the circle to a sample, and a step is accepted if it
+misclassifies no more of the sample. ξ is the angle's distance from the optimum r/4, and the target
+is ξ ≤ 1/2. A *cell* lies between two neighbouring angles. It is *empty* if both misclassify equally
+many of the first r points, so that selection cannot tell them apart.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `term_by_term`
-compares sums. docs/reference/theory.md explains all steps.
+    s, SIDE, ON_SIDE      a side ±1 of the optimum, the side of φ, and that φ lies on the side s
+    ON_GRID               that 0 ≤ φ ≤ r
+    points_within(r, ξ)   how many of the first r points are misclassified at the distance ξ on s
+    top, depth            a side's farthest angle, and an angle's number of steps from there
+    weight of a depth     1, plus 1 for each empty cell in an unbroken row from it towards the top
+
+Φ is Γ at the top, falls by a depth's weight with the step inwards from it, and is 0 on the target.
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    unfold(term)                   states the definition of a sum or a mean
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 from neurodrift.theory import (
@@ -65,12 +77,15 @@ POTENTIAL = define(r"\Phi", "the potential", either(xi > HALF, GAMMA - WEIGHTS_A
 OFF_TARGET = all_of(r >= 2, ON_GRID, xi > HALF)
 
 
+# Off the target, φ lies on its side, its depth k has 0 ≤ k < n, and ξ is the top's distance less k.
 @lemma("Sides and depths")
 def sides_and_depths() -> Theorem:
     """The angles of a side are one step apart, and none is farther than r/2 from the optimum."""
     top_is_near_opposite = have([], (TOP > r / 2 - 1) & (TOP <= r / 2))
+    # For any reals x and y. They will be the top's distance and ξ.
     rounding_gives_steps = have([x > r / 2 - 1, x <= r / 2, y == x - k], floor(r / 2 - y) == k)
 
+    # The top of the side −1, less r if the way from there to φ wraps around the cycle.
     top_of_side_below = ceiling(3 * r / 4) - either(4 * phi >= 3 * r, 0, r)
     steps_from_top = either(SIDE == 1, floor(3 * r / 4) - phi, phi - top_of_side_below)
     distance_counts_steps = have(
@@ -87,6 +102,7 @@ def sides_and_depths() -> Theorem:
     )
 
 
+# For k ≥ 0 the weight h(k) is at least 1, and h(k) = 1 + h(k − 1) if the cell above k is empty.
 @lemma("The weights")
 def weight_recurrence() -> Theorem:
     """A weight counts its own angle. If no point lies in the cell between the depths k and k − 1,
@@ -97,14 +113,17 @@ def weight_recurrence() -> Theorem:
     return have(k >= 0, (WEIGHT >= 1) & empty_cell_adds_one, unfold(WEIGHT), other_angles_only_add)
 
 
+# On each side and for 0 ≤ k ≤ n, the sum of the first k weights lies from 0 to Γ.
 @lemma("The sums of the weights")
 def sums_in_range() -> Theorem:
     """Every weight is at least 1. So one side's sum is at least n, and Γ at least the other's."""
     weights_are_positive = weight_recurrence().at({k: j})
     first_k_weights = sum_over(j, 0, k - 1, WEIGHT.at({k: j}))
+    # `partial` rises by 1 with each index, so each weight is compared with 1.
     sum_is_at_least_k = term_by_term(
-        k >= 0, first_k_weights >= k, weights_are_positive, partial=lambda last: last
+        k >= 0, first_k_weights >= k, weights_are_positive, partial=lambda index: index
     )
+    # With no hypothesis: for k ≤ n, the first k weights add up to at most the first n.
     whole_side_is_larger = sum_grows(
         [], WEIGHTS_ABOVE, WEIGHTS_ABOVE.at({k: DEPTHS}), weights_are_positive
     )
@@ -118,6 +137,7 @@ def sums_in_range() -> Theorem:
     )
 
 
+# 0 ≤ Φ ≤ Γ at every angle.
 @lemma("The range of the potential")
 def potential_in_range() -> Theorem:
     """Off the target the depth is less than n, and on the target Φ is 0."""

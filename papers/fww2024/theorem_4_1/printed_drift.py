@@ -1,7 +1,10 @@
 """The printed proof of Theorem 4.1: an iteration moves closer with a chance of at least 1/4.
 
-The NA takes steps of ±1 on online Half. ξ is the distance of its angle from the optimum r/4, where
-r is the resolution. The chance is measured, by single iterations from chosen angles.
+The NA is a (1+1) EA on a neuron's angle in 0..r, which here moves by ±1 with the chance 1/2. On
+*online Half* it learns a half circle, and selection counts the mistakes on a sample of uniform
+points. ξ is the distance of the angle from the optimum r/4. The chance to move closer is measured
+by single iterations from chosen angles. A *control* is a false variant, which the same check must
+reject.
 """
 
 from collections.abc import Callable
@@ -52,9 +55,9 @@ def chance_to_move_closer(effort: Effort) -> Finding:
     step away is rejected, with probability 1 − O(1/r). Both are measured, and decide the verdict. A
     last table has the net drift, which the rare steps away can only lower from 1/4.
     """
-    trials = effort.pick(1500, 10_000, 100_000)
-    measurements = _count_moves(effort, trials, points_of_proof)
-    with_one_point = _count_moves(effort, trials, lambda r: 1)
+    trials = effort.pick(quick=1500, standard=10_000, deep=100_000)
+    measurements = _count_moves(effort, trials, points=points_of_proof)  # ⌈4πr ln r⌉
+    with_one_point = _count_moves(effort, trials, points=lambda r: 1)
     controls = {
         "the chance 1/3 in place of 1/4": _check_moves(effort, measurements, chance=1 / 3),
         "one point in place of 4πr ln r": _check_moves(effort, with_one_point, chance=1 / 4),
@@ -65,9 +68,9 @@ def chance_to_move_closer(effort: Effort) -> Finding:
         [moves.table_row() for moves in measurements],
     )
 
-    # In the language of `drift`, ξ is Y/2.
+    # `drift` measures the angle's error Y in half steps, so ξ is Y/2.
     net_drift = effort.drift(
-        _LOCAL_NA, 16, "Y/2", at_least="1/4", samples=trials, points="4 pi r ln r"
+        _LOCAL_NA, r=16, potential="Y/2", at_least="1/4", samples=trials, points="4 pi r ln r"
     )
     tables = [*finding.evidence["tables"], *effort.judge(net_drift).evidence["tables"]]
     return finding.saying("", tables=tables).backed_by(check_online_simulator(effort))
@@ -77,7 +80,7 @@ def _count_moves(effort: Effort, trials: int, points: Callable[[int], int]) -> l
     """Simulate single iterations at several distances, each on `points(r)` fresh points."""
     measurements = []
     for r in (16, 64):
-        setting = replace(_LOCAL_NA, batch=points(r))
+        setting = replace(_LOCAL_NA, batch=points(r))  # the points that an iteration adds
         for distance in (1, 2, r // 4, r // 2 - 1):
             start = r // 4 + distance
             (row,) = effort.simulate(setting, r, runs=trials, cap=1, start=[start]).rows
@@ -88,7 +91,10 @@ def _count_moves(effort: Effort, trials: int, points: Callable[[int], int]) -> l
 
 
 def _check_moves(effort: Effort, measurements: list[_Moves], chance: float) -> Finding:
-    """Check that the counts fit at least `chance` to move closer, and at most 1/r to move away."""
+    """Check that the chance to move closer may be at least `chance`, and to move away at most 1/r.
+
+    Each measurement is judged by confidence intervals, with Bonferroni's correction.
+    """
     error_rate = effort.error_rate / len(measurements)
 
     def is_plausible(moves: _Moves) -> bool:

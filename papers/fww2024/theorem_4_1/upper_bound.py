@@ -1,14 +1,29 @@
 """Theorem 4.1: from the drift with the points fixed to a time that is linear in r.
 
-ω fixes the sequence of points. p is the mutation rate, φ the angle, ξ its distance from the optimum
-and L = 2ξ, so the best angles have L ≤ 1. The potential Φ is at most Γ, which sums the weights h of
-n depths on each side. It has the drift p/2 from iteration r on, while the event ℰ holds: that the
-step onto the target would be accepted. σ is the last iteration in which ℰ fails. So the time is at
-most r + σ + 2Γ/p, and it remains to bound the means of σ and Γ over ω.
+A neuron's angle φ lives on a cycle of r values, and moves by ±1 with the chance p. Iteration t
+selects by the mistakes on the first t *points* of a random sequence ω on the circle. ξ is the
+angle's distance from the optimum, and L = 2ξ is r times the loss. The target is L ≤ 1.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+For a fixed ω, the potential Φ falls by p/2 on average from iteration r on, while the event ℰ holds:
+that the step onto the target would be accepted. σ is the last iteration in which ℰ fails, and Φ is
+at most Γ. So the time is at most r + σ + 2Γ/p, and it remains to bound the means of σ and Γ over ω.
+
+    GAMMA, DEPTHS     Γ and n = ⌊r/2⌋. Γ is the sum of n weights h on each side, less n
+    weight of φ       how many angles from φ outwards have as many mistakes on r points as φ has
+    SIDE, ON_SIDE     the side ±1 of the optimum on which φ lies, and that φ lies on the side s
+    INNER             the neighbour of φ towards the optimum
+    ON_GRID           that 0 ≤ φ ≤ r. OFF_TARGET adds r ≥ 2 and ξ > 1/2
+    folded arc        the two opposite arcs that an angle gets wrong, which are one modulo π
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from fractions import Fraction
@@ -36,11 +51,12 @@ UPPER_BOUND = TIME <= 3 * r + 4 * r / (3 * p)
 
 
 def _sample_mean_of_gamma(size: Fraction | int) -> Fraction:
-    """Return the mean of Γ over a few sequences of points, for the test on numbers."""
+    """Return the mean of Γ over 24 sequences of points, at the resolution r = `size`."""
     gammas = [value(GAMMA, {omega: seed, r: int(size)}) for seed in range(24)]
     return Fraction(sum(gammas), len(gammas))
 
 
+# To the solver a `Function` is arbitrary. Its third argument computes it, to test the prose steps.
 _SIGMA = Function(
     r"\sigma",
     "the last iteration in which ℰ fails for some angle off the target, or 0 if there is none",
@@ -95,7 +111,8 @@ def _step_across_optimum() -> Theorem:
     return have([OFF_TARGET, inner_xi <= HALF], stays_on_side | crosses)
 
 
-# The chances with which a point counts against that step, and for it.
+# The inner angle's mistakes less the outer one's are a random walk, with these chances of ±1.
+# `last_visit(1, up, down)` is the mean of the last time at which the walk is at 1 or above.
 _WALK = {up: 1 / (2 * r), down: 3 / (2 * r)}
 
 
@@ -123,6 +140,8 @@ def _refusals_are_visits() -> Theorem:
     )
 
 
+# The mean of σ is at most 2r. For any `base` z > 1, `last_visit_is_early` bounds the walk's last
+# visit by 1/(zγ), where γ (`DECAY`) is down · (1 − 1/z) − up · (z − 1) and must be positive.
 @lemma("The refusals end")
 def _refusals_end() -> Theorem:
     """Take z = 2. Then γ = 1/(4r)."""
@@ -145,7 +164,7 @@ _SERIES = sum_over(i, 1, DEPTHS, power(_SEVENTH, i))
 
 
 def _empty_runs_are_short() -> Theorem:
-    """Argue in prose that the mean of Γ exceeds n by at most 2n times a geometric series."""
+    """Argue in prose that the mean of Γ is at most n + 2n · (1/7 + 1/7² + … + 1/7ⁿ)."""
     statement = Statement(
         given=[r >= 2],
         then=_MEAN_GAMMA <= DEPTHS + 2 * DEPTHS * _SERIES,
@@ -160,6 +179,7 @@ def _empty_runs_are_short() -> Theorem:
     return argue("Runs of empty cells are short", words, statement, assumes=assumes)
 
 
+# The mean of Γ is at most 2r/3.
 @lemma("The mean of the potential")
 def _mean_of_gamma() -> Theorem:
     """The series is geometric, and at most 1/6."""
@@ -170,7 +190,7 @@ def _mean_of_gamma() -> Theorem:
         r >= 2,
         _SERIES <= Fraction(1, 6),
         *laws_of_powers,
-        partial=lambda last: -power(_SEVENTH, last) / 6,
+        partial=lambda last: -power(_SEVENTH, last) / 6,  # the series up to `last`, less 1/6
     )
     multiplied_by_n = times(DEPTHS >= 0, series_is_small.then)
     return have(
@@ -203,6 +223,7 @@ def _mean_over_points() -> Theorem:
     )
 
 
+# From every start, the expected time is finite and at most 3r + 4r/(3p).
 @lemma("The upper bound")
 def upper_bound() -> Theorem:
     """Put in the bounds on the two means."""

@@ -1,9 +1,13 @@
 """Theorem 4.2: with harmonic steps, the NA reaches an error of O(1/log r) online in O(log² r).
 
-The problem is online Half, and the NA has no bias. The paper waits until the gaps between the
-points are short, and then uses multiplicative drift. Our proof needs no condition on the points:
-every sample accepts a jump to the near side of the target, and such a jump is likely enough. The
-package `theorem_4_2_sharper` reaches the error 1/log² r in the same time.
+The NA is a (1+1) EA on a neuron's angle, which has the values 0..r. On *online Half* it learns a
+half circle, from a sample that gains a uniform point in each iteration. Its error is the share of
+the circle that it gets wrong.
+
+The paper waits until the gaps between the points are short, and then uses multiplicative drift. Our
+proof needs no condition on the points: every sample accepts a jump onto the target that does not
+cross the optimum, and such a jump is likely enough. The package `theorem_4_2_sharper` reaches the
+error 1/log² r in the same time.
 
 1. `proof`: the waiting time for a safe jump.
 2. `claims`: the theorem, beside simulated times.

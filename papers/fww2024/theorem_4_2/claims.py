@@ -1,7 +1,12 @@
 """Theorem 4.2, with explicit constants and no condition on the points.
 
-r is the resolution, p the mutation rate, H the r-th harmonic number and φ the starting angle. L is
-r times the loss. The proof bounds the time to any loss ε, and the theorem is the case ε = 2/ln r.
+The NA is a (1+1) EA on a neuron's angle φ in 0..r, which takes a harmonic step with the chance p.
+On *online Half* it learns a half circle from a sample that gains a uniform point in each iteration.
+The *loss* is the share of the circle that it gets wrong, L is r times the loss, and H the r-th
+harmonic number. `ONLINE_NA.time(target)` is the expected time from φ until the target holds.
+
+`effort.prove` derives the claim's `formula` from facts, and `backed_by` adds checks on numbers. The
+*control* is a false order of growth, which the same runs must contradict.
 """
 
 from neurodrift import Effort, Finding, Setting, claim
@@ -29,8 +34,9 @@ def harmonic_online_runtime(effort: Effort) -> Finding:
     E[T | A] ≤ E[T]/P(A). It does not show that selection helps, since a blind walk meets it too.
     Such a walk does not meet theorem-4.2-sharper.
     """
+    # Any loss ε with εr ≥ 2 takes at most 4H/(pε).
     time_to_tolerance = time_to_any_loss().at({epsilon: 2 / ln(r)})
-    bounds_on_ln = [tangent(r, 1), tangent(1, r)]
+    bounds_on_ln = [tangent(r, 1), tangent(1, r)]  # 1 − 1/r ≤ ln r ≤ r − 1
     target_is_wide_enough = algebra(
         [r >= 2, ln(r) + (1 - r) / r >= 0, ln(r) <= r - 1], 2 / ln(r) * r >= 2
     )

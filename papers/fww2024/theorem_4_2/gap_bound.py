@@ -1,11 +1,15 @@
 """The printed proof of Theorem 4.2: after c ln² r points, no gap between them exceeds 2/ln r.
 
-Lengths are in radians, r is the resolution and t the number of points. `largest_tail(t, a)` is the
-chance that some gap exceeds a. That is about t · exp(−ta/2π), and ε is the share of the exponent
-that pays for the factor t.
+The t points are uniform on the circle, and a *gap* is the arc between two neighbours, in radians. r
+is the resolution of the neuron's angle. `largest_tail(t, a)` is the chance that some gap exceeds a.
+That is about t · exp(−ta/2π), and ε is the share of the exponent that pays for the factor t.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then)           proves a nonlinear fact of real numbers
+    tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 import math
@@ -28,6 +32,7 @@ from ..shared.type_names import Comparison
 epsilon = real(r"\varepsilon")
 
 
+# For t ≥ π ln² r, ln t is at most εt/(π ln r) + ln(4π/ε²) − 2.
 @lemma("The logarithm of t")
 def _ln_of_points() -> Theorem:
     """Bound ln t by the tangent at 2π ln r/ε, and ln ln r by the tangent at 2/ε."""
@@ -50,6 +55,7 @@ def _ln_of_points() -> Theorem:
     )
 
 
+# If (1 − ε)t ≥ π ln² r, some gap exceeds 2/ln r with a chance of at most 4π/(ε²r).
 @lemma("A gap of 2/ln r")
 def _gap_of_the_tolerance_is_unlikely() -> Theorem:
     """The exponent is (t − 1)/(π ln r). A share 1 − ε of it covers ln r, and the rest ln t."""
@@ -66,6 +72,7 @@ def _gap_of_the_tolerance_is_unlikely() -> Theorem:
     return have(
         [r >= 2, *has_enough],
         largest_tail(t, 2 / ln(r)) <= chance,
+        # A gap above `size` has a chance of at most δ, if (t − 1) · size/2π ≥ ln t − ln δ.
         long_gap_is_unlikely().at({size: 2 / ln(r), delta: chance}),
         _ln_of_points(),
         points_suffice_for_ln_t,
@@ -109,13 +116,12 @@ def polylog_gap_bound(effort: Effort) -> Finding:
         hypotheses_are_met,
         bounds_on_pi(),
     )
-    return proof.backed_by(
-        for_all(_exact_chance_is_small, power=range(8, 101, effort.pick(23, 4, 1)))
-    )
+    stride = effort.pick(quick=23, standard=4, deep=1)
+    return proof.backed_by(for_all(_exact_chance_is_small, power=range(8, 101, stride)))
 
 
 def _exact_chance_is_small(power: int) -> Comparison:
-    """Compare with 1/r the exact chance of a long gap after 6 ln² r points, at r = 2^power."""
+    """Return the inequality P(some gap exceeds 2/ln r) ≤ 1/r for 6 ln² r points and r = 2^power."""
     resolution = 2**power
     points = math.ceil(6 * math.log(resolution) ** 2)
     return long_gap_chance(points, 2 / sympy.log(resolution)), "<=", Fraction(1, resolution)

@@ -1,11 +1,20 @@
 """The printed proof of Theorem 4.2: its bound on the drift, and the target to which it applies.
 
-The NA takes harmonic steps on Half. ξ, which the paper also calls i, is the distance of its angle φ
-from the optimum r/4. In the language of `drift` that is Y/2. p is the mutation rate, H the r-th
-harmonic number, and κ = p/(2H), so that the step ±ℓ has the chance κ/ℓ each.
+A neuron learns to label a half circle by moving its angle φ on a cycle of r values. With the
+mutation rate p and the r-th harmonic number H, the step ±ℓ (`length`) has the chance κ/ℓ each,
+where κ = p/(2H). A *perfect sample* is the whole circle, and a *finite* one has uniform points.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `term_by_term` compares sums. docs/reference/theory.md explains all steps.
+    xi, new_xi          the distance ξ of φ from the optimum (the paper's i), and the offspring's
+    ANY_ANGLE_ON_HALF   that 0 ≤ φ < r, and that the optimum r/4 is the whole number `best_angle`
+    angle.mean(term)    the term's mean over the mutation
+    "Y/2", "Z"          in the formulas of `effort.drift`: ξ, and the potential, which is ξ too
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
 """
 
 from dataclasses import replace
@@ -58,7 +67,7 @@ def printed_harmonic_drift(effort: Effort) -> Finding:
     if that is smaller, and else it stays.
     """
     drift = effort.drift(
-        _PERFECT_SAMPLE, "64,256", "Y/2", where=_FAR_FROM_OPTIMUM, at_least="Z/(2H)"
+        _PERFECT_SAMPLE, r="64,256", potential="Y/2", where=_FAR_FROM_OPTIMUM, at_least="Z/(2H)"
     )
     return effort.judge(drift)
 
@@ -70,6 +79,7 @@ _CORRECTED_DRIFT = Statement(
 )
 
 
+# On a perfect sample, ξ falls by at least κξ in expectation.
 @lemma("The steps towards the optimum")
 def _towards_the_optimum() -> Theorem:
     """For each length ℓ up to ξ, one of the two directions lowers ξ by ℓ, and its chance is κ/ℓ. So
@@ -90,13 +100,14 @@ def _towards_the_optimum() -> Theorem:
     no_length_subtracts = algebra([length >= 1, fall >= 0], fall / length >= 0, fall)
     falls_reach_xi = term_by_term(
         given,
-        over_steps(angle, _FALL) >= xi,
+        over_steps(angle, _FALL) >= xi,  # the sum of fall/ℓ over ℓ = 1..r
         short_lengths_reach_xi,
         inward_step_gains,
         short_length_adds_one,
         no_length_subtracts,
-        partial=lambda k: least(k, xi),
+        partial=lambda k: least(k, xi),  # what the lengths 1..k add at least
     )
+    # The mean is at least κ times that sum.
     return mean_from_steps(given, angle, _FALL, falls_reach_xi)
 
 
@@ -110,11 +121,12 @@ def corrected_harmonic_drift(effort: Effort) -> Finding:
     """
     kappa_at_this_rate = algebra([H > 0, p == HALF], kappa * xi == xi / (4 * H), H, xi)
     proof = effort.prove(_towards_the_optimum(), kappa_at_this_rate, harmonic_facts())
-    # The statement takes for granted that the fitness falls as ξ grows, which that claim proves.
+    # The statement takes for granted that the fitness falls as ξ grows. So it depends on the claim
+    # that proves this.
     proof = replace(proof, uses=(*proof.uses, "theorem-4.1-distance-corrected"))
 
-    sizes = effort.pick("16,64,256", "2^2..2^12", "2^2..2^14")
-    exact_drift = effort.drift(_PERFECT_SAMPLE, sizes, "Y/2", at_least="Z/(4H)")
+    sizes = effort.pick(quick="16,64,256", standard="2^2..2^12", deep="2^2..2^14")
+    exact_drift = effort.drift(_PERFECT_SAMPLE, sizes, potential="Y/2", at_least="Z/(4H)")
     return proof.backed_by(
         effort.judge(exact_drift),
         _check_drift_on_finite_samples(effort),
@@ -123,31 +135,37 @@ def corrected_harmonic_drift(effort: Effort) -> Finding:
 
 
 def _check_drift_on_finite_samples(effort: Effort) -> Finding:
-    """Estimate the drift online, far from the optimum. It must reach i/(4H), and must miss i/H."""
-    samples = effort.pick(4000, 10_000, 50_000)
+    """Check that the estimated drift on finite samples is at least ξ/(4H), far from the optimum.
+
+    As a control, the same check must reject the false bound ξ/H.
+    """
+    samples = effort.pick(quick=4000, standard=10_000, deep=50_000)
 
     def check(sizes: str, at_least: str) -> Finding:
         estimate = effort.drift(
             _FINITE_SAMPLE,
             sizes,
-            "Y/2",
+            potential="Y/2",
             where=_FAR_FROM_OPTIMUM,
             at_least=at_least,
             samples=samples,
         )
         return effort.judge(estimate)
 
-    controls = {"the larger drift i/H on finite samples": check("64", "Z/H")}
-    sizes = effort.pick("64", "64,2^20", "64,2^20,2^40")
-    return check(sizes, "Z/(4H)").controlled_by(controls)
+    controls = {"the larger drift i/H on finite samples": check("64", at_least="Z/H")}
+    sizes = effort.pick(quick="64", standard="64,2^20", deep="64,2^20,2^40")
+    return check(sizes, at_least="Z/(4H)").controlled_by(controls)
 
 
 _i = integer("i", "the distance from the optimum")
-_PRINTED_TARGET = r / pi * (2 / ln(r))
+_PRINTED_TARGET = r / pi * (2 / ln(r))  # the distance at which the printed proof ends a run
 
 
 def _bound_applies_above(distance: Term) -> Statement:
-    """Return the statement that the proof's last inequality holds at every i above `distance`."""
+    """Return the statement that i − target ≥ i/2 at every i above `distance`.
+
+    That is the last inequality of the printed proof.
+    """
     return Statement(
         given=[r >= 2, _i <= r / 2, _i > distance],
         then=_i - _PRINTED_TARGET >= _i / 2,

@@ -1,12 +1,21 @@
 """The proof of Theorem 4.2: online, every sample accepts a jump to the near side of the target.
 
-The angle gene φ lives on a cycle of r values, and its optimum is r/4. L is r times the loss, and
-the target is L ≤ εr. A *safe jump* leads to an angle of the target on the present side of the
-optimum. p is the mutation rate and H the r-th harmonic number. The step +1 has the chance
-κ = p/(2H).
+A neuron learns to label a half circle from a growing sample of points. Its angle gene φ lives on a
+cycle of r values, and its optimum is r/4. L is r times the loss, and the target is L ≤ εr. A *safe
+jump* leads to an angle of the target on the present side of the optimum. With the mutation rate p
+and the r-th harmonic number H, the step ±ℓ has the chance κ/ℓ each, where κ = p/(2H).
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `algebra` proves a
-nonlinear fact. docs/reference/theory.md explains all steps.
+    IS_ABOVE             that φ is on the side from r/4 to 3r/4
+    child                the offspring's angle. `ONLINE_NA.of_child(L)` is its L
+    ONLINE_NA.on_grid    that 0 ≤ φ ≤ r
+    ONLINE_NA.accepted   that the offspring errs only where its parent does, and so is accepted
+    harmonic_facts()     the facts that H ≥ 1, and that κ has the sign of p
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from neurodrift.theory import (
@@ -37,6 +46,7 @@ _LAST_SAFE = define(
 _SAFE_ANGLES = _LAST_SAFE - _FIRST_SAFE + 1
 
 
+# L is the distance of 2φ from r/2, the shorter way around a circle of the length 2r.
 @lemma("The loss on Half")
 def _loss_on_half() -> Theorem:
     """The loss is the angle's distance from its optimum, around the circle."""
@@ -53,6 +63,7 @@ def _safe_jumps() -> Theorem:
     return have(given, then, _loss_on_half(), _loss_on_half().at({phi: child}))
 
 
+# For ε < 1, at least εr/4 angles are safe, and all of them lie in 0..r − 1.
 @lemma("Enough safe jumps")
 def _enough_safe_jumps() -> Theorem:
     """That part is a range of length εr/2 ≥ 1, or it reaches down to the angle 0. Either way it
@@ -66,13 +77,15 @@ def _enough_safe_jumps() -> Theorem:
     )
 
 
+# If εr ≥ 2, the expected time until L ≤ εr is finite and at most 4H/(pε), from every start.
 @lemma("The time to any loss ε")
 def time_to_any_loss() -> Theorem:
     """In every state a safe jump has a chance of at least κε/2. So it does not matter which other
     moves the points accept meanwhile."""
-    chance = angle.mean(lands(angle, _FIRST_SAFE, _LAST_SAFE))
+    chance = angle.mean(lands(angle, _FIRST_SAFE, _LAST_SAFE))  # that of a safe jump
     wait = 4 * H / (p * epsilon)
     ranges = [H > 0, p > 0, r >= 1, epsilon * r >= 2]
+    # A step lands in the range `first`..`last` with a chance of at least 2κ/r for each angle in it.
     safe_jump = jump(angle).at({first: _FIRST_SAFE, last: _LAST_SAFE})
     jump_beats_wait = algebra(
         [*ranges, _SAFE_ANGLES >= epsilon * r / 4, safe_jump.then],
@@ -91,10 +104,11 @@ def time_to_any_loss() -> Theorem:
         harmonic_facts(),
     )
     wait_is_positive = have(_GIVEN, wait > 0, algebra(ranges, wait > 0, H), harmonic_facts())
+    # If each iteration hits the target with a `chance` ≥ 1/wait, the time is at most `wait`.
     return waiting_time(
         ONLINE_NA,
         _GIVEN,
-        L <= epsilon * r,
+        L <= epsilon * r,  # the target
         chance,
         wait,
         safe_jump_is_likely,

@@ -1,5 +1,9 @@
 """A sharper Theorem 4.2: online, harmonic steps reach a loss ε in O(1/ε + log r · log(1/ε)).
 
+The NA is a (1+1) EA on a neuron's angle, which has the values 0..r. On *online Half* it learns a
+half circle, from a sample that gains a uniform point in each iteration. Its loss is the share of
+the circle that it gets wrong.
+
 So O(log² r) iterations give the loss 1/log² r, where the paper has 1/log r. After O(1/ε) points the
 sample tells apart any two losses above ε that differ by a sixth. From then on no long step outwards
 is accepted, and the distance to the optimum has multiplicative drift. The proof builds on

@@ -1,13 +1,26 @@
 """After O(1/ε) points, online Half tells apart any two losses above ε that differ by a sixth.
 
-The *marks* xⱼ = ερʲ are a geometric scale of losses. An angle at the distance ξ from the optimum,
-on its side s = ±1, has the loss 2ξ/r. Its mistakes among the first t points of the sequence ω are
-Nₜ(s, ξ), or `points_within(t, ξ)`. An iteration is *bad* if some mark has no fewer mistakes than
-the next one, and σ is the last bad iteration. For one pair of marks, the difference is a random
-walk.
+A neuron's angle φ lives on a cycle of r values, and iteration t selects by the mistakes on the
+first t points of a random sequence ω. An angle at the distance ξ from the optimum, on its side
+s = ±1, has the loss 2ξ/r. Its mistakes lie on one *folded arc* of the circle modulo π, whose share
+is the loss. The *marks* xⱼ = ερʲ, with ρ = 1.04², are a geometric scale of losses. An iteration is
+*bad* if some mark has no fewer mistakes than the next one, and σ is the last bad iteration.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `term_by_term` compares sums. docs/reference/theory.md explains all steps.
+    points_within(t, ξ)   Nₜ(s, ξ): the mistakes at the distance ξ on the side s, among t points
+    MARK, NEXT_MARK       xⱼ and xⱼ₊₁
+    INDEX                 the j of the least mark from x on. By `mark_is_close_above`, xⱼ ≤ ρx
+    SIDE, ON_GRID         the side of φ, and that 0 ≤ φ ≤ r
+    child, new_xi         the offspring's angle and distance. TO_CHILD puts `child` for φ
+    last_visit(0, α, β)   the mean last time at 0 or above of a walk with these chances of ±1
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 import math
@@ -41,13 +54,15 @@ from .marks import (
 def _last_bad_iteration(seed: Fraction | int, target_loss: Fraction) -> int:
     """Return σ for one sequence of points, for the test on numbers.
 
-    It looks at 5000/ε points. By Ville's inequality, a later bad one has a chance of less than 1%.
+    It looks at 5000/ε points, where ε is `target_loss`. By Ville's inequality, a later bad
+    iteration has a chance of less than 1%.
     """
     rho = float(ROOT_OF_RHO**2)
     marks = float(target_loss) * rho ** np.arange(math.log(1 / target_loss, rho))
     points = first_points(seed, math.ceil(5000 / target_loss))
     # For each side, the mistakes by mark and iteration.
     mistakes = [(fold(points, side) < marks[:, None]).cumsum(axis=1) for side in (1, -1)]
+    # For each pair of sides, whether some mark has no fewer mistakes than the next, by iteration.
     is_bad = [(inner[:-1] >= outer[1:]).any(axis=0) for inner, outer in product(mistakes, mistakes)]
     return last_marked_iteration(np.any(is_bad, axis=0))
 
@@ -58,6 +73,7 @@ def _sample_mean_of_sigma(target_loss: Fraction) -> Fraction:
     return Fraction(sum(sigmas), len(sigmas))
 
 
+# To the solver a `Function` is arbitrary. Its third argument computes it, to test the prose steps.
 SIGMA = Function(
     r"\sigma",
     "the last bad iteration, or 0 if there is none. Iteration t is bad if, for some j ≥ 0 with "
@@ -96,6 +112,7 @@ def _marks_are_ordered_after_sigma() -> Theorem:
     return argue("No later iteration is bad", "This is the choice of σ.", statement)
 
 
+# After σ, and at a loss of at least ε, an accepted offspring has a distance of at most ρ²ξ.
 @lemma("No long step outwards")
 def no_long_step_outwards() -> Theorem:
     """If the loss rose by more than the factor ρ², two marks would lie between the two losses.
@@ -114,6 +131,8 @@ def no_long_step_outwards() -> Theorem:
         xi,
         new_xi,
     )
+    # By `folding` an angle's mistakes are N at its distance, and by `counts_grow` N grows from the
+    # distance x to y.
     mistakes_grow_with_distance = [
         folding().at({s: SIDE}),
         folding().at({s: new_side, phi: child}),
@@ -151,7 +170,7 @@ _ALL_PAIRS = sum_over(j, 0, _LAST_INDEX, either(RHO * MARK <= 1, _FOUR_PAIRS_OF_
 
 
 def _union_bound() -> Theorem:
-    """Argue in prose that the mean of σ is at most the sum of those for single pairs of marks."""
+    """Argue in prose that the mean of σ is at most the sum of V over all marks and sides."""
     statement = Statement(
         given=[epsilon > 0, epsilon <= 1],
         then=MEAN_SIGMA <= _ALL_PAIRS,
@@ -169,6 +188,8 @@ def _union_bound() -> Theorem:
     )
 
 
+# V ≤ 625/x for the marks x and ρx. For any `base` z > 1, `last_visit_is_early` bounds V by 1/γ,
+# where γ (`DECAY`) is down · (1 − 1/z) − up · (z − 1) and must be positive.
 @lemma("One pair of marks")
 def _one_pair() -> Theorem:
     """Take z = 1.04, the root of ρ. Then γ ≥ 0.04²·x, and an overlap only adds to it."""
@@ -183,13 +204,14 @@ def _one_pair() -> Theorem:
     return have(given, _PAIR <= 625 / x, last_visit_is_early().at(walk), inverse_is_small)
 
 
+# The mean of σ is at most 33200/ε.
 @lemma("The bad iterations end")
 def bad_iterations_end() -> Theorem:
     """The sum of 4·625/xⱼ is geometric."""
     given = [epsilon > 0, epsilon <= 1]
     first_mark = MARK.at({j: 0})
 
-    # 33200 is 2500/(1 − 1/ρ), rounded up.
+    # Four pairs of sides give 2500/xⱼ for each mark, and 33200 is 2500/(1 − 1/ρ), rounded up.
     telescopes = all_of(
         2500 / MARK <= 33200 / MARK - 33200 / NEXT_MARK, 1 / NEXT_MARK > 0, 1 / MARK > 0
     )

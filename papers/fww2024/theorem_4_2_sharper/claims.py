@@ -1,8 +1,17 @@
 """The sharper form of Theorem 4.2: upper and lower bounds on the time to a loss ε on online Half.
 
-r is the resolution, p the mutation rate, H the r-th harmonic number and φ the starting angle. The
-checks on numbers are for ε = 1/ln² r. Their control is a *blind walk*: the same mutation, with
-every offspring accepted. It must miss the bound, or the bound would not show that selection helps.
+The NA is a (1+1) EA on a neuron's angle φ in 0..r, which takes a harmonic step with the chance p.
+On *online Half* it learns a half circle from a sample that gains a uniform point in each iteration.
+The *loss* is the share of the circle that it gets wrong. H is the r-th harmonic number, and T the
+expected time until the loss is at most ε.
+
+    UPPER_BOUND   T ≤ 33200/ε + 13H(1 + ln(1/ε))/p
+    SHARP_BOUND   T ≤ 33200 ln² r + 26H ln r/p, if IS_SHARP: if ε is the SHARP_LOSS 1/ln² r
+    LOWER_BOUND   from a uniform start, T ≥ H(H − Hₘ − 3)/(4p) with m = ⌈εr/2⌉
+
+The checks on numbers are for ε = 1/ln² r. A *control* is a case that the same check must reject.
+One is a *blind walk*: the same mutation, with every offspring accepted. If that met the bound, the
+bound would not show that selection helps.
 """
 
 from fractions import Fraction
@@ -76,11 +85,13 @@ def _check_growth_beside_blind_walk(effort: Effort, simulation: Simulation) -> F
 
 
 def _least_blind_time(size: int) -> float:
-    """Return a lower bound on a blind walk's time, at the rate 1/2, for a size that 4 divides.
+    """Return a lower bound on a blind walk's time to the loss 1/ln² r, at p = 1/2 and r = `size`.
 
-    An angle that is uniform on the cycle stays so. So in each iteration the walk enters the target
-    with at most a fixed chance, the flow, and P(T > t) ≥ 1 − share − t · flow. The start on 0..r is
-    such an angle with the chance r/(r + 1).
+    r must be a multiple of 4. An angle that is uniform on the cycle stays so. It starts on the
+    target with the chance `share`, and enters it in each iteration with at most the chance `flow`.
+    So it outlasts t iterations with at least the chance 1 − share − t · flow, and these chances add
+    up to at least (1 − share)²/(2 · flow). The start on 0..r is such an angle with the chance
+    r/(r + 1).
     """
     angles_on_target = 2 * value(floor(SHARP_LOSS * r / 2), {r: size}) + 1
     share = Fraction(angles_on_target, size)
@@ -93,10 +104,12 @@ def _least_blind_time(size: int) -> float:
 
 
 def _blind_bound_holds(r: int) -> NamedComparison:
-    """Compare `_least_blind_time` with the blind walk's exact mean time from a uniform start."""
+    """Return the inequality `_least_blind_time` ≤ the walk's exact time from a uniform start."""
     # The angle r is the angle 0 again, so only the first r count as states.
+    # The loss is 2/r times the distance from the optimum.
     is_off_target = distances_from_optimum(r)[:-1] > r / np.log(r) ** 2 / 2
-    moves = proposal_chances(harmonic_law, r, rate=1 / 2)[:-1, :-1]
+    moves = proposal_chances(harmonic_law, r, rate=1 / 2)[:-1, :-1]  # from angle to angle
+    # The expected times off the target solve (I − P) · times = 1, for the transition matrix P.
     laplacian = np.diag(moves.sum(axis=1)) - moves
     times = np.linalg.solve(
         laplacian[is_off_target][:, is_off_target], np.ones(is_off_target.sum())

@@ -1,13 +1,27 @@
 """Harmonic steps on online Half: the distance drifts once no long step outwards is accepted.
 
-ξ is the angle's distance from the optimum, and the target is ξ ≤ εr/2. The potential Z is ξ, or 0
-on the target. Steps inwards on the present side are always accepted, and make the *gain*. After
-iteration σ, a step outwards is accepted only up to the distance y = ρ²ξ, which limits its *harm*. p
-is the mutation rate, H the r-th harmonic number, and κ = p/(2H). The step ±ℓ has the chance κ/ℓ.
+A neuron's angle φ lives on a cycle of r values, and iteration t selects by the mistakes on t random
+points. ξ is the distance from the optimum r/4, and the target is ξ ≤ εr/2. Steps inwards on the
+present side of the optimum are always accepted, and make the *gain*. After a random iteration σ
+(`SIGMA`), a step outwards is accepted only up to the distance y = ρ²ξ, where ρ = 1.04². That limits
+its *harm*. With the mutation rate p and the r-th harmonic number H, the step ±ℓ (`length`) has the
+chance κ/ℓ each, where κ = p/(2H).
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    child, new_xi             the offspring's angle and distance. TO_CHILD puts `child` for φ
+    ON_GRID, ON_SIDE, SIDE    that 0 ≤ φ ≤ r, that φ lies on the side s, and the side of φ
+    angle.mean(term)          the term's mean over the mutation
+    over_steps(angle, term)   the sum of term/ℓ over all steps ±ℓ. `mean_from_steps` turns a bound
+                              on it into κ times that bound on the mean
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    unfold(term)                   states the definition of a sum or a mean
+    fact.at({u: v})                puts v for u in a fact or a term
 """
 
 from fractions import Fraction
@@ -48,6 +62,7 @@ _HARM = define(
 _FALL = define(r"\delta", "how far Z falls in iteration t", either(IS_ACCEPTED, _Z - _NEW_Z, 0))
 
 
+# Off the target, the mean gain is at least 5κξ/6.
 @lemma("The gain of the steps inwards")
 def _gain() -> Theorem:
     """Each step ℓ ≤ ξ inwards gains at least ℓ, and has the chance κ/ℓ. The longest of them, n,
@@ -78,7 +93,7 @@ def _gain() -> Theorem:
         longest_adds_the_rest,
         positive_inverse(length),
         *divided_by_length,
-        partial=lambda k: either(k + 1 <= xi, k, least_gain),
+        partial=lambda k: either(k + 1 <= xi, k, least_gain),  # what the lengths 1..k add
     )
     return mean_from_steps(_GIVEN, angle, _GAIN, gains_add_up)
 
@@ -95,11 +110,13 @@ def _rises_up_to(last: Term) -> Term:
     return sum_over(child, 0, last, _RISE)
 
 
+# The rises of the angles 0..r − 1 add up to at most 2(y − ξ).
 @lemma("The rises add up")
 def _rises_add_up() -> Theorem:
     """On each of the two sides they telescope, to at most y − ξ."""
 
     def telescoped_up_to(last: Term) -> Term:
+        """Return a bound on the sum of the rises of the angles 0..last, up to a constant."""
         below_optimum = clamp(r / 4 - last - 1, xi, y) + clamp(5 * r / 4 - last - 1, xi, y)
         return clamp(last - r / 4, xi, y) - below_optimum
 
@@ -107,6 +124,7 @@ def _rises_add_up() -> Theorem:
     return term_by_term([r >= 1, ON_GRID, xi <= y], then, partial=telescoped_up_to)
 
 
+# For y ≥ ξ, the mean harm is at most 4κ(y − ξ).
 @lemma("The harm of the steps outwards")
 def _harm() -> Theorem:
     """A step is at least as long as the harm that it does, and has the chance κ/ℓ. So an angle
@@ -121,23 +139,26 @@ def _harm() -> Theorem:
         times(1 / length <= 1, _HARM >= 0),
     )
     facts = [_rises_add_up(), unfold(_rises_up_to(length).at({length: -1}))]
-    for new in (angle.up, angle.down):
+    for new in (angle.up, angle.down):  # the angles after the steps +ℓ and −ℓ
         step_bounds_harm = have(
             [*given, length >= 1, length <= r], _HARM.at({child: new}) <= length
         )
         facts += [step_bounds_harm, angle_adds_its_rise.at({child: new}), unfold(_rises_up_to(new))]
+    # `around` adds up the rises of the angles that the steps ±1, …, ±k reach.
     harms_fit_below_y = term_by_term(
         given, over_steps(angle, _HARM) <= 4 * (y - xi), *facts, partial=around(angle, _rises_up_to)
     )
     return mean_from_steps(given, angle, _HARM, harms_fit_below_y)
 
 
+# Off the target and after σ, Z falls by at least pξ/(13H) in expectation.
 @lemma("The drift")
 def drift_of_distance() -> Theorem:
     """After σ, the steps inwards are accepted and the harm stops at ρ²ξ. That leaves
     κξ(5/6 − 4(ρ² − 1)), which is more than 2κξ/13."""
     given = [_GIVEN, epsilon > 0, t >= 0, t > SIGMA]
     up_to_limit = {y: RHO**2 * xi}
+    # An inequality between means follows from the same one for each offspring.
     gain_less_harm = for_every_offspring(
         ONLINE_NA,
         given,
@@ -151,6 +172,6 @@ def drift_of_distance() -> Theorem:
         gain_less_harm,
         _gain(),
         _harm().at(up_to_limit),
-        harmonic_facts(),
+        harmonic_facts(),  # H ≥ 1, and κ ≥ 0
         times(kappa >= 0, xi >= 0),
     )

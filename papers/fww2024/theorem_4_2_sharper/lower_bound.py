@@ -1,14 +1,28 @@
 """Harmonic steps take Ω(log r · log(1/ε)) to a loss ε on online Half, whatever the points decide.
 
-D is the distance of the angle φ from n = ⌊r/4⌋ (`middle`), and the *level* is the harmonic number
-of D. It starts near H, the r-th harmonic number, and falls by at most 8κ = 4p/H in an iteration,
-where p is the mutation rate. On the target, D is at most m. So the additive drift theorem applies
-to the potential U = (level − H_m) · H/(4p). L is r times the loss, and ξ = L/2 the distance from
-r/4.
+A neuron's angle φ lives on a cycle of r values. With the mutation rate p and the r-th harmonic
+number H, the step ±ℓ has the chance κ/ℓ each, where κ = p/(2H). A growing sample of points decides
+which steps are accepted. L is r times the loss, ξ = L/2 the distance from the optimum r/4, and
+`TIME` the expected time until the target L ≤ εr.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+D is the distance of φ from n = ⌊r/4⌋ (`middle`), and the *level* is its harmonic number,
+`harmonic(D)`. On the target, D is at most m. So the additive drift theorem applies to the potential
+U = (level − Hₘ) · H/(4p).
+
+    NEW_D, FALL_OF_LEVEL   the offspring's D, and by how much its level is lower, or else 0
+    expected_fall()        the fact that the mean of that fall is at most 8κ = 4p/H
+    start_is_far()         the fact that the mean level of the angles 0..r is at least H − 3
+    harmonic_facts()       the facts that H ≥ 1, and that κ has the sign of p
+    PARAMETERS_IN_RANGE    r ≥ 2, 0 < p ≤ 1 and 2/r ≤ ε ≤ 1. ON_GRID is 0 ≤ φ ≤ r
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
+                                   partial(k) − partial(k − 1), which telescopes
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from neurodrift.theory import (
@@ -46,8 +60,10 @@ def _scale_is_positive() -> Theorem:
 def _potential_falls_slowly() -> Theorem:
     """Whatever the points decide, the next angle is the present one or the offspring's. So U falls
     by at most 8κ·H/(4p) = 1."""
-    mean_fall = angle.mean(FALL_OF_LEVEL)
-    next_u = ONLINE_NA.best_next(_U)  # even if the points decide in the best way
+    mean_fall = angle.mean(FALL_OF_LEVEL)  # the mean over the mutation
+    # The mean of U after one iteration, if selection always keeps the angle with the smaller U.
+    next_u = ONLINE_NA.best_next(_U)
+    # An inequality between means follows from the same one for each offspring.
     u_falls_by_mutation = for_every_offspring(
         ONLINE_NA,
         _IN_ANY_STATE,
@@ -69,6 +85,7 @@ def _potential_falls_slowly() -> Theorem:
     )
 
 
+# U ≤ 0 on the target.
 @lemma("The potential on the target")
 def _potential_on_target() -> Theorem:
     """There ξ ≤ εr/2. Since n is less than a step from the optimum, D is at most m."""
@@ -85,9 +102,11 @@ def _potential_on_target() -> Theorem:
     )
 
 
+# The mean of TIME over the starts 0..r is at least H(H − Hₘ − 3)/(4p).
 @lemma("The mean over all starts")
 def mean_lower_bound() -> Theorem:
     """The time is finite, so from every start it is at least U. Take n = ⌊r/4⌋."""
+    # The additive drift theorem, for the target L ≤ εr and the potential U.
     time_is_at_least_u = time_at_least(
         ONLINE_NA, _GIVEN, L <= epsilon * r, _U, _potential_falls_slowly(), _potential_on_target()
     )
@@ -96,8 +115,8 @@ def mean_lower_bound() -> Theorem:
         _GIVEN,
         _TIMES_OF_ALL_STARTS - _SCALE * sum_over(phi, 0, r, LEVEL) >= -(r + 1) * offset,
         time_is_at_least_u,
-        upper_bound(),
-        partial=lambda k: -k * offset,
+        upper_bound(),  # for the fact that the time is finite
+        partial=lambda start: -start * offset,  # each start's term is at least −offset
     )
     divided_by_starts = algebra(
         [r >= 1, H > 0, p > 0, summed_over_starts.then, start_is_far().then],

@@ -1,11 +1,17 @@
 """A geometric scale of losses: the *marks* xⱼ = ερʲ, from the target loss ε upwards.
 
-The proof compares any two losses through the marks between them, so that a union bound needs to
-cover only the marks. x is any loss, and J(x) the index of the least mark from x on.
+A loss is the share of the circle that a neuron gets wrong. The proof of the sharper Theorem 4.2
+compares any two losses through the marks between them, so that a union bound needs to cover only
+the marks. x is any loss, and J(x) the index of the least mark from x on. `known(title, …)` is a
+textbook theorem at these arguments.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
+    fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from fractions import Fraction
@@ -20,6 +26,7 @@ from ..online_half.walks import base
 from ..theorem_4_2.proof import epsilon
 
 ROOT_OF_RHO = Fraction(26, 25)
+# The square is made from the variable `base`, so that it is a term and stays written as a square.
 RHO = define(r"\rho", "the ratio of neighbouring marks", (base**2).at({base: ROOT_OF_RHO}))
 
 j = integer("j")
@@ -46,6 +53,7 @@ def marks_are_geometric() -> Theorem:
     )
 
 
+# For x ≥ ε, the index J(x) is at least 0, and its mark lies from x to ρx.
 @lemma("A mark close above")
 def mark_is_close_above() -> Theorem:
     """Take logarithms. Those of the marks are ln ρ apart."""

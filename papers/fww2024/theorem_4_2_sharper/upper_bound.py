@@ -1,12 +1,23 @@
 """Harmonic steps on online Half: from the drift with the points fixed to the time to a loss ε.
 
-ω fixes the sequence of points. φ is the angle, ξ its distance from the optimum, and L = 2ξ is r
-times the loss. After the iteration σ, which depends on ω, the distance Z has multiplicative drift.
-The mean of σ is at most 33200/ε. p is the mutation rate, and H the r-th harmonic number.
+A neuron's angle φ lives on a cycle of r values, and takes a harmonic step with the chance p.
+Iteration t selects by the mistakes on the first t points of a random sequence ω on the circle. ξ is
+the distance from the optimum, L is r times the loss, and H the r-th harmonic number. The potential
+Z is ξ, or 0 on the target L ≤ εr. After the iteration σ (`SIGMA`), which depends on ω, no long step
+outwards is accepted.
 
-In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, `algebra` proves a
-nonlinear fact, and `times` multiplies two inequalities. docs/reference/theory.md explains all
-steps.
+    drift_of_distance()       the fact that after σ, Z falls by at least pZ/(13H) in expectation
+    bad_iterations_end()      the fact that the mean of σ over ω is at most 33200/ε
+    cite_distance_formula()   the fact that L = 2ξ
+    ON_GRID                   that 0 ≤ φ ≤ r
+
+The proof steps, which docs/reference/theory.md explains in full:
+
+    have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
+    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
+    tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
+    argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
 """
 
 from functools import partial
@@ -33,11 +44,12 @@ _TIME_IS_FINITE = ONLINE_NA.is_finite(L <= epsilon * r)
 _TIME_AFTER_SIGMA = 13 * H * (1 + ln(1 / epsilon)) / p
 UPPER_BOUND = TIME <= 33200 / epsilon + _TIME_AFTER_SIGMA
 
-# The case that the claim is named for.
+# The special case that sharpens Theorem 4.2, from a loss of O(1/ln r) to 1/ln² r.
 SHARP_LOSS = 1 / ln(r) ** 2
 IS_SHARP = epsilon == SHARP_LOSS
 SHARP_BOUND = TIME <= 33200 * ln(r) ** 2 + 26 * H * ln(r) / p
 
+# To the solver a `Function` is arbitrary. Its third argument computes it, to test the prose steps.
 _TIME_LEFT = Function(
     "R_{<4>}(<5>)",
     "Rₜ(φ) is the expected number of further iterations until ξ ≤ εr/2, if the angle is φ after "
@@ -48,7 +60,7 @@ _CASES = {r: [9, 16], p: [HALF], epsilon: [QUARTER, HALF]}
 
 
 def _time_with_points_fixed() -> Theorem:
-    """Argue in prose that the multiplicative drift theorem bounds the time after σ."""
+    """Argue in prose that after σ, at most 13H(1 + ln(1/ε))/p more iterations are expected."""
     statement = Statement(
         given=[*HYPOTHESES, t >= SIGMA, xi > TARGET_DISTANCE],
         then=_TIME_LEFT <= _TIME_AFTER_SIGMA,
@@ -88,6 +100,7 @@ def _mean_over_points() -> Theorem:
     )
 
 
+# From every start, the expected time is finite and at most 33200/ε + 13H(1 + ln(1/ε))/p.
 @lemma("The upper bound")
 def upper_bound() -> Theorem:
     """Put in the bound on the mean of σ."""
@@ -101,6 +114,7 @@ def upper_bound() -> Theorem:
     )
 
 
+# For ε = 1/ln² r, the expected time is at most 33200 ln² r + 26H ln r/p.
 @lemma("A loss of 1/ln² r")
 def sharp_bound() -> Theorem:
     """Here 1 + ln(1/ε) is 1 + 2 ln ln r, which is less than 2 ln r."""
