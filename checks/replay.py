@@ -43,7 +43,7 @@ def command(name: str, instance: Instance, options: Mapping[str, object]) -> str
 
 
 def format_flags(options: Mapping[str, object]) -> str:
-    """Return the options that are not None as they are typed in a shell, such as "--at-least 1"."""
+    """Return the options that are not None as they are typed in a shell: each flag and value."""
     words = []
     for name, value in options.items():
         if value is not None:

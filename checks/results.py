@@ -78,7 +78,7 @@ class Result(Record):
         return []
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the JSON data that the command prints with `--json`."""
+        """Return the JSON data that the command prints on request."""
         return envelope(self.command) | super().to_dict()
 
     def to_frame(self, of: str = "rows") -> "DataFrame":

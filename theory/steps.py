@@ -15,6 +15,8 @@ from neurodrift.theory.reals import Real, to_fraction_if_rational, to_sympy
 
 def harmonic_number(r: int, first: int = 1) -> Fraction:
     """Return 1/first + ... + 1/r. It is summed by halves, which keeps most fractions short."""
+    if first > r:
+        return Fraction(0)
     if first == r:
         return Fraction(1, r)
     middle = (first + r) // 2

@@ -49,7 +49,7 @@ class VerificationRequest:
     claims: ClaimsRequest
     profile: str  # how hard to look: "quick", "standard" or "deep"
     strict: bool  # whether an inconclusive claim fails, unless it is marked as an open question
-    source_flags: list[str]  # such as "--claims my.py", for a command that loads the same claims
+    source_flags: list[str]  # with which a shell command loads the same claims
 
     @classmethod
     def parse(cls, options: VerifyOptions) -> Self:

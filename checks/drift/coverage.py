@@ -1,4 +1,4 @@
-"""Says for which algorithms `drift --prove` has the lemmas to try a proof.
+"""Says for which algorithms the option `prove` of `drift` has the lemmas to try a proof.
 
 That command tries to prove, at every size, that a potential's drift reaches a given least drift.
 The lemmas are about the built-in algorithm BINA, which evolves a neuron to cover an arc of the

@@ -64,7 +64,7 @@ def compile_for_arguments(function, arguments):
         # Only compiled code can call the compiled copy, so it needs a caller.
         names = ", ".join(f"a{index}" for index in range(len(arguments)))
         scope = {"callee": compilation.compiled_copy(function)}
-        caller = numba.njit(eval(f"lambda {names}: callee({names})", scope))
+        caller = numba.njit(eval(f"lambda {names}: callee({names})", scope), no_cfunc_wrapper=True)
         caller.compile(argument_types)
         return caller
 

@@ -23,3 +23,7 @@ def test_a_step_of_r_wraps_to_0_for_the_angle_and_to_1_for_the_bend():
     only_length_3 = [F(0), F(0), F(1)]
     assert steps.shift_counts(only_length_3, rate=F(1), modulus=3) == [2, 0, 0]
     assert steps.shift_counts(only_length_3, rate=F(1, 2), modulus=4) == [2, 1, 0, 1]
+
+
+def test_the_harmonic_number_of_0_is_the_empty_sum():
+    assert steps.harmonic_number(0) == 0
