@@ -20,7 +20,8 @@ Cone = tuple[Floats, float, float]  # the spherical coordinates of its axis, its
 def half_width(bias: ArrayLike, bend: ArrayLike) -> Floats:
     """Return w = θ − arcsin(b sin θ), the angle from the axis at which the cone cuts the sphere.
 
-    The arcsine is taken as an arctangent, which keeps its digits near |b sin θ| = 1.
+    The arcsine is taken as an arctangent, which keeps its digits near |b sin θ| = 1. Beyond 1 the
+    cone does not cut the sphere, and the arcsine counts as ±π/2.
     """
     b = np.asarray(bias, float)
     theta = np.asarray(bend, float)

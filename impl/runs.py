@@ -104,7 +104,7 @@ class Log:
     """The course of one run: a row for its start, and one for each offspring that was logged."""
 
     table: Ints
-    total: int  # how many rows the full log has. `table` has only the first, if it lacked room.
+    total: int  # how many rows the full log has. `table` is cut short if it lacked room.
     run: Runs  # how the run ended. It has no row if the work was stopped.
     positions: Ints | None = None  # of the random points on the circle, in the order of drawing
 

@@ -100,7 +100,7 @@ def algorithm_around(subject: OperatorLike | Process, setting: Setting) -> Algor
             )
         return resolved
     assert not isinstance(subject, Process)
-    # Any other operator stays as it was given, since results record that text.
+    # An operator that is no `Mutation` stays as it was given, since results record that text.
     return replace(setting, operator=resolved if isinstance(resolved, Mutation) else subject)
 
 

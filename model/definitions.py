@@ -31,7 +31,7 @@ class Definition(NamedTuple):
 
     value: Any
     parameters: Mapping[str, Any] = {}  # still to be bound to its functions
-    label: str = ""  # its name in the file, with the parameters as they were typed
+    label: str = ""  # its name in the file, with the parameters as the user wrote them
     factory_arguments: Mapping[str, Any] = {}  # of the function that returned it, if one did
 
 
@@ -86,7 +86,7 @@ def load(reference: str, noun: str, expected_type: type | UnionType) -> Definiti
 
 
 def format_parameters(parameters: Parameters) -> str:
-    """Return the parameters as they are typed after FILE.py:NAME, such as ":beta=1.5"."""
+    """Return the parameters as a user writes them after FILE.py:NAME, such as ":beta=1.5"."""
     return "".join(f":{name}={values.format_as_typed(value)}" for name, value in parameters.items())
 
 
@@ -163,7 +163,7 @@ def _call_factory(factory: Function, parameters: Parameters, label: str, noun: s
 def _require_callable(
     subject: str, role: str, user_function: UserFunction, parameters: Parameters
 ) -> None:
-    """Raise if a parameter is bound already, or if the call would not fit the signature."""
+    """Raise if a parameter is bound already, or if the arguments and parameters do not fit."""
     function, arguments = user_function
     already_bound = partial_keywords(function)
     if bound_twice := parameters.keys() & already_bound.keys():

@@ -199,7 +199,10 @@ class Instance(ABC):
 
     @abstractmethod
     def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
-        """Return the Markov chain in floats, or raise `NoChainError` if it exceeds the limits."""
+        """Return the Markov chain in floats, or raise `NoChainError` if it exceeds the limits.
+
+        `limits` bounds the numbers of states and moves, and the work of finding them.
+        """
 
     @abstractmethod
     def rational_chain(self, walk: "PathEnumerator") -> "RationalChain":

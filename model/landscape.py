@@ -3,8 +3,8 @@
 A setting is a (1+1) algorithm that evolves a network to classify the points of a circle. The
 problem is the set of arcs whose points are positive, and the loss is the share of the circle that
 the network gets wrong. Each neuron is a wedge with an angle (its direction), a bias (its apex's
-distance from the centre) and a bend (half its opening). Those that evolve are the free genes, each
-cut into r steps.
+distance from the centre) and a bend (half its opening). Those that evolve are the free genes, whose
+ranges are each cut into r equal parts.
 
 A state is a point of that grid: the free genes of each neuron, one neuron after the other. The
 circle is cut into about 2^62 units, and a `Loss` is an exact pair of integers: whole units, and a
@@ -99,7 +99,8 @@ class Landscape:
     def target(self) -> Loss:
         """The loss at or below which a run ends.
 
-        It raises `InputError` if that loss is out of reach or too costly to find.
+        It is the tolerance, or else the grid's least loss. In rounds it is one that no run meets.
+        Raises `InputError` if r is too large, or the loss is out of reach or too costly to find.
         """
         self.require_supported_size()
         if self.options.evaluation == "rounds":
@@ -141,7 +142,10 @@ class Landscape:
         ]
 
     def _target_within(self, tolerance: Fraction) -> Loss:
-        """Return the tolerance as a loss, or raise if runs could not be seen to reach it."""
+        """Return the tolerance as a loss, or raise if runs could not be seen to reach it.
+
+        A tolerance above 1 counts as 1, which is the whole circle.
+        """
         space = self.space
         share_of_circle = max(min(tolerance + _TOLERANCE_NUDGE, Fraction(1)), Fraction(0))
         target = space.to_units(share_of_circle)

@@ -51,7 +51,7 @@ def names_for_sizes(instance: Instance, swept: Mapping[str, float] = {}) -> User
     """Return the user's names for an expression about a size, such as a bound on the runtime.
 
     `swept` has the present values of the names that a sweep varies, which count as parameters.
-    A variable of the state is unusable.
+    The user's variables are unusable, since they depend on the state.
     """
     parameters, unusable = _find_parameters(instance)
     for name, value in swept.items():

@@ -121,7 +121,10 @@ class ProcessInstance(Instance):
         )
 
     def chain(self, limits: Limits = FULL_LIMITS) -> Chain:
-        """Return the chain on all states that a run can reach, found by trying every draw."""
+        """Return the chain on all states that a run can reach, found by trying every draw.
+
+        Raises `NoChainError` if its states, its moves or the work of finding them exceed `limits`.
+        """
         from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
         with progress.task(f"Finding states: {self.label}", total=None) as advance:
@@ -216,7 +219,10 @@ class ProcessInstance(Instance):
         return ProcessVariables(self.r, states, functions)
 
     def _call_variable(self, name: str, state: Ints) -> float | Fraction:
-        """Return a user's variable in one state, or raise `InputError` if it is not finite."""
+        """Return a user's variable in one state, or raise `InputError` if it is not finite.
+
+        A value of ±1e300 or beyond counts as infinite.
+        """
         function = self.algorithm.variables[name]
         with self.program.explain_failures(f"variable {name}", state):
             value: float | Fraction = function(self.program.shape.to_state(state), self.r)

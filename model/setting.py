@@ -7,7 +7,7 @@ loss is the share of the circle that the network gets wrong.
 A neuron is a wedge with an angle (its direction), a bias (its apex's distance from the centre) and
 a bend (half its opening). The algorithm NA evolves the angle and bias, and BINA the bend too,
 unless an option fixes one. Those that evolve are the free genes: integers that cut their range into
-r steps.
+r equal parts.
 
 Standard evaluation compares parent and offspring on the whole circle. The other kinds compare them
 on the random points so far: "online" draws `batch` more in each iteration, and "rounds" draws one
@@ -165,8 +165,8 @@ class Setting(Toolbox):
     def compare(self, x: Any, y: Any, r: int) -> int:
         """Return the sign of loss(x) − loss(y) at the resolution r.
 
-        It sees ties as selection does. Floats would miss a tie with a bias, and see false ones
-        above r = 2^50.
+        It sees ties as selection does. Comparing the floats of `loss` would miss ties if there is a
+        bias, and see false ones above r = 2^50.
 
         >>> Setting(problem="quarter").compare((2, 6), (2, 2), 16)
         0

@@ -2,8 +2,8 @@
 
 It is a (1+1) search for a network that classifies the points of a circle: an offspring replaces its
 parent if its loss, the share that it gets wrong, is no higher. The free genes are the neurons'
-parameters that evolve, each cut into r steps, and the grid is all their combinations. A `Setting`
-holds the options.
+parameters that evolve, each an integer from 0 to r, and the grid is all their combinations. A
+`Setting` holds the options.
 
 The operator is a law of step lengths, by which each gene moves with the chance `mutation_rate`, or
 a user's whole mutation, which is run as a `Program`. Standard evaluation compares on the whole
@@ -283,6 +283,7 @@ class SettingInstance(Instance):
         """Return the Markov chain on the whole grid, or raise `NoChainError` if it is too large.
 
         It comes from the weights of the step lengths, or by trying all draws of a user's mutation.
+        `limits` bounds the states, and for a mutation the moves and the work of finding them too.
         """
         self.require_chain()
         space = self.space
@@ -373,7 +374,10 @@ class SettingInstance(Instance):
     # States
 
     def parse_state(self, state: StateLike) -> State:
-        """Return the genes that a user gave: as a flat list, or as a mapping for each neuron."""
+        """Return the genes that a user gave: as a flat list, or as a mapping for each neuron.
+
+        Each must be from 0 to r. An angle gene of r is a full turn, and becomes 0.
+        """
         entries = [state] if isinstance(state, Mapping) else instance.state_entries(state)
         genes: list[Any] = []
         for entry in entries:

@@ -104,7 +104,7 @@ class SettingVariables(Variables):
             multiple_of_pi = neuron.angle
         elif name == "theta":
             multiple_of_pi = neuron.bend
-        else:
+        else:  # w
             multiple_of_pi = formulas.half_width(neuron.bias, neuron.bend)
         return precise.apply("*", _to_precise(multiple_of_pi), precise.apply("pi"))
 
@@ -127,7 +127,10 @@ class SettingVariables(Variables):
     # In floats, in all states
 
     def _compute_rounded(self, name: str) -> Rounded:
-        """Return a variable in floats, with errors that include those of the integers behind it."""
+        """Return a variable in floats, with errors that include those of the integers behind it.
+
+        `EPSILON` bounds the relative error of one operation in floats.
+        """
         value = self._floats(name)
         grid = self._space.grid
         error_as_share_of_circle = grid.slack / grid.circle + EPSILON / grid.circle
@@ -144,7 +147,7 @@ class SettingVariables(Variables):
             return 2 * self.r
         if name == "w":
             return 2 * math.pi
-        return 0
+        return 0  # r, n, H, c, phi, b and theta are not computed from those integers
 
     def _floats(self, name: str) -> Floats | np.float64:
         """Return a variable at all states, or as one number if it does not depend on the state."""
@@ -168,7 +171,7 @@ class SettingVariables(Variables):
             return genes / self.r * math.pi
         if name == "phi":
             return 2 * genes / self.r * math.pi
-        return self._angle_errors(genes)
+        return self._angle_errors(genes)  # Y
 
     def _value_without_gene(self, name: str) -> np.float64:
         """Return b, theta, phi or Y, if the gene behind it is fixed and does not evolve."""
@@ -191,7 +194,7 @@ class SettingVariables(Variables):
     def _angle_errors(self, angle_genes: Ints) -> Floats:
         """Return Y: how far each angle is from the centre of the problem's arc."""
         start, end = self._space.arcs[0]
-        centre = (start + end) / 2 % 2 * self.r  # in units of π/r, of which a gene's step has two
+        centre = (start + end) / 2 % 2 * self.r  # in units of π/r. The angle gene g is at 2g.
         full_turn = 2 * self.r
         distances = [
             np.abs(_subtract(2 * angle_genes, centre + turn)) for turn in (-full_turn, 0, full_turn)

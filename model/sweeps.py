@@ -52,7 +52,7 @@ class Group(NamedTuple):
 
     @property
     def label(self) -> str | None:
-        """The name with the swept values as they would be typed, or None without a sweep."""
+        """The name with the swept values as a user writes them, or None without a sweep."""
         if not self.point:
             return None
         assignments = [
@@ -251,7 +251,7 @@ def _means_a_built_in(operator: OperatorLike) -> bool:
 def _set_in_user_code(
     parameters: SweepPoint, code: _Code, from_definition: Callable[[Definition], _Code]
 ) -> _Code | str:
-    """Return a user's operator or process, as if the parameters were typed after its name.
+    """Return a user's operator or process, as if the parameters were written after its name.
 
     An object goes through `from_definition`, which binds the parameters. A text FILE.py:NAME gets
     them appended. Anything else comes back as it is, and is refused later.

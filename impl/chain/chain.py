@@ -49,7 +49,7 @@ class BlockSystem(NamedTuple):
 class _Costs(NamedTuple):
     """About how many nanoseconds each of the two ways to find laws takes."""
 
-    squaring: float
+    squaring: float  # infinite if there are too many states or times for it
     stepping: float
 
 
@@ -123,7 +123,7 @@ class Chain:
         """Yield the law of the state at each of these rising times.
 
         `start` replaces the chain's own law at time 0. The law is pushed on step by step, or by
-        squaring the transition matrix if that is cheaper.
+        squaring the transition matrix if that is cheaper. Chances below 1e-300 may become 0.
         """
         law = self.start if start is None else start
         gaps = _gaps(times)
@@ -232,5 +232,6 @@ def _solve(block: Block, outside_sums: Floats) -> Floats:
         raise NoChainError(
             f"From some state the expected time is above {_LONGEST_MEAN:.0e}, or lost to rounding"
         )
+    # T ≥ 1 off the target, so the maximum only undoes rounding.
     mean_square = solve(np.maximum(2 * mean - 1, 1) + outside_square)
     return np.column_stack([ones, can_miss, success, mean, mean_square])

@@ -2,9 +2,10 @@
 
 A move is a transition with its chance. The list is a `Graph`, which comes from running a user's
 code on every outcome of its random draws. That code is a process, which is a whole algorithm, or
-a mutation, which only makes the offspring of a (1+1) algorithm. In the graph's `targets` and
-`chances`, the moves from state i lie from ends[i] up to ends[i + 1]. The entries before ends[0] are
-the law of the start. A law is an array with the chance of each state.
+a mutation, which only makes the offspring of a (1+1) algorithm. The graph's `targets` are the
+states to which the moves lead. There and in `chances`, the moves from state i are the slice
+ends[i]:ends[i + 1]. The entries before ends[0] are the law of the start. A law is an array with the
+chance of each state. A run ends on the chain's target, which a process marks by `graph.is_done`.
 """
 
 from collections.abc import Iterator

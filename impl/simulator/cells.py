@@ -85,9 +85,10 @@ def tabulated_cells(weights: Weights, r: int) -> Cells:
 
 
 def bounded_cells(bounds: Bounds, r: int) -> Cells:
-    """Return cells made from bounds on the weights. A range is halved until its bounds are close.
+    """Return cells made from bounds on the weights.
 
-    Raises `ShapelessError` if that takes too many cells.
+    A range is halved until its floor is at least `_LEAST_ACCEPTANCE` of its ceiling. Raises
+    `ShapelessError` if that takes too many cells.
     """
     lows, widths, octaves = outline(r)
     waiting = list(zip(lows.tolist(), widths.tolist(), octaves.tolist(), strict=True))
@@ -196,7 +197,7 @@ def _power_sum(exponent: float, low: int, width: int) -> float:
     ∫ f from a to b, less (f′(b) − f′(a))/24, with a = low − 1/2 and b = a + width. The formula's
     next term is then below rounding. `log1p` and `expm1` keep the differences from cancelling.
     """
-    if width <= _MOST_SUMMED_TERMS or math.isinf(exponent):
+    if width <= _MOST_SUMMED_TERMS or math.isinf(exponent):  # if infinite, only ℓ = 1 adds anything
         lengths = low + np.arange(min(width, _MOST_SUMMED_TERMS), dtype=float)
         return float(np.power(lengths, -exponent).sum())
     a = float(low) - 0.5

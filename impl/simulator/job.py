@@ -102,7 +102,11 @@ class LoopJob(Job):
         return self._simulate(first, count, memory, self._make_seen_points(), log_from=BETTER)
 
     def log(self, run: int, room: int, log_from: int = EQUAL, stop: Ints | None = None) -> Log:
-        """Replay one run, and log up to `room` offspring whose outcome is at least `log_from`."""
+        """Replay one run, and log each offspring whose outcome is at least `log_from`.
+
+        An outcome is −1, 0 or 1 for a worse, an equal or a better offspring. The log's first row is
+        the start, and only its first `room` rows are kept.
+        """
         memory = self._make_memory(log_rows=room, stop=stop)
         seen_points = self._make_seen_points()
         table = self._simulate(

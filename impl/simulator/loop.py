@@ -43,7 +43,8 @@ class Evaluation(NamedTuple):
     """On which points parent and offspring are compared. By default, on the whole circle.
 
     Otherwise they are compared on all random points so far. Online, each iteration first draws
-    `batch` more. In rounds, each round draws one more, and iterates until the network fits them.
+    `batch` more. In rounds, each round draws one more, and iterates until the network fits them
+    with at most `errors` mistakes.
     """
 
     batch: int = 0
@@ -260,8 +261,9 @@ def run_many(
 def _wrapped_sum(value: int, move: int, modulus: int) -> int:
     """Return (value + move) % modulus for |move| ≤ modulus, with no division and no branch.
 
-    `x >> 63` is all ones if x is negative, and 0 otherwise. The first line takes the modulus off a
-    move that is 0 or more. The second adds the modulus to a negative sum.
+    The value must be in 0..modulus − 1. `x >> 63` is all ones if x is negative, and 0 otherwise.
+    The first line takes the modulus off a move that is 0 or more. The second adds the modulus to a
+    negative sum.
     """
     value += move - (modulus & ~(move >> 63))
     return value + (modulus & (value >> 63))

@@ -89,8 +89,8 @@ def fill_block(
 def _iterations_to_skip(level: np.void, bits: streams.Word) -> int:
     """Return how many iterations come before the next live one, given a random word.
 
-    That is the geometric number ⌊wait_scale · ln(1 − u)⌋, for the word as a uniform u. Its first
-    bits usually settle the number, and then a table spares the logarithm.
+    That is the geometric number ⌊wait_scale · ln(1 − u)⌋, for the word as a uniform u, but at most
+    2^62. The word's first bits usually settle the number, and then a table spares the logarithm.
     """
     tabulated = level["skip_table"][bits >> np.uint64(64 - SKIP_TABLE_BITS)]
     if rarely(tabulated < 0):

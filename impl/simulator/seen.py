@@ -95,7 +95,10 @@ def count_points(points: SeenPoints) -> int:
 
 @compiled_helper
 def draw_point(points: SeenPoints, grid: Grid, stream: streams.Stream) -> None:
-    """Draw a uniform point of the circle, and add it to the Fenwick tree and to its bucket."""
+    """Draw a uniform point of the circle, and add it to the Fenwick tree and to its bucket.
+
+    The caller ensures that `points` has room for it.
+    """
     position = streams.integer_below(stream, grid.circle)
     sign = find_piece(grid, position)["slope"]  # −1 where the true label is positive, else +1
     points.totals[_ALL] += 1

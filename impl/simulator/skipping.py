@@ -77,16 +77,16 @@ def make_levels(space: Space, rate: float, cells: Cells | None) -> Levels:
 
     # These chances have a row for each level.
     gene_count = len(space.moduli)
-    is_short = np.array([steps.chance for steps in short_steps])
-    steps_short = np.maximum(rate * is_short, _LEAST_CHANCE)[:, None]  # a gene takes a short step
-    stays_near = 1 - rate + steps_short  # it does so, or does not mutate
-    mutates = steps_short / stays_near  # it mutates, given that it stays near
+    short_share = np.array([steps.chance for steps in short_steps])
+    moves_near = np.maximum(rate * short_share, _LEAST_CHANCE)[:, None]  # a gene takes a short step
+    stays_near = 1 - rate + moves_near  # it does so, or does not mutate
+    mutates = moves_near / stays_near  # it mutates, given that it stays near
     with np.errstate(divide="ignore", invalid="ignore"):
         # By gene: it or a later one mutates, given that all of them stay near.
         genes_left = np.arange(gene_count, 0, -1)
         some_mutates = -np.expm1(np.log1p(-mutates) * genes_left)
-        is_live = stays_near[:, 0] ** gene_count * some_mutates[:, 0]
-        levels["wait_scale"] = 1 / np.log1p(-np.clip(is_live, _LEAST_CHANCE, 1))
+        live_chance = stays_near[:, 0] ** gene_count * some_mutates[:, 0]
+        levels["wait_scale"] = 1 / np.log1p(-np.clip(live_chance, _LEAST_CHANCE, 1))
         levels["skip_table"] = _skip_tables(levels["wait_scale"])
     some_mutates[:, -1:] = mutates  # exactly, so that the last gene mutates if no other has
     levels["later_threshold"] = _thresholds(mutates[:, 0])
@@ -115,13 +115,14 @@ def _thresholds(chances: Floats) -> NDArray[np.uint64]:
 def _short_steps_by_octave(space: Space, cells: Cells | None) -> Iterator[_ShortSteps]:
     """Yield ever smaller sets of short steps, each without the longest octave of the one before.
 
-    Yields nothing where no bound on an accepted step is known.
+    Yields nothing if the cells or their masses are unknown, if no bound on an accepted step is
+    known, or if r is so large that the slack matters beside a gene's change by 1.
     """
     stretch = _stretch(space)
     grid = space.grid
     if cells is None or cells.mass is None or not stretch:
         return
-    if grid.bend_unit / stretch < 1024 * grid.slack:  # ties could add up to half a step
+    if grid.bend_unit / stretch < 1024 * grid.slack:  # ties could use up the limits' margin
         return
     envelope = cells.envelope
     cumulative_mass = np.cumsum(cells.mass)
@@ -130,8 +131,8 @@ def _short_steps_by_octave(space: Space, cells: Cells | None) -> Iterator[_Short
     arc_share = float(end - start) / 2
     highest_limit = int(min(arc_share, 1 - arc_share) * grid.circle * 0.999) - 2 * grid.slack
     for octave in reversed(range(int(cells.octave[0]), int(cells.octave[-1]))):
-        # The steps that are left out move a gene by 2^octave or more. The limit is half a step
-        # below that, since a tie can raise the loss by the slack.
+        # The steps that are left out move a gene by 2^octave or more. The limit is that for a move
+        # of 1/2 less, as a margin, since each tie can raise the loss by the slack.
         loss_limit = int((2**octave - 0.5) * grid.bend_unit / stretch * (1 - 1e-12))
         last_cell = np.searchsorted(cells.octave, octave, "right") - 1
         yield _ShortSteps(
@@ -153,8 +154,9 @@ def _stretch(space: Space) -> float | None:
     if not (space.neurons == len(space.arcs) == 1 and space.dimension == 2):
         return None
     if not space.free_bend:
-        # A step of the angle is two bend units, which gives 1/2. If the bias evolves too, its step
-        # of 2/r moves the half-width arccos b by at least 2/π bend units, and 2 is above π/2.
+        # Adding 1 to the angle gene moves the centre by two bend units, so s = 1/2 serves. Adding 1
+        # to a bias gene adds 2/r to b, and moves the half-width arccos b by at least 2/π bend
+        # units. So a free bias needs s ≥ π/2.
         has_free_bias = space.bias is None
         return 2.0 if has_free_bias else 0.5
     if space.bias is None or abs(space.bias) == 1:  # the bias evolves, or is fixed at ±1

@@ -147,7 +147,8 @@ def draw_move(steps: Steps, stream: streams.Stream, envelope_share: float, run: 
 def resolve_tickets(steps: Steps, states: Floats, moves: Ints, gene_count: streams.Word) -> bool:
     """Turn each ticket in `moves` into a signed step, by its gene's row of `states`.
 
-    A gene that does not mutate has a 0, which stays. Returns False if the operator failed.
+    The operator's length is rounded down, and is at most r. A gene that does not mutate has a 0,
+    which stays. Returns False if the operator failed.
     """
     r = float(steps.r)
     for gene in range(gene_count):
@@ -208,7 +209,7 @@ def draw_many(steps: Steps, key: int, out: Ints, states: Floats) -> None:
 
 @entry_point
 def tabulate(weight_address: int, lengths: Floats, r: float, out: Floats) -> None:
-    """Fill `out` with the user's weight of each of the lengths."""
+    """Fill `out` with the user's weight of each of the lengths, or NaN where it fails."""
     for index in range(len(out)):
         out[index] = call_c_function(weight_address, 0, lengths[index], r)
 

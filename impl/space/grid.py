@@ -9,6 +9,9 @@ The circle is cut into nearly 2^62 units, so that every gene is a whole number o
 bias all arithmetic is then exact. A problem's ends may fall between units, so a loss is a pair:
 whole units, and a part of one, in multiples of 1/`denominator`. With bias the half-width is
 irrational and is rounded to a unit, and losses within `slack` units count as equal.
+
+In three or more dimensions a neuron covers a cap of the sphere, and losses are rounded too. That of
+one neuron is a numerical integral, and that of several is counted on a fixed sample of points.
 """
 
 import math
@@ -28,9 +31,9 @@ FIXED = -1  # in place of a gene's index, for a parameter that does not evolve
 SECTOR_BITS = 54  # the circle is indexed by sectors of 2^54 units, of which it has at most 256
 _MOST_UNITS = 1 << 62
 _LARGEST_DENOMINATOR = 1 << 54
-# The slack as a share of the circle, for each neuron: a few times the rounding error of a loss.
-_BIAS_SLACK = 2.0**-49
-_QUADRATURE_SLACK = 2.0**-42
+# What each neuron adds to the slack, as a share of the circle: a few times its rounding error.
+_BIAS_SLACK = 2.0**-49  # in the plane, where a bias makes the half-width irrational
+_QUADRATURE_SLACK = 2.0**-42  # on a sphere, where the loss of a cap is integrated numerically
 
 # The problem's ends cut the circle into pieces, which lie alternately inside and outside it.
 _PIECE = np.dtype(
@@ -48,7 +51,7 @@ class Grid(NamedTuple):
 
     r: int  # the resolution
     circle: int  # how many units the circle has
-    bend_unit: int  # the units in one step of the bend, π/r. A step of the angle has twice as many.
+    bend_unit: int  # the units in π/r. A gene g means g of these as a bend, and 2g as an angle.
     slack: int  # losses that differ by at most this many units tie
     denominator: int  # how many parts a unit has
 
@@ -116,7 +119,7 @@ class Space:
 
     @shared_property
     def moduli(self) -> tuple[int, ...]:
-        """How many values each gene of a state has. Its steps wrap around modulo that number."""
+        """How many values each gene of a state has. A mutation wraps around modulo that number."""
         one_neuron = tuple(self.r if name == "angle" else self.r + 1 for name in self.gene_names)
         return one_neuron * self.neurons
 
@@ -133,7 +136,7 @@ class Space:
 
     @property
     def origin(self) -> Fraction:
-        """The angle from which positions are counted, over π: the first fixed angle, or else 0."""
+        """The angle from which positions are counted, in units of π: the first fixed one, or 0."""
         return self.angles[0] if self.angles else Fraction(0)
 
     @property
@@ -143,28 +146,36 @@ class Space:
 
     @shared_property
     def grid(self) -> Grid:
-        """The same space in whole units. Raises `InputError` if the problem's ends are too fine."""
-        # Up to the choice of `circle`, positions and lengths are shares of the circle.
-        fixed_angles = [self._position(angle) for angle in self.angles or ()]
-        ends = [self._position(end) for arc in self.arcs for end in arc]
-        first_start, first_end = self.arcs[0]  # in units of π, so the whole circle is 2
-        centre = self._position((first_start + first_end) / 2)
-        half_width = (first_end - first_start) / 4
-        size = sum(end - start for start, end in self.arcs) / 2
+        """The same space in whole units.
 
-        circle = _units_in_circle(self.r, needed=fixed_angles, wanted=[*ends, centre, half_width])
-        denominator = math.lcm(*((end * circle).denominator for end in ends))
+        Raises `InputError` if 64-bit integers cannot hold it exactly, because r and the
+        denominators of the fixed angles or of the problem's ends are too large.
+        """
+        # A share is a fraction of the full circle. Times `circle`, it is a number of units.
+        angle_shares = [self._position(angle) for angle in self.angles or ()]
+        end_shares = [self._position(end) for arc in self.arcs for end in arc]
+        first_start, first_end = self.arcs[0]  # in units of π, so the whole circle is 2
+        centre_share = self._position((first_start + first_end) / 2)
+        half_width_share = (first_end - first_start) / 4
+        inside_share = sum(end - start for start, end in self.arcs) / 2
+
+        circle = _units_in_circle(
+            self.r, needed=angle_shares, wanted=[*end_shares, centre_share, half_width_share]
+        )
+        denominator = math.lcm(*((end * circle).denominator for end in end_shares))
         if denominator > _LARGEST_DENOMINATOR:
             raise _too_fine_error(self.r)
-        pieces = _pieces([end * circle for end in ends], circle, denominator)
+        pieces = _pieces([end * circle for end in end_shares], circle, denominator)
         sectors_of_ends = pieces["start"][1:-1] >> SECTOR_BITS
         sector_starts = np.arange((circle >> SECTOR_BITS) + 1) << SECTOR_BITS
 
         is_one_neuron_on_one_arc = self.neurons == len(self.arcs) == 1 and self.dimension == 2
-        is_arc_whole = (centre * circle).denominator == (half_width * circle).denominator == 1
+        is_arc_whole = (
+            (centre_share * circle).denominator == (half_width_share * circle).denominator == 1
+        )
         bias = self.bias or Fraction(0)
         arccos_bias = math.atan2(math.sqrt(1 - bias**2), bias)
-        radians = self._arcs_in_radians()
+        arcs_in_radians = self._arcs_in_radians()
         return Grid(
             r=self.r,
             circle=circle,
@@ -179,18 +190,18 @@ class Space:
             bias=float(bias),
             bias_margin=float(1 - abs(bias)),
             straight_width=int(Fraction(arccos_bias / math.tau) * circle),
-            fixed_angles=np.array([int(angle * circle) for angle in fixed_angles], np.int64),
+            fixed_angles=np.array([int(angle * circle) for angle in angle_shares], np.int64),
             has_closed_form=is_one_neuron_on_one_arc and is_arc_whole,
-            arc_centre=int(centre * circle),
-            arc_half_width=int(half_width * circle),
+            arc_centre=int(centre_share * circle),
+            arc_half_width=int(half_width_share * circle),
             pieces=pieces,
             is_crowded=bool((np.diff(sectors_of_ends) == 0).any()),
-            inside_size=divmod(int(size * circle * denominator), denominator),
-            outside_size=divmod(int((1 - size) * circle * denominator), denominator),
+            inside_size=divmod(int(inside_share * circle * denominator), denominator),
+            outside_size=divmod(int((1 - inside_share) * circle * denominator), denominator),
             first_pieces=np.searchsorted(pieces["start"], sector_starts, "right") - 1,
             dimension=self.dimension,
-            arcs=radians,
-            cloud=self._cloud(radians),
+            arcs=arcs_in_radians,
+            cloud=self._cloud(arcs_in_radians),
         )
 
     def to_units(self, loss: Fraction) -> tuple[int, int]:
@@ -216,7 +227,7 @@ class Space:
         return self.gene_names.index(name) if name in self.gene_names else FIXED
 
     def _slack_per_neuron(self) -> float:
-        """Return by what share of the circle two losses may differ and still tie."""
+        """Return the share of the circle that each neuron adds to the slack."""
         if self.dimension > 2:
             return _QUADRATURE_SLACK
         return 0.0 if self.bias == 0 else _BIAS_SLACK
@@ -239,8 +250,8 @@ class Space:
 def _units_in_circle(r: int, needed: list[Fraction], wanted: list[Fraction]) -> int:
     """Return into how many units to cut the circle: more than 2^61, and at most 2^62.
 
-    A step of any gene, a right angle and the `needed` shares of the circle become whole numbers of
-    units. So do the `wanted` shares, if there is room for all of them.
+    The angle π/r, a right angle and the `needed` shares of the circle become whole numbers of
+    units, or else `InputError` is raised. So do the `wanted` shares, if there is room for them all.
     """
     units = math.lcm(4 * r, *(share.denominator for share in needed))
     if units > _MOST_UNITS:
@@ -255,7 +266,8 @@ def _units_in_circle(r: int, needed: list[Fraction], wanted: list[Fraction]) -> 
 def _pieces(ends: list[Fraction], circle: int, denominator: int) -> NDArray[np.void]:
     """Return the table of `_PIECE`s into which the problem's ends cut the circle.
 
-    `ends` is in units, and alternates between the starts and the ends of the problem's arcs.
+    `ends` is in units, and alternates between the starts and the ends of the problem's arcs. Each
+    is reduced modulo `circle`, so an arc that passes through unit 0 starts above its end.
     """
     arcs = zip(ends[::2], ends[1::2], strict=True)
     is_origin_inside = any(start > end for start, end in arcs)
@@ -276,6 +288,7 @@ def _pieces(ends: list[Fraction], circle: int, denominator: int) -> NDArray[np.v
 
 
 def _too_fine_error(r: int) -> InputError:
+    """Return the error for too fine an end, or too fine a fixed angle (an arc's centre)."""
     return InputError(
         f"The problem's ends have too many digits to be held exactly at r = {r}. "
         "Give them with at most 12 digits, or as a short fraction such as 1/3."

@@ -99,9 +99,9 @@ def loss(grid: Grid, genes: Ints, scratch: Scratch | None) -> Loss:
             total = grid.outside_size
             end = end - grid.circle
         return _add_span(grid, total, start, end)
-    width = _half_width(grid, genes, 0)
+    width = _half_width(grid, genes, 0)  # w
     offset = abs(_centre(grid, genes, 0) - grid.arc_centre)
-    distance = min(offset, grid.circle - offset)
+    distance = min(offset, grid.circle - offset)  # d
     if_overlapping = max(distance, abs(width - grid.arc_half_width))
     if_disjoint = width + grid.arc_half_width
     if_covering = grid.circle - width - grid.arc_half_width
@@ -145,8 +145,8 @@ def find_piece(grid: Grid, position: int) -> Any:
 
     A piece is a stretch between two ends of the problem's arcs. Its record has its `start`, its
     `slope` (+1 outside the problem, −1 inside), and the slope's integral up to its start, as
-    `whole` and `part`. The search begins with the first piece of the position's sector, one of up
-    to 256 parts of the circle. It has to go past the next piece only if `grid.is_crowded`.
+    `whole` and `part`. The search begins with the first piece of the position's sector, which is
+    a stretch of 2^SECTOR_BITS units. It has to go past the next piece only if `grid.is_crowded`.
     """
     pieces = grid.pieces
     index = np.uint64(grid.first_pieces[np.uint64(position >> SECTOR_BITS)])
@@ -171,7 +171,7 @@ def _insert_span(spans: Ints, count: int, start: int, end: int) -> int:
 
 @inlined
 def _covered_arc(grid: Grid, genes: Ints, neuron: int) -> tuple[int, int]:
-    """Return where a neuron's arc starts, within the circle, and ends, perhaps beyond it."""
+    """Return the start of a neuron's arc, and its end, which may lie past `grid.circle`."""
     width = _half_width(grid, genes, neuron)
     start = _centre(grid, genes, neuron) - width
     start += grid.circle if start < 0 else 0
@@ -258,7 +258,7 @@ def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
         heights[1, point] = 0
     for neuron in range(grid.neurons):
         angle = _centre(grid, genes, neuron) * radians_per_unit
-        width = _half_width(grid, genes, neuron) * radians_per_unit
+        width = _half_width(grid, genes, neuron) * radians_per_unit  # the cap's radius
         spread = 1.0  # the product of the tilts' sines: what is left of the axis's length
         tilts = grid.dimension - 2 if grid.angle_index != FIXED else 0
         for coordinate in range(tilts):

@@ -26,7 +26,7 @@ from neurodrift.impl.space.loss import Loss, half_widths, losses
 _Neuron = tuple[int, ...]  # its free genes, or () where no neuron was found
 
 _STATES_AT_ONCE = 1 << 18
-_NEARBY = range(-3, 5)  # the steps of the angle gene that are tried around an ideal angle
+_NEARBY = range(-3, 5)  # what is added to an ideal angle's gene, which is rounded down
 # How many losses can be computed in about two seconds.
 _PLANE_BUDGET = 20_000_000
 _QUADRATURE_BUDGET = 300_000  # of one neuron on a sphere, each of which is an integral
@@ -74,7 +74,7 @@ def _best_among(space: Space, states: Ints) -> BestPoint:
 
 
 def _is_perfect(space: Space, best: BestPoint) -> bool:
-    """Return whether the point's loss is 0, up to the grid's slack for rounding."""
+    """Return whether the point's loss is no more than the grid's slack for rounding."""
     return best.loss <= (space.grid.slack, 0)
 
 
@@ -90,6 +90,7 @@ def _best_single_neuron(space: Space) -> BestPoint | None:
     if not (has_free_bias and space.free_bend):
         return best
     # Both the bias and the bend set the half-width, so every bias has to be tried.
+    # At each angle, the arc can reach to either end of each of the problem's arcs.
     corners = len(_promising_angles(space)) * 2 * len(space.arcs)
     evaluations_per_bias = corners * (space.r.bit_length() + 4)  # a bisection, and a few more
     if evaluations_per_bias * space.r > _PLANE_BUDGET:
@@ -105,14 +106,14 @@ def _best_near_corners(space: Space, bias_genes: Ints) -> BestPoint:
     corner. If both the bias and the bend are free, only these `bias_genes` are tried.
     """
     names = space.gene_names
-    states, ideal_widths = _corner_candidates(space, bias_genes)
+    states, ideal_half_widths = _corner_candidates(space, bias_genes)
     if "bend" in names:
         width_gene = names.index("bend")
     elif "bias" in names:
         width_gene = names.index("bias")
     else:
         return _best_among(space, states)
-    _bisect_to_widths(space, states, width_gene, ideal_widths)
+    _bisect_to_widths(space, states, width_gene, ideal_half_widths)
     one_before = states.copy()
     one_before[:, width_gene] = np.maximum(one_before[:, width_gene] - 1, 0)
     return min(_best_among(space, states), _best_among(space, one_before))
@@ -130,7 +131,7 @@ def _corner_candidates(space: Space, bias_genes: Ints) -> tuple[Ints, Ints]:
     if space.bias is None:
         template[:, names.index("bias")] = bias_genes
     states = []
-    widths = []
+    ideal_half_widths = []
     for angle in _promising_angles(space):
         at_angle = template.copy()
         if "angle" in names:
@@ -139,17 +140,17 @@ def _corner_candidates(space: Space, bias_genes: Ints) -> tuple[Ints, Ints]:
         problem_ends = grid.pieces["start"][1:-1]
         offsets = {abs(int(end) - centre) for end in problem_ends}
         distances = [min(offset, grid.circle - offset) for offset in offsets]
-        for width in {0, grid.circle // 2, *distances}:
+        for half_width in {0, grid.circle // 2, *distances}:
             states.append(at_angle)
-            widths.append(np.full(len(at_angle), width))
-    return np.concatenate(states), np.concatenate(widths)
+            ideal_half_widths.append(np.full(len(at_angle), half_width))
+    return np.concatenate(states), np.concatenate(ideal_half_widths)
 
 
 def _promising_angles(space: Space) -> set[int]:
     """Return the angle genes at which a neuron's arc can nearly end at the problem's ends."""
     if space.angles is not None:
         return {0}  # units are counted from the fixed angle
-    ends = [end for arc in space.arcs for end in arc]
+    ends = [end for arc in space.arcs for end in arc]  # in units of π, as all angles below are
     has_fixed_width = space.gene_names[-1] == "angle"  # no gene for a bias or a bend follows it
     if has_fixed_width:  # so only one end of the arc can fit
         any_state = np.zeros((1, len(space.moduli)), np.int64)
@@ -157,12 +158,15 @@ def _promising_angles(space: Space) -> set[int]:
         centres = {end + side * half_width for end, side in product(ends, (1, -1))}
     else:  # both ends fit halfway between two of the problem's, on either side of the circle
         centres = {(start + end) / 2 + side for start, end, side in product(ends, ends, (0, 1))}
-    nearest_genes = [centre * space.r // 2 for centre in centres]
-    return {(gene + shift) % space.r for gene, shift in product(nearest_genes, _NEARBY)}
+    ideal_genes = [centre * space.r // 2 for centre in centres]
+    return {(gene + shift) % space.r for gene, shift in product(ideal_genes, _NEARBY)}
 
 
 def _bisect_to_widths(space: Space, states: Ints, gene: int, widths: Ints) -> None:
-    """In each state, set `gene` to the first value at which the half-width has reached `widths`."""
+    """In each state, set `gene` to the first value that reaches its half-width in `widths`.
+
+    The gene is the bend if that is free, and else the bias. If no value reaches it, the gene is r.
+    """
     sign = 1 if space.free_bend else -1  # the bend widens the arc, and the bias narrows it
     low = np.zeros(len(states), np.int64)
     high = np.full(len(states), space.r)

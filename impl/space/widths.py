@@ -33,6 +33,7 @@ def biased_half_width(circle: int, bend: int, bias: float, margin: float) -> int
     """Return θ − arcsin(b sin θ). The bend and the result are in units, `circle` to a full turn.
 
     `margin` is 1 − |b|. With it, 1 − |b| sin θ is a sum of two positive terms, and loses no digits.
+    The result is kept from 0 to half the circle, which rounding could take it past.
     """
     from_right_angle = abs((circle >> 2) - bend) * (math.tau / circle)
     versine = _versine(from_right_angle)  # 1 − sin θ

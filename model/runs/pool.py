@@ -40,7 +40,7 @@ class WorkerDeath:
 
 
 class Pool:
-    """Up to `size` worker processes, which divide `cores` among them for their threads.
+    """At most `size` worker processes, which divide `cores` among them for their threads.
 
     It is a context manager. Workers start when there is work, and stay for the next `map`.
     """
@@ -112,6 +112,7 @@ def next_index(waiting: set[int], last: int, count: int) -> int:
 
     Neighbouring items tend to share caches. So a worker keeps to the neighbours of its last item.
     Otherwise it starts far from the others: at an end, or amid the longest stretch that waits.
+    `last` is −1 for a new worker.
     """
     for index in (last + 1, last - 1, 0, count - 1):
         if index in waiting:

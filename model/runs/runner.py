@@ -87,9 +87,10 @@ class Runner:
     def require_memory_for_points(
         self, job: Job, remedy: str = "a smaller r, `cap` or `batch`"
     ) -> None:
-        """Raise if the random points that the job's runs may draw would not fit into memory.
+        """Raise if the random points that the job's runs may draw are too many to keep.
 
         An online algorithm evaluates on all points that it has drawn, so a run has to keep them.
+        The limits are `seen.MOST_POINTS` for one run, and half the memory for all runs at once.
         `remedy` is what the message advises the user to use.
         """
         runs_at_once = 1 if self.cluster_address else self.workers
@@ -171,7 +172,7 @@ class Runner:
 
 
 def require_memory_for_results(jobs: Sequence[Job], runs: int) -> None:
-    """Raise if the results of this many runs of each job would not fit into memory."""
+    """Raise if the results of this many runs of each job would take over half the memory."""
     needed = _BYTES_PER_COLUMN * runs * sum(job.columns for job in jobs)
     if needed > _memory() // 2:
         raise InputError(

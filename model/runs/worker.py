@@ -113,4 +113,9 @@ class _Relay(io.TextIOBase):
         return len(text)
 
     def fileno(self) -> int:
+        """Return standard error's descriptor, for code that bypasses `write`, as a subprocess does.
+
+        It serves for stdout too, since the worker's original standard output is the pipe to the
+        pool, which must carry messages only.
+        """
         return _STDERR

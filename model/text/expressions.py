@@ -113,7 +113,8 @@ class Expression:
     def value(self, r: int | None = None, others: Mapping[str, Fraction] = {}) -> Fraction:
         """Return the value at the size r: exactly if it is rational, and else to 80 digits.
 
-        Every variable stands for the size, except those that have a value in `others`.
+        Every variable stands for the size, except those that have a value in `others`. r may be
+        None if no variable does. Raises `InputError` if there is no value, or no float can hold it.
         """
         place = "at all" if r is None else f"at r = {r}"
         size = Fraction(r or 0)

@@ -50,7 +50,7 @@ class Vocabulary:
         self._known_words = sorted({*self.usable, *user.unusable, *spellings})
 
     def readings(self, word: str) -> list[list[str]]:
-        """Return up to two ways to read a word as a list of names: `nlogn` is `n log n`.
+        """Return at most two ways to read a word as a list of names: `nlogn` is `n log n`.
 
         No reading means that the word is unknown, and two that it is ambiguous.
         """

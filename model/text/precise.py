@@ -23,7 +23,8 @@ _intervals.dps = 90
 _floats = MPContext()
 _floats.dps = 110
 
-# A power whose fraction needs more bits becomes an interval. One above about 2^this is refused.
+# A power whose fraction needs more bits becomes an interval. A power is refused if
+# |exponent| · max(1, |log₂ base|) is above about this.
 _MOST_BITS = 20_000
 _MOST_HARMONIC_TERMS = 256  # that are summed as fractions
 _ARITHMETIC: dict[str, Callable[[Precise, Precise], Precise]] = {
@@ -83,7 +84,7 @@ def apply(operation: str, left: Precise = None, right: Precise = None) -> Precis
         return _power(left, right)
     if operation == "sqrt":
         return _power(left, Fraction(1, 2))
-    return _logarithm(left, is_binary=operation == "log2")
+    return _logarithm(left, is_binary=operation == "log2")  # "log", "ln" or "log2"
 
 
 def _to_interval(value: Precise) -> Interval:

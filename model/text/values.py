@@ -42,7 +42,8 @@ _POWERS_WITHOUT_SIGNS = re.compile(r"(2|10)([1-9]\d?)\.\.\1([1-9]\d?)")  # as in
 def parse_number(value: NumberLike, what: str) -> Fraction:
     """Return the exact value of a number such as `1/3`, `0.25`, `1e6` or `2^20`.
 
-    A float means a simple fraction that rounds to it, so 0.1 is 1/10.
+    A float means a simple fraction that rounds to it, so 0.1 is 1/10. A text is refused if its
+    numerator or denominator has more than 100 digits.
     """
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
@@ -69,7 +70,10 @@ def parse_number(value: NumberLike, what: str) -> Fraction:
 
 
 def _simple_fraction(value: float) -> Fraction:
-    """Return a fraction that rounds to the float, with the fewest digits in its denominator."""
+    """Return a fraction that rounds to the float, with the fewest digits in its denominator.
+
+    If none has a denominator of at most 10^18, the result is the float's exact value.
+    """
     exact = Fraction(value)
     for digits in range(19):
         nearest = exact.limit_denominator(10**digits)
