@@ -49,7 +49,7 @@ class Folder:
         """Write each (name, content). A foreign file that is in the way is renamed, and so kept.
 
         An earlier file of ours is replaced. With `keep_earlier` it is renamed too, if it has a line
-        that the new file lacks.
+        that the new file lacks. A file that is empty, or equals the new one, is never kept.
         """
         moved_aside = []
         for name, content in contents:

@@ -51,7 +51,8 @@ def results_folder(
 ) -> Folder | None:
     """Return the folder for the command's result and report, or None if the user gave no path.
 
-    Raise if some file could not be written there, the proofs of these claims included.
+    Raise if some file could not be written there, the proofs of these claims included, or if the
+    folder has a results.json that we cannot read.
     """
     if path is None:
         return None
@@ -70,7 +71,7 @@ def results_folder(
 
 
 def require_inputs_outside_report(input_paths: Sequence[Path], folder: Folder | None) -> None:
-    """Raise if an input file is a table that the new report in this folder would replace."""
+    """Raise if an input file lies in the subfolder tables/, which the new report would replace."""
     if folder is None:
         return
     for path in input_paths:
@@ -113,7 +114,11 @@ def read_results(folder_path: Path) -> dict[str, Any]:
 
 @contextmanager
 def save_if_unfinished(folder: Folder | None, workers: int | None = None) -> Iterator[None]:
-    """If the block raises `UnfinishedError`, save the partial result in it, and raise it again."""
+    """If the block raises `UnfinishedError`, save the partial result in it, and raise it again.
+
+    The error's `so_far` is that result, its `refusal` is what stopped the work, and its `result` is
+    `so_far` with a note on the refusal. If saving fails too, the error tells of both failures.
+    """
     try:
         yield
     except UnfinishedError as error:
@@ -128,9 +133,10 @@ def save_if_unfinished(folder: Folder | None, workers: int | None = None) -> Ite
 def save(
     result: Result, folder: Folder | None, workers: int | None = None, *, keep_earlier: bool = False
 ) -> None:
-    """Write the result and its report, if there is a folder. Up to `workers` processes draw.
+    """Write the result, its report and a simulation's runs, if there is a folder.
 
-    With `keep_earlier`, an earlier result in the folder is moved aside instead of replaced.
+    At most `workers` processes draw the figures, or one for each core if that is None. With
+    `keep_earlier`, a different earlier result in the folder is moved aside instead of replaced.
     """
     if folder is None:
         return

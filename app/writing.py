@@ -50,7 +50,7 @@ def write(path: Path, content: Content) -> None:
 
 @contextmanager
 def draft_of(path: Path, content: Content) -> Iterator[Path]:
-    """Write the content to a draft and yield its path. When the block ends, it becomes `path`."""
+    """Write the content to a draft and yield its path. If the block succeeds, it becomes `path`."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     pieces = [content] if isinstance(content, str | bytes) else content
     with explain_write_errors(path):

@@ -107,8 +107,9 @@ def _flatten(fields: Mapping[str, Any]) -> Columns:
 def _column_for_user_name(name: str, field_name: str, our_names: Mapping[str, object]) -> str:
     """Return the column for a swept parameter or a variable, which the user has named.
 
-    If one of the row's own fields has that name, it gets `field_name` in front, as in "sweep_runs".
-    A variable called "loss" keeps its name, since the field `loss` holds the same value.
+    `field_name` is the dictionary that has the name. It goes in front if the row has a field of
+    that name too, as in "sweep_runs". A variable called "loss" keeps its name, since the field
+    `loss` holds the same value. The column of a variable's interval ends in "_ci".
     """
     column = name
     if name in our_names and name != "loss":

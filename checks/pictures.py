@@ -49,7 +49,7 @@ def grid(space: Space, values: Floats, title: str, label: str) -> ValueGridPictu
     left blank, and `label` says what the values are. They are rounded to four digits, to keep the
     stored result small.
     """
-    values_per_gene = space.moduli
+    values_per_gene = space.moduli  # how many values each gene can take
     if len(values_per_gene) != 2 or space.state_count > _MOST_CELLS:
         return None
     return ValueGridPicture(
@@ -85,7 +85,7 @@ def least_drifts(potentials: Floats, drifts: Floats, title: str) -> DriftsPictur
 
 
 def survival(measured: SurvivalCurve, law: SurvivalCurve) -> SurvivalCurvesJson:
-    """Return two curves of P(T > t), the measured and the true one, each at about 200 times."""
+    """Return two curves of P(T > t), the measured one and the law's, each at about 200 times."""
     return SurvivalCurvesJson(measured=_thin_out(measured), law=_thin_out(law))
 
 

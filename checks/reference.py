@@ -44,7 +44,7 @@ def solve_if_quick(instance: Instance) -> SolvedChain | None:
     if isinstance(instance.operator, AdaptiveOperator):  # with its memory, there is no chain
         return None
     try:
-        chain = instance.chain(QUICK_LIMITS)
+        chain = instance.chain(QUICK_LIMITS)  # it raises if the chain would exceed these limits
         return SolvedChain(instance, chain, exact.solve_chain(instance, chain))
     except NoChainError:
         return None
@@ -58,7 +58,8 @@ def is_small_grid(space: Space) -> bool:
 def affordable_runs(runner: Runner, instance: Instance, budget: int, cap: int) -> int:
     """Return how many runs take about `budget` iterations in all, as a few pilot runs suggest.
 
-    A run stops at `cap` iterations. Interpreted code gets a smaller budget.
+    A run stops at `cap` iterations. Interpreted code gets a smaller budget. Whatever the budget,
+    the number is from `_FEWEST_RUNS` to `_MOST_RUNS`.
     """
     if instance.slow_because:  # the reason why its code is interpreted
         interpreted = INTERPRETED_STEPS if instance.runs_a_program else _INTERPRETED_ITERATIONS

@@ -1,7 +1,7 @@
 """Describes the states that results point to, and writes the shell commands that show them again.
 
-Such a state is called a witness, as is the one in which a potential has its least drift. An
-instance is an algorithm at one size r, and its setting is the algorithm's options.
+Such a state is a witness: a counterexample, say, or the state in which a potential has its least
+drift. An instance is an algorithm at one size r, and its setting is the algorithm's options.
 """
 
 import shlex
@@ -14,7 +14,7 @@ from neurodrift.reports.schema.drift import NamedStateJson
 
 
 def named_state(instance: Instance, state: Iterable[int]) -> NamedStateJson:
-    """Return a state as results give it: with its setting, its size, and a command to show it."""
+    """Return a state as results give it: with its setting, its size, and any command to show it."""
     entries = [int(entry) for entry in state]
     named = {"setting": instance.algorithm.to_dict(), "r": instance.r}
     named |= instance.describe_state(entries)
@@ -43,7 +43,7 @@ def command(name: str, instance: Instance, options: Mapping[str, object]) -> str
 
 
 def format_flags(options: Mapping[str, object]) -> str:
-    """Return the options that are not None as they are typed in a shell: each flag and value."""
+    """Return the options as flags with their values, quoted for a shell. None is left out."""
     words = []
     for name, value in options.items():
         if value is not None:

@@ -131,7 +131,10 @@ def envelope(command: str) -> dict[str, Any]:
 
 
 def to_json_data(value: Any) -> Any:
-    """Return the value as JSON data. Infinity and NaN become None, and fractions become text."""
+    """Return the value as JSON data. Infinity and NaN become None.
+
+    Fractions become text, as does any object of a type that JSON lacks, such as a formula.
+    """
     if isinstance(value, Record | Algorithm):  # an algorithm gives its options, or its name
         return value.to_dict()
     if isinstance(value, np.ndarray | np.generic):

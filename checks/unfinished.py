@@ -18,7 +18,7 @@ _Result = TypeVar("_Result", bound=Result)
 
 
 class UnfinishedError(InputError):
-    """A refusal, with the result as far as it was computed."""
+    """A refusal that came after some rows were computed. `so_far` is the result with those rows."""
 
     def __init__(self, refusal: InputError, so_far: Result) -> None:
         super().__init__(refusal, so_far)
@@ -30,7 +30,7 @@ class UnfinishedError(InputError):
 
     @property
     def result(self) -> Result:
-        """The rows from before the refusal, with this error's message as a note."""
+        """A copy of `so_far` that has this error's message as one more note."""
         return replace(self.so_far, notes=(*self.so_far.notes, str(self)))
 
 

@@ -139,7 +139,7 @@ def slug(text: str, longest: int = 80) -> str:
 
 
 def with_file_names(stem: str, items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
-    """Yield (file name, item) for each item. The name is the stem, numbered if need be."""
+    """Yield (file name, item) for each item. Several items get the stem with a number."""
     for number, item in enumerate(items, start=1):
         suffix = f"-{number}" if len(items) > 1 else ""
         yield slug(stem) + suffix, item

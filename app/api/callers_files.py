@@ -17,7 +17,7 @@ from neurodrift.model.text import values
 
 
 def callers_folder() -> Path:
-    """Return the folder of the user's test file, which called the function that calls this one."""
+    """Return the folder of the user's test file, whose code must be two calls up the stack."""
     test_globals = sys._getframe(2).f_globals
     return Path(test_globals.get("__file__", "")).absolute().parent
 

@@ -47,7 +47,7 @@ def command(
 
 @contextmanager
 def surroundings() -> Iterator[None]:
-    """Run a block as every command runs, whatever its caller has set up.
+    """Run a block under the same conditions as every command, whatever its caller has set up.
 
     A lack of memory becomes an `InputError`, numpy treats floating-point errors in its default way,
     and long tasks show their progress.

@@ -51,7 +51,7 @@ def _notes_on_idle_options(run_request: RunRequest, *, writes_a_report: bool) ->
     idle_options = []
     if run_request.seed != 0:  # 0 is the default
         idle_options.append("`seed`")
-    if run_request.workers is not None and not writes_a_report:  # workers also draw its figures
+    if run_request.workers is not None and not writes_a_report:  # a report is drawn by workers
         idle_options.append("`workers`")
     if not idle_options:
         return []

@@ -2,6 +2,7 @@
 
 The test is that of `conform`: at each problem size r, the runtimes must have the distribution of
 the runtime T of the algorithm that was to be implemented. A run is *censored* if it was cut off.
+A `Summary` holds the time of every run at one size, with their statistics.
 """
 
 import math
@@ -76,6 +77,7 @@ def implementation_tests(
     @surroundings()  # as for any command: progress bars, and the handling of errors
     def check_all_sizes() -> Conformance:
         rows = [_measure(run, size, run_count, run_request.seed, user_cap) for size in sizes]
+        # Present the runs as `conform` would have read them: as a file with one unnamed group.
         experiment = Experiment(rows, series=Series(name=None, rows=rows))
         measurements = Measurements(label="the runs", notes=[], experiments=[experiment])
         request = ConformRequest.from_measurements(measurements, setting)
@@ -88,7 +90,7 @@ def implementation_tests(
         (row,) = (row for row in result.rows if row.r == r)
         if not row.passed:
             pytest.fail(f"{row.mismatch}\n\n{result}", pytrace=False)
-        if not row.is_telling:  # the test might also have passed twice, or half, the right times
+        if not row.is_telling:  # times that are doubled, or halved, might have passed too
             pytest.skip(f"These {row.runs} runs could miss a factor of 2. More must finish.")
 
     return test_implementation
@@ -100,7 +102,8 @@ def _measure(
     """Return a summary of the user's runs at size r, each with its own seed, censored at `cap`."""
     run_seeds = random.Random(f"{seed} {r}").sample(range(_SEED_RANGE), run_count)
     times = np.array([_time_one_run(run, r, run_seed) for run_seed in run_seeds])
-    # A run that returns the cap may have ended just then. Only T > cap − 1 is known.
+    # A censored time t stands for T > t. A run that returns the cap may have ended just then, so
+    # only T > cap − 1 is known.
     return summarise(r, np.minimum(times, cap - 1), is_censored=times >= cap)
 
 

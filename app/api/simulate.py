@@ -1,9 +1,10 @@
 """`simulate`: measure runtimes by running an algorithm many times.
 
 The result has a *row* for each algorithm and problem size r. If a size is *refused*, for example as
-too large, an `UnfinishedError` carries the rows so far. The option `ioh` names a folder for an
-export to IOHanalyzer, in which an *index* is a JSON file that lists the data files. `@command`
-turns the fields of the options into the function's parameters.
+too large, an `UnfinishedError` (an `InputError`) has the earlier rows as the result `so_far`. The
+option `ioh` names a folder for an export to IOHanalyzer, in which an *index* is a JSON file that
+lists the data files. With `keep_earlier`, a file that would lose lines is renamed and so kept.
+`@command` turns the fields of the options into the function's parameters.
 """
 
 from dataclasses import replace

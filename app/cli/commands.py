@@ -1,8 +1,8 @@
 """The commands. Each calls one function of the Python API, and shows what that returns.
 
-`@with_flags` gives a command a flag for each of its options, and the named ones of the flags that
-describe an algorithm. The command gets what was typed as a `CommandLine`, and its docstring is its
-help. `run_and_show` calls the function with the typed options, prints the result, and exits.
+`@with_flags` gives a command a flag for each of its options. Its second argument names further
+flags, which describe an algorithm. The command gets their values as a `CommandLine`, and its
+docstring is its help. `run_and_show` calls the function with them, prints the result, and exits.
 
 An algorithm is a *setting*, which is a built-in one with its options, or a user's own *process*.
 An *operator* is a mutation operator, of which `simulate` and `exact` can compare several. T is the

@@ -1,4 +1,4 @@
-"""Makes a command's flags from its declared options, and collects what the user typed.
+"""Makes a command's flags from its declared options, and collects what the user entered.
 
 Every value is passed on as text, so that the command line and Python have one way to parse it.
 
@@ -61,9 +61,10 @@ known_flags = {*ALGORITHM_FLAGS}
 
 @dataclass(frozen=True)
 class CommandLine:
-    """What the user typed after a command's name.
+    """What the user entered after a command's name.
 
-    Flags that were not typed are left out, so that their defaults stand in one place only.
+    Flags that were not given are left out, so that their defaults stand in one place only. A switch
+    that was not given is False.
     """
 
     options: dict[str, Any]  # the command's own, by their names in Python
@@ -97,8 +98,8 @@ def with_flags(
 ) -> Callable[[Callable[[CommandLine], None]], Callable[..., None]]:
     """Return a decorator that gives a command its flags, as a signature that typer can read.
 
-    The flags are those declared in `options_class`, then --json, then the named ones of
-    `ALGORITHM_FLAGS`. The decorated function gets all that was typed as one `CommandLine`.
+    The flags are those declared in `options_class`, then --json, then the `algorithm_flags`, which
+    are keys of `ALGORITHM_FLAGS`. The decorated function gets their values as one `CommandLine`.
     """
     python_parameters = inspect.signature(options_class).parameters
     parameters = []
@@ -112,8 +113,8 @@ def with_flags(
     parameters += [_typer_parameter(name, ALGORITHM_FLAGS[name]) for name in algorithm_flags]
 
     def decorate(body: Callable[[CommandLine], None]) -> Callable[..., None]:
-        def command(**typed: Any) -> None:
-            body(_sort_typed_values(typed, algorithm_flags))
+        def command(**given: Any) -> None:
+            body(_sort_typed_values(given, algorithm_flags))
 
         command.__name__ = body.__name__
         command.__doc__ = body.__doc__
@@ -125,7 +126,7 @@ def with_flags(
 
 
 def _is_typed_by_its_name(declaration: Flag | Switch) -> bool:
-    """Return whether the option is typed as --NAME, and not by position or in another spelling."""
+    """Return whether a user writes the option as --NAME, not by position or in another spelling."""
     if isinstance(declaration, Switch):
         return True
     return not isinstance(declaration, Argument) and not declaration.spellings
@@ -136,7 +137,7 @@ def _typer_parameter(
 ) -> inspect.Parameter:
     """Return the parameter from which typer makes this flag.
 
-    `python_default` is only named in the help. A flag that is not typed gives None or False.
+    `python_default` is only named in the help. A flag that the user omits gives None or False.
     """
     parameter = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY)
     if isinstance(declaration, Switch):
@@ -162,11 +163,14 @@ def _typer_parameter(
     return parameter.replace(annotation=Annotated[text | None, flag], default=None)
 
 
-def _sort_typed_values(typed: dict[str, Any], algorithm_flags: Collection[str]) -> CommandLine:
-    """Return the flags' values, with those that describe the algorithm apart from the rest."""
+def _sort_typed_values(given: dict[str, Any], algorithm_flags: Collection[str]) -> CommandLine:
+    """Return the flags' values, with those that describe the algorithm apart from the rest.
+
+    Raise if --process comes with another flag that describes the algorithm.
+    """
     options = {}
     algorithm = {}
-    for name, value in typed.items():
+    for name, value in given.items():
         if value is None:
             continue
         if name in algorithm_flags:

@@ -24,10 +24,10 @@ _OPTION_IN_BACKTICKS = re.compile(r"`(?P<name>\w+)(?:=(?P<value>[^`]*))?`")
 def run_and_show(
     line: CommandLine, function: Callable[..., "Result"], **arguments: object
 ) -> Never:
-    """Call an API function with the typed options and these further ones, and print its result.
+    """Call an API function with the user's options and with `arguments`, and print its result.
 
-    The command then exits, with status 1 if a check failed. If it stops with an error after it has
-    computed some rows of its result, those rows are printed before the error is raised again.
+    The command then exits, with status 1 if a check failed. An `UnfinishedError` carries the rows
+    that were computed before the function failed. They are printed before it is raised again.
     """
     from neurodrift.checks.unfinished import UnfinishedError  # --help does without numpy
 
@@ -35,8 +35,10 @@ def run_and_show(
         with redirect_stdout(sys.stderr):  # what a user's code prints is not the result
             result = function(**line.options, **arguments)
     except UnfinishedError as error:
+        # `so_far` is the partial result, and `result` is a copy with the error's message as one
+        # more note. The JSON needs that note. On standard error, the error itself will say it.
         _print_result(error.result, line.as_json)
-        _print_notes(error.so_far.notes)  # those of `error.result` would repeat the error's message
+        _print_notes(error.so_far.notes)
         raise
     _print_result(result, line.as_json)
     _print_notes(result.notes)
@@ -47,7 +49,7 @@ def run_and_show(
 
 
 def print_output(text: str) -> None:
-    """Print on standard output, with a fitting exit status if that cannot be written."""
+    """Print on standard output. Exit if its pipe is closed, and raise on any other failure."""
     try:
         print(text, flush=True)
     except BrokenPipeError:  # typer would exit with 1, which says that a check failed
@@ -61,7 +63,8 @@ def print_output(text: str) -> None:
 def name_options_as_flags(message: str) -> str:
     """Return the message with `rate` as --rate, and `evaluation=online` as --evaluation online.
 
-    Messages from below the command line name an option as Python does, in backticks.
+    The library's messages name an option as Python does, in backticks. A name that is no flag
+    of any command stays as it is.
     """
 
     def as_flag(match: re.Match[str]) -> str:
@@ -76,8 +79,8 @@ def name_options_as_flags(message: str) -> str:
 def _print_result(result: "Result", as_json: bool) -> None:
     """Print a result as JSON, or as tables without its notes.
 
-    In the tables, only `bound` and `operator check` give advice that names options. Backticks
-    anywhere else are a user's own, and stay.
+    The tables of the commands `bound` and `operator check` have advice that names options in
+    backticks, which is reworded to name flags. Any other backticks are a user's own, and stay.
     """
     if as_json:
         print_output(json.dumps(result.to_dict(), allow_nan=False))

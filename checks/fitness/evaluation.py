@@ -58,7 +58,10 @@ def _evaluate_on_circle(request: FitnessRequest) -> Fitness:
 
 
 def _evaluate_on_sphere(request: FitnessRequest) -> Fitness:
-    """Return the fitness of a network in three or more dimensions, with a bound on its error."""
+    """Return the fitness of a network in three or more dimensions, with a bound on its error.
+
+    The loss of several neurons is counted on a sample, so their bound holds with probability 99.9%.
+    """
     cones = []  # each neuron's angles, bias and bend, in radians
     for neuron, tilts in request.neurons:
         angles = np.pi * np.array([*tilts, neuron.angle], float)

@@ -75,12 +75,14 @@ def _neurons_from_genes(
     instance = algorithms.parse_setting_instance(setting, r)
     state = instance.parse_state(genes)
     genes_by_neuron = instance.describe_state(state)["genes"]
-    # A tilt's gene g stands for πg/r. A tilt without a gene is π/2, which is in the plane.
-    right_angle = instance.r / 2
+    # A tilt's gene g stands for g/r, in units of π. A tilt without a gene is a right angle, which
+    # keeps the neuron in the plane.
+    right_angle_gene = instance.r / 2
     neurons = []
     for in_plane, named_genes in zip(instance.network(state), genes_by_neuron, strict=True):
         tilt_genes = [
-            named_genes.get(f"angle{axis}", right_angle) for axis in range(1, setting.dimension - 1)
+            named_genes.get(f"angle{axis}", right_angle_gene)
+            for axis in range(1, setting.dimension - 1)
         ]
         neurons.append(TiltedNeuron(in_plane, [Fraction(gene) / instance.r for gene in tilt_genes]))
     return neurons
@@ -97,7 +99,7 @@ def _idle_option_notes(setting: Setting) -> tuple[str, ...]:
 
 def _degree_notes(neurons: list[TiltedNeuron]) -> tuple[str, ...]:
     """Return a note if some angle is so large that it was probably meant in degrees."""
-    if any(abs(float(neuron.in_plane.angle)) > 2 for neuron in neurons):
+    if any(abs(float(neuron.in_plane.angle)) > 2 for neuron in neurons):  # in units of π
         return ("An angle exceeds 2π. Neurons are in radians: 45° is pi/4.",)
     return ()
 
@@ -125,7 +127,10 @@ def _parse_neurons(setting: Setting, network: str | Iterable[NeuronLike]) -> lis
 
 
 def _parse_neuron(neuron: NeuronLike, dimension: int) -> TiltedNeuron:
-    """Return the neuron that is written as its tilts, its angle, its bias and its bend."""
+    """Return the neuron that is written as its tilts, its angle, its bias and its bend.
+
+    The angles come in radians and leave in units of π. Raise unless the bend is from 0 to π.
+    """
     if isinstance(neuron, str):
         parts = neuron.split(",")
     else:

@@ -104,7 +104,10 @@ def compare(
     """Return a sentence on how the runtimes changed, or raise `OperatorError` if one is slower.
 
     A change counts if it exceeds the margin of a one-sided z-test on the two means. `capped` are
-    the sizes at which some of the measured runs were cut off.
+    the sizes at which some of the measured runs were cut off. Their mean is too low to compare with
+    an exact one, so that raises `InputError`, unless it shows a slowdown even so.
+
+    `recorded` must have every size of `measured`.
     """
     z = z_score(_FALSE_ALARM_RATE / len(measured))
     recorded_by_size = {timing.r: timing for timing in recorded}

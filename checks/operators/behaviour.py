@@ -7,7 +7,7 @@ Under test is an operator that draws step lengths, or a program: a user's whole 
 process, which is a whole algorithm. A program must take its randomness from its argument `draw`.
 The target is the set of states in which a run ends, and a built-in algorithm's `landscape` is the
 grid of all its states. A job describes runs of at most `cap` iterations, and its `purpose` gives it
-random numbers of its own.
+random numbers of its own. A step is one iteration, and `store=False` keeps runs off the disk.
 """
 
 import math
@@ -44,7 +44,7 @@ def check_randomness(runner: Runner, instances: Sequence[Instance]) -> str:
     """Check that a mutation or a process takes all its randomness from `draw`.
 
     Before any run, the code is inspected and tried, and `ImpureError` is raised if it has other
-    randomness. So one short run suffices.
+    randomness. So one short run suffices. Code that fails in another way passes this check.
     """
     for instance in instances:
         try:
@@ -105,7 +105,7 @@ def check_simulation(runner: Runner, solved: Sequence[SolvedChain]) -> str:
 
 
 def solve_quick_chains(instances: Sequence[Instance]) -> list[SolvedChain]:
-    """Return the solved chains of the sizes at which that is quick, or else of one small size."""
+    """Return the chains that are quick to solve: at these sizes, else at a small one, else []."""
     for candidates in _candidates_for_a_chain(instances):
         attempts = [reference.solve_if_quick(instance) for instance in candidates]
         if solved := [attempt for attempt in attempts if attempt]:
@@ -118,7 +118,7 @@ def measure_runtime(
 ) -> ExactRow | Summary:
     """Return the exact runtime if that is quick, or else a summary of simulated runs.
 
-    The runs take about `budget` iterations together, and at most `cap` each.
+    A run takes at most `cap` iterations. Their number aims at `budget` iterations in all.
     """
     if solved := reference.solve_if_quick(instance):
         return solved.row
@@ -133,11 +133,11 @@ def _sizes(solved: Sequence[SolvedChain]) -> str:
 
 
 def _horizon(instance: Instance, row: ExactRow) -> int:
-    """Return up to which time runs are compared: past most runtimes, if that is affordable."""
+    """Return the last time at which runs are compared: past most runtimes, if affordable."""
     past_most_runtimes = math.ceil(row.mean + 4 * row.sd) + 1
     horizon = min(past_most_runtimes, _MOST_STATE_UPDATES // row.states, _LONGEST_HORIZON)
-    if instance.runs_a_program and instance.slow_because:  # not compiled, so runs must be short
-        return min(horizon, reference.INTERPRETED_STEPS // 1000)
+    if instance.runs_a_program and instance.slow_because:  # the reason why it is not compiled
+        return min(horizon, reference.INTERPRETED_STEPS // 1000)  # which is 100 iterations
     return horizon
 
 
@@ -171,7 +171,7 @@ def _require_success(runner: Runner, instance: Instance, start: State, run_count
 def _choose_starts(instances: Sequence[Instance]) -> tuple[Instance, list[State]]:
     """Return a small instance, and states from all over its grid to start runs from.
 
-    For an algorithm without a grid, the list of states is empty.
+    For an algorithm without a grid, the list of states is empty. Raise if no size has a small grid.
     """
     for candidates in _candidates_for_a_chain(instances):
         for instance in candidates:
@@ -191,5 +191,5 @@ def _candidates_for_a_chain(instances: Sequence[Instance]) -> Iterator[list[Inst
     """
     standard = [instance.with_standard_evaluation() for instance in instances]
     yield standard
-    for r in standard[0].trial_sizes.fallbacks:
+    for r in standard[0].trial_sizes.fallbacks:  # small sizes that suit this kind of algorithm
         yield [standard[0].with_size(r)]

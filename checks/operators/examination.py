@@ -7,8 +7,8 @@ algorithm at one size r. The checks are:
     weights        the weights of the step lengths are finite, not negative, and not all zero
     range          each length that is drawn is a whole number from 1 to r
     law            the lengths are as frequent as their weights say
-    randomness     the seed settles all steps
-    steps          no step of a program fails
+    randomness     the seed settles all that the subject draws
+    steps          no iteration of a program fails
     reachability   the target, where runs end, can be reached from every state
     simulation     simulated runtimes fit the exact Markov chain
     growth         the runtimes do not contradict the user's asymptotic bound
@@ -59,9 +59,9 @@ def check_names(
         names = ["range", "randomness", "reachability"]
     elif isinstance(subject, Operator) and subject.sample:  # the user's code draws the lengths
         names = ["weights", "randomness", "range", "law", "reachability", "simulation"]
-    elif isinstance(subject, Operator):
+    elif isinstance(subject, Operator):  # neurodrift draws the lengths, by their weights
         names = ["weights", "range", "law", "reachability", "simulation"]
-    else:
+    else:  # a program
         names = ["randomness", "steps", "reachability", "simulation"]
     if has_bound:
         names.append("growth")
@@ -95,7 +95,7 @@ class Examination:
         self._outcomes: dict[str, Check | None] = {}
 
     def check(self, name: str) -> Check | None:
-        """Return the outcome of one check, or None if it is pointless and so is `skipped`."""
+        """Return the outcome of one check, or None if it cannot be run, and so is `skipped`."""
         if name not in self._outcomes:
             self._outcomes[name] = self._run_check(name)
         return self._outcomes[name]
@@ -106,7 +106,7 @@ class Examination:
         return [outcome for outcome in outcomes if outcome]
 
     def result(self) -> OperatorCheck:
-        """Run all checks, and return them with the runtimes and any new baseline."""
+        """Run all checks. Return them with a sound subject's runtimes and any new baseline."""
         checks = self.run_all_checks()
         passed = all(check.passed for check in checks)
         is_sound = all(check.passed for check in checks if check.name not in _CHECKS_ON_SPEED)
@@ -143,7 +143,7 @@ class Examination:
             return Check(name, passed=False, detail=str(fault))
 
     def _prerequisites(self, name: str) -> list[str]:
-        """Return the checks that must pass first: the earlier ones, up to "reachability"."""
+        """Return what must pass first: all earlier checks, but none after "reachability"."""
         earlier = self.names[: self.names.index(name)]
         return earlier[: self.names.index("reachability") + 1]
 
@@ -178,7 +178,8 @@ class Examination:
         with_user_draws = [
             law for law in laws if isinstance(law, LengthsBySampler | LengthsByState)
         ]
-        key = self._smallest.job(self._runner.seed, CAP, purpose="lengths").key  # a derived seed
+        # A seed for drawing lengths, derived from the user's. The job itself is never run.
+        key = self._smallest.job(self._runner.seed, CAP, purpose="lengths").key
         return {
             "weights": lambda: lengths.check_weights(with_weights),
             "randomness": lambda: lengths.check_randomness(with_user_draws),

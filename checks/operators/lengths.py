@@ -1,7 +1,7 @@
 """Checks of an operator's law of step lengths on 1..r. They need no run of the algorithm.
 
 Each check takes the law at each size. It returns a sentence on what it has shown, or raises an
-`OperatorError` that says what is wrong. A `key` settles the random numbers.
+`OperatorError` that says what is wrong. A `key` is a seed. A step is a length that was drawn.
 
 A `LengthsByWeight` has a weight for each length, in proportion to its chance. A `LengthsBySampler`
 has weights too, but draws with the user's own function of a generator `rng`. A `LengthsByState`
@@ -28,7 +28,7 @@ from neurodrift.impl.simulator.lengths import (
 FALSE_ALARM_RATE = 1e-6  # of each statistical check, over all its sizes
 _DRAWS = 200_000
 _REPLAYED_DRAWS = 2000
-_MOST_SINGLE_BINS = 1024  # up to this r, each length is a bin of its own
+_MOST_SINGLE_BINS = 1024  # if r is at most this, each length is a bin of its own
 _MOST_STRATA = 1024  # the parts of a bin, from each of which one weight is sampled
 
 
@@ -40,7 +40,10 @@ class _Bins(NamedTuple):
 
 
 def check_weights(laws: Sequence[LengthsByWeight]) -> str:
-    """Check that the weights are finite, not negative, and not all zero."""
+    """Check that the weights are finite, not negative, and not all zero.
+
+    The laws must be in order of size. For a huge r, only a sample of the weights is looked at.
+    """
     for law in laws:
         if isinstance(law, LengthsBySampler):  # drawing from it would not look at the weights
             law.require_mass(total=float(_bins(law).weights.sum()))  # positive and finite
@@ -121,9 +124,10 @@ def _bins(law: LengthsByWeight) -> _Bins:
     For a small r each length is a range. Otherwise the ranges widen with the distance from 1 and r.
     """
     r = law.r
+    # `outline` cuts 1..r into widening ranges, and its `low` has the first length of each.
     starts = np.arange(1, r + 1) if r <= _MOST_SINGLE_BINS else np.sort(cells.outline(r).low)
     edges = np.append(starts, r + 1)
-    if r <= cells.TABLE_LIMIT:  # 2^22, up to which all weights are computed
+    if r <= cells.TABLE_LIMIT:  # which is 2^22
         return _Bins(edges, np.add.reduceat(law.all_weights(), starts - 1))
     rng = np.random.default_rng(0)
     totals = [

@@ -1,8 +1,8 @@
-"""Parses the options of `operator check` into a typed request.
+"""Parses the options of `operator check` into a request.
 
 The command tests a mutation operator or a user's whole algorithm. An instance is the algorithm
-under test at one size. A baseline is a file of its mean runtimes (timings) on record, which is
-compared with, or with `update` written. A bound is an order of growth for the runtime.
+under test at one size. A baseline is a file of its mean runtimes (timings). The command compares
+with that file, or writes it if `update` is set. A bound is an order of growth for the runtime.
 """
 
 from dataclasses import dataclass
@@ -82,7 +82,7 @@ def _default_sizes(prototype: Instance, timings: list[Timing], has_bound: bool) 
 
 def _parse_bound(text: str, instances: list[Instance]) -> Bound:
     """Return the bound, or raise if it has no value at one of the sizes."""
-    bound = Bound(text, names=names_for_sizes(instances[0]))
+    bound = Bound(text, names=names_for_sizes(instances[0]))  # it may name the user's parameters
     for instance in instances:
         bound.evaluate(instance.r)
     return bound

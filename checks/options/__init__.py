@@ -4,7 +4,7 @@ A command's options are the fields of one dataclass, which has their names, defa
 Python function's signature and docstring, and the command line's flags, are all made from it.
 
 The values are still as the user gave them, so a number may be text such as "2^20". Each command
-parses them once into a typed request, and only that goes further.
+parses them once into a request, which holds checked values, and only that goes further.
 
 `kinds` has the ways to declare an option, and `shared` the options that several commands take. The
 commands are in `algorithms`, `data` and `claims`, by what they look at. This package imports no

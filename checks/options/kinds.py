@@ -38,7 +38,7 @@ class Flag(Declaration):
 
     Attributes:
         placeholder: the word that stands for the value in the help, such as FILE.
-        spellings: how the flag is typed, if not as the option's name after two dashes.
+        spellings: how the flag is written, if not as the option's name after two dashes.
         is_repeatable: whether it may be given several times, which makes a list.
         is_required: whether the command line insists on it.
     """

@@ -75,7 +75,10 @@ def draw_scaling(figure: Figure, chart: ScalingChart) -> None:
 def _plot_reciprocal(
     axes: Axes, deltas: Sequence[Point], products: Sequence[float | None], name: str, dashes: str
 ) -> None:
-    """Plot the curve constant/f(r) through the last δ, given the products δ·f(r) and f's name."""
+    """Plot the curve constant/f(r) that passes through the last δ.
+
+    f is called `name`, and is known only by the `products` δ·f(r). So 1/f(r) is δ over its product.
+    """
     scaled_deltas = as_floats(products)
     constant = scaled_deltas[-1]
     curve = constant * as_floats([point.y for point in deltas]) / scaled_deltas

@@ -95,7 +95,7 @@ def draw_grid(figure: Figure, picture: ValueGridPicture | CategoryGridPicture) -
         cells_across = 1 + max(np.ptp(filled_xs), np.ptp(filled_ys))
         marker_size = min(7, 190 / cells_across)  # in points, so that a cross fits into its cell
         legend += _cross_negative_cells(axes, cells, marker_size)
-    else:
+    else:  # the cells are categories
         legend += _plot_categories(axes, cells, picture["categories"])
 
     x_gene, y_gene = picture["axes"]

@@ -28,7 +28,7 @@ _COLOURS = {
     "textbook": ("#555d66", "#fff"),
     "claim": ("#555d66", "#eee"),
 }
-_COLOURS_OF_FAILURE = ("#d55e00", "#fceadb")
+_COLOURS_OF_FAILURE = ("#d55e00", "#fceadb")  # for the rest: "contradicted", "refuted" and "error"
 _DASHES = {"textbook": "2 2", "argued": "6 2"}  # so that colour is not the only cue
 _ARROW_COLOUR = "#6b737c"
 
@@ -59,7 +59,7 @@ class _Point(NamedTuple):
 class _Plan:
     """A graph's layout, with the lengths that turn it into pixels."""
 
-    layout: Layout  # the offset of each place, and the links
+    layout: Layout  # the offset of each place, and the links between places
     layers: dict[int, int]  # of each node
     label_lines: list[list[str]]  # of each node
     is_sideways: bool  # whether the layers go from left to right
@@ -76,7 +76,7 @@ class _Plan:
 
 
 def render_svg(graph: Graph, with_links: bool = False) -> str:
-    """Return the graph as SVG. `with_links` makes each box a hyperlink within the HTML report."""
+    """Return the graph as SVG. `with_links` is about hyperlinks: from boxes into the report."""
     plan = _make_plan(graph["nodes"])
     elements = [_link_element(plan, start, end) for start, end in plan.layout.links]
     for index, node in enumerate(graph["nodes"]):

@@ -86,7 +86,7 @@ def _layers_from_the_end(grounds: Grounds, most_per_layer: int) -> dict[int, int
     for node, node_grounds in grounds.items():
         depths[node] = 1 + max((depths[ground] for ground in node_grounds), default=0)
 
-    heights: dict[int, int] = {}
+    heights: dict[int, int] = {}  # layers, counted back from the last. Users are placed first.
     shallowest_first = sorted(grounds, key=lambda node: depths[node])
     for node in reversed(shallowest_first):
         heights_of_users = [heights[user] for user in heights if node in grounds[user]]
@@ -246,7 +246,8 @@ def _offsets(
             wanted_middle = fmean(offsets[near] for near in neighbours[place] or [place])
             wanted_shifts.append(wanted_middle - packed_middle)
 
-        shifts = _nearest_ascending(wanted_shifts)  # shifts that ascend cause no overlap
+        # Shifts that ascend cause no overlap, and those from 0 to `spare_room` stay in `length`.
+        shifts = _nearest_ascending(wanted_shifts)
         for place, packed_middle, shift in zip(layer, packed_middles, shifts, strict=True):
             spare_room = length - ends[-1]
             offsets[place] = packed_middle + min(max(shift, 0), spare_room)

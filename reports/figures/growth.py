@@ -48,7 +48,7 @@ def draw_growth(figure: Figure, chart: GrowthChart) -> None:
 
 
 def _plot_all_series(upper: Axes, lower: Axes, chart: GrowthChart) -> None:
-    """Plot each series with its bound and its fit. Without either, `lower` is not drawn on."""
+    """Plot each series with its bound and its fit. Their ratios, if any, go on `lower`."""
     by_series = measurements_by_series(chart)
     growths = {growth["operator"]: growth for growth in chart["growths"]}
     best_orders = {fit["operator"]: fit["best"] for fit in chart["fits"] if fit["best"]}
@@ -97,6 +97,7 @@ def _plot_bound(axes: Axes, sizes: NDArray[np.float64], growth: GrowthJson, colo
     """Plot the bound, times the constant that makes it touch the measured times.
 
     An upper bound touches from above, a lower one from below, and a tight one at the last size.
+    Ratios of 0 or None are ignored, and if no other is left, nothing is plotted.
     """
     ratios = [ratio for ratio in growth["ratios"] if ratio]
     if not ratios:

@@ -24,7 +24,7 @@ from neurodrift.reports.series import is_best_of_sweep, series_name
 
 _MOST_PANELS = 6
 _MOST_CURVES = 12
-_MOST_MEDIANS_ON_LINEAR_AXIS = 30  # the longest time, in units of the law's median
+_MOST_MEDIANS_ON_LINEAR_AXIS = 30  # a run of more than so many medians makes it logarithmic
 _LONGEST_EXPERIMENT_NAME = 24  # characters that a legend shows
 
 
@@ -141,7 +141,7 @@ def _plot_curve(
 
 
 def _interval(snapshot: SnapshotJson, variable: str | None) -> Interval:
-    """Return the snapshot's confidence interval for the variable, or without one for P(T > t).
+    """Return the snapshot's confidence interval for the variable, or for P(T > t) if it is None.
 
     A user's algorithm has intervals by the name of the variable, in `variables_ci`. A built-in one
     has only the variable "loss", with `loss_ci`. Exact values have no intervals.

@@ -61,7 +61,7 @@ class _Contest(NamedTuple):
 
 
 def draw_sweep(figure: Figure, chart: SweepChart) -> None:
-    """Draw curves if one parameter was swept, and heat maps if two were."""
+    """Draw curves if one parameter was swept, and heat maps if two were, for the largest sizes."""
     contests = _contests(chart["rows"])
     parameters = list(chart["rows"][0]["sweep"] or ())
     if len(parameters) == 1:
@@ -72,7 +72,7 @@ def draw_sweep(figure: Figure, chart: SweepChart) -> None:
 
 def _contests(rows: Sequence[ComputedRowJson]) -> list[_Contest]:
     """Return the rows grouped by operator and size, the smallest size first."""
-    names_operator = has_several_operators(rows)
+    shows_operator = has_several_operators(rows)
     groups: dict[tuple[str, int], list[ComputedRowJson]] = {}
     for row in sorted(rows, key=lambda row: row["r"]):
         groups.setdefault((row["operator"], row["r"]), []).append(row)
@@ -80,7 +80,7 @@ def _contests(rows: Sequence[ComputedRowJson]) -> list[_Contest]:
     contests = []
     for (operator, size), group in groups.items():
         label = f"r = {format_size(size)}"
-        if names_operator:
+        if shows_operator:
             label = f"{operator[:_LONGEST_OPERATOR_NAME]}, {label}"
         contests.append(_contest(label, group))
     return contests
@@ -136,6 +136,7 @@ def _plot_curve(axes: Axes, index: int, contest: _Contest, parameter: str) -> No
     for rows, style in ((contest.winners, _STAR | {"color": colour}), (contest.rivals, _RING)):
         axes.plot(_swept_values(rows, parameter), as_floats([row["mean"] for row in rows]), **style)
 
+    # An infinite mean is stored as None.
     if xs_of_infinite_means := [point.x for point in points if point.y is None]:
         top_edge = np.ones(len(xs_of_infinite_means))  # as a share of the axes' height
         transform = axes.get_xaxis_transform()
@@ -179,7 +180,7 @@ def _draw_heat_maps(
 def _plot_heat_map(
     figure: Figure, axes: Axes, contest: _Contest, x_parameter: str, y_parameter: str
 ) -> None:
-    """Plot one contest, with a cell of equal size for each row. An unknown mean is blank."""
+    """Plot one contest, with a cell for each row. An infinite or censored mean is blank."""
     xs = _swept_values(contest.rows, x_parameter)
     ys = _swept_values(contest.rows, y_parameter)
     x_values = sorted(set(xs))

@@ -5,6 +5,7 @@ such as ⇒ before = before +, and each piece becomes a `<math>` element of its 
 
 A *node* is a MathML element, and a *row* is nodes side by side. A *group* is an `mrow`, `mo` is an
 operator or bracket, and `mspace` is a gap. *Tall* nodes, such as fractions, stack their children.
+A `form` of "prefix" marks an opening bar or a unary sign, and "postfix" marks a closing bar.
 `is_display` says that the formula stands on a line of its own.
 """
 
@@ -74,7 +75,8 @@ def _width(node: Element) -> int:
 def _open_long_groups(row: Element, is_display: bool) -> Iterator[Element]:
     """Yield the nodes of the row, with the content of each long group in place of the group.
 
-    A bracket outside its group cannot stretch to fit, so it gets a fixed height.
+    A bracket outside its group cannot stretch to fit, so it gets a fixed height. A group that holds
+    a table stays whole.
     """
     height = "2.1em" if is_display else "1.3em"
     for node in row:
@@ -91,7 +93,7 @@ def _breakable_markup(nodes: Sequence[Element], is_display: bool, level: int = 0
     """Return the nodes as nested spans: cut at all of their weakest joints, and each part in turn.
 
     A line then ends inside a part only if that part is wider than a line. `level` counts the spans
-    around these nodes.
+    around these nodes. Nodes that are short, or nested too deeply, are not cut.
     """
     is_long = sum(map(_width, nodes)) > _SHORT_WIDTH
     cuts = _best_cuts(nodes) if is_long and level < _MOST_NESTED_CUTS else []

@@ -78,7 +78,10 @@ def _render_row(texts: Sequence[str], is_numeric: Sequence[bool]) -> str:
 
 
 def _typeset_number(text: str) -> str:
-    """Return a number or an interval in math mode, with 2^60 and 1e-20 as real powers."""
+    """Return a number or an interval in math mode, with 2^60 and 1e-20 as real powers.
+
+    Any other text, such as the dash for a missing value, is only escaped.
+    """
     if not _NUMBER_OR_INTERVAL.fullmatch(text):
         return escape(text)
     text = re.sub(r"\^(\d+)", r"^{\1}", text)

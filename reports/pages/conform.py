@@ -33,7 +33,7 @@ def _table_of_tests(result: ConformJson) -> Table:
     has_censored_runs = any(row["censored"] for row in result["rows"])
     table_rows = []
     for row in result["rows"]:
-        # By how much the times would have to be off for the test to notice.
+        # By what share all times would have to be off for the test to fail 9 times in 10.
         shorter = _as_percentage(row["sees_shorter"], sign="-")
         longer = _as_percentage(row["sees_longer"], sign="+")
         table_rows.append(
@@ -43,7 +43,7 @@ def _table_of_tests(result: ConformJson) -> Table:
                 "runs": row["runs"],
                 "censored": row["censored"] if has_censored_runs else None,
                 "mean": row["mean"],
-                "expected": row["expected"],
+                "expected": row["expected"],  # the law's mean
                 "law": f"{row['own_runs']} runs" if row["own_runs"] else "exact",
                 "would_see": f"{shorter}, {longer}",
                 "p_value": float(f"{row['p_value']:.2g}"),

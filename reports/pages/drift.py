@@ -69,6 +69,7 @@ def _where_clause(result: DriftJson) -> str:
 
 def _search_outcome(result: DriftJson) -> Text:
     """Return the sentence that introduces the potential that `--find` found."""
+    # `is_best` says that no combination has a δ that is 1.5% larger.
     quality = ", to within 1.5%:" if result["is_best"] else " found, but maybe not of all:"
     return Text(
         f"Among the combinations of {', '.join(result['terms'])}, this one has the best "
@@ -86,12 +87,13 @@ def _table_of_sizes(result: DriftJson) -> Table:
             "r": row["r"],
             "points": row["points"],  # if the fitness is taken on a sample, that sample's size
             "states": row["states"],
-            "negative": row["negative"],
+            "negative": row["negative"],  # how many of them have a negative drift
             "min_drift": row["min_drift"],
             "delta": row["delta"],
             "delta_H": row["delta_H"] if shows_scaled_deltas else None,  # δ·H
             "delta_r": row["delta_r"] if shows_scaled_deltas else None,  # δ·r
             "violations": row["violations"],
+            # Whether `at_least` holds, and in how many states that is not known.
             "holds": None if result["samples"] else row["holds"],
             "undecided": row["undecided"] if has_undecided_states else None,
         }
@@ -105,7 +107,7 @@ def _table_of_sizes(result: DriftJson) -> Table:
 
 
 def _verdict_of_samples(rows: Sequence[DriftRowJson]) -> Text:
-    """Return what sampled drifts say about the claimed least drift."""
+    """Return what sampled drifts say about `at_least`, which the page calls the least drift."""
     violating_sizes = [format_size(row["r"]) for row in rows if row["violations"]]
     if violating_sizes:
         words = f"The least drift is violated at r = {', '.join(violating_sizes)}."
@@ -170,7 +172,7 @@ def _worst_states(row: DriftRowJson) -> list[TableRow]:
 
 
 def _claimed_drift(state: DriftWitnessJson) -> float | None:
-    """Return the least drift that is claimed in this state, or None if none is claimed."""
+    """Return the value of `at_least` in this state, or None if the user claimed no bound."""
     try:
         return state["at_least"]
     except KeyError:
@@ -203,7 +205,7 @@ def _chart_of_one_size(row: DriftRowJson) -> Chart | None:
 def _obstruction_blocks(result: DriftJson) -> Document:
     """Return the blocks that say why `--find` found no potential."""
     states = result["obstruction"]
-    if not states:
+    if not states:  # the search neither found a potential nor ruled all out
         words = (
             f"No combination of {', '.join(result['terms'])} was found that drifts"
             f"{_where_clause(result)}, but rounding keeps the search from ruling all out. "
@@ -263,11 +265,11 @@ def _obstruction_table(
 
 
 def _verdict_of_proof(proof: DriftProofJson) -> Text:
-    """Return whether the least drift is proved for every r, and under which hypotheses."""
+    """Return a paragraph on whether `at_least` is proved for every r, and on what hypotheses."""
     if proof["verdict"] != Verdict.PROVED:
         words = f"The proof for every r is inconclusive. {proof['summary']}"
         return Text(words, style=Verdict.INCONCLUSIVE)
     words = f"The least drift is proved for every r, given that {'; '.join(proof['hypotheses'])}."
-    if proof["uncovered"]:
+    if proof["uncovered"]:  # the rows' sizes that do not meet the hypotheses
         words += f" That leaves out r = {', '.join(map(format_size, proof['uncovered']))}."
     return Text(f"{words} {proof['summary']}", style=Verdict.PROVED)

@@ -12,7 +12,7 @@ from neurodrift.reports.schema.runtimes import CheckJson, ComparisonRowJson, Ope
 
 
 def page(result: OperatorCheckJson) -> Document:
-    """Return whether the operator or process passes, a table of the checks, and its times."""
+    """Return a sentence on whether the code passes, a table of the checks, and any times."""
     setting = result["setting"]
     if "process" in setting:
         subject = algorithm_title(setting)

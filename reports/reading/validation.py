@@ -98,7 +98,10 @@ def _check_evidence(outcome: OutcomeJson, path: str) -> None:
 
 
 def _check_numbers(value: object, path: str) -> None:
-    """Refuse NaN, infinity and integers beyond all floats, which Python's JSON reader lets pass."""
+    """Refuse NaN, infinity and integers beyond all floats, which Python's JSON reader lets pass.
+
+    What stands under one of the `_FREE_FORM_KEYS` is not looked at.
+    """
     if isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
         raise SchemaError(path, "should be a finite number")
     if isinstance(value, list):
@@ -125,13 +128,13 @@ def convert(value: Any, schema: Schema, path: str = "$") -> Any:
     if origin is dict:
         entries = _convert_by_msgspec(value, dict, path).items()
         return {key: convert(entry, arguments[1], f"{path}.{key}") for key, entry in entries}
-    if origin is Annotated:
+    if origin is Annotated:  # a type, followed by its constraints
         converted = convert(value, arguments[0], path)
         for constraint in arguments[1:]:
             if not constraint.holds(value):
                 raise SchemaError(path, constraint.complaint)
         return converted
-    return _convert_union(value, arguments, path)
+    return _convert_union(value, arguments, path)  # the schema has no other kind of type
 
 
 def _convert_object(value: Any, schema: Schema, path: str) -> dict[str, Any]:
@@ -150,7 +153,11 @@ def _convert_object(value: Any, schema: Schema, path: str) -> dict[str, Any]:
 
 
 def _convert_union(value: Any, alternatives: tuple[Schema, ...], path: str) -> Any:
-    """Convert a value to the alternative with its tag, and then with the fewest differing keys."""
+    """Convert a value to the alternative that it resembles most.
+
+    That is one with the value's tag. Among several, or if none has it, the keys decide: the fewer
+    differ, the better.
+    """
     if value is None and NoneType in alternatives:
         return None
     candidates = [schema for schema in alternatives if schema is not NoneType]

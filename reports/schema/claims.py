@@ -77,7 +77,7 @@ class OutcomeJson(ClaimJson):
     argued: list[str]  # the steps of those proofs that are argued in prose
     surprising: bool  # whether the verdict is the opposite of what is expected, or an error
     replay: str  # the command that checks this claim again
-    seconds: float  # that the check took
+    seconds: float  # how long the check took
 
 
 class ClaimsJson(Envelope):

@@ -74,7 +74,7 @@ class ConformJson(Envelope):
     data: str  # where the runtimes came from, such as a file's name
     seed: int
     passed: bool
-    false_alarm_rate: Annotated[  # at most this is the chance that a right implementation fails
+    false_alarm_rate: Annotated[  # a right implementation fails with at most this chance
         float, Constraint(lambda rate: rate > 0, "should be positive")
     ]
     experiments: list[ExperimentJson]

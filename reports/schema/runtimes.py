@@ -63,7 +63,7 @@ class SimulationRowJson(_SharedRowKeys):
     median: float | None
     quartiles: Interval
     ci: Interval  # of the mean. With censored runs it has no upper end.
-    seconds: float  # that the runs took to compute
+    seconds: float  # how long the runs took to compute
     ratio_ci: Interval | None
     # The last three are null except under evaluation in rounds, where the algorithm sees only a
     # sample of the circle's points, which grows by one in each round.

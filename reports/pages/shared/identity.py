@@ -10,7 +10,10 @@ from neurodrift.reports.series import is_computed_row
 
 
 def prepend_identity(row: RuntimeRowJson, cells: TableRow, *, names_operator: bool) -> TableRow:
-    """Return the row's operator if `names_operator` is set, its swept values, and then `cells`."""
+    """Return `cells` with the row's swept values in front.
+
+    `names_operator` asks for a first cell with the row's operator.
+    """
     identity: dict[str, object] = {}
     if names_operator:
         identity["operator"] = row["operator"]

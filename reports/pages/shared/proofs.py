@@ -2,8 +2,8 @@
 
 The *kernel* is the trusted program that checks the steps of the kind "lemma", with an SMT solver.
 The *grounds* of a proof are what a reader must accept or check elsewhere: other *claims*, which are
-statements with an id, textbook theorems, and steps that are argued in prose. Readers see every step
-as "Lemma n", whatever its kind. A *case* is a choice of numbers on which a statement was tested.
+statements with an id, textbook theorems, and steps that are argued in prose. Readers see a step of
+any kind as "Lemma n". A *case* is a choice of numbers on which a statement was tested.
 
 A `Line` is a paragraph of inline parts, a `Mark` is highlighted text, and a `Box` groups blocks.
 """
@@ -136,6 +136,7 @@ def _titles_of_grounds(step: StepJson, kind: StepKind) -> list[str]:
     """Return the titles of the grounds of this kind that the step is, or that it calls on."""
     if step["kind"] == kind:
         return [step["title"]]
+    # A step in prose lists the textbook theorems that it calls on under "assumes".
     return step["assumes"] if kind == "textbook" else []
 
 
@@ -198,13 +199,16 @@ def _lemma_links(subject: Subject, numbers: Sequence[int]) -> list[Inline]:
 
 
 def _step_title(step: StepJson, outcomes_by_id: OutcomesById, *, is_last: bool) -> Line:
-    """Return a step's first line: its number, its title, and its kind unless it is checked."""
+    """Return a step's first line: its number, its title, and its kind unless it is checked.
+
+    If the kernel checked the last step, its line says only "Conclusion".
+    """
     label = Mark(f"Lemma {step['number']}")
     parts: list[Inline]
     if step["kind"] == "claim":
         reference = _claim_reference(step["claim"] or step["title"], outcomes_by_id)
         parts = [label, ". This is the claim ", *reference]
-    elif step["kind"] != "lemma":
+    elif step["kind"] != "lemma":  # a textbook theorem, or a step in prose
         style = _STYLE_OF_STEP[step["kind"]]
         parts = [label, f" ({step['title']}).", " ", Mark(_WORDS_FOR_STYLE[style], style)]
     elif is_last:

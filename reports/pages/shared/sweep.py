@@ -3,7 +3,8 @@
 A *point* gives a value to each swept parameter. A *row* has the mean runtime for one point (its key
 "sweep"), one mutation operator and one problem size r. For each operator and size one row is the
 best, and its *rivals* are the other points that may be as good. A mean is *censored* if runs were
-cut off at the cap on iterations, and is None if it is infinite.
+cut off at the cap on iterations, and is None if it is infinite. It is *known* if it is neither.
+`names_operator` says that the rows differ in their operator, which must then be named.
 """
 
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from neurodrift.reports.schema.runtimes import ComputedRowJson, ExactJson, Simul
 from neurodrift.reports.series import has_known_mean, has_several_operators, measured_mean
 
 _MOST_RIVALS_NAMED = 6
-_MOST_ROUTINE_SENTENCES = 3  # of more best rows, only those with a warning get a sentence
+_MOST_ROUTINE_SENTENCES = 3  # with more best rows, only those with a warning get a sentence
 
 
 def sweep_blocks(result: SimulateJson | ExactJson, title: str, digits: int) -> Document:

@@ -39,7 +39,7 @@ def kernel_proof(outcome: OutcomeJson) -> ClaimProofJson | None:
 
 
 def short_steps(outcome: OutcomeJson) -> list[ShortStepJson]:
-    """Return the steps that z3 or sympy checked, in short. Release 0.1 stored no other proof."""
+    """Return short records of the steps that z3 or sympy checked, all that release 0.1 stored."""
     return _part(outcome, "steps", list[ShortStepJson]) or []
 
 

@@ -7,6 +7,7 @@ opposite of what was expected, or an error. A *caveat* is a reservation with whi
 `HOLDING` is the verdicts of `_HOW_IT_HOLDS`, and `FAILING` is "contradicted" and "refuted". A
 verdict's *backing* is a proof by the *kernel*, the trusted proof checker, or for a measurement a
 *control*: a false statement that the same check rejects. `missing_backing` names what is lacking.
+A claim's `fault` is what is to blame if it fails, and its `effect` is what that changes.
 """
 
 from collections import Counter
@@ -112,7 +113,7 @@ def _alert(outcome: OutcomeJson) -> Line:
 
 
 def _lines_on_verdict(verdict: Verdict, outcomes: Sequence[OutcomeJson]) -> Document:
-    """Return a line that says what the verdict means, and which claims have it.
+    """Return a line on what the verdict means and which claims have it, or [] if none has.
 
     Claims that lack the proof or the control that should back the verdict get a second line.
     """

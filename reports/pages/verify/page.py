@@ -19,7 +19,7 @@ from neurodrift.reports.pages.verify.witness import describe_failure
 from neurodrift.reports.schema.claims import OutcomeJson, VerifyJson
 from neurodrift.reports.schema.verdict import Verdict
 
-_MOST_SUMMARIES = 8  # of more claims, a terminal shows only the summaries of the surprises
+_MOST_SUMMARIES = 8  # with more claims, a terminal shows only the summaries of the surprises
 
 
 def title(result: VerifyJson) -> str:
@@ -65,7 +65,10 @@ def summary(result: VerifyJson) -> Document:
 
 
 def _short_finding(outcome: OutcomeJson, *, shows_witness: bool) -> Document:
-    """Return a claim's summary and caveat, and the command that replays its counterexample."""
+    """Return a claim's summary and caveat, and any command that replays its counterexample.
+
+    With `shows_witness`, the counterexample itself is set out too.
+    """
     words = f"{outcome['id']}: {outcome['summary']} {verdicts.caveat(outcome)}"
     blocks: Document = [Text(words.strip())]
     if witness := outcome["witness"]:
