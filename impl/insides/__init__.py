@@ -11,7 +11,7 @@ constructs that may be compiled, and their *guards*: tests at run time for the c
 differ from Python. They work on numba's intermediate representation (IR), in this order:
 
 - `preparing`, with `array_literals` and `unset`, edits the IR before numba infers its types.
-- `reading` turns each typed statement into a plain `Operation`, which `operations` defines.
+- `reading` turns each statement, with its types, into an `Operation` (defined in `operations`).
 - `lowering` asks the allow-list for a plan for each operation, and generates the code with its
   guards. It also defines the pipeline that runs all these passes.
 - `statements` has the look-ups in the IR that the passes share.

@@ -57,7 +57,7 @@ def avoid_lists(function: ir.FunctionIR) -> None:
 
 
 def _make_literal_a_tuple(function: ir.FunctionIR, variable: ir.Var) -> None:
-    """Assign a tuple to the variable in place of a literal list, if the list is read only once."""
+    """Turn the literal list in this variable into a tuple, if it has items and is read once."""
     readings: Counter[str] = Counter()
     for statement in statements(function):
         readings.update(read.name for read in variables_read(statement))
@@ -118,7 +118,7 @@ def _looks_up_append(statement: ir.Stmt) -> bool:
 def _looped_range(
     function: ir.FunctionIR, start: ir.Assign, append: ir.Assign, finish: ir.Assign
 ) -> ir.Var | None:
-    """Return the range of the one loop that is around `append`, but not `start` or `finish`.
+    """Return the range of the one loop that holds `append`, but neither `start` nor `finish`.
 
     The result is None if there is no such loop, or if it goes over something else than a range.
     """

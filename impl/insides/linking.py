@@ -34,7 +34,10 @@ class _UnoptimisedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         """Do nothing, and so leave the optimising to the function that links the helper in."""
 
     def _finalize_final_module(self) -> None:
-        """Make machine code of the shared variables alone, and keep the whole module for later."""
+        """Make machine code of the shared variables alone, and keep the whole module for later.
+
+        Those are the globals with LLVM's "common" linkage, of which all modules use one copy.
+        """
         whole_module = self._final_module
         lines = [str(self._codegen._create_empty_module(self.name))]
         for variable in whole_module.global_variables:

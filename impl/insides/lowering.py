@@ -1,13 +1,14 @@
 """A numba pipeline that compiles each operation of a user's function as the allow-list plans it.
 
-The allow-list has the constructs that may be compiled, and `Rules` speaks for it. Each typed
-statement is read as an `Operation`, `result = function(*operands)`, and the rules answer with a
-`Plan`. That has the guards on the operands and on the result, perhaps a `replacement` for numba's
-version of the function, and the `conversions` of operands that numba stores as another type.
+The allow-list has the constructs that may be compiled, and `Rules` speaks for it. Once numba has
+inferred the types, each statement is read as an `Operation`, `result = function(*operands)`, and
+the rules answer with a `Plan`. That has the guards on the operands and on the result, perhaps a
+`replacement` for numba's version of the function, and the `conversions` of operands that numba
+stores as another type.
 
 Lowering is numba's word for turning typed statements into LLVM instructions. Here it also emits the
-guards: tests at run time, which raise wherever compiled code might differ from Python. The caller
-then *gives up* its step, and Python repeats it.
+guards: tests at run time, which raise wherever compiled code might differ from Python. Compiled
+code thus *gives up* that run of the user's function, and Python runs it again on the same input.
 """
 
 from collections.abc import Sequence
@@ -78,7 +79,7 @@ class _GuardedLower(lowering.Lower):  # type: ignore[misc]
         self.metadata[_UNLOWERED] = set(map(id, statements(self.func_ir)))
 
     def lower_inst(self, statement: ir.Stmt) -> None:
-        """Emit the guards on the statement's operands, and then the statement."""
+        """Emit the guards on the statement's operands and then the statement, and tick it off."""
         self.metadata[_UNLOWERED].remove(id(statement))
         if id(statement) in self._plans:
             self._guard_operands(self._operations[id(statement)], self._plans[id(statement)])
@@ -115,7 +116,10 @@ class _GuardedLower(lowering.Lower):  # type: ignore[misc]
             self._emit_guard(guard, arguments, operation.place)
 
     def _guard_conversion(self, source: _Value, target: types.Type, place: str) -> None:
-        """Emit guards against a value that changes when numba stores it as the type `target`."""
+        """Emit guards against a value that changes when numba stores it as the type `target`.
+
+        A tuple is guarded member by member. The rules raise for a conversion that is never allowed.
+        """
         if isinstance(source.type, types.UndefVar):  # an unset variable that a comprehension saves
             return
         if isinstance(target, types.Optional) and not isinstance(source.type, types.Optional):
@@ -240,7 +244,7 @@ def pipeline(rules: Rules) -> type:
             return [manager]
 
         def compile_extra(self, function: FunctionType) -> Any:
-            """Compile the function, and raise unless every statement went through our lowering."""
+            """Compile the function, and raise unless `_GuardedLower` saw every statement."""
             function.__code__ = preparing.code_for_numba(function.__code__)
             result = super().compile_extra(function)
             metadata = self.state.metadata

@@ -1,9 +1,9 @@
 """A typed function as a list of operations, and the plans by which those are compiled.
 
-The function is a user's, and the *allow-list* has the constructs of it that may be compiled. These
-plain values are all that passes between numba's private classes and that list. The compiler
-describes each statement as an `Operation`, and the allow-list answers with a `Plan` or with
-`NotAllowedError`.
+The function is a user's, and it is *typed* once numba has inferred the type of each variable. The
+*allow-list* has the constructs that may be compiled. The plain values defined here are all that
+passes between numba's private classes and that list. The compiler describes each statement as an
+`Operation`, and the allow-list answers with a `Plan` or with `NotAllowedError`.
 """
 
 from collections.abc import Sequence
@@ -66,7 +66,11 @@ class Operation(NamedTuple):
 
 
 class Guard(NamedTuple):
-    """A test at run time. Where it holds, compiled code raises, and Python repeats the call."""
+    """A test at run time for a case in which compiled code might differ from Python.
+
+    If it returns True, the compiled run of the user's function is abandoned, and Python runs that
+    function again on the same input.
+    """
 
     cause: str  # what the user is told
     test: Any  # a compiled function that returns a truth value
@@ -85,7 +89,7 @@ class Plan(NamedTuple):
     replacement: Any = None  # a compiled function of the operands, in place of numba's version
     # Operands that numba converts without being asked: each one's position, and its new type.
     conversions: Sequence[tuple[int, types.Type]] = ()
-    takes_none: bool = False  # whether an operand may be None. If not, None goes to Python.
+    takes_none: bool = False  # if False, an operand that is None makes Python take over
 
 
 class Rules(Protocol):
@@ -108,7 +112,7 @@ class Rules(Protocol):
 
 
 def negative_power(base: Any, exponent: int) -> float:
-    """Stand for `base ** -2` and the like, of which numba would make an integer."""
+    """Stand for `base ** -2` and the like. For an integer base, numba's `**` gives an integer."""
     raise NotImplementedError("only compiled code calls this")
 
 

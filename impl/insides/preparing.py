@@ -99,7 +99,9 @@ def _instructions(code: CodeType) -> Iterator[tuple[dis.Instruction, str]]:
 def _inline_nested_functions(function: ir.FunctionIR) -> None:
     """Replace each call of a nested function by its body, and blank out its definition.
 
-    Comprehensions are nested functions too, up to Python 3.11.
+    In Python 3.11 and earlier, comprehensions are nested functions too. Raises `NotAllowedError`
+    for a function that cannot be inlined, and after `_MOST_INLINED` calls, which are taken for
+    recursion.
     """
     for _ in range(_MOST_INLINED):
         if not _inline_next_call(function):
@@ -168,7 +170,8 @@ def _require_inlinable(nested: ir.Expr) -> None:
 def _cut_raising_blocks(function: ir.FunctionIR) -> None:
     """Reduce each block that ends in `raise` to a bare `raise Exception`.
 
-    Python repeats a step that raises, so compiled code need not build the exception.
+    Python runs the user's function again whenever compiled code raises, so compiled code need not
+    build the exception.
     """
     for block in function.blocks.values():
         if isinstance(block.terminator, ir.Raise):

@@ -1,4 +1,4 @@
-"""Translates the typed statements of numba's IR into `Operation`s, which the allow-list judges.
+"""Translates the statements of numba's IR, with their inferred types, into `Operation`s.
 
 The IR is numba's intermediate representation of a user's function, and the allow-list has the
 constructs that may be compiled. An `Operation` is `result = function(*operands)`, with its place in
@@ -106,7 +106,10 @@ class OperationReader:
         return unknown
 
     def _in_place_function(self, expression: ir.Expr) -> Any:
-        """Return `iadd` where += changes its left side, `add` where it makes a value, and so on."""
+        """Return `iadd` where += changes its left side, `add` where it makes a value, and so on.
+
+        The result is `Syntax.UNKNOWN` for a container that numba takes for immutable.
+        """
         left_type = self._typemap[expression.lhs.name]
         if left_type.mutable:
             return expression.fn
@@ -123,7 +126,10 @@ class OperationReader:
         return self._fill(unknown, Attribute(expression.attr), expression.value)
 
     def _read_call(self, unknown: Operation, call: ir.Expr) -> Operation:
-        """Return the operation for a call of compiled code, of a method, or of a known function."""
+        """Return the operation for a call of compiled code, of a method, or of a known function.
+
+        Any other call stays unknown, and so does one of the last two with `*` or `**` arguments.
+        """
         keywords = dict(call.kws)
         arguments = [*call.args, *keywords.values()]
         callee_type = self._typemap[call.func.name]

@@ -52,7 +52,10 @@ def is_sound_in_0_2(compilations: Iterable[Compilation]) -> bool:
 
 
 def _needs_newer_guard(compilation: Compilation) -> bool:
-    """Return whether any construct in the code has a guard that is not among the harmless ones."""
+    """Return whether the code has a guard on operands that is not among the harmless ones.
+
+    Guards on results are not looked at.
+    """
     # One guard appears with various positions of operands, so guards are compared by their tests.
     harmless = {guard.test for guard in _HARMLESS_GUARDS}
     needed = {guard.test for entry in compilation.usage.entries for guard in entry.guards}
@@ -60,5 +63,5 @@ def _needs_newer_guard(compilation: Compilation) -> bool:
 
 
 def _calls_pow(compilation: Compilation) -> bool:
-    """Return whether the code names `pow`. The release guarded only `**`."""
+    """Return whether the code names `pow`. Release 0.2.0 guarded only `**`."""
     return any("pow" in all_names(code) for code in user_codes(*compilation.functions))

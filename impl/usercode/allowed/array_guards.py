@@ -1,8 +1,8 @@
 """Guards on arrays: where numba's version of an operation would differ from numpy's.
 
 A guard is a test that a user's compiled function runs on the operands of an operation, or on its
-result. Where it returns True, Python repeats the whole call, and the user is told the text in the
-decorator.
+result. If it returns True, the compiled run of the user's function is abandoned, and Python runs
+that function again on the same input. The user is told the text in the decorator.
 """
 
 # numba compiles no generator expression, so the loops here cannot be calls of `any` or `all`.
@@ -53,7 +53,7 @@ def _share_memory(left: _Array, right: _Array) -> bool:
 
 @compile_inline
 def _share_memory_partly(left: _Array, right: _Array) -> bool:
-    """Return whether two arrays of one shape share memory, other than item by item."""
+    """Return whether two arrays of one shape share memory, without being the very same view."""
     is_same_view = left.ctypes.data == right.ctypes.data and left.strides == right.strides
     return bool(_share_memory(left, right) and not is_same_view)
 
@@ -105,7 +105,8 @@ def mask_does_not_fit(array: _Array, mask: Bools) -> bool:
 def _can_be_new_length(array: _Array, length: int) -> bool:
     """Return whether numba's `reshape` can be trusted with this length of an axis.
 
-    It multiplies the lengths without a check, and takes any negative one for −1.
+    It multiplies the lengths without a check for overflow, and treats any negative one as −1, which
+    means "whatever is left". So only −1 and 1..size are trusted, and no length for an empty array.
     """
     return array.size > 0 and (length == -1 or 1 <= length <= array.size)
 
@@ -134,7 +135,7 @@ def is_empty(items: Sequence[int]) -> bool:
 
 @guard(_MAY_BE_INTEGERS)
 def has_only_whole_items(array: Floats) -> bool:
-    """Return whether all the floats are whole numbers, of which numpy may have made integers."""
+    """Return whether all the floats are whole, so that Python may have an array of integers."""
     return bool(np.all(array == np.floor(array)))
 
 
@@ -207,9 +208,10 @@ def mean_may_round(array: _Array) -> bool:
 
 @guard("more than 8192 floats are added, or they lie backwards in memory")
 def is_added_in_pieces(vector: Floats) -> bool:
-    """Return whether numpy may add these otherwise than by one forward call of its inner loop.
+    """Return whether numpy may sum the vector in another order than compiled code does.
 
-    8192 is the size of numpy's buffer.
+    Compiled code makes one call of numpy's inner loop. numpy itself may split a vector that exceeds
+    its buffer of 8192 items, or turn round one that lies backwards in memory.
     """
     return len(vector) > 8192 or vector.strides[0] < 0
 

@@ -2,9 +2,10 @@
 
 The allow-list has the constructs of a user's function that may be compiled.
 `Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
-first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
-repeats the whole call. `guard.on(0, 2)` tests only the first and the third operand, and a method's
-object is operand 0. An entry may also have:
+first entry that fits counts. A guard is a test of the operands at run time. If it returns True, the
+compiled run of the user's function is abandoned, and Python runs that function again on the same
+input. `guard.on(0, 2)` tests only the first and the third operand, and a method's object is operand
+0. An entry may also have:
 
 - a `result_guard`, which tests the result,
 - a `replacement`, which is compiled in place of numba's version, since that differs from numpy's,
@@ -64,7 +65,7 @@ def _is_contiguous(array: types.Array, *_: types.Type) -> bool:
 
 
 def _is_writable(array: types.Array, *_: types.Type) -> bool:
-    """Return False for a global array, which is a constant in compiled code."""
+    """Return whether compiled code may write to the array. A global one is a constant there."""
     return bool(array.mutable)
 
 
@@ -171,7 +172,11 @@ def _assignment(array: Kind, index: Kind, source: Kind, guards: Sequence[Guard] 
 
 
 def _number_assignments(array: Kind, index: Kind, guards: Sequence[Guard] = ()) -> list[Entry]:
-    """Return the entries for `array[index] = number` that need no guard on the number's size."""
+    """Return the entries for `array[index] = number` that need no guard on the number's size.
+
+    An array of truth values or floats takes any NUMBER, and one of int64 any integer or truth
+    value. `array &` keeps those of the given kinds that have such a dtype.
+    """
     return [
         _assignment(array & (BOOL_ARRAY | FLOAT_ARRAY), index, NUMBER, guards),
         _assignment(array & INT_ARRAY, index, WHOLE | Kind.SMALL_INT, guards),

@@ -2,9 +2,10 @@
 
 The allow-list has the constructs of a user's function that may be compiled.
 `Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
-first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
-repeats the whole call. `guard.on(1)` tests the second operand alone, and a method's object is
-operand 0. An entry may also have:
+first entry that fits counts. A guard is a test of the operands at run time. If it returns True, the
+compiled run of the user's function is abandoned, and Python runs that function again on the same
+input. `guard.on(1)` tests the second operand alone, and a method's object is operand 0. An entry
+may also have:
 
 - a `result_guard`, which tests the result,
 - a `keyword`, under which the last operand may be given,
@@ -12,7 +13,8 @@ operand 0. An entry may also have:
 - a `stored_operand`, the position of an operand that goes into the list and must keep its value.
 
 Among the kinds, REAL means integers or floats, and NUMBER adds truth values. A VECTOR is a flat
-array, and a PAIRING is what `zip` or `enumerate` gives. `is_extreme_bound` holds from ±2^62 on.
+array, and a PAIRING is what `zip` or `enumerate` gives. `is_extreme_bound` returns True for a
+magnitude of 2^62 or more.
 """
 
 import operator
@@ -64,7 +66,7 @@ def _total_overflows(integers: Iterable[int]) -> bool:
 
 @guard("sum() rounds, which versions of Python do differently (add in a loop, or use an array)")
 def _total_rounds(floats: Iterable[float]) -> bool:
-    """Return whether a partial sum is inexact, for which `sum` compensates from Python 3.12 on.
+    """Return whether a partial sum is rounded. From Python 3.12 on, `sum` corrects such errors.
 
     A partial sum of 2^53 or more counts too, since Python may be adding integers exactly.
     """

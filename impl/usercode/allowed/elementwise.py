@@ -2,10 +2,11 @@
 
 The allow-list has the constructs of a user's function that may be compiled.
 `Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
-first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
-repeats the whole call. `guard.on(1)` tests the second operand alone. A `result_guard` tests the
-result, a `replacement` is compiled in place of numba's version, and a `condition` tests the
-operands' numba types.
+first entry that fits counts. A guard is a test of the operands at run time. If it returns True, the
+compiled run of the user's function is abandoned, and Python runs that function again on the same
+input. `guard.on(1)` tests the second operand alone. A `result_guard` tests the result, a
+`replacement` is compiled in place of numba's version, and a `condition` tests the operands' numba
+types.
 
 Among the kinds, WHOLE means truth values or integers, REAL integers or floats, and NUMBER any of
 these. SMALL means integers of fewer than 64 bits. A SURE_FLOAT is a float in Python too, where a
@@ -58,7 +59,7 @@ class _Pair(NamedTuple):
     partner_number: Kind
 
 
-# In these three, the result of an operation has the dtype of the first array.
+# In these three, the result of an operation has the dtype of `array`, whatever the partner is.
 _BOOL_PAIR = _Pair(BOOL_ARRAY, BOOL_ARRAY, BOOL)
 _INT_PAIR = _Pair(INT_ARRAY, WHOLE_ARRAY, WHOLE)
 _FLOAT_PAIR = _Pair(FLOAT_ARRAY, NUMBER_ARRAY, NUMBER)
@@ -136,7 +137,7 @@ _ARITHMETIC = [
     ),
     Entry([operator.truediv], [BOOL_ARRAY, REAL], result_guard=_NOT_FINITE),
     Entry([operator.truediv], [REAL, BOOL_ARRAY], result_guard=_NOT_FINITE),
-    # In these six, the single number decides the result's dtype.
+    # In the next six entries, the single number decides the result's dtype.
     Entry(_PLUS_MINUS_TIMES, [BOOL_ARRAY, INT]),
     Entry(_PLUS_MINUS_TIMES, [INT, BOOL_ARRAY]),
     Entry(_PLUS_MINUS_TIMES, [WHOLE_ARRAY, Kind.SURE_FLOAT], result_guard=_NOT_FINITE),

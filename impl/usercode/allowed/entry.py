@@ -3,8 +3,9 @@
 The allow-list has the constructs of a user's function that may be compiled. A *kind* is what an
 operand can be in Python, and a *guard* is a test at run time for a case in which compiled code
 might differ from Python. For example, `Entry([operator.add], [INT, INT], [sum_overflows])` says
-that the sum of two integers is compiled, and that Python repeats the whole call whenever the guard
-`sum_overflows` holds for the two.
+that the sum of two integers is compiled. Whenever the guard `sum_overflows` returns True for the
+two, the compiled run of the user's function is abandoned, and Python runs that function again on
+the same input.
 """
 
 from collections.abc import Callable, Sequence
@@ -44,12 +45,12 @@ class Entry:
         return self.condition is None or self.condition(*operand_types)
 
     def takes_keywords(self, keywords: tuple[str, ...]) -> bool:
-        """Return whether the last operands may be given under these names."""
+        """Return whether a call may have these keywords: none, or just the entry's `keyword`."""
         return keywords in ((), (self.keyword,))
 
 
 def compile_inline(function: Callable[..., Any]) -> Any:
-    """Compile a guard's test or a replacement. It may allocate, and its indices are checked."""
+    """Compile a guard's test or a replacement, which may make arrays. A bad index raises in it."""
     return numba.njit(function, forceinline=True, boundscheck=True, **HELPER_OPTIONS)
 
 

@@ -156,10 +156,10 @@ def held_type(numba_type: types.Type) -> types.Type:
 
 
 def infer_kind(numba_type: types.Type) -> Kind:
-    """Return the kind that the type alone shows.
+    """Return the kind that the type alone shows, or OTHER if the type fits none.
 
-    A number gets EITHER_BOOL, EITHER_INT or FLOAT_OR_INT, and never one of the narrower kinds,
-    which need to know how it was computed.
+    A number gets EITHER_BOOL, EITHER_INT, SMALL_INT or FLOAT_OR_INT, and never one of the narrower
+    kinds, which need to know how it was computed.
     """
     held = held_type(numba_type)
     if held in _FAMILIES:

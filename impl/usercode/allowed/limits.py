@@ -1,9 +1,9 @@
 """Guards on single numbers: where 64 bits end, and where a float stops being exact.
 
 A guard is a test that a user's compiled function runs on the operands of an operation, or on its
-result. Where it returns True, Python repeats the whole call, and the user is told the text in the
-decorator. numba compiles a test for each type of operand, and so decides `isinstance(number,
-float)` at compile time.
+result. If it returns True, the compiled run of the user's function is abandoned, and Python runs
+that function again on the same input. The user is told the text in the decorator. numba compiles a
+test for each type of operand, and so decides `isinstance(number, float)` at compile time.
 
 A variable that is sometimes an `int` and sometimes a `float` in Python is always a float when
 compiled. An integer becomes such a float only within ±2^53. So a whole float in that range may be
@@ -17,7 +17,7 @@ import numpy as np
 from neurodrift.impl.insides import instructions
 from neurodrift.impl.usercode.allowed.entry import compile_inline, guard
 
-_EXACT_LIMIT = 1 << 53  # floats hold all integers up to here
+_EXACT_LIMIT = 1 << 53  # a float holds every integer within ± this exactly
 _LEAST_INT64 = -(1 << 63)
 
 NEGATIVE_POWER = "an integer has a negative power (write 2.0 ** -k for 2 ** -k)"
@@ -27,7 +27,7 @@ _MAY_BE_INTEGERS = "numbers that may be integers pass 2^53 (write float(x) where
 
 @compile_inline
 def may_be_integer(number: float) -> bool:
-    """Return whether Python may have an integer where compiled code has this number."""
+    """Return whether the number has an integer type, or is a whole float within ±2^53."""
     if isinstance(number, float):
         return bool(abs(number) <= _EXACT_LIMIT and number == np.floor(number))
     return True
@@ -73,6 +73,7 @@ def negation_overflows(number: int) -> bool:
 
 @guard(_OUTGROWS)
 def shift_is_too_wide(width: int) -> bool:
+    """Return whether a shift is by 64 bits or more, or by a negative number of bits."""
     return not 0 <= width < 64
 
 
@@ -145,7 +146,10 @@ def quotient_rounds_twice(dividend: float, divisor: float) -> bool:
 
 @guard(_MAY_BE_INTEGERS)
 def sum_may_round(left: float, right: float) -> bool:
-    """Return whether Python may add or subtract two integers whose result no float holds."""
+    """Return whether Python may add or subtract two integers whose result no float holds.
+
+    The test is |left| + |right| ≥ 2^53, which also serves `//` and `%`.
+    """
     is_large = abs(np.float64(left)) + abs(np.float64(right)) >= _EXACT_LIMIT
     return bool(is_large and may_be_integer(left) and may_be_integer(right))
 

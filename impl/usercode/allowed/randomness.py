@@ -5,9 +5,10 @@
 
 The allow-list has the constructs of a user's function that may be compiled.
 `Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
-first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
-repeats the whole call. Operand 0 is the object itself, so `guard.on(1, 2)` tests a method's first
-two arguments. Among the kinds, REAL means an integer or a float, and NUMBER adds truth values.
+first entry that fits counts. A guard is a test of the operands at run time. If it returns True, the
+compiled run of the user's function is abandoned, and Python runs that function again on the same
+input. Operand 0 is the object itself, so `guard.on(1, 2)` tests a method's first two arguments.
+Among the kinds, REAL means an integer or a float, and NUMBER adds truth values.
 """
 
 from dataclasses import dataclass
@@ -28,9 +29,10 @@ from neurodrift.impl.usercode.allowed.kinds import (
 
 @dataclass(frozen=True, eq=False)
 class _DrawEntry(Entry):
-    """An entry for methods of `draw`, which take any keywords and need no guards.
+    """An entry for methods of `draw`. It lets any argument be a keyword, and has no guards.
 
-    Python and compiled code call the same compiled samplers, which check their own arguments.
+    Python and compiled code call the same compiled function for a draw, and that function checks
+    its own arguments.
     """
 
     def takes_keywords(self, keywords: tuple[str, ...]) -> bool:
@@ -44,12 +46,22 @@ def is_empty_range(low: float, high: float) -> bool:
 
 @guard("the generator is given a probability outside 10^-9 to 1")
 def _is_unusual_probability(p: float) -> bool:
+    """Return whether `rng.geometric(p)` is left to numpy, because p is invalid or tiny.
+
+    A draw is about 1/p. numba computes it as a float, and does not cap it at 2^63 − 1 as numpy
+    does. The bound 10⁻⁹ is a wide margin, which keeps every draw far below 2^53.
+    """
     return not 1e-9 <= p <= 1
 
 
 @guard("the generator is asked for one of more than 2^32 integers, and that is no power of 2")
 def is_wide_range(low: int, high: int) -> bool:
-    """Return whether numba would reject other random words than numpy does for this range."""
+    """Return whether `rng.integers(low, high)` may give different numbers in numba and numpy.
+
+    Both map a random 64-bit word to the range, and discard a few words so that the result is
+    uniform. For more than 2^32 integers they do not discard the same words. If the count is a power
+    of 2, neither discards any.
+    """
     width = high - low
     return width >= 1 << 32 and width & (width - 1) != 0
 

@@ -2,9 +2,10 @@
 
 The allow-list has the constructs of a user's function that may be compiled.
 `Entry(functions, kinds, guards)` allows each of the functions on operands of these kinds, and the
-first entry that fits counts. A guard is a test of the operands at run time. Where it holds, Python
-repeats the whole call. `guard.on(1)` tests the second operand alone. A `result_guard` tests the
-result, and a `replacement` is compiled in place of numba's version.
+first entry that fits counts. A guard is a test of the operands at run time. If it returns True, the
+compiled run of the user's function is abandoned, and Python runs that function again on the same
+input. `guard.on(1)` tests the second operand alone. A `result_guard` tests the result, and a
+`replacement` is compiled in place of numba's version.
 
 Among the kinds, WHOLE is a truth value or an integer, REAL an integer or a float, and NUMBER any of
 these. A SMALL_INT has a type of fewer than 64 bits. A SURE_FLOAT is a float in Python too, where a
@@ -47,7 +48,10 @@ def _float_power(base: float, exponent: float) -> float:
 
 @compile_inline
 def _integer_power(base: int, exponent: int) -> int:
-    """Return the exact power. numba would go through floats where the exponent is large."""
+    """Return the exact power. numba would go through floats where the exponent is large.
+
+    Guards have made sure that the exponent is not negative, and that the power fits an int64.
+    """
     if -1 <= base <= 1 and exponent > 2:  # only the exponent's parity matters
         exponent = 2 - exponent % 2
     power = 1
@@ -94,7 +98,7 @@ def _float_arithmetic(
     Unless one is surely a float, Python may have two integers. The guard `differs_for_integers`
     must hold wherever that would give another result.
     """
-    # This is called with the operands' kinds, and perhaps their guards.
+    # `entry(kinds, guards)` is an `Entry` of these functions that also guards against inf and NaN.
     entry = partial(Entry, functions, result_guard=limits.is_not_finite, replacement=replacement)
     return [
         entry([Kind.SURE_FLOAT, NUMBER]),

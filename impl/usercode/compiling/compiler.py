@@ -6,8 +6,9 @@ function that it needs. If a construct is not allowed, the result holds a *refus
 code, and the caller runs the functions in Python.
 
 Some constructs have *guards*, which are tests at run time for the cases that might differ. Code
-that did compile *gives up* a call where a guard holds, and Python repeats that call. A
-*fingerprint* is a digest of functions, with all the helpers and values that they refer to.
+that did compile *gives up* a call of the user's function where a guard holds, and Python runs the
+function again on the same input. A *fingerprint* is a digest of functions, with all the helpers and
+values that they refer to.
 """
 
 import warnings
@@ -99,7 +100,12 @@ class Compilation:
             self._refusal = refusals.explain_numba_error(error, user_codes(*self.functions))
 
     def compiled_copy(self, function: Function) -> Any:
-        """Return a `numba.njit` copy of one of the functions, for neurodrift's code to call."""
+        """Return a `numba.njit` copy of one of the functions, for neurodrift's code to call.
+
+        The copy assumes that in Python each number among its arguments is a plain `int` or `float`.
+        Raises `NotAllowedError` for a callable that is no plain function, such as an object's
+        method.
+        """
         copy = self._replacement(WithPythonNumbers(function))
         if not numba.extending.is_jitted(copy):
             refusal = "only plain functions are compiled"
@@ -109,7 +115,7 @@ class Compilation:
         return copy
 
     def retire(self) -> None:
-        """Never use this code again, at any size: it was seen to differ from Python."""
+        """Never run these functions compiled again, as this code has differed from Python."""
         places = []
         for function in self.functions:
             if codes := user_codes(function):
@@ -124,7 +130,8 @@ class Compilation:
     def record_giving_up(self, words: int = 0) -> str | None:
         """Count a call that gave up, and return the cause if a guard named one.
 
-        `words` is about the size of the call's arrays, which are lost.
+        `words` estimates the size of the call's arrays in 64-bit words. numba does not free them,
+        so the code is switched off once the total passes `_MOST_LEAKED_WORDS`.
         """
         if self.usage.allocates:
             self._leaked_words += words + _EXTRA_WORDS_PER_LEAK
@@ -136,7 +143,8 @@ class Compilation:
         """Return what compiled code is to see in place of a value that a function refers to.
 
         That is a compiled copy of a user's helper, the compiled version of a `Native` (a callable
-        of neurodrift's), a copy of an array, and otherwise the value itself.
+        of neurodrift's), a copy of an array, and otherwise the value itself. Raises
+        `NotAllowedError` for a recursive helper.
         """
         target = copies.unwrap(value)  # without a cache, a `partial` or the like
         if isinstance(target, Native):
@@ -172,7 +180,8 @@ def compile_once(
     """Return the compilation whose code `build` makes of compiled copies of the functions.
 
     `variant` holds all else that `build` depends on. Equal functions in an equal variant are
-    compiled once in a process, unless their code was switched off.
+    compiled once in a process, unless their code was switched off. Functions that have no
+    fingerprint get a refusal.
     """
     try:
         identity = fingerprint(*functions)

@@ -86,8 +86,9 @@ class Origins:
     def _variables_where(self, rule: _Rule) -> set[Variable]:
         """Return the variables for which the rule's fact always holds.
 
-        That is the largest set all of whose assignments keep the rule, given that set. Starting
-        from all variables lets the fact hold for one that is assigned from itself in a loop.
+        That is the largest set of variables such that the rule holds for every assignment to them,
+        if the fact is assumed for the set. Starting from all variables lets the fact hold for one
+        that is assigned from itself in a loop.
         """
         assumed = set(self._assignments)
         while True:
@@ -118,7 +119,7 @@ class Origins:
             return infer_kind(operation.operands[0].type) == Kind.DRAW  # `draw.below` and the like
         if function == Syntax.CALL or _is_member(np, function):
             return False
-        return assumed.issuperset(operation.operands)
+        return assumed.issuperset(operation.operands)  # an operator, a built-in, or other `Syntax`
 
     def _gives_sure_floats(self, operation: Operation, assumed: set[Variable]) -> bool:
         """Return whether Python has a float wherever compiled code has one in the result."""

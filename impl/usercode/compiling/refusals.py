@@ -131,7 +131,7 @@ def explain_conversion(source: types.Type, target: types.Type, place: str) -> st
 
 
 def explain_numba_error(error: Exception, user_codes: Sequence[CodeType]) -> str:
-    """Return why numba itself refused, with the innermost line of the user's that it names."""
+    """Return why numba itself refused, with the first line of the user's that it names."""
     if not user_codes:
         return "numba cannot compile it"
     message = _COLOUR_CODE.sub("", str(error))

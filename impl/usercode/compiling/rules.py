@@ -1,13 +1,14 @@
 """Holds one function of a user's against the allow-list, while numba compiles it.
 
 The allow-list has an `Entry` for each construct that may be compiled, by its function and the
-*kinds* of its operands: what they can be in Python. An `Operation` is one typed statement, `result
-= function(*operands)`, whose function may also be a piece of `Syntax`. An ARGUMENT that was left at
-its default has that as its `value`, and any other has NOT_CONSTANT.
+*kinds* of its operands: what they can be in Python. An `Operation` is one statement with its
+inferred types, `result = function(*operands)`, whose function may also be a piece of `Syntax`. An
+ARGUMENT that was left at its default has that as its `value`, and any other has NOT_CONSTANT.
 
 The compiler asks three things: whether a constant may be used, how each operation is to be compiled
 (its `Plan`), and whether a value may be stored as another type. A guard in an answer is a test at
-run time that hands the call to Python. `NotAllowedError` leaves the whole function to Python.
+run time that hands the current call of the user's function to Python. `NotAllowedError` leaves
+every call of it to Python.
 """
 
 import math
@@ -79,7 +80,8 @@ class AllowListRules:
     ) -> Sequence[Guard]:
         """Return the guards for storing a value as the type `target`.
 
-        The only change of type that is allowed is from an integer to a float that equals it.
+        The only change of type that is allowed is from an integer to a float that equals it. Any
+        other raises `NotAllowedError`.
         """
         if _is_same_type(held_type(source), held_type(target)):  # apart from "or None"
             return []
@@ -118,7 +120,11 @@ class AllowListRules:
         )
 
     def _require_passable(self, operation: Operation) -> None:
-        """Raise unless this argument or returned value may enter or leave the function."""
+        """Raise unless this argument or returned value may enter or leave the function.
+
+        A default must be an allowed constant, a `zip` or an `enumerate` never passes, and a cached
+        function takes and gives only numbers and tuples of them.
+        """
         assert operation.result
         if operation.function == Syntax.ARGUMENT and operation.value is not NOT_CONSTANT:
             self.admit(operation.value, operation.place)  # the argument's default
@@ -170,7 +176,7 @@ def _is_compilable(constant: Any) -> bool:
 
 
 def _is_same_type(source: types.Type, target: types.Type) -> bool:
-    """Return whether the types are equal, but for an array's layout and a member's literal."""
+    """Return whether the types are equal, ignoring arrays' layouts and literals in tuples."""
     if isinstance(source, types.Array) and isinstance(target, types.Array):
         return bool(source.dtype == target.dtype and source.ndim == target.ndim)
     if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):

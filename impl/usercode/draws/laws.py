@@ -1,8 +1,8 @@
 """The distributions behind `draw`, the source of randomness in a user's step, compiled.
 
 Each public function takes the address of a *tape*, which is the memory of the thread that runs the
-step. A bad argument raises `ValueError`, which `Draw` puts into words. A draw is made in one of two
-ways, and `should_sample(tape, law, count, parameter)` says which:
+step. A bad argument raises `ValueError`, which the caller puts into words. A draw is made in one of
+two ways, and `should_sample(tape, law, count, parameter)` says which:
 
 - It is sampled from the tape's random stream, which is `pointer(tape, uint64)`.
 - Or the step is being run once for each sequence of outcomes, to find its exact law. Then
@@ -32,8 +32,8 @@ from neurodrift.impl.usercode.draws.odometer import (
 from neurodrift.impl.usercode.draws.tape import should_sample
 
 LARGEST_INTEGER = 1 << 62  # the bound on the integers in a draw or a state
-LARGEST_EXPONENT = 16  # of a power law. Up to it, not even the weight of 2^62 underflows.
-_SMALL_MEAN = 30  # up to which a binomial is drawn by inversion
+LARGEST_EXPONENT = 16  # of a power law. Even the least weight, (2^62)^−16, does not underflow.
+_SMALL_MEAN = 30  # a binomial is drawn by inversion once n·min(p, 1 − p) is at most this
 _TWO_OUTCOMES = as_int64(2)
 
 
@@ -127,7 +127,7 @@ def choice(tape: int, weights: Floats) -> int:
     total = 0.0
     checksum = 0.0  # stands for the weights where compiled code is compared with Python
     for weight in weights:
-        total += weight if weight >= 0 else math.nan
+        total += weight if weight >= 0 else math.nan  # so a negative weight raises below
         checksum += total
     if not 0 < total < math.inf:
         raise ValueError
@@ -152,8 +152,8 @@ def _sample_binomial(stream: streams.Stream, n: int, p: float) -> int:
     """Return how many of n uniform numbers lie below p.
 
     While many are expected on both sides of p, their median settles half of them (Devroye 1986,
-    X.4.3). It has a symmetric beta law, which Ulrich's formula draws (1984). The rest is counted by
-    inversion.
+    X.4.3). It has a symmetric beta law, which Ulrich's formula draws (1984). Once few are expected
+    on one side, those that are left are counted by inversion.
     """
     successes = 0
     while n * p > _SMALL_MEAN and n * (1 - p) > _SMALL_MEAN:

@@ -8,8 +8,8 @@ met once, even if later draws depend on earlier ones.
 The wheels lie in a thread's memory, the *tape*, which is passed by its address. In its header,
 "depth" counts the draws of this run of the step, "open_wheels" counts the wheels in use, and
 "weights" is the address of one array with the weights of all their outcomes. A wheel owns the
-weights from its "first" up to its "end", whose sum is its "total", and shows the outcome at its
-"position". Its "chance" is that of the path up to and including it. Wheel 0 is the empty path.
+weights[first:end], whose sum is its "total", and shows the outcome at its "position". Its "chance"
+is that of the path up to and including it. Wheel 0 is the empty path.
 """
 
 from typing import Any
@@ -75,7 +75,7 @@ def turn_to_next_path(tape: int) -> bool:
             header["open_wheels"] -= 1
         elif weights[wheel["position"]] > 0:
             share = weights[wheel["position"]] / wheel["total"]
-            # A path's chance stays at LEAST_CHANCE or above. The share is raised and not the
+            # A path's chance is at least LEAST_CHANCE. The floor is on the share and not the
             # product, since a product that underflows would be slow.
             least_share = LEAST_CHANCE / previous["chance"]
             wheel["chance"] = previous["chance"] * max(share, least_share)
@@ -98,7 +98,12 @@ def _wheel(header: Any, index: int) -> Any:
 
 @entry_point
 def _open_wheel(tape: int, law: int, count: int, parameter: float, weights_address: int) -> None:
-    """Add a wheel for a new draw, and turn it to its first possible outcome."""
+    """Add a wheel for a new draw, and turn it to its first possible outcome.
+
+    Raises `TooManyDrawsError` if the path has over MOST_WHEELS draws, or if the tape samples its
+    draws and has used them up. Raises `TooManyOutcomesError` if the open wheels would have over
+    MOST_OUTCOMES outcomes together.
+    """
     header = record(tape, TAPE_HEADER)
     # A tape that samples its draws, in a run or in a trial, gets here only if they have run out.
     is_sampling = header["allowed_draws"] != 0 or header["on_trial"] != 0
@@ -139,8 +144,9 @@ def _write_weights(weights: Floats, law: int, parameter: float, weights_address:
 def _write_binomial_weights(weights: Floats, p: float) -> None:
     """Write weights in proportion to Bin(n, p), for n = len(weights) − 1.
 
-    They go outwards from 1 at the mean, by the ratio w(k + 1)/w(k) = p/(1 − p) · (n − k)/(k + 1).
-    No weight falls below LEAST_CHANCE, so that every outcome stays possible.
+    The weight at the rounded mean is 1, and the others follow from it by the ratio
+    w(k + 1)/w(k) = p/(1 − p) · (n − k)/(k + 1). No weight falls below LEAST_CHANCE, so that every
+    outcome stays possible.
     """
     n = len(weights) - 1
     mean = int(p * n + 0.5)

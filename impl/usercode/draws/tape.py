@@ -165,10 +165,12 @@ def _add_to_digest(tape: int, word: int | np.int64) -> None:
 
 @inlined
 def run_kernel(kernel: Kernel, tape: int, most_steps: float) -> float:
-    """Take up to this many steps, and return 1 at the target, 0 elsewhere, and NaN on a failure.
+    """Take at most this many steps. Return 1 at the target, 0 elsewhere, and NaN on a failure.
 
     Compiled code also gives NaN where it might differ from Python. So Python repeats such a step,
-    with the same draws, and only its NaN is a failure. The last argument of both calls is unused.
+    with the same draws, and only its NaN is a failure. Python takes just that one step, so a result
+    of 0 does not mean that all the steps were taken. The last argument of the two C functions is
+    unused.
     """
     if kernel.compiled:
         status = call_c_function(kernel.compiled, tape, most_steps, 0.0)

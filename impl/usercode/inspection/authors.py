@@ -1,7 +1,7 @@
 """Tells who wrote a function, a class or a module: the user, neurodrift, or a library.
 
 A user's code is looked into and compiled, and its content enters the digests under which runs are
-stored. Other code enters them by its name alone.
+stored. Other code enters them by its name alone, if it has one that identifies it.
 """
 
 import os

@@ -22,7 +22,8 @@ def unwrap(value: Any) -> Any:
     """Return the plain function behind a wrapper, and any other value as it is.
 
     The wrappers are `functools.cache`, a `partial` with only keywords, `numba.njit`, and
-    neurodrift's own: a `Mutation`, and a method of a `Setting`.
+    neurodrift's own: a `Mutation`, and a method of a `Setting`, which is a built-in algorithm. The
+    keywords of a `partial` become the defaults of a new function.
     """
     value = python_function(strip_cache(python_function(value)))
     if not isinstance(value, partial) or value.args:
@@ -75,7 +76,8 @@ def _replacements_by_name(function: FunctionType, replace: Callable[[Any], Any])
     """Return what each name in the function is to stand for in its copy.
 
     If the function only takes attributes of a module or a `Setting`, as in `helpers.fitness`, that
-    name gets a new module which holds the replacements of just those attributes.
+    name gets a new module which holds the replacements of just those attributes. If the name is
+    also used by itself, it is replaced as a whole, and its attributes are not.
     """
     root = ModuleType("names")
     # One for each mention of an outer name, with its value and a path like ("helpers", "fitness").

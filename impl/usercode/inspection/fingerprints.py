@@ -176,7 +176,7 @@ class _StrictDescriber(_Describer):
         self._used_packages: set[str] = set()
 
     def digest(self, value: Any) -> str:
-        """Return the value's digest, joined with the precisions of the packages that it uses."""
+        """Return the value's digest, which covers the precision of mpmath or decimal if used."""
         digest = super().digest(value)
         precisions = _precisions(self._used_packages)
         return _Describer().digest([digest, precisions]) if precisions else digest
@@ -210,7 +210,11 @@ def _content(code: Code) -> list[Any]:
 
 
 def _can_matter(name: str, member: Any) -> bool:
-    """Return whether a member can change what code computes, which Python's bookkeeping cannot."""
+    """Return whether a member of a function, class or module can change what the code computes.
+
+    Every member can, except annotations and the `__special__` ones that are neither callables nor
+    methods, such as `__doc__`.
+    """
     if name.startswith("__annotate"):  # from Python 3.14 on, annotations are kept as a function
         return False
     is_special = re.fullmatch("__.*__", name)

@@ -20,7 +20,8 @@ _RANDOM_MODULES = ("random", "_random", "secrets", "numpy.random")
 def find_impurity(*roots: Any) -> str | None:
     """Return the first impurity of these functions and their helpers, or None if there is none.
 
-    The text continues a sentence, as in "uses random.random in line 7 of my.py".
+    The text continues a sentence, as in "uses random.random in line 7 of my.py". Functions of
+    installed packages are not searched.
     """
     for function in reachable_functions(*roots):
         filename = function.__code__.co_filename

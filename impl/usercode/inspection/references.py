@@ -128,7 +128,9 @@ def _has_member(owner: Any, name: str) -> bool:
 def reachable_functions(*roots: Any) -> list[FunctionType]:
     """Return the user's functions among the roots, and all the helpers that they can reach.
 
-    A method of a user's object is reached if any function that was found mentions its name.
+    A *root* is any value to start from, such as a function, a `partial` or an object. A method of a
+    user's object is reached if it is `__call__`, or if any function that was found mentions its
+    name.
     """
     functions: list[FunctionType] = []
     methods: list[FunctionType] = []  # of the objects met so far, and not yet mentioned

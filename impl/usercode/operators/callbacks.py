@@ -16,7 +16,7 @@ outcome.
 Each function is compiled if the allow-list of constructs admits it. Its `Compilation` holds the
 code, or else a `refusal`, the reason why there is none. Code that differs from Python on some
 probes is *retired*, and so gets a refusal too. Where a test at run time finds that compiled code
-might differ, the code *gives up*, and Python repeats the call.
+might differ, the code *gives up*, and Python runs the user's function again on the same arguments.
 """
 
 import ctypes
@@ -40,7 +40,7 @@ Probes = list[tuple[Any, float, float]]
 _Fill = Callable[[np.random.Generator, int, Ints], None]  # fill(rng, r, lengths)
 
 _C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_double, ctypes.c_double)
-_PROBED_DRAWS = 500
+_PROBED_DRAWS = 500  # on which a compiled sampler is compared with Python
 
 
 class Callback(NamedTuple):
@@ -72,7 +72,10 @@ class OperatorFunction:
     """A weight, a step or an update at one r, as a C function."""
 
     def __init__(self, role: str, function: Function, probes: Probes) -> None:
-        """Compile the function, and retire the code if it differs from Python on a probe."""
+        """Compile the function, and retire the code if it differs from Python on a probe.
+
+        All probes have the same r and the same form of state, which are read from the first.
+        """
         state, _, self._r = probes[0]
         tuple_length = len(state) if isinstance(state, tuple) else 0
         self._in_python = _call_in_python(role, function, tuple_length)
@@ -243,7 +246,7 @@ class _CompiledCall(NamedTuple):
 def _compile_call(
     compilation: Compilation, role: str, function: Function, tuple_length: int
 ) -> _CompiledCall:
-    """Compile a C function that calls Python wherever the user's function fails or gives up."""
+    """Compile a C function that calls Python where the code gives up or its value is invalid."""
     in_python = _call_in_python(role, function, tuple_length)
     giving_up_causes: dict[float, str] = {}
 

@@ -79,7 +79,7 @@ def is_valid_value(role: str, value: Any, r: float) -> bool:
     """Return whether a weight, a sampler, a step or an update may return this value.
 
     A weight must be finite and not negative. A sampled length must be a whole number in 1..r, and a
-    step's value must round down to one.
+    step's value must round down into 1..r. An update may return anything.
     """
     try:
         if role == "weight":

@@ -6,7 +6,8 @@ and needs such bounds. They come from calling a copy of the weight on an `Interv
 number.
 
 Rounding keeps the order of floats, so bounds that are computed in floats hold for the floats that
-the weight returns. The C library's `pow`, `log` and `exp` keep the order up to their last digit.
+the weight returns. The C library's `pow`, `log` and `exp` keep the order too, except perhaps in
+their last digit.
 """
 
 import builtins
@@ -149,7 +150,8 @@ def _decide(*, is_always: bool, is_never: bool) -> bool:
 def _apply_monotone(function: Function, *arguments: Any) -> Any:
     """Apply a function that is monotone in each argument, to numbers or to intervals.
 
-    Such a function takes its extremes at the corners of the box that the intervals span.
+    Such a function takes its extremes at the corners of the box that the intervals span. Raises
+    `_TooWideError` if it has no real value at a corner.
     """
     if not any(isinstance(argument, Interval) for argument in arguments):
         return function(*arguments)
@@ -179,7 +181,8 @@ def _quotient(divide: Function, dividend: Any, divisor: Any) -> Any:
 def _power(base: Any, exponent: Any) -> Any:
     """Return a power of numbers or intervals.
 
-    It is monotone in a base that keeps its sign, and in the exponent if the base is positive.
+    It is monotone in a base that keeps its sign, and in the exponent if the base is positive. Where
+    that does not cover the intervals, this raises `_TooWideError`.
     """
     if isinstance(exponent, Interval) and _as_interval(base).low <= 0:
         raise _TooWideError

@@ -22,7 +22,7 @@ from neurodrift.impl.jit import entry_point, inlined
 from neurodrift.impl.usercode.draws.odometer import path_chance, turn_to_next_path
 from neurodrift.impl.usercode.draws.tape import TAPE_HEADER, Kernel, run_kernel, wrap_genes
 
-FROM_START = -1  # in place of a state's index: the moves are those of the start
+FROM_START = -1  # in place of a state's index: the moves give the law of the first state
 
 # *Work* estimates the time of a search. A path costs 1 + draws + state length // INTEGERS_PER_WORK.
 INTEGERS_PER_WORK = 8
@@ -78,7 +78,8 @@ def add_moves(
     """Add the moves from the state with the index `source`, and return the work that it took.
 
     This ends early if a step fails, `stop` is set, a table is full or the work passes `most_work`.
-    If the states are genes, each is taken modulo its entry of `moduli`. Otherwise that is empty.
+    The caller has to test for each of these. If the states are genes, each is taken modulo its
+    entry of `moduli`. Otherwise `moduli` is empty.
     """
     header = record(tape, TAPE_HEADER)
     state = view(header["current"], int64, header["state_length"])
@@ -122,7 +123,7 @@ def add_states(tables: Tables, states: Ints) -> None:
 
 @entry_point
 def finish_path(tape: int) -> tuple[float, bool]:
-    """Return the chance of the tape's path, turn to the next, and say whether there was one."""
+    """Turn to the tape's next path. Return the old path's chance, and whether there is a next."""
     chance = path_chance(tape)
     return chance, turn_to_next_path(tape)
 

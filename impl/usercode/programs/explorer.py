@@ -82,7 +82,8 @@ def law_of_one_step(
 ) -> tuple[dict[tuple[int, ...], float], int]:
     """Return the chance of each result of one step in Python, and the work that this took.
 
-    Raises `NoChainError` if the step has too many outcomes to list.
+    Raises `NoChainError` if the work passes `most_work`, or if a path has too many draws or
+    outcomes.
     """
     tape = Tape(program.r, len(state), walking=True)  # which gives the draws one path at a time
     law: dict[tuple[int, ...], float] = defaultdict(float)
@@ -117,7 +118,11 @@ class _Search:
         self._moduli = np.array(machine.program.moduli, np.int64)
 
     def run(self, all_states: Ints | None, advance: Callable[[int], None]) -> Graph:
-        """Return the chain of the states that are reached from the start or from `all_states`."""
+        """Return the chain of the states that are reached from the start or from `all_states`.
+
+        Raises `NoChainError` as soon as the forecast of the total work passes its limit. If the
+        machine's `stop` is set, the result is incomplete.
+        """
         tables = self._tables
         step_kernel = self._machine.kernel("step")
         if all_states is None:
@@ -148,7 +153,11 @@ class _Search:
         return self._graph(ends, heaviest_work)
 
     def _expand(self, kernel: Kernel, source: int) -> int:
-        """Add the moves from the state with the index `source`, and return the work for that."""
+        """Add the moves from the state with the index `source`, and return the work for that.
+
+        Raises the error of a step that failed. Raises `NoChainError` if there are now too many
+        states or moves, or if this one state took over a tenth of the allowed work.
+        """
         machine = self._machine
         most_work = self._limits.work // 10  # for a single state
         work = expansion.add_moves(

@@ -84,7 +84,11 @@ class InterpretedProgram:
             return _read_returned_state(shape.to_row, self.next_state(row, draw))
 
     def is_done(self, row: Ints) -> bool:
-        """Return whether a run ends in this state, which it never does for a mutation."""
+        """Return whether a run ends in this state, which it never does for a mutation.
+
+        Raises `OperatorError` if `done` fails, changes the state, or returns neither a truth value
+        nor an integer.
+        """
         if self.done is None:
             return False
         with self.explain_failures("done", row):

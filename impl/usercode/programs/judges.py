@@ -173,7 +173,7 @@ def meets_target(judge_address: int, exact_loss: Loss) -> bool:
 
 @inlined
 def _reduce_genes(genes: Ints, moduli: Ints, reduced: Ints) -> None:
-    """Write the user's genes into `reduced`, each modulo its modulus."""
+    """Write the genes into `reduced`, each modulo its modulus. Raises if their count is wrong."""
     if len(genes) != len(moduli):
         raise ValueError("this is not one integer for each free gene of the setting")
     for gene in range(len(moduli)):

@@ -5,10 +5,11 @@ whether the target is met. A *tape* is the memory of one thread. Its `header` ha
 the size r, counters, and the addresses of three rows of integers: the "current" state, a "copy" of
 it that the user's function may change, and the step's "result".
 
-`kernel(tape, count, 0.0)` takes up to `count` steps on the current state, and ignores its last
-argument. It returns 1 at the target and 0 elsewhere. It returns NaN if it *gives up* a step, which
-it does wherever it might differ from Python. The tape then still has the state and the saved stream
-from before that step, with which Python repeats it.
+`kernel(tape, count, 0.0)` takes `count` steps on the current state, or fewer if the target is met
+or another thread asks it to stop. It ignores its last argument. It returns 1 at the target and 0
+elsewhere. It returns NaN if it *gives up* a step, which it does wherever it might differ from
+Python. The tape then still has the state and the saved stream from before that step, with which
+Python repeats it.
 
 The nested functions here are compiled with the variables around them as constants, so a test of
 such a variable costs nothing.
@@ -79,7 +80,7 @@ def compile_kernel(
 
 
 def _compile_with_memory(function: Function) -> Function:
-    """Compile an inlined helper with reference counts, which the user's arrays and lists need."""
+    """Compile an inlined helper that may allocate and free memory, as arrays and lists need."""
     dispatcher: Function = numba.njit(function, forceinline=True, **HELPER_OPTIONS)
     return dispatcher
 
@@ -87,7 +88,8 @@ def _compile_with_memory(function: Function) -> Function:
 def _state_loader(kind: str, tuple_length: int) -> Function:
     """Return `load(header, address)`, which gives the state at that address as the user sees it.
 
-    `kind` is the state's class, such as `LIST`. `tuple_length` is 0 unless that is `TUPLE`.
+    `kind` is the state's class, such as `LIST`. `tuple_length` is 0 unless that is `TUPLE`. An
+    array is given in the tape's "copy" row, which the next load overwrites.
     """
     item_type = boolean if kind == BOOL_ARRAY else int64
 
@@ -136,8 +138,10 @@ def _step_loop(
 ) -> Function:
     """Return `take_steps(tape, count)`, the body of the kernel.
 
-    It gives up a step if the new state has the wrong class or length, if one of its integers is out
-    of range, or if `done` changes it. Python then finds the same fault, and explains it.
+    It gives up a step if the new state is a sequence in place of an integer or the reverse, if it
+    has the wrong length, if one of its integers is out of range, or if `done` changes it. Python
+    then finds the same fault, and explains it. The last test is made only if `done_may_write`,
+    which means that its bytecode does not rule a change out.
     """
     expects_integer = kind == INTEGER
     least = 0 if kind == BOOL_ARRAY else -LARGEST_INTEGER

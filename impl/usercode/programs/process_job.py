@@ -71,9 +71,10 @@ class ProcessJob(Job):
         return results
 
     def log(self, run: int, room: int, log_from: int = 0, stop: Ints | None = None) -> Log:
-        """Replay one run, and keep its start and each step that changed the state, in `room` rows.
+        """Replay the run with this index, and log its start and each step that changed the state.
 
-        `log_from` is for algorithms that reject offspring. A process does not, so it has no effect.
+        The table has the first `room` of these, and `total` counts them all. `log_from` is for
+        algorithms that reject offspring. A process does not, so it has no effect.
         """
         rows = room + 1 if room else 0  # a spare row holds the latest state once the rest are full
         log = np.zeros((rows, LOG_STATE + self.state_length), np.int64)
@@ -149,7 +150,7 @@ def _simulate_runs(
             if status or time == cap:
                 break
             if snapshots < len(snapshot_times):
-                # Write the state for the snapshot times up to `time`, and count those written.
+                # Write the state for each snapshot time ≤ `time`, and count those written.
                 snapshots = runs.record_state(
                     results[run], state, snapshot_times, snapshots, time + 1
                 )

@@ -4,9 +4,9 @@ A `Program` is tried in Python, and then compiled if all its constructs are on t
 thread runs it through a `Machine` of its own. Python takes a step wherever compiled code is
 missing, or *gives up* because it might differ from Python.
 
-A program has up to two *roles* that make states: "step", and for a process also "start". Each has a
-`Compilation`, which holds machine code or else a `refusal`, the reason why there is none. Code that
-is seen to differ from Python is *retired*: it gets a refusal, and is never run again.
+A program has one or two *roles* that make states: "step", and for a process also "start". Each has
+a `Compilation`, which holds machine code or else a `refusal`, the reason why there is none. Code
+that is seen to differ from Python is *retired*: it gets a refusal, and is never run again.
 """
 
 import math
@@ -76,7 +76,7 @@ class Program(InterpretedProgram):
 
     @property
     def slow_because(self) -> str | None:
-        """Why Python takes all steps, or has had to take some. None if all were compiled."""
+        """Why Python takes some or all steps, or else the starts. None if no cause is known."""
         causes = dict(self._giving_up_causes)
         for role, compilation in self.compilations.items():
             if compilation.refusal:
@@ -158,7 +158,10 @@ class Machine(Tape):
         return Kernel(compiled_address, callback.address)
 
     def raise_failure(self) -> None:
-        """Raise the error that a step in Python kept back from its compiled caller, if any."""
+        """Raise the error that a step in Python kept back from its compiled caller, if any.
+
+        While walking, a step that drew too often raises `NoChainError` in its place.
+        """
         if self._is_walking and isinstance(self._failure, EndlessDrawsError):
             raise NoChainError(
                 f"At r = {self.program.r} the {self.program.subject} can draw without end, or "

@@ -112,7 +112,10 @@ def agrees_with_python(
 
 @contextmanager
 def forbid_memory(program: InterpretedProgram) -> Iterator[None]:
-    """Raise if anything that the program's functions refer to changes inside the context."""
+    """Raise if anything that the program's functions refer to changes inside the context.
+
+    It also raises, at the outset, if they refer to something that cannot be digested.
+    """
     try:
         before = fingerprint(program.functions)  # a digest of them and all that they refer to
     except HiddenInputError as cause:
@@ -125,9 +128,10 @@ def forbid_memory(program: InterpretedProgram) -> Iterator[None]:
 def _take_steps(
     program: InterpretedProgram, first_rows: list[Ints | None], count: int
 ) -> list[Step]:
-    """Take a step from each of `first_rows`, and then go on from the last, up to `count` in all.
+    """Take a step from each of `first_rows`, then go on from the last, until there are `count`.
 
-    Each step is taken twice, and must give the same outcome. Slow steps end the trial early.
+    Each step is taken twice, and must give the same outcome. Slow steps end the trial early. Raises
+    `ImpureError` for randomness or memory outside the state.
     """
     tape = _trial_tape(program)
     steps: list[Step] = []
@@ -205,7 +209,7 @@ def _require_same_meaning_as_integers(program: InterpretedProgram, steps: list[S
         tape.begin_step(step.stream)
         with program.explain_failures("step", step.row):
             state = program.next_state(step.row, Draw(tape.address))
-        if program.shape.loses_item_classes(state):  # it has such items
+        if program.shape.loses_item_classes(state):  # it has an `np.bool_`, an `np.uint8` or such
             state_text = abbreviate(state)  # before the next step changes the state
             if _has_other_result(program, tape, next_step, state):
                 raise OperatorError(
@@ -216,7 +220,10 @@ def _require_same_meaning_as_integers(program: InterpretedProgram, steps: list[S
 
 
 def _has_other_result(program: InterpretedProgram, tape: Tape, step: Step, state: Any) -> bool:
-    """Return whether the step has another result if it is given `state` in place of its row."""
+    """Return whether the step has another result if it is given `state` in place of its row.
+
+    A step that fails on `state` does not count as having another result.
+    """
     tape.begin_step(step.stream)
     try:
         with program.explain_failures("step"):
