@@ -40,6 +40,7 @@ class BoundRequest:
         if options.bound is None and not options.fit:
             raise InputError("Nothing is asked about the data. Give `bound`, `fit`, or both.")
         question = GrowthQuestion.parse(options)
+        # `Choices` are the options on how to read the data, such as which column holds the times.
         return cls(read_measurements(options.data, Choices.parse(options), question), question)
 
 
@@ -77,8 +78,8 @@ def check_measurements(request: BoundRequest) -> BoundCheck:
     question = request.question
     experiments = request.measurements.experiments
     answer = question.answer([experiment.series for experiment in experiments])
-    growths = list(answer["growths"])  # each of these has one for each experiment, or is empty
-    fits = list(answer["fits"])
+    growths = list(answer["growths"])  # one for each experiment, or none without a bound
+    fits = list(answer["fits"])  # one for each experiment, or none if no fit is asked for
     notes = list(request.measurements.notes)
     for index, experiment in enumerate(experiments):
         prefix = f"For {experiment.series.name}: " if len(experiments) > 1 else ""
@@ -116,8 +117,9 @@ def _result_rows(experiment: Experiment) -> list[DataRow | MeanRow]:
 def _reconcile_growth(growth: Growth, second_growth: Growth, alternative: Alternative) -> Growth:
     """Return `growth`, or an inconclusive one if the alternative reading gets another verdict.
 
-    `second_growth` is the growth under the `alternative`. Some alternatives leave a contradiction
-    standing. A bound is called loose, which means not tight, only if both readings agree on that.
+    `second_growth` is the growth under the `alternative`. An inconclusive `growth` keeps its own
+    reason, and a contradiction stands if the alternative `spares_contradictions`. A bound is called
+    loose, which means not tight, only if both readings agree on that.
     """
     if growth.verdict == Verdict.CONTRADICTED and alternative.spares_contradictions:
         return growth

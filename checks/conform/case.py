@@ -27,7 +27,10 @@ class Case(NamedTuple):
 
     @classmethod
     def build(cls, runner: Runner, instance: Instance, runs: Summary, cap: int) -> Self:
-        """Return the case for a user's runs. Its law comes from a Markov chain or from new runs."""
+        """Return the case for a user's runs. Its law comes from a Markov chain or from new runs.
+
+        `runs` must hold the time of every run, besides their statistics.
+        """
         sample = Sample(runs.times.astype(float), runs.is_censored)
         law, expected = find_law(runner, instance, sample, cap)
         return cls(instance=instance, sample=sample, law=law, expected=expected, cap=cap)

@@ -147,8 +147,9 @@ def _suspects(runner: Runner, cases: Sequence[Case], most_evidence: float) -> It
 def _is_strict_selection_cheap(cases: Sequence[Case]) -> bool:
     """Return whether runs with strict selection are quick enough to be tried.
 
-    They are run as user code. If the user's function gives the weights of the step sizes, each step
-    then costs r calls of it, so only small sizes will do.
+    They are run as user code. A `PowerLaw` or a `Mutation` draws its offspring directly. Otherwise
+    the user's function gives a weight to each step size, and drawing one costs r calls of it, so
+    only small sizes will do.
     """
     if isinstance(cases[0].instance.operator, PowerLaw | Mutation):
         return True
@@ -165,7 +166,11 @@ def _other_rates(right_rate: Fraction) -> list[Fraction]:
 
 
 def evidence_against_counting_the_start(case: Case) -> float:
-    """Return the evidence that the user's times are not T + 1, as a count of evaluations is."""
+    """Return the evidence against the suspect that the user's times are T + 1.
+
+    A count of evaluations is T + 1, since it includes the start. So a finished run with the time 0
+    rules this out.
+    """
     sample = case.sample
     if (sample.times[~sample.is_censored] == 0).any():
         return math.inf
@@ -173,7 +178,7 @@ def evidence_against_counting_the_start(case: Case) -> float:
 
 
 def _evidence_against_an_unmarked_cap(case: Case) -> float:
-    """Return the evidence that the runs with the longest time were not just cut off there.
+    """Return the evidence against the suspect that the longest runs were cut off at their time.
 
     A run at the cap may have ended just then, so only T > cap − 1 is known.
     """
@@ -188,7 +193,7 @@ def _is_longest(sample: Sample) -> Bools:
 
 
 def _evidence_against_skipping_idle(seed: int, idle_chance: float, case: Case) -> float:
-    """Return the evidence that the user's times do not merely leave out the idle iterations.
+    """Return the evidence against the suspect that the user's times leave out idle iterations.
 
     An idle iteration mutates no gene, and has the `idle_chance` whatever happened before. So they
     can be drawn and put back: their number before t other iterations is negative binomial.
@@ -205,9 +210,10 @@ def _evidence_against_skipping_idle(seed: int, idle_chance: float, case: Case) -
 def _evidence_against_algorithm(
     runner: Runner, wrong_algorithm: Instance, most_evidence: float, case: Case
 ) -> float:
-    """Return the evidence that the user's runs are not those of a wrong algorithm, by running it.
+    """Return the evidence against the suspect that the user ran `wrong_algorithm`, by running it.
 
-    A few runs come first, and may dismiss it. Raises `_TooSlowError` if too few can be made.
+    A few runs come first, and may dismiss it. The evidence is infinite if the user has a stall
+    against all its runs. Raises `_TooSlowError` if too few can be made.
     """
     instance = wrong_algorithm.with_size(case.instance.r)
     cap = int(min(case.cap, case.sample.times.max() + 1))  # later times could show nothing

@@ -3,7 +3,7 @@
 An experiment is a group of the user's runs with the same parameters. A case is its runs at one size
 r, beside the law. The law is exact, or a `Sample` of runs that neurodrift makes itself, called its
 own runs. A size passes if its p-value is above the level, which is its share of the false-alarm
-rate.
+rate. Each `Summary` here holds the user's single runs at one size, besides their statistics.
 """
 
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,8 @@ class _Outcome(NamedTuple):
 def check_conformance(runner: Runner, request: ConformRequest) -> Conformance:
     """Return the outcome of the test at every size.
 
-    If a size is refused after others were tested, the `InputError` carries the result so far.
+    If a size is refused after others were tested, the `InputError` carries the result so far. One
+    is also raised if another reading of suspect data would change a verdict.
     """
     level = FALSE_ALARM_RATE / request.size_count
     instances = list(request.instances.values())  # the algorithm at each size
@@ -168,7 +169,7 @@ def _does_pass(
 ) -> bool:
     """Return whether another reading of an experiment follows the law at every size."""
     for row in alternative.series.rows:
-        assert isinstance(row, Summary)  # the request has refused means
+        assert isinstance(row, Summary)  # the request refuses data without single runs
         case = Case.build(runner, request.instances[row.r], row, request.cap)
         if case.p_value(runner, level) <= level:
             return False

@@ -16,9 +16,9 @@ from neurodrift.checks.stats.runtimes import Law, Sample, SurvivalCurve
 from neurodrift.model.instance import Instance
 from neurodrift.model.runs.runner import Runner
 
-# More own runs than this would hardly sharpen the test.
+# More own runs than the larger of these two numbers would hardly sharpen the test.
 _FEWEST_OWN_RUNS = 5000
-_OWN_RUNS_PER_RUN = 20
+_OWN_RUNS_PER_RUN = 20  # for each of the user's runs
 
 # Own runs at one size may take this many iterations in all, which is some seconds.
 _ITERATION_BUDGET = 10**8
@@ -26,7 +26,7 @@ _COST_OF_USER_CODE = 3  # an iteration of a user's mutation or process counts as
 
 # If the user has censored runs, an own run is cut off at this multiple of the user's longest run.
 _CAP_FACTOR = 10
-_LEAST_CAP = 10**5
+_LEAST_CAP = 10**5  # but no sooner than this, unless `cap` is lower
 
 # Following a chain may take this many multiplications in all, which is some seconds too.
 _WORK_BUDGET = 3 * 10**9
@@ -78,16 +78,18 @@ def make_own_runs(runner: Runner, instance: Instance, wanted: int, cap: int) -> 
 
 
 def _horizon(solved: SolvedChain, longest_time: float) -> int | None:
-    """Return up to which t to compute P(T > t), or None if the bulk of the law costs too much.
+    """Return the last t at which to compute P(T > t), or None if the law's bulk costs too much.
 
     The bulk ends some standard deviations above the mean. If the mean is infinite, it ends at
-    `longest_time`, which is the user's longest run.
+    `longest_time`, which is the user's longest run. Past the bulk, the horizon reaches that run if
+    the budget of work allows.
     """
     from neurodrift.impl.chain.sparse import SparseChain  # scipy.sparse is slow to import
 
     chain = solved.chain
     exact = solved.row
-    # One step costs a multiplication for each transition. For other chains, this is a rough guess.
+    # Going from t to t + 1 costs a multiplication for each transition. A sparse chain lists them,
+    # and for any other their number is a rough guess.
     moves = chain.moves.nnz if isinstance(chain, SparseChain) else 2 * exact.states**1.5
     most_steps = _WORK_BUDGET / (moves + _STEP_OVERHEAD)
     end_of_bulk = longest_time

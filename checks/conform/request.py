@@ -2,6 +2,9 @@
 
 That takes the time of each single run, in whole iterations, so other data are refused. An
 experiment is a group of runs with the same parameters, at one or more sizes r.
+
+A `Summary` has the statistics of the runs at one size. Its `times` also hold the time of every run,
+unless the data gave only statistics.
 """
 
 from dataclasses import dataclass
@@ -35,6 +38,8 @@ class ConformRequest:
     @classmethod
     def parse(cls, options: ConformOptions) -> Self:
         """Return the request with its data read, or raise `InputError` if either is bad."""
+        # `Choices` are the options on how to read the data, such as which column holds the times.
+        # With no `question` on growth, times that count the start's evaluation are converted to T.
         measurements = read_measurements(options.data, Choices.parse(options), question=None)
         return cls.from_measurements(measurements, options.setting, options.cap)
 
@@ -60,7 +65,7 @@ class ConformRequest:
             measurements=measurements,
             runs=runs,
             instances={instance.r: instance for instance in instances},
-            cap=parse_cap(cap, instances[0]),
+            cap=parse_cap(cap, instances[0]),  # the default cap is the same at every size
             is_cap_given=cap is not None,
         )
 
@@ -71,9 +76,10 @@ class ConformRequest:
 
 
 def _require_single_runs(experiment: Experiment, label: str) -> list[Summary]:
-    """Return the experiment's row for each size, if it has the whole-numbered time of every run.
+    """Return the experiment's `Summary` at each size, each with the `times` of all its runs.
 
-    Raises `InputError` otherwise, whose message calls the data `label`.
+    Raises `InputError` if a size has only statistics such as a mean, or a time that is no whole
+    number from 0 to 2^53. The message calls the data `label`.
     """
     summaries = []
     for row in experiment.series.rows:

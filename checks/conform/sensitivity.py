@@ -72,7 +72,7 @@ class _PowerModel:
             law_runs = len(law.times)
             self._tilts = TILTS[np.abs(TILTS) <= math.log1p(law_runs / self._runs)]
             self._runs = 1 / (1 / self._runs + 1 / law_runs)
-        # Row k has the formula's sum over the law's first k times, with a column for each tilt.
+        # Row k has the docstring's Σ over the law's first k times, with a column for each tilt.
         hazards = np.append(0, curve.hazards)
         self._costs = runtimes.cumulant(hazards[:, None], self._tilts).cumsum(axis=0)
         self._needed_evidence = math.log(len(TILTS) / runtimes.ALL_TIME_WEIGHT / error_rate)
@@ -81,7 +81,8 @@ class _PowerModel:
         rng = np.random.default_rng(0)
         shares = (np.arange(_MODEL_RUNS) + 0.5) / _MODEL_RUNS
         self._times = curve.quantiles(shares)
-        self._rounding = rng.random(_MODEL_RUNS)  # at random, so that the mean changes as it should
+        # A changed time is rounded up or down at random, so that rounding does not bias the mean.
+        self._rounding = rng.random(_MODEL_RUNS)
         budgets = _budget_quantiles(sample, rng.permutation(shares))
         self._budgets = np.minimum(budgets, curve.times[-1])  # nothing is tested beyond the law
 
@@ -108,10 +109,10 @@ def _budget_quantiles(sample: Sample, shares: Floats) -> Floats:
 
 
 def runs_to_show_missing_zeros(chance_of_zero: float, error_rate: float) -> float:
-    """Return after how many runs it is a mismatch if none has T = 0, which has this chance.
+    """Return how many runs, none of them with T = 0, fail a law with P(T = 0) = `chance_of_zero`.
 
-    Under each steep tilt, a run that does not end at time 0 adds about that chance to the log
-    likelihood ratio of the first stretch.
+    Under each steep tilt, a run that does not end at time 0 adds
+    −ln(1 − chance + chance · e^tilt), or about that chance, to the evidence of the first stretch.
     """
     # The steep tilts together have the weight steep_count / len(TILTS).
     steep_count = int((TILTS <= _STEEP_TILT).sum())

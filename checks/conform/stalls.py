@@ -37,7 +37,7 @@ def p_value(runner: Runner, instance: Instance, sample: Sample, cap: int) -> flo
 
 
 def _count_beyond(sample: Sample, own_runs: Sample, factor: int) -> int:
-    """Return how many runs surely took more than `factor` times as long as any own run."""
+    """Return how many runs surely took more than `factor` times as long as the longest own run."""
     if own_runs.is_censored.any():  # an own run that was cut off could be longer than any
         return 0
     return int((sample.times > factor * own_runs.times.max()).sum())

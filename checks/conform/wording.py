@@ -2,8 +2,8 @@
 
 A case is the user's runs at one size r with the law, and a row is the outcome of its test. A row's
 `sees_shorter` and `sees_longer` are the least shares by which all times could change and be
-noticed. It is telling if a factor of 2 would be. In these messages, "ours" and "our own runs" are
-the runs that neurodrift makes to sample a law.
+noticed. A row is telling if a factor of 2 would be noticed. In these messages, "ours" and "our own
+runs" are the runs that neurodrift makes to sample a law.
 """
 
 import math
@@ -15,7 +15,7 @@ from neurodrift.checks.conform.result import ConformRow
 from neurodrift.checks.stats.runtimes import Sample, survival_curve
 from neurodrift.model.text.values import format_integer
 
-_LEAST_CHANCE_OF_ZERO = 1e-6  # for a smaller P(T = 0), it takes too many runs to miss the zeros
+_LEAST_CHANCE_OF_ZERO = 1e-6  # below this P(T = 0), a lack of zeros takes too many runs to show
 _LEAST_WHOLE_PERCENT = 0.03  # a share up to this is given to a tenth of a percent
 
 

@@ -84,9 +84,10 @@ def choose_layout(table: Table, choices: Choices) -> Layout:
 
 
 def _candidates_for_size_and_time(table: Table, choices: Choices) -> tuple[list[str], list[str]]:
-    """Return the columns that could hold the sizes, and the times. Both lists have an entry.
+    """Return the columns that could hold the sizes, and those that could hold the times.
 
     The user's choice comes first, then what the table's format defines, and then the usual names.
+    Raises `InputError` if either list would be empty.
     """
     header = list(table.columns)
     sizes = [name for name, role in table.roles.items() if role == Role.SIZE]
@@ -211,7 +212,7 @@ def _find_statistics(table: Table, size: str, time: str) -> Statistics:
             is_about_the_time = True
         elif its_subject:  # as `evals_sd` beside a bare `mean`
             is_about_the_time = not subject and names.usual_role(its_subject) == "time"
-        else:
+        else:  # a bare name, as `sd` beside `evals_mean`
             is_about_the_time = owns_bare_names or kind == "count"
         if is_about_the_time:
             statistics.setdefault(kind, name)

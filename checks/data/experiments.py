@@ -74,6 +74,7 @@ def read_measurements(
 ) -> Measurements:
     """Return the experiments in the data, or raise `InputError` if no verdict on them is safe.
 
+    `choices` are the user's options on how to read the data, such as which column holds the times.
     Without a `question` on growth, the times are read for a test of the law of T.
     """
     dataset = read_dataset(data, choices, question or GrowthQuestion())
@@ -85,8 +86,9 @@ def read_measurements(
     # These are further columns that could be the time, such as `generations` beside `time`.
     rival_times = clocks.find_rival_times(dataset) if choices.time is None else []
 
-    # Times are converted to T for a test of its law. So are those that `simulate` exported, to get
-    # the same verdict as there. Any others are judged as they stand.
+    # Times are converted to T for a test of its law. So are those that `simulate` exported in
+    # IOHexperimenter's format, to get the same verdict as there, unless the option `budget` is
+    # given. Any others are judged as they stand.
     is_export = all(table.is_export for table in dataset.tables)
     judges_iterations = question is None or (is_export and not choices.is_budget_settled)
     experiments = []

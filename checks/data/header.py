@@ -85,7 +85,7 @@ def split_rows(text: str, delimiter: str, source: str = "the data") -> Iterator[
 
 
 def _candidates(text: str, delimiter: str, choices: Choices) -> list[Header]:
-    """Return the rows that could be the header under this delimiter, up to where data begin."""
+    """Return the rows that could be the header under this delimiter, until the data begin."""
     candidates: list[Header] = []
     rows = list(islice(split_rows(text, delimiter), _HEADER_WITHIN_ROWS))
     for line, cells in _join_stacked_rows(rows):
@@ -143,7 +143,7 @@ def _join_stacked_rows(rows: list[Row]) -> Iterator[Row]:
 
 
 def _header_height(stack: list[list[str]]) -> int:
-    """Return how many of these up to three rows belong together.
+    """Return how many of these rows, of which there are at most three, belong together.
 
     pandas writes a row of subjects such as `time`, one of statistics such as `mean`, and perhaps
     one that names the index. That last one has entries only where the statistics have none.

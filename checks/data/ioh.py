@@ -99,7 +99,7 @@ def _read_index(path: Path) -> _Json:
 
 
 def _parse_target(target: values.NumberLike | None) -> Expression | None:
-    """Return the target as an expression, or None if the index records which runs finished."""
+    """Return the target as an expression, or None for "recorded". Refuse a missing target."""
     if target is None:
         raise InputError(
             "IOHprofiler's format does not record which value counts as success. Give it with "
@@ -145,7 +145,7 @@ def _do_infos_tell_algorithms_apart(rows: list[_Row]) -> bool:
 
 
 def _rows(path: Path, index: _Json, target: Expression | None) -> Iterator[_Row]:
-    """Yield a row for each run of the index. Without a target, it must say which runs finished."""
+    """Yield a row for each run of the index. Without a target, it must list the censored runs."""
     experiment_attributes: _Json = {}
     for attribute in index.get("experiment_attributes", ()):
         experiment_attributes.update(attribute.items())

@@ -140,7 +140,7 @@ def read_numbers(cells: Collection[str], delimiter: str, *, whole: bool) -> dict
 
 
 def _read_until_unreadable(cells: Collection[str], mark: str, whole: bool) -> dict[str, float]:
-    """Return the cells' values under this decimal mark, up to one unreadable or out of range."""
+    """Return the cells' values under this decimal mark, until one is unreadable or out of range."""
     if not whole and mark == "." and (plain_values := _read_plain_floats(cells)):
         return plain_values
     value_by_cell: dict[str, float] = {}

@@ -86,7 +86,7 @@ class Runs(NamedTuple):
         return Moments(runs, mean, math.sqrt(variance))
 
     def summarise(self) -> Summary:
-        """Return the summary of these rows, which must have one size."""
+        """Return the statistics of rows of one size, with each run's time if the rows are runs."""
         size = int(self.sizes[0])
         if self.are_single:
             return summarise(size, self.times, self.censored > 0)

@@ -157,8 +157,8 @@ def _wide_table_error(table: Table) -> InputError | None:
 def _numbered_columns(header: list[str]) -> dict[int, int]:
     """Return the number in each column name such as `n=16` or `run3`, by the column's place.
 
-    Only names count that have the same prefix as the last such name. Places are counted from the
-    end, as −1, so that they hold with or without an index column.
+    A name is left out unless it has the same prefix as the last such name. Places are counted
+    from the end, which is −1, so that they hold with or without an index column.
     """
     matches = {}
     for place, name in enumerate(header, start=-len(header)):

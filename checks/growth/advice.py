@@ -61,6 +61,7 @@ class _Futures:
         further_sizes = ratios.sizes[-1] * 2.0 ** np.arange(1, most_doublings + 1)
         self._sizes = np.append(ratios.sizes, further_sizes)
         self._errors = np.pad(ratios.errors, (0, most_doublings), "edge")
+        # The coefficient is the c of `_LEAST_GROWTH`, so a curve with c = 0 levels off.
         level = ratios.extrapolate(self._sizes, min_coefficient=0, max_coefficient=0)
         growing = ratios.extrapolate(
             self._sizes, min_coefficient=_LEAST_GROWTH, max_coefficient=math.inf
@@ -92,7 +93,7 @@ class _Futures:
     def _would_settle(self, *, doublings: int, run_factor: int) -> bool:
         """Return whether each open future would get its right verdict under this plan."""
         end = len(self._ratios.sizes) + doublings
-        # ROUGHNESS is the error that even exact means are given.
+        # ROUGHNESS is the least error: even exact means stray that much from a fitted curve.
         errors = np.maximum(self._errors[:end] * _BAD_LUCK / math.sqrt(run_factor), ROUGHNESS)
         for verdict, log_ratios in self._log_ratios.items():
             future = replace(

@@ -170,7 +170,8 @@ class Bound:
     def _order_and_leading_points(self, points: Sequence[Point]) -> tuple[Order, list[Point]]:
         """Return the bound's order, and the points with its leading term as their bound.
 
-        The list of points is empty if the bound is its own leading term, or has no usable one.
+        The list of points is empty if the bound is its own leading term, or has no usable one. A
+        bound without an order, such as 2^n, is given the constant order.
         """
         parameters = {  # the columns that are not just the size
             name: column for name, column in self._column_values.items() if not _is_size(column)
@@ -187,7 +188,7 @@ class Bound:
         leading_points = [
             replace(point, bound=self._evaluate_part(term, point.r))
             for point in points
-            if point.r > 2  # up to there, a term such as log log r is not positive
+            if point.r > 2  # at r ≤ 2, a term such as log log r is not positive
         ]
         if all(point.bound > 0 for point in leading_points):
             return order, leading_points
@@ -236,7 +237,10 @@ def _is_size(column: ColumnValues) -> bool:
 
 
 def _split_off_relation(text: str, names: UserNames) -> tuple[Relation, str]:
-    """Return the relation, and the expression within its brackets."""
+    """Return the relation, which is O if none is written, and the expression within its brackets.
+
+    Raises `InputError` for a little-o or little-ω bound, or if the relation is among the `names`.
+    """
     relation: Relation = "O"
     expression = text
     if match := _WORD_AND_BRACKET.match(text):
@@ -276,6 +280,7 @@ def _require_unambiguous_exponents(text: str) -> None:
     """Raise `InputError` for a power that is followed by a division, such as `n^3/2` or `2^n/2`.
 
     As written, that is a constant factor, which means nothing in a bound. So n^(3/2) may be meant.
+    A fraction that is not in lowest terms, as in `n^2/2`, is let through.
     """
     for match in _DIVIDED_POWER.finditer(text):
         sign, exponent, divisor = match.groups()

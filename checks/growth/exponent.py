@@ -67,7 +67,7 @@ class FreePower:
         if not order.logs:
             return True
         # The likelihood is a bell curve in p, whose area is √(2π) · error times its peak. So this
-        # is its average over a range of width 1/2, as a share of the peak.
+        # is its average over a range of width 1/2, the gap between orders, as a share of the peak.
         average_share = 2 * math.sqrt(2 * math.pi) * self.exponent.error
         implausibility = self.misfit - 2 * math.log(average_share) + _RARITY_PENALTY
         return implausibility < order_implausibility

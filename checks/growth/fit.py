@@ -4,7 +4,7 @@ Each point has a mean or a quantile of the time at one size r. It is censored if
 and usable if its value is positive and has an error that can be trusted. A `Ratios` holds the
 logarithms of the times, or of the times divided by an order.
 
-An order fits if the times over that order are a constant times a factor for terms of lower order.
+An order fits if time / order is a constant, multiplied by a factor for terms of lower order.
 The factor is one of a fixed list, such as 1 + b/r for many b. A misfit is a χ², and an order's
 level misfit is the one with its best factor. The free power is the plain c · r^p that fits best for
 any real p, and competes with the orders.
@@ -33,8 +33,8 @@ from neurodrift.reports.series import statistic_name
 
 _MOST_POWER = 16
 _MOST_LOGS = 4
-# To save time, an order is tried only if its p is within 4 + 4 standard errors of the times' plain
-# exponent. The first 4 allows for logarithms and terms of lower order.
+# To save time, an order is tried only if its p is within 4 + 4 · (standard error) of the times'
+# plain exponent. The first 4 allows for logarithms and terms of lower order.
 _POWER_REACH = 4
 
 # What an order adds to its χ² for being rare. These were tuned by measured error rates.
@@ -131,7 +131,10 @@ def fit_growth(
 def _rank_orders(
     points: Sequence[Point], usable: Sequence[Point], power: FreePower, statistic: str
 ) -> _Ranking:
-    """Return the orders that fit the `usable` points, and that none of the `points` rule out."""
+    """Return the orders that fit the `usable` points, and that none of the `points` rule out.
+
+    The likeliest is named as the best, with its constant, unless the free `power` displaces it.
+    """
     candidates = _fitting_orders(usable)
     # Over a wide range, the small sizes can have larger terms of lower order than any factor has.
     # So if nothing fits, try the upper half of the logarithmic axis alone.
@@ -172,7 +175,7 @@ def _all_orders() -> list[Order]:
 
 
 def _fitting_orders(points: Sequence[Point]) -> list[Ratios]:
-    """Return the times over each order that fits about as well as any curve, likeliest first."""
+    """Return time / order for each order that fits about as well as any curve, likeliest first."""
     times = to_ratios(points, CONSTANT)
     exponent = times.slope(times.upper_half, Trend.POWER)  # of r, over the larger sizes
     # Enlarge the errors if no smooth curve fits. An order with logarithms gives the curves the
@@ -192,7 +195,7 @@ def _fitting_orders(points: Sequence[Point]) -> list[Ratios]:
 
 
 def _divide(times: Ratios, order: Order) -> Ratios:
-    """Return the times over r^power · (ln r)^logs."""
+    """Return the times divided by the order's r^power · (ln r)^logs."""
     log_sizes = np.log(times.sizes)
     log_ratios = times.log_ratios - order.power * log_sizes - order.logs * np.log(log_sizes)
     return replace(times, log_ratios=log_ratios, order=order)
@@ -203,7 +206,7 @@ def _is_ruled_out(
 ) -> bool:
     """Return whether any of three further tests speaks against an order that fits.
 
-    They are that the free power fits clearly better, that the times over the order rise or fall
+    They are that the free power fits clearly better, that time / order rises or falls
     without slowing down, and that the rule for bounds contradicts O(order) or Ω(order). The test of
     O(order) also uses the censored `points`, which the fit leaves out.
     """

@@ -36,7 +36,11 @@ class Judgement(NamedTuple):
 
 
 def judge(points: Sequence[Point], side: Side, order: Order, statistic: str) -> Judgement:
-    """Return the verdict on a bound of this `order`. `statistic` is a word such as "mean"."""
+    """Return the verdict on a bound of this `order`. `statistic` is a word such as "mean".
+
+    An infinite value at the largest size decides at once. Points that are too few or censored give
+    `inconclusive`, unless some of them are enough to contradict an upper bound.
+    """
     is_upper = side == "O"
     if points and math.isinf(points[-1].value):
         verdict = Verdict.CONTRADICTED if is_upper else Verdict.CONSISTENT
@@ -57,7 +61,8 @@ def subsets_that_can_contradict(points: Sequence[Point]) -> list[list[Point]]:
 
     They are the uncensored points, alone or with one censored point of a larger size. The true
     value of that one is higher still, which could only add to a rise. At any other place, a
-    censored point could fake a rise.
+    censored point could fake a rise. The censored point is the next one, or the one with the
+    highest value / bound. Subsets with fewer than four points are left out.
     """
     uncensored = [point for point in points if point.is_usable and not point.censored]
     if not uncensored:

@@ -65,7 +65,7 @@ def _simplify(node: Node, bound: Expression, constants: Mapping[str, Fraction]) 
 
 
 def _order_of_logarithm(argument: Order) -> Order:
-    """Return the order of log x, for an x of this order."""
+    """Return the order of |log x|, for an x of this order."""
     if argument.power:
         return Order(0, 1)
     return Order(0, _ITERATED) if argument.logs else CONSTANT

@@ -35,7 +35,7 @@ _LARGEST_EXPONENT = 200  # e^x is capped at this x, so that its square does not 
 
 # Sizes are well spaced if they differ by this factor. Closer ones would magnify errors too much.
 _LEAST_SIZE_FACTOR = 1.3
-_WINDOW_COUNT = 3  # up to this many windows of neighbouring sizes must agree on a limit
+_WINDOW_COUNT = 3  # at most this many windows of neighbouring sizes must agree on a limit
 # These three shares were tuned by measured error rates.
 _SETTLED_SHARE = 1 / 4  # of the ratio's own change, by which its limit may still move
 _SLIGHT_LIMIT = 1 / 4  # a limit below this share of the last ratio needs more evidence
@@ -49,7 +49,7 @@ class _Term(NamedTuple):
     logs: float = 0
 
     def evaluate(self, sizes: Floats) -> Floats:
-        """Return its value at each size, up to a constant factor."""
+        """Return its value at each size, multiplied by a constant that is the same for all."""
         exponents = np.minimum(self.power * np.log(sizes[-1] / sizes), _LARGEST_EXPONENT)
         return np.asarray(np.exp(exponents) * np.log(sizes) ** self.logs)
 
@@ -81,20 +81,20 @@ _EXPANSIONS = (
 def rises_steadily(ratios: Ratios) -> bool:
     """Return whether the ratio rises over the four largest well-spaced sizes, without slowing down.
 
-    Each gain per unit of ln r must surely be positive, and about as large as the one before or
-    larger. A ratio that goes on like this is unbounded, however small the gain is.
+    Each rise per unit of ln r must surely be positive, and about as large as the one before or
+    larger. A ratio that goes on like this is unbounded, however small the rise is.
     """
     indices = _well_spaced_indices(ratios.sizes)[-FEWEST_SIZES:]
     if len(indices) < FEWEST_SIZES:
         return False
     log_ratios = ratios.log_ratios[indices] - ratios.log_ratios[-1]
-    # For O, gains are those of mean / bound. For Ω that ratio falls towards 0, and cannot do so by
+    # For O, rises are those of mean / bound. For Ω that ratio falls towards 0, and cannot do so by
     # equal amounts, so they are those of ln(bound / mean).
     heights = np.exp(log_ratios) if ratios.sign > 0 else log_ratios
     errors = np.hypot(ratios.noise[indices], _ROUNDING)
-    steps = np.diff(np.log(ratios.sizes[indices]))
-    rises = np.diff(heights) / steps
-    margins = _SURELY * np.hypot(errors[1:], errors[:-1]) / steps
+    log_size_gaps = np.diff(np.log(ratios.sizes[indices]))
+    rises = np.diff(heights) / log_size_gaps
+    margins = _SURELY * np.hypot(errors[1:], errors[:-1]) / log_size_gaps
     is_rising = rises > margins
     keeps_pace = rises[1:] - margins[1:] >= _STEADY_SHARE * (rises[:-1] + margins[:-1])
     return bool(is_rising.all() and keeps_pace.all())
@@ -220,7 +220,8 @@ def _does_a_smaller_order_fit(
     limit_misfit = misfit(_CONSTANT, term)
     about_as_good = limit_misfit + NOTABLE_GAP
     to_beat = about_as_good if is_limit_slight else limit_misfit - NOTABLE_GAP
-    # This is the plain power of r that fits mean / bound best over the window.
+    # This is the plain power of r that fits mean / bound best over the window. The `ratios` hold
+    # bound / mean here, so if they grow like r^p, then mean / bound is like `_Term(p)` = 1 / r^p.
     free_power = _Term(ratios.slope(len(window), Trend.POWER).value)
     if misfit(free_power) < to_beat:
         return True

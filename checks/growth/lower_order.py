@@ -23,7 +23,7 @@ from neurodrift.impl.arrays import Floats
 # the assumption, and docs/reference/growth.md states them.
 _MOST_AT_FIRST = 30  # the largest factor at the smallest size
 _MOST_ONCE_SETTLED = 2  # the largest factor once the leading term has set in
-_SETTLING_RANGE = 30  # setting in may take up to this multiple of the smallest size
+_SETTLING_RANGE = 30  # it need not set in before this multiple of the smallest size
 
 # The values of b that are tried: 0, and a geometric grid on either side.
 _STEPS_PER_SIDE = 100

@@ -85,7 +85,7 @@ def mean_point(row: MeasuredMean) -> Point:
 
 
 def ratio_of_means(top: MeasuredMean, bottom: MeasuredMean) -> float | None:
-    """Return top.mean / bottom.mean, or None if censoring hides a mean or the divisor is 0."""
+    """Return top.mean / bottom.mean, or None if either has censored runs or the divisor is 0."""
     if top.censored or bottom.censored or not bottom.mean:
         return None
     return top.mean / bottom.mean
@@ -161,7 +161,7 @@ def _log_variances(points: Sequence[Point]) -> Floats:
 
 
 def _bins(log_sizes: Floats) -> Ints:
-    """Return for each size the index of its bin. Up to 40 sizes have a bin each.
+    """Return for each size the index of its bin. With 40 sizes or fewer, each has its own.
 
     A fit takes the `ROUGHNESS` of all points as independent, so very many would look too precise.
     More than 40 sizes are therefore cut both into equal stretches of ln r and into equal numbers of

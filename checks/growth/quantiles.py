@@ -94,7 +94,8 @@ def _estimate_quantile(row: Summary, level: Fraction) -> tuple[Point, Interval]:
 def _interval(sorted_times: Floats, level: float, first_censored: int) -> Interval:
     """Return the two order statistics between which the quantile lies with 95% confidence.
 
-    The number of runs below the quantile is binomial, whatever the law of T is.
+    The number of runs below the quantile is binomial, whatever the law of T is. If there are too
+    few runs below or too few uncensored ones above, that end is 0 or infinity.
     """
     runs = len(sorted_times)
     fewest_below = _binomial_quantile(0.025, runs, level)
@@ -114,6 +115,7 @@ def _standard_error(sorted_times: Floats, rank: int, level: float, first_censore
 
     It is the standard deviation of the true quantile's rank, times the growth in time per rank.
     That growth is measured over two standard deviations on either side, short of any censored run.
+    The error is infinite if that leaves a single rank. Whole times add the error of rounding.
     """
     rank_sd = math.sqrt(len(sorted_times) * level * (1 - level))
     first = max(math.floor(rank - 2 * rank_sd), 0)

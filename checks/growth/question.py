@@ -41,7 +41,7 @@ class GrowthResult(Result):
 
     growths: tuple[Growth, ...] = ()  # one for each experiment, if there is a bound
     fits: tuple[Fit, ...] = ()  # one for each experiment, if a fit was asked for
-    quantile: float | None = None  # its level, if both are about a quantile in place of the mean
+    quantile: float | None = None  # its level, if they judge a quantile in place of the mean
     quantiles: tuple[QuantileRow, ...] = ()  # that quantile for each row
     strict: bool = field(default=False, metadata=HIDDEN)  # whether `inconclusive` is a failure
 

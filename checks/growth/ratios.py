@@ -66,7 +66,7 @@ class Extrapolation(NamedTuple):
     """A fitted curve, continued to further sizes."""
 
     misfit: float
-    log_ratios: Floats  # at each size, up to a constant
+    log_ratios: Floats  # at each size, without the curve's constant
 
 
 class Bend(NamedTuple):
@@ -104,8 +104,8 @@ class Ratios:
         for scatter in _SCATTERS:
             if self._add_to_errors(scatter).least_misfit <= freedom:
                 break
-        # Few sizes say little about their scatter. So widen it as Student's law does, but not
-        # beyond what a grid could cause.
+        # Few sizes say little about their scatter. So widen it as Student's law does. Widening
+        # stops at what the grid effect could cause, and a larger scatter is kept as it is.
         widening = t_score(ERROR_RATE, freedom) / z_score(ERROR_RATE)
         return self._add_to_errors(min(scatter * widening, max(scatter, _GRID_SCATTER)))
 
@@ -120,9 +120,9 @@ class Ratios:
         That takes few sizes, spaced irregularly, and a ratio that varies by less than a factor of
         2.
         """
-        steps = np.diff(np.log(self.sizes))
+        log_size_gaps = np.diff(np.log(self.sizes))
         # Sizes with a constant factor between them, such as powers of two, have grids of one kind.
-        are_grids_alike = np.allclose(steps, steps[0], rtol=1e-3)
+        are_grids_alike = np.allclose(log_size_gaps, log_size_gaps[0], rtol=1e-3)
         if are_grids_alike or len(self.sizes) >= _SIZES_THAT_SHOW_SCATTER:
             return False
         return float(np.ptp(self.log_ratios)) < math.log(_GRID_FACTOR)

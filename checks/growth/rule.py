@@ -57,8 +57,8 @@ def decide(ratios: Ratios) -> Decision:
     """Return whether the ratio stays bounded from above.
 
     The curves decide, unless precise means speak against the assumption on terms of lower order.
-    Then the decision is inconclusive: if a ratio that seems to grow is seen to approach a limit, or
-    if one that seems bounded gains as much with each factor in size as with the last.
+    The decision is then inconclusive. That happens if a ratio that seems to grow is seen to
+    approach a limit, or if one that seems bounded keeps rising in ln r without slowing down.
     """
     with_scatter = ratios.allow_for_scatter()  # has larger errors if no smooth curve fits
     decision = decide_by_curves(with_scatter)

@@ -27,7 +27,7 @@ def mark_best_rows(rows: Sequence[Row]) -> tuple[Row, ...]:
 
     marked_rows = list(rows)
     for indices in contests.values():
-        # With runs that were cut off, a mean is only a lower bound, so any other row beats it.
+        # With runs that were cut off, a mean is only a lower bound, so any row without them wins.
         winner = min(indices, key=lambda index: (rows[index].censored > 0, rows[index].mean))
         losers = [rows[index] for index in indices if index != winner]
         marked_rows[winner] = _mark_as_best(rows[winner], losers)
@@ -54,7 +54,8 @@ def _is_surely_slower(row: Row, best: Row, comparisons: int) -> bool:
     """Return whether the row's true mean lies above the best row's.
 
     The true best is ruled out only if one of the other points seems surely faster than it. So each
-    of these one-sided comparisons gets an equal share of the error rate.
+    of these one-sided comparisons gets an equal share of the error rate. Exact means need only
+    differ by more than rounding.
     """
     if isinstance(row, SimulationRow):
         # The interval for row.mean / best.mean is two-sided, and only its lower end is used.

@@ -86,7 +86,7 @@ def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
     success = float(start_law @ times.success[starts])
     mean = float(start_law @ times.mean[starts])
     mean_square = float(start_law @ times.mean_square[starts])
-    is_sure_to_end = math.isfinite(mean)
+    is_sure_to_end = math.isfinite(mean)  # a finite chain that surely ends has a finite mean
     return ExactRow(
         operator=instance.name,
         r=instance.r,
@@ -116,7 +116,8 @@ def _require_solvable(row_request: RowRequest) -> None:
     """Raise if it is cheap to see that there is no chain, or that the tails would take too long."""
     instance = row_request.instance
     instance.require_chain()
-    if row_request.times and not instance.runs_a_program:  # a user's program has a costly chain
+    # The chain of a user's program is slow to build, so its tails are checked when it is solved.
+    if row_request.times and not instance.runs_a_program:
         fixed_times.require_affordable(instance, instance.chain(), row_request.times)
 
 
@@ -143,7 +144,7 @@ def _has_vanishing_tail(row: ExactRow) -> bool:
 
 
 def _require_agreement(row: ExactRow, success: Fraction, mean: Fraction | None) -> None:
-    """Raise unless the solution in fractions is the row's. A mean of None is an infinite one."""
+    """Raise unless these fractions are close to the row's floats. A mean of None is infinite."""
     rational_mean = math.inf if mean is None else float(min(mean, _LARGEST_FLOAT))
     comparisons = {
         "expected time": (row.mean, rational_mean),

@@ -59,7 +59,7 @@ class Progress(NamedTuple):
 
 
 def add_times_for_figures(times: Sequence[int], count: int = TIMES_FOR_FIGURES) -> tuple[int, ...]:
-    """Return these ordered times, merged with 0 and up to `count` more that lie before the last.
+    """Return these ordered times, merged with 0 and at most `count` more before the last one.
 
     Half of the added times are evenly spaced, and half are denser early on. If `times` is empty,
     so is the result.
@@ -116,7 +116,7 @@ def exact_progress(instance: Instance, chain: Chain, asked_times: Sequence[int])
     values_by_name = instance.observe(chain.states)
     snapshots = []
     for time, law in zip(times, laws_at(instance, chain, times), strict=True):
-        (possible,) = law.nonzero()  # a variable need not be defined on the target
+        (possible,) = law.nonzero()  # a variable may be NaN on the target, and 0 · NaN is NaN
         means = {}
         for name, value_by_state in values_by_name.items():
             mean = float(law[possible] @ value_by_state[possible])
@@ -196,7 +196,8 @@ def _mean_interval(sample: Floats, least: float, most: float) -> Interval:
     """Return a 95% interval for the mean of a quantity that was seen from `least` to `most`.
 
     Once nearly all runs agree, their spread says nothing about the rare others. So the share of
-    runs that could have been missed then counts as lying at either end of that range.
+    runs that could have been missed then counts as lying at either end of that range. The interval
+    stays within the range, but is unbounded if the mean is NaN or the range is a single value.
     """
     mean = float(sample.mean())
     if math.isnan(mean) or least == most:  # then nothing shows how far another run could lie

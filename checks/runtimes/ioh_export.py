@@ -125,6 +125,7 @@ def _replay_runs(job: LoopJob, runs: Runs) -> list[_RunLog]:
     def replay(stop: Ints) -> list[_RunLog]:
         logs = []
         for run in range(len(runs.table)):
+            # With `log_from=BETTER`, only offspring that are strictly better are logged.
             improvements = job.log(run, room=_USUAL_IMPROVEMENTS, log_from=BETTER, stop=stop)
             if improvements.total > len(improvements.table):  # not all had room
                 improvements = job.log(run, room=improvements.total, log_from=BETTER, stop=stop)

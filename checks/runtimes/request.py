@@ -1,4 +1,4 @@
-"""Parses the options of `simulate`, `exact` and `trace` into typed requests.
+"""Parses the options of `simulate`, `exact` and `trace` into requests.
 
 An instance is one algorithm at one size. A sweep varies one or two parameters, and a point gives
 each a value. A group has the instances of one algorithm, at one point, for all sizes. The result
@@ -30,7 +30,7 @@ from neurodrift.model.text.expressions import Expression
 MOST_RUNS = 10**7
 _DEFAULT_CAP = 10**7
 _LEAST_DEFAULT_CAP = 10**5
-_MOST_ONLINE_POINTS = 10**8  # that a run sees under the default cap
+_MOST_ONLINE_POINTS = 10**8  # the default cap aims to keep a run's random points within this
 _MOST_TIMES = 1000
 
 
@@ -42,7 +42,8 @@ class RowRequest:
     group: Group
     times: list[int]  # at which to give P(T > t), in order
     start: State  # empty for the algorithm's own random start
-    compared_with: int | None  # the index of the first algorithm's row, at this size and point
+    # The index of the first algorithm's row at this size and point, or None in that row itself.
+    compared_with: int | None
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class SimulationRequest:
         """Return the request for these options, or raise `InputError` if one is bad."""
         runs = values.parse_integer(options.runs, "`runs`", least=1, most=MOST_RUNS)
         runtimes = RuntimesRequest.parse(options, options.start)
+        # All rows share one cap. Its default depends only on the option `batch`, which is the same
+        # in every row unless it is swept. Then the first row has the smallest batch.
         return cls(runtimes, runs, parse_cap(options.cap, runtimes.instances[0]))
 
 
@@ -142,12 +145,13 @@ class TraceRequest:
 def parse_cap(cap: values.NumberLike | None, instance: Instance) -> int:
     """Return the most iterations of a run: the option `cap`, or else a default.
 
-    Under online evaluation each iteration draws a batch of random points, and all are kept. A large
-    batch lowers the default, so that a run's points fit in memory.
+    The default is 10^7. Under online evaluation, each iteration draws a batch of random points to
+    classify, and all are kept. To save memory, a large batch lowers the default so that a run draws
+    at most 10^8 points, but never below 10^5 iterations.
     """
     if cap is not None:
         return values.parse_integer(cap, "`cap`", least=1, most=2**60)
-    points_per_iteration = max(instance.evaluation.batch, 1)
+    points_per_iteration = max(instance.evaluation.batch, 1)  # the batch is 0 unless online
     fitting_cap = _MOST_ONLINE_POINTS // points_per_iteration
     return max(_LEAST_DEFAULT_CAP, min(_DEFAULT_CAP, fitting_cap))
 
@@ -178,6 +182,7 @@ def _numbers_in(item: values.NumberLike, instance: Instance) -> Sequence[values.
             math.floor(number)
             for number in values.parse_number_range(item, "`at`", most=_MOST_TIMES)
         ]
+    # r and n both name the size. `user` adds the parameters of the user's code.
     expression = Expression(item, "`at`", variables=["r", "n"], user=names_for_sizes(instance))
     number: Fraction = expression.value(instance.r)
     return [number if values.is_number(item) else math.floor(number)]

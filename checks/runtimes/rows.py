@@ -54,7 +54,7 @@ class RuntimeRow(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class SimulationRow(RuntimeRow, Summary):
-    """A summary of the runs of one algorithm at one size."""
+    """The statistics of the runs of one algorithm at one size, and the time of each run."""
 
     seconds: float  # that the runs took to compute
     ratio_ci: Interval | None = None  # a 95% interval for `ratio`
@@ -97,7 +97,10 @@ class ExactRow(RuntimeRow, ExactMean):
 
     @default_numpy_errors()
     def quantile(self, level: values.NumberLike) -> float:
-        """Return the least t with P(T ≤ t) ≥ level, which is infinite if there is none."""
+        """Return the least t with P(T ≤ t) ≥ level, which is infinite if there is none.
+
+        Raises `InputError` if the chain would have to be followed for too many steps.
+        """
         probability = float(values.parse_number(level, "The quantile"))
         if self.success < 1 and self.success <= probability:
             return math.inf

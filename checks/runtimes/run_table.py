@@ -23,8 +23,8 @@ def run_rows(simulation: Simulation) -> Iterator[list[Any]]:
     """
     final_names = list(dict.fromkeys(name for row in simulation.rows for name in row.final))
     swept_names = [name for name in simulation.rows[0].sweep or () if name not in _FIXED_COLUMNS]
-    # A name that is both swept and final heads the swept column, which is what a bound on the
-    # runtime means by it.
+    # If a swept value and a final one share a name, the swept column keeps it, since a bound on the
+    # runtime that uses the name means the parameter.
     final_headings = [f"final {name}" if name in swept_names else name for name in final_names]
     yield [*_FIXED_COLUMNS, *final_headings, *swept_names]
 

@@ -58,7 +58,8 @@ def tabulate(request: RuntimesRequest, bare_rows: Iterable[Row]) -> Table[Row]:
     """Return the rows with their labels and ratios, and the answer to the question on growth.
 
     `bare_rows` computes one row for each of the request's, as it is iterated. If that is refused
-    after some rows, the table has those and the refusal, and neither a best row nor an answer.
+    after some rows, or the question on growth is, the table has the rows so far and the refusal,
+    and neither a best row nor an answer.
     """
     rows, refusal = collect_until_refused(_label_and_compare(request, bare_rows))
     if refusal:
@@ -77,8 +78,8 @@ def tabulate(request: RuntimesRequest, bare_rows: Iterable[Row]) -> Table[Row]:
 def as_series(rows: Sequence[Any]) -> Series:
     """Return one algorithm's rows as the growth check takes them.
 
-    The rows may also come from a user's table of runtimes. Those lack the attribute `series`, and
-    the `names` of parameters that a bound may use.
+    The rows may also come from a user's table of runtimes. Such rows have neither `series` nor
+    `names`, the parameters that a bound may use.
     """
     name = getattr(rows[0], "series", rows[0].operator)
     return Series(name, rows, names=getattr(rows[0], "names", NO_USER_NAMES))

@@ -1,7 +1,7 @@
 """Measures runtimes by Monte Carlo: many seeded runs of each algorithm at each size.
 
 A job describes the runs of one instance, which is one algorithm at one size. A run that reaches
-the cap on iterations is censored: its time is only a lower bound.
+the cap on iterations is censored: its time is only a lower bound. A batch is the runs of one job.
 
 Each instance gets one row of the result. The runner makes a job's runs, or reuses them from the run
 store on disk. Under evaluation in rounds, each round draws one more random point for a network to
@@ -109,7 +109,11 @@ def _plan_jobs(runner: Runner, request: SimulationRequest) -> list[Job]:
 
 
 def _keep_states_at(job: Job, times: list[int], runs: int) -> Job:
-    """Return the job, set to keep each run's state at these times and at some more for figures."""
+    """Return the job, set to keep each run's state at these times and at some more for figures.
+
+    Figures get fewer times if the states would take much memory. Raises `InputError` for a time
+    beyond the cap.
+    """
     if times and times[-1] > job.cap:
         raise InputError(
             f"`at` asks for t = {times[-1]}, but runs are cut off at {job.cap}. Raise `cap`."

@@ -138,7 +138,11 @@ def evidence_against(sample: Sample, law: Law) -> float:
 
 
 class _BinomialCounts(NamedTuple):
-    """At each of the `times`, the law makes `ended` binomial with these `trials` and `chances`."""
+    """At each of the `times`, the law makes `ended` binomial with these `trials` and `chances`.
+
+    Under an exact law, a trial is a run at risk, and the chance is the hazard. Under a sampled law,
+    a trial is a run of either sample that ends, and the chance is that it is the tested sample's.
+    """
 
     times: Floats
     ended: Ints  # runs of the sample
@@ -205,5 +209,5 @@ def describe_widest_gap(sample: Sample, law: Law) -> str:
 
 
 def _last_known_time(curve: SurvivalCurve) -> float:
-    """Return up to which time the curve is known, which is for ever once it has reached 0."""
+    """Return the last time at which the curve is known, which is infinite if it has reached 0."""
     return float(curve.times[-1]) if curve.survival[-1] else math.inf

@@ -20,7 +20,7 @@ from neurodrift.impl.arrays import Bools, Floats
 Interval = tuple[float, float]
 
 _ENOUGH_RUNS = 30  # from here on, the intervals were measured to hold as often as they say
-# The skewness that a sample may have missed is this, times sd / mean, over √runs. It was tuned so
+# The skewness that a sample may have missed is this · min(sd / mean, 1) / √runs. It was tuned so
 # that the intervals hold on skewed laws.
 _UNSEEN_SKEWNESS = 8
 _MOST_WIDENING = 5  # an end moves out to at most this many times Student's half-width
@@ -29,7 +29,7 @@ _LARGEST_EXPONENT = 700  # `math.exp` overflows a little above it
 
 @dataclass(frozen=True, kw_only=True)
 class Summary(Record):
-    """The runtimes at one size r.
+    """The statistics of the runtimes at one size r, with each run's time if that is known.
 
     With censored runs, `mean` and the quartiles are lower bounds, and `ci` has no upper end.
     """
@@ -107,7 +107,8 @@ def moments_interval(
 
     A small sample of runtimes often lacks the long runs, and then its mean, deviation and skewness
     are all too low at once. So the upper end allows for more skewness than was seen. A skewness
-    that is not known is taken to be a gamma law's, which is 2 sd / mean.
+    that is not known is taken to be a gamma law's, which is 2 sd / mean. With fewer than two runs,
+    the interval is unbounded.
     """
     if runs < 2:
         return -math.inf, math.inf
@@ -115,24 +116,25 @@ def moments_interval(
     if skewness is None:
         skewness = 2 * relative_sd
     unseen_skewness = _UNSEEN_SKEWNESS * min(relative_sd, 1) / math.sqrt(runs)
-    student_width = t_score(error_rate / 2, runs - 1) / math.sqrt(runs)
-    below = _widen_for_skewness(student_width, max(-skewness, 0), runs)
-    above = _widen_for_skewness(student_width, max(skewness, 0) + unseen_skewness, runs)
-    return mean - sd * below, mean + sd * above
+    half_width_in_sds = t_score(error_rate / 2, runs - 1) / math.sqrt(runs)
+    sds_below = _widen_for_skewness(half_width_in_sds, max(-skewness, 0), runs)
+    sds_above = _widen_for_skewness(half_width_in_sds, max(skewness, 0) + unseen_skewness, runs)
+    return mean - sd * sds_below, mean + sd * sds_above
 
 
 def _widen_for_skewness(student_width: float, skewness: float, runs: int) -> float:
     """Return the half-width on the side of a tail with this skewness, in standard deviations.
 
-    `student_width` is the half-width without skewness, in the same unit.
+    `student_width` is the half-width without skewness, in the same unit. The result is at most
+    `_MOST_WIDENING` times that.
 
     This inverts Hall's transformation (J. R. Stat. Soc. B 54, 1992) by the first three terms of
     its series. The closed form would shrink again for a large skewness.
     """
     shifted = student_width + skewness / (6 * runs)
     correction = skewness * shifted / 3
-    width = shifted * (1 + correction + 5 / 3 * correction**2)
-    return min(width, _MOST_WIDENING * student_width)
+    half_width = shifted * (1 + correction + 5 / 3 * correction**2)
+    return min(half_width, _MOST_WIDENING * student_width)
 
 
 def _skewness(sample: Floats, mean: float, sd: float) -> float:
@@ -143,8 +145,8 @@ def ratio_interval(top: Summary, bottom: Summary, error_rate: float = 0.05) -> I
     """Return an interval for top.mean / bottom.mean, from two independent samples.
 
     On a logarithmic scale, each end is √(a² + b²) away from the ratio, where a and b are how far
-    the two means could err towards that end.
-    Censored runs leave open the end towards which their true times would move the ratio.
+    the two means could err towards that end. Censored runs leave open the end towards which their
+    true times would move the ratio. A mean of 0 or a single run leaves both ends open.
     """
     if not top.mean or not bottom.mean or min(top.runs, bottom.runs) <= 1:
         return 0.0, math.inf

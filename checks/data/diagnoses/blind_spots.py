@@ -60,12 +60,12 @@ def find_doubts(
 
 
 def _shares_that_may_grow_faster(runs: Runs, has_value: Bools) -> list[float]:
-    """Return the share of all runs that each side has, if its times may grow faster.
+    """Return, for each of two sides whose times may grow faster, its share of all runs.
 
     The two sides are the runs that have some value of a column, and the rest. A side may grow
     faster if its exponent of n seems larger by 1/2, or if the data do not rule out that it is
     larger by 1. The difference of the exponents is the coefficient in a regression of ln(time) on
-    has_value · ln n, within each size.
+    has_value · ln n, within each size. The list is empty if the sides share too few sizes.
     """
     size_codes = encode(runs.sizes)
     # For each row, this is the share of the runs at its size that have the value.
@@ -73,8 +73,8 @@ def _shares_that_may_grow_faster(runs: Runs, has_value: Bools) -> list[float]:
     shared_sizes = np.unique(size_codes[has_value & (share_at_size < 1)])
     if len(shared_sizes) < _FEWEST_SIZES:
         return []
-    # 3 (∛x − 1) stands for ln x, whose long lower tail would waste a quarter of the runs of an
-    # exponential law.
+    # For a time x relative to its size's mean, 3 (∛x − 1) stands in for ln x. Under an exponential
+    # law, the long lower tail of ln x would cost as much precision as a quarter of the runs.
     roots = np.cbrt(runs.times + 1)
     residuals = 3 * (roots / mean_by_code(roots, runs.counts, size_codes) - 1)
     # The regressor is centred so that neither the size nor a constant factor for the value counts.

@@ -27,7 +27,7 @@ from neurodrift.model.text import values
 
 _FEWEST_RUNS = 3  # fewer runs at one time show no budget
 _LEAST_BUDGET = 100  # below it, true runtimes often stay level or lose their spread
-_NARROW = 0.05  # as a share of the time, the most by which the runs at a budget differ
+_NARROW = 0.05  # runs that one budget cut off differ by at most this share of their time
 _FALSE_ALARM_RATE = 1e-5  # of a test for one sign
 
 # A pile is a cluster of runs at or just below the longest time of a size.
@@ -112,7 +112,10 @@ def _advise(dataset: Dataset, sign: str, budget: str) -> str:
 
 
 def _censor_longest(runs: Runs) -> Runs:
-    """Return one size's runs with the longest unmarked ones censored, or all if they lie close."""
+    """Return one size's runs, with the longest of the unmarked ones censored.
+
+    Those are the ones within 5% of the longest, or all of them if they lie close together.
+    """
     if runs.is_marked.all():
         return runs
     unmarked = runs.select(~runs.is_marked)
@@ -127,7 +130,7 @@ def _is_narrow(runs: Runs) -> bool:
 
 
 def _shared_cap(runs_by_size: Sequence[Runs]) -> _Sign | None:
-    """Return a sign if runs of several sizes take exactly the longest time."""
+    """Return a sign if enough runs, of several sizes, take exactly the longest time of all."""
     cap = max(runs.times.max() for runs in runs_by_size)
     sizes_at_cap = np.concatenate([runs.sizes[runs.times == cap] for runs in runs_by_size])
     first_size = sizes_at_cap[0]
@@ -212,29 +215,29 @@ def _has_coarse_times(runs: Runs) -> bool:
 
 
 def _does_spread_drop(earlier: Runs, later: Runs) -> bool:
-    """Return whether the mean rises, while by an F test the variance falls far below its due."""
+    """Return whether the mean rises, while by an F test the variance is far lower than expected."""
     before = earlier.moments()
     after = later.moments()
     # Chance alone exceeds this ratio of two sample variances only at the false-alarm rate.
     by_chance = special.fdtri(before.runs - 1, after.runs - 1, 1 - _FALSE_ALARM_RATE)
     least_drop = max(_VARIANCE_DROP, by_chance)
-    due_variance = before.sd**2
+    expected_variance = before.sd**2
     if before.sd > _NARROW * before.mean > 0:  # a wide variance grows at least as the mean does
-        due_variance *= after.mean / before.mean
-    return bool(after.mean > before.mean and after.sd**2 * least_drop < due_variance)
+        expected_variance *= after.mean / before.mean
+    return bool(after.mean > before.mean and after.sd**2 * least_drop < expected_variance)
 
 
 def _does_exponent_drop(three_sizes: Sequence[Runs]) -> bool:
-    """Return whether the p in mean ∝ size^p surely falls from the first step to the second.
+    """Return whether the p in mean ∝ size^p is surely lower after the middle size than before.
 
     The answer is no if the runs of the first size have no spread.
     """
     counts, means, sds = np.array([runs.moments() for runs in three_sizes], float).T
-    log_steps = np.diff(np.log([float(runs.sizes[0]) for runs in three_sizes]))
-    if not (sds[0] and means.all() and log_steps.all()):
+    log_size_gaps = np.diff(np.log([float(runs.sizes[0]) for runs in three_sizes]))
+    if not (sds[0] and means.all() and log_size_gaps.all()):
         return False
-    exponent_before, exponent_after = np.diff(np.log(means)) / log_steps
-    # This is a rough standard error of the drop, from the least precise mean and the shorter step.
+    exponent_before, exponent_after = np.diff(np.log(means)) / log_size_gaps
+    # This is a rough standard error of the drop, from the least precise mean and the shorter gap.
     largest_log_error = (sds / means / np.sqrt(counts)).max()
-    error = 2 * largest_log_error / log_steps.min()
+    error = 2 * largest_log_error / log_size_gaps.min()
     return bool(exponent_before - exponent_after > max(_EXPONENT_DROP, _EXPONENT_DROP_Z * error))

@@ -110,6 +110,7 @@ def _may_be_a_flag(dataset: Dataset, column: Column, rows: Ints) -> bool:
     if all(map(numbers.is_number, cells)):
         # An exit code differs among the runs of a sample, unlike a `result` that is always n.
         return is_status and varies_within(column.codes[rows], dataset.sample_codes[rows])
+    # What is left is a column with several values, some of which are words or blanks.
     return is_status or any(_means_finished(cell) is not None for cell in cells)
 
 

@@ -46,7 +46,10 @@ def find_possible_settings(dataset: Dataset) -> list[Column]:
 
 
 def require_no_mixture(dataset: Dataset, possible_settings: Sequence[Column]) -> None:
-    """Raise `InputError` if one of these columns changes the times, or if no test could tell."""
+    """Raise `InputError` if one of these columns changes the times, or if no test could tell.
+
+    It is also raised if several rows of means for one size disagree.
+    """
     experiments = dataset.group_codes  # these are split by each setting that is found
     if not dataset.runs.are_single:
         # Rows of means that differ in a pooled column differ in all others too. So they are not
@@ -150,7 +153,9 @@ def _has_a_value_with_sizes_of_its_own(column: Column, group: Group) -> bool:
     """Return whether some value is the only one at most of its sizes, so no test can compare it.
 
     That is harmless for a number that follows the size, as λ may, and for files that each hold a
-    range of sizes. Such a column is suspect only if an earlier value comes back at a later size.
+    range of sizes. Such a column is suspect only if an earlier value comes back at a later size,
+    and it has at most half as many values as sizes. A column with words or with just two values is
+    not taken to follow the size.
     """
     codes_by_size = [set(column.codes[sample].tolist()) for sample in group.samples]
     # These are the values of the sizes that have only one, in order of size.
@@ -166,13 +171,16 @@ def _has_a_value_with_sizes_of_its_own(column: Column, group: Group) -> bool:
         return False
     if column.role != Role.FILE and (value_count == 2 or _distinct_numbers(column) is None):
         return True
-    # Values that each keep to one range of sizes change once less than there are such values.
+    # If each of k values keeps to one range of sizes, the value changes only k − 1 times.
     comes_back = np.count_nonzero(np.diff(lone_codes)) >= len(lone_count_by_code)
     return bool(comes_back and value_count <= len(group.samples) / 2)
 
 
 def _require_agreeing_summaries(dataset: Dataset, experiments: Ints) -> None:
-    """Refuse several rows of means for one size, unless they could come from the same law."""
+    """Refuse several rows of means for one size, unless they could come from the same law.
+
+    A mean that is taken as exact is always refused beside another row.
+    """
     runs = dataset.runs
     samples_with_several_means = [
         sample

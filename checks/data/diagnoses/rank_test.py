@@ -43,7 +43,7 @@ def do_times_differ(runs: Runs, experiments: Ints, value_codes: Ints, error_rate
     if not len(rows):
         return False
 
-    # From here on, only the samples count that have several values.
+    # From here on, only samples with several values are used.
     runs = runs.select(rows)
     experiments = encode(experiments[rows])
     samples = encode(samples[rows])

@@ -18,7 +18,7 @@ from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 
 _COMPARED_RUNS = 12  # two files are copies if this many first times of a sample agree
-_FEWEST_RISES = 12  # this many pairs of independent runs all rise less than once in 4000 times
+_FEWEST_RISES = 12  # the chance that so many pairs of independent runs all rise is 2^−12
 _LEAST_RISING_SHARE = 2 / 3  # of a log's lines. Independent runs rise half of the time.
 # With this many lines for each run number on average, it is a log even if they are not adjacent.
 _LINES_PER_RUN = 3
