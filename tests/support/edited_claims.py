@@ -1,0 +1,157 @@
+"""The edits that tests/checker/test_edited_claims.py makes to claims, one at a time.
+
+Each spoils a statement, a proof, or something that these rest on. The verdict "refuted" says that
+the statement has a counterexample, and "error" that its proof or a check behind the proof fails.
+"""
+
+from typing import NamedTuple
+
+from planting import Edit
+
+
+class ClaimEdit(NamedTuple):
+    """An edit of the source, the claims that must notice it, and the verdict that each must get."""
+
+    edit: Edit
+    claim_ids: list[str]
+    verdict: str
+
+
+_PAPER = "papers/fww2024"
+
+# Claims whose proofs cite the loss formula without bias, directly or through another claim.
+_RESTING_ON_THE_LOSS = [
+    "na-needs-bias",
+    "unique-optimum",
+    "lemma-3.2-corrected",
+    "theorem-3.3",
+    "theorem-3.4",
+]
+_POINTS_FROM_SEVEN_EIGHTHS = Edit(
+    "impl/simulator/seen.py",
+    "streams.integer_below(stream, grid.circle)",
+    "streams.integer_below(stream, grid.circle // 8 * 7)",
+)
+
+CLAIM_EDITS = {
+    "a gap's mean is 2π/t²": ClaimEdit(
+        Edit(
+            f"{_PAPER}/gaps/one_gap.py",
+            "then=mean_gap(t, k) == 2 * pi / t,",
+            "then=mean_gap(t, k) == 2 * pi / t**2,",
+        ),
+        claim_ids=["gap-mean"],
+        verdict="refuted",
+    ),
+    "Theorem 3.3 loses its logarithm": ClaimEdit(
+        Edit(f"{_PAPER}/theorem_3_3/claims.py", "2 * H * (1 + ln(r)) / p", "2 * H / p"),
+        claim_ids=["theorem-3.3"],
+        verdict="refuted",
+    ),
+    "Theorem 3.4 has a smaller constant than its proof gives": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_3_4/claims.py",
+            "TIME <= _FIRST_PHASE +",
+            "TIME <= 3 * H**2 / (p**2 * c**2) +",
+        ),
+        claim_ids=["theorem-3.4", "theorem-3.4-lower-bound"],
+        verdict="error",
+    ),
+    "the proof of Theorem 3.3 drops the sign's 1/2": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_3_3/proof.py",
+            "_DRIFT >= kappa * _HEIGHT",
+            "_DRIFT >= p / H * _HEIGHT",
+        ),
+        claim_ids=["theorem-3.3"],
+        verdict="error",
+    ),
+    "a proof has no step": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_4_2/claims.py",
+            "effort.prove(time_to_tolerance, *bounds_on_ln, target_is_wide_enough)",
+            "effort.prove()",
+        ),
+        claim_ids=["theorem-4.2"],
+        verdict="error",
+    ),
+    "the best bend is wrong for b > 0.9": ClaimEdit(
+        Edit(
+            "theory/formulas.py",
+            "sympy.cos(end) - to_sympy(bias))",
+            "sympy.cos(end) - to_sympy(min(bias, Fraction(9, 10))))",
+        ),
+        claim_ids=["bend-optimum", "optimum-at-any-bias"],
+        verdict="error",
+    ),
+    "the half-width is wrong for b > 0.9": ClaimEdit(
+        Edit(
+            "theory/formulas.py",
+            "sine = to_sympy(bias) *",
+            "sine = to_sympy(min(bias, Fraction(9, 10))) *",
+        ),
+        claim_ids=["loss-formula"],
+        verdict="error",
+    ),
+    "the largest gap's mean is H²/t": ClaimEdit(
+        Edit("theory/gaps.py", "harmonic_number(t) / t", "harmonic_number(t) ** 2 / t"),
+        claim_ids=["largest-gap"],
+        verdict="refuted",
+    ),
+    "Theorem 4.1 has 4πr √ln r points": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_4_1/gap_bound.py",
+            "r * math.log(r))",
+            "r * math.sqrt(math.log(r)))",
+        ),
+        claim_ids=["theorem-4.1-gap-bound-corrected"],
+        verdict="error",
+    ),
+    "the loss formula without bias breaks": ClaimEdit(
+        Edit(f"{_PAPER}/loss_formula/two_arcs.py", "effort.prove(range_of_a())", "effort.prove()"),
+        claim_ids=_RESTING_ON_THE_LOSS,
+        verdict="error",
+    ),
+    "the loss formula breaks": ClaimEdit(
+        Edit(
+            "theory/formulas.py",
+            "least(if_overlapping, if_disjoint, if_covering)",
+            "least(if_overlapping, if_disjoint)",
+        ),
+        claim_ids=["fixed-bias-runtime"],
+        verdict="error",
+    ),
+    "a proof cites an id that does not exist": ClaimEdit(
+        Edit(
+            f"{_PAPER}/loss_formula/two_arcs.py",
+            'cite("loss-formula-without-bias"',
+            'cite("loss-formula-without-bais"',
+        ),
+        claim_ids=_RESTING_ON_THE_LOSS,
+        verdict="error",
+    ),
+    "online selection is removed": ClaimEdit(
+        Edit(
+            "impl/simulator/loop.py",
+            "is_accepted = offspring_mistakes <= mistakes",
+            "is_accepted = offspring_mistakes >= 0",
+        ),
+        claim_ids=["theorem-4.2", "theorem-4.2-sharper"],
+        verdict="error",
+    ),
+    "online points come from 7/8 of the circle": ClaimEdit(
+        _POINTS_FROM_SEVEN_EIGHTHS,
+        claim_ids=[
+            "theorem-4.1-linear",
+            "theorem-4.1-drift",
+            "theorem-4.2",
+            "theorem-4.2-drift-corrected",
+        ],
+        verdict="error",
+    ),
+    "points from 7/8 of the circle reach Theorem 4.1": ClaimEdit(
+        _POINTS_FROM_SEVEN_EIGHTHS,
+        claim_ids=["theorem-4.1"],
+        verdict="error",
+    ),
+}
