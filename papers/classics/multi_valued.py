@@ -3,7 +3,8 @@
 The string has n = 3 positions, each with a value on a ring of r values. The fitness to minimise is
 the sum of their distances from 0. Each claim simulates growing r, and its *controls* are false
 bounds that the same runs must contradict. `draw.below(k)` is uniform on 0..k − 1, and
-`draw.harmonic(k)` is ℓ in 1..k with a chance proportional to 1/ℓ.
+`draw.harmonic(k)` is ℓ in 1..k with a chance proportional to 1/ℓ. A uniform, unit or harmonic step
+is the move of one position, but the `step` of a `Process` is a whole iteration.
 """
 
 from collections.abc import Callable

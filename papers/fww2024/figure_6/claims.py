@@ -77,7 +77,7 @@ def free_bias_faster(effort: Effort) -> Finding:
     runs = effort.pick(quick=6000, standard=20_000, deep=100_000)
     medians = {}
     for variant in ALL_BINAS:
-        simulation = effort.simulate(VARIANTS[variant], SIZES[-2:], runs=runs)
+        simulation = effort.simulate(VARIANTS[variant], SIZES[-2:], runs=runs)  # on Quarter
         # `check_ratios` compares means, so each row's median takes the place of its mean.
         medians[variant] = [with_median_as_mean(row) for row in simulation.rows]
     pairs = []

@@ -27,6 +27,7 @@ PROBLEMS = ("half", "quarter")
 UNBIASED_NA = "NA, no bias"
 FREE_NA = "NA, free bias"
 FREE_BINA = "BINA, free bias"
+# By default, a `Setting` is BINA with the bias 0 on Quarter.
 VARIANTS = {
     UNBIASED_NA: Setting(algorithm="na", tolerance="2/r"),
     FREE_NA: Setting(algorithm="na", bias="free", tolerance="2/r"),
@@ -52,8 +53,8 @@ def with_median_as_mean(row: Row) -> Row:
     times are dropped, since their tail has no bearing on the median.
     """
     low, high = np.quantile(row.times, 0.5 + np.array([-1, 1]) / math.sqrt(row.runs))
-    width = high - low + 1  # times are whole, so many can tie with the median
-    sd = width / 4 * math.sqrt(row.runs)
+    four_errors = high - low + 1  # times are whole and can tie, so the 1 keeps this above 0
+    sd = four_errors / 4 * math.sqrt(row.runs)
     return replace(row, mean=row.median, sd=sd, times=None)
 
 
@@ -82,7 +83,10 @@ def pair_medians(
 
 
 def tabulate_panel(effort: Effort, problem: str) -> list[TableRow]:
-    """Return the figure's panel for one problem, with a row for each variant and size."""
+    """Return the figure's panel for one problem, with a row for each variant and size.
+
+    On Quarter, the NA without bias is left out.
+    """
     table = []
     for variant, setting in VARIANTS.items():
         if variant == UNBIASED_NA and problem == "quarter":

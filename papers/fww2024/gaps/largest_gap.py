@@ -17,6 +17,8 @@ The proof steps, which docs/reference/theory.md explains in full:
     tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
     rewrite(term, {u: v})          states that v may replace u in the term, if u = v
     argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
+    known(title, …)                states a textbook theorem at these arguments
+    cite(id, statement)            takes the statement of another claim as a fact
     fact.at({u: v})                puts v for u in a fact or a term
 """
 
@@ -56,7 +58,10 @@ def ln_is_at_least_half() -> Theorem:
 
 
 def _union_bound() -> Theorem:
-    """Argue in prose that some gap is long with at most t times the chance of a given one."""
+    """Argue in prose that some gap exceeds a with at most t times the chance of a given one.
+
+    For a ≥ 2π, the statement is instead that no gap exceeds a.
+    """
     then = all_of(
         implies(size < 2 * pi, largest_tail(t, size) <= t * gap_tail(t, size)),
         implies(size >= 2 * pi, largest_tail(t, size) == 0),

@@ -15,6 +15,8 @@ The proof steps, which docs/reference/theory.md explains in full:
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes
     rewrite(term, {u: v})          states that v may replace u in the term, if u = v
+    known(title, …)                states a textbook theorem at these arguments
+    induction(t, 1, formula, …)    proves the formula for all t ≥ 1, by induction from the facts
     argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
 """
 
@@ -137,7 +139,7 @@ def _law_by_induction() -> Theorem:
     )
     return induction(
         t,
-        1,  # the first t
+        1,
         implies(ON_CIRCLE, GAP_LAW.then),
         one_point,
         one_more_point,

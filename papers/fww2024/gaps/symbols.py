@@ -18,8 +18,8 @@ k = integer("k")  # which gap
 size = real("a", "a length on the circle")
 
 _CIRCLE = value(2 * pi, {})  # 2π as a number
-# More than the 100 digits to which the tests compare. Only one gap can exceed π, so the union bound
-# is then an equality, and rounding must not break it.
+# More than the 100 digits to which the tests compare. At most one gap can exceed π, so for such
+# lengths the union bound over the gaps is an equality, which rounding must not break.
 _DIGITS = 110
 
 

@@ -79,7 +79,7 @@ def loss_formula_on_half() -> Theorem:
     """Return the fact that the loss on Half is the distance of 2φ from r/2, around the circle.
 
     It is a case of the loss formula for any two arcs. That measures in units of π/r, in which the
-    neuron's arc has the centre 2φ and the half-width r/2.
+    neuron's arc has the `centre` 2φ and the half-width (`width`) r/2.
     """
     return cite_loss_formula({centre: 2 * phi, width: r / 2, c: HALF})
 

@@ -23,8 +23,8 @@ _Floats = NDArray[np.float64]
 _Number = Fraction | int
 StepLaw = Callable[[int], list[Fraction]]  # from r to the chances of the step lengths 1, 2, …
 
-# An expected time follows the runs for this many times r iterations, or until they have all ended
-# but for a negligible chance.
+# An expected time is summed over at most `_HORIZON` · r iterations. The sum stops earlier once the
+# chance that a run is still going is `_NEGLIGIBLE`.
 _HORIZON = 256
 _NEGLIGIBLE = 1e-9
 
@@ -115,7 +115,7 @@ def _steps_onto_target(r: int) -> list[tuple[int, int]]:
 def last_refusal(seed: _Number, r: _Number) -> int:
     """Return the last iteration whose sample would refuse a step of ±1 onto a best angle.
 
-    It looks at 100r points. A later refusal has a chance of less than exp(−25).
+    It is 0 if there is none among the first 100r. A later one has a chance of less than exp(−25).
     """
     mistakes = _is_misclassified(r, first_points(seed, 100 * r)).cumsum(axis=0)
     last_refusals = [
@@ -126,10 +126,11 @@ def last_refusal(seed: _Number, r: _Number) -> int:
 
 
 def mean_last_refusal(r: _Number) -> float:
-    """Return the mean of `last_refusal` over all sequences of points, cut off after 60r points.
+    """Return the mean of `last_refusal` over all sequences of points, from a series of 60r terms.
 
-    It is the sum over t of the chance that a refusal comes at t or later, for each step onto a best
-    angle. A sample mean would not do, since the bound that is tested on it holds with equality.
+    It is the sum over t of the chance that a refusal comes at t or later. Only a step across the
+    optimum can be refused, and at most one leads onto a best angle, so the steps' means are added.
+    A sample mean would not do, since the bound that is tested on it holds with equality.
     """
     size = int(r)
     # Split the circle into 4r equal cells. A neuron gets each of them wholly right or wholly wrong.
@@ -164,7 +165,7 @@ def proposal_chances(law: StepLaw, r: int, rate: float) -> _Floats:
     """Return the matrix of the chances that a step leads from one angle 0..r to another.
 
     The angle mutates with the chance `rate`, in a fair direction. The chance that it does not
-    mutate is left out.
+    mutate is left out. Steps wrap modulo r, so the angle r can be a start but is never reached.
     """
     angles = np.arange(r + 1)
     chances = np.zeros((r + 1, r + 1))
@@ -186,7 +187,7 @@ def time_left(
     """Return the expected time from this angle after iteration t to a distance of at most `target`.
 
     The angle mutates with the chance `rate`, by a length from `law`. The points are fixed by the
-    seed, so the mean is over the mutations alone.
+    seed, so the mean is over the mutations alone. It is infinite if runs outlast the `_HORIZON`.
     """
     times = _times_left(law, seed, int(r), float(rate), float(target), int(t))
     return float(times[int(angle)])

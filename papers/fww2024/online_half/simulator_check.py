@@ -6,9 +6,9 @@ its parent. A bound on the time cannot show that this selection works, since a w
 selection meets some bounds too. So the NA runs a few iterations from every angle of a small grid,
 and the angles at which it ends are compared with their exact law.
 
-A *cell* is one of r equal arcs of the circle. A neuron gets it wholly right or wholly wrong, so the
-law depends only on the cells in which the points fall. A *control* is a wrong law, which the same
-test must reject.
+A *cell* is one of r equal arcs of the circle. As r is a multiple of 4, a neuron's half circle ends
+between cells, and it gets a cell wholly right or wholly wrong. So the law depends only on the cells
+in which the points fall. A *control* is a wrong law, which the same test must reject.
 """
 
 from fractions import Fraction
@@ -37,7 +37,7 @@ _STEP_LAWS = {"local": [Fraction(1)], "harmonic": theory.step_law(exponent=1, r=
 def check_online_simulator(effort: Effort) -> Finding:
     """Check that the NA's angle after a few online iterations on Half follows its exact law.
 
-    If it does not, that is an error of the simulator, which says nothing against a claim.
+    If it does not, the verdict is "error": a faulty simulator says nothing against a claim.
     """
     runs = effort.pick(quick=6000, standard=20_000, deep=200_000)
     counts = np.array([_count_final_angles(effort, operator, runs) for operator in _STEP_LAWS])
@@ -77,7 +77,10 @@ def _mistakes_by_cell() -> _Array:
 
 
 def _proposal_chances(operator: str) -> _Array:
-    """Return the matrix of the chances that a step leads from one angle to another."""
+    """Return the matrix of the chances that a step leads from one angle to another.
+
+    The chance of no mutation is left out, and no step leaves the optimum.
+    """
     proposals = np.zeros((_R, _R))
     for length, chance in enumerate(_STEP_LAWS[operator], start=1):
         one_way = float(chance) / 4  # the mutation rate is 1/2, and so is the chance of each sign

@@ -62,7 +62,7 @@ def self_adjusting_runtime(effort: Effort, order: Order) -> Finding:
         f"and {comparison[-1]['ratio']:.2f} at 2^60."
     )
     strict = effort.simulate(Setting(operator=_STRICT_RULE), "2^20,2^60", runs=300, cap=10**5)
-    stalled = [
+    strict_table = [
         {"r": row.r, "runs": row.runs, "censored": row.censored, "median": row.median}
         for row in strict.rows
     ]
@@ -71,7 +71,7 @@ def self_adjusting_runtime(effort: Effort, order: Order) -> Finding:
         .saying(sentence)
         .with_table("Beside the harmonic operator", comparison)
         .with_table(
-            "If ties count as failures: runs that miss the target for 10^5 iterations", stalled
+            "If ties count as failures: runs that miss the target for 10^5 iterations", strict_table
         )
     )
 

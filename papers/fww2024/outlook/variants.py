@@ -22,6 +22,7 @@ _SIZES = "2^8,2^20,2^60"
 _OFFSPRING = 4
 
 
+# The simulator wraps the genes that a `mutation` returns back into their range.
 @mutation
 def one_gene(genes: _Genes, draw: Draw, r: int) -> _Genes:
     """Move one uniformly chosen gene by ±ℓ, where ℓ in 1..r has a chance proportional to 1/ℓ."""

@@ -50,6 +50,7 @@ def check_table_of_bounds(rows: list[TableRow], *, is_lower: bool = False) -> Fi
     """Check that each row's `exact_time` is at most its `bound`, or at least that if `is_lower`.
 
     The times must be from the worst state for an upper bound, and from a uniform start for a lower.
+    If rounding could explain every failing row, the finding is inconclusive.
     """
     sign = -1 if is_lower else 1
     start = "from a uniform start" if is_lower else "from the worst state"
@@ -80,7 +81,8 @@ def check_against_runs(
 ) -> Finding:
     """Check the bound against the simulated mean at each size.
 
-    A mean contradicts the bound only if it passes it by more than its standard error explains.
+    A mean contradicts the bound only if it breaks it by more than its standard error (`row.error`)
+    explains. If none does but a run was censored, the finding is inconclusive.
     `parameters` has the values of the bound's variables other than r.
     """
     sign = -1 if _is_lower_bound(inequality) else 1

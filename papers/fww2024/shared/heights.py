@@ -5,7 +5,8 @@ have the values 0..r, and lengths are in units of π/r. The neuron calls positiv
 centre 2φ and the half-width θ, which are the *positions* of the two genes. At the optimum both
 positions are a = cr, for the problem's share c of the circle. A run ends once both are within t of
 a, that is in the *window* of the whole numbers A..B. A gene's *height* is its position's distance
-to the window, and y is a limit up to which a gain or a harm is counted.
+to the window. `GAIN` and `HARM` are terms for one offspring, and the lemmas `gain` and `harm` bound
+their means. y is a cap: a gain counts as at most y, and a harm only if the new height is at most y.
 
 A gene takes the step ±ℓ (`length`) with the chance κ/ℓ each, modulo `gene.modulus`. `gene.value` is
 its value in the parent, and `gene.child` that in the offspring. `over_steps(gene, term)` sums
@@ -19,6 +20,8 @@ The proof steps, which docs/reference/theory.md explains in full:
     times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes
+    value_by_value(given, gene, …) bounds a sum over steps, by comparing each term/ℓ with what a
+                                   running total rises at the value that the step reaches
     fact.at({u: v})                puts v for u in a fact or a term
 """
 
@@ -49,12 +52,13 @@ def position(gene: Gene, value: Term) -> Term:
 
 
 def is_near(gene: Gene, value: Term) -> Term:
-    """Return the condition that the gene's position at this value lies strictly within 0..2a."""
+    """Return the condition that the gene's position at this value is strictly between 0 and 2a."""
     return (position(gene, value) > 0) & (position(gene, value) < 2 * a)
 
 
 def in_window(place: Term) -> Theorem:
     """Prove that the whole number `place` is within t of a just if it lies from A to B."""
+    # Here y stands for any whole number.
     conditions_agree = (abs(y - a) <= t) == ((y >= A) & (y <= B))
     return have(IS_WINDOW, conditions_agree).at({y: place})
 
@@ -105,21 +109,23 @@ def gain(gene: Gene) -> Theorem:
         position(gene, best) <= B,
     ]
     given = [*mutation_hypotheses(gene), *window_holds_a_value, y >= 0, y <= HEIGHT[gene]]
-    fall = both_ways(gene, GAIN[gene])  # the gain of the step +ℓ plus that of the step −ℓ
+    pair_gain = both_ways(gene, GAIN[gene])  # the gain of the step +ℓ plus that of the step −ℓ
 
     inward_step_gains = have(
         [*given, length >= 1, length <= r, scale * (length - 1) < y],
-        fall >= least(scale * length, y),
+        pair_gain >= least(scale * length, y),
     )
     each_length_adds = have(
-        [length >= 1, fall >= 0],
+        [length >= 1, pair_gain >= 0],
         all_of(
-            fall / length >= 0,
-            (fall < scale * length) | (fall / length >= scale),
-            (fall < y) | (y > scale * length) | (fall / length >= y - scale * (length - 1)),
+            pair_gain / length >= 0,
+            (pair_gain < scale * length) | (pair_gain / length >= scale),
+            (pair_gain < y)
+            | (y > scale * length)
+            | (pair_gain / length >= y - scale * (length - 1)),
         ),
         positive_inverse(length),
-        *(times(1 / length > 0, fall >= low) for low in (0, scale * length, y)),
+        *(times(1 / length > 0, pair_gain >= low) for low in (0, scale * length, y)),
         algebra([length >= 1, y <= scale * length], y / length >= y - scale * (length - 1)),
     )
     gains_reach_y = term_by_term(
@@ -144,8 +150,8 @@ HARM = {
 }
 
 
-# The mean harm is at most 4κ(y − height), if the height is at most y, the position is near, and the
-# window is centred on a.
+# The mean harm is at most 4κ(y − height), if the height is at most y, the position `is_near`, and
+# the window's centre is less than 1/2 from a.
 @lemma("The harm of the {0.name}")
 def harm(gene: Gene) -> Theorem:
     """A step of length ℓ raises the height by at most ℓ for the bend and 2ℓ for the angle, also if
@@ -160,7 +166,8 @@ def harm(gene: Gene) -> Theorem:
     given = [*mutation_hypotheses(gene), *window_is_centred, is_near(gene, gene.value), height <= y]
 
     place = position(gene, gene.child)
-    # Up to a constant, the sum of the last bits of the rise over the values up to `gene.child`.
+    # A value's *bit* is how much higher it is than its neighbour towards the window, counting only
+    # the part between `height` and y. This is a constant plus the bits of the values 0..child.
     bits_up_to_child = clamp(place - B, height, y) - clamp(A - place - scale, height, y)
     is_step = (gene.child == gene.up) | (gene.child == gene.down)
     step_bounds_rise = have([*given, length >= 1, length <= r, is_step], rise <= scale * length)

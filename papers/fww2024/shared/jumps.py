@@ -1,13 +1,14 @@
 """The chance that harmonic mutation takes a gene into a range of values, and that the gene stays.
 
-A gene, the angle or the bend of a neuron, has the values 0..r and mutates with the chance p. So
-the step +ℓ (`length`) has the chance κ/ℓ, and the step −ℓ has it too, where κ = p/(2H) and H is
+A gene, the angle or the bend of a neuron, has the values 0..r and mutates with the chance p. For
+each ℓ (`length`) in 1..r, the steps +ℓ and −ℓ have the chance κ/ℓ each, where κ = p/(2H) and H is
 the r-th harmonic number. Steps wrap at `gene.modulus`, which is r for the angle and r + 1 for the
-bend. The range is i..j, or `first`..`last`.
+bend. The range is `first`..`last`.
 
     gene.value, gene.child   the gene's value in the parent, and in the offspring
     gene.mean(term)          the mean of a term in `gene.child` over the mutation
     over_steps(gene, term)   the sum of term/ℓ over all steps ±ℓ. Its factor in the mean is κ
+    mean_from_steps(…)       turns a bound on that sum into κ times the bound on the term's mean
     harmonic_facts()         the facts that H ≥ 1, and that κ has the sign of p
 
 The proof steps, which docs/reference/theory.md explains in full:
@@ -54,7 +55,8 @@ def stays(gene: Gene) -> Term:
 def reachable_values(gene: Gene) -> Term:
     """Return how many values from `first` to `last` one step of the gene can lead to.
 
-    The bend has r + 1 values and the longest step is r, so no step returns to the present bend.
+    The angle reaches all of them, as the step r is a full turn of its cycle. The bend's cycle has
+    r + 1 values, so no step returns to the present bend, and that value does not count.
     """
     count = last - first + 1
     if gene is not bend:
@@ -64,7 +66,7 @@ def reachable_values(gene: Gene) -> Term:
 
 
 # The offspring's gene lands in `first`..`last` with a chance of at least 2κ/r times the number of
-# `reachable_values`.
+# `reachable_values`. The 2 is there because a step up and a step down lead to each of them.
 @lemma("A jump of the {0.name}")
 def jump(gene: Gene) -> Theorem:
     """In each direction, the steps 1, …, r reach every value once, except that the bend, with its
@@ -74,8 +76,9 @@ def jump(gene: Gene) -> Theorem:
     weight = over_steps(gene, lands_in_range)
     count = reachable_values(gene)
 
-    # This rises by 1 at each value of the range. `value_by_value` compares a step's r/ℓ with that
-    # rise at the value which it reaches, and adds up over both directions.
+    # This counts the range's values that are at most `gene.child`, plus a constant. So it rises
+    # by 1 at each of them. `value_by_value` compares a step's r/ℓ with the rise at the value which
+    # the step reaches, and adds up over both directions.
     values_up_to_child = clamp(gene.child, first - 1, last)
     no_step_is_rare = algebra([length >= 1, length <= r], r / length >= 1)
     each_value_counts_twice = value_by_value(

@@ -26,8 +26,9 @@ ANY_ANGLE_ON_HALF = (r >= 1, r == 4 * best_angle, phi >= 0, phi < r)
 def variables_at(p: Point) -> Case:
     """Return the values that r, c, the optimal angle, φ and θ have at the grid point `p`.
 
-    A gene that does not mutate is left out. The parameter must be called `p`, since searches for a
-    counterexample pass the point under that name, and reports print it.
+    The optimal angle is rounded down, and a gene that does not mutate is left out. The parameter
+    must be called `p`, since searches for a counterexample pass the point under that name, and
+    reports print it.
     """
     genes = dict(zip(p.free, p.genes, strict=True))  # the values of the mutating genes, by name
     case: Case = {r: p.r, c: p.c, best_angle: p.c * p.r // 2}

@@ -23,9 +23,9 @@ _DECIMAL_DIGITS = 120  # more than the 100 to which `for_all` compares
 def refutation(id: str, **options: Any) -> Callable[[_Check], object]:
     """Return a decorator like `claim`, for a statement that a search is expected to refute.
 
-    A witness is a dictionary, whose entry "replay" is a shell command that reproduces it. Here that
-    becomes the command that verifies this claim, since it prints both sides of the statement. An
-    earlier "replay", which only shows the witness's state, is kept under "inspect".
+    If the search finds a witness, which is a dictionary, its entry "replay" is set to the shell
+    command that verifies this claim. That command prints both sides of the statement. An earlier
+    "replay", which only shows the witness's state, is kept under "inspect".
     """
 
     def decorate(search: _Check) -> object:

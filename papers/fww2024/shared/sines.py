@@ -22,7 +22,10 @@ def bounds_on_pi() -> Theorem:
 
 
 def symmetries(angle: Term | int) -> Theorem:
-    """Return the textbook's symmetries of sine and cosine, such as sin(π − x) = sin x."""
+    """Return the textbook's four symmetries of sine and cosine, at x = `angle`.
+
+    They are sin(−x) = −sin x, sin(π − x) = sin x, cos x = sin(π/2 − x) and cos(−x) = cos x.
+    """
     return known("The symmetries of sine and cosine", angle)
 
 
@@ -37,6 +40,7 @@ def _order_of_sines() -> Theorem:
         (sin(s) >= sin(y)) == ((s >= y) & (s <= pi - y) | (s <= -pi - y)),
         (sin(s) == sin(y)) == ((s == y) | (s == pi - y) | (s == -pi - y)),
     )
+    # These give sin(π − s) = sin s, and sin(−π − s) = −sin(π + s) = −sin(−s) = sin s.
     reflections = [symmetries(s), symmetries(-s), symmetries(pi + s)]
     return have([abs(y) <= pi / 2, abs(s) <= pi], then, *sine_rises, *reflections, bounds_on_pi())
 
@@ -59,18 +63,21 @@ def _signs() -> Theorem:
         implies(s >= 0, ((cos(s) > 0) == (s < pi / 2)) & ((cos(s) == 0) == (s == pi / 2))),
     )
     sign_of_sine = compare_sines(s, 0)
-    sign_of_cosine = compare_sines(pi / 2 - s, 0)
+    sign_of_cosine = compare_sines(pi / 2 - s, 0)  # since cos s = sin(π/2 − s)
     return have(
         abs(s) <= pi,
         then,
         sign_of_sine,
         sign_of_cosine,
         symmetries(s),
-        symmetries(0),
+        symmetries(0),  # sin 0 = −sin 0, so it is 0
         bounds_on_pi(),
     )
 
 
 def signs(angle: Term) -> Theorem:
-    """Prove where the sine of an angle in [−π, π] is positive or 0, and its cosine in [0, π]."""
+    """Prove at which angles in [−π, π] the sine is positive, and at which it is 0.
+
+    For the angles in [0, π], the same is proved of the cosine.
+    """
     return _signs().at({s: angle})

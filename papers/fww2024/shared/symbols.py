@@ -39,7 +39,10 @@ OTHER_GENE = {angle: bend, bend: angle}
 
 
 def around_the_circle(difference: Term) -> Term:
-    """Return the distance, the shorter way round, of two places that differ by `difference`."""
+    """Return the distance, the shorter way round, of two places that differ by `difference`.
+
+    The difference must lie from −2r to 2r.
+    """
     return least(abs(difference), 2 * r - abs(difference))
 
 
@@ -55,6 +58,7 @@ SETTING = define(r"\mathcal{S}", "the theorem's hypotheses on r, c and p", all_o
 TEST_SHARES = [Fraction(1, 10), Fraction(1, 4), Fraction(1, 2), Fraction(4, 5)]  # for c
 TEST_RATES = [0, Fraction(1, 3), Fraction(9, 10), 1]  # for p
 EVERY_STATE = {phi: whole_numbers(0, r), theta: whole_numbers(0, r)}
+# For φ* and θ*: whole numbers next to their optima a/2 and a, and the far bend r.
 NEAR_THE_BEST = {best_phi: [ceiling((a - 1) / 2)], best_theta: [floor(a), ceiling(a), r]}
 
 # The parameters at which a bound is held against exact and simulated times. The paper has p = 1/3.

@@ -5,10 +5,11 @@ has k = r/2 *rounds*. Each adds one point, and lasts until the neuron has few en
 points so far, or *stalls* and is cut off. The *quality* columns are the points that the final
 neuron gets right, and its fitness on the whole circle.
 
-A `Reading` says with how many errors a round may end, and whether the time T counts one more
-evaluation for each round. `run_protocol` returns our runs of a reading for each r. `check_means`
-tests the published means against them, and `count_misfits` counts the means that fail. A *control*
-is a reading or a figure that must not fit, to show that the check can reject.
+The time T counts the offspring of all rounds. A `Reading` says with how many errors a round may
+end, and whether the time is T + k (`counts_rounds`), since each round also evaluates the parent
+anew. `run_protocol` returns our runs of a reading for each r. `check_means` tests the published
+means against them, and `count_misfits` counts the means that fail. A *control* is a reading or a
+figure that must not fit, to show that the check can reject.
 """
 
 import math
@@ -58,7 +59,7 @@ def _check_controls(
 
 
 def _add_controls_if_it_holds(finding: Finding, controls: dict[str, Finding]) -> Finding:
-    """Return the finding with these controls. A check that rejects the claim itself needs none."""
+    """Return the finding with these controls if the claim holds, and else unchanged."""
     return finding.controlled_by(controls) if finding.holds else finding
 
 
@@ -128,7 +129,7 @@ def _readings_for(algorithm: str, readings: list[Reading]) -> list[Reading]:
 
 
 def _describe_times_with_rounds(effort: Effort, reading: Reading) -> str:
-    """Return a sentence on the published mean times over ours, if ours also count the rounds."""
+    """Return a sentence on the ratios of the published mean times to our means of T + k."""
     ours = run_protocol(effort, replace(reading, counts_rounds=True))
     ratios = np.divide(PUBLISHED[reading.algorithm]["time"], [runs.time.mean for runs in ours])
     return (

@@ -1,10 +1,15 @@
 """The tests, tables and pictures that set the published Table 1 beside our runs.
 
 A run of the table's experiment has k = r/2 rounds, at the *size* r. Each adds one point, and lasts
-until the neuron errs on few enough points. A `Reading` is an algorithm with one way to read that
-protocol, and `run_protocol` returns our runs of it for each size. A *column* is "time", "correct"
-(the points that the final neuron gets right) or "true_fitness" (on the whole circle). `PUBLISHED`
-has their means over 100 runs, and the time's deviation "sd", by algorithm, column and size.
+until the neuron errs on few enough points, or *stalls*: it is cut off after 10r ln r iterations.
+The time T counts the offspring of all rounds. Each round also evaluates the parent anew, on the
+grown set of points. The paper may have counted that too, which gives the time T + k.
+
+A `Reading` is an algorithm with one way to read that protocol: with how many `errors` a round may
+end, and whether the time is T + k (`counts_rounds`). `run_protocol` returns our runs of a reading
+for each size. A *column* is "time", "correct" (the points that the final neuron gets right) or
+"true_fitness" (on the whole circle). `PUBLISHED` has their means over 100 runs, and the time's
+deviation "sd", by algorithm, column and size.
 """
 
 import math
@@ -31,7 +36,8 @@ def count_misfits(effort: Effort, reading: Reading, columns: tuple[str, ...]) ->
     for index, runs in enumerate(run_protocol(effort, reading)):
         for column in columns:
             ours = getattr(runs, column)
-            # Were the protocols the same, our runs would have the paper's long tail too.
+            # Only the time has a published deviation. Were the protocols the same, our runs would
+            # have the paper's long tail too, so the larger deviation serves for both samples.
             sd = max(published["sd"][index], ours.sd) if column == "time" else ours.sd
             by_chance = z_score * sd * math.sqrt(1 / ours.runs + 1 / PUBLISHED_RUNS)
             if abs(ours.mean - published[column][index]) > by_chance + ROUNDING_ERROR[column]:
@@ -83,11 +89,15 @@ def add_tables(
 
 
 def _tabulate(effort: Effort, reading: Reading, columns: tuple[str, ...]) -> list[TableRow]:
-    """Return a row for each size, with the published figures of these columns and with ours."""
+    """Return a row for each size, with the published figures of these columns and with ours.
+
+    The time also gets its deviation and median, the mean of T + k, and the number of stalled rounds
+    in all our runs together. The reading must not count the rounds already.
+    """
     published = PUBLISHED[reading.algorithm]
     table = []
     for index, runs in enumerate(run_protocol(effort, reading)):
-        points = runs.time.r // 2
+        points = runs.time.r // 2  # k, which is also the number of rounds
         row: TableRow = {"points": points, "r": runs.time.r, "runs": runs.time.runs}
         for column in columns:
             ours = getattr(runs, column)

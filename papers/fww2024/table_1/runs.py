@@ -4,6 +4,9 @@ The paper's two (1+1) EAs, the NA and BINA, train a neuron on Quarter, the probl
 quarter of the circle positive. A run at the resolution, or *size*, r has k = r/2 rounds. Each adds
 one point, and lasts until the neuron has few enough errors on the points so far. The NA evolves a
 bias, and BINA has none. A `Row` sums up a sample of runs by its mean, deviation and so on.
+
+The time T counts the offspring of all rounds. Each round also evaluates the parent anew, on the
+grown set of points. The paper may have counted that too, which gives the time T + k.
 """
 
 from dataclasses import dataclass, replace
@@ -21,7 +24,7 @@ class Reading:
 
     algorithm: str  # "na" or "bina"
     errors: int  # the misclassified points with which a round may end. The paper's text says 1.
-    counts_rounds: bool = False  # whether each round's first evaluation counts as an iteration
+    counts_rounds: bool = False  # whether the time is T + k, and not T
 
     def __str__(self) -> str:
         name = {"na": "the NA", "bina": "BINA"}[self.algorithm]
@@ -55,6 +58,7 @@ def run_protocol(effort: Effort, reading: Reading) -> list[Columns]:
     simulation = effort.simulate(
         setting, SIZES, runs=effort.pick(quick=2, standard=5, deep=50) * PUBLISHED_RUNS
     )
+    # `row.final` has, by name, an array of the values with which the runs ended.
     return [
         Columns(
             time=row,
@@ -66,6 +70,6 @@ def run_protocol(effort: Effort, reading: Reading) -> list[Columns]:
 
 
 def _add_rounds_to_time(effort: Effort, columns: Columns) -> Columns:
-    """Return the same runs, with one more iteration for each of their rounds."""
+    """Return the same runs, with one more iteration for each of their r/2 rounds."""
     r = columns.time.r
     return replace(columns, time=effort.summarise(r, columns.time.times + r // 2))

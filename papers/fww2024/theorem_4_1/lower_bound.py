@@ -3,7 +3,8 @@
 A neuron's angle φ lives on a cycle of r values, and moves by ±1 with the chance p. Online, a
 growing sample of points decides which moves are accepted. ξ is the angle's distance from the
 optimum r/4, and L is r times the loss. The proof applies the additive drift theorem to
-U = (2D − 1)/p, where D is nearly ξ, and then takes the mean over all starts.
+U = (2D − 1)/p, and then takes the mean over all starts. D is ξ capped at r/2 − 1. Without the cap,
+both steps could lower it from an angle opposite the optimum.
 
     TIME                      the expected time from φ until the target L ≤ 1
     ON_GRID, HYPOTHESES       that 0 ≤ φ ≤ r, and the same with r ≥ 2 and 0 < p ≤ 1
@@ -43,6 +44,7 @@ _D = define("D", "the distance, cut off just below its largest value", least(xi,
 _U = define("U", "the potential for the lower bound", (2 * _D - 1) / p)
 
 
+# Some angle has L ≤ 1, and every such angle has the least L of all.
 @lemma("The best grid points")
 def best_points() -> Theorem:
     """The angle nearest to r/4 has L ≤ 1, and none is better than one that has. So L ≤ 1 says that
@@ -66,6 +68,7 @@ def best_points() -> Theorem:
     return have(r >= 2, is_close.at(at_nearest) & close_is_best, nearest_is_close, none_is_better)
 
 
+# U falls by at most 1 in expectation. The step that lowers D has the chance p/2.
 @lemma("The distance falls slowly")
 def _distance_falls_slowly() -> Theorem:
     """D falls by at most 1, and in one direction only, whatever selection does. So U falls by at
@@ -134,7 +137,7 @@ def _ramp(end: Term) -> Term:
 
 
 def _area(end: Term) -> Term:
-    """Return the area under the ramp, up to `end`."""
+    """Return the integral of `_ramp` from −∞ to `end`."""
     return indicator(end >= 0) * end**2 / 2
 
 
@@ -157,7 +160,7 @@ def _start_is_far() -> Theorem:
     )
 
     def distances_up_to(last: Term) -> Term:
-        """Return a lower bound on the sum of ξ over the angles 0..last, up to a constant."""
+        """Return a constant plus a lower bound on the sum of ξ over the angles 0..last."""
         ramps = _area(last - r / 4) - _area(last + 1 - 3 * r / 4)
         return last * r / 4 - last * (last + 1) / 2 + 2 * ramps
 

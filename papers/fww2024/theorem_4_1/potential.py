@@ -13,6 +13,8 @@ many of the first r points, so that selection cannot tell them apart.
     weight of a depth     1, plus 1 for each empty cell in an unbroken row from it towards the top
 
 Φ is Γ at the top, falls by a depth's weight with the step inwards from it, and is 0 on the target.
+The angles of the side 1 rise from r/4 to ⌊3r/4⌋. Those of the side −1 fall from r/4, through 0, to
+⌈3r/4⌉.
 
 The proof steps, which docs/reference/theory.md explains in full:
 

@@ -68,7 +68,7 @@ def chance_to_move_closer(effort: Effort) -> Finding:
         [moves.table_row() for moves in measurements],
     )
 
-    # `drift` measures the angle's error Y in half steps, so ξ is Y/2.
+    # In the formulas of `effort.drift`, Y is the angle's error in units of π/r, which is 2ξ.
     net_drift = effort.drift(
         _LOCAL_NA, r=16, potential="Y/2", at_least="1/4", samples=trials, points="4 pi r ln r"
     )
@@ -83,6 +83,7 @@ def _count_moves(effort: Effort, trials: int, points: Callable[[int], int]) -> l
         setting = replace(_LOCAL_NA, batch=points(r))  # the points that an iteration adds
         for distance in (1, 2, r // 4, r // 2 - 1):
             start = r // 4 + distance
+            # Each run is cut off after one iteration, and `row.final` has its last angle.
             (row,) = effort.simulate(setting, r, runs=trials, cap=1, start=[start]).rows
             closer = int((row.final["angle"] == start - 1).sum())
             further = int((row.final["angle"] == start + 1).sum())

@@ -23,6 +23,7 @@ The proof steps, which docs/reference/theory.md explains in full:
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes
     argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
+    known(title, …)                states a textbook theorem at these arguments
     fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
@@ -73,7 +74,7 @@ _TIME_LEFT = Function(
 
 
 def _time_with_points_fixed() -> Theorem:
-    """Argue in prose that, after r and after σ iterations, at most 2Φ/p more are expected."""
+    """Argue in prose that, after max(r, σ) iterations, at most 2Φ/p more are expected."""
     statement = Statement(
         given=[*HYPOTHESES, t >= r, t >= _SIGMA],
         then=_TIME_LEFT <= 2 * POTENTIAL / p,
@@ -101,6 +102,7 @@ def _time_with_points_fixed() -> Theorem:
     )
 
 
+# The step onto the target stays on its side, or else it leads from ξ = 3/4 to ξ = 1/4.
 @lemma("The step across the optimum")
 def _step_across_optimum() -> Theorem:
     """A step onto the target stays on its side, and so is accepted, with one exception. If r is
@@ -112,6 +114,7 @@ def _step_across_optimum() -> Theorem:
 
 
 # The inner angle's mistakes less the outer one's are a random walk, with these chances of ±1.
+# They are the losses 2ξ/r at the distances 1/4 and 3/4, as no point is a mistake of both angles.
 # `last_visit(1, up, down)` is the mean of the last time at which the walk is at 1 or above.
 _WALK = {up: 1 / (2 * r), down: 3 / (2 * r)}
 

@@ -7,7 +7,7 @@ where κ = p/(2H). A *perfect sample* is the whole circle, and a *finite* one ha
     xi, new_xi          the distance ξ of φ from the optimum (the paper's i), and the offspring's
     ANY_ANGLE_ON_HALF   that 0 ≤ φ < r, and that the optimum r/4 is the whole number `best_angle`
     angle.mean(term)    the term's mean over the mutation
-    "Y/2", "Z"          in the formulas of `effort.drift`: ξ, and the potential, which is ξ too
+    "Y/2", "Z"          in the formulas of `effort.drift`: ξ, and the `potential` passed to it
 
 The proof steps, which docs/reference/theory.md explains in full:
 
@@ -85,7 +85,7 @@ def _towards_the_optimum() -> Theorem:
     """For each length ℓ up to ξ, one of the two directions lowers ξ by ℓ, and its chance is κ/ℓ. So
     each of these lengths adds κ to the mean."""
     given = _CORRECTED_DRIFT.given
-    fall = both_ways(angle, _FALL)  # the fall by the step +ℓ plus that by the step −ℓ
+    pair_fall = both_ways(angle, _FALL)  # the fall by the step +ℓ plus that by the step −ℓ
 
     # The solver is slow on integers mixed with reals, so the fact on integers stands by itself.
     whole_xi = least(abs(best_angle - phi), 5 * best_angle - phi)
@@ -95,9 +95,11 @@ def _towards_the_optimum() -> Theorem:
         [*given, length < xi + 1], length <= xi, xi_is_whole, no_length_between
     )
 
-    inward_step_gains = have([*given, length >= 1, length <= xi], fall >= length)
-    short_length_adds_one = algebra([length >= 1, fall >= length], fall / length >= 1, fall)
-    no_length_subtracts = algebra([length >= 1, fall >= 0], fall / length >= 0, fall)
+    inward_step_gains = have([*given, length >= 1, length <= xi], pair_fall >= length)
+    short_length_adds_one = algebra(
+        [length >= 1, pair_fall >= length], pair_fall / length >= 1, pair_fall
+    )
+    no_length_subtracts = algebra([length >= 1, pair_fall >= 0], pair_fall / length >= 0, pair_fall)
     falls_reach_xi = term_by_term(
         given,
         over_steps(angle, _FALL) >= xi,  # the sum of fall/ℓ over ℓ = 1..r
@@ -137,7 +139,8 @@ def corrected_harmonic_drift(effort: Effort) -> Finding:
 def _check_drift_on_finite_samples(effort: Effort) -> Finding:
     """Check that the estimated drift on finite samples is at least ξ/(4H), far from the optimum.
 
-    As a control, the same check must reject the false bound ξ/H.
+    A step selects on 6 ln² r points, the default of `effort.drift`. As a control, the same check
+    must reject the false bound ξ/H.
     """
     samples = effort.pick(quick=4000, standard=10_000, deep=50_000)
 

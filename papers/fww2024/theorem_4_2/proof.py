@@ -9,12 +9,15 @@ and the r-th harmonic number H, the step ±ℓ has the chance κ/ℓ each, where
     child                the offspring's angle. `ONLINE_NA.of_child(L)` is its L
     ONLINE_NA.on_grid    that 0 ≤ φ ≤ r
     ONLINE_NA.accepted   that the offspring errs only where its parent does, and so is accepted
+    lands(angle, i, j)   the indicator that `child` lies in i..j
     harmonic_facts()     the facts that H ≥ 1, and that κ has the sign of p
 
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
     algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    waiting_time(model, given, …)  proves that the expected time is at most `wait`, if each
+                                   iteration hits the target with a `chance` of at least 1/wait
     fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
@@ -33,6 +36,7 @@ L = ONLINE_NA.loss
 epsilon = real(r"\varepsilon", "the loss at or below which a run ends")
 _GIVEN = all_of(r >= 1, p > 0, p <= 1, epsilon * r >= 2)
 
+# The safe angles are i..j. Below the optimum they stop at 0, so that the range does not wrap.
 _FIRST_SAFE = define(
     "i",
     "the first angle of the target on the present side of the optimum r/4",
@@ -85,7 +89,8 @@ def time_to_any_loss() -> Theorem:
     chance = angle.mean(lands(angle, _FIRST_SAFE, _LAST_SAFE))  # that of a safe jump
     wait = 4 * H / (p * epsilon)
     ranges = [H > 0, p > 0, r >= 1, epsilon * r >= 2]
-    # A step lands in the range `first`..`last` with a chance of at least 2κ/r for each angle in it.
+    # A step up and a step down lead to each angle of `first`..`last`, and no step is longer than r.
+    # So each of these angles is hit with a chance of at least 2κ/r.
     safe_jump = jump(angle).at({first: _FIRST_SAFE, last: _LAST_SAFE})
     jump_beats_wait = algebra(
         [*ranges, _SAFE_ANGLES >= epsilon * r / 4, safe_jump.then],
@@ -94,6 +99,7 @@ def time_to_any_loss() -> Theorem:
         _FIRST_SAFE,
         _LAST_SAFE,
     )
+    # Off the target εr < L ≤ r, so `_enough_safe_jumps` applies.
     safe_jump_is_likely = have(
         [_GIVEN, ONLINE_NA.on_grid, L > epsilon * r],
         jump_beats_wait.then,
@@ -104,7 +110,6 @@ def time_to_any_loss() -> Theorem:
         harmonic_facts(),
     )
     wait_is_positive = have(_GIVEN, wait > 0, algebra(ranges, wait > 0, H), harmonic_facts())
-    # If each iteration hits the target with a `chance` ≥ 1/wait, the time is at most `wait`.
     return waiting_time(
         ONLINE_NA,
         _GIVEN,

@@ -156,12 +156,15 @@ def no_long_step_outwards() -> Theorem:
     )
 
 
+# The mistakes at the mark x less those at ρx are a walk. Only a point on just one arc moves it.
 _overlap = real("o", "the share that the folded arcs of two marks have in common")
 _PAIR = define(
     "V(<x>, <o>)",
     "the mean of the last bad iteration for the marks x and ρx alone, and one pair of sides",
     last_visit(0, x - _overlap, RHO * x - _overlap),
 )
+# On one side, the shorter arc lies within the longer. On opposite sides, the two grow from the two
+# ends of the folded circle, and overlap only if their shares add up to more than 1.
 _SAME_SIDE: dict[Term, Term] = {x: MARK, _overlap: MARK}
 _OPPOSITE_SIDES: dict[Term, Term] = {x: MARK, _overlap: greatest(MARK + RHO * MARK - 1, 0)}
 _FOUR_PAIRS_OF_SIDES = 2 * _PAIR.at(_SAME_SIDE) + 2 * _PAIR.at(_OPPOSITE_SIDES)

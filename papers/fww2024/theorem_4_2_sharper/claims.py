@@ -96,7 +96,8 @@ def _least_blind_time(size: int) -> float:
     angles_on_target = 2 * value(floor(SHARP_LOSS * r / 2), {r: size}) + 1
     share = Fraction(angles_on_target, size)
 
-    # A step of the length ℓ leads onto the target from min(ℓ, angles_on_target) angles.
+    # The angle mutates with the chance 1/2, by a length ℓ with the chance 1/(ℓH). That step enters
+    # the target from at most min(ℓ, angles_on_target) angles. `flow` is the sum over ℓ.
     weight_of_all_steps = value(H, {r: size})
     weight_of_short_steps = value(H, {r: angles_on_target})
     flow = share * HALF * (1 + weight_of_all_steps - weight_of_short_steps) / weight_of_all_steps

@@ -3,8 +3,8 @@
 A neuron's angle φ lives on a cycle of r values, and iteration t selects by the mistakes on t random
 points. ξ is the distance from the optimum r/4, and the target is ξ ≤ εr/2. Steps inwards on the
 present side of the optimum are always accepted, and make the *gain*. After a random iteration σ
-(`SIGMA`), a step outwards is accepted only up to the distance y = ρ²ξ, where ρ = 1.04². That limits
-its *harm*. With the mutation rate p and the r-th harmonic number H, the step ±ℓ (`length`) has the
+(`SIGMA`), no offspring is accepted beyond the distance y = ρ²ξ, where ρ = 1.04². That limits the
+*harm*. With the mutation rate p and the r-th harmonic number H, the step ±ℓ (`length`) has the
 chance κ/ℓ each, where κ = p/(2H).
 
     child, new_xi             the offspring's angle and distance. TO_CHILD puts `child` for φ
@@ -68,15 +68,15 @@ def _gain() -> Theorem:
     """Each step ℓ ≤ ξ inwards gains at least ℓ, and has the chance κ/ℓ. The longest of them, n,
     reaches the target and so gains all of ξ. Together they give κ(n − 1 + ξ/n), which is least
     compared with ξ at ξ = 3."""
-    fall = both_ways(angle, _GAIN)  # the gain of the step +ℓ plus that of the step −ℓ
+    pair_gain = both_ways(angle, _GAIN)  # the gain of the step +ℓ plus that of the step −ℓ
     is_short = length <= xi
     is_longest = xi < length + 1
     inward_step_gains = have(
         [_GIVEN, length >= 1, length <= r],
         all_of(
-            fall >= 0,
-            implies(is_short, fall >= length),
-            implies([is_short, is_longest], fall >= xi),
+            pair_gain >= 0,
+            implies(is_short, pair_gain >= length),
+            implies([is_short, is_longest], pair_gain >= xi),
         ),
     )
 
@@ -85,7 +85,7 @@ def _gain() -> Theorem:
     longest_adds_the_rest = algebra(
         [length_is_whole, is_short, is_longest], xi / length >= least_gain - (length - 1), xi
     )
-    divided_by_length = [times(1 / length > 0, fall >= bound) for bound in (0, length, xi)]
+    divided_by_length = [times(1 / length > 0, pair_gain >= bound) for bound in (0, length, xi)]
     gains_add_up = term_by_term(
         _GIVEN,
         over_steps(angle, _GAIN) >= least_gain,
@@ -116,7 +116,8 @@ def _rises_add_up() -> Theorem:
     """On each of the two sides they telescope, to at most y − ξ."""
 
     def telescoped_up_to(last: Term) -> Term:
-        """Return a bound on the sum of the rises of the angles 0..last, up to a constant."""
+        """Return a constant plus a bound on the sum of the rises of the angles 0..last."""
+        # The distance is r/4 − φ below the optimum, φ − r/4 above it, and 5r/4 − φ past 3r/4.
         below_optimum = clamp(r / 4 - last - 1, xi, y) + clamp(5 * r / 4 - last - 1, xi, y)
         return clamp(last - r / 4, xi, y) - below_optimum
 
@@ -124,7 +125,8 @@ def _rises_add_up() -> Theorem:
     return term_by_term([r >= 1, ON_GRID, xi <= y], then, partial=telescoped_up_to)
 
 
-# For y ≥ ξ, the mean harm is at most 4κ(y − ξ).
+# For y ≥ ξ, the mean harm is at most 4κ(y − ξ). The 4 is for two sides, and for the step up and the
+# step down that lead to each angle.
 @lemma("The harm of the steps outwards")
 def _harm() -> Theorem:
     """A step is at least as long as the harm that it does, and has the chance κ/ℓ. So an angle

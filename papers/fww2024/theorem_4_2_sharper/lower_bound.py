@@ -11,6 +11,7 @@ U = (level − Hₘ) · H/(4p).
 
     NEW_D, FALL_OF_LEVEL   the offspring's D, and by how much its level is lower, or else 0
     expected_fall()        the fact that the mean of that fall is at most 8κ = 4p/H
+    harmonic_grows(u, v)   the fact that the u-th harmonic number is at most the v-th, if u ≤ v
     start_is_far()         the fact that the mean level of the angles 0..r is at least H − 3
     harmonic_facts()       the facts that H ≥ 1, and that κ has the sign of p
     PARAMETERS_IN_RANGE    r ≥ 2, 0 < p ≤ 1 and 2/r ≤ ε ≤ 1. ON_GRID is 0 ≤ φ ≤ r
@@ -69,7 +70,7 @@ def _potential_falls_slowly() -> Theorem:
         _IN_ANY_STATE,
         next_u >= _U - _SCALE * mean_fall,
         harmonic_grows(D, NEW_D),
-        fall_is_not_negative().at(FROM_PARENT_TO_CHILD),
+        fall_is_not_negative().at(FROM_PARENT_TO_CHILD),  # FALL_OF_LEVEL ≥ 0
         times(_SCALE > 0, FALL_OF_LEVEL >= 0),
         times(_SCALE > 0, FALL_OF_LEVEL >= LEVEL - LEVEL.at(TO_CHILD)),
         _scale_is_positive(),

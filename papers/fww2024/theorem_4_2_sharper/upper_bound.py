@@ -17,6 +17,7 @@ The proof steps, which docs/reference/theory.md explains in full:
     algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
     times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
     tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
+    known(title, …)                states a textbook theorem at these arguments
     argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
 """
 
