@@ -5,8 +5,8 @@ neuron calls an arc of a circle positive, and should match an arc whose share of
 
 The proof has the two phases of Theorem 3.4: a jump into the *box* of the states with a fitness
 above 1 − c, and then multiplicative drift. What is new is that the half-width of the neuron's arc
-is not linear in the bend. A step of the bend adds between λ = 1 − |b| and 2 units of π/r to it, and
-the rest of the proof uses nothing else about the bias.
+is not linear in the bend. Raising the bend by 1 adds between λ = 1 − |b| and 2 units of π/r to it,
+and the rest of the proof uses nothing else about the bias.
 
 1. `box`: how the arc grows with the bend, and the box.
 2. `entry`: the first phase.

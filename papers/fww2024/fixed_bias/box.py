@@ -7,8 +7,9 @@ rate p. They give 0 < a ≤ r/2 (`range_of_a`) for a = cr.
 
 In units of π, the neuron has the angle α = 2φ/r and the bend β = θ/r, and its arc has the
 half-width W(β) = β − arcsin(b sin πβ)/π (`HALF_WIDTH`). In units of π/r, the arc has the centre 2φ
-and the half-width w(θ) = r·W(θ/r), which are the *positions* of the two genes. At the optimum both
-are a. The *box* is the set of states with L < a. u and v are values of a gene.
+and the half-width w(θ) = r·W(θ/r), which are the *positions* of the two genes. The problem's arc
+has the centre a and the half-width a. The *box* is the set of states with L < a. u and v are values
+of a gene, and a *step* of a gene raises its value by 1.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
@@ -157,10 +158,10 @@ def _width_grows() -> Theorem:
 
 
 def spacing(gene: Gene, lower: Term | int, higher: Term | int) -> Theorem:
-    """Prove that the gene's position rises by between λ and 2 per step from `lower` to `higher`.
+    """Prove that from `lower` to `higher`, the position rises by λ to 2 times their difference.
 
-    That needs 0 ≤ lower ≤ higher. The theorem also says that the position is 0 at the value 0, and
-    at least 2a at the value r.
+    λ is `slope`, and the theorem assumes 0 ≤ lower ≤ higher. It also says that the position is 0 at
+    the value 0, and at least 2a at the value r.
     """
     return _spacing_from_u_to_v(gene).at({u: lower, v: higher})
 
@@ -195,7 +196,8 @@ def box() -> Theorem:
     )
     neuron = {alpha: 2 * phi / r, beta: theta / r}
     # LOSS = min(max(d, |W − c|), W + c, 2 − W − c), for the distance d from α to c around the
-    # circle. Its three terms are the *cases*.
+    # circle. Its three terms are the *cases*. As 0 ≤ W ≤ 1, the last two are at least c. Another
+    # claim proves this formula, and `cite` makes it a fact here.
     loss_formula = cite("loss-formula", LOSS_FORMULA).at(neuron)
     neuron_in_range = [
         times(1 / r > 0, bound) for bound in (phi >= 0, phi <= r, theta >= 0, theta <= r)
@@ -204,9 +206,9 @@ def box() -> Theorem:
     # The formula is in units of π, and the goal in units of π/r. So tell the linear step that each
     # difference on which the cases turn keeps its sign when it is multiplied by r.
     loss = LOSS.at(neuron)
-    width = HALF_WIDTH.at(neuron)
-    differences = [loss - c, width - 1]
-    for place in (neuron[alpha], width):
+    half_width = HALF_WIDTH.at(neuron)
+    differences = [loss - c, half_width - 1]
+    for place in (neuron[alpha], half_width):
         differences += [place, place - 2 * c, loss - (place - c), loss + (place - c)]
     multiplied_by_r = []
     for difference in differences:

@@ -2,16 +2,18 @@
 
 `BIASED_BINA` is a (1+1) algorithm whose genes are a neuron's angle and bend, both in 0..r. They set
 the centre and the half-width of the neuron's arc. In units of π/r, a gene's *error* is how far that
-is from its optimum a = cr, where c is the problem's share of the circle. L is r times the loss, and
-the *box* is the set of states with L < a. A run ends once L ≤ t.
+is from a = cr, the centre and the half-width of the problem's arc, whose share of the circle is c.
+L is r times the loss, and the *box* is the set of states with L < a. A run ends once L ≤ t.
 
 A gene's *height* is 0 if its error is at most t, and else 1 plus the excess. The potential is
 Z = s + Km, for the sum s and the maximum m of the two heights. λ (`slope`) is 1 − |b| for the bias
 b. A gene mutates with the chance p, so that it takes the step +1 with the chance κ = p/(2H), where
 H is the r-th harmonic number.
 
-    GAIN[gene]            how far the height falls in the offspring, counted up to y
-    HARM[gene]            how far it rises, if it stays at most y and the error below a
+    GAIN[gene]            how far the height falls in the offspring, capped at a variable y
+    HARM[gene]            how far it rises, but 0 if it ends above y or the error reaches a
+    gain(gene)            the fact that GAIN has a mean of at least κλy/3, for 0 ≤ y ≤ the height
+    harm(gene)            the fact that HARM has a mean of at most 12κ(y − height)/λ, if y ≥ height
     stays(gene)           1 if the offspring's gene equals the parent's, and else 0
     gene.mean(x)          the mean of x over the mutation of this gene
     BIASED_BINA.next(x)   the mean of x after one iteration, selection included
@@ -42,6 +44,7 @@ from .box import SETTING, L, box, slope
 from .entry import TARGET_IS_REACHABLE, WAIT, entry_is_likely, time_on_coarse_grid, wait_is_positive
 from .heights import GAIN, HARM, HEIGHT, gain, harm, y
 
+# With t ≥ a, entering the box ends the run. So the second phase may assume t < a.
 _IN_BOX = define(
     r"\mathcal{B}",
     "the state is in the box, and the target is smaller than the box and holds a grid point",
@@ -62,7 +65,7 @@ def _lead(gene: Gene) -> Term:
 
 
 def _gain_alone(gene: Gene, limit: Term) -> Term:
-    """Return the gene's gain, up to `limit`, if the other gene stays, and else 0."""
+    """Return the gene's gain, capped at `limit`, if the other gene stays, and else 0."""
     return GAIN[gene].at({y: limit}) * stays(OTHER_GENE[gene])
 
 
@@ -97,7 +100,7 @@ def _gain_is_large(gene: Gene, limit: Term) -> Theorem:
     The limit must lie between 0 and the gene's height.
     """
     mean = _mean_gain_alone(gene, limit)
-    _, other_stays = mean.args
+    _, other_stays = mean.args  # the two factors of that product
     then = mean >= (1 - p) * kappa * slope * limit / 3
     gene_gains = gain(gene).at({y: limit})  # the mean gain is at least κλ · limit/3
     factors = [gene_gains.then, other_stays >= 1 - p, kappa >= 0, limit >= 0, slope > 0, p <= 1]
@@ -116,7 +119,7 @@ def _gain_is_large(gene: Gene, limit: Term) -> Theorem:
 
 
 def _harm_is_small(gene: Gene) -> Theorem:
-    """Prove that, in the box, the gene's mean harm up to m is at most 12κ(m − its height)/λ."""
+    """Prove that, in the box, the gene's mean harm for y = m is at most 12κ(m − its height)/λ."""
     harm_below_top = harm(gene).at({y: top})
     return have(
         _IN_BOX, harm_below_top.then, harm_below_top, box(), box().at(TO_BEST), range_of_a()
@@ -235,7 +238,7 @@ def _time_on_fine_grid() -> Theorem:
         scale=_TIME_SCALE,
         largest=_LARGEST_Z,
         region=L < a,  # where Z drifts
-        wait=WAIT,  # for the region
+        wait=WAIT,  # the time to enter the region
     )
 
 
@@ -254,6 +257,6 @@ def time_on_any_grid() -> Theorem:
         [SETTING, TARGET_IS_REACHABLE, BIASED_BINA.on_grid],
         BIASED_BINA.is_finite(L <= t) & (BIASED_BINA.time(L <= t) <= bound),
         _time_on_fine_grid(),
-        time_on_coarse_grid(),
+        time_on_coarse_grid(),  # is at most T₀, if a ≤ 1
         *second_phase_only_adds,
     )

@@ -1,12 +1,16 @@
 """A fixed bias, first phase: the way into the *box*, the states with a fitness f > 1 − c.
 
 `BIASED_BINA` is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, both in 0..r
-(`on_grid`). They set the centre and the half-width of the neuron's arc. In units of π/r, both are
-optimal at a = cr, where c is the problem's share of the circle. L = r(1 − f) is the scaled loss, so
-the box is where L < a. A run ends once L ≤ t. The grid is *fine* if a > 1, and else *coarse*.
+(`on_grid`). In units of π/r, the neuron's arc has the centre 2φ and the half-width w(θ). That is 0
+at θ = 0, and grows by more than 0 and at most 2 whenever θ grows by 1. The problem's arc, with the
+share c of the circle, has the centre a = cr and the half-width a. L = r(1 − f) is the scaled loss,
+so the box is where L < a. A run ends once L ≤ t. The grid is *fine* if a > 1, and else *coarse*.
 
-A gene mutates with the chance p, so that it takes the step ±ℓ with the chance κ/ℓ each. Here
-κ = p/(2H), and H is the r-th harmonic number.
+A gene mutates with the chance p. It takes each of the steps +ℓ and −ℓ, for ℓ in 1..r, with the
+chance κ/ℓ, where κ = p/(2H) and H is the r-th harmonic number. The angle wraps modulo r and the
+bend modulo r + 1. So in each of the two directions, one step leads to any given value below the
+modulus, with a chance of at least κ/r. Only the bend's present value is out of reach, as that would
+take the length r + 1.
 
     SETTING               r ≥ 1, 0 < c ≤ 1/2, 0 < p < 1, and |b| < 1 for the bias b
     x.at(TO_CHILD)        x for the offspring, whose gene is `gene.child` in place of `gene.value`
@@ -15,8 +19,10 @@ A gene mutates with the chance p, so that it takes the step ±ℓ with the chanc
     gene.mean(x)          the mean of x over the mutation of this gene
     lands(gene, i, j)     1 if the offspring's gene lies in i..j, and else 0
     stays(gene)           1 if it equals the parent's, and else 0
-    box()                 the facts that L < a just if centre and half-width lie in (0, 2a), and
-                          that L ≤ a at the bend 0
+    box()                 the facts that L < a just if 2φ and w(θ) lie in (0, 2a), and that L ≤ a
+                          at the bend 0
+    jump(gene)            the fact that the offspring's gene lies in `first`..`last` with a chance
+                          of at least 2κ/r for each of these values that is within reach
     range_of_a()          the fact that 0 < a ≤ r/2
     harmonic_facts()      the facts that H ≥ 1 and κ > 0
 
@@ -24,6 +30,8 @@ In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
 `for_every_offspring` derives an inequality of means from the same one for each single offspring.
+`waiting_time(model, given, target, chance, wait, *facts)` bounds the expected time to the target by
+`wait`, if every iteration reaches it with a `chance` of at least 1/wait.
 docs/reference/theory.md explains all steps.
 """
 
@@ -60,7 +68,8 @@ def _lands_in_box(gene: Gene) -> Theorem:
     )
 
     values_below_a: dict[Term, Term | int] = {first: 1, last: _LAST_BELOW_A}
-    # One step can lead to `count` of the values first..last: all but the bend's present one.
+    # `count` is the number of values in first..last, less the bend's present one if it is there.
+    # Each has a chance of at least 2κ/r, and count ≥ a/2 makes that κa/r = κc in all.
     count = reachable_values(gene).at(values_below_a)
     enough_values = [
         times(kappa / r > 0, 2 * count >= a),
@@ -76,8 +85,8 @@ def _lands_in_box(gene: Gene) -> Theorem:
         _ON_FINE_GRID,
         chance >= _LEAST_CHANCE,
         staying_suffices,
-        chance_to_stay(gene),
-        jump(gene).at(values_below_a),  # the chance to land on one is at least 2κ · count/r
+        chance_to_stay(gene),  # is at least 1 − p
+        jump(gene).at(values_below_a),
         *enough_values,
         product_is_below_both,
         harmonic_facts(),
@@ -86,6 +95,7 @@ def _lands_in_box(gene: Gene) -> Theorem:
 
 
 # If a > 1, an iteration from outside the box enters it with a chance of at least 1/T₀.
+# Genes strictly between 0 and a suffice, since then 0 < 2φ < 2a and 0 < w(θ) ≤ 2θ < 2a.
 @lemma("Entering the box")
 def entry_is_likely() -> Theorem:
     """A step adds at most 2 to the arc's centre or half-width. So an offspring with both genes
@@ -98,7 +108,7 @@ def entry_is_likely() -> Theorem:
         outside,
         chance_to_enter >= _CHANCE_TO_LAND[angle] * _CHANCE_TO_LAND[bend],
         box().at(TO_CHILD),
-        spacing(bend, 0, bend.child),  # a bend θ > 0 has a half-width in (0, 2θ]
+        spacing(bend, 0, bend.child),  # 0 < w(θ) ≤ 2θ for the offspring's bend θ > 0
     )
     both_are_likely = [_CHANCE_TO_LAND[gene] >= _LEAST_CHANCE for gene in GENES]
     then = WAIT * chance_to_enter >= 1
@@ -115,7 +125,8 @@ def wait_is_positive() -> Theorem:
     return have(SETTING, WAIT > 0, by_algebra, harmonic_facts())
 
 
-# If a ≤ 1, the expected time of the whole run is at most T₀.
+# If a ≤ 1, the expected time of the whole run is at most T₀. The box needs 0 < φ < a, which no
+# whole number meets. So every state has L ≥ a, and the bend 0 has L = a ≤ t.
 @lemma("A grid that is too coarse for the box")
 def time_on_coarse_grid() -> Theorem:
     """If a ≤ 1, no grid point lies in the box, so every state with the bend 0 is a best one. The
@@ -137,5 +148,4 @@ def time_on_coarse_grid() -> Theorem:
     )
     target = L <= t
     facts = [zero_is_likely, wait_is_positive(), *box_is_empty]
-    # If each iteration reaches the target with a chance of at least 1/T₀, the time is at most T₀.
     return waiting_time(BIASED_BINA, given, target, chance_of_zero, WAIT, *facts)

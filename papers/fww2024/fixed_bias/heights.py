@@ -3,18 +3,23 @@
 The genes are a neuron's angle and bend, in 0..r. A gene's *position* is the centre or the
 half-width of the neuron's arc, in units of π/r. Its *error* is the distance from there to the
 optimum a = cr, where c is the problem's share of the circle. A run ends once both errors are at
-most t, and the *height* measures the excess over t. y is a limit up to which a gain or a harm R is
-counted. λ (`slope`) is 1 − |b| for the bias b.
+most t, and the *height* measures the excess over t. λ (`slope`) is 1 − |b| for the bias b.
 
-Mutation moves a gene around its cycle of values by ±ℓ (`length`), with the chance κ/ℓ each.
-`gene.value` is the value in the parent, and `gene.child` that in the offspring.
+The *gain* is the height's fall in the offspring, capped at a variable y. The *harm* R is its rise,
+but 0 if the new height exceeds y or the new error is at least a. `GAIN` and `HARM` are these terms,
+and the lemmas `gain` and `harm` bound their means.
+
+A *step* moves a gene by +ℓ or −ℓ (`length`), for ℓ in 1..r, with the chance κ/ℓ each. It wraps
+around a *cycle*, which is 0..r − 1 for the angle and 0..r for the bend. `gene.value` is the value
+in the parent, and `gene.child` that in the offspring.
 
     SETTING                r ≥ 1, 0 < c ≤ 1/2, |b| < 1, and a mutation rate in (0, 1)
     gene.up, gene.down     the values after the steps +ℓ and −ℓ
     is_near(gene, v)       the condition that the error at the value v is below a
     over_steps(gene, x)    the sum of x/ℓ over all steps ±ℓ
     mean_from_steps        turns a bound on that sum into κ times the bound on the mean of x
-    spacing(gene, u, v)    the fact that from u to v ≥ u, the position rises by λ to 2 per step
+    spacing(gene, u, v)    the fact that from u to v ≥ u, the position rises by λ(v − u) to 2(v − u)
+                           and that it is 0 at the value 0, and at least 2a at the value r
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
@@ -107,13 +112,14 @@ def _each_length_adds(fall: Term) -> list[Theorem]:
 
 
 # The mean gain is at least κλy/3, for any y from 0 to the height, if some value has the height 0.
+# From one value to the next, the height changes by at most 3: 2 for the position, and its added 1.
 @lemma("The gain of the {0.name}")
 def gain(gene: Gene) -> Theorem:
     """Step towards a value whose error is at most t. One step changes the height by at most 3, so
     the lengths with 3(ℓ − 1) < y do not pass that value. There are at least y/3 of them. Each has
     the chance κ/ℓ, and lowers the height by at least λℓ or to 0. Together they give κλy/3."""
     old = gene.value
-    best = TO_BEST[gene.value]  # a variable for that value
+    best = TO_BEST[gene.value]  # a variable for a value of the height 0
     best_is_on_target = [_is_on_cycle(gene, best), error(gene, best) <= t]
     given = [SETTING, _is_on_cycle(gene, old), *best_is_on_target, y >= 0, y <= HEIGHT[gene]]
     fall = both_ways(gene, GAIN[gene])  # the gain of the step +ℓ plus that of the step −ℓ
@@ -150,11 +156,14 @@ def _harm_hypotheses(gene: Gene) -> list[Term]:
 
 
 def _rises_up_to(gene: Gene, end: Term | int) -> Term:
-    """Return the sum of the harms of the values 1..end, each counted up to λ."""
+    """Return the sum of min(R, λ) over the offspring's values 1..end.
+
+    The value 0 has the error a, and so does no harm.
+    """
     return sum_over(gene.child, 1, end, least(HARM[gene], slope))
 
 
-# The harms of all the gene's values, each counted up to λ, add up to at most 2(y − height).
+# The sum of min(R, λ) over all the offspring's values is at most 2(y − height).
 @lemma("The rises of the {0.name}")
 def _rises_fit(gene: Gene) -> Theorem:
     """A value that does harm is at least λ higher than its neighbour towards a. So on each of the
@@ -164,6 +173,7 @@ def _rises_fit(gene: Gene) -> Theorem:
 
     def room_used_up_to(value: Term) -> Term:
         """Return a term that rises, from value − 1 to value, by at least that value's min(R, λ)."""
+        # The heights that count on the upper side of a, and on the lower side.
         above = _height_of_excess(position(gene, value) - a - t)
         below = _height_of_excess(a - t - position(gene, value + 1))
         return clamp(above, height, y) - clamp(below, height, y)
@@ -180,8 +190,8 @@ def _rises_fit(gene: Gene) -> Theorem:
 def _step_costs_one_rise(gene: Gene, new: Term) -> Theorem:
     """Prove that a step of the length ℓ to the value `new` has λR/ℓ ≤ 3 min(R, λ).
 
-    R is the harm of that value. The minimum is written as the last term of `_rises_up_to`, so that
-    the steps telescope.
+    R is the harm of that value, and is at most 3ℓ. The minimum is written as the difference of
+    `_rises_up_to` at `new` and at `new` − 1, so that its sum over the steps telescopes.
     """
     old = gene.value
     given = [*_harm_hypotheses(gene), *_IS_LENGTH]

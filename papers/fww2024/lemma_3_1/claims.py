@@ -126,4 +126,5 @@ def remark_on_lemma_3_1(effort: Effort) -> Finding:
 
 def _cumulative_chances(size: int) -> list[Fraction]:
     """Return, for k = 0..size, the exact chance that a harmonic step has a length of at most k."""
+    # At the resolution r, `step_law` lists the chances of ℓ = 1..r, proportional to 1/ℓ^exponent.
     return [Fraction(0), *accumulate(theory.step_law(exponent=1, r=size))]

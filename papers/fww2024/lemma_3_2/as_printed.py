@@ -54,7 +54,7 @@ def printed_lemma_3_2(effort: Effort) -> Finding:
 
     size = 64
     categories = np.array([_classify(point) for point in Grid(shares=[QUARTER], sizes=[size])])
-    states = np.isfinite(categories).sum()
+    states = np.isfinite(categories).sum()  # how many meet the hypothesis
     failures = np.isin(categories, [_FAILS, _HOLDS_IF_WRAPPED]).sum()
     failures_if_wrapped = (categories == _FAILS).sum()
     picture = {
@@ -71,7 +71,10 @@ def printed_lemma_3_2(effort: Effort) -> Finding:
 
 
 def _classify(point: Point) -> float:
-    """Return the state's index in `_CATEGORIES`, or NaN if the lemma's hypothesis is not met."""
+    """Return the state's index in `_CATEGORIES`, or NaN if it does not meet `CASE_1`.
+
+    The lemma *fails* if its formula is wrong both with the printed d_φ and with the wrapped one.
+    """
     case = variables_at(point)
     if not value(CASE_1, case):
         return np.nan

@@ -7,7 +7,7 @@ the circle on which neuron and problem agree.
 
 The algorithm BINA evolves α and β on a grid, with steps of 2/r and 1/r for a resolution r. The NA
 evolves no bend: its neuron is a half-plane, with β = 1/2. Each claim is proved for real neurons,
-and then checked on every point of some grids.
+and then checked on a `Grid`, which lists every grid point for the given shares c and sizes r.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. docs/reference/theory.md explains all steps.

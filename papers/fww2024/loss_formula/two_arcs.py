@@ -53,7 +53,8 @@ def loss_without_bias(effort: Effort) -> Finding:
 def _is_the_geometric_loss(point: Point) -> Comparison:
     """Return the equation that, at this grid point, the proofs' mismatch is r(1 − fitness).
 
-    The fitness comes from its geometric definition, which uses no closed form.
+    That mismatch is `BINA.loss`. The fitness comes from its geometric definition, which uses no
+    closed form.
     """
     angle_gene, bend_gene = point.genes
     case = {r: point.r, c: point.c, phi: angle_gene, theta: bend_gene}
@@ -63,6 +64,6 @@ def _is_the_geometric_loss(point: Point) -> Comparison:
 def cite_loss_formula(values: dict[Term, Term | Fraction]) -> Theorem:
     """Return the loss formula as a fact for another proof, with these values for its variables.
 
-    The keys may be `centre`, `width`, r and c.
+    The keys may be r, c, and `centre` and `width` for the neuron's arc centre ± width.
     """
     return cite("loss-formula-without-bias", _LOSS_WITHOUT_BIAS).at(values)

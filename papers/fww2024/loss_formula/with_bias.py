@@ -32,7 +32,7 @@ HALF_WIDTH = define(
     "the half-width of the arc that the neuron calls positive, in units of π",
     beta - arcsin(b * sin(pi * beta)) / pi,
 )
-LOSS = neuron_loss(c, alpha, b, beta)
+LOSS = neuron_loss(c, alpha, b, beta)  # by its definition, with no closed form
 
 LOSS_FORMULA = Statement(
     given=[c > 0, c < 1, alpha >= 0, alpha <= 2, b >= -1, b <= 1, beta >= 0, beta <= 1],

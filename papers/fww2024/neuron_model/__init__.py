@@ -1,7 +1,7 @@
 """Section 2: the V-neuron and the problems, with the geometry that Section 3.2 adds.
 
 A V-neuron has an angle φ, a bias b and a bend θ. It calls positive a wedge with the half-angle θ
-around its normal, whose apex lies at the distance b from the origin. Inputs are points of the unit
+around its unit normal n, whose apex is the point bn of the plane. Inputs are points of the unit
 circle. For |b| ≤ 1 the wedge cuts one arc from the circle, of the half-width θ − arcsin(b sin θ).
 The problem Fraction_c labels one arc positive, whose share of the circle is c, and TwoQuarters two
 opposite quadrants. The algorithm BINA evolves a V-neuron, and the NA one whose bend is *straight*,

@@ -57,7 +57,7 @@ _IS_NEURON = all_of(b >= -1, b <= 1, IS_BEND)
 
 
 def for_either_sign(term: Term, part: Term) -> list[Theorem]:
-    """Prove that `term` keeps its value if |part| in it is replaced by part or −part, as fits."""
+    """Prove that |part| in `term` can be written as part if part ≥ 0, and as −part if not."""
     return [rewrite(term, {abs(part): signed}) for signed in (part, -part)]
 
 
@@ -124,7 +124,8 @@ def arcsine_is_small() -> Theorem:
     )
 
 
-# For 0 < x < π, sin(θ − x) ≥ b sin θ just if x ≤ w, with equality just at x = w.
+# For 0 < x < π, sin(θ − x) ≥ b sin θ just if x ≤ w, with equality just at x = w. For
+# y = arcsin(b sin θ), the three solutions of the equation are θ − x = y, π − y and −π − y.
 @lemma("Where the edge meets the circle")
 def edge_meets_circle() -> Theorem:
     """Compare the sines of θ − x and of the arcsine. As the arcsine is small, only one of the

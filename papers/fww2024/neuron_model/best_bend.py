@@ -1,7 +1,7 @@
 """Sections 2.3 and 3.2: at every bias b in (−1, 1), one bend θ* fits Fraction_c perfectly.
 
-A neuron calls positive a wedge with the half-angle θ, its *bend*, whose apex lies at the distance b
-from the centre of the unit circle. Fraction_c labels an arc positive whose share of the circle is
+A neuron calls positive a wedge with the half-angle θ, its *bend*, whose apex is b times its
+unit normal. Fraction_c labels an arc of the unit circle positive whose share of the circle is
 c, and Half is c = 1/2. The neuron's normal points at the centre of that arc, and x is the angle
 from there to a point of the circle. So the problem's arc is |x| ≤ cπ. The neuron calls positive
 (`COVERED`) the arc |x| ≤ w, for w = θ − arcsin(b sin θ) (`WIDTH`), by the lemma `covers_one_arc`.

@@ -43,6 +43,7 @@ def fraction_definition(effort: Effort) -> Finding:
     That arc is what a neuron without bias calls positive if its angle and its bend are cπ/2. So
     this neuron would have no loss.
     """
+    # What a counterexample calls the two sides of the statement's equation.
     sides = (
         "the share of the circle on which [0, cπ] agrees with the problem",
         "that for equal arcs",

@@ -82,7 +82,7 @@ def _extreme_is_wedge() -> Theorem:
         wedge(),  # a point is in the wedge just if u sin θ ≥ |v| cos θ
         *for_either_sign(abs(v) * cosine, v),  # |v| cos θ is ±v cos θ, by the sign of v
         *signs_of_product,
-        rewrite(u * sin(theta), {sin(theta): 0}),
+        rewrite(u * sin(theta), {sin(theta): 0}),  # `wedge` excludes v = sin θ = 0, where h₁ = 0
         signs(theta),
     )
 

@@ -47,6 +47,7 @@ def _optima_agree(c: Fraction, r: int) -> NamedComparison:
     Each side is a list of the genes (angle, bias), and follows the name that a failure gives it.
     """
     straight = r // 2
+    # `free` names the genes in their order. The angle r is the angle 0 again, so it is left out.
     points = [
         Point(c, r, genes=(angle, bias, straight), free=FREE_BIAS_GENES)
         for angle, bias in np.ndindex(r, r + 1)
@@ -66,12 +67,13 @@ def _optima_agree(c: Fraction, r: int) -> NamedComparison:
 def _pareto_front(c: Fraction, r: int) -> list[TableRow]:
     """Return r times the least loss at each distance of the bend gene from a straight bend.
 
-    A distance is listed only if it beats all straighter bends. The angle is at its optimum, which
-    the grid must hold.
+    A distance is listed only if it beats all straighter bends. r must be even. The angle is at its
+    optimum, which the grid must hold.
     """
     bias, bend = np.meshgrid(np.linspace(-1, 1, r + 1), np.linspace(0, np.pi, r + 1))
     half_width = (bend - np.arcsin(bias * np.sin(bend))) / np.pi  # of the neuron's arc
     angle_error = 0
+    # The loss in closed form, with a row for each bend and a column for each bias.
     losses = theory.arc_loss(
         float(c), angle_error, half_width, least=_array_minimum, greatest=_array_maximum
     )

@@ -51,7 +51,8 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     bound = _THEOREM_3_3.then
     sizes = effort.pick(quick=[7, 64, 1000], standard=[7, 64, 2**12], deep=[7, 64, 2**14])
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
-    # The potential Z is how far X is above the least that the grid allows. 1/(6H) is p/(2H).
+    # The potential Z is how far X is above its least value on the grid, r · best_loss. Its drift
+    # should be at least pZ/(2H), as in the proof.
     exact_drift = effort.drift(setting, sizes, "X - r best_loss", at_least="Z/(6H)")
     return proof.backed_by(
         check_against_exact_times(

@@ -6,10 +6,16 @@ circle, and X = |θ − a| is its error. L is r times the loss, and a run ends o
 must reach that target. The whole numbers within t of a form the *window* A..B (`IS_WINDOW`), and
 the bend's *height* is its distance to the window.
 
-The bend's *gain* is how far its height falls in the offspring, counted up to y. p is the mutation
-rate, H the r-th harmonic number, and κ = p/(2H) the chance of the step +1. `bend.mean(x)` is the
-mean of x over a mutation, whose result is `bend.child`. `FIXED_ANGLE.next(x)` is the mean after
-selection too.
+p is the mutation rate, H the r-th harmonic number, and κ = p/(2H) the chance of the step +1.
+
+    GAIN[bend]            the *gain*: how far the height falls in the offspring, or 0 if it does
+                          not. It is capped at a variable y, here set to the whole height
+    gain(bend)            the fact that the mean gain is at least κy, for 0 ≤ y ≤ the height
+    bend.mean(x)          the mean of x over a mutation, whose result is `bend.child`
+    FIXED_ANGLE.next(x)   the mean of x after one iteration, selection included
+    FIXED_ANGLE.on_grid   0 ≤ θ ≤ r
+    in_window(x)          the fact that x is within t of a just if A ≤ x ≤ B
+    range_of_a()          the fact that 0 < a < r
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
@@ -40,7 +46,8 @@ _IN_ANY_STATE = [_GIVEN, FIXED_ANGLE.on_grid]
 @lemma("The loss at the optimal angle")
 def loss_is_error() -> Theorem:
     """The two arcs have the same centre, so they differ by the bend's error at each end."""
-    # The neuron's arc is a ± θ and the problem's a ± a, so L = min(X, θ + a, 2r − θ − a).
+    # The loss formula is for an arc `centre` ± `width`. The neuron's is a ± θ and the problem's
+    # a ± a, which gives L = min(X, θ + a, 2r − θ − a). As θ and a lie in [0, r], X is the least.
     formula = cite_loss_formula({centre: a, width: theta})
     return have([r >= 1, c > 0, c < 1, FIXED_ANGLE.on_grid], L == X, formula, range_of_a())
 
@@ -61,7 +68,7 @@ def _drift_of_height() -> Theorem:
         _DRIFT >= kappa * _HEIGHT,
         drift_is_the_gain,
         gain_is_large,
-        in_window(best_theta),  # θ* is within t of a just if A ≤ θ* ≤ B
+        in_window(best_theta),  # the window holds θ*, so there is a bend to step towards
     )
 
 

@@ -9,11 +9,16 @@ chance κ = p/(2H), where H is the r-th harmonic number.
 The lemmas of Theorem 3.4 speak of a gene's *height*, its distance to the target. Here the target is
 the optimum (`AT_THE_OPTIMUM`), so the heights are the errors. m (`top`) is the larger height. There
 are two cases, by which gene is higher. In each, a linear program guesses the *slopes*: how much the
-potential falls or rises with each step of a height. The proof checks the guess, and weighs the
-slopes with the mean changes of the heights.
+potential falls or rises when a height changes by 1. The proof checks the guess, and weighs the
+slopes with the mean changes of the heights. In the demands on the slopes, the variables h and k
+stand for the larger and the smaller height, and h' and k' for what they become in the offspring.
 
-    gain_alone(gene, limit)   the height's fall, up to `limit`, if the other gene stays, else 0
-    HARM[gene]                the height's rise, if it stays at most y and the error below a
+    gain_alone(gene, limit)   the height's fall, capped at `limit`, or 0 if the other gene moves
+    HARM[gene]                the height's rise, but 0 if it ends above y or the error reaches a
+    y                         a variable for that ceiling, here set to m
+    new_height(gene)          the height in the offspring
+    best_angle                a variable for a/2, which must be a whole number
+    IN_BOX                    the hypotheses of those lemmas: L < a, and the target lies in the box
     gene.mean(x)              the mean of x over the mutation of this gene
     BINA.next(x)              the mean of x after one iteration, selection included
     x.at(TO_CHILD)            x for the offspring, as is `BINA.of_child(x)`
@@ -102,7 +107,7 @@ class _Guess(NamedTuple):
 
 
 class _Gain(NamedTuple):
-    """A way for the potential to fall: by `slope` for each step of `gene`, up to `limit` steps."""
+    """A way for the potential to fall: by `slope` times the fall of `gene`, capped at `limit`."""
 
     slope: Term | Fraction
     gene: Gene
@@ -114,8 +119,9 @@ def drift_claim(
 ) -> object:
     """Return the claim that, in the box, the potential has a drift of at least bound/H.
 
-    A region narrows the claim to a part of the box. If no slopes are found that give the whole
-    bound, the claim has no formula, and its verdict is "inconclusive".
+    The claim is for this mutation rate and for grids that hold the optimum, and leaves out the
+    optimum itself. A region narrows it to a part of the box. If no slopes are found that give the
+    whole bound, the claim has no formula, and its verdict is "inconclusive".
     """
     goal = _Goal(potential, bound, region or _everywhere, rate)
     z = define("Z", "the potential", goal.potential_until_target(X, Y))
@@ -154,8 +160,8 @@ def _everywhere(bend_error: Term, angle_error: Term) -> Term:
 def _test_cases(goal: _Goal) -> Case:
     """Return the values of r, c, p, φ and θ on which the statement is also tested in numbers.
 
-    If the region meets the box of a small grid, these are all states at r = 4 and 8. Otherwise they
-    are one state of the region, on a grid that is just large enough.
+    They are all states at r = 4 and 8, unless the region's state nearest to the optimum is known to
+    lie outside the boxes of those grids. Then they are that state, on a grid just large enough.
     """
     bend_error, angle_error = _smallest_errors_in(goal.region)
     larger_error = max(bend_error, angle_error)
@@ -171,10 +177,11 @@ def _test_cases(goal: _Goal) -> Case:
 def _smallest_errors_in(region: Formula) -> tuple[int, int]:
     """Return X and Y of the region's state that is closest to the optimum without being it.
 
-    Only errors below 100 are tried. If the region has none of them, the result is (0, 0).
+    The distance is max(X, Y). If the region has no such state with errors below 100, the result is
+    (0, 0).
     """
     is_in_region = region(_high, _low)
-    errors = product(range(100), range(0, 100, 2))  # a step of the angle changes Y by 2
+    errors = product(range(100), range(0, 100, 2))  # Y = |2φ − a| is even, as a is
     _optimum, *candidates = sorted(errors, key=max)
     for bend_error, angle_error in candidates:
         if value(is_in_region, {_high: bend_error, _low: angle_error}):
@@ -201,8 +208,8 @@ def _demands_on_slopes(
     """Return the four inequalities that the slopes must meet.
 
     The first three bound the potential's fall from below: if the higher gene alone falls, if the
-    lower gene alone falls, and for any move. The last says that H times the resulting drift is at
-    least `bound`.
+    lower gene alone falls, and for any move that takes no height above h. The last says that H
+    times the resulting drift is at least `bound`.
     """
     before = _evaluate(potential, higher, _high, _low)
 
@@ -210,21 +217,24 @@ def _demands_on_slopes(
         return before - _evaluate(potential, higher, high, low)
 
     gap = _high - _low
-    step = _high - _new_high
-    lower = least(_new_low, _low)
-    high_gains = fall_to(_new_high, _low) >= slopes.high * step + slopes.closing * least(step, gap)
-    low_gains = fall_to(_high, lower) >= slopes.low * (_low - lower)
+    drop = _high - _new_high
+    fallen_low = least(_new_low, _low)
+    high_gains = fall_to(_new_high, _low) >= slopes.high * drop + slopes.closing * least(drop, gap)
+    low_gains = fall_to(_high, fallen_low) >= slopes.low * (_low - fallen_low)
     harm_is_bounded = fall_to(_new_high, _new_low) >= -slopes.harm * greatest(_new_low - _low, 0)
 
     gains = slopes.high * _high + slopes.closing * gap + slopes.low * _low
-    # κH is p/2. A gene falls alone by (1 − p)κ times its room on average, and the lower gene rises
-    # by at most 4κ times the gap.
+    # `gain_alone` has a mean of at least (1 − p)κ times its limit, which is h, the gap or k. The
+    # lower gene's mean rise is at most 4κ times the gap. Multiplied by H, κ becomes p/2.
     gains_pay = rate / 2 * ((1 - rate) * gains - 4 * slopes.harm * gap) >= bound
     return [high_gains, low_gains, harm_is_bounded, gains_pay]
 
 
 def _guess_slopes(goal: _Goal, higher: Gene) -> _Guess | None:
-    """Return the slopes that give the most of the bound where this gene is higher, if any do."""
+    """Return the slopes that give the largest share of the bound where this gene is higher.
+
+    Return None if the linear program finds no slopes.
+    """
     share = real("share")
     unknowns = [real(name) for name in ("high", "closing", "low", "harm")]
     bound = share * _evaluate(goal.bound, higher, _high, _low)

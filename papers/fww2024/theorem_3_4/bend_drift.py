@@ -35,11 +35,11 @@ from ..shared.symbols import EVERY_STATE, TO_CHILD, L, X, best_theta, range_of_a
 from .entry import box
 from .printed_drift import PRINTED_HYPOTHESES, PRINTED_PROOF, PRINTED_SETTING, WHERE_X_IS_LARGER
 
-_BEST_BEND = 2 * best_angle
+_BEST_BEND = 2 * best_angle  # which is a, since the variable `best_angle` is a/2
 _WHOLE_X = abs(theta - _BEST_BEND)  # X, in a form that the proof checker knows to be an integer
 
-# The lemma on the gain speaks of a window A..B of target bends, and counts up to y. Here the window
-# is the best bend alone, and the whole error counts.
+# `GAIN[bend]` is how far the distance to a window A..B of target bends falls, capped at y. By the
+# lemma `gain`, its mean is at least κy. Here the window is the best bend alone, and y is X.
 _TOWARDS_BEST_BEND = {A: _BEST_BEND, B: _BEST_BEND, best_theta: _BEST_BEND, y: _WHOLE_X}
 _GAIN = GAIN[bend].at(_TOWARDS_BEST_BEND)
 _MEAN_GAIN = bend.mean(_GAIN)
@@ -104,8 +104,8 @@ def corrected_bend_drift(effort: Effort) -> Finding:
     The grid must hold the optimum.
     """
     sizes = effort.pick(quick="8,16,32", standard="8,16,24,32,64", deep="8,16,24,32,64,128,256")
-    # The exact drift in each state, at c = 1/2 and c = 1/4. In `at_least`, Z is the potential, here
-    # X.
+    # The exact drift in each state of the hypotheses, at c = 1/2 (`PRINTED_SETTING`) and c = 1/4.
+    # In `at_least`, Z stands for the potential X.
     drifts = [
         effort.drift(setting, sizes, potential="X", where=WHERE_X_IS_LARGER, at_least="Z/(8H)")
         for setting in (PRINTED_SETTING, replace(PRINTED_SETTING, problem="quarter"))

@@ -53,7 +53,8 @@ def bina_runtime(effort: Effort) -> Finding:
     potential puts its heavy weight on the bend, and this one on whichever error is larger. The
     bound holds from every start, and whether or not the grid holds the optimum.
     """
-    # The lemma bounds the time until L ≤ t, for any t that some grid point attains.
+    # The lemma bounds the time until L ≤ t, for any t that some grid point attains. `order` is that
+    # of the lemmas in the report.
     proof = effort.prove(time_on_any_grid().at({t: BEST_LOSS}), order=reading_order())
 
     more_shares = effort.pick(quick=[], standard=[HALF], deep=[HALF, Fraction(1, 10)])
@@ -112,5 +113,6 @@ def worst_entry_time(c: Fraction, r: int) -> float:
     """Return the exact expected time from the worst state to a loss below c, on Fraction_c.
 
     cr must be whole. Every loss is then a multiple of 1/r, so "below c" is "at most c − 1/(2r)".
+    That is the setting's `tolerance`, the loss at which a run ends.
     """
     return worst_time(Setting(problem=problem_name(c), tolerance=f"{c} - 1/(2r)"), r)

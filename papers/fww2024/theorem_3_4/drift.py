@@ -1,17 +1,19 @@
 """Theorem 3.4, second phase: inside the box, a linear potential has multiplicative drift.
 
 BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, both in 0..r. Their
-*positions* 2φ and θ are the centre and the half-width of the neuron's arc, in units of π/r. Both
-are optimal at a = cr, where c is the problem's share of the circle, and a gene's *error* is its
-position's distance from a. L is r times the loss, and the *box* is the set of states with L < a.
+*positions* 2φ and θ are the centre and the half-width of the neuron's arc, in units of π/r. The
+problem's arc, with the share c of the circle, has the centre a = cr and the half-width a. A gene's
+*error* is its position's distance from a. L is r times the loss, and the *box* is where L < a.
 
 A run ends once L ≤ t. Then both positions lie in the *window* A..B of the whole numbers within t of
 a. A gene's *height* is its position's distance to the window. The potential is Z = s + Km, for the
 sum s and the maximum m of the two heights. A gene mutates with the chance p, so that it takes the
 step +1 with the chance κ = p/(2H), where H is the r-th harmonic number.
 
-    GAIN[gene]          how far the height falls in the offspring, counted up to y
-    HARM[gene]          how far it rises, if it stays at most y and the error below a
+    GAIN[gene]          how far the height falls in the offspring, capped at a variable y
+    HARM[gene]          how far it rises, but 0 if it ends above y or the error reaches a
+    gain(gene)          the fact that GAIN has a mean of at least κy, for 0 ≤ y ≤ the height
+    harm(gene)          the fact that HARM has a mean of at most 4κ(y − height), if y ≥ height
     stays(gene)         1 if the offspring's gene equals the parent's, and else 0
     gene.mean(x)        the mean of x over the mutation of this gene
     BINA.next(x)        the mean of x after one iteration, selection included
@@ -54,6 +56,7 @@ _WINDOW = define(
     "some grid point has L ≤ t, and A, …, B are the whole numbers within t of a",
     all_of(TARGET_IS_REACHABLE, IS_WINDOW),
 )
+# With t ≥ a, entering the box ends the run. So the second phase may assume t < a.
 IN_BOX = define(
     r"\mathcal{B}",
     "the state is in the box, and the target is smaller than the box",
@@ -78,7 +81,7 @@ def _lead(gene: Gene) -> Term:
 
 
 def gain_alone(gene: Gene, limit: Term) -> Term:
-    """Return the gene's gain, up to `limit`, if the other gene stays, and else 0."""
+    """Return the gene's gain, capped at `limit`, if the other gene stays, and else 0."""
     return GAIN[gene].at({y: limit}) * stays(OTHER_GENE[gene])
 
 
@@ -145,7 +148,7 @@ def gain_is_large(gene: Gene, limit: Term) -> Theorem:
     The limit must lie between 0 and the gene's height.
     """
     mean = mean_gain_alone(gene, limit)
-    mean_gain, other_stays = mean.args
+    mean_gain, other_stays = mean.args  # the two factors of that product
     then = mean >= (1 - p) * kappa * limit
     factors = [mean_gain >= kappa * limit, other_stays >= 1 - p, kappa >= 0, limit >= 0, p <= 1]
     bounds_multiply = algebra(factors, then, kappa, limit)
@@ -163,7 +166,7 @@ def gain_is_large(gene: Gene, limit: Term) -> Theorem:
 
 
 def harm_is_small(gene: Gene) -> Theorem:
-    """Prove that, in the box, the gene's mean harm up to m is at most 4κ(m − its height)."""
+    """Prove that, in the box, the gene's mean harm for y = m is at most 4κ(m − its height)."""
     harm_below_top = harm(gene).at({y: top})
     return have(IN_BOX, harm_below_top.then, harm_below_top, box(), _heights(), range_of_a())
 
@@ -258,11 +261,11 @@ def _time_on_fine_grid() -> Theorem:
         scale=_TIME_SCALE,
         largest=_LARGEST_Z,
         region=L < a,  # where Z drifts
-        wait=WAIT,  # for the region
+        wait=WAIT,  # the time to enter the region
     )
 
 
-# The same bound holds for every a, and without a hypothesis on A and B.
+# The bound T₀ + C(1 + ln((K + 2)(a + 1))) holds for every a, without a hypothesis on A and B.
 @lemma("Any grid")
 def time_on_any_grid() -> Theorem:
     """For a > 1, choose A = ⌈a − t⌉ and B = ⌊a + t⌋. For a ≤ 1 the time is even at most T₀. The
@@ -284,6 +287,7 @@ def time_on_any_grid() -> Theorem:
 
 def reading_order() -> list[Theorem]:
     """Return the main lemmas in the order in which the report should show them."""
+    # `jump` bounds the chance that a gene lands in a range of values.
     first_phase = [box(), jump(angle), jump(bend), entry_is_likely()]
     second_phase = [_heights(), gain(angle), gain(bend), harm(angle), harm(bend)]
     return [*first_phase, *second_phase, _time_on_fine_grid()]

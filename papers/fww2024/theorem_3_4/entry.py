@@ -1,12 +1,16 @@
 """Theorem 3.4, first phase: the way into the *box*, the states with a fitness f > 1 − c.
 
 BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, both in 0..r
-(`BINA.on_grid`). In units of π/r, the neuron's arc has the centre 2φ and the half-width θ. Both are
-optimal at a = cr, where c is the problem's share of the circle, and their errors are Y and X. A run
-ends once the scaled loss L = r(1 − f) is at most t. The grid is *fine* if a > 1, and else *coarse*.
+(`BINA.on_grid`). In units of π/r, the neuron's arc has the centre 2φ and the half-width θ. The
+problem's arc, with the share c of the circle, has the centre a = cr and the half-width a. The
+*errors* are X = |θ − a| and Y, the distance from 2φ to a around the circle. A run ends once the
+scaled loss L = r(1 − f) is at most t. The grid is *fine* if a > 1, and else *coarse*.
 
-A gene mutates with the chance p, so that it takes the step ±ℓ with the chance κ/ℓ each. Here
-κ = p/(2H), and H is the r-th harmonic number.
+A gene mutates with the chance p. It takes each of the steps +ℓ and −ℓ, for ℓ in 1..r, with the
+chance κ/ℓ, where κ = p/(2H) and H is the r-th harmonic number. The angle wraps modulo r and the
+bend modulo r + 1. So in each of the two directions, one step leads to any given value below the
+modulus, with a chance of at least κ/r. Only the bend's present value is out of reach, as that would
+take the length r + 1.
 
     SETTING             r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
     x.at(TO_CHILD)      x for the offspring
@@ -14,6 +18,8 @@ A gene mutates with the chance p, so that it takes the step ±ℓ with the chanc
     BINA.next(x)        the mean of x after one iteration, selection included
     gene.mean(x)        the mean of x over the mutation of this gene
     lands(gene, i, j)   1 if the offspring's gene lies in i..j, and else 0
+    jump(gene)          the fact that the offspring's gene lies in `first`..`last` with a chance of
+                        at least 2κ/r for each of these values that is within reach
     range_of_a()        the fact that 0 < a ≤ r/2
     harmonic_facts()    the facts that H ≥ 1 and κ > 0
 
@@ -21,6 +27,8 @@ In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
 `for_every_offspring` derives an inequality of means from the same one for each single offspring.
+`waiting_time(model, given, target, chance, wait, *facts)` bounds the expected time to the target by
+`wait`, if every iteration reaches it with a `chance` of at least 1/wait.
 docs/reference/theory.md explains all steps.
 """
 
@@ -50,7 +58,8 @@ def box() -> Theorem:
         implies(L < a, (L == greatest(X, Y)) & (Y == abs(2 * phi - a))),
         implies(theta == 0, L <= a),
     )
-    # L = min(max(X, Y), θ + a, 2r − θ − a)
+    # For the arc with this centre and half-width, L = min(max(X, Y), θ + a, 2r − θ − a). The last
+    # two terms are at least a.
     loss_formula = cite_loss_formula({centre: 2 * phi, width: theta})
     return have([SETTING, BINA.on_grid], then, loss_formula, range_of_a())
 
@@ -65,7 +74,8 @@ _CHANCE_TO_ENTER = BINA.next(indicator(L < a))
 def _lands_in_box(gene: Gene) -> Theorem:
     """Prove that, if a > 1, the offspring's gene lies in the box with a chance of at least κc."""
     values_in_box: dict[Term, Term | int] = {first: 1, last: _LAST_IN_BOX[gene]}
-    # One step can lead to `count` of the values first..last: all but the bend's present one.
+    # `count` is the number of values in first..last, less the bend's present one if it is there.
+    # Each has a chance of at least 2κ/r, and count ≥ a/2 makes that κa/r = κc in all.
     count = reachable_values(gene).at(values_in_box)
     enough_values = [
         times(kappa / r > 0, 2 * count >= a),
@@ -75,7 +85,7 @@ def _lands_in_box(gene: Gene) -> Theorem:
     return have(
         _ON_FINE_GRID,
         _CHANCE_TO_LAND[gene] >= kappa * c,
-        jump(gene).at(values_in_box),  # the chance to land on one is at least 2κ · count/r
+        jump(gene).at(values_in_box),
         *enough_values,
         harmonic_facts(),
         range_of_a(),
@@ -121,7 +131,6 @@ def time_to_enter() -> Theorem:
     given = [SETTING, a > 1]
     target = L < a
     facts = [entry_is_likely(), wait_is_positive()]
-    # If each iteration reaches the target with a chance of at least 1/T₀, the time is at most T₀.
     return waiting_time(BINA, given, target, _CHANCE_TO_ENTER, WAIT, *facts)
 
 
@@ -130,6 +139,7 @@ _CHANCE_OF_ZERO = bend.mean(lands(bend, 0, 0))
 
 
 # If a ≤ 1, the bend 0 ends the run, and any other bend jumps to 0 with a chance of at least 1/T₀.
+# The box needs 0 < φ < a, which no whole number meets. So every state has L ≥ a, and t ≥ a.
 @lemma("A grid that is too coarse for the box")
 def _jump_to_zero() -> Theorem:
     """If a ≤ 1, no grid point lies in the box, so every state with the bend 0 is a best one. The

@@ -4,7 +4,7 @@ Both lower bounds on harmonic steps rest on this: that of Theorem 3.4 and that o
 Theorem 4.2. The angle gene φ lives on a cycle of r values. D is its distance from a whole number n,
 the optimal angle rounded down, and `ON_CYCLE` says that 0 ≤ n ≤ r/2. H_k (`harmonic(k)`) is the
 k-th harmonic number, and H is H_r. The *level* is H_D. When the distance goes from d to j, the
-level has the *fall* max(H_d − H_j, 0).
+level has the *fall* max(H_d − H_j, 0), which is `FALL`.
 
 Mutation takes the step ±ℓ (`length`) with the chance κ/ℓ each, and `angle.child` is the offspring's
 angle. So the mean of a term that is 0 without a step is κ times `over_steps`, the sum over all
@@ -13,8 +13,10 @@ steps of the term divided by ℓ. v is any angle.
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. `times` multiplies two inequalities. `term_by_term` bounds a sum by comparing
-its k-th term with partial(k) − partial(k − 1). `unfold` splits off a sum's last term.
-docs/reference/theory.md explains all steps.
+its k-th term with partial(k) − partial(k − 1). `value_by_value` bounds a sum over the steps by
+charging each step to the angle that it reaches. `unfold` splits off a sum's last term.
+`two_angles_per_distance(cost, …)` is the fact that a cost ≥ 0 of the distance j, summed over all
+angles, is at most twice its sum over all j. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
@@ -57,7 +59,7 @@ def expected_fall() -> Theorem:
         algebra([d - j > 0, length >= d - j], 1 / length <= 1 / (d - j)),
     )
     costs_up_to_child = sum_over(v, 0, angle.child, cost.at({d: D, j: D.at({phi: v})}))
-    # Charge each step to the angle that it reaches: 2 directions · 2 angles · a total cost of 2.
+    # The 8 is 2 directions, times 2 angles per distance, times the cost 2 of all distances.
     costs_add_up = value_by_value(
         given,
         angle,
@@ -85,6 +87,7 @@ def start_is_far() -> Theorem:
     falls_fill_up_to_h = term_by_term(
         ON_CYCLE, levels_on_cycle + all_falls >= r * H, partial=lambda k: k * H
     )
+    # So the levels add up to at least rH − 2r. That is at least (r + 1)(H − 3), since H ≤ r.
     h_is_at_most_r = term_by_term(
         r >= 1,
         sum_over(length, 1, r, 1 / length) <= r,
@@ -96,7 +99,7 @@ def start_is_far() -> Theorem:
     all_levels = sum_over(phi, 0, r, LEVEL)
     last_angle_only_adds = [
         unfold(all_levels),
-        harmonic_grows(0, D.at({phi: r})),
+        harmonic_grows(0, D.at({phi: r})),  # its level is at least H₀ = 0
         unfold(harmonic(0)),
     ]
     return have(

@@ -4,6 +4,8 @@ The angle gene φ lives on a cycle of r values, and D is its distance from the a
 H_k is the k-th harmonic number, and H is H_r. When the distance goes from d to j, its harmonic
 number has the *fall* F_d(j) = max(H_d − H_j, 0). A *weighted fall* is a fall divided by the length
 ℓ = d − j (`length`) of the step, since a step's chance is proportional to 1/ℓ. v is any angle.
+Sums over all distances run to j = 2r, which covers the longer way round the cycle too. Their terms
+with j ≥ d have no fall, and are 0.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
@@ -63,8 +65,8 @@ def _weighted_falls(distance: Term | int, longest: Term | int) -> Term:
 def _one_step_further() -> Theorem:
     """Prove that the weighted falls from d + 1 exceed those from d by at most 1/d − 1/(d + 1).
 
-    Each side sums over all steps down to the distance 0. The first d terms shrink, and the new term
-    adds little more than they lose.
+    Each side sums over all lengths ℓ down to the distance 0. From d to d + 1, the first d terms
+    lose H_d/(d + 1) in all, and the new term adds H_(d + 1)/(d + 1). That leaves 1/(d + 1)².
     """
     old = harmonic(d)
     new = harmonic(d + 1)
@@ -125,7 +127,7 @@ def falls_from_the_top() -> Theorem:
     """The term 1/ℓ of H is missing from ℓ of the harmonic numbers H₀, H₁, …, so it adds 1."""
 
     def falls_up_to(k: Term) -> Term:
-        """Return F_r(0) + … + F_r(k) in closed form."""
+        """Return F_r(0) + … + F_r(k) in closed form, which is 0 for k < 0 and r for k ≥ r."""
         return either(k < 0, 0, either(k <= r, (k + 1) * (H - harmonic(k)) + k, r))
 
     return term_by_term(

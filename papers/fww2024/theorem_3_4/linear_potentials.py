@@ -88,9 +88,10 @@ def _has_found_a_potential(search: Drift) -> bool:
 
 
 def _tabulate_obstruction(search: Drift, setting: Setting, size: int) -> list[TableRow]:
-    """Return a table row for each state of the obstruction, with its weight and its drifts.
+    """Return a table row for each state of the obstruction, with its drifts of X and of Y.
 
-    The weighted drifts of these states add up to at most 0, both for X and for Y.
+    A row's "weight" is the state's factor in a sum of these drifts that is at most 0, both for X
+    and for Y. So no aX + bY with a, b ≥ 0 has a positive drift in all of these states.
     """
     rows = []
     for state in search.obstruction or ():
@@ -107,7 +108,8 @@ def _tabulate_obstruction(search: Drift, setting: Setting, size: int) -> list[Ta
 
 
 # The lemmas speak of a target L ≤ t, of the window A..B in which it has 2φ and θ, and of one of its
-# grid points (φ*, θ*). These values make the target the optimum alone.
+# grid points (φ*, θ*). These values make the target the optimum alone. `best_angle` is a variable
+# for the whole number a/2.
 AT_THE_OPTIMUM: dict[Term, Term | int] = {
     t: 0,
     A: 2 * best_angle,

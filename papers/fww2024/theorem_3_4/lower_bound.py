@@ -15,6 +15,7 @@ rate. So the additive drift theorem applies to the potential U = (level − 1) �
     NEW_D                 D in the offspring
     FALL_OF_LEVEL         how far the offspring's level is below the parent's, or else 0
     box()                 the fact that L = max(|2φ − a|, |θ − a|) if either side is below a
+    harmonic_grows(i, j)  the fact that the harmonic number of i is at most that of j, for i ≤ j
     range_of_a()          the fact that 0 < a ≤ r/2
     harmonic_facts()      the facts that H ≥ 1 and κ > 0
 
@@ -66,6 +67,7 @@ _TIMES_OF_ALL_STARTS = sum_over(phi, 0, r, _TIMES_OF_ALL_BENDS)
 _MEAN_TIME_IS_LARGE = 1 / (r + 1) ** 2 * _TIMES_OF_ALL_STARTS >= H * (H - 4) / (4 * p)
 
 
+# If a > 1, the grid point (⌈(a − 1)/2⌉, ⌈a⌉) has L ≤ 1. So the best one meets BEST_LOSS ≤ 1.
 @lemma("The best grid point")
 def _best_is_close() -> Theorem:
     """If a > 1, some grid point has L ≤ 1. So the best grid point is one of those that the theorem
@@ -109,7 +111,7 @@ def _potential_falls_slowly() -> Theorem:
     )
 
 
-# U ≤ 0 wherever L ≤ BEST_LOSS.
+# U ≤ 0 wherever L ≤ BEST_LOSS. Such a state has L ≤ 1 < a, so `box()` applies.
 @lemma("The potential on the target")
 def _potential_on_target() -> Theorem:
     """There 2φ is within 1 of a, so the angle is n or n + 1, and D is at most 1."""
@@ -132,6 +134,7 @@ def _mean_time() -> Theorem:
     least (H − 4)·H/(4p)."""
     target = L <= BEST_LOSS
     conditions_of_additive_drift = [_potential_falls_slowly(), _potential_on_target()]
+    # U drifts by at most 1 and ends at most 0, so the expected time, if finite, is at least U.
     time_is_at_least_u = time_at_least(BINA, _GIVEN, target, _U, *conditions_of_additive_drift)
     time_is_finite = cite("theorem-3.4", THEOREM_3_4)
     summed_over_bends = term_by_term(

@@ -32,6 +32,7 @@ PRINTED_REGION = "f > 1 - c and theta <= pi/2"
 WHERE_X_IS_LARGER = f"{PRINTED_REGION} and X > Y"
 PRINTED_HYPOTHESES = (*ANY_STATE, GRID_HOLDS_OPTIMUM, p == HALF, f > 1 - c, theta <= r / 2, X > Y)
 
+# `GRID_HOLDS_OPTIMUM` says that a/2 is a whole number, the variable `best_angle`.
 _STATES_OF_HALF = {r: [8], c: [HALF], p: [HALF], best_angle: [a / 2], **EVERY_STATE}
 
 _j = integer("j")
@@ -57,7 +58,7 @@ def printed_angle_drift(effort: Effort) -> Finding:
     Checked in states with X > Y > 0, as the display assumes, with both sides multiplied by 2H.
     """
     grid = Grid(shares=[HALF], sizes=[8, 16])
-    smallest_errors_first = sorted(grid, key=lambda point: sum(point.errors))
+    smallest_errors_first = sorted(grid, key=lambda point: sum(point.errors))  # by X + Y
     sides = ("the second line", "the third")
     # Try each grid point `p`. `variables_at` gives the statement's variables their values there.
     finding = search_counterexample(_ANGLE_DRIFT, sides, variables_at, p=smallest_errors_first)
@@ -65,7 +66,7 @@ def printed_angle_drift(effort: Effort) -> Finding:
     if witness is None:
         return finding
 
-    (genes,) = witness["genes"]
+    (genes,) = witness["genes"]  # of the only neuron
     bend_error, angle_error = Point(c=HALF, r=witness["r"], genes=tuple(genes.values())).errors
     # JSON would show a Fraction as text, and this side is a whole number.
     finding = replace(finding, witness={**witness, "right": int(witness["right"])})
@@ -130,7 +131,7 @@ def printed_potential(effort: Effort) -> Finding:
     in_whole_region = effort.drift(
         PRINTED_SETTING, r="8,32", potential="2X + Y", where=PRINTED_REGION
     )
-    coarse, fine = in_whole_region.rows
+    coarse, fine = in_whole_region.rows  # r = 8 and r = 32
     # `worst` is the state with the least drift. It lists the genes of each neuron, here of one.
     genes = tuple(coarse.worst["genes"][0].values()) if coarse.worst else None
     sentence = f"Without X > Y, the least drift is {coarse.min_drift:.6f}, at genes {genes}."

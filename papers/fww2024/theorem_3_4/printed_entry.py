@@ -37,7 +37,8 @@ def _fitnesses_in_box(share: Fraction, size: Fraction | int, stretch: int = 1) -
     return [value(f, state) for state in states if value(is_inside, state)]
 
 
-# A function of c and r for the statement: its LaTeX, its meaning, and how to compute it.
+# A function of c and r for the statement: its LaTeX, its meaning, and how to compute it. In the
+# LaTeX, <0> stands for c and <1> for r.
 _best_in_box = Function(
     r"\max\{f(y) : y \in \mathrm{case}\ 1,\ \varphi_y \in [<0><1>/8, 3<0><1>/8],\ "
     r"\theta_y \leq <1>/(2<0>)\}",

@@ -50,7 +50,7 @@ def quadratic_drift(
     """Return the drift of Z where f > 1 − c, held against Z/(18H), with a row for each size.
 
     It is exact and covers all those states. With `samples`, it is estimated in some of them, from
-    that many steps each.
+    that many simulated iterations each.
     """
     potential = "X^2 + Y^2 + 2 max(X, Y)^2"
     return effort.drift(
@@ -107,7 +107,8 @@ def explicit_bound(effort: Effort) -> Finding:
     for share, drift in _exact_drifts(effort).items():
         problem = problem_name(share)
         for row in drift.rows:
-            # The drift must reach Z/(18H), and the hypotheses of the drift theorem must hold.
+            # `holds` says that the drift reaches Z/(18H). The row has `bounds` on the time only if
+            # the hypotheses of a drift theorem hold.
             if not (row.holds and row.bounds):
                 return effort.judge(drift).backed_by(
                     Finding("inconclusive", f"At r = {row.r}, {row.no_bound_because}.")
