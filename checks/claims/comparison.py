@@ -1,8 +1,9 @@
 """Decides whether a statement holds in one case, in the best arithmetic that its numbers allow.
 
 It serves `for_all`, which tries a statement on many cases. A side is exact if it is an integer or
-a fraction, symbolic if it is a sympy expression without floats, and else rounded. Exact sides are
-compared exactly. Otherwise a failure counts only if rounding cannot be its cause.
+a fraction, and symbolic if it is a sympy expression without floats. It is rounded if it is a float,
+a sympy expression with a float, or a `reals.Rounded`: a `Fraction` that only approximates a number.
+Exact sides are compared exactly. Otherwise a failure counts only if rounding cannot be its cause.
 
 `reals.compare` gives the sign of left − right, and takes a difference below `reals.TIE`, which is
 10^−100, for 0.
@@ -60,8 +61,13 @@ def decide(answer: object) -> Decision:
 
 
 def _decide_comparison(comparison: Comparison) -> Decision:
-    """Return whether the relation holds, decided exactly, to 100 digits or in floats."""
+    """Return whether the relation holds, and the arithmetic in which the sides were compared.
+
+    If a side is rounded, a failure is left undecided where the sides agree to nine digits. That is
+    so even in the arithmetic "100 digits", since such a side may have far fewer correct ones.
+    """
     relate = RELATIONS[comparison.relation]
+    # Python's integers and sympy's rationals become `Fraction`s. numpy's integers stay as they are.
     sides = [
         reals.to_fraction_if_rational(comparison.left),
         reals.to_fraction_if_rational(comparison.right),
@@ -73,14 +79,18 @@ def _decide_comparison(comparison: Comparison) -> Decision:
     if any(isinstance(side, float) and math.isnan(side) for side in sides):
         raise ValueError("a side of the statement is NaN")
 
-    if all(isinstance(side, Fraction | sympy.Expr) for side in sides):  # so one of them is rounded
+    # At least one side is a `Rounded`, or a sympy expression with a float.
+    if all(isinstance(side, Fraction | sympy.Expr) for side in sides):
         holds = relate(reals.compare(*sides), 0)
         return Decision(_excuse_rounding(holds, comparison, reals.TIE), "100 digits", comparison)
+
+    # At least one side has another type: a float, a numpy integer, or no number, such as a list.
+    # That type need not compare with a `Fraction`, so the sides are compared as they were given.
     holds = bool(relate(comparison.left, comparison.right))
     has_a_float = any(isinstance(side, Real) and not isinstance(side, Rational) for side in sides)
     if has_a_float:
         return Decision(_excuse_rounding(holds, comparison), "floating point", comparison)
-    return Decision(holds, "exact", comparison)  # the sides are numpy integers, or not numbers
+    return Decision(holds, "exact", comparison)  # one side is a numpy integer, or no number
 
 
 def _excuse_rounding(holds: bool, comparison: Comparison, tie: Fraction | int = 0) -> bool | None:

@@ -59,7 +59,7 @@ class Dependencies:
         return list(unchecked.values())
 
     def _look_up(self, id: str, user: Claim) -> Claim | None:
-        """Return the claim that `user` means by this id, or None if there is none.
+        """Return the claim that the claim `user` refers to by this id, or None if there is none.
 
         A claim from the same file or folder as `user` comes first, even if another file has a claim
         that replaces it. Failing that, the claim that was loaded last is meant.
@@ -73,7 +73,8 @@ class Dependencies:
     def _final_finding(self, claim: Claim, users: tuple[_ClaimKey, ...]) -> Finding:
         """Return the claim's finding, weakened by all the claims that it uses, at any depth.
 
-        `users` is the chain of claims that led to this one, by which a circle is noticed.
+        `users` is the chain of claims that led to this one, by which a circle is noticed. A circle,
+        an unknown id, a misquoted claim or a proof of another statement each give "error".
         """
         finding = self._results[_key(claim)].finding
         path = (*users, _key(claim))
@@ -100,7 +101,7 @@ def _key(claim: Claim) -> _ClaimKey:
 def _kernel_proof(finding: Finding) -> ClaimProofJson | None:
     """Return the description of the finding's machine-checked proof, or None if it has none.
 
-    Such a proof always has solver queries. Without them, the key "proof" is a user's own evidence.
+    Such a proof always has solver queries. Without them, the key "proof" is just other evidence.
     """
     return finding.evidence.get("proof") if finding.queries else None
 

@@ -12,12 +12,12 @@ from neurodrift.model.text.values import format_integer
 from neurodrift.reports.schema.verdict import Verdict
 
 # `negative` counts the states with a negative drift, and `violations` those below the bound.
-# `delta` is the least drift/potential, and `delta_H` that times the harmonic number of r.
+# `delta` is the minimum of drift/potential, and `delta_H` that times the harmonic number of r.
 _EXACT_COLUMNS = ("r", "states", "negative", "min_drift", "delta", "violations", "delta_H")
 
 
 def drift_finding(result: Drift) -> Finding:
-    """Return the verdict on the bound, with tables of the drift."""
+    """Return the verdict on the bound with tables, or "inconclusive" if there is no potential."""
     if result.potential is None:  # one was sought among the combinations of `terms`, in vain
         summary = f"No combination of {', '.join(result.terms)} was found."
         return Finding(Verdict.INCONCLUSIVE, summary)
@@ -43,6 +43,7 @@ def _judge_bound(result: Drift) -> Finding:
         return _sampled_finding(result)
     if all(row.holds for row in result.rows):
         return _verified_finding(result)
+    # Some size had no state to check, or rounding left a state undecided. The notes say which.
     return Finding(Verdict.INCONCLUSIVE, " ".join(result.notes))
 
 

@@ -62,7 +62,7 @@ class Finding(Record):
         uses: the ids of the claims that it rests on. It is no stronger than the weakest of them.
         assumes: the textbook theorems that its proof takes as known.
         argued: the steps of its proof that no tool confirmed.
-        queries: what the solver was asked, by file name.
+        queries: the file name and the text of each query that was put to the solver.
         derivation: the kernel's theorem, from `effort.prove`. Only this makes a claim `proved`.
 
     >>> Finding("verified", "All fit.").backed_by(Finding("refuted", "One does not.")).verdict

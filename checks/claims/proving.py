@@ -100,7 +100,8 @@ def _settle_without_statement(finding: Finding) -> Finding:
 def _hold_against_theorem(statement: Statement, finding: Finding) -> Finding:
     """Return the finding, no better than its theorem allows, and with all that the proof rests on.
 
-    It is an "error" to claim a proof without a theorem, or with a theorem of another statement.
+    It is an "error" to claim a proof without a theorem, or with a theorem of another statement. So
+    is a finding that says "refuted" although it has a proof.
     """
     if finding.derivation is None:
         if finding.verdict in (Verdict.PROVED, Verdict.ARGUED):
@@ -132,6 +133,7 @@ def _hold_against_theorem(statement: Statement, finding: Finding) -> Finding:
 def _hold_against_cases(statement: Statement, finding: Finding) -> Finding:
     """Return an objection to the statement if there is one, and else the finding.
 
+    If the objection and the finding are both "refuted", the finding stays, with its own witness.
     If a case seems to fail, though rounding could be why, a finding that is not "proved" says so.
     If it held, it becomes "inconclusive".
     """

@@ -1,4 +1,4 @@
-"""Parses the options of the commands `claims` and `verify` into typed requests.
+"""Checks the options of the commands `claims` and `verify`, and parses them into requests.
 
 `claims` lists claims, and `verify` checks them. They come from collections: the built-in folder of
 one paper, and any Python files or folders that the user names.
@@ -49,7 +49,7 @@ class VerificationRequest:
     claims: ClaimsRequest
     profile: str  # how hard to look: "quick", "standard" or "deep"
     strict: bool  # whether an inconclusive claim fails, unless it is marked as an open question
-    source_flags: list[str]  # with which a shell command loads the same claims
+    source_flags: list[str]  # the flags with which a shell command loads the same claims
 
     @classmethod
     def parse(cls, options: VerifyOptions) -> Self:

@@ -69,7 +69,8 @@ def for_all(
     """Try a statement on every combination of the domains' values for which `where` is true.
 
     Rationals are compared exactly, and sympy expressions to 100 digits. Floats and rounded values
-    that agree to nine digits refute nothing.
+    that agree to nine digits refute nothing. If only such cases fail, or if `where` admits no case,
+    the verdict is "inconclusive".
 
     Args:
         holds: takes one value of each domain by name. It returns a truth value, or better
@@ -205,7 +206,7 @@ def _describe_domain(name: str, domain: Iterable[object], values: Sequence[objec
 
 
 def _describe_values(values: Sequence[Any]) -> str:
-    """Return the values as text, cut short if they are many. Of points, name problems and sizes."""
+    """Return the values as text, cut short if many. `Point`s show only their problems and sizes."""
     if values and isinstance(values[0], Point):
         grids = (f"{problem_name(point.c)} at r = {point.r}" for point in values)
         return f"states of {', '.join(dict.fromkeys(grids))}"

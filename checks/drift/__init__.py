@@ -1,8 +1,8 @@
 """The command `drift`: how far a potential Z is expected to fall in one step.
 
 Z is 0 on the target, the set of states in which a run ends. A state is admitted if it is off the
-target and meets the user's condition `where`, which defines the region. δ is the least drift/Z over
-the admitted states, which the multiplicative drift theorem needs.
+target and meets the user's condition `where`, which defines the region. δ is the minimum of drift/Z
+over the admitted states, which the multiplicative drift theorem needs.
 
 `request` parses the options, and `answer` is the entry point. A `question` is a potential with a
 region and a least drift, which is a lower bound to be checked. `evaluator` computes these at

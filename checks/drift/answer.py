@@ -19,7 +19,10 @@ from neurodrift.model.runs.runner import Runner
 
 
 def find_drift(runner: Runner, request: DriftRequest) -> Drift:
-    """Return the drift of the request's potential, or of the best combination of its terms."""
+    """Return the drift of the request's potential, or of the best combination of its terms.
+
+    Raise `InputError` if `at_least` is given, and no size has a state in which to check it.
+    """
     # `advice_without_chain` adds its text to the error if a size turns out to have no exact chain.
     if request.potential is None:
         advice = "`find` needs the exact chain: use smaller sizes, or sample a `potential`"

@@ -38,7 +38,7 @@ def require_provable(instance: Instance, *, has_least_drift: bool) -> None:
 
 
 def _is_a_fraction_up_to_half(landscape: Landscape) -> bool:
-    """Return whether the problem is one arc from 0 to at most π."""
+    """Return whether the problem labels one arc positive, which starts at 0 and ends by π."""
     (start, end), *further_arcs = landscape.space.arcs  # in units of π
     return start == 0 and end <= 1 and not further_arcs
 

@@ -44,18 +44,18 @@ class Decreases(NamedTuple):
     def interval(self, error_rate: float) -> Interval:
         """Return an interval for the drift, assuming that no step goes further than the `values`.
 
-        A plain interval could have width 0 and be wrong. So each end counts in z²/2 imagined
-        extreme steps, for the normal quantile z, as Agresti and Coull's interval does.
+        A plain interval could have width 0 and be wrong. So each end adds q²/2 imagined steps of
+        the greatest reach, for the normal quantile q, as Agresti and Coull's interval does.
         """
-        z = z_score(error_rate / 2)
+        quantile = z_score(error_rate / 2)
         reach = np.abs(self.values).max() or abs(self.potential)  # Z, if no step changed anything
 
         def end(side: int) -> float:
             values = np.append(self.values, side * reach)
-            counts = np.append(self.counts, z * z / 2)
+            counts = np.append(self.counts, quantile * quantile / 2)
             mean = np.average(values, weights=counts)
             variance = np.average((values - mean) ** 2, weights=counts)
-            return float(mean + side * z * math.sqrt(variance / counts.sum()))
+            return float(mean + side * quantile * math.sqrt(variance / counts.sum()))
 
         return end(side=-1), end(side=1)
 
@@ -75,7 +75,11 @@ class Decreases(NamedTuple):
 def measure_decreases(
     question: Question, instance: Instance, state: State, next_states: Ints
 ) -> Decreases:
-    """Return the decreases of the potential from a state to these results of sampled steps."""
+    """Return the decreases of the potential from a state to these results of sampled steps.
+
+    The decreases to the probes are added with the count 0. Without a landscape there are no probes,
+    and a fall of Z to 0 is added in their place.
+    """
     moved = next_states[(next_states != state).any(axis=1)]
     destinations, move_counts = np.unique(moved, axis=0, return_counts=True)
     landscape = instance.landscape
@@ -107,8 +111,8 @@ def measure_decreases(
 def _probe(landscape: Landscape, step_lengths: StepLengths | None, genes: State) -> Ints:
     """Return these genes, followed by some possible offspring of theirs whose loss is no higher.
 
-    Each offspring changes one gene by a length of some scale, or is the point of least loss, where
-    Z may jump to 0.
+    Each offspring changes one gene by one of a range of lengths from short to long, or is the point
+    of least loss, where Z may jump to 0. `step_lengths` is the law of a mutation's length.
     """
     space = landscape.space
     lengths = cells.outline(landscape.r).low  # the starts of ever wider ranges that cover 1..r
@@ -119,6 +123,7 @@ def _probe(landscape: Landscape, step_lengths: StepLengths | None, genes: State)
     offspring = np.vstack([genes, (genes + steps) % space.moduli])
     if landscape.best:
         offsets = np.subtract(landscape.best.genes, genes)
+        # A gene with the offset 0 need not move, so the length 1 only stands in for it.
         weights_up = _weights(step_lengths, np.maximum(offsets % space.moduli, 1))
         weights_down = _weights(step_lengths, np.maximum(-offsets % space.moduli, 1))
         can_step_to_best = np.all((offsets == 0) | (weights_up + weights_down > 0))

@@ -46,7 +46,7 @@ class Evaluator:
         self._states = states
         self._variables = instance.variables(states)
         self._is_on_target = instance.is_on_target(states)
-        self._user_names = names_for_states(instance)
+        self._user_names = names_for_states(instance)  # the names that the user's code defines
         self._precise_cache: dict[Hashable, Precise] = {}
 
     @property
@@ -131,7 +131,7 @@ class Evaluator:
         return Rounded(np.where(is_needed, value, 0), np.where(is_needed, error, 0))
 
     def _nearest_float(self, formula: Formula, index: int) -> float:
-        """Return a formula in one state as a float, by way of its precise value."""
+        """Return a formula's precise value in one state as a float, or raise if it is huge."""
         value = self._precise_value(formula, index)
         if abs(precise.midpoint(value)) > 1e150:
             raise InputError(

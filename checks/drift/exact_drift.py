@@ -50,10 +50,10 @@ class ExactDrift:
         self.potential = self.formulas.potential(self.admitted | chain.successors(self.admitted))
 
         z = self.potential.value
-        z_error = self.potential.error + chain.rounding * np.abs(z)  # with that of the sums below
+        z_error = self.potential.error + chain.rounding * np.abs(z)  # adds the rounding of the sums
         is_outside = ~(self.admitted | chain.on_target)
-        # For each state, these sum chance · value over its moves, with the value of each array in
-        # the state to which the move leads. Staying adds nothing to a drift.
+        # For each array and each state, this is Σ chance · array[next] over the moves to other
+        # states. Staying adds nothing to a drift.
         move_chance, z_after, z_error_after, leaving_chance = chain.sums_over_moves(
             np.ones(len(z)), z, z_error, is_outside
         )
@@ -123,7 +123,7 @@ class ExactDrift:
 
         `level` has the level in all states, and `precise_level` gives it in the state of an index.
         Where floats cannot tell, precise arithmetic decides while its budget lasts, and begins
-        with the states nearest to the target.
+        with the states nearest to the target, which are those of the lowest `rank`.
         """
         excess = self.drifts - level.value
         signs = np.sign(excess)

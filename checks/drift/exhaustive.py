@@ -1,13 +1,13 @@
 """Judges a potential Z by its exact drift in every state, and makes a row for each size.
 
 The drift is E[Z(now) − Z(next)]. A state is admitted if it is off the target (where runs end) and
-meets the user's condition `where`. δ is the least drift/Z over the admitted states, and H is the
-harmonic number of the size r. The option `at_least` is a bound that the drift must reach, and a
-witness is a state that a result points to.
+meets the user's condition `where`. δ is the minimum of drift/Z over the admitted states, and H is
+the harmonic number of the size r. The least drift is the option `at_least`, a bound that the drift
+must reach. A witness is a state that a result points to.
 
-A request has an instance, which is the algorithm at one size, and the times t at which to bound P(T
-> t) for the hitting time T. An `ExactDrift` has the drifts at one size, and gives a sign as NaN if
-rounding leaves it undecided.
+A request has an instance, which is the algorithm at one size, and the times t at which to bound
+P(T > t) for the hitting time T. An `ExactDrift` has the drifts at one size, and gives a sign as NaN
+if rounding leaves it undecided.
 """
 
 import math
@@ -44,7 +44,8 @@ def find_chains(requests: Sequence[RowRequest], questions: Sequence[Question]) -
     """Yield the Markov chain at each size.
 
     First, all sizes are checked for what is cheap to see: too many states, or a variable in one of
-    the `questions` that has no meaning. Such an `InputError` then costs no wait.
+    the `questions` that has no meaning. Such an `InputError` then costs no wait. Another is raised
+    later if a chain's exact P(T > t) would take too long at the times that were asked for.
     """
     for request in requests:
         request.instance.require_chain()
@@ -93,7 +94,7 @@ def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
 
     # A drift of undecided sign is shown as 0. The NaN of a state that is not admitted stays.
     drifts = np.where(np.isnan(signs), 0 * exact.drifts, exact.drifts)
-    least_drift_index = int(np.nanargmin(drifts))
+    min_drift_index = int(np.nanargmin(drifts))
     z = exact.potential.value
     ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=exact.admitted & (z > 0))
     delta = float(ratios.min()) if np.isfinite(ratios.min()) else None
@@ -101,12 +102,12 @@ def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
         r=r,
         states=int(exact.admitted.sum()),
         negative=int((signs < 0).sum()),
-        min_drift=float(drifts[least_drift_index]),
+        min_drift=float(drifts[min_drift_index]),
         delta=delta,
         delta_H=None if delta is None else delta * _harmonic_number(r),
         delta_r=None if delta is None else delta * r,
-        witness=_witness(exact, least_drift_index if delta is None else int(ratios.argmin())),
-        worst=_witness(exact, least_drift_index),
+        witness=_witness(exact, min_drift_index if delta is None else int(ratios.argmin())),
+        worst=_witness(exact, min_drift_index),
         holds=check.holds,
         violations=check.violations,
         violation=check.violation,

@@ -35,7 +35,7 @@ _MOST_ROUNDS = 200  # of solving in floats, and making the drifts that were in t
 
 
 class Outcome(NamedTuple):
-    """The fields of a `Drift` that a search fills. If all are None, it could not tell."""
+    """The fields of a `Drift` that a search fills. All are None if the search was undecided."""
 
     potential: str | None = None  # the combination, as text
     is_best: bool | None = None  # whether its δ is surely near the largest possible
@@ -77,7 +77,8 @@ class Search:
         """Return the best potential, or else an obstruction that exact arithmetic confirms.
 
         A linear program in floats gives weights, or the constraints that seem to block all weights.
-        If those are not confirmed, it is solved again with their drifts made precise.
+        If those are not confirmed, it is solved again with their drifts made precise. If that
+        settles nothing either, the outcome is empty.
         """
         made_precise: set[int] = set()
         for _ in range(_MOST_ROUNDS):

@@ -31,7 +31,7 @@ def drifts_from_outcomes(
     """Return the drift in each state with a bound on its error, or NaN where it is not known.
 
     It is not known if a step has too many outcomes, if no program makes it, or if selection depends
-    on random points.
+    on random points. Once a few states have had too many outcomes, the rest are not tried.
     """
     drifts = Rounded(np.full(len(states), np.nan), np.full(len(states), np.nan))
     program = instance.program
@@ -83,7 +83,7 @@ def _drift(
         if not formulas.met_rounding:
             decrease_errors = np.zeros(len(moves))
     # Each unit of work rounds a chance a few times, and 4 and 64 leave room to spare. A path that
-    # is rarer than LEAST_CHANCE counts as that likely.
+    # is rarer than LEAST_CHANCE is given that chance, and there are at most `work` paths.
     chance_errors = 4 * EPSILON * (work + 64) * chances + work * LEAST_CHANCE
     error = chances @ decrease_errors + chance_errors @ np.abs(decreases)
     return Rounded(float(chances @ decreases), float(error))

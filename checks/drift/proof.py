@@ -96,7 +96,10 @@ def _question_that_was_checked(request: DriftRequest, result: Drift) -> Question
 
 
 def _holds_the_optimum(r: int, c: Fraction) -> bool:
-    """Return whether some genes cover the arc exactly, which is so if cr is an even integer."""
+    """Return whether some genes cover the arc exactly, which is so if cr is an even integer.
+
+    The gene for the neuron's width must be cr, and that for its direction cr/2.
+    """
     return c * r % 2 == 0
 
 

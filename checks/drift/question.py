@@ -77,7 +77,7 @@ class Question(NamedTuple):
         }
 
     def command(self, instance: Instance) -> str | None:
-        """Return the shell command that asks this again, or None if it cannot be typed."""
+        """Return the shell command that asks this again, or None if it needs Python objects."""
         if any(callable(formula) for formula in self):
             return None
         return replay.command("drift", instance, self.texts())

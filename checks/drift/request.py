@@ -1,4 +1,4 @@
-"""Parses the options of `drift` into a typed request.
+"""Checks the options of `drift`, and parses them into a request.
 
 The command finds the expected fall of a `potential` in one step, or with `find`, the weighted sum
 of some terms that is the best potential. It looks at the states that meet the condition `where`,
@@ -6,7 +6,8 @@ and checks that the drift reaches `at_least`. With `samples` the drift is estima
 it is exact.
 
 An instance is the algorithm at one size. The result has one row for each instance. Under online
-evaluation, the algorithm compares parent and offspring on random points, and not on all.
+evaluation, the algorithm compares parent and offspring on random points, and not on all. An
+expression may also use the names that the user's own code defines, which it is given as `user`.
 """
 
 import math
@@ -154,7 +155,8 @@ def _parse_on_states(
 def _parse_samples(options: DriftOptions, instance: Instance) -> int | None:
     """Return how many steps to sample from each state, or None for the exact drift.
 
-    Raises if the algorithm evaluates in rounds, or if `points` is given without online evaluation.
+    With `samples`, raise if the algorithm evaluates in rounds, or if `points` is given without
+    online evaluation.
     """
     if options.samples is None:
         return None
@@ -173,7 +175,7 @@ def _parse_row(options: DriftOptions, instance: Instance) -> RowRequest:
     if options.samples is None:
         times = None if options.at is None else parse_times(options.at, instance)
         return RowRequest(instance, times=times, points=None)
-    is_online = instance.evaluation.batch > 0
+    is_online = instance.evaluation.batch > 0  # the random points that an iteration draws
     points = _parse_points(options.points, instance) if is_online else None
     return RowRequest(instance, times=[], points=points)
 

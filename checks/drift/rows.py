@@ -3,7 +3,7 @@
 Z is the potential, its drift is E[Z(now) − Z(next)], and H is the harmonic number of the size r. T
 is the time until a run is on the target. A state is admitted if it is off the target and meets the
 condition `where`. The least drift `at_least` is a bound that the drift must reach, and δ is the
-least drift/Z.
+minimum of drift/Z.
 
 The algorithm is a setting, which is built in, or a user's own process. A field that is marked
 `HIDDEN` is left out of the JSON.
@@ -92,7 +92,7 @@ class DriftRow(Record):
     states: int  # how many were looked at
     negative: int | None  # how many surely have a negative drift. None if there is no potential.
     min_drift: float | None = None
-    delta: float | None = None  # the least drift/Z where Z > 0
+    delta: float | None = None  # the minimum of drift/Z where Z > 0
     delta_H: float | None = None  # `delta` times H
     delta_r: float | None = None  # `delta` times r
     witness: DriftWitnessJson | None = None  # the state that has `delta`

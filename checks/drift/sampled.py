@@ -224,7 +224,10 @@ def _witness(instance: Instance, measurement: _Measurement) -> DriftWitnessJson:
 
 
 def _exact_drift_if_quick(instance: Instance, question: Question) -> ExactDrift | None:
-    """Return the drift in every state, if the Markov chain is quick to find."""
+    """Return the drift in every state, if the Markov chain is quick to find.
+
+    The limits are tighter if the chain must be found by running a user's program along every path.
+    """
     try:
         chain = instance.chain(QUICK_LIMITS if instance.runs_a_program else FULL_LIMITS)
     except NoChainError:

@@ -54,7 +54,10 @@ def choose_states(seed: int, instance: Instance, question: Question) -> dict[Sta
 
 
 def _log_runs(job: Job, points_per_iteration: int) -> list[Log]:
-    """Make a few runs, and return the first states that each of them passed through."""
+    """Make a few runs, and return the first states that each of them passed through.
+
+    Runs that draw random points are cut short, so that they do not draw too many.
+    """
     if points_per_iteration:
         cap = max(1, min(_MOST_ITERATIONS, _MOST_POINTS // points_per_iteration))
         job = dataclasses.replace(job, cap=cap)

@@ -58,6 +58,7 @@ def apply(exact: ExactDrift, asked_times: Sequence[int] | None) -> Bounds:
     """Return the theorems' bounds. Their hypotheses must hold.
 
     If `asked_times` is None, the times are those at which the bound on the tail has round values.
+    An exact tail is then left out where it would take long.
     """
     region = exact.admitted
     z = exact.potential.value[region]
@@ -76,7 +77,8 @@ def apply(exact: ExactDrift, asked_times: Sequence[int] | None) -> Bounds:
         RuntimeBound(theorem="additive", bound=additive, exact_time=exact_time),
     )
 
-    # E[Z] shrinks by 1 − δ in each step, and Z is at least its least value until the run ends.
+    # Each step multiplies E[Z] by at most 1 − δ, and Z ≥ min Z until the run ends. So Markov's
+    # inequality bounds the tail.
     decay_rate = -math.log1p(-min(delta, 1 - 2**-53))  # δ = 1 would give log 0
     if asked_times is None:
         times: Sequence[int] = _default_times(log_span, decay_rate)
@@ -95,7 +97,10 @@ def apply(exact: ExactDrift, asked_times: Sequence[int] | None) -> Bounds:
 
 
 def _default_times(log_span: float, decay_rate: float) -> list[int]:
-    """Return the times t at which exp(log_span − decay_rate · t) falls to each default tail."""
+    """Return the times t at which exp(log_span − decay_rate · t) falls to each default tail.
+
+    A time beyond 2^60 is replaced by that.
+    """
     times = [math.ceil((log_span - math.log(tail)) / decay_rate) for tail in _DEFAULT_TAILS]
     return sorted({min(t, 2**60) for t in times})
 

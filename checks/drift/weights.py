@@ -1,7 +1,7 @@
 """Finds, in floats, the weights of some terms whose sum Z has the best multiplicative drift δ.
 
 A term is a function of the state, Z is a sum of the terms with weights that are not negative, and
-its δ is the least drift/Z over the states.
+its δ is the minimum of drift/Z over the states.
 
 Drift is linear in the potential. So for a given δ, "drift > δZ and Z > 0 in every state" is a
 linear program in the weights, and bisection finds the best δ. With n states, constraint i is the
@@ -64,7 +64,7 @@ class WeightSolver:
         ]
 
     def weights_exceeding(self, delta: float, is_allowed: Bools | None = None) -> Answer:
-        """Seek weights with more than this multiplicative drift, on the allowed terms or on all."""
+        """Seek weights whose δ exceeds `delta`. Only allowed terms are used, by default all."""
         if is_allowed is None:
             is_allowed = np.ones(self.values.shape[1], bool)
         for units in self._unit_choices:
@@ -94,7 +94,7 @@ class WeightSolver:
         return whole_weights, self.weights_exceeding(limit).is_out_of_reach
 
     def _delta(self, weights: Floats, states: slice | list[int] = slice(None)) -> float:
-        """Return the least drift/Z over these states, or −∞ if Z is not positive in one."""
+        """Return the minimum of drift/Z over these states, or −∞ if Z is not positive in one."""
         potential = self.values[states] @ weights
         if potential.min() <= 0:
             return -math.inf
@@ -211,14 +211,17 @@ def _maximise_least_margin(constraints: Floats, is_allowed: Bools) -> OptimizeRe
 
 
 def _roundings(weights: Floats) -> Iterator[tuple[int, ...]]:
-    """Yield whole numbers that are nearly in proportion to the weights, at many precisions."""
+    """Yield whole numbers that are nearly in proportion to the weights, at many precisions.
+
+    With few terms, each weight is rounded down and also up, in every combination.
+    """
     ratios = weights / weights[weights > 0].min()
-    rounds_both_ways = np.count_nonzero(weights) <= _MOST_TERMS_ROUNDED_BOTH_WAYS
+    rounds_down_and_up = np.count_nonzero(weights) <= _MOST_TERMS_ROUNDED_BOTH_WAYS
     for smallest, digits in product(_SMALLEST_WEIGHTS, _LEADING_DIGITS):
         choices_by_term = []
         for weight in (smallest * ratios).tolist():
             unit = 10 ** max(len(str(int(weight))) - digits, 0)  # of the last digit that is kept
-            if rounds_both_ways:  # within 1e-9 of a whole number, both ways give that number
+            if rounds_down_and_up:  # within 1e-9 of a whole number, either gives that number
                 multiples = {math.floor(weight / unit + 1e-9), math.ceil(weight / unit - 1e-9)}
             else:
                 multiples = {round(weight / unit)}
@@ -229,7 +232,8 @@ def _roundings(weights: Floats) -> Iterator[tuple[int, ...]]:
 def _complexity(weights: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
     """Return a key that sorts simple weights first, and breaks ties by the weights themselves.
 
-    The smallest weight counts most, as it is the common denominator. Then the digits count.
+    The smallest weight is the common denominator of the ratios, so each 1 in it costs as much as
+    four significant digits.
     """
     nonzero = [weight for weight in weights if weight]
     significant_digits = sum(len(str(weight).rstrip("0")) for weight in nonzero)

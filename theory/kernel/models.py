@@ -91,7 +91,7 @@ class Gene(_SetOnce):
         return (1 - p) * term.at({child: self.value}) + p / 2 * over_lengths
 
     def _remainder(self, value: Term) -> Term:
-        """Return the value modulo `modulus`, for a value from −r to 2r."""
+        """Return a value from −r to 2r modulo `modulus`, which is r or r + 1."""
         n = self.modulus
         shift_if_large = either(value < 2 * n, -n, -2 * n)
         shift = either(value < 0, n, either(value < n, 0, shift_if_large))
@@ -104,7 +104,7 @@ class Model(_SetOnce):
     An offspring is accepted where `accepted` holds. Elsewhere it is rejected, unless the model is
     online. Online, selection compares on a sample of points, which is no part of the state. So only
     a `forced` move is known to be accepted, and of any other move nothing is assumed: `next` takes
-    the worse of the two cases, and `best_next` the better.
+    the larger of a term's values at the parent and at the offspring, and `best_next` the smaller.
 
     A model is online if it is given the condition `forced`.
 
@@ -162,11 +162,11 @@ class Model(_SetOnce):
         return term.at({gene.value: gene.child for gene in self.genes})
 
     def next(self, term: Term) -> Term:
-        """Return the mean of a function of the state after one iteration: online, the largest."""
+        """Return a term's mean after one iteration, or for an online model an upper bound on it."""
         return self.next_operator.over(self.state, term)
 
     def best_next(self, term: Term) -> Term:
-        """Return the mean of a function of the state after one iteration: online, the least."""
+        """Return a term's mean after one iteration, or for an online model a lower bound on it."""
         return self.best_operator.over(self.state, term)
 
     def time(self, target: Term) -> Term:
@@ -199,7 +199,7 @@ class Model(_SetOnce):
         )
 
     def _expectation_operator(self) -> Operator:
-        """Return the mean after one iteration, where an offspring that is not `accepted` loses."""
+        """Return the mean after one iteration, where the parent stays unless `accepted` holds."""
         return self._state_operator(
             r"\mathrm{E}_{\mathrm{next}}\left[<body>\right]",
             f"the mean after one iteration of {self.name}. Each gene mutates by itself, and the "
@@ -249,7 +249,7 @@ _OVERLAP = define(
     "the length that the intervals u ± w and v ± z share",
     greatest(least(_u + _w, _v + _z) - greatest(_u - _w, _v - _z), 0),
 )
-# On the circle, the first arc may also meet the second a full turn earlier or later.
+# The arcs differ on the length 2w + 2z − 2·overlap, and may also overlap a full turn apart.
 _MISMATCH = define(
     r"\Delta(<u>, <w>;\ <v>, <z>)",
     "half the length on which the arcs u ± w and v ± z differ, on a circle of length 2r",

@@ -143,7 +143,10 @@ def _enclose_sine_or_cosine(function: Function, angle: Interval) -> Interval:
 
 
 def _enclose_power(base: Interval, exponent: Interval) -> Interval:
-    """Enclose base^exponent, which is 0 where there is no real power."""
+    """Enclose base^exponent, which is 0 where there is no real power.
+
+    No interval is known if the base may or may not be 0, or is negative with an inexact exponent.
+    """
     if base.low > 0:
         return _enclose_monotone(power.value, (base, exponent))
     if base == point(0):  # 0^0 is 1, and any other power of 0 is 0

@@ -117,7 +117,7 @@ def _compile(term: Term) -> Callable[[Case], Value]:
     return lambda case: _OPERATIONS[op](*[part(case) for part in parts])
 
 
-# The cache is typed, so that a rounded argument never gets the result of an equal exact one.
+# The cache tells types apart, so a `Rounded` argument never gets the result of an equal exact one.
 @lru_cache(maxsize=1 << 16, typed=True)
 def _call(callee: Definition | Function | Binding, *args: Value) -> Value:
     """Return the value of a defined name, a function or a bound term at these arguments."""
@@ -133,7 +133,7 @@ def _call(callee: Definition | Function | Binding, *args: Value) -> Value:
 
 
 def _function_value(function: Function, args: tuple[Value, ...]) -> Value:
-    """Return the function's value, which is exact only if its arguments are too."""
+    """Return the function's value, as a `Rounded` if it is inexact or if an argument is."""
     if function in _MPMATH_FUNCTIONS:
         return _round_if_finite(function.value(*map(to_mpf, args)))
     fractions = [arg * Fraction(1) for arg in args]  # so that the function divides exactly

@@ -51,6 +51,7 @@ def expected_times(
     """Return the function from a start to the expected time until the target.
 
     The time is infinite where the target can be missed. `parameters` has r and the mutation rate p.
+    Raise `Refused` if they make no sense, or are beyond what can be solved in floats.
     """
     r = int(parameters[models.r])
     rate = Fraction(parameters[models.p])
@@ -116,7 +117,7 @@ def _solve_times(moves: _Floats, target: _Bools, levels: NDArray[np.int64]) -> _
     """Return the expected time from each state, given the chances of the accepted moves.
 
     `moves[i, j]` is the chance to go from i to j, and `levels` ranks the states by loss. States are
-    eliminated one by one, the worst first. No step subtracts, so rare moves keep their digits
+    eliminated one by one, the worst first. Nothing is subtracted, so rare moves keep their digits
     (after Grassmann, Taksar and Heyman).
     """
     edges = (moves > 0) & ~target[:, None]
@@ -150,7 +151,8 @@ def _sample_online_time(mutation: _Floats, target: _Bools, start: int) -> float:
     """Return the mean time of seeded runs of the online algorithm, from the angle gene `start`.
 
     The problem labels the upper half of the circle positive, and the neuron is a half-plane. Each
-    iteration draws one new point, and selection counts the mistakes on all points so far.
+    iteration draws one new point, and selection counts the mistakes on all points so far. The time
+    is infinite if no mutations lead to the target. Raise `Refused` if a run takes too long.
     """
     if not _can_reach(target, mutation > 0)[start]:
         return np.inf

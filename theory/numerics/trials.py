@@ -48,7 +48,10 @@ def whole_numbers(first: TermLike, last: TermLike) -> WholeNumbers:
 
 
 def try_statement(statement: Statement) -> Trial:
-    """Evaluate the statement in all its cases, or up to the first counterexample."""
+    """Evaluate the statement case by case, and stop at the first counterexample.
+
+    A comparison that fails by no more than rounding or sampling error is passed over.
+    """
     _require_complete_cases(statement)
     count = 0
     witness = None

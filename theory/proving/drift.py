@@ -4,13 +4,16 @@ Each of the two rules builds a potential V, derives that V falls by at least 1 i
 every state off the target, and hands that to `time_at_most`, which concludes E[T] ≤ V.
 
 A model is a (1+1) algorithm. `model.next(V)` is the mean of V after one iteration,
-`model.time(target)` is E[T], and `model.on_grid` says that the genes are in their range. The steps:
+`model.time(target)` is E[T], `model.is_finite(target)` says that E[T] < ∞, and `model.on_grid` that
+the genes are in their range. The proofs use these rules:
 
     have(given, then, *by)      given ⇒ then, by linear arithmetic from the theorems `by`
     for_every_offspring(...)    the same for an inequality in means, shown for each offspring
     algebra(given, then, *xs)   given ⇒ then, by nonlinear arithmetic, with the xs as unknowns
     times(w > 0, u <= v)        that these two inequalities give w·u ≤ w·v
     tangent(at, value)          ln(value) ≤ ln(at) + (value − at)/at, if both are positive
+    ln_is_monotone(low, high)   ln(low) ≤ ln(high) if 0 < low ≤ high. It and `tangent` add ln 1 = 0.
+    positive_inverse(x)         1/x > 0 if x > 0
     label(title, words, fact)   the same fact, shown in reports as a numbered lemma
 """
 
@@ -45,8 +48,8 @@ def waiting_time(
     """Derive that the expected time until the target is finite, and at most `wait`.
 
     The theorems `by` must give that wait ≥ 0, and that wait · chance ≥ 1 in every state off the
-    target. `chance` is made of means of indicators, of an event in which the next state is on the
-    target.
+    target. `chance` is the probability of an event that puts the next state on the target. It must
+    be written with means of indicators, such as `model.next(indicator(target))`.
     """
     hypotheses = conjunction(given)
     wait = as_term(wait)
@@ -81,7 +84,8 @@ def multiplicative_drift(
     In the region and off the target, the theorems `by` must give that the potential Z is from 1 to
     `largest`, that scale · (Z − next Z) ≥ Z, and that an accepted offspring is in the region and
     has Z ≥ 0. Elsewhere off the target they must give wait · next(indicator(region)) ≥ 1. Without
-    a region, all states are in it, and the bound has no `wait`.
+    a region, all states are in it, and the bound has no `wait`. Everywhere they must give
+    scale > 0, wait ≥ 0 and largest ≥ 1.
     """
     hypotheses = conjunction(given)
     proof = _MultiplicativeDriftProof(

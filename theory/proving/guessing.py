@@ -46,9 +46,9 @@ def guess(
 ) -> dict[Term, Fraction] | None:
     """Return values for the unknowns with which the inequalities `goals` follow from `given`.
 
-    None of the values is negative, and the first is as large as it can be, up to 1. The result is
-    None if the search finds none. The formulas must be piecewise linear in the other variables, and
-    linear in the unknowns.
+    None of the values is negative, and the first is as large as it can be without exceeding 1. The
+    result is None if the search finds none. The formulas must be piecewise linear in the other
+    variables, and linear in the unknowns.
 
     A linear program proposes values. For each goal, the point at which they fail most becomes a
     further constraint of that program, until they fail nowhere.

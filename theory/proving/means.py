@@ -11,12 +11,13 @@ the gene that it reaches. The charges of successive values telescope.
 
 `length` is ℓ. A gene's `value` is the parent's, `child` the offspring's, and `up` and `down` are
 the values after +ℓ and −ℓ. `.at({x: t})` substitutes t for x. An inequality's `slack` is the side
-that should be larger, less the other side. The steps of the proofs:
+that should be larger, less the other side. The proofs use these rules:
 
     have(given, then, *by)      given ⇒ then, by linear arithmetic from the theorems `by`
     algebra(given, then)        given ⇒ then, by nonlinear arithmetic
     times(w > 0, u <= v)        that these two inequalities give w·u ≤ w·v
-    term_by_term(given, goal)   a bound on a sum, from comparing its k-th term with
+    positive_inverse(x)         1/x > 0 if x > 0
+    term_by_term(given, goal)   a bound on a sum, from comparing its k-th summand with
                                 partial(k) − partial(k − 1), which by default is 0
     unfold(mean)                that the mean equals its definition, `expand_operator(mean)`
     rewrite(term, parts)        that the term keeps its value if parts are replaced by equals
@@ -163,19 +164,20 @@ def around(gene: Gene, cumulative: Callable[[Term], TermLike]) -> Callable[[Term
 
 
 def _charges_upwards(gene: Gene, cumulative: Callable[[Term], TermLike], k: Term) -> Term:
-    """Return the total charge of the steps +1, ..., +k, up to a constant."""
+    """Return the total charge of the steps +1, ..., +k, plus a part that has no k."""
     return _unroll(gene, cumulative, gene.value + k)
 
 
 def _charges_downwards(gene: Gene, cumulative: Callable[[Term], TermLike], k: Term) -> Term:
-    """Return the total charge of the steps −1, ..., −k, up to a constant."""
+    """Return the total charge of the steps −1, ..., −k, plus a part that has no k."""
     return -_unroll(gene, cumulative, gene.value - k - 1)
 
 
 def _unroll(gene: Gene, cumulative: Callable[[Term], TermLike], v: Term) -> Term:
     """Return cumulative(v), continued past the ends of the gene's cycle.
 
-    Each turn around the cycle adds the charges of all its values.
+    Each turn around the cycle adds the charges of all its values. The cycle has at least r values
+    and a step at most the length r, so one turn back or two turns on are enough.
     """
     n = gene.modulus
     full_turn = as_term(cumulative(n - 1)) - cumulative(as_term(-1))
@@ -193,7 +195,8 @@ def value_by_value(
     """Bound a multiple of over_steps(gene, term), by charging each value that a step reaches.
 
     The charge is what `cumulative`, a term in the gene's `child`, rises from child − 1 to child.
-    The theorems `by` must compare it with term/ℓ, for a child that is ℓ steps away.
+    The theorems `by` must compare it with term/ℓ, for a child that the step ±ℓ reaches. The goal
+    has that multiple of the sum on its left side.
     """
     child = gene.child
     for_a_step = [conjunction(given), length >= 1, length <= r]

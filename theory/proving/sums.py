@@ -2,7 +2,7 @@
 
 A sum is a symbolic term. Its first two `args` are its limits, its `data.bound` holds its index, and
 `instantiate_body(total, k)` is its k-th summand. `.at({x: t})` substitutes t for x. An inequality's
-`slack` is the side that should be larger, less the other side. The steps of the proofs:
+`slack` is the side that should be larger, less the other side. The proofs use these rules:
 
     have(given, then, *by)        given ⇒ then, by linear arithmetic from the theorems `by`
     induction(n, start, A, *by)   n ≥ start ⇒ A, if `by` gives the base case and the step
@@ -27,10 +27,11 @@ _n = integer("n", "the index up to which a sum has been compared")
 def term_by_term(
     given: Hypotheses, goal: Term, *by: Theorem, partial: Callable[[Term], TermLike] = lambda _: 0
 ) -> Theorem:
-    """Derive an inequality that is linear in sums over one range, from the same for their terms.
+    """Derive an inequality that is linear in sums over one range, from one for their summands.
 
-    Move the sums to the left. The k-th term there is compared, in the goal's direction, with
-    partial(k) − partial(k − 1), which telescopes. The theorems `by` speak of the first sum's index.
+    Think of all sums as moved to the left side, and merged. Their k-th summand is compared, in the
+    goal's direction, with partial(k) − partial(k − 1), which telescopes. The theorems `by` must
+    give that comparison, with the first sum's index for k.
     """
     hypotheses = conjunction(given)
     goal_slack = slack(goal)
@@ -45,7 +46,7 @@ def term_by_term(
         return with_values - goal_slack.at(dict.fromkeys(sums, 0))
 
     def needed_margin(start: Term, end: Term) -> Term:
-        """Return the margin that the terms from `start` to `end` must give."""
+        """Return the margin that the summands from `start` to `end` must give."""
         return sign * (as_term(partial(end)) - partial(start - 1))
 
     def sums_up_to(end: Term) -> list[Term]:
@@ -84,7 +85,7 @@ def _sums_over_first_range(goal: Term) -> list[Term]:
 
 
 def _with_last_index(total: Term, last: Term) -> Term:
-    """Return the same sum, but up to `last`."""
+    """Return the same sum, but with `last` as its last index."""
     (index,) = total.data.bound
     return sum_over(index, total.args[0], last, instantiate_body(total, index))
 
@@ -92,7 +93,7 @@ def _with_last_index(total: Term, last: Term) -> Term:
 def sum_grows(given: Hypotheses, shorter: Term, longer: Term, *by: Theorem) -> Theorem:
     """Derive that of two sums that differ only in their last index, the longer is no smaller.
 
-    The theorems `by` must give that a term is not negative. They speak of the sum's index.
+    The theorems `by` must give that the summand, as a term in the sum's index, is not negative.
     """
     hypotheses = conjunction(given)
     shorter = expand_outer_names(shorter)  # it may be a name for a sum, such as a harmonic number
