@@ -11,7 +11,7 @@ Exact sides are compared exactly. Otherwise a failure counts only if rounding ca
 
 import math
 from fractions import Fraction
-from numbers import Rational, Real
+from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple
 
 import sympy
@@ -67,11 +67,7 @@ def _decide_comparison(comparison: Comparison) -> Decision:
     so even in the arithmetic "100 digits", since such a side may have far fewer correct ones.
     """
     relate = RELATIONS[comparison.relation]
-    # Python's integers and sympy's rationals become `Fraction`s. numpy's integers stay as they are.
-    sides = [
-        reals.to_fraction_if_rational(comparison.left),
-        reals.to_fraction_if_rational(comparison.right),
-    ]
+    sides = [_as_fraction_if_exact(comparison.left), _as_fraction_if_exact(comparison.right)]
     if all(map(reals.is_exact, sides)):
         return Decision(relate(*sides), "exact", comparison)
     if all(reals.is_exact(side) or reals.is_symbolic(side) for side in sides):
@@ -84,13 +80,20 @@ def _decide_comparison(comparison: Comparison) -> Decision:
         holds = relate(reals.compare(*sides), 0)
         return Decision(_excuse_rounding(holds, comparison, reals.TIE), "100 digits", comparison)
 
-    # At least one side has another type: a float, a numpy integer, or no number, such as a list.
+    # At least one side has another type: a float, or no number, such as a list.
     # That type need not compare with a `Fraction`, so the sides are compared as they were given.
     holds = bool(relate(comparison.left, comparison.right))
     has_a_float = any(isinstance(side, Real) and not isinstance(side, Rational) for side in sides)
     if has_a_float:
         return Decision(_excuse_rounding(holds, comparison), "floating point", comparison)
-    return Decision(holds, "exact", comparison)  # one side is a numpy integer, or no number
+    return Decision(holds, "exact", comparison)  # one side is no number
+
+
+def _as_fraction_if_exact(side: Any) -> Any:
+    """Return an integer of any library, or a sympy rational, as a `Fraction`. All else stays."""
+    if isinstance(side, Integral):
+        return Fraction(int(side))
+    return reals.to_fraction_if_rational(side)
 
 
 def _excuse_rounding(holds: bool, comparison: Comparison, tie: Fraction | int = 0) -> bool | None:

@@ -165,8 +165,13 @@ def _refutation(tally: _Tally, evidence: Mapping[str, object]) -> Finding:
 
 
 def _shorten(side: Any) -> object:
-    """Return the side of a comparison as it is, or as a float if its exact form is very long."""
-    return side if len(str(to_json_data(side))) < _TOO_LONG_FOR_A_WITNESS else float(side)
+    """Return the side of a comparison as it is, or as a float if it is a very long number."""
+    if len(str(to_json_data(side))) < _TOO_LONG_FOR_A_WITNESS:
+        return side
+    try:
+        return float(side)
+    except (OverflowError, TypeError, ValueError):  # it is beyond the floats, or no number
+        return side
 
 
 def _setting_options(free_genes: Sequence[str]) -> dict[str, Any]:

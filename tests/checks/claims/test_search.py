@@ -3,6 +3,7 @@
 from fractions import Fraction as F
 
 import mpmath
+import numpy as np
 import pytest
 import sympy
 
@@ -39,6 +40,8 @@ def test_a_statement_must_return_a_truth_value_or_a_comparison():
         ((sympy.sin(1) ** 2 + sympy.cos(1) ** 2, ">", 1), "inconclusive"),
         ((theory.value(theory.sqrt(2) ** 2, {}), "==", 2), "verified"),
         ((theory.value(theory.exp(-1000), {}), ">", 0), "inconclusive"),
+        ((theory.value(theory.sqrt(2) ** 2, {}), "==", np.int64(2)), "verified"),
+        ((theory.value(theory.exp(-1000), {}), ">", np.int64(0)), "inconclusive"),
         ((mpmath.mpf("0.1") * 3, "==", mpmath.mpf("0.3")), "inconclusive"),
     ],
 )
@@ -60,3 +63,8 @@ def test_for_all_refutes_nothing_by_rounding(answer, verdict):
 )
 def test_a_refutation_is_a_sentence(answer, failure):
     assert for_all(n=[3], holds=lambda n: answer).summary == f"At n = 3, {failure}."
+
+
+@pytest.mark.parametrize("answer", [(2**2000, "<", 1), (list(range(100)), "==", [])])
+def test_a_very_long_side_still_refutes(answer):
+    assert for_all(n=[1], holds=lambda n: answer).verdict == "refuted"
