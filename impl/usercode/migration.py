@@ -37,6 +37,9 @@ _HARMLESS_GUARDS = (
     array_guards.is_empty,
     randomness.is_empty_range,
     randomness.is_wide_range,
+    # These two hold only where a float overflows or is undefined.
+    limits.is_not_finite,
+    array_guards.has_item_that_is_not_finite,
 )
 
 
@@ -52,13 +55,13 @@ def is_sound_in_0_2(compilations: Iterable[Compilation]) -> bool:
 
 
 def _needs_newer_guard(compilation: Compilation) -> bool:
-    """Return whether the code has a guard on operands that is not among the harmless ones.
-
-    Guards on results are not looked at.
-    """
+    """Return whether the code has a guard that is not among the harmless ones."""
     # One guard appears with various positions of operands, so guards are compared by their tests.
     harmless = {guard.test for guard in _HARMLESS_GUARDS}
     needed = {guard.test for entry in compilation.usage.entries for guard in entry.guards}
+    for entry in compilation.usage.entries:
+        if entry.result_guard:
+            needed.add(entry.result_guard.test)
     return not needed <= harmless
 
 

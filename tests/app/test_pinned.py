@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import examples
+import numpy as np
 import pytest
 
 import neurodrift
@@ -109,6 +110,10 @@ def test_runs_of_users_code_from_0_2_are_used_only_where_it_compiled_that_right(
     def unsound(k, draw, n):
         return k + draw.chance(1 / min(n, int(1.1**n)))
 
+    def unsound_result(k, draw, n):
+        chances = np.array([1 / (n + i) for i in range(2)])  # its guard is on the result
+        return k + draw.chance(chances[0])
+
     def notes(step, runs):
         process = neurodrift.Process(lambda draw, n: 0, step, lambda k, n: k == n)
         return " ".join(neurodrift.simulate(process, 9, runs=runs, out=tmp_path).notes)
@@ -118,9 +123,11 @@ def test_runs_of_users_code_from_0_2_are_used_only_where_it_compiled_that_right(
         as_released.setattr("neurodrift.impl.usercode.migration.KEY_PREFIX", "")
         notes(sound, 30)
         notes(unsound, 30)
+        notes(unsound_result, 30)
     assert "30 runs came from the run store" in notes(sound, 40)
     assert "40 runs came from the run store" in notes(sound, 40)
     assert "release 0.2.0, which may have compiled its code wrongly" in notes(unsound, 40)
+    assert "may have compiled its code wrongly" in notes(unsound_result, 40)
     assert notes(unsound, 40).startswith("40 runs came from the run store")
 
 
