@@ -1,7 +1,8 @@
 """The page of `fitness`: a table of one row, with the fitness and the loss of one network.
 
 The fitness is the share of the points that the network classifies correctly, and the loss is the
-rest. Where there is no exact value, `error` bounds the numerical error.
+rest. Where there is no exact value, `error` bounds the numerical error, for several neurons
+with probability 99.9%.
 """
 
 from neurodrift.reports.document import Document, Table

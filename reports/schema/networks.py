@@ -18,7 +18,9 @@ class FitnessJson(Envelope):
     fitness: float  # the share of the circle or sphere that the network classifies correctly
     loss: float  # 1 − fitness
     exact: str | None  # the fitness as a formula. It is null in more than two dimensions.
-    error: float  # a bound on the error of `fitness` where there is no exact value, or else 0
+    # A bound on the error of `fitness` where there is no exact value, or else 0. For several
+    # neurons it holds with probability 99.9%.
+    error: float
     picture: CirclePicture | None  # null in more than two dimensions
 
 

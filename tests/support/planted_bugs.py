@@ -23,7 +23,7 @@ _FIXED_TIMES = "tests/checks/runtimes/test_fixed_times.py"
 _GEOMETRY = "tests/impl/space/test_geometry.py"
 _ONLINE = "tests/impl/simulator/test_online.py"
 _PROCESSES = "tests/model/test_processes.py"
-_PROGRAMS = "tests/impl/usercode/test_programs.py"
+_PROGRAMS = "tests/impl/usercode/programs/test_programs.py"
 _QUANTILES = "tests/checks/growth/test_quantiles.py"
 _RUNTIMES = "tests/checks/runtimes/test_runtimes.py"
 _STEPS = "tests/impl/simulator/test_steps.py"
@@ -203,7 +203,7 @@ CAUGHT_BY_TESTS = {
             "return bool(instructions.product_overflows(left, right))",
             "return False",
         ),
-        judge="tests/impl/usercode/test_allow_list.py::test_an_entry_agrees_with_python",
+        judge="tests/impl/usercode/allowed/test_allow_list.py::test_an_entry_agrees_with_python",
     ),
     "a process's start counts as a step": Bug(
         Edit(

@@ -166,6 +166,7 @@ def find_toolboxes(*roots: Any) -> list[Toolbox]:
     for function in reachable_functions(*roots):
         values += [reference.value for reference in find_references(function)]
         values += function.__defaults__ or ()
+        values += (function.__kwdefaults__ or {}).values()
     owners = [value.__self__ if inspect.ismethod(value) else value for value in values]
     return [owner for owner in owners if isinstance(owner, Toolbox)]
 

@@ -15,6 +15,7 @@ import pytest
 import neurodrift
 from neurodrift import Setting
 from neurodrift.impl.usercode.inspection.fingerprints import HiddenInputError, complete_fingerprint
+from neurodrift.impl.usercode.inspection.references import find_toolboxes
 from neurodrift.model import parts
 from neurodrift.model.text import files
 
@@ -108,6 +109,15 @@ def test_parts_notice_an_edit_to_their_operators_file(simulate):
     times, notes = simulate(process)
     assert times != first_times
     assert "run store" not in notes
+
+
+def test_a_setting_that_is_a_keyword_only_default_is_found():
+    setting = Setting()
+
+    def step(x, draw, r, *, parts=setting):
+        return parts.mutate(x, draw, r)
+
+    assert find_toolboxes(step) == [setting]
 
 
 def test_a_key_follows_the_precision_of_mpmath_and_decimal():
