@@ -1,8 +1,9 @@
 """Loads what a user defined in a file, and binds parameters to a user's functions.
 
-A definition is a mutation operator or a process (a whole algorithm). A user names it as
-FILE.py:NAME, and may add parameters, as in FILE.py:NAME:beta=1.5. NAME may also be a factory, which
-returns the definition when it is called with the parameters.
+A definition is a mutation operator or a process (a whole algorithm). An operator may be just a
+weight function, `weight(step, r)`, which gives the relative chance of each step length at the size
+r. A user names a definition as FILE.py:NAME, and may add parameters, as in FILE.py:NAME:beta=1.5.
+NAME may also be a factory, which returns the definition when it is called with the parameters.
 
 Each of a user's functions has a role, such as "step", which settles the arguments that neurodrift
 passes to it. Any further arguments are its parameters.
@@ -66,6 +67,7 @@ def load(reference: str, noun: str, expected_type: type | UnionType) -> Definiti
     assert match
     path = Path(match["file"])
     name = match["name"]
+    # A file gives one module. Only a package would give more, one for each of its members.
     module = files.run_python(path, kind=f"{noun} file")[0]
     candidates = _candidate_names(module, expected_type)
     if not name:
@@ -124,7 +126,10 @@ def partial_keywords(function: Function) -> dict[str, Any]:
 
 
 def _candidate_names(module: ModuleType, expected_type: type | UnionType) -> list[str]:
-    """Return the names of the module's objects of this type, then of its functions and classes."""
+    """Return the names of the module's objects of this type, then of all else that it defines.
+
+    The latter are its own functions and classes, and the instances of those classes.
+    """
     members = vars(module)
     of_the_type = [name for name, value in members.items() if isinstance(value, expected_type)]
     defined_there = [
@@ -141,7 +146,7 @@ def _is_factory(value: object, parameters: Parameters) -> bool:
         return False
     if not _can_call(value, **parameters):
         return False
-    # `weight(step, r)` gives the weight of a step length. It is an operator, and no factory.
+    # A weight function whose arguments all have values passes that test too, but is no factory.
     is_weight_function = list(inspect.signature(value).parameters)[1:2] == ["r"]
     return not is_weight_function
 
@@ -157,6 +162,7 @@ def _call_factory(factory: Function, parameters: Parameters, label: str, noun: s
             f"The {noun} {label} raised {type(error).__name__}: {str(error).rstrip('.')}. "
             "Correct it."
         ) from error
+    # `call.arguments` nests what a `**keywords` takes, so `parameters` adds each by its own name.
     return Definition(value, label=label, factory_arguments={**call.arguments, **parameters})
 
 

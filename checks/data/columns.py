@@ -210,9 +210,9 @@ def _find_statistics(table: Table, size: str, time: str) -> Statistics:
             continue
         if its_subject == subject:
             is_about_the_time = True
-        elif its_subject:  # as `evals_sd` beside a bare `mean`
+        elif its_subject:  # such as `evals_sd` beside a bare `mean`
             is_about_the_time = not subject and names.usual_role(its_subject) == "time"
-        else:  # a bare name, as `sd` beside `evals_mean`
+        else:  # a bare name, such as `sd` beside `evals_mean`
             is_about_the_time = owns_bare_names or kind == "count"
         if is_about_the_time:
             statistics.setdefault(kind, name)

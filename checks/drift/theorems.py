@@ -3,7 +3,7 @@
 T is the time until a run is on the target, where Z is 0. The region is the set of admitted states:
 those off the target that meet the user's condition `where`. An `ExactDrift` has Z and its drift in
 each state of the Markov chain. The theorems need both to be positive in the region, and no step to
-leave it but for the target.
+leave it except onto the target.
 
 With the maximum and the minimum over the region, and δ = min drift/Z, from any of its states
 

@@ -57,4 +57,5 @@ class Argument(Flag):
 def declarations(options_class: Callable[..., object]) -> dict[str, Declaration]:
     """Return the declaration of each option of a command, in the order of the Python signature."""
     parameters = inspect.signature(options_class).parameters
+    # Each annotation is `Annotated[type, declaration]`.
     return {name: get_args(parameter.annotation)[1] for name, parameter in parameters.items()}

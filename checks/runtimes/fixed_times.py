@@ -130,7 +130,9 @@ def sampled_progress(
 ) -> Progress:
     """Return how runs stand at the `asked_times`, from simulated runs.
 
-    The runs recorded their states at the `kept_times`, which include the asked ones.
+    The runs recorded their states at the `kept_times`, which include the asked ones. None of
+    these lies beyond the cap on iterations, so a censored run, which reached the cap off the
+    target, was still running at all of them.
     """
     if not asked_times:
         return Progress()
@@ -151,7 +153,7 @@ def sampled_progress(
                 snapshot,
                 tail_ci=_share_interval(still_running, run_count),
                 loss_ci=intervals.get("loss"),
-                variables_ci=instance.user_variables_among(intervals),
+                variables_ci=instance.user_variables_among(intervals),  # None if built-in
             )
         snapshots.append(snapshot)
     return _collect(snapshots, asked_times)
@@ -159,7 +161,7 @@ def sampled_progress(
 
 def _snapshot(instance: Instance, time: int, tail: float, means: dict[str, float]) -> Snapshot:
     """Return the snapshot with this tail, and with the `means` as its loss or its variables."""
-    variables = instance.user_variables_among(means)
+    variables = instance.user_variables_among(means)  # None for a built-in algorithm
     return Snapshot(t=time, tail=tail, loss=means.get("loss"), variables=variables)
 
 

@@ -1,6 +1,6 @@
 """The rows of `simulate` and `exact`: what is known about one algorithm at one size.
 
-T is the number of iterations until the target is hit. The fields are the keys of the JSON, but for
+T is the number of iterations until the target is hit. The fields are the keys of the JSON, except
 those that are marked as hidden.
 
 Several mutation operators, or processes (users' own algorithms), may be compared. A sweep varies

@@ -100,7 +100,7 @@ class LevelChain(chain.Chain):
 
         Steps are symmetric, so this is a sum over its offspring of the same level or a worse one.
         """
-        return np.asarray(self._sweep(values[:, None], self._worst_first)[0])
+        return np.asarray(self._sweep(values[:, None], self._worst_first)[0])  # the one channel
 
     @cached_property
     def _worst_first(self) -> _Ordering:

@@ -87,7 +87,7 @@ def make_call(
 
 
 def source_place(node: ir.Inst | ir.FunctionIR) -> str:
-    """Return where a statement, an expression or a function stands, as "line 7 of my.py"."""
+    """Return where a statement, an expression or a function stands, such as "line 7 of my.py"."""
     return f"line {node.loc.line} of {Path(node.loc.filename).name}"
 
 

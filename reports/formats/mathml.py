@@ -45,7 +45,8 @@ _ALLOWED_ATTRIBUTES = {
     "width",
 }
 _ALLOWED_VALUE = re.compile(r"[a-z]+|\d(\.\d+)?(em)?")  # a word, or a length below 10
-# Macros can expand without end. And Markdown hands its formulas on to typesetters that obey links.
+# Macros are refused since they can expand without end. Links and styles are refused since a report
+# in Markdown passes on the LaTeX of an accepted formula, and the viewer's typesetter may obey them.
 _REFUSED_COMMANDS = re.compile(
     r"\\((re)?new|provide|Declare|[egx]?def(?![a-z])|let(?![a-z])"
     r"|href|url|html|style|class|css|require|include|unicode)"

@@ -28,7 +28,10 @@ def page(result: ConformJson) -> Document:
 
 
 def _table_of_tests(result: ConformJson) -> Table:
-    """Return a table with a row for each experiment and size."""
+    """Return a table with a row for each experiment and size.
+
+    A `Table` leaves out a column that is None in every row.
+    """
     has_several_experiments = len(result["experiments"]) > 1
     has_censored_runs = any(row["censored"] for row in result["rows"])
     table_rows = []

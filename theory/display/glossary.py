@@ -1,8 +1,11 @@
 """The symbols of a formula that a reader needs explained, and those that would mislead.
 
-A formula is a tree of terms, each with an operation `op` and its `args`. A "defined" term is a name
-for a longer `body`, and a "bound" term, such as a sum, binds variables in one. A symbol is LaTeX
-with placeholders, such as <x>, where its arguments go.
+A formula is a tree of terms, each with an operation `op`, its `args`, and a `sort`, which says
+whether it is a formula, an integer or a real number. The `data` of a "variable", a "function" or a
+"defined" term holds its symbol and its meaning. A "defined" term is a name for a longer `body`. A
+term with the op "bound", such as a sum, has an `operator` and its own variables, such as the index,
+in its `data`. `instantiate_body(term, *variables)` gives its body, such as the summand, in these
+variables. A symbol is LaTeX with placeholders, such as <x>, where its arguments go.
 """
 
 from collections import defaultdict
@@ -40,7 +43,7 @@ def ambiguous_symbols(formula: Term) -> list[str]:
 
 
 def _visible_parts(term: Term, local_variables: set[Term]) -> Iterator[Term]:
-    """Yield all parts of the term and of its definitions, but for local variables.
+    """Yield all parts of the term and of its definitions, except local variables.
 
     A variable is local if a sum or a mean binds it, or if a name's symbol has a placeholder for it.
     """
@@ -55,8 +58,10 @@ def _visible_parts(term: Term, local_variables: set[Term]) -> Iterator[Term]:
         }
         yield from _visible_parts(definition.body, shown_parameters)
     elif term.op == "bound":
-        bound = term.data.bound
-        yield from _visible_parts(instantiate_body(term, *bound), local_variables | set(bound))
+        own_variables = term.data.bound
+        yield from _visible_parts(
+            instantiate_body(term, *own_variables), local_variables | set(own_variables)
+        )
     for arg in term.args:
         yield from _visible_parts(arg, local_variables)
 
@@ -78,10 +83,10 @@ def _symbols_with_repeats(term: Term) -> Iterator[Symbol]:
     elif term.op == "indicator":
         yield Symbol(r"\mathbf{1}[\cdot]", "1 where the condition holds, and 0 elsewhere")
     elif term.op == "bound":
-        operator, bound, _ = term.data
-        yield from _symbols_with_repeats(instantiate_body(term, *bound))
+        operator, own_variables, _ = term.data
+        yield from _symbols_with_repeats(instantiate_body(term, *own_variables))
         if operator.meaning:
-            texts = {"body": r"\cdot", "bound": latex(bound[0])}
+            texts = {"body": r"\cdot", "bound": latex(own_variables[0])}  # by placeholder
             yield Symbol(fill_placeholders(operator.symbol, texts), operator.meaning)
     for arg in term.args:
         yield from _symbols_with_repeats(arg)

@@ -83,7 +83,10 @@ def _doubt_by_column(dataset: Dataset, group: Group, column: Column, rows: Ints)
 
 
 def _doubt_by_times(dataset: Dataset, group: Group) -> Doubt | None:
-    """Return the doubt that runs were cut off from the first size with a sign on, if one has."""
+    """Return a doubt if the times themselves show a sign of a budget.
+
+    It censors the longest runs at the first size that shows a sign, and at all larger sizes.
+    """
     runs_by_size = dataset.runs_by_size(group)
     unmarked = [runs.select(~runs.is_marked) for runs in runs_by_size if not runs.is_marked.all()]
     # The sign that says most about the budget comes first.
@@ -145,8 +148,8 @@ def _piles(runs_by_size: Sequence[Runs]) -> _Sign | None:
     """Return a sign if the longest runs of some sizes lie close together, denser than the rest."""
     piled_runs = []
     joint_p_value = 1.0
-    # The times' resolution, as a share of the longest one. Few distinct times do not show how fine
-    # it is, so the finest so far is kept.
+    # The times' resolution, as a share of the longest one. Few distinct times make it look too
+    # coarse. Times grow with the size, so it is taken to be at least as fine as at smaller sizes.
     resolution = 1.0
     for runs in runs_by_size:
         if not runs.are_single or np.ptp(runs.times) == 0:
@@ -155,7 +158,8 @@ def _piles(runs_by_size: Sequence[Runs]) -> _Sign | None:
         p_value = _p_value_of_pile(runs.times, resolution)
         if p_value <= _PILE_P_VALUE:
             piled_runs.append(runs)
-            # One pile among many sizes may be chance. Several are not.
+            # One pile among many sizes may be chance, so each p-value is multiplied by the number
+            # of sizes. The product over the piles is a heuristic score, and no true p-value.
             joint_p_value *= min(p_value * len(runs_by_size), 1)
     if joint_p_value > _FALSE_ALARM_RATE:
         return None
@@ -164,10 +168,11 @@ def _piles(runs_by_size: Sequence[Runs]) -> _Sign | None:
 
 
 def _p_value_of_pile(times: Floats, resolution: float) -> float:
-    """Return how likely evenly spread runs would be to lie as densely below their longest time.
+    """Return the least p-value of any pile in these times, or 1 if they have no pile.
 
-    The k longest runs are tried for each k. Times with a coarse `resolution` tie by chance, so that
-    is added to the width which they cover.
+    For each k whose k longest runs form a pile, the p-value is the chance that evenly spread runs
+    would lie as densely. The minimum is not corrected for trying several k. Times with a coarse
+    `resolution` tie by chance, so the resolution is added to a pile's width.
     """
     depths = np.sort(1 - times / times.max())  # below the longest time, as shares of it
     counts = np.arange(1, len(times) + 1)
@@ -210,7 +215,10 @@ def _collapse(runs_by_size: Sequence[Runs]) -> _Sign | None:
 
 
 def _has_coarse_times(runs: Runs) -> bool:
-    """Return whether the times have so few values, as 3 or 4 generations, that they may jump."""
+    """Return whether these are single runs with at most 3 distinct times.
+
+    The mean and the spread of such times can jump from one size to the next without any budget.
+    """
     return runs.are_single and len(set(runs.times)) < _FEWEST_DISTINCT_TIMES
 
 

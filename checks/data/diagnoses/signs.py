@@ -1,6 +1,7 @@
 """What the diagnoses share: a doubt, and the names that make a column suspect or harmless.
 
-A diagnosis looks for signs that a table of runtimes would mislead a verdict on it.
+A diagnosis looks for signs that a table of runtimes would mislead a verdict on it. The verdict is
+about a claimed bound on their growth, and is `contradicted` if the times speak against it.
 
 The patterns are for a name's letters and digits, in lower case. No name here decides how a number
 is read.
@@ -40,7 +41,7 @@ class Doubt(NamedTuple):
 
     text: str  # sentences on what suggests this reading, and on the option that settles it
     runs_by_size: list[Runs]  # as they are if the doubt is right
-    spares_contradictions: bool = False  # whether `contradicted` stands whatever this reading gives
+    spares_contradictions: bool = False  # if so, the verdict `contradicted` need not hold under it
 
 
 def format_option(name: str, value: str) -> str:

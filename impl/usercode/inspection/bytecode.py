@@ -39,7 +39,7 @@ def format_place(filename: str, line: int | None) -> str:
 
 
 def definition_place(code: CodeType) -> str:
-    """Return where a function begins, as "line 7 of my.py"."""
+    """Return where a function begins, such as "line 7 of my.py"."""
     return format_place(code.co_filename, code.co_firstlineno)
 
 

@@ -4,10 +4,11 @@ A digest is the SHA-256 of a pickle in which each piece of the user's code is re
 *description*: a list of what it is made of. Stored runs are filed under such a digest, so a change
 to any description here, even a list for a tuple, makes users lose their stored runs.
 
-For the same reason none of neurodrift's own code goes into a digest. Its classes and functions
-count by their names, without their modules. A *toolbox* is an object of neurodrift's whose methods
-a user's function may call, such as a `Setting`. It counts by its `_definition()`, which lists the
-options that it was made with, and its methods count by their names and the toolbox.
+For the same reason neurodrift's own classes and functions count only by their names, without their
+modules. Its lambdas and nested functions are the exception, and count by their content. A *toolbox*
+is an object of neurodrift's whose methods a user's function may call, such as a `Setting`. It
+counts by its `_definition()`, which lists the options that it was made with, and its methods count
+by their names and the toolbox.
 """
 
 import copyreg
@@ -108,6 +109,8 @@ class _Describer(pickle.Pickler):
         """Have pickle write the value's description in its place, if it has one."""
         if is_toolbox_method(value):
             return _reduce_to([value.__name__, value.__self__])
+        # `python_function` takes a user's function out of a `numba.njit` or `Mutation` wrapper,
+        # and returns any other value as it is.
         description = self._describe(python_function(value))
         return NotImplemented if description is None else _reduce_to(description)
 
@@ -222,7 +225,7 @@ def _can_matter(name: str, member: Any) -> bool:
 
 
 def _is_nameless(value: Any) -> bool:
-    """Return whether the value is a lambda or a closure, whose name does not say what it does."""
+    """Return whether the value is a lambda or a nested function, which no name identifies."""
     return isinstance(value, FunctionType) and "<" in value.__qualname__
 
 
@@ -268,6 +271,7 @@ def _require_self_contained(function: FunctionType) -> None:
         is_attribute = instruction.opname in ATTRIBUTE_LOADS  # perhaps of numpy, by any name
         if (is_built_in and name in _READING_BUILTINS) or (is_attribute and name in _FILE_READERS):
             raise HiddenInputError(f"calls {name} in the function in {place}")
+    # The loop above misses `from numpy import load`, which loads neither a global nor an attribute.
     names_a_reader = not _FILE_READERS.isdisjoint(function.__code__.co_names)
     for package in _imported_packages(function) - _PURE_MODULES:
         if package not in LIBRARIES or names_a_reader:

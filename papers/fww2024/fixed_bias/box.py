@@ -1,9 +1,10 @@
 """A fixed bias, the geometry: how the arc grows with the bend, and the box where f > 1 − c.
 
-A neuron with the bias b has two genes in 0..r (`on_grid`), its angle φ and its bend θ. It calls an
-arc of the circle positive, and should match the problem's arc, whose share of the circle is c. f is
-its fitness, and L = r(1 − f). `HYPOTHESES` are r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1 for the mutation
-rate p. They give 0 < a ≤ r/2 (`range_of_a`) for a = cr.
+The algorithm `BIASED_BINA` evolves a neuron with the bias b. That has two genes in 0..r
+(`on_grid`), `angle` and `bend`, with the values φ and θ. The neuron calls an arc of the circle
+positive, and should match the problem's arc, whose share of the circle is c. f is its fitness, and
+L = r(1 − f). `HYPOTHESES` are r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1 for the mutation rate p. They give
+0 < a ≤ r/2 (`range_of_a`) for a = cr.
 
 In units of π, the neuron has the angle α = 2φ/r and the bend β = θ/r, and its arc has the
 half-width W(β) = β − arcsin(b sin πβ)/π (`HALF_WIDTH`). In units of π/r, the arc has the centre 2φ

@@ -10,6 +10,7 @@ Z = s + Km, for the sum s and the maximum m of the two heights. λ (`slope`) is 
 b. A gene mutates with the chance p, so that it takes the step +1 with the chance κ = p/(2H), where
 H is the r-th harmonic number.
 
+    HEIGHT[gene]          the height of the gene `angle` or `bend`
     GAIN[gene]            how far the height falls in the offspring, capped at a variable y
     HARM[gene]            how far it rises, but 0 if it ends above y or the error reaches a
     gain(gene)            the fact that GAIN has a mean of at least κλy/3, for 0 ≤ y ≤ the height
@@ -29,7 +30,9 @@ In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
 `rewrite` replaces parts of a term by their equals. `for_every_offspring` derives an inequality of
-means from the same one for each single offspring. docs/reference/theory.md explains all steps.
+means from the same one for each single offspring. `multiplicative_drift` applies that theorem: it
+bounds the expected time to a target, given a drift of the potential in proportion to its value.
+docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (

@@ -15,6 +15,8 @@ in the parent, and `gene.child` that in the offspring.
 
     SETTING                r ≥ 1, 0 < c ≤ 1/2, |b| < 1, and a mutation rate in (0, 1)
     gene.up, gene.down     the values after the steps +ℓ and −ℓ
+    either(cond, u, v)     u if the condition holds, and else v
+    clamp(x, low, high)    the number in [low, high] that is nearest to x
     is_near(gene, v)       the condition that the error at the value v is below a
     over_steps(gene, x)    the sum of x/ℓ over all steps ±ℓ
     mean_from_steps        turns a bound on that sum into κ times the bound on the mean of x

@@ -64,6 +64,7 @@ def _is_the_geometric_loss(point: Point) -> Comparison:
 def cite_loss_formula(values: dict[Term, Term | Fraction]) -> Theorem:
     """Return the loss formula as a fact for another proof, with these values for its variables.
 
+    It says that mismatch(u, w, a, a) = min(the larger error, w + a, 2r − w − a).
     The keys may be r, c, and `centre` and `width` for the neuron's arc centre ± width.
     """
     return cite("loss-formula-without-bias", _LOSS_WITHOUT_BIAS).at(values)

@@ -3,8 +3,10 @@
 The *loss* is the share of the unit circle that the neuron gets wrong. Lengths are in units of π, so
 the circle has the length 2. The neuron has the angle α and the bend β, and calls positive the arc
 with the centre α and the half-width W (`HALF_WIDTH`). In radians, the bend is θ = πβ and the
-half-width w = πW (`WIDTH`). The problem's arc has the centre and the half-width c, and `OFFSET` is
-the distance d between the two centres. So the formula for two arcs applies.
+half-width w = πW (`WIDTH`, despite the name). The problem's arc has the centre and the half-width
+c, and `OFFSET` is the distance d between the two centres. By the formula for two arcs, the loss is
+min(max(d, |W − c|), W + c, 2 − W − c). Its terms are for arcs that overlap, that are disjoint, and
+that together cover the circle.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `times` multiplies two inequalities. `argue` takes a step in prose on trust, and tests
@@ -37,6 +39,7 @@ LOSS = neuron_loss(c, alpha, b, beta)  # by its definition, with no closed form
 LOSS_FORMULA = Statement(
     given=[c > 0, c < 1, alpha >= 0, alpha <= 2, b >= -1, b <= 1, beta >= 0, beta <= 1],
     then=LOSS == least(greatest(OFFSET, abs(HALF_WIDTH - c)), HALF_WIDTH + c, 2 - HALF_WIDTH - c),
+    # b = −2 breaks the hypotheses on purpose, so that the test would notice if b ≥ −1 were lost.
     cases={
         c: [Fraction(1, 4), Fraction(4, 5)],
         alpha: [0, c, Fraction(4, 3)],
@@ -65,7 +68,10 @@ def _half_width_in_range() -> Theorem:
 
 
 def _loss_is_mismatch() -> Theorem:
-    """Argue in prose that the loss is half the length on which the two arcs differ."""
+    """Argue in prose that the loss is half the length on which the two arcs differ.
+
+    The neuron's positive points are its arc except at two points, which have no length.
+    """
     return argue(
         "From points to lengths",
         "But for two points, the neuron calls positive just the arc with the centre α and the "
@@ -89,11 +95,13 @@ def loss_with_bias(effort: Effort) -> Finding:
 
     The formal statement has all of these in units of π.
     """
-    # The mismatch in closed form, as the least of the three terms.
+    # The cited fact is mismatch = min(max(d, |W − c|), W + c, 2 − W − c). Its variables for the
+    # neuron's arc are `centre` and the half-width `width`, and r = 1 gives units of π.
     two_arcs = cite_loss_formula({r: Fraction(1), centre: alpha, width: HALF_WIDTH})
     proof = effort.prove(_loss_is_mismatch(), _half_width_in_range(), two_arcs)
 
     sizes = effort.pick(quick=[3, 4], standard=[3, 4, 7, 8], deep=[3, 4, 7, 8, 12, 16])
+    # `free` names the genes that take all their values: here the angle, the bias and the bend.
     grid = Grid(shares=[HALF, QUARTER, THIRD, Fraction(4, 5)], sizes=sizes, free=FREE_BIAS_GENES)
     return proof.backed_by(
         for_all(_holds_on_grid, point=grid),
@@ -102,7 +110,10 @@ def loss_with_bias(effort: Effort) -> Finding:
 
 
 def _holds_on_grid(point: Point) -> Comparison:
-    """Return the equation that a grid point's loss, by its definition, is the formula's value."""
+    """Return the equation that a grid point's loss, by its definition, is the formula's value.
+
+    `theory.closed_loss` computes min(max(d, |W − c|), W + c, 2 − W − c) for a given neuron.
+    """
     return 1 - point.fitness, "==", theory.closed_loss(point.c, point.neuron)
 
 

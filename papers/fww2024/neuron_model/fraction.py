@@ -53,6 +53,7 @@ def fraction_definition(effort: Effort) -> Finding:
     if finding.witness is None:
         return finding
 
+    # The witness has the failing share "c", and the equation's two sides "left" and "right".
     share = finding.witness["c"]
     problem = theory.problem_name(share)
     printed_arc = f"pi*{share / 2},0,pi*{share / 2}"  # a neuron's angle, bias and bend

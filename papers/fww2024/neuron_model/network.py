@@ -13,7 +13,8 @@ In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. `times` multiplies two inequalities. `rewrite` replaces parts of a term by
 their equals. `known(title, *values)` is a textbook theorem at these values. `signs(x)` says where
-sin x and cos x are positive or 0. docs/reference/theory.md explains all steps.
+sin x and cos x are positive or 0. `either(cond, u, v)` is u if the condition holds, and else v.
+docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction

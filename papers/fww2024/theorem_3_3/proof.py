@@ -20,7 +20,9 @@ p is the mutation rate, H the r-th harmonic number, and κ = p/(2H) the chance o
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. A fact's `.then` is its conclusion. `for_every_offspring` derives an inequality
-of means from the same one for each single offspring. docs/reference/theory.md explains all steps.
+of means from the same one for each single offspring. `multiplicative_drift` applies that theorem:
+it bounds the expected time to a target, given a drift of the potential in proportion to its value.
+docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (

@@ -13,6 +13,10 @@ potential falls or rises when a height changes by 1. The proof checks the guess,
 slopes with the mean changes of the heights. In the demands on the slopes, the variables h and k
 stand for the larger and the smaller height, and h' and k' for what they become in the offspring.
 
+    HEIGHT[gene]              the height of the gene `angle` or `bend`
+    IS_ACCEPTED               that the offspring's L is at most its parent's
+    is_near(gene, v)          that the error at the value v is below a
+    either(cond, u, v)        u if the condition holds, and else v
     gain_alone(gene, limit)   the height's fall, capped at `limit`, or 0 if the other gene moves
     HARM[gene]                the height's rise, but 0 if it ends above y or the error reaches a
     y                         a variable for that ceiling, here set to m

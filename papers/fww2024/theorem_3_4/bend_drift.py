@@ -9,9 +9,9 @@ rate p is 1/2, θ ≤ r/2, X > Y, and the fitness f exceeds 1 − c. The last pu
 *box*, where the scaled loss L = r(1 − f) is below a. The bend's *gain* is how far X falls in the
 offspring, and κ = p/(2H) is the chance of the step +1.
 
-`gene.mean(x)` is the mean of x over a gene's mutation, and `BINA.next(x)` that after one iteration,
-selection included. `BINA.of_child(x)` and `x.at(TO_CHILD)` are x for the offspring. `stays(gene)`
-is 1 if the gene keeps its value, and else 0.
+`gene.mean(x)` is the mean of x over the mutation of the gene `angle` or `bend`, and `BINA.next(x)`
+that after one iteration, selection included. `BINA.of_child(x)` and `x.at(TO_CHILD)` are x for the
+offspring. `stays(gene)` is 1 if the gene keeps its value, and else 0.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count

@@ -10,6 +10,7 @@ a. A gene's *height* is its position's distance to the window. The potential is 
 sum s and the maximum m of the two heights. A gene mutates with the chance p, so that it takes the
 step +1 with the chance κ = p/(2H), where H is the r-th harmonic number.
 
+    HEIGHT[gene]        the height of the gene `angle` or `bend`
     GAIN[gene]          how far the height falls in the offspring, capped at a variable y
     HARM[gene]          how far it rises, but 0 if it ends above y or the error reaches a
     gain(gene)          the fact that GAIN has a mean of at least κy, for 0 ≤ y ≤ the height
@@ -22,6 +23,7 @@ step +1 with the chance κ = p/(2H), where H is the r-th harmonic number.
     SETTING             r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
     WAIT                T₀, the bound on the expected time to enter the box
     box()               the fact that L < a just if both errors are, and L is then the larger one
+    IS_WINDOW           A = ⌈a − t⌉ and B = ⌊a + t⌋. `ENDS_OF_WINDOW` substitutes these
     in_window(x)        the fact that x is within t of a just if A ≤ x ≤ B
     range_of_a()        the fact that 0 < a ≤ r/2
     harmonic_facts()    the facts that H ≥ 1 and κ > 0
@@ -30,7 +32,8 @@ In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
 as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
 `for_every_offspring` derives an inequality of means from the same one for each single offspring.
-docs/reference/theory.md explains all steps.
+`multiplicative_drift` applies that theorem: it bounds the expected time to a target, given a drift
+of the potential in proportion to its value. docs/reference/theory.md explains all steps.
 """
 
 from itertools import product

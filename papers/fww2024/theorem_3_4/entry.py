@@ -12,6 +12,7 @@ bend modulo r + 1. So in each of the two directions, one step leads to any given
 modulus, with a chance of at least κ/r. Only the bend's present value is out of reach, as that would
 take the length r + 1.
 
+    angle, bend         the two genes. Their values are φ and θ
     SETTING             r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
     x.at(TO_CHILD)      x for the offspring
     x.at(TO_BEST)       x at a given grid point (φ*, θ*), such as the best one

@@ -12,7 +12,8 @@ substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which
 as any real numbers. `term_by_term` bounds a sum by comparing its k-th term with
 partial(k) − partial(k − 1). `unfold` splits off a sum's last term. `rewrite` replaces parts of a
 term by their equals. `sum_over(index, first, last, term)` is a sum, and `sum_grows` proves that
-more terms, none negative, make it no smaller. docs/reference/theory.md explains all steps.
+more terms, none negative, make it no smaller. `either(cond, u, v)` is u if the condition holds, and
+else v. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (

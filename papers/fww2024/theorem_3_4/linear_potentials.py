@@ -6,10 +6,10 @@ Quarter. In the code a is cr, and only in "aX + bY" is it a weight. Both claims 
 the states whose fitness f exceeds 1 − c, or whose scaled loss L = r(1 − f) is below a.
 
 Our proof of the theorem has lemmas on the sum s (`total`) and the maximum m (`top`) of the genes'
-*heights*, their distances to the target. If the target is the optimum alone, the heights are X and
-Y. p is the mutation rate, the *printed rate* is the paper's p = 1/3, and H is the r-th harmonic
-number. `BINA.next(x)` is the mean of x after one iteration. `x.at(TO_CHILD)` is x for the
-offspring, and `x.at(TO_BEST)` is x at the target's grid point (φ*, θ*).
+*heights* (`HEIGHT[gene]`), their distances to the target. If the target is the optimum alone, the
+heights are X and Y. p is the mutation rate, the *printed rate* is the paper's p = 1/3, and H is the
+r-th harmonic number. `BINA.next(x)` is the mean of x after one iteration. `x.at(TO_CHILD)` is x for
+the offspring, and `x.at(TO_BEST)` is x at the target's grid point (φ*, θ*).
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count

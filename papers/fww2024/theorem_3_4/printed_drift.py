@@ -7,8 +7,12 @@ its first displayed formula and that of X in its second, and adds them up for Z 
 
 f is the fitness, p the mutation rate, and H the r-th harmonic number. `ANY_STATE` is any grid point
 for c ≤ 1/2, and `CASE_1` says that f > 0 and θ ≤ r/2. `BINA.next(Z)` is the mean of Z after one
-iteration. `effort.drift` computes a potential's exact drift in each state of a region, with one row
-for each r. In its bound `at_least`, Z stands for whichever potential is asked about.
+iteration. A statement's `cases` are a few test values that come with it. Each claim searches a set
+of states of its own.
+
+`effort.drift` computes a potential's exact drift in each state of a region, with one row for each
+r, and `effort.judge` turns that into a verdict on the bound `at_least`. In that bound, Z stands for
+whichever potential is asked about, so it is X if the potential is X.
 """
 
 from dataclasses import replace
@@ -27,6 +31,8 @@ from ..shared.symbols import EVERY_STATE, X, Y, phi, theta
 PRINTED_PROOF = "Section 3.1, proof of Theorem 3.4"
 
 # What the printed proof assumes: as a setting and a region for `drift`, and as hypotheses.
+# In both, f > 1 − c stands for "Lemma 3.2's formula holds", since there f = 1 − max(X, Y)/r. In the
+# region's text, theta is in radians. In the hypotheses it is the gene, for which r/2 means π/2.
 PRINTED_SETTING = Setting(problem="half", rate="1/2")
 PRINTED_REGION = "f > 1 - c and theta <= pi/2"
 WHERE_X_IS_LARGER = f"{PRINTED_REGION} and X > Y"
@@ -60,15 +66,17 @@ def printed_angle_drift(effort: Effort) -> Finding:
     grid = Grid(shares=[HALF], sizes=[8, 16])
     smallest_errors_first = sorted(grid, key=lambda point: sum(point.errors))  # by X + Y
     sides = ("the second line", "the third")
-    # Try each grid point `p`. `variables_at` gives the statement's variables their values there.
+    # The keyword `p` names the grid point to try, and is not the mutation rate. `variables_at`
+    # gives the statement's variables their values at that point.
     finding = search_counterexample(_ANGLE_DRIFT, sides, variables_at, p=smallest_errors_first)
     witness = finding.witness
     if witness is None:
         return finding
 
-    (genes,) = witness["genes"]  # of the only neuron
+    # The witness has the failing point's "r" and "genes", and the two sides "left" and "right".
+    (genes,) = witness["genes"]  # those of the only neuron, by name
     bend_error, angle_error = Point(c=HALF, r=witness["r"], genes=tuple(genes.values())).errors
-    # JSON would show a Fraction as text, and this side is a whole number.
+    # JSON would show a Fraction as text, and the right side is a whole number.
     finding = replace(finding, witness={**witness, "right": int(witness["right"])})
     return finding.saying(f"In that state, X = {bend_error} and Y = {angle_error}.")
 
@@ -109,6 +117,7 @@ _POTENTIAL_DRIFT = Statement(
 )
 
 
+# The potential that `effect` names is piecewise linear, though its claim's id says "linear".
 @claim(
     "theorem-3.4-potential",
     source=PRINTED_PROOF,
@@ -125,13 +134,14 @@ def printed_potential(effort: Effort) -> Finding:
     Checked on the proof's own terms: the rate is 1/2, the bend is at most π/2, Lemma 3.2's formula
     holds, and X > Y.
     """
+    # The verdict rests on r = 8, the size of the statement's `cases`.
     as_assumed = effort.drift(
         PRINTED_SETTING, r=8, potential="2X + Y", where=WHERE_X_IS_LARGER, at_least="Z/(4H)"
     )
     in_whole_region = effort.drift(
         PRINTED_SETTING, r="8,32", potential="2X + Y", where=PRINTED_REGION
     )
-    coarse, fine = in_whole_region.rows  # r = 8 and r = 32
+    coarse, fine = in_whole_region.rows  # r = 8 for the sentence, and r = 32 for the picture
     # `worst` is the state with the least drift. It lists the genes of each neuron, here of one.
     genes = tuple(coarse.worst["genes"][0].values()) if coarse.worst else None
     sentence = f"Without X > Y, the least drift is {coarse.min_drift:.6f}, at genes {genes}."

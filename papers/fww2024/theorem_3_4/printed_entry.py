@@ -8,8 +8,8 @@ case 2 is every other state. From case 2, the proof lets the genes jump into the
 angles φ in [a/8, 3a/8] and the bends θ up to r/(2c). A jump is accepted if the fitness does not
 fall.
 
-`variables_at(point)` gives r, c, φ and θ their values at a grid point, and `value` evaluates a term
-there.
+`ANY_STATE` is any grid point for c ≤ 1/2. `variables_at(point)` gives r, c, φ and θ their values at
+a grid point, and `value` evaluates a term there.
 """
 
 from fractions import Fraction
@@ -69,7 +69,7 @@ def printed_entry(effort: Effort) -> Finding:
     """
     sides = ("the best fitness in the box", "the state's")
     points = list(Grid(shares=[HALF], sizes=[8, 16]))
-    finding = search_counterexample(_ENTRY, sides, variables_at, p=points)  # tries each point p
+    finding = search_counterexample(_ENTRY, sides, variables_at, p=points)  # p is a grid point
     counts = ", ".join(_describe_accepted_points(size) for size in (8, 16, 32))
     return finding.saying(
         "With the box centred on the true arc, the fittest state of case 2 accepts, of the box's "

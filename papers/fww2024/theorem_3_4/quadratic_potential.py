@@ -7,7 +7,8 @@ is 1/4 on Quarter. The *corrected potential* is Z = X² + Y² + 2 max(X, Y)², i
 
 f is the fitness, p the mutation rate, the *printed rate* the paper's p = 1/3, and H the r-th
 harmonic number. `BINA.next(Z)` is the mean of Z after one iteration. The *entry time* is the
-expected time until f > 1 − c. A *profile* (quick, standard or deep) says how much is checked.
+expected time until f > 1 − c. `GRID_HOLDS_OPTIMUM` says that cr/2 is a whole number, `best_angle`.
+A *profile* (quick, standard or deep) says how much is checked.
 """
 
 from fractions import Fraction

@@ -7,14 +7,17 @@ s = ±1 of the optimum is its farthest angle, at the distance `TOP`. An angle's 
 steps from there. The *cell* between two neighbours is *empty* if they misclassify equally many of
 the first r points. A depth's *weight* is 1, plus the weight above it if their cell is empty.
 
+    WEIGHT                the weight of the depth k on the side s
     WEIGHTS_ABOVE         the sum of the weights of the depths 0..k − 1 on the side s
-    POTENTIAL             Φ: a constant Γ less that sum at the depth of φ, or 0 on the target
+    POTENTIAL             Φ: a constant Γ (`GAMMA`) less that sum at φ's depth, or 0 on the target
     SIDE, DEPTH, HERE     the side and the depth of φ, and their substitution for s and k
     INNER, OUTER          the neighbours of φ, towards the optimum and away from it
     child, new_xi         the offspring's angle and distance. TO_CHILD puts `child` for φ
     ON_GRID, ON_SIDE      that 0 ≤ φ ≤ r, and that φ lies on the side s
     OFF_TARGET            that r ≥ 2, ON_GRID and ξ > 1/2
     ℰ (_CAN_ENTER)        that a step from φ onto the target would be accepted
+    IS_ACCEPTED           that iteration t accepts the offspring
+    either(cond, u, v)    u if the condition holds, and else v
     points_within(r, ξ)   how many of the first r points are misclassified at the distance ξ on s
 
 The proof steps, which docs/reference/theory.md explains in full:

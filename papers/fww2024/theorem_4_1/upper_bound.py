@@ -139,7 +139,7 @@ def _refusals_are_visits() -> Theorem:
         statement,
         _step_across_optimum(),
         inward_is_accepted(),
-        folding(),
+        folding(),  # an angle's mistakes are the points on its folded arc
     )
 
 
@@ -220,7 +220,7 @@ def _mean_over_points() -> Theorem:
         statement,
         _time_with_points_fixed(),
         potential_in_range(),
-        cite_distance_formula(),
+        cite_distance_formula(),  # L = 2ξ
         *means_are_finite,
         assumes=("The law of total expectation",),
     )

@@ -7,6 +7,7 @@ where κ = p/(2H). A *perfect sample* is the whole circle, and a *finite* one ha
     xi, new_xi          the distance ξ of φ from the optimum (the paper's i), and the offspring's
     ANY_ANGLE_ON_HALF   that 0 ≤ φ < r, and that the optimum r/4 is the whole number `best_angle`
     angle.mean(term)    the term's mean over the mutation
+    harmonic_facts()    the facts that H ≥ 1, and that κ has the sign of p
     "Y/2", "Z"          in the formulas of `effort.drift`: ξ, and the `potential` passed to it
 
 The proof steps, which docs/reference/theory.md explains in full:

@@ -6,10 +6,14 @@ jump* leads to an angle of the target on the present side of the optimum. With t
 and the r-th harmonic number H, the step ±ℓ has the chance κ/ℓ each, where κ = p/(2H).
 
     IS_ABOVE             that φ is on the side from r/4 to 3r/4
+    angle                the gene, whose value is φ. `angle.mean(x)` averages x over its mutation
     child                the offspring's angle. `ONLINE_NA.of_child(L)` is its L
     ONLINE_NA.on_grid    that 0 ≤ φ ≤ r
     ONLINE_NA.accepted   that the offspring errs only where its parent does, and so is accepted
     lands(angle, i, j)   the indicator that `child` lies in i..j
+    jump(angle)          the fact that `child` lies in `first`..`last` with a chance of at least
+                         2κ/r for each angle there
+    either(cond, u, v)   u if the condition holds, and else v
     harmonic_facts()     the facts that H ≥ 1, and that κ has the sign of p
 
 The proof steps, which docs/reference/theory.md explains in full:
@@ -50,7 +54,8 @@ _LAST_SAFE = define(
 _SAFE_ANGLES = _LAST_SAFE - _FIRST_SAFE + 1
 
 
-# L is the distance of 2φ from r/2, the shorter way around a circle of the length 2r.
+# L is the distance of 2φ from r/2, the shorter way around a circle of the length 2r. That is the
+# angle's distance from its optimum in units of π/r, or twice the distance of the gene φ from r/4.
 @lemma("The loss on Half")
 def _loss_on_half() -> Theorem:
     """The loss is the angle's distance from its optimum, around the circle."""
@@ -72,7 +77,8 @@ def _safe_jumps() -> Theorem:
 def _enough_safe_jumps() -> Theorem:
     """That part is a range of length εr/2 ≥ 1, or it reaches down to the angle 0. Either way it
     holds at least εr/4 angles."""
-    # `first` stands for any whole number here, and `width` for any real one.
+    # A whole number above w − 1 is at least w/2, for w ≥ 1. This borrows `first` as an integer
+    # variable and `width` as a real one, without their usual meanings.
     rounding_keeps_half = have([first > width - 1, width >= 1], first >= width / 2)
     return have(
         [_GIVEN, epsilon * r < r],

@@ -11,6 +11,9 @@ is the loss. The *marks* xⱼ = ερʲ, with ρ = 1.04², are a geometric scale 
     INDEX                 the j of the least mark from x on. By `mark_is_close_above`, xⱼ ≤ ρx
     SIDE, ON_GRID         the side of φ, and that 0 ≤ φ ≤ r
     child, new_xi         the offspring's angle and distance. TO_CHILD puts `child` for φ
+    IS_ACCEPTED           that iteration t accepts the offspring
+    earlier               a variable for an iteration up to t
+    either(cond, u, v)    u if the condition holds, and else v
     last_visit(0, α, β)   the mean last time at 0 or above of a walk with these chances of ±1
 
 The proof steps, which docs/reference/theory.md explains in full:

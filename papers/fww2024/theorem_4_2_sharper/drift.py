@@ -9,6 +9,7 @@ chance κ/ℓ each, where κ = p/(2H).
 
     child, new_xi             the offspring's angle and distance. TO_CHILD puts `child` for φ
     ON_GRID, ON_SIDE, SIDE    that 0 ≤ φ ≤ r, that φ lies on the side s, and the side of φ
+    IS_ACCEPTED               that iteration t accepts the offspring
     angle.mean(term)          the term's mean over the mutation
     over_steps(angle, term)   the sum of term/ℓ over all steps ±ℓ. `mean_from_steps` turns a bound
                               on it into κ times that bound on the mean

@@ -13,6 +13,7 @@ U = (level − Hₘ) · H/(4p).
     expected_fall()        the fact that the mean of that fall is at most 8κ = 4p/H
     harmonic_grows(u, v)   the fact that the u-th harmonic number is at most the v-th, if u ≤ v
     start_is_far()         the fact that the mean level of the angles 0..r is at least H − 3
+    angle.mean(term)       the term's mean over the mutation
     harmonic_facts()       the facts that H ≥ 1, and that κ has the sign of p
     PARAMETERS_IN_RANGE    r ≥ 2, 0 < p ≤ 1 and 2/r ≤ ε ≤ 1. ON_GRID is 0 ≤ φ ≤ r
 
@@ -90,6 +91,7 @@ def _potential_falls_slowly() -> Theorem:
 @lemma("The potential on the target")
 def _potential_on_target() -> Theorem:
     """There ξ ≤ εr/2. Since n is less than a step from the optimum, D is at most m."""
+    # The cited formula is L = 2ξ.
     distance_is_small = have(
         [*_IN_ANY_STATE, L <= epsilon * r], D - 1 < _REACH, cite_distance_formula()
     )

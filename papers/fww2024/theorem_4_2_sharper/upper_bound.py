@@ -9,6 +9,8 @@ outwards is accepted.
     drift_of_distance()       the fact that after σ, Z falls by at least pZ/(13H) in expectation
     bad_iterations_end()      the fact that the mean of σ over ω is at most 33200/ε
     cite_distance_formula()   the fact that L = 2ξ
+    MEAN_SIGMA                the mean of σ over ω
+    TARGET_DISTANCE           εr/2, the largest ξ on the target
     ON_GRID                   that 0 ≤ φ ≤ r
 
 The proof steps, which docs/reference/theory.md explains in full:
