@@ -145,3 +145,11 @@ def test_pytest_finds_the_files_beside_a_test_from_another_folder(run):
     )
     arguments = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider", "project"]
     assert "baseline] PASSED" in subprocess.check_output(arguments, text=True)
+
+
+def test_a_bug_of_ours_is_reported_as_ours():
+    script = "from neurodrift import cli; cli.app = lambda *_, **__: {}['misspelt']; cli.main()"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 70
+    assert "KeyError: 'misspelt'" in done.stderr
+    assert done.stderr.endswith("bug in neurodrift. Please report it with the lines above.\n")
