@@ -32,6 +32,7 @@ from neurodrift.impl.usercode.inspection.authors import (
 from neurodrift.impl.usercode.inspection.bytecode import (
     ATTRIBUTE_LOADS,
     all_instructions,
+    all_names,
     definition_place,
 )
 from neurodrift.impl.usercode.inspection.references import (
@@ -272,7 +273,7 @@ def _require_self_contained(function: FunctionType) -> None:
         if (is_built_in and name in _READING_BUILTINS) or (is_attribute and name in _FILE_READERS):
             raise HiddenInputError(f"calls {name} in the function in {place}")
     # The loop above misses `from numpy import load`, which loads neither a global nor an attribute.
-    names_a_reader = not _FILE_READERS.isdisjoint(function.__code__.co_names)
+    names_a_reader = not _FILE_READERS.isdisjoint(all_names(function.__code__))
     for package in _imported_packages(function) - _PURE_MODULES:
         if package not in LIBRARIES or names_a_reader:
             raise HiddenInputError(f"imports a module inside the function in {place}")

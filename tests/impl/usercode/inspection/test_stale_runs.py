@@ -220,6 +220,11 @@ def test_the_digest_follows_every_way_to_a_value(tmp_path, source):
         ("import random\ndef f(): return random.randint(1, 2)", "random"),
         ("def f():\n    import knobs\n    return knobs.K", "imports a module"),
         ("from neurodrift import Setting\ndef f(): return Setting(operator='a.py:w')", "Setting"),
+        (
+            "def f():\n    def g():\n        from numpy import loadtxt\n"
+            "        return loadtxt('k')\n    return g()",
+            "imports a module",
+        ),
         ("def f(): return eval('K')", "calls eval"),
     ],
 )
