@@ -27,6 +27,7 @@ _IDENTIFYING_FIELDS = ("operator", "sweep", "r")  # these come first in each lin
 # Dictionaries in which each name becomes a column: the values of the parameters that were varied,
 # the variables of a user's algorithm, and the confidence intervals of those variables.
 _FIELDS_OF_NAMED_VALUES = ("sweep", "variables", "variables_ci")
+# `label` only repeats `operator` and `sweep` as text. The others are too large for a cell.
 _OMITTED_FIELDS = ("label", "at", "curves", "picture", "estimates", "evidence")
 
 
@@ -108,8 +109,9 @@ def _column_for_user_name(name: str, field_name: str, our_names: Mapping[str, ob
     """Return the column for a swept parameter or a variable, which the user has named.
 
     `field_name` is the dictionary that has the name. It goes in front if the row has a field of
-    that name too, as in "sweep_runs". A variable called "loss" keeps its name, since the field
-    `loss` holds the same value. The column of a variable's interval ends in "_ci".
+    that name too, as in "sweep_runs". The name "loss" never gets that prefix, whichever dictionary
+    has it, since the field `loss` only repeats a variable of that name. The column of a variable's
+    interval ends in "_ci".
     """
     column = name
     if name in our_names and name != "loss":

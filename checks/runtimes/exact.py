@@ -4,8 +4,8 @@ The chain is solved in floats. On request it is solved in fractions too, by the 
 `theory`, and the two answers must agree.
 
 An instance is one algorithm at one size, and gets one row of the result. Its runtime T is the
-number of steps until the target, and a tail is P(T > t). A refusal is an `InputError`, such as the
-`NoChainError` for too many states.
+number of steps until the target, and a tail is P(T > t) at one of the time points t in
+`row_request.times`. A refusal is an `InputError`, such as the `NoChainError` for too many states.
 """
 
 import math
@@ -52,10 +52,11 @@ def solve(request: ExactRequest) -> Exact:
 
     If a later row is refused, an `UnfinishedError` carries the rows before it.
     """
-    runtimes = request.runtimes
+    runtimes_request = request.runtimes  # the part that `exact` and `simulate` share
     rational_chains: list[RationalChain | None] = []
     with advice_without_chain(_USE_SIMULATE):
-        for row_request in runtimes.rows:  # before any is solved, so bad input costs no wait
+        # All rows are checked before any is solved, so bad input costs no wait.
+        for row_request in runtimes_request.rows:
             _require_solvable(row_request)
             if request.rational:
                 rational_chains.append(_rational_chain(row_request.instance))
@@ -63,16 +64,24 @@ def solve(request: ExactRequest) -> Exact:
                 rational_chains.append(None)
 
     # This solves the rows one by one, compares them, and answers any question on their growth.
-    table = series.tabulate(runtimes, map(_solve_row, runtimes.rows, rational_chains))
-    notes = instance_notes(runtimes.instances, ran=runtimes.instances[: len(table.rows)])
-    notes += series.moving_target_notes(runtimes)  # if swept values change the target
+    table = series.tabulate(
+        runtimes_request, map(_solve_row, runtimes_request.rows, rational_chains)
+    )
+    notes = instance_notes(
+        runtimes_request.instances, ran=runtimes_request.instances[: len(table.rows)]
+    )
+    # A sweep tries several values of a parameter. This warns if they end runs at different losses.
+    notes += series.moving_target_notes(runtimes_request)
     if any(math.isinf(row.mean) for row in table.rows):
         notes.append("Where the target can be missed for good, the expected time is infinite.")
     least_tails = [row.least_tail for row in table.rows if _has_vanishing_tail(row)]
     if least_tails:
         notes.append(f"A tail of 0 stands for anything below {max(least_tails):.0e}.")
     result = Exact(
-        setting=runtimes.instances[0].algorithm, rows=table.rows, notes=tuple(notes), **table.growth
+        setting=runtimes_request.instances[0].algorithm,
+        rows=table.rows,
+        notes=tuple(notes),
+        **table.growth,  # the fields with the verdicts on growth, the fits and the quantiles
     )
     return require_finished(result, table.refusal)
 
@@ -80,12 +89,12 @@ def solve(request: ExactRequest) -> Exact:
 def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
     """Return the runtime of an instance's chain, from the algorithm's own random start."""
     with progress.task(instance.label, len(chain.states)) as advance:
-        times = chain.hitting_times(advance)
+        hitting_times = chain.hitting_times(advance)
     (starts,) = chain.start.nonzero()  # the other states are left out, as 0 · ∞ would be NaN
     start_law = chain.start[starts]
-    success = float(start_law @ times.success[starts])
-    mean = float(start_law @ times.mean[starts])
-    mean_square = float(start_law @ times.mean_square[starts])
+    success = float(start_law @ hitting_times.success[starts])
+    mean = float(start_law @ hitting_times.mean[starts])
+    mean_square = float(start_law @ hitting_times.mean_square[starts])
     is_sure_to_end = math.isfinite(mean)  # a finite chain that surely ends has a finite mean
     return ExactRow(
         operator=instance.name,
@@ -94,7 +103,7 @@ def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
         success=1.0 if is_sure_to_end else min(success, 1.0),
         mean=mean,
         sd=math.sqrt(max(mean_square - mean * mean, 0)) if is_sure_to_end else math.inf,
-        times=instance.index_by_state(chain, times.mean),
+        times=instance.index_by_state(chain, hitting_times.mean),  # E[T] from each state
         _chain=chain,
     )
 
@@ -123,7 +132,7 @@ def _require_solvable(row_request: RowRequest) -> None:
 
 @advice_without_chain(_USE_SIMULATE)
 def _solve_row(row_request: RowRequest, rational_chain: "RationalChain | None") -> ExactRow:
-    """Return one row, with the tails that were asked for.
+    """Return one row, with the tails and mean values at its time points, and curves for figures.
 
     If there is a `rational_chain`, the row also has that chain's mean as a fraction.
     """

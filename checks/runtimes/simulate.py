@@ -51,41 +51,42 @@ def run_simulation(runner: Runner, request: SimulationRequest) -> Simulation:
 
     If a later row raises `InputError`, an `UnfinishedError` carries the rows before it.
     """
-    runtimes = request.runtimes
+    runtimes_request = request.runtimes  # the part that `exact` and `simulate` share
     earlier_note_count = len(runner.notes)
     jobs = _plan_jobs(runner, request)
     batches: list[Batch] = []
 
     def measure_rows() -> Iterator[SimulationRow]:
-        for row_request, job in zip(runtimes.rows, jobs, strict=True):
+        for row_request, job in zip(runtimes_request.rows, jobs, strict=True):
             batch = Batch(job, runner.run(job, request.runs))
             row = _summarise_batch(row_request, batch)
             batches.append(batch)
             yield row
 
     # This measures the rows one by one, compares them, and answers any question on their growth.
-    table = series.tabulate(runtimes, measure_rows())
+    table = series.tabulate(runtimes_request, measure_rows())
     instances_run = [
         instance
-        for instance, batch in zip(runtimes.instances, batches, strict=False)
+        for instance, batch in zip(runtimes_request.instances, batches, strict=False)
         if batch.runs.reused < request.runs
     ]
-    notes = instance_notes(runtimes.instances, ran=instances_run)
-    notes += _censoring_notes(table.rows, runtimes.instances, request.cap)
+    notes = instance_notes(runtimes_request.instances, ran=instances_run)
+    notes += _censoring_notes(table.rows, runtimes_request.instances, request.cap)
     notes += _stalling_notes(table.rows)
     notes += _reuse_notes(batches)
     notes += few_runs_notes(table.rows)
-    notes += series.moving_target_notes(runtimes)  # if swept values change the target
+    # A sweep tries several values of a parameter. This warns if they end runs at different losses.
+    notes += series.moving_target_notes(runtimes_request)
     notes += dict.fromkeys(runner.notes[earlier_note_count:])
     result = Simulation(
-        setting=runtimes.instances[0].algorithm,
+        setting=runtimes_request.instances[0].algorithm,
         seed=runner.seed,
         cap=request.cap,
         start=batches[-1].job.start or None,
         rows=table.rows,
         batches=tuple(batches),
         notes=tuple(notes),
-        **table.growth,
+        **table.growth,  # the fields with the verdicts on growth, the fits and the quantiles
     )
     return require_finished(result, table.refusal)
 

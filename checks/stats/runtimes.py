@@ -126,6 +126,8 @@ def evidence_against(sample: Sample, law: Law) -> float:
         # Entry k is the log likelihood ratio of all pieces before piece k.
         sums_before = np.append(0, np.bincount(piece_of_time, terms, piece_count).cumsum())
         all_time = sums_before[-1]
+        # Piece 0 has the times at which P(T ≥ t) is still 1, to within 2^−30. The last of them is
+        # the first time at which a run can end.
         first_time = sums_before[1]
         impossible_times = terms[is_impossible].sum()
         stretches = sums_before[ends] - sums_before[starts]

@@ -39,7 +39,11 @@ class Times(NamedTuple):
 
 
 class BlockSystem(NamedTuple):
-    """One block of states off the target, ready to be solved."""
+    """One block of states off the target, ready to be solved.
+
+    With P for the chances within the block, its expected times x satisfy x = 1 + P x + s, where s
+    is the column of `outside_sums` for E[T].
+    """
 
     states: Ints  # their indices in the chain
     outside_sums: Floats  # a row for each: Σ chance · values, over its moves out of the block

@@ -26,8 +26,10 @@ from neurodrift.impl.space.loss import Loss, are_at_most, losses
 def levels_and_target(space: Space, states: Ints, target: Loss) -> tuple[Ints, Bools]:
     """Return each state's level, from 0 for the best, and whether its loss is at most `target`.
 
-    A loss is a pair of integers: whole units, and a part of one. Where losses are rounded, those
-    within the grid's `slack` of whole units tie.
+    A loss is a length on a circle of nearly 2^62 units, as two integers: whole units, and a part of
+    one. The `slack` is how many units rounding may cost, and 0 if losses are exact. In sorted
+    order, a loss ties with the one before if it is within the slack. Such ties chain, so a level
+    can be wider than the slack. The target is allowed the slack too.
     """
     state_losses = losses(space, states)
     whole, part = state_losses.T
@@ -67,15 +69,17 @@ class LevelChain(chain.Chain):
         self._proposals = proposals.factor_proposals(self._shift_laws)
         self.states = space.all_states()
         self.start = uniform_start(space)
+        # `rank` is the name that every `Chain` has for what is here each state's level.
         self.rank, self.on_target = levels_and_target(space, self.states, target)
         self._best_first = _Ordering(
             states=np.lexsort((~self.on_target, self.rank)),
             level_ends=np.cumsum(np.bincount(self.rank)),
         )
-        # A bound on the relative error of a sum over moves. It is twice the rounding of the longest
-        # sum, and that of the weights.
+        # A bound on the relative error of a sum over moves. It allows 2^−49, or 16 roundings of a
+        # float, for each of the r weights and each value of each gene. The 64 is a fixed margin.
         self.rounding = 2.0**-49 * (space.r + sum(space.moduli) + 64)
         self.least_chance = 1e-280  # smaller chances in a law may have lost digits
+        # `first` and `second` are the matrices of proposals for the two halves of the genes.
         terms_per_state = self._proposals.first.size + self._proposals.second.size
         self.step_work = 1.5 * len(self.states) * terms_per_state  # nanoseconds for `next_law`
 
@@ -141,7 +145,10 @@ class LevelChain(chain.Chain):
     def _block_systems(self, values: Floats) -> Iterator[chain.BlockSystem]:
         """Yield the linear systems of the levels off the target, best first, small levels joined.
 
-        The caller solves each, and fills in its states' rows of `values`, before it takes the next.
+        For the expected times x of a block's states, the system is x = 1 + P x + s. P has the
+        chances to move within the block or to stay, and s (`outside_sums`) is Σ chance · value over
+        the moves to states that are solved already. Each column of `values` has its own such sum.
+        The caller fills in a block's rows of `values` before it takes the next block.
         """
         channels = values.shape[1]
         sums = self._proposals.zero_sums(channels)
@@ -155,7 +162,10 @@ class LevelChain(chain.Chain):
             just_solved = states
 
     def _moves_among(self, states: Ints) -> Block:
-        """Return the moves among the states of one block: as a matrix, unless they are too many."""
+        """Return the chances of the moves between different states of a block. Staying is left out.
+
+        They form a matrix, or for too many states a `Plateau`, which applies them by the FFT.
+        """
         if len(states) > chain.LARGEST_DENSE:  # such a block is a single level
             return Plateau(self._shift_laws, states)
         moves = np.empty((len(states), len(states)))

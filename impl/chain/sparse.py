@@ -97,8 +97,10 @@ class SparseChain(chain.Chain):
     def _block_systems(self, values: Floats) -> Iterator[chain.BlockSystem]:
         """Yield the linear systems of the components off the target, each after all it leads to.
 
-        Small components are joined into one block. The caller solves each block, and fills in its
-        states' rows of `values`, before it takes the next.
+        Small components are joined into one block. For its expected times x, the system is
+        x = 1 + P x + s. P has the chances within the block, and s (`outside_sums`) is
+        Σ chance · value over the moves out of it. The caller fills in a block's rows of `values`
+        before it takes the next block.
         """
         order = np.lexsort((self._components, ~self.on_target))
         component_changes = np.flatnonzero(np.diff(self._components[order])) + 1

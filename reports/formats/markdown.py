@@ -99,6 +99,7 @@ def _render_inline(part: Inline) -> str:
 
 
 def _render_table(table: Table) -> str:
+    """Return the table under its title. Its `cells` are the values of its `rows`, as text."""
     header = [_escape(title) for title in table.header]
     cells = [[_escape(text) for text in row] for row in table.cells]
     body = align_table(table, header, cells, style="pipe")
@@ -119,7 +120,10 @@ def _render_formula(latex: str, *, is_display: bool) -> str:
 
 
 def _escape(text: str) -> str:
-    """Return the text on one line, with nothing in it that Markdown or HTML would obey."""
+    """Return the text on one line, with HTML and the `_MARKUP_IN_TEXT` escaped.
+
+    A leading number such as "1. " is left as it is, and can start a list.
+    """
     without_markup = _MARKUP_IN_TEXT.sub(r"\\\g<0>", one_line(text))
     return html.escape(without_markup, quote=False)
 

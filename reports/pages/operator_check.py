@@ -1,7 +1,8 @@
 """The page of `operator check`: the answer, each check, and the runtimes beside those of others.
 
 The command tests a user's mutation operator within a built-in algorithm, or a *process*, which is
-a user's whole algorithm. A row has the mean runtime of one operator at one problem size r.
+a user's whole algorithm. A row has the mean runtime of one operator at one problem size r. That
+mean comes from simulated runs, or, if the row has no count of `runs`, from the exact Markov chain.
 """
 
 from neurodrift.reports.document import Document, Table, TableRow, Text

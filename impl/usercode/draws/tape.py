@@ -41,12 +41,11 @@ HEADER = np.dtype(
         ("state_length", "i8"),
         ("depth", "i8"),  # draws made on this path so far
         ("open_wheels", "i8"),  # wheels of the odometer that are in use
-        # The rest are addresses. A step works on a copy of the current state, and its result
-        # becomes current only after the user's test for the target has run on it. So a step that
-        # fails can be repeated.
-        ("current", "i8"),
-        ("copy", "i8"),
-        ("result", "i8"),
+        # The rest are addresses. A step's result is copied into `current` only after the user's
+        # test for the target has run on it. So a step that fails can be repeated.
+        ("current", "i8"),  # the state. Its address never changes, so `Tape.state` always shows it.
+        ("copy", "i8"),  # scratch: the array that the user's functions get, and may overwrite
+        ("result", "i8"),  # the state that the user's step returned
         ("stop", "i8"),  # a flag by which another thread asks this one to stop
         ("wheels", "i8"),
         ("weights", "i8"),  # of the outcomes of all open wheels, one wheel after the other

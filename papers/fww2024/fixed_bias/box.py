@@ -161,7 +161,7 @@ def _width_grows() -> Theorem:
 def spacing(gene: Gene, lower: Term | int, higher: Term | int) -> Theorem:
     """Prove that from `lower` to `higher`, the position rises by λ to 2 times their difference.
 
-    λ is `slope`, and the theorem assumes 0 ≤ lower ≤ higher. It also says that the position is 0 at
+    λ is `slope`, and the fact assumes 0 ≤ lower ≤ higher. It also says that the position is 0 at
     the value 0, and at least 2a at the value r.
     """
     return _spacing_from_u_to_v(gene).at({u: lower, v: higher})

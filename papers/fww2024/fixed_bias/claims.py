@@ -72,9 +72,10 @@ def _check_times(effort: Effort, bias: Fraction) -> list[Finding]:
     They hold the bound against the exact time from the worst state and against the simulated mean,
     and the growth of that mean against log² r.
     """
-    setting = Setting(bias=str(bias))
+    setting = Setting(bias=str(bias))  # by default BINA on Quarter, at the rate 1/3
     parameters = {**QUARTER_AT_PRINTED_RATE, b: bias}
     sizes = effort.pick(quick=[4, 20, 48], standard=[4, 20, 64], deep=[4, 20, 64, 256])
+    # `SIZES_WITH_BIAS` is r = 2^8, 2^10, …, 2^32.
     simulation = effort.simulate(setting, SIZES_WITH_BIAS, bound="log(r)^2")
     exact_check = check_against_exact_times(
         _UPPER_BOUND, parameters, partial(worst_time, setting), sizes

@@ -144,7 +144,7 @@ def gain(gene: Gene) -> Theorem:
         short_step_gains,
         *_each_length_adds(fall),
         *way_to_best,
-        partial=lambda k: least(3 * k, y),
+        partial=lambda k: least(3 * k, y),  # what the lengths 1..k add at least
     )
     then = all_gains >= slope * y / 3
     rescaled = algebra([slope > 0, gains_reach_y.then], then, slope)

@@ -12,7 +12,7 @@ length, and δ any chance.
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
     tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
     rewrite(term, {u: v})          states that v may replace u in the term, if u = v

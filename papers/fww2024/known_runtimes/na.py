@@ -20,11 +20,13 @@ _LOG_CUBED = Order("log^3 r", too_small="log r")  # the times grow like log² r
 _SMALL_FRACTIONS = ("fraction:1/10", "fraction:1/3", "fraction:2/5")
 
 
+# By default, a `Setting` has harmonic steps, no bias, and the standard evaluation.
 @order_claim(
     "na-half-harmonic", Order("log^2 r", too_small="log r"), source=f"Section 4, {_EARLIER_PAPER}"
 )
 def na_half_harmonic(effort: Effort, order: Order) -> Finding:
     """The NA without bias takes O(log² r) on Half."""
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     return order.check(effort, [Setting(algorithm="na", problem="half")], SIZES_WITHOUT_BIAS)
 
 
@@ -42,6 +44,7 @@ def na_half_local(effort: Effort, order: Order) -> Finding:
 def na_quarter(effort: Effort, order: Order) -> Finding:
     """The NA with a free bias takes O(log³ r) on Quarter."""
     setting = Setting(algorithm="na", problem="quarter", bias="free")
+    # `SIZES_WITH_BIAS` is r = 2^8, 2^10, …, 2^32.
     return order.check(effort, [setting], SIZES_WITH_BIAS)
 
 

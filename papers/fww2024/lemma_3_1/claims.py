@@ -37,6 +37,7 @@ _LOWER_BOUND = ln(_high / _low) - 1 / _low  # on the weight
 _LEMMA_3_1 = Statement(
     given=[_low >= 1, _low < _high, _high <= r],
     then=_CHANCE >= _LOWER_BOUND / H,
+    # `cases` lists test values for the variables.
     cases={r: [2, 5, 100], _low: [0, 1, 2, r / 2, r - 1], _high: [1, _low + 1, 2 * _low, r]},
 )
 

@@ -48,6 +48,7 @@ _BIAS_MOVE = Statement(
         _FITNESS.at(_AFTER_MOVE) > _FITNESS,
     ],
     then=_LARGER_ERROR.at(_AFTER_MOVE) <= _LARGER_ERROR,
+    # `cases` lists test values for the variables.
     cases={r: [8], c: [QUARTER], phi: [1], theta: [2], b: [Fraction(-3, 4)], _new_b: [0, HALF]},
 )
 
@@ -88,6 +89,7 @@ def free_bias_runtime(effort: Effort, order: Order) -> Finding:
     The tolerance matters. The grid holds very few exact optima, and hitting one takes polynomial
     time.
     """
+    # By default, a `Setting` is BINA with harmonic steps.
     setting = Setting(problem="half", bias="free", tolerance="2/r")  # the loss that ends a run
     without_tolerance = exact(replace(setting, tolerance=None), r="8,16,32")
     # `row.times` has the expected time from each state, which is 0 just at the optima.
@@ -95,5 +97,6 @@ def free_bias_runtime(effort: Effort, order: Order) -> Finding:
         {"r": row.r, "optima": int((row.times == 0).sum()), "mean": row.mean}
         for row in without_tolerance.rows
     ]
+    # `SIZES_WITH_BIAS` is r = 2^8, 2^10, …, 2^32.
     finding = order.check(effort, [setting], SIZES_WITH_BIAS)
     return finding.with_table("Without a tolerance: the exact time to f = 1", rows)

@@ -53,6 +53,7 @@ def self_adjusting_runtime(effort: Effort, order: Order) -> Finding:
     The built-in rule counts a tie as a success. The evidence also shows the same rule with only
     strict improvements as successes, which plateaus mislead.
     """
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(
         Setting(operator="self-adjusting"), SIZES_WITHOUT_BIAS, bound=order.bound
     )

@@ -20,6 +20,7 @@ from ..shared.orders import Order, order_claim
 )
 def three_dimensions_runtime(effort: Effort, order: Order) -> Finding:
     """In three dimensions, BINA without bias reaches a loss of at most 2/r on Half in O(log² r)."""
+    # By default, a `Setting` is BINA without bias. The tolerance is the loss that ends a run.
     setting = Setting(problem="half", dimension=3, tolerance="2/r")
     sizes = effort.pick(quick="2^4..2^16:2", standard="2^4..2^28:4", deep="2^4..2^32:2")
     runs = effort.pick(quick=100, standard=500, deep=2000)

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from neurodrift import Draw, Effort, Finding, Process, Setting, claim
 
+# By default, a `Setting` is BINA with harmonic steps and without bias.
 TWO_NEURONS = Setting(problem="two-quarters", neurons=2, tolerance="4/r")
 
 _SOURCE = "Section 3.2, a conjecture"

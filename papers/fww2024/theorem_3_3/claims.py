@@ -1,5 +1,7 @@
 """Theorem 3.3, with explicit constants and for every resolution r.
 
+The theorem says that with the optimal angle, BINA finds the best bend in expected time O(log² r).
+
 `FIXED_ANGLE` is the (1+1) algorithm BINA with the neuron's angle held at its optimum, so that only
 the bend θ in 0..r evolves. c is the problem's share of the circle, p the mutation rate and H the
 r-th harmonic number. `HYPOTHESES` are r ≥ 1, 0 < c < 1 and 0 < p ≤ 1. L is r times the loss.
@@ -47,9 +49,11 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     proof = effort.prove(loss_is_error().at({theta: best_theta}), time_bound().at({t: _BEST_LOSS}))
 
     # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
+    # A `Setting` is BINA without bias on Quarter, unless it says otherwise.
     setting = Setting(angle="optimal")
     bound = _THEOREM_3_3.then
     sizes = effort.pick(quick=[7, 64, 1000], standard=[7, 64, 2**12], deep=[7, 64, 2**14])
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
     # The potential Z is how far X is above its least value on the grid, r · best_loss. Its drift
     # should be at least pZ/(2H), as in the proof.

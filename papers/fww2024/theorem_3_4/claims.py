@@ -1,5 +1,7 @@
 """Theorem 3.4 and the time of its first phase, with explicit constants and for every resolution r.
 
+The theorem says that BINA without bias reaches the best grid point in an expected time O(log² r).
+
 BINA is a (1+1) algorithm that evolves a neuron's angle φ and bend θ, both in 0..r. The problem
 Fraction_c labels the share c of a circle positive, and Quarter is c = 1/4. a = cr, p is the
 mutation rate, and H the r-th harmonic number. `HYPOTHESES` are r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1.
@@ -38,6 +40,7 @@ _UPPER_BOUND = TIME <= _FIRST_PHASE + _SECOND_PHASE
 THEOREM_3_4 = Statement(
     given=[*HYPOTHESES, BINA.on_grid, BINA.on_grid.at(TO_BEST)],
     then=BINA.is_finite(L <= BEST_LOSS) & _UPPER_BOUND,
+    # `NEAR_THE_BEST` has a few test values for (φ*, θ*), and `EVERY_STATE` all for (φ, θ).
     cases={r: [1, 2, 3, 6], c: TEST_SHARES, p: TEST_RATES, **NEAR_THE_BEST, **EVERY_STATE},
 )
 
@@ -59,7 +62,9 @@ def bina_runtime(effort: Effort) -> Finding:
 
     more_shares = effort.pick(quick=[], standard=[HALF], deep=[HALF, Fraction(1, 10)])
     shares = [QUARTER, THIRD, *more_shares]
+    # A `Setting` is BINA without bias on Quarter, unless it says otherwise.
     settings = [Setting(problem=problem_name(share)) for share in shares]
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulations = [
         effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2") for setting in settings
     ]
@@ -115,4 +120,5 @@ def worst_entry_time(c: Fraction, r: int) -> float:
     cr must be whole. Every loss is then a multiple of 1/r, so "below c" is "at most c − 1/(2r)".
     That is the setting's `tolerance`, the loss at which a run ends.
     """
+    # By default, a `Setting` is BINA without bias.
     return worst_time(Setting(problem=problem_name(c), tolerance=f"{c} - 1/(2r)"), r)

@@ -84,6 +84,7 @@ def start_is_far() -> Theorem:
     falls_by_distance = two_angles_per_distance(FALL.at({d: r}), fall_is_not_negative().at({d: r}))
     all_falls, _ = falls_by_distance.then.args  # the left side of that inequality
     levels_on_cycle = sum_over(phi, 0, r - 1, LEVEL)
+    # Each angle's level and its fall from H add up to at least H.
     falls_fill_up_to_h = term_by_term(
         ON_CYCLE, levels_on_cycle + all_falls >= r * H, partial=lambda k: k * H
     )
@@ -92,7 +93,7 @@ def start_is_far() -> Theorem:
         r >= 1,
         sum_over(length, 1, r, 1 / length) <= r,
         algebra(length >= 1, 1 / length <= 1),
-        partial=lambda k: k,
+        partial=lambda k: k,  # each term is at most 1
     )
 
     # A run may also start at the angle r, which is not on the cycle.

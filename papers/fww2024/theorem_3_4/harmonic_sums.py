@@ -87,6 +87,7 @@ def _one_step_further() -> Theorem:
         unfold(new),
         unfold(new_end),
         each_term_shrinks,
+        # The term for ℓ = k is (H_(d − k) − H_(d + 1 − k))/(d + 1), which telescopes.
         partial=lambda k: harmonic(d - k) / (d + 1),
     )
     allowed = 1 / d - 1 / (d + 1)
@@ -118,6 +119,7 @@ def weighted_falls_are_small() -> Theorem:
         sum_over(j, 0, 2 * r, FALL / (d - j)) <= 2,
         at_most_two,
         *(unfold(_weighted_falls(d, longest)) for longest in (d - j, d - 1 - j, d - 1 - 2 * r)),
+        # From k − 1 to k, this rises by the term of `by_length` for ℓ = d − k.
         partial=lambda k: -_weighted_falls(d, d - 1 - k),
     )
 

@@ -5,7 +5,8 @@ Y = |2φ − cr| and X = |θ − cr|, where c is the problem's share of the circ
 Quarter. In the code a is cr, and only in "aX + bY" is it a weight. Both claims are about the *box*:
 the states whose fitness f exceeds 1 − c, or whose scaled loss L = r(1 − f) is below a.
 
-Our proof of the theorem has lemmas on the sum s (`total`) and the maximum m (`top`) of the genes'
+Theorem 3.4 says that BINA without bias reaches the best grid point in an expected time O(log² r).
+Our proof of it has lemmas on the sum s (`total`) and the maximum m (`top`) of the genes'
 *heights* (`HEIGHT[gene]`), their distances to the target. If the target is the optimum alone, the
 heights are X and Y. p is the mutation rate, the *printed rate* is the paper's p = 1/3, and H is the
 r-th harmonic number. `BINA.next(x)` is the mean of x after one iteration. `x.at(TO_CHILD)` is x for
@@ -53,6 +54,7 @@ def no_linear_potential(effort: Effort) -> Finding:
     account of the two errors suggests: the same search succeeds once it also has max(X, Y).
     """
     # The printed proof assumes the rate 1/2, f > 1 − c and a bend of at most π/2.
+    # The second setting is the default: BINA without bias, at the rate 1/3.
     regions = [(PRINTED_SETTING, PRINTED_REGION), (Setting(problem="quarter"), "f > 1 - c")]
     sizes = effort.pick(quick=[16, 32], standard=[16, 32, 64], deep=[16, 32, 64, 128, 256])
     states: list[TableRow] = []
@@ -139,6 +141,7 @@ _Z = define("Z", "the potential", X + Y + 7 * greatest(X, Y))
 _LINEAR_POTENTIAL = Statement(
     given=box_hypotheses(THIRD),
     then=_Z - BINA.next(_Z) >= 2 * _Z / (81 * H),
+    # `cases` lists test values for the variables. `EVERY_STATE` is all φ and θ in 0..r.
     cases={r: [4, 8], c: [QUARTER, HALF], p: [THIRD, 1], best_angle: [a / 2], **EVERY_STATE},
 )
 
@@ -180,7 +183,7 @@ def linear_potential(effort: Effort) -> Finding:
     )
 
     sizes = effort.pick(quick="8,64", standard="8,64,128", deep="8,64,256,512")
-    # The default setting is Quarter at the printed rate.
+    # `Setting()` is BINA without bias on Quarter, at the rate 1/3.
     exact_drift = effort.drift(
         Setting(), sizes, "X + Y + 7 max(X, Y)", where="f > 1 - c", at_least="2Z/(81H)"
     )

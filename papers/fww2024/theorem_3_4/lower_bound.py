@@ -1,12 +1,15 @@
 """Theorem 3.4 is tight: from its uniform start, BINA without bias takes Ω(log² r).
 
+Theorem 3.4 says that BINA reaches the loss of any given grid point in an expected time O(log² r),
+from every start.
+
 BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. The angle is
 optimal at a/2, where a = cr for the problem's share c of the circle. D is its distance from
 n = ⌊a/2⌋ (`middle`), and the *level* is the harmonic number of D. The level starts near H, the r-th
 harmonic number, and its mean fall in an iteration is at most 8κ = 4p/H, where p is the mutation
 rate. So the additive drift theorem applies to the potential U = (level − 1) · H/(4p).
 
-    SETTING, HYPOTHESES   r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
+    HYPOTHESES            r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1. SETTING joins them in one formula
     L                     r times the loss
     BEST_LOSS             L at a given grid point (φ*, θ*), to which `TO_BEST` moves any term
     TIME                  the expected time from the state (φ, θ) until L ≤ BEST_LOSS
@@ -93,7 +96,7 @@ def _potential_falls_slowly() -> Theorem:
         _IN_ANY_STATE,
         next_level >= LEVEL - angle.mean(FALL_OF_LEVEL),
         harmonic_grows(D, NEW_D),
-        fall_is_not_negative().at(FROM_PARENT_TO_CHILD),
+        fall_is_not_negative().at(FROM_PARENT_TO_CHILD),  # from D to NEW_D: FALL_OF_LEVEL ≥ 0
     )
     mean_is_linear = for_every_offspring(
         BINA, _IN_ANY_STATE, BINA.next(_U) >= _SCALE * (next_level - 1)
@@ -142,13 +145,14 @@ def _mean_time() -> Theorem:
         _TIMES_OF_ALL_BENDS >= (r + 1) * _U,
         time_is_at_least_u,
         time_is_finite,
-        partial=lambda k: k * _U,
+        partial=lambda k: k * _U,  # each bend adds at least U, which depends on the angle alone
     )
     weight = (r + 1) * _SCALE
     summed_over_angles = term_by_term(
         _GIVEN,
         _TIMES_OF_ALL_STARTS - weight * sum_over(phi, 0, r, LEVEL) >= -(r + 1) * weight,
         summed_over_bends,
+        # Each angle adds at least −weight, since (r + 1)·U = weight·(level − 1).
         partial=lambda k: -k * weight,
     )
     # `start_is_far()` says that the levels of the angles 0..r add up to at least (r + 1)(H − 3).
@@ -169,6 +173,7 @@ def _mean_time() -> Theorem:
 _LOWER_BOUND = Statement(
     given=[*HYPOTHESES, a > 1, BINA.on_grid.at(TO_BEST), BEST_LOSS <= 1],
     then=_MEAN_TIME_IS_LARGE,
+    # Test values. `NEAR_THE_BEST` has φ* = ⌈(a − 1)/2⌉, and θ* = ⌊a⌋, ⌈a⌉ or r.
     cases={r: [5, 31], c: [QUARTER], p: [THIRD], **NEAR_THE_BEST},
 )
 
@@ -185,12 +190,13 @@ def bina_lower_bound(effort: Effort) -> Finding:
     proof = effort.prove(_best_is_close(), _mean_time().at({middle: floor(a / 2)}))
 
     # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
-    setting = Setting(problem="quarter")
+    setting = Setting(problem="quarter")  # by default BINA without bias
 
     def exact_mean_time(size: int) -> float:
         return float(exact(setting, size).rows[0].mean)
 
     sizes = effort.pick(quick=[32, 64], standard=[32, 64, 128], deep=[32, 64, 256, 512])
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS)
     return proof.backed_by(
         check_against_exact_times(

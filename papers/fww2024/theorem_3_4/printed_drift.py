@@ -33,7 +33,7 @@ PRINTED_PROOF = "Section 3.1, proof of Theorem 3.4"
 # What the printed proof assumes: as a setting and a region for `drift`, and as hypotheses.
 # In both, f > 1 − c stands for "Lemma 3.2's formula holds", since there f = 1 − max(X, Y)/r. In the
 # region's text, theta is in radians. In the hypotheses it is the gene, for which r/2 means π/2.
-PRINTED_SETTING = Setting(problem="half", rate="1/2")
+PRINTED_SETTING = Setting(problem="half", rate="1/2")  # BINA without bias
 PRINTED_REGION = "f > 1 - c and theta <= pi/2"
 WHERE_X_IS_LARGER = f"{PRINTED_REGION} and X > Y"
 PRINTED_HYPOTHESES = (*ANY_STATE, GRID_HOLDS_OPTIMUM, p == HALF, f > 1 - c, theta <= r / 2, X > Y)

@@ -1,5 +1,7 @@
 """A quadratic potential for Theorem 3.4, whose drift is checked at single sizes and not proved.
 
+Theorem 3.4 says that BINA without bias reaches the best grid point in an expected time O(log² r).
+
 BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. Near the optimum
 their errors are Y = |2φ − cr| and X = |θ − cr|, where c is the problem's share of the circle, which
 is 1/4 on Quarter. The *corrected potential* is Z = X² + Y² + 2 max(X, Y)², in place of the paper's
@@ -41,6 +43,7 @@ _QUADRATIC_DRIFT = Statement(
         f > 1 - c,
     ],
     then=_Z - BINA.next(_Z) >= _Z / (18 * H),
+    # `cases` lists test values for the variables. `EVERY_STATE` is all φ and θ in 0..r.
     cases={r: [4, 6], c: _SHARES, best_angle: [c * r / 2], p: [THIRD], **EVERY_STATE},
 )
 
@@ -71,7 +74,7 @@ def _exact_drifts(effort: Effort) -> dict[Fraction, Drift]:
     drifts = {}
     for share in _SHARES:
         sizes_with_optimum = [size for size in sizes if share * size % 2 == 0]
-        setting = Setting(problem=problem_name(share))
+        setting = Setting(problem=problem_name(share))  # BINA without bias, at the rate 1/3
         drifts[share] = quadratic_drift(effort, setting, sizes_with_optimum)
     return drifts
 

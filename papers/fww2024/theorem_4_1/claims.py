@@ -1,5 +1,7 @@
 """Theorem 4.1 with no condition on the points, and without its logarithm.
 
+The theorem says that with steps of ±1, the NA takes an expected time O(r log r) on online Half.
+
 The NA is a (1+1) EA on a neuron's angle φ in 0..r, which mutates with the chance p, here by ±1. On
 *online Half* it learns a half circle from a sample that gains a uniform point in each iteration. L
 is r times the share of the circle that it gets wrong.
@@ -32,6 +34,7 @@ from .upper_bound import HYPOTHESES, TIME, UPPER_BOUND, upper_bound
 
 _CASES = {r: [2, 7, 12], p: [0, HALF, 1], phi: whole_numbers(0, r)}  # for a test on numbers
 _PRINTED_ORDER = 9 * r * ln(r) / p
+# `cases` lists test values for the variables.
 _THEOREM_4_1 = Statement(given=HYPOTHESES, then=TIME <= _PRINTED_ORDER, cases=_CASES)
 _LINEAR = Statement(
     given=HYPOTHESES, then=all_of(UPPER_BOUND, FROM_ANY_START, FROM_UNIFORM_START), cases=_CASES
@@ -91,6 +94,7 @@ def local_online_is_linear(effort: Effort) -> Finding:
 
 def _simulate(effort: Effort, bound: str) -> Simulation:
     """Simulate the local NA on online Half, and hold the growth of its times against `bound`."""
+    # By default the NA has no bias, and the rate 1/2. The operator "local" steps by ±1.
     setting = Setting(algorithm="na", problem="half", evaluation="online", operator="local")
     sizes = effort.pick(quick="2^4..2^11", standard="2^6..2^14", deep="2^6..2^16")
     runs = effort.pick(quick=300, standard=1000, deep=5000)

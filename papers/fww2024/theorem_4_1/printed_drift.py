@@ -18,6 +18,7 @@ from ..shared.confidence import share_interval
 from ..shared.type_names import TableRow
 from .gap_bound import points_of_proof
 
+# By default the NA has no bias, and the rate 1/2. The operator "local" steps by ±1.
 _LOCAL_NA = Setting(algorithm="na", problem="half", evaluation="online", operator="local")
 
 

@@ -1,5 +1,7 @@
 """Theorem 4.2, with explicit constants and no condition on the points.
 
+The theorem says that on online Half, the NA reaches a loss O(1/log r) in expected time O(log² r).
+
 The NA is a (1+1) EA on a neuron's angle φ in 0..r, which takes a harmonic step with the chance p.
 On *online Half* it learns a half circle from a sample that gains a uniform point in each iteration.
 The *loss* is the share of the circle that it gets wrong, L is r times the loss, and H the r-th
@@ -21,6 +23,7 @@ from .proof import L, epsilon, time_to_any_loss
 _THEOREM_4_2 = Statement(
     given=[r >= 2, p > 0, p <= 1, ONLINE_NA.on_grid],
     then=ONLINE_NA.time(L <= 2 / ln(r) * r) <= 2 * H * ln(r) / p,
+    # `cases` lists test values for the variables.
     cases={r: [2, 9, 30], p: [0, HALF, 1], phi: whole_numbers(0, r)},
 )
 
@@ -42,7 +45,9 @@ def harmonic_online_runtime(effort: Effort) -> Finding:
     )
     proof = effort.prove(time_to_tolerance, *bounds_on_ln, target_is_wide_enough)
 
+    # By default, a `Setting` has harmonic steps and no bias. The NA then has the rate 1/2.
     setting = Setting(algorithm="na", problem="half", evaluation="online", tolerance="2/ln r")
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(
         setting, SIZES_WITHOUT_BIAS, bound="log(r)^2", runs=max(effort.runs, 1000)
     )

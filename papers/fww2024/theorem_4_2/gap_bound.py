@@ -91,6 +91,7 @@ _CONSTANT = define("K_{<c>}", "the constant in the O(1/r)", 4 * pi / (1 - pi / _
 _GAP_BOUND = Statement(
     given=[_c > pi, r >= 2, t >= _ENOUGH_POINTS],
     then=largest_tail(t, 2 / ln(r)) <= _CONSTANT / r,
+    # `cases` lists test values for the variables.
     cases={
         _c: [1, Fraction(63, 20), 4, 6, 20],
         r: [2, 100, 10**4, 10**8],

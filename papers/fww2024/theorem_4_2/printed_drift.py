@@ -13,7 +13,7 @@ where κ = p/(2H). A *perfect sample* is the whole circle, and a *finite* one ha
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes
 """
@@ -37,6 +37,7 @@ from ..shared.symbols import phi
 from ..shared.type_names import Case
 
 _SOURCE = "Section 4, proof of Theorem 4.2"
+# By default, a `Setting` has harmonic steps and no bias, and selects by the whole circle.
 _PERFECT_SAMPLE = Setting(algorithm="na", problem="half")
 _FINITE_SAMPLE = replace(_PERFECT_SAMPLE, evaluation="online")
 _FAR_FROM_OPTIMUM = "Y/2 > 4r/(pi ln r)"
@@ -47,6 +48,7 @@ _DRIFT = angle.mean(_FALL)
 _PRINTED_DRIFT = Statement(
     given=[*ANY_ANGLE_ON_HALF, p == HALF, xi > 4 * r / (pi * ln(r))],
     then=_DRIFT >= xi / (2 * H),
+    # `cases` lists test values for the variables.
     cases={r: [64], best_angle: [r / 4], p: [HALF], phi: [48, 60]},
 )
 

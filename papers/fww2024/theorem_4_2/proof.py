@@ -19,7 +19,7 @@ and the r-th harmonic number H, the step ±ℓ has the chance κ/ℓ each, where
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     waiting_time(model, given, …)  proves that the expected time is at most `wait`, if each
                                    iteration hits the target with a `chance` of at least 1/wait
     fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion

@@ -19,7 +19,7 @@ is the loss. The *marks* xⱼ = ερʲ, with ρ = 1.04², are a geometric scale 
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes
     argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`

@@ -36,6 +36,7 @@ from .upper_bound import (
 _SHARPER = Statement(
     given=HYPOTHESES,
     then=all_of(UPPER_BOUND, implies(IS_SHARP, SHARP_BOUND), LOWER_BOUND),
+    # `cases` lists test values for the variables.
     cases={r: [9, 16], p: [0, HALF], epsilon: [0, SHARP_LOSS, QUARTER], phi: whole_numbers(0, r)},
 )
 
@@ -54,7 +55,9 @@ def sharper_online_runtime(effort: Effort) -> Finding:
     """
     proof = effort.prove(upper_bound(), sharp_bound(), mean_lower_bound())
 
+    # By default, a `Setting` has harmonic steps and no bias. The NA then has the rate 1/2.
     setting = Setting(algorithm="na", problem="half", evaluation="online", tolerance="1/ln(r)^2")
+    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
     parameters = {p: HALF, epsilon: SHARP_LOSS}
     upper_check = check_against_runs(effort, UPPER_BOUND, parameters, simulation)

@@ -17,7 +17,7 @@ chance κ/ℓ each, where κ = p/(2H).
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes

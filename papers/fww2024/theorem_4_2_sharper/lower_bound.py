@@ -20,7 +20,7 @@ U = (level − Hₘ) · H/(4p).
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
     term_by_term(given, goal, …)   bounds a sum by comparing its k-th term with 0, or with
                                    partial(k) − partial(k − 1), which telescopes
@@ -73,7 +73,7 @@ def _potential_falls_slowly() -> Theorem:
         harmonic_grows(D, NEW_D),
         fall_is_not_negative().at(FROM_PARENT_TO_CHILD),  # FALL_OF_LEVEL ≥ 0
         times(_SCALE > 0, FALL_OF_LEVEL >= 0),
-        times(_SCALE > 0, FALL_OF_LEVEL >= LEVEL - LEVEL.at(TO_CHILD)),
+        times(_SCALE > 0, FALL_OF_LEVEL >= LEVEL - LEVEL.at(TO_CHILD)),  # the offspring's level
         _scale_is_positive(),
     )
     return have(

@@ -16,7 +16,7 @@ outwards is accepted.
 The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
-    algebra(given, then, *parts)   proves a nonlinear fact, taking `parts` as arbitrary reals
+    algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
     times(w > 0, u <= v)           multiplies two inequalities, here to w·u ≤ w·v
     tangent(u, v)                  states that ln v ≤ ln u + (v − u)/u
     known(title, …)                states a textbook theorem at these arguments

@@ -52,8 +52,9 @@ def meaning(outcome: OutcomeJson) -> str:
 
 def caveat(outcome: OutcomeJson) -> str:
     """Return the reservation with which the claim holds, or "" if it has none or does not hold."""
-    # `effect` has two uses. If the claim was in doubt and names a `fault`, such as a misprint, then
-    # `effect` says what a failure would change. Otherwise it is the caveat.
+    # A claim's author sets `expected` to "holds", "fails" or "open". A claim in doubt may name the
+    # `fault` to blame ("a misprint"), and its `effect` then says what a failure changes ("Harmless:
+    # the exponent is t − 1."). In any other claim, `effect` is the reservation.
     was_fault_suspected = outcome["fault"] and outcome["expected"] != "holds"
     if outcome["verdict"] not in HOLDING or was_fault_suspected:
         return ""
