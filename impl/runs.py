@@ -50,7 +50,7 @@ class Runs:
     table: Ints
     seconds: float = 0.0  # how long computing them took
     reused: int = 0  # how many runs came from the store
-    moments: int = 0  # at how many times the state was recorded: the length of `Job.at`
+    snapshot_count: int = 0  # how often the state was recorded: the length of `Job.at`
 
     @property
     def times(self) -> Ints:
@@ -64,7 +64,11 @@ class Runs:
 
     @property
     def losses(self) -> Ints:
-        """Each run's final loss as a row (whole, part), in the units of `impl/space/grid.py`."""
+        """Each run's final loss as a row (whole, part), which stands for a length on the circle.
+
+        The length is whole + part/denominator units. The job's `Grid` gives that denominator, and
+        the number of units in the circle.
+        """
         return self.table[:, LOSS_WHOLE : LOSS_PART + 1]
 
     @property
@@ -79,7 +83,7 @@ class Runs:
 
     @property
     def stalled(self) -> Ints:
-        """How many of each run's rounds ran out of iterations before the network fitted."""
+        """How many of each run's rounds ran out of iterations with some point still wrong."""
         return self.table[:, STALLED]
 
     @property
@@ -94,7 +98,7 @@ class Runs:
 
     @property
     def _all_states(self) -> Ints:
-        states_per_run = 1 + self.moments
+        states_per_run = 1 + self.snapshot_count
         state_length = (self.table.shape[1] - STATE) // states_per_run
         return self.table[:, STATE:].reshape(len(self.table), states_per_run, state_length)
 
@@ -106,7 +110,7 @@ class Log:
     table: Ints
     total: int  # how many rows the full log has. `table` is cut short if it lacked room.
     run: Runs  # how the run ended. It has no row if the work was stopped.
-    positions: Ints | None = None  # of the random points on the circle, in the order of drawing
+    positions: Ints | None = None  # of the random points, in the grid's units, in drawing order
 
     @property
     def times(self) -> Ints:
@@ -115,7 +119,7 @@ class Log:
 
     @property
     def outcomes(self) -> Ints:
-        """`WORSE`, `EQUAL` or `BETTER`, for each row."""
+        """`WORSE`, `EQUAL` or `BETTER`, for each row. The start counts as `BETTER`."""
         return self.table[:, LOG_OUTCOME]
 
     @property
@@ -164,7 +168,7 @@ class Job:
         """The functions of this job that a user wrote."""
         raise NotImplementedError
 
-    def experiment(self) -> str:
+    def experiment_digest(self) -> str:
         """Return a digest of all that a run depends on but its number, to store runs under.
 
         Raises `HiddenInputError` if the user's code depends on something that no digest holds.

@@ -223,8 +223,8 @@ class Instance(ABC):
         return proposals
 
     @abstractmethod
-    def index_by_state(self, chain: Chain, numbers: Floats) -> Any:
-        """Return `numbers`, one for each of the chain's states, in a form indexed by state."""
+    def arrange_by_state(self, chain: Chain, per_state: Floats) -> Any:
+        """Return a number for each of the chain's states, in a form that a state can index."""
 
     # States
 
@@ -280,7 +280,7 @@ class Instance(ABC):
 
     @abstractmethod
     def variables(self, states: Ints) -> "Variables":
-        """Return the means to evaluate any of the `variable_names` at these states."""
+        """Return an object that gives the values at these states of any of the `variable_names`."""
 
 
 def instance_notes(

@@ -43,20 +43,22 @@ if TYPE_CHECKING:  # these need sympy, which is slow to import
 
 @dataclass(frozen=True)
 class ProcessInstance(Instance):
-    """A process at the size r. Its states are whatever its `start` and `step` return."""
+    """A process at the size r."""
 
     algorithm: Process
     unique_name: str  # the process's name, numbered if another that is compared has it too
     r: int
 
     operator = None
-    # The default sizes of `operator check`, and the command that shows one state.
+    # The default sizes of `operator check`, with no others to fall back on if their chains are too
+    # large. Then the command that shows one state.
     trial_sizes = TrialSizes(few="8,16,32", for_growth="2^3..2^8", fallbacks=())
     state_command = StateCommand("trace", option="start")
 
     def __post_init__(self) -> None:
-        # The process may call the methods of a `Setting`, which is a "toolbox". Have each such
-        # setting read its operator's file anew, so that an edit to the file takes effect.
+        # A process may borrow parts of a built-in algorithm, by calling the methods of a `Setting`
+        # (a "toolbox"). That setting's mutation may be in a user's file. Drop the cached copy of
+        # the file, so that an edit to it takes effect.
         functions = (self.algorithm.start, self.algorithm.step, self.algorithm.done)
         for toolbox in references.find_toolboxes(*functions):
             toolbox._forget_files()
@@ -134,7 +136,7 @@ class ProcessInstance(Instance):
         """Return the chain in fractions, from the process's functions in plain Python.
 
         `walk` runs a function for each outcome of its draws, from which `program_law` gets the
-        chance of each next state, or with None, of each start.
+        chance of each next state. With `state=None`, it gets the chance of each first state.
         """
         from neurodrift.theory.chain import Chain as RationalChain
 
@@ -148,10 +150,10 @@ class ProcessInstance(Instance):
         """Return the moves from the chain's state of this index, with their exact chances."""
         return exact_steps.moves_of_process(self.program, chain, index)
 
-    def index_by_state(self, chain: Chain, numbers: Floats) -> dict[int | State, float]:
-        """Return `numbers`, one for each state of the chain, by the state as integer or tuple."""
+    def arrange_by_state(self, chain: Chain, per_state: Floats) -> dict[int | State, float]:
+        """Return a number for each state of the chain, keyed by the state as integer or tuple."""
         keys = [self.program.shape.to_key(state) for state in chain.states]
-        return dict(zip(keys, numbers.tolist(), strict=True))
+        return dict(zip(keys, per_state.tolist(), strict=True))
 
     # States
 
@@ -212,7 +214,7 @@ class ProcessInstance(Instance):
         return tuple(dict.fromkeys(["r", "n", "H", *self.user_variable_names]))
 
     def variables(self, states: Ints) -> "Variables":
-        """Return the means to evaluate any of the `variable_names` at these states."""
+        """Return an object that gives the values at these states of any of the `variable_names`."""
         from neurodrift.model.variables import ProcessVariables
 
         functions = {name: partial(self._call_variable, name) for name in self.user_variable_names}

@@ -367,9 +367,9 @@ class SettingInstance(Instance):
                 moves[tuple(offspring)] += chance
         return moves
 
-    def index_by_state(self, chain: Chain, numbers: Floats) -> Floats:
-        """Return `numbers`, one for each state, as an array with one axis for each gene."""
-        return numbers.reshape(self.space.moduli)
+    def arrange_by_state(self, chain: Chain, per_state: Floats) -> Floats:
+        """Return a number for each state, as an array with one axis for each gene."""
+        return per_state.reshape(self.space.moduli)
 
     # States
 
@@ -435,7 +435,7 @@ class SettingInstance(Instance):
         return ("r", "n", "H", "c", "best_loss", "f", "loss", "X", "Y", "phi", "b", "theta", "w")
 
     def variables(self, states: Ints) -> "Variables":
-        """Return the means to evaluate any of the `variable_names` at these states."""
+        """Return an object that gives the values at these states of any of the `variable_names`."""
         from neurodrift.model.setting_variables import SettingVariables
 
         return SettingVariables(self.landscape, states)

@@ -36,7 +36,7 @@ class Variables:
     def __init__(self, r: int, states: Ints) -> None:
         self.r = r
         self.states = states
-        self.met_rounding = False  # whether a user's function has returned a rounded float
+        self.saw_rounded_float = False  # whether a user's function has returned a rounded float
         self._rounded_by_name: dict[str, Rounded] = {}
 
     def require_defined(self, names: Iterable[str]) -> None:
@@ -66,7 +66,7 @@ class Variables:
             return Fraction(int(number.numerator), int(number.denominator))
         fraction = Fraction(float(number))
         if abs(fraction.numerator) > _LARGEST_EXACT_NUMERATOR:
-            self.met_rounding = True
+            self.saw_rounded_float = True
         return fraction
 
     def _compute_rounded(self, name: str) -> Rounded:

@@ -5,7 +5,7 @@ target and meets the user's condition `where`, which defines the region. δ is t
 over the admitted states, which the multiplicative drift theorem needs.
 
 `request` parses the options, and `answer` is the entry point. A `question` is a potential with a
-region and a least drift, which is a lower bound to be checked. `evaluator` computes these at
+region and a claimed drift, which is a lower bound to be checked. `evaluator` computes these at
 states, and `rows` has the results.
 
 - In every state of the Markov chain: `exact_drift` has the numbers, `exhaustive` judges them, and

@@ -1,6 +1,6 @@
 """Says for which algorithms the option `prove` of `drift` has the lemmas to try a proof.
 
-That command tries to prove, at every size, that a potential's drift reaches a given least drift.
+That command tries to prove, at every size, that a potential's drift reaches a given claimed drift.
 The lemmas are about the built-in algorithm BINA, which evolves a neuron to cover an arc of the
 circle. With three exceptions, they need each option at its default. An instance is the algorithm at
 one size, and one without a `landscape` of genes is a user's own process.
@@ -19,9 +19,9 @@ _COVERED = (
 )
 
 
-def require_provable(instance: Instance, *, has_least_drift: bool) -> None:
-    """Raise if there is no least drift to prove, or if the lemmas do not cover some option."""
-    if not has_least_drift:
+def require_provable(instance: Instance, *, has_claimed_drift: bool) -> None:
+    """Raise if there is no claimed drift to prove, or if the lemmas do not cover some option."""
+    if not has_claimed_drift:
         raise InputError("`prove` needs the drift to prove. Add `at_least`, such as 'Z/(69H)'.")
     if instance.landscape is None:
         raise InputError(f"{_COVERED} This is a process. Drop `prove`.")

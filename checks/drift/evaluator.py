@@ -1,9 +1,9 @@
-"""Evaluates a potential, its region and its least drift at an array of states.
+"""Evaluates a potential, its region and its claimed drift at an array of states.
 
 These are the three formulas of a `Question`: the potential Z, the condition `where` that defines
 the region, and the bound `at_least` that the drift must reach. Each is a parsed expression or a
 user's Python function. An instance is an algorithm at one size, and its target is the set of states
-in which a run ends.
+in which a run ends. A state is admitted if it is in the region and off the target.
 
 All states are first evaluated at once, in floats with bounds on their errors (`Rounded`). Where
 that leaves doubt, a state is evaluated again in fractions or narrow intervals (`Precise`). An
@@ -50,12 +50,12 @@ class Evaluator:
         self._precise_cache: dict[Hashable, Precise] = {}
 
     @property
-    def met_rounding(self) -> bool:
-        """Whether a user's function has returned a float that looks rounded.
+    def saw_rounded_float(self) -> bool:
+        """Whether a user's function has returned a float with so many digits that it looks rounded.
 
         Even a precise value is then only near to what the user meant.
         """
-        return self._variables.met_rounding
+        return self._variables.saw_rounded_float
 
     def admitted(self) -> Bools:
         """Return for each state whether it is off the target and meets the condition `where`."""
@@ -83,7 +83,7 @@ class Evaluator:
         is_evaluated = is_off_target if is_needed is None else is_needed & is_off_target
         return self._rounded_values(self.question.potential, is_evaluated, potential=None)
 
-    def least_drift(self, potential: Rounded, is_needed: Bools | None = None) -> Rounded | None:
+    def claimed_drift(self, potential: Rounded, is_needed: Bools | None = None) -> Rounded | None:
         """Return `at_least` where it is needed and 0 elsewhere, or None if it was not given.
 
         `potential` has the values of Z, which that formula may use.
@@ -100,7 +100,7 @@ class Evaluator:
             return Fraction(0)
         return self._precise_value(self.question.potential, index)
 
-    def precise_least_drift(self, index: int) -> Precise:
+    def precise_claimed_drift(self, index: int) -> Precise:
         """Return `at_least` in one state."""
         assert self.question.at_least
         return self._precise_value(self.question.at_least, index)
@@ -108,7 +108,7 @@ class Evaluator:
     def _rounded_values(
         self, formula: Formula, is_needed: Bools, potential: Rounded | None
     ) -> Rounded:
-        """Return a formula where it is needed, and 0 elsewhere. `potential` has the values of Z."""
+        """Return a formula's values where needed, and 0 elsewhere. `potential` has those of Z."""
 
         def variable(name: str) -> Rounded:
             if potential and self._means_the_potential(name):
@@ -140,7 +140,7 @@ class Evaluator:
         return to_float(value)
 
     def _precise_value(self, formula: Formula, index: int) -> Precise:
-        """Return a formula in one state. States that agree in its variables share the work."""
+        """Return a formula's value in one state. States that agree in its variables share it."""
 
         def variable(name: str) -> Precise:
             if self._means_the_potential(name):
@@ -168,7 +168,7 @@ class Evaluator:
         return name == "Z" and name not in self._user_names
 
     def _call(self, function: StateFunction, index: int) -> Fraction:
-        """Return a user's function at one state, or raise an `InputError` that names the state."""
+        """Call a user's function on one state. A failure is an `InputError` that names it."""
         try:
             value = function(StateView(self._instance, self._variables, index, self._user_names))
             if not (isinstance(value, numbers.Rational) or math.isfinite(value)):

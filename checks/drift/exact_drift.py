@@ -1,7 +1,7 @@
 """Computes the drift E[Z(now) − Z(next)] of a potential Z in every state of a Markov chain.
 
 A state is admitted if it is off the target (where runs end) and within the region that was asked
-about. The least drift is a bound, given as a formula, that the drift must reach. Arrays have an
+about. The claimed drift is a bound, given as a formula, that the drift must reach. Arrays have an
 entry for each state of the chain, and an `index` is that of a state.
 
 A `Rounded` is floats with bounds on their errors, and a `Precise` is a fraction or a narrow
@@ -64,12 +64,12 @@ class ExactDrift:
         self.can_leave: Bools = self.admitted & (leaving_chance > 0)
 
         self._budget = _PRECISE_BUDGET
-        self._met_rounded_chance = False
+        self._saw_rounded_chance = False
         self._precise_drifts: dict[int, Precise] = {}
 
-    def least_drift(self) -> Rounded | None:
+    def claimed_drift(self) -> Rounded | None:
         """Return what the drift must reach in each admitted state, or None if nothing was asked."""
-        return self.formulas.least_drift(self.potential, is_needed=self.admitted)
+        return self.formulas.claimed_drift(self.potential, is_needed=self.admitted)
 
     def precise_drift(self, index: int) -> Precise:
         """Return one state's drift as a fraction, or as an interval if it is irrational."""
@@ -83,9 +83,9 @@ class ExactDrift:
         """Return the sign of each drift, or NaN where it is undecided or not admitted."""
         return self._signs_of_excess(Rounded(0.0, 0.0), lambda index: Fraction(0))
 
-    def signs_against(self, least_drift: Rounded) -> Floats:
-        """Return the sign of drift − least drift, or NaN where it is undecided or not admitted."""
-        return self._signs_of_excess(least_drift, self.formulas.precise_least_drift)
+    def signs_against(self, claimed_drift: Rounded) -> Floats:
+        """Return the sign of drift − claimed drift, or NaN where undecided or not admitted."""
+        return self._signs_of_excess(claimed_drift, self.formulas.precise_claimed_drift)
 
     def lower_bounds(self) -> Floats:
         """Return a lower bound on each drift, so that rounding cannot make a theorem too bold.
@@ -105,7 +105,7 @@ class ExactDrift:
         """Return Σ chance · (Z(now) − Z(next)) over a state's moves, and pay from the budget."""
         moves = self.instance.exact_moves(self.chain, index)
         self._budget -= moves.cost + _COST_OF_A_STATE
-        self._met_rounded_chance |= moves.is_rounded
+        self._saw_rounded_chance |= moves.is_rounded
         # Many moves lead to the same potential, and adding their weights first is far cheaper.
         weight_by_potential: dict[Precise, int | Fraction] = defaultdict(int)
         for target, weight in zip(moves.targets, moves.weights, strict=True):
@@ -136,7 +136,7 @@ class ExactDrift:
                     difference = precise.apply("-", self.precise_drift(index), precise_level(index))
                     signs[index] = precise.sign(difference)
                 advance(1)
-        if self._met_rounded_chance or self.formulas.met_rounding:
+        if self._saw_rounded_chance or self.formulas.saw_rounded_float:
             # The user's code gave rounded floats, which alone may cause so small an excess.
             # So only an exact tie is believed.
             signs[doubtful] = np.where(signs[doubtful] == 0, 0, np.nan)

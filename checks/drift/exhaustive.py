@@ -2,8 +2,8 @@
 
 The drift is E[Z(now) − Z(next)]. A state is admitted if it is off the target (where runs end) and
 meets the user's condition `where`. δ is the minimum of drift/Z over the admitted states, and H is
-the harmonic number of the size r. The least drift is the option `at_least`, a bound that the drift
-must reach. A witness is a state that a result points to.
+the harmonic number of the size r. The claimed drift is the option `at_least`, a bound that the
+drift must reach. A witness is a state that a result points to.
 
 A request has an instance, which is the algorithm at one size, and the times t at which to bound
 P(T > t) for the hitting time T. An `ExactDrift` has the drifts at one size, and gives a sign as NaN
@@ -31,7 +31,7 @@ from neurodrift.model.instance import instance_notes
 from neurodrift.reports.schema.drift import DriftWitnessJson
 
 
-class _LeastDriftCheck(NamedTuple):
+class _ClaimedDriftCheck(NamedTuple):
     """How the drift compares with `at_least`. Without that option, the defaults stand."""
 
     is_undecided: Bools  # for each state
@@ -86,7 +86,7 @@ def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
     r = exact.instance.r
     if not exact.admitted.any():
         return DriftRow(r=r, states=0, negative=0)
-    check = _check_least_drift(exact)
+    check = _check_claimed_drift(exact)
     signs = exact.signs()
     is_undecided = check.is_undecided | (exact.admitted & np.isnan(signs))
     failed_hypothesis = theorems.failed_hypothesis(exact, signs)
@@ -116,27 +116,27 @@ def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
         tails=bounds.on_the_tail,
         no_bound_because=failed_hypothesis,
         picture=_picture(exact, drifts),
-        drifts=exact.instance.index_by_state(exact.chain, drifts),
+        drifts=exact.instance.arrange_by_state(exact.chain, drifts),
     )
 
 
-def _check_least_drift(exact: ExactDrift) -> _LeastDriftCheck:
+def _check_claimed_drift(exact: ExactDrift) -> _ClaimedDriftCheck:
     """Return whether the drift reaches `at_least`, and if not, where it falls furthest short."""
-    least_drift = exact.least_drift()
-    if least_drift is None:
-        return _LeastDriftCheck(is_undecided=np.zeros(len(exact.admitted), bool))
-    signs = exact.signs_against(least_drift)
+    claimed_drift = exact.claimed_drift()
+    if claimed_drift is None:
+        return _ClaimedDriftCheck(is_undecided=np.zeros(len(exact.admitted), bool))
+    signs = exact.signs_against(claimed_drift)
     is_undecided = exact.admitted & np.isnan(signs)
     is_short = signs < 0
     if not is_short.any():
         holds = None if is_undecided.any() else True
-        return _LeastDriftCheck(is_undecided, holds, violations=0)
-    index = int(np.where(is_short, exact.drifts - least_drift.value, np.inf).argmin())
+        return _ClaimedDriftCheck(is_undecided, holds, violations=0)
+    index = int(np.where(is_short, exact.drifts - claimed_drift.value, np.inf).argmin())
     violation = _witness(exact, index)
-    violation["at_least"] = float(least_drift.value[index])
+    violation["at_least"] = float(claimed_drift.value[index])
     if command := exact.formulas.question.command(exact.instance):
         violation["replay"] = command  # a shell command that repeats this check
-    return _LeastDriftCheck(
+    return _ClaimedDriftCheck(
         is_undecided, holds=False, violations=int(is_short.sum()), violation=violation
     )
 

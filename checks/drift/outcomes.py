@@ -80,7 +80,7 @@ def _drift(
         for index in range(len(moves)):
             decrease = precise.apply("-", potential_now, formulas.precise_potential(1 + index))
             decreases[index] = float(precise.midpoint(decrease))
-        if not formulas.met_rounding:
+        if not formulas.saw_rounded_float:
             decrease_errors = np.zeros(len(moves))
     # Each unit of work rounds a chance a few times, and 4 and 64 leave room to spare. A path that
     # is rarer than LEAST_CHANCE is given that chance, and there are at most `work` paths.

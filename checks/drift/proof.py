@@ -1,4 +1,4 @@
-"""Tries to prove a least drift for every r, from the lemmas of the paper's collection of claims.
+"""Tries to prove a claimed drift for every r, from the lemmas of the paper's collection of claims.
 
 The lemmas are about BINA, a (1+1) algorithm that evolves a neuron to cover one arc, which takes the
 share c of a circle. Its genes cut their ranges into r steps. The lemmas hold in the states whose
@@ -6,9 +6,9 @@ fitness f, the share that is classified correctly, exceeds 1 − c. `coverage` h
 other algorithm.
 
 X and Y are the errors of the neuron's width and direction, Z is the user's potential, and H is the
-harmonic number of r. The least drift `at_least` is the bound to prove, in the region of states that
-meet `where`. A `Term` is a symbolic formula of the proof kernel, and a claim is a statement with
-the code that checks it.
+harmonic number of r. The claimed drift `at_least` is the bound to prove, in the region of states
+that meet `where`. A `Term` is a symbolic formula of the proof kernel, and a claim is a statement
+with the code that checks it.
 """
 
 from collections.abc import Callable
@@ -41,7 +41,7 @@ class _NoProofError(Exception):
 
 
 def attempt_proof(runner: Runner, request: DriftRequest, result: Drift, paper: Path) -> Proof:
-    """Return the record of a proof of the request's least drift, or of why none was found.
+    """Return the record of a proof of the request's claimed drift, or of why none was found.
 
     It is never a refutation: only the exact drift in `result` can show that a bound is false.
     `paper` is the folder of the collection that has the lemmas.
@@ -70,7 +70,7 @@ def _prove(runner: Runner, request: DriftRequest, result: Drift, paper: Path) ->
     bound_times_h = _translate(question.at_least, _X_AND_Y | {"Z": potential}, power_of_h=-1)
     if bound_times_h is None:
         raise _NoProofError(
-            f"The least drift must be something over H, as 2Z/(81H) is, that is {_LINEAR}."
+            f"The claimed drift must be something over H, as 2Z/(81H) is, that is {_LINEAR}."
         )
     finding = _check_claim(
         runner,

@@ -59,12 +59,14 @@ class DriftRequest:
         )
         first = instances[0]  # the names in an expression are the same at all sizes
         if options.prove:
-            require_provable(first, has_least_drift=options.at_least is not None)
+            require_provable(first, has_claimed_drift=options.at_least is not None)
         _require_compatible(options)
         potential = None if options.potential is None else parse_potential(options.potential, first)
         terms = [] if options.find is None else _parse_terms(options.find, first)
         where = None if options.where is None else _parse_region(options.where, first)
-        at_least = None if options.at_least is None else _parse_least_drift(options.at_least, first)
+        at_least = (
+            None if options.at_least is None else _parse_claimed_drift(options.at_least, first)
+        )
         samples = _parse_samples(options, first)
         rows = [_parse_row(options, instance) for instance in instances]
         return cls(
@@ -82,7 +84,7 @@ class DriftRequest:
         return [row.instance for row in self.rows]
 
     def question_about(self, potential: Formula) -> Question:
-        """Return the question about this potential, with the request's region and least drift."""
+        """Return the question about this potential, with the request's region and claimed drift."""
         return Question(potential, self.where, self.at_least)
 
 
@@ -128,7 +130,7 @@ def _parse_region(where: FormulaLike, instance: Instance) -> Formula:
     return _parse_on_states(where, "`where`", instance, is_condition=True)
 
 
-def _parse_least_drift(at_least: str, instance: Instance) -> Expression:
+def _parse_claimed_drift(at_least: str, instance: Instance) -> Expression:
     """Return the option `at_least`, which may use Z for the potential."""
     variables = (*instance.variable_names, "Z")
     return Expression(at_least, "`at_least`", variables, user=names_for_states(instance))

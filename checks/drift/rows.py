@@ -2,7 +2,7 @@
 
 Z is the potential, its drift is E[Z(now) − Z(next)], and H is the harmonic number of the size r. T
 is the time until a run is on the target. A state is admitted if it is off the target and meets the
-condition `where`. The least drift `at_least` is a bound that the drift must reach, and δ is the
+condition `where`. The claimed drift `at_least` is a bound that the drift must reach, and δ is the
 minimum of drift/Z.
 
 The algorithm is a setting, which is built in, or a user's own process. A field that is marked
@@ -51,7 +51,7 @@ class Scaling(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Proof(Record):
-    """The attempt to prove the least drift for every r. Only a success fills all fields."""
+    """The attempt to prove the claimed drift for every r. Only a success fills all fields."""
 
     verdict: Verdict  # proved or inconclusive
     summary: str

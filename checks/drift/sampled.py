@@ -1,7 +1,7 @@
 """Estimates the drift of a potential Z from single iterations of the simulator, at any size.
 
 The drift is E[Z(now) − Z(next)]. A `Question` has Z, a condition `where` on the states, and perhaps
-a least drift `at_least` that the drift must reach. Only some states are tried, so the result can
+a claimed drift `at_least` that the drift must reach. Only some states are tried, so the result can
 say that this bound is violated, but never that it holds. Where a state's exact drift is quick to
 compute, that decides, and not the samples.
 
@@ -131,7 +131,7 @@ def _sample_row(
 
     formulas = Evaluator(question, instance, np.array(list(origins), np.int64))
     potential = formulas.potential()
-    least_drift = formulas.least_drift(potential)
+    claimed_drift = formulas.claimed_drift(potential)
     exact = _exact_drifts(instance, question, list(origins), in_chain=in_chain)
     measurements = []
     with progress.task(f"States, r = {values.format_integer(instance.r)}", len(origins)) as advance:
@@ -148,7 +148,7 @@ def _sample_row(
                 drift=decreases.mean,
                 ci=decreases.interval(error_rate=0.05),
                 exact=exact_drift,
-                at_least=None if least_drift is None else float(least_drift.value[index]),
+                at_least=None if claimed_drift is None else float(claimed_drift.value[index]),
             )
             if exact_drift is None:
                 # This interval also allows for rare steps that were not drawn.
@@ -162,7 +162,7 @@ def _sample_row(
         instance,
         measurements,
         potential=potential,
-        least_drift=least_drift,
+        claimed_drift=claimed_drift,
         points=job.most_points or None,
     )
 
@@ -171,12 +171,12 @@ def _summarise(
     instance: Instance,
     measurements: Sequence[_Measurement],
     potential: Rounded,
-    least_drift: Rounded | None,
+    claimed_drift: Rounded | None,
     points: int | None,
 ) -> DriftRow:
     """Return the row for these measurements.
 
-    `potential` and `least_drift` have an entry for each measured state. `points` is on how many
+    `potential` and `claimed_drift` have an entry for each measured state. `points` is on how many
     random points a step selected, or None if it drew none.
     """
     drifts = np.array([measurement.drift for measurement in measurements])
@@ -195,18 +195,18 @@ def _summarise(
         points=points,
         estimates=tuple(measurement.estimate for measurement in measurements),
     )
-    if least_drift is None:
+    if claimed_drift is None:
         return row
 
-    is_short = highs < least_drift.value - least_drift.error
-    is_enough = lows >= least_drift.value + least_drift.error
+    is_short = highs < claimed_drift.value - claimed_drift.error
+    is_enough = lows >= claimed_drift.value + claimed_drift.error
     is_undecided = ~is_short & ~is_enough
     row = dataclasses.replace(
         row, violations=int(is_short.sum()), undecided=int(is_undecided.sum())
     )
     if not is_short.any():
         return row
-    excesses = np.where(is_short, highs - least_drift.value, np.inf)
+    excesses = np.where(is_short, highs - claimed_drift.value, np.inf)
     furthest_short = measurements[int(excesses.argmin())]
     return dataclasses.replace(row, holds=False, violation=_witness(instance, furthest_short))
 
@@ -237,10 +237,10 @@ def _exact_drift_if_quick(instance: Instance, question: Question) -> ExactDrift 
 
 def _furthest_short(exact: ExactDrift) -> State | None:
     """Return the state whose drift surely misses `at_least` by the most, if any misses it."""
-    least_drift = exact.least_drift()
-    if least_drift is None:
+    claimed_drift = exact.claimed_drift()
+    if claimed_drift is None:
         return None
-    greatest_excess = exact.drifts + exact.errors - (least_drift.value - least_drift.error)
+    greatest_excess = exact.drifts + exact.errors - (claimed_drift.value - claimed_drift.error)
     index = np.where(exact.admitted, greatest_excess, np.inf).argmin()
     return tuple(exact.chain.states[index].tolist()) if greatest_excess[index] < 0 else None
 

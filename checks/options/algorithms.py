@@ -178,7 +178,7 @@ class DriftOptions(RunOptions):
             placeholder="EXPR",
         ),
     ] = None
-    prove: Annotated[bool, Switch("Try to prove that least drift for every r.")] = False
+    prove: Annotated[bool, Switch("Try to prove that claimed drift for every r.")] = False
     at: Annotated[
         TimesLike | None,
         Flag(
@@ -190,8 +190,8 @@ class DriftOptions(RunOptions):
     samples: Annotated[
         NumberLike | None,
         Flag(
-            "Estimate the drift from this many steps in some states. A least drift can then be "
-            "violated, but never holds.",
+            "Estimate the drift from this many steps in some states. A claimed drift can then "
+            "be violated, but never holds.",
             placeholder="N",
         ),
     ] = None

@@ -103,7 +103,7 @@ def solve_chain(instance: Instance, chain: Chain) -> ExactRow:
         success=1.0 if is_sure_to_end else min(success, 1.0),
         mean=mean,
         sd=math.sqrt(max(mean_square - mean * mean, 0)) if is_sure_to_end else math.inf,
-        times=instance.index_by_state(chain, hitting_times.mean),  # E[T] from each state
+        times=instance.arrange_by_state(chain, hitting_times.mean),  # E[T] from each state
         _chain=chain,
     )
 

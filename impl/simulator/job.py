@@ -75,7 +75,7 @@ class LoopJob(Job):
             return ()
         return tuple(operators.functions_by_role(self.operator).values())
 
-    def experiment(self) -> str:
+    def experiment_digest(self) -> str:
         """Return the digest under which the runs are stored: of the options and any user's code."""
         digest = self._digest_of_options()
         return complete_fingerprint(digest, self.user_code) if self.user_code else digest
@@ -112,7 +112,7 @@ class LoopJob(Job):
         table = self._simulate(
             first=run, count=1, memory=memory, seen_points=seen_points, log_from=log_from
         )
-        result = Runs(table, moments=len(self.at))
+        result = Runs(table, snapshot_count=len(self.at))
         total = int(memory.log_count[0])
         positions = None if seen_points is None else seen_points.positions(result.points.sum())
         return Log(memory.log[:total], total, result, positions)

@@ -122,7 +122,7 @@ class Runner:
         begun = time.perf_counter()
         self._compute_missing(job, table, is_missing, experiment)
         seconds = time.perf_counter() - begun
-        return Runs(table, seconds, reused=runs - int(is_missing.sum()), moments=len(job.at))
+        return Runs(table, seconds, reused=runs - int(is_missing.sum()), snapshot_count=len(job.at))
 
     def _compute_missing(
         self, job: Job, table: Ints, is_missing: Bools, experiment: str | None
@@ -142,7 +142,7 @@ class Runner:
         if not self._store:
             return None
         try:
-            experiment = job.experiment()
+            experiment = job.experiment_digest()
         except HiddenInputError as cause:  # the user's code reads a file, the clock or the like
             self.notes.append(
                 f"The runs of {job.name} were computed anew, and are not stored: its code {cause}, "

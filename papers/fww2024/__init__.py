@@ -5,6 +5,7 @@ the unit circle. The *NA* evolves the neuron's angle and bias. *BINA* also evolv
 turns the neuron's half-plane into a wedge. Each gene has the values 0..r, for a resolution r.
 
 Each package's docstring outlines its result and its proof, and lists its files in reading order.
+The comment above a lemma says what it states. Its docstring argues why, and reports print that.
 
     neuron_model          Section 2: the V-neuron, the problems, and the arc that a neuron covers
     loss_formula          the loss of one neuron in closed form, on which the theorems rest

@@ -64,7 +64,8 @@ def direct_grounds(grounds: Grounds) -> dict[int, list[int]]:
 def assign_layers(grounds: Grounds, most_per_layer: int) -> dict[int, int]:
     """Return each node's layer, from 0: as near to its users as `most_per_layer` allows.
 
-    In `grounds`, every node must come after the nodes that it rests on.
+    A node without users is near to its grounds instead. `grounds` must not be empty, and every node
+    in it must come after the nodes that it rests on.
     """
     heights = _layers_from_the_end(grounds, most_per_layer)
     last_layer = max(heights.values())
@@ -133,7 +134,10 @@ def _links(grounds: Grounds, layers: Mapping[int, int]) -> list[tuple[Place, Pla
 
 
 def _depth_first_order(starts: Sequence[Place], neighbours: _Neighbours) -> _Order:
-    """Order each layer by a depth-first walk, which keeps together what is connected."""
+    """Order each layer by a depth-first walk, which keeps together what is connected.
+
+    The walk begins at the last of `starts`, and goes on at the one before whenever it is stuck.
+    """
     visited: dict[Place, None] = {}  # as a set that keeps its order
     stack = list(starts)
     while stack:
@@ -201,7 +205,7 @@ def _reduce_crossings(order: _Order, neighbours: _Neighbours) -> _Order:
 def _sort_by_neighbours(
     layer: list[Place], direction: int, neighbours: _Neighbours, ranks: dict[Place, int]
 ) -> None:
-    """Sort the layer by the mean rank of each place's neighbours in the layer that the sweep left.
+    """Sort the layer by the mean rank of each place's neighbours in the sweep's previous layer.
 
     `direction` is 1 in a sweep towards later layers, and otherwise -1. A place without such
     neighbours stays where it is. `layer` and `ranks` are changed.

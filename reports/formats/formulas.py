@@ -1,7 +1,7 @@
 """Typesets a formula for a web page, so that its lines can break.
 
 Browsers break no line inside MathML. So a long formula is cut into pieces at its weakest joints,
-such as ⇒ before = before +, and each piece becomes a `<math>` element of its own.
+such as first at ⇒, then at =, and then at +. Each piece becomes a `<math>` element of its own.
 
 A *node* is a MathML element, and a *row* is nodes side by side. A *group* is an `mrow`, `mo` is an
 operator or bracket, and `mspace` is a gap. *Tall* nodes, such as fractions, stack their children.
@@ -107,8 +107,9 @@ def _breakable_markup(nodes: Sequence[Element], is_display: bool, level: int = 0
 
 
 def _unbroken_markup(nodes: Sequence[Element], is_display: bool) -> str:
-    """Return the nodes as one `<math>` element."""
-    for node in nodes[-2:]:  # a browser would take an operator at the end for a postfix
+    """Return the nodes as one `<math>` element. A final operator gets marked as infix."""
+    # A browser would take an operator at the end for a postfix, also if a gap follows it.
+    for node in nodes[-2:]:
         if node.text in INFIX:
             node.attrib.setdefault("form", "infix")
     style = ' displaystyle="true"' if is_display else ""

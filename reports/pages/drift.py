@@ -2,11 +2,11 @@
 
 The *drift* of a potential Z is its expected fall in one step. δ is the least drift/Z over the
 states that meet the condition `where`, and H is the harmonic number of the problem size r. A *row*
-is about one size. `at_least` is a lower bound on the drift that the user claims, and a *violation*
-is a state that falls short of it.
+is about one size. The *claimed drift* is the user's lower bound `at_least`, and a *violation* is a
+state that falls short of it.
 
 `--find` seeks Z among the sums of some *terms*, with coefficients of at least 0. If it finds none,
-the page shows the *obstruction*: a few states, in one of which each such sum fails.
+the page shows the *obstruction*: a few states, such that each sum fails in at least one of them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -57,6 +57,7 @@ def proof_blocks(result: DriftJson) -> Document:
     proof = result["proof"]
     if not (proof and proof["steps"] and proof["statement"]):
         return []
+    # It rests on other claims and on textbook theorems, and has no step that is argued in prose.
     subject = proofs.Subject("drift", uses=proof["uses"], assumes=proof["assumes"], argued=[])
     lemmas = proofs.proof_blocks(subject, proof, outcomes_by_id={})
     return [proofs.statement_box(proof["statement"]), *lemmas]
@@ -107,10 +108,10 @@ def _table_of_sizes(result: DriftJson) -> Table:
 
 
 def _verdict_of_samples(rows: Sequence[DriftRowJson]) -> Text:
-    """Return what sampled drifts say about `at_least`, which the page calls the least drift."""
+    """Return what sampled drifts say about the claimed drift."""
     violating_sizes = [format_size(row["r"]) for row in rows if row["violations"]]
     if violating_sizes:
-        words = f"The least drift is violated at r = {', '.join(violating_sizes)}."
+        words = f"The claimed drift is violated at r = {', '.join(violating_sizes)}."
         return Text(words, style=Verdict.CONTRADICTED)
     words = "No violation was found in the states tried. Samples cannot show that there is none."
     return Text(words, style=Verdict.INCONCLUSIVE)
@@ -186,7 +187,7 @@ def _state_cells(state: NamedStateJson) -> TableRow:
 
 
 def _chart_of_one_size(row: DriftRowJson) -> Chart | None:
-    """Return a chart of the sampled drifts, or else the row's stored picture of the exact ones."""
+    """Return a chart of the sampled drifts, or else of the exact ones, which is the `picture`."""
     if estimates := row["estimates"]:
         return DriftsChart(
             kind="drifts",
@@ -244,7 +245,12 @@ def _obstruction_verdict(result: DriftJson, states: Sequence[ObstructingStateJso
 def _obstruction_table(
     title: str, states: Sequence[ObstructingStateJson], sums: Mapping[str, float | None]
 ) -> Table:
-    """Return a table with a row for each state, and a last row with each term's weighted sum."""
+    """Return a table with a row for each state, and a last row with each term's weighted sum.
+
+    A state has a weight of at least 0, and gives each term's drift or value there (`of` says
+    which). `sums` adds up each term's numbers with these weights, and no sum is positive. So no
+    combination of the terms is positive in all of these states.
+    """
 
     def term_cells(numbers_by_term: Mapping[str, float | None]) -> TableRow:
         return {f"of {term}": number for term, number in numbers_by_term.items()}
@@ -269,7 +275,8 @@ def _verdict_of_proof(proof: DriftProofJson) -> Text:
     if proof["verdict"] != Verdict.PROVED:
         words = f"The proof for every r is inconclusive. {proof['summary']}"
         return Text(words, style=Verdict.INCONCLUSIVE)
-    words = f"The least drift is proved for every r, given that {'; '.join(proof['hypotheses'])}."
+    hypotheses = "; ".join(proof["hypotheses"])
+    words = f"The claimed drift is proved for every r, given that {hypotheses}."
     if proof["uncovered"]:  # the rows' sizes that do not meet the hypotheses
         words += f" That leaves out r = {', '.join(map(format_size, proof['uncovered']))}."
     return Text(f"{words} {proof['summary']}", style=Verdict.PROVED)

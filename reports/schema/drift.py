@@ -139,7 +139,7 @@ class DriftJson(Envelope):
     setting: AlgorithmJson
     potential: str | None  # a formula, or null if `--find` found none
     where: str | None  # the condition that admits a state
-    at_least: str | None  # the least drift that is claimed, as a formula
+    at_least: str | None  # the claimed lower bound on the drift, as a formula
     samples: int | None  # for each state, or null if the drift is exact
     seed: int | None  # of the samples
     rows: list[DriftRowJson]

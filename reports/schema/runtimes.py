@@ -5,8 +5,10 @@ before it reached the target. A *sweep* tries several values of one or two param
 of the sweep gives a value to each. Every key that ends in `ci` is a 95% confidence interval.
 
 A *setting* is a built-in algorithm with its options, and its *loss* is the share of the unit circle
-that its network classifies wrongly. A *process* is a user's own algorithm. `GrowthAnswerJson` adds
-the keys on asymptotic bounds, fits and quantiles.
+that its network classifies wrongly. Its *fitness* is 1 − loss. A *process* is a user's own
+algorithm, and the key `setting` describes either kind. In a sweep, the *best* row has the least
+mean. `GrowthAnswerJson` adds the keys on asymptotic bounds, fits and quantiles. JSON has no
+infinity or NaN, so a computed number that is not finite is null.
 """
 
 from typing import Literal, TypedDict, final

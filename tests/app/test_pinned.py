@@ -134,7 +134,7 @@ def test_runs_of_users_code_from_0_2_are_used_only_where_it_compiled_that_right(
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the digest is one of bytecode")
 def test_the_digest_of_users_code_is_that_of_0_2():
     job = algorithms.parse_instance(examples.onemax, 16).job(seed=0, cap=100)
-    assert job.experiment().startswith("dde33c8a")
+    assert job.experiment_digest().startswith("dde33c8a")
 
 
 def test_the_released_runs_of_users_code_are_kept_and_computed_again(released_store):

@@ -186,7 +186,7 @@ def _step_loop(
 def _as_c_function(take_steps: Function, off_flag: Ints) -> Any:
     """Compile the kernel, which gives NaN if a step raises, and at once if `off_flag` is set.
 
-    The flag is the means to switch the code off later, as when it is found to be wrong.
+    The flag can switch the code off later, as when it is found to be wrong.
     """
     off_flag_address = as_int64(off_flag.ctypes.data)
 

@@ -47,7 +47,7 @@ class ProcessJob(Job):
     def user_code(self) -> tuple[Any, ...]:
         return self.program.functions
 
-    def experiment(self) -> str:
+    def experiment_digest(self) -> str:
         """Return the digest of the job and the user's code, under which its runs are stored.
 
         These values and their order must stay as they are, or users lose their stored runs.
@@ -79,7 +79,7 @@ class ProcessJob(Job):
         rows = room + 1 if room else 0  # a spare row holds the latest state once the rest are full
         log = np.zeros((rows, LOG_STATE + self.state_length), np.int64)
         results, logged = self._simulate(run, 1, log, stop)
-        ending = Runs(results, moments=len(self.at))
+        ending = Runs(results, snapshot_count=len(self.at))
         return Log(table=log[: min(room, logged)], total=logged, run=ending)
 
     def _simulate(self, first: int, count: int, log: Ints, stop: Ints | None) -> tuple[Ints, int]:

@@ -6,8 +6,9 @@ sum of 1/ℓ over a < ℓ ≤ b. Each claim is proved, and `for_all` then checks
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
-as any real numbers. A fact's `.then` is its conclusion. `times` multiplies two inequalities.
-`term_by_term` bounds a sum by comparing its k-th term with partial(k) − partial(k − 1).
+as any real numbers. A fact's `.then` is its conclusion. `times(w > 0, u <= v)` gives w·u ≤ w·v.
+`term_by_term(given, then, *facts, partial=)` bounds a sum, from facts that compare its k-th term
+with partial(k) − partial(k − 1).
 `known(title, *values)` is a textbook theorem at these values. `harmonic_facts()` says that H ≥ 1.
 docs/reference/theory.md explains all steps.
 """
@@ -37,7 +38,7 @@ _LOWER_BOUND = ln(_high / _low) - 1 / _low  # on the weight
 _LEMMA_3_1 = Statement(
     given=[_low >= 1, _low < _high, _high <= r],
     then=_CHANCE >= _LOWER_BOUND / H,
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={r: [2, 5, 100], _low: [0, 1, 2, r / 2, r - 1], _high: [1, _low + 1, 2 * _low, r]},
 )
 

@@ -25,7 +25,7 @@ _PRINTED_Y = abs(2 * phi - c * r)
 _LEMMA_3_2 = Statement(
     given=[*ANY_STATE, CASE_1, theta > 0, _PRINTED_Y <= r],
     then=f == 1 - greatest(_PRINTED_Y, abs(theta - c * r)) / r,
-    # `cases` lists test values for the variables. `EVERY_STATE` is all φ and θ in 0..r.
+    # `cases` lists test values, which need not meet `given`. `EVERY_STATE` is all φ, θ in 0..r.
     cases={r: [4], c: [HALF], **EVERY_STATE},
 )
 _WITH_WRAPPED_ANGLE = _LEMMA_3_2.then.at({_PRINTED_Y: Y})

@@ -24,7 +24,7 @@ _CORRECTED_LEMMA = Statement(
         implies([OFFSET <= beta + c, beta <= HALF], _PRINTED_FORMULA),
         implies(FITNESS > 1 - c, (OFFSET < beta + c) & _PRINTED_FORMULA),
     ),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases=TEST_NEURONS,
 )
 

@@ -62,7 +62,7 @@ def fitness_formula() -> Theorem:
 _ONE_OPTIMUM = Statement(
     given=[c > 0, c < 1, ANY_NEURON],
     then=(FITNESS == 1) == ((alpha == c) & (beta == c)),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases=TEST_NEURONS,
 )
 

@@ -116,7 +116,7 @@ _BEST_BEND_FITS = Statement(
         BEST_BEND > 0,
         BEST_BEND < pi,
     ),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={
         c: [0, Fraction(1, 10), Fraction(4, 5), 1],
         b: [-2, -1, Fraction(-99, 100), 0, Fraction(19, 20), 1, 2],

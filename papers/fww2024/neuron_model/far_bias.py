@@ -109,7 +109,7 @@ _FAR_BIAS = Statement(
         _FAR_BEND > 0,
         _WRONG_SHARE <= 1 / -b,
     ),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={
         b: [2, -HALF, -1, -4, -(10**6)],
         x: [

@@ -91,7 +91,7 @@ def _extreme_is_wedge() -> Theorem:
 _NETWORK = Statement(
     given=[IS_BEND, _H_1 != 0, _H_2 != 0],
     then=all_of(_OUTPUT == greatest(_EXTREME, 0), (_OUTPUT > 0) == IN_WEDGE),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={theta: [k * pi / 6 for k in range(-1, 8)], u: [-3, -1, 0, 1, 3], v: [-2, 0, 1]},
 )
 

@@ -48,7 +48,7 @@ _BIAS_MOVE = Statement(
         _FITNESS.at(_AFTER_MOVE) > _FITNESS,
     ],
     then=_LARGER_ERROR.at(_AFTER_MOVE) <= _LARGER_ERROR,
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={r: [8], c: [QUARTER], phi: [1], theta: [2], b: [Fraction(-3, 4)], _new_b: [0, HALF]},
 )
 

@@ -1,7 +1,8 @@
 """The problems, biases and resolutions at which several claims are checked.
 
-The problem Fraction_c labels an arc positive whose share of the circle is c. Half is the problem
-with c = 1/2, and Quarter the one with c = 1/4.
+In the problem Fraction_c, the positive points form an arc that covers the share c of the circle.
+Half is the problem with c = 1/2, and Quarter the one with c = 1/4. NA and BINA are the paper's two
+algorithms. They evolve a neuron, whose angle, bias and bend fix the arc that it calls positive.
 """
 
 from fractions import Fraction
@@ -11,6 +12,7 @@ QUARTER = Fraction(1, 4)
 THIRD = Fraction(1, 3)
 
 PROBLEM_SHARES = [HALF, QUARTER, THIRD, Fraction(1, 10)]
+# A bias is the neuron's signed distance from the circle's centre, so it lies between −1 and 1.
 BIASES = [Fraction(percent, 100) for percent in (-99, -95, -50, 0, 50, 95, 99)]
 
 # The genes that mutate in the paper's algorithms: the NA without bias, and BINA with a free bias.

@@ -6,11 +6,14 @@ share c of the circle. The proof covers the *box*, the states with L < a, where 
 loss. There L = max(X, Y). A gene mutates with the chance p, so that it takes the step +1 with the
 chance κ = p/(2H), where H is the r-th harmonic number.
 
-The lemmas of Theorem 3.4 speak of a gene's *height*, its distance to the target. Here the target is
-the optimum (`AT_THE_OPTIMUM`), so the heights are the errors. m (`top`) is the larger height. There
-are two cases, by which gene is higher. In each, a linear program guesses the *slopes*: how much the
-potential falls or rises when a height changes by 1. The proof checks the guess, and weighs the
-slopes with the mean changes of the heights. In the demands on the slopes, the variables h and k
+The lemmas of Theorem 3.4 hold for any target window around a, and speak of a gene's *height*: how
+far θ, or 2φ, is from that window. So do the lemmas here. Only the last step shrinks the window to
+the optimum (`AT_THE_OPTIMUM`), where the heights equal the errors. m (`top`) is the larger height,
+and the *gap* is the difference between the two.
+
+There are two cases, by which gene is higher. In each, a linear program guesses the *slopes*: how
+much the potential falls or rises when a height changes by 1. The proof checks the guess, and weighs
+the slopes with the mean changes of the heights. In the demands on the slopes, the variables h and k
 stand for the larger and the smaller height, and h' and k' for what they become in the offspring.
 
     HEIGHT[gene]              the height of the gene `angle` or `bend`
@@ -21,6 +24,9 @@ stand for the larger and the smaller height, and h' and k' for what they become 
     HARM[gene]                the height's rise, but 0 if it ends above y or the error reaches a
     y                         a variable for that ceiling, here set to m
     new_height(gene)          the height in the offspring
+    gene.child                the gene's value in the offspring
+    stays(gene)               1 if the offspring has the parent's value of the gene, and else 0
+    BINA.on_grid              that both genes are in 0..r
     best_angle                a variable for a/2, which must be a whole number
     IN_BOX                    the hypotheses of those lemmas: L < a, and the target lies in the box
     gene.mean(x)              the mean of x over the mutation of this gene
@@ -250,7 +256,8 @@ def _guess_slopes(goal: _Goal, higher: Gene) -> _Guess | None:
     return _Guess(solution[share], _Slopes(*(solution[slope] for slope in unknowns)))
 
 
-# The guessed slopes meet all four demands, wherever this gene is the higher one.
+# The guessed slopes meet all four demands, wherever this gene is the higher one. In a lemma's title
+# and docstring, {1.name} stands for the attribute `name` of its argument number 1, counted from 0.
 @lemma("The slopes, where the {1.name} is higher")
 def _slopes_fit(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     """Each step down of the higher gene gains {2.high}, and {2.closing} more while it closes the
@@ -275,7 +282,9 @@ def _acceptance() -> Theorem:
     return have(given, all_of(*for_each_gene), box(), box().at(TO_CHILD), *height_follows_error())
 
 
-def _bound_means(goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]) -> list[Theorem]:
+def _bounds_on_means(
+    goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]
+) -> list[Theorem]:
     """Return the facts that bound the drift where this gene is higher.
 
     The first says that the drift is at least the mean gains less the mean harm, each times its
@@ -318,8 +327,8 @@ def _bound_means(goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]) 
 @lemma("The drift, where the {1.name} is higher")
 def _drift_of_case(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     """Count the gain of each gene that moves alone, and the harm of the lower gene in any accepted
-    offspring. A gene gains κ times its room, the other one stays with a chance of at least 1 − p,
-    and the harm is at most 4κ times the gap."""
+    offspring. A gene gains κ times the distance that it can fall, the other one stays with a chance
+    of at least 1 − p, and the harm is at most 4κ times the gap."""
     high = HEIGHT[higher]
     low = HEIGHT[OTHER_GENE[higher]]
     is_in_region = goal.region(HEIGHT[bend], HEIGHT[angle])
@@ -328,7 +337,7 @@ def _drift_of_case(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     bound = goal.bound(HEIGHT[bend], HEIGHT[angle])
     then = z - BINA.next(z) >= bound / H
 
-    bounds_on_means = _bound_means(goal, higher, slopes, given)
+    bounds_on_means = _bounds_on_means(goal, higher, slopes, given)
     slopes_fit = _slopes_fit(goal, higher, slopes).at({_high: high, _low: low})
     slopes_suffice = slopes_fit.at({_new_high: high, _new_low: low})
     gains_pay = slopes_suffice.then.args[-1]  # the last of the demands on the slopes

@@ -92,7 +92,7 @@ def _gain_and_chance() -> Theorem:
 _BEND_DRIFT = Statement(
     given=PRINTED_HYPOTHESES,
     then=X - BINA.next(X) >= X / (8 * H),
-    # `cases` lists test values for the variables. `EVERY_STATE` is all φ and θ in 0..r.
+    # `cases` lists test values, which need not meet `given`. `EVERY_STATE` is all φ, θ in 0..r.
     cases={r: [4, 8], c: [QUARTER, HALF], p: [0, HALF], best_angle: [a / 2], **EVERY_STATE},
 )
 

@@ -48,7 +48,7 @@ _best_in_box = Function(
 _ENTRY = Statement(
     given=[*ANY_STATE, ~CASE_1],
     then=_best_in_box(c, r) >= f,
-    # `cases` lists test values for the variables. `EVERY_STATE` is all φ and θ in 0..r.
+    # `cases` lists test values, which need not meet `given`. `EVERY_STATE` is all φ, θ in 0..r.
     cases={r: [8], c: [HALF], **EVERY_STATE},
 )
 

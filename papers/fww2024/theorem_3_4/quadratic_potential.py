@@ -43,7 +43,7 @@ _QUADRATIC_DRIFT = Statement(
         f > 1 - c,
     ],
     then=_Z - BINA.next(_Z) >= _Z / (18 * H),
-    # `cases` lists test values for the variables. `EVERY_STATE` is all φ and θ in 0..r.
+    # `cases` lists test values, which need not meet `given`. `EVERY_STATE` is all φ, θ in 0..r.
     cases={r: [4, 6], c: _SHARES, best_angle: [c * r / 2], p: [THIRD], **EVERY_STATE},
 )
 

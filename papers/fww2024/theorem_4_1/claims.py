@@ -34,7 +34,7 @@ from .upper_bound import HYPOTHESES, TIME, UPPER_BOUND, upper_bound
 
 _CASES = {r: [2, 7, 12], p: [0, HALF, 1], phi: whole_numbers(0, r)}  # for a test on numbers
 _PRINTED_ORDER = 9 * r * ln(r) / p
-# `cases` lists test values for the variables.
+# `cases` lists test values for the variables, which need not meet `given`.
 _THEOREM_4_1 = Statement(given=HYPOTHESES, then=TIME <= _PRINTED_ORDER, cases=_CASES)
 _LINEAR = Statement(
     given=HYPOTHESES, then=all_of(UPPER_BOUND, FROM_ANY_START, FROM_UNIFORM_START), cases=_CASES

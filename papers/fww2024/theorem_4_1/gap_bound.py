@@ -41,7 +41,7 @@ def points_of_proof(r: int) -> int:
 
 
 _PRINTED_TAIL = largest_tail(_WHOLE_POINTS, 1 / r)
-# `cases` lists test values for the variables.
+# `cases` lists test values for the variables, which need not meet `given`.
 _PRINTED_BOUND = Statement(given=[r >= 2], then=_PRINTED_TAIL <= 1 / r, cases={r: [100]})
 
 

@@ -23,7 +23,7 @@ from .proof import L, epsilon, time_to_any_loss
 _THEOREM_4_2 = Statement(
     given=[r >= 2, p > 0, p <= 1, ONLINE_NA.on_grid],
     then=ONLINE_NA.time(L <= 2 / ln(r) * r) <= 2 * H * ln(r) / p,
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={r: [2, 9, 30], p: [0, HALF, 1], phi: whole_numbers(0, r)},
 )
 

@@ -57,7 +57,7 @@ def _ln_of_points() -> Theorem:
 
 # If (1 − ε)t ≥ π ln² r, some gap exceeds 2/ln r with a chance of at most 4π/(ε²r).
 @lemma("A gap of 2/ln r")
-def _gap_of_the_tolerance_is_unlikely() -> Theorem:
+def _gap_of_two_over_ln_r_is_unlikely() -> Theorem:
     """The exponent is (t − 1)/(π ln r). A share 1 − ε of it covers ln r, and the rest ln t."""
     chance = 4 * pi / epsilon**2 / r
     ranges = [ln(r) >= HALF, pi > 3]
@@ -87,11 +87,12 @@ def _gap_of_the_tolerance_is_unlikely() -> Theorem:
 
 _c = real("c", "the constant in the number of points")
 _ENOUGH_POINTS = _c * ln(r) ** 2
+# The report writes this constant as K, with the subscript c.
 _CONSTANT = define("K_{<c>}", "the constant in the O(1/r)", 4 * pi / (1 - pi / _c) ** 2)
 _GAP_BOUND = Statement(
     given=[_c > pi, r >= 2, t >= _ENOUGH_POINTS],
     then=largest_tail(t, 2 / ln(r)) <= _CONSTANT / r,
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={
         _c: [1, Fraction(63, 20), 4, 6, 20],
         r: [2, 100, 10**4, 10**8],
@@ -104,8 +105,8 @@ _GAP_BOUND = Statement(
 def polylog_gap_bound(effort: Effort) -> Finding:
     """For a large enough c, after c ln² r points no gap exceeds 2/ln r with probability 1 − O(1/r).
 
-    Any c > π will do: the proof takes ε = 1 − π/c. For c = 6, the exact law is also held against
-    1/r itself.
+    Any c > π will do: the proof takes ε = 1 − π/c. For c = 6, the exact chance of a longer gap
+    is also checked to be at most 1/r, at sizes from 2^8 on.
     """
     spare_share = 1 - pi / _c
     hypotheses_are_met = algebra(
@@ -113,7 +114,7 @@ def polylog_gap_bound(effort: Effort) -> Finding:
         all_of(spare_share > 0, spare_share < 1, (1 - spare_share) * t >= pi * ln(r) ** 2),
     )
     proof = effort.prove(
-        _gap_of_the_tolerance_is_unlikely().at({epsilon: spare_share}),
+        _gap_of_two_over_ln_r_is_unlikely().at({epsilon: spare_share}),
         hypotheses_are_met,
         bounds_on_pi(),
     )

@@ -48,7 +48,7 @@ _DRIFT = angle.mean(_FALL)
 _PRINTED_DRIFT = Statement(
     given=[*ANY_ANGLE_ON_HALF, p == HALF, xi > 4 * r / (pi * ln(r))],
     then=_DRIFT >= xi / (2 * H),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={r: [64], best_angle: [r / 4], p: [HALF], phi: [48, 60]},
 )
 

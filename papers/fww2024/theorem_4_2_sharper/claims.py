@@ -36,7 +36,7 @@ from .upper_bound import (
 _SHARPER = Statement(
     given=HYPOTHESES,
     then=all_of(UPPER_BOUND, implies(IS_SHARP, SHARP_BOUND), LOWER_BOUND),
-    # `cases` lists test values for the variables.
+    # `cases` lists test values for the variables, which need not meet `given`.
     cases={r: [9, 16], p: [0, HALF], epsilon: [0, SHARP_LOSS, QUARTER], phi: whole_numbers(0, r)},
 )
 

@@ -1,4 +1,4 @@
-"""`drift --prove` proves a least drift for every r, and never one that is false."""
+"""`drift --prove` proves a claimed drift for every r, and never one that is false."""
 
 import re
 from dataclasses import replace

@@ -187,7 +187,9 @@ def overwrite(content, place, replacement):
 def test_a_bad_store_is_left_as_it_is(tmp_path, damage, words):
     path = tmp_path / STORE_NAME
     job, _ = simulate(Setting(), 16, runs=1).batches[0]
-    Store(path).save(job.experiment(), first=0, table=job.run(first=0, count=3000), seconds=1)
+    Store(path).save(
+        job.experiment_digest(), first=0, table=job.run(first=0, count=3000), seconds=1
+    )
     damaged = damage(path.read_bytes())
     path.write_bytes(damaged)
     with pytest.raises(InputError, match=words):
