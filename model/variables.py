@@ -19,7 +19,7 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import precise
-from neurodrift.model.text.expressions import EPSILON, Rounded
+from neurodrift.model.text.expressions import EPSILON, SMALLEST_NORMAL, Rounded
 from neurodrift.model.text.precise import Precise
 from neurodrift.theory import reals, steps
 
@@ -107,11 +107,12 @@ class ProcessVariables(Variables):
         return Rounded(value, EPSILON * np.abs(value))
 
     def _value_or_nan(self, name: str, state: Ints) -> float | Fraction:
-        """Return a user's variable, or NaN where it is undefined.
+        """Return a user's variable, or NaN where it is undefined or too small for a float.
 
-        That is no error yet. If the value is needed, `precise_value` is asked, and raises.
+        That is no error yet. If the value is needed, `precise_value` gives it, or raises.
         """
         try:
-            return self._functions[name](state)
+            value = self._functions[name](state)
         except InputError:
             return math.nan
+        return math.nan if value and abs(float(value)) < SMALLEST_NORMAL else value

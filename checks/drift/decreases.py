@@ -49,13 +49,16 @@ class Decreases(NamedTuple):
         """
         quantile = z_score(error_rate / 2)
         reach = np.abs(self.values).max() or abs(self.potential)  # Z, if no step changed anything
+        # In units of a power of 2 near the reach, squares neither overflow nor underflow.
+        _, exponent = math.frexp(reach)
 
         def end(side: int) -> float:
-            values = np.append(self.values, side * reach)
+            values = np.ldexp(np.append(self.values, side * reach), -exponent)
             counts = np.append(self.counts, quantile * quantile / 2)
             mean = np.average(values, weights=counts)
             variance = np.average((values - mean) ** 2, weights=counts)
-            return float(mean + side * quantile * math.sqrt(variance / counts.sum()))
+            end_in_units = mean + side * quantile * math.sqrt(variance / counts.sum())
+            return math.ldexp(end_in_units, exponent)
 
         return end(side=-1), end(side=1)
 

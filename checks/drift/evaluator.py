@@ -35,6 +35,9 @@ from neurodrift.model.text.expressions import EPSILON, Expression, Rounded
 from neurodrift.model.text.precise import Precise
 
 _TRUSTED_RELATIVE_ERROR = 1e-3  # a float with a larger error is computed again precisely
+# Sums of values in this range neither overflow nor lose their digits.
+_LEAST_POTENTIAL = 1e-300  # in absolute value, apart from 0
+_GREATEST_VALUE = 1e300
 
 
 class Evaluator:
@@ -124,19 +127,26 @@ class Evaluator:
             error = self._for_each_state(rounded.error).astype(float)
         # Near 0 or a singularity, floats may have even the sign wrong.
         with np.errstate(invalid="ignore"):
-            is_trusted = np.isfinite(value) & (error <= _TRUSTED_RELATIVE_ERROR * np.abs(value))
+            size = np.abs(value)
+            is_in_range = (size == 0) | ((size >= _LEAST_POTENTIAL) & (size <= _GREATEST_VALUE))
+            is_trusted = is_in_range & (error <= _TRUSTED_RELATIVE_ERROR * size)
         for index in np.flatnonzero(is_needed & ~is_trusted).tolist():
             value[index] = self._nearest_float(formula, index)
             error[index] = EPSILON * abs(value[index])
         return Rounded(np.where(is_needed, value, 0), np.where(is_needed, error, 0))
 
     def _nearest_float(self, formula: Formula, index: int) -> float:
-        """Return a formula's precise value in one state as a float, or raise if it is huge."""
+        """Return a formula's precise value in one state as a float.
+
+        Raises `InputError` if it is huge, or if it is a potential that is tiny but not 0.
+        """
         value = self._precise_value(formula, index)
-        if abs(precise.midpoint(value)) > 1e150:
-            raise InputError(
-                f"{formula_text(formula)} exceeds 1e150 {self._place(index)}. Scale it down."
-            )
+        size = abs(precise.midpoint(value))
+        name = formula_text(formula)
+        if size > _GREATEST_VALUE:
+            raise InputError(f"{name} exceeds 1e300 {self._place(index)}. Scale it down.")
+        if formula is self.question.potential and size < _LEAST_POTENTIAL and precise.sign(value):
+            raise InputError(f"{name} is below 1e-300 {self._place(index)}. Scale it up.")
         return to_float(value)
 
     def _precise_value(self, formula: Formula, index: int) -> Precise:

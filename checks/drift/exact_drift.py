@@ -21,7 +21,7 @@ from neurodrift.impl.chain.chain import Chain
 from neurodrift.model import progress
 from neurodrift.model.instance import Instance
 from neurodrift.model.text import precise
-from neurodrift.model.text.expressions import Rounded
+from neurodrift.model.text.expressions import SMALLEST_NORMAL, Rounded
 from neurodrift.model.text.precise import Precise
 
 # The unit of work is the time that it takes to look at one offspring. The budget lasts some ten
@@ -61,6 +61,7 @@ class ExactDrift:
         # A move that is rarer than `least_chance` may have been rounded up to that.
         rare_move_error = chain.least_chance * np.abs(z).max() * (move_chance > 0)
         self.errors: Floats = move_chance * z_error + z_error_after + rare_move_error
+        self.errors += SMALLEST_NORMAL * (move_chance > 0)  # for products that have underflowed
         self.can_leave: Bools = self.admitted & (leaving_chance > 0)
 
         self._budget = _PRECISE_BUDGET

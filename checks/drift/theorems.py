@@ -25,6 +25,7 @@ from neurodrift.checks.drift.rows import RuntimeBound, TailBound
 from neurodrift.checks.runtimes import fixed_times
 from neurodrift.impl.arrays import Floats
 from neurodrift.model import progress
+from neurodrift.model.text.expressions import SMALLEST_NORMAL
 
 _DEFAULT_TAILS = (1e-1, 1e-3, 1e-6)  # the bounds on P(T > t) at the default times
 _MOST_UNASKED_WORK = 2e9  # nanoseconds, for an exact tail at a time that nobody asked for
@@ -46,6 +47,7 @@ def failed_hypothesis(exact: ExactDrift, drift_signs: Floats) -> str | None:
         "the potential is not positive in": exact.admitted & (exact.potential.value <= 0),
         "the region can be left from": exact.can_leave,
         "the drift is not shown to be positive in": exact.admitted & ~(drift_signs > 0),
+        "the drift is too small for floats in": exact.admitted & (exact.drifts < SMALLEST_NORMAL),
     }
     for cause, fails in failing_states.items():
         if fails.any():

@@ -27,6 +27,7 @@ from neurodrift.model.text.names import HARMONIC, LOGIC, NO_USER_NAMES, UserName
 from neurodrift.model.text.precise import Precise
 
 EPSILON = 2.0**-51  # a bound on the relative error of one operation in floats
+SMALLEST_NORMAL = 2.0**-1022  # below this a float underflows: it loses digits, or becomes 0
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -128,7 +129,8 @@ class Expression:
     def evaluate_in_floats(self, variable: Callable[[str], Rounded]) -> Rounded:
         """Return the values in floats with their errors, given those of each variable.
 
-        Where the expression is undefined, the value is NaN or infinite.
+        Where the expression is undefined, or a part of it is too large or too small for floats,
+        the value is NaN or infinite.
         """
         with np.errstate(all="ignore"):
             return _evaluate_in_floats(self.tree, variable)
@@ -195,7 +197,10 @@ def _evaluate_in_floats(node: Node, variable: Callable[[str], Rounded]) -> Round
         holds = function(*(argument.value for argument in arguments))
         is_in_doubt = reduce(np.logical_or, (argument.error for argument in arguments))
         return Rounded(holds, is_in_doubt)
-    return _apply_with_error(function, arguments)
+    result = _apply_with_error(function, arguments)
+    if operation in ("*", "/", "^"):  # the operations that can underflow
+        return _nan_on_underflow(result, arguments)
+    return result
 
 
 def _apply_with_error(function: Callable[..., Any], arguments: list[Rounded]) -> Rounded:
@@ -209,6 +214,17 @@ def _apply_with_error(function: Callable[..., Any], arguments: list[Rounded]) ->
     changes = (np.abs(function(*corner) - value) for corner in product(*ranges))
     largest_change = reduce(np.fmax, changes)
     return Rounded(value, 2 * largest_change + EPSILON * np.abs(value))
+
+
+def _nan_on_underflow(result: Rounded, arguments: list[Rounded]) -> Rounded:
+    """Return a product, quotient or power, with NaN where it is too small for its error to hold.
+
+    A result of 0 stays if an argument is exactly 0.
+    """
+    has_underflowed = np.abs(result.value) + result.error < SMALLEST_NORMAL
+    for value, error in arguments:
+        has_underflowed = has_underflowed & ((value != 0) | (error != 0))
+    return Rounded(np.where(has_underflowed, np.nan, result.value), result.error)
 
 
 def _harmonic_in_floats(argument: Rounded) -> Rounded:
