@@ -44,8 +44,8 @@ def _flat_values(row: TableRow, columns: Sequence[str]) -> list[object]:
             values.append(value)
         elif isinstance(value, list) and len(value) == 2:
             values += value
-        else:  # mostly no value, but a user's table may have anything under such a name
-            values += [value or None, None]
+        else:  # None for a missing interval, or whatever a user's table has under such a name
+            values += [value, None]
     return values
 
 

@@ -64,6 +64,12 @@ def test_text_stays_text_in_csv():
     assert [row[0] for row in rows] == [NAMES_LIKE_MARKUP[0], "'=1+1", NAMES_LIKE_MARKUP[2]]
 
 
+def test_csv_keeps_a_users_0_under_the_name_of_an_interval():
+    table = Table("t", "A user's table", [{"ci": 0}, {"ci": None}, {"ci": 2}])
+    _header, *rows = csv.reader(io.StringIO(csv_tables.render_table(table)))
+    assert rows == [["0", ""], ["", ""], ["2", ""]]
+
+
 @pytest.mark.parametrize("render", [text.render, markdown.render, html.render_fragment])
 def test_a_large_size_is_not_rounded(render):
     assert str(LARGE_SIZE) in render([TABLE])

@@ -7,6 +7,8 @@ import pytest
 from neurodrift import InputError, Process, Setting, drift
 
 REGION = "f > 1 - c"
+LOCAL = Setting(operator="local")
+FAR = f"X > 2 and Y > 2 and {REGION}"  # where no local step reaches the target
 
 # It waits for an event of the chance 10^-23, and its variables are too small for a float.
 rare_event = Process(
@@ -66,3 +68,24 @@ def test_a_drift_that_is_too_small_for_a_float_gives_no_bound():
     (row,) = drift(rare_event, 2, "10^-299", at=()).rows
     assert not row.bounds
     assert "too small for floats" in row.no_bound_because
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"potential": "2^400 + ln(1 + X)", "where": FAR, "at_least": "0"},
+        {"potential": "2^400 + ln(1 + X)", "where": FAR, "samples": 100},
+        {"potential": "(2^400 + ln(1 + X)) - 2^400"},
+        {"potential": "X", "where": "2^400 + ln(1 + X) > 2^400"},
+    ],
+)
+def test_a_difference_that_has_lost_all_digits_is_not_taken_for_0(options):
+    with pytest.raises(InputError, match="90 digits cannot tell"):
+        drift(LOCAL, 32, **options)
+
+
+def test_a_large_constant_term_changes_no_drift_away_from_the_target():
+    (plain,) = drift(LOCAL, 32, "ln(1 + X)", where=FAR).rows
+    (shifted,) = drift(LOCAL, 32, "2^200 + ln(1 + X)", where=FAR).rows
+    assert shifted.negative == plain.negative
+    assert shifted.min_drift == pytest.approx(plain.min_drift)

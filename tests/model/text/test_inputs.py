@@ -59,6 +59,7 @@ def test_expressions_read_as_a_theorist_means_them(text, expected):
     [
         ("9^9^9^9", "too large"),
         ("2^r", "too large"),
+        ("(1 + 1/r)^(r^2)", "too large"),
         ("__import__('os')", "Unknown name"),
         ("r.real", "Unknown name"),
         ("lgo(r)", "Did you mean 'log'"),
@@ -77,6 +78,12 @@ def test_expressions_read_as_a_theorist_means_them(text, expected):
 def test_a_bad_expression_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         Expression(text, "x", ["r"]).value(2**60)
+
+
+@pytest.mark.parametrize("r", [10, 20_001, 10**9, 2**60])
+def test_a_high_power_of_a_base_near_1_has_its_value(r):
+    value = Expression("(1 - 1/r)^r", "x", ["r"]).value(r)
+    assert value == pytest.approx(math.exp(r * math.log1p(-1 / r)), rel=1e-12)
 
 
 _WORDS = [*"r()+-*/^,<=01.9e", " ", "log", "sqrt", "max", "pi", " and ", " not ", "²"]
