@@ -29,14 +29,15 @@ def run_and_show(
     The command then exits, with status 1 if a check failed. An `UnfinishedError` carries the rows
     that were computed before the function failed. They are printed before it is raised again.
     """
-    from neurodrift.checks.unfinished import UnfinishedError  # --help does without numpy
+    # This needs numpy, so it is imported late, and --help stays fast.
+    from neurodrift.checks.unfinished import UnfinishedError
 
     try:
         with redirect_stdout(sys.stderr):  # what a user's code prints is not the result
             result = function(**line.options, **arguments)
     except UnfinishedError as error:
-        # `so_far` is the partial result, and `result` is a copy with the error's message as one
-        # more note. The JSON needs that note. On standard error, the error itself will say it.
+        # `error.so_far` is the partial result. `error.result` is a copy with the message as one
+        # more note, which the JSON needs. On standard error, the error itself will say it.
         _print_result(error.result, line.as_json)
         _print_notes(error.so_far.notes)
         raise
@@ -80,7 +81,7 @@ def _print_result(result: "Result", as_json: bool) -> None:
     """Print a result as JSON, or as tables without its notes.
 
     The tables of the commands `bound` and `operator check` have advice that names options in
-    backticks, which is reworded to name flags. Any other backticks are a user's own, and stay.
+    backticks, which is reworded to name flags. Other commands' backticks are a user's, and stay.
     """
     if as_json:
         print_output(json.dumps(result.to_dict(), allow_nan=False))

@@ -107,7 +107,7 @@ def read_dataset(data: DataLike, choices: Choices, question: GrowthQuestion) -> 
     columns = _further_columns(tables, layouts, choices)
     keys, pooled = _keys_and_pooled(columns, choices.by, source)
     nameable = [name for name in columns if name.isidentifier() and name not in _RESERVED_WORDS]
-    bound = question.read_bound(columns=nameable)
+    bound = question.parse_bound(columns=nameable)
     variables = [columns[name] for name in bound.named_columns] if bound else []
     _require_unpooled(variables, pooled)
     groups = group_rows(runs.sizes, keys, variables, source)

@@ -1,13 +1,13 @@
 """Judges a potential Z by its exact drift in every state, and makes a row for each size.
 
 The drift is E[Z(now) − Z(next)]. A state is admitted if it is off the target (where runs end) and
-meets the user's condition `where`. δ is the minimum of drift/Z over the admitted states, and H is
-the harmonic number of the size r. The claimed drift is the option `at_least`, a bound that the
-drift must reach. A witness is a state that a result points to.
+meets the user's condition `where`. δ is the minimum of drift/Z over the admitted states with Z > 0,
+and H is the harmonic number of the size r. The claimed drift is the option `at_least`, a bound that
+the drift must reach. A `Question` holds these three formulas: Z, `where` and `at_least`.
 
-A request has an instance, which is the algorithm at one size, and the times t at which to bound
-P(T > t) for the hitting time T. An `ExactDrift` has the drifts at one size, and gives a sign as NaN
-if rounding leaves it undecided.
+A request has an instance, which is the algorithm at one size, and the times t of the option `at`.
+At those, P(T > t) is bounded for the hitting time T. An `ExactDrift` has the drifts at one size. It
+gives a sign as NaN if rounding leaves it undecided, or if the state is not admitted.
 """
 
 import math
@@ -82,7 +82,11 @@ def drift_in_all_states(
 
 
 def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
-    """Return all that is reported about one size. `times` are those for bounds on P(T > t)."""
+    """Return the drift's minima at one size, the verdict on `at_least`, and the theorems' bounds.
+
+    The row names two states: `witness` has the least drift/Z, and `worst` has the least drift.
+    `times` are those for bounds on P(T > t).
+    """
     r = exact.instance.r
     if not exact.admitted.any():
         return DriftRow(r=r, states=0, negative=0)
@@ -93,7 +97,7 @@ def _make_row(exact: ExactDrift, times: Sequence[int] | None) -> DriftRow:
     bounds = theorems.Bounds() if failed_hypothesis else theorems.apply(exact, times)
 
     # A drift of undecided sign is shown as 0. The NaN of a state that is not admitted stays.
-    drifts = np.where(np.isnan(signs), 0 * exact.drifts, exact.drifts)
+    drifts = np.where(np.isnan(signs), 0 * np.abs(exact.drifts), exact.drifts)
     min_drift_index = int(np.nanargmin(drifts))
     z = exact.potential.value
     ratios = np.divide(drifts, z, out=np.full(len(z), np.inf), where=exact.admitted & (z > 0))
@@ -153,7 +157,7 @@ def _witness(exact: ExactDrift, index: int) -> DriftWitnessJson:
 
 
 def _picture(exact: ExactDrift, drifts: Floats) -> pictures.Picture:
-    """Return a heat map over a small grid of two genes, or else drift against potential."""
+    """Return a heat map if the states form a small plane grid, or else drift against Z."""
     title = f"Drift at r = {exact.instance.r}"
     if landscape := exact.instance.landscape:
         heat_map = pictures.grid(landscape.space, drifts, title, label="one-step drift")
@@ -188,8 +192,8 @@ def _notes_on_rows(rows: Sequence[DriftRow], has_asked_times: bool) -> list[str]
 def _scaling(rows: Sequence[DriftRow]) -> Scaling | None:
     """Return the exponents with which δ scales as a power of r, and as a power of H.
 
-    They are measured from the middle size to the largest. That needs two sizes with a positive δ,
-    or else None is returned.
+    They are measured from the middle size to the largest. If these are the same, or one of them has
+    no positive δ, None is returned.
     """
     middle = rows[(len(rows) - 1) // 2]
     largest = rows[-1]

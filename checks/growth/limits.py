@@ -1,9 +1,9 @@
 """Where the ratio mean time / bound is heading as the size r grows, if precise means show it.
 
-The verdict on a bound assumes that terms of lower order are moderate, since noisy means could
-otherwise contradict nothing. Precise means can show that such terms are large, or that a small rise
-goes on. What is found here never makes a verdict: it only withholds one, or rules an order out of a
-fit.
+The verdict on a bound assumes that terms of lower order are moderate. Without that assumption, no
+noisy means could ever contradict a bound. Precise means can show that such terms are large, or that
+a small rise goes on. What is found here never makes a verdict: it only withholds one, or rules an
+order out of a fit.
 
 A `Ratios` holds the ratio that must stay bounded: mean / bound for O, with the `sign` 1, or
 bound / mean for Ω, with the `sign` −1. Its `noise` is the sampling error of each log ratio. A limit
@@ -35,7 +35,7 @@ _LARGEST_EXPONENT = 200  # e^x is capped at this x, so that its square does not 
 
 # Sizes are well spaced if they differ by this factor. Closer ones would magnify errors too much.
 _LEAST_SIZE_FACTOR = 1.3
-_WINDOW_COUNT = 3  # at most this many windows of neighbouring sizes must agree on a limit
+_WINDOW_COUNT = 3  # the last windows that must agree on a limit, if there are that many
 # These three shares were tuned by measured error rates.
 _SETTLED_SHARE = 1 / 4  # of the ratio's own change, by which its limit may still move
 _SLIGHT_LIMIT = 1 / 4  # a limit below this share of the last ratio needs more evidence
@@ -101,16 +101,17 @@ def rises_steadily(ratios: Ratios) -> bool:
 
 
 def has_a_limit(ratios: Ratios) -> bool:
-    """Return whether mean / bound is seen to approach a positive limit, however far off that is.
+    """Return whether mean / bound is seen to approach a positive limit, of whatever value.
 
-    This is asked only of `ratios` that seem to grow: mean / bound rises for O, and falls for Ω.
+    Ask this only if the means seem to violate the bound: mean / bound rises for O, or falls for Ω.
     """
     extrapolations = [_LimitExtrapolation(ratios, terms) for terms in _EXPANSIONS]
     extrapolations = [attempt for attempt in extrapolations if len(attempt.limits) > 1]
     waverings = [attempt.wavering for attempt in extrapolations if attempt.is_settled]
     if ratios.sign > 0:  # mean / bound rises, and one expansion that settles is enough
         return bool(waverings)
-    # Here mean / bound falls, so a positive limit must also fit better than the limit 0.
+    # Here mean / bound falls, and its limit may be 0. So the steadiest positive limit must move by
+    # less than any expansion's limit is away from 0.
     distances_from_zero = [attempt.distance_from_zero for attempt in extrapolations]
     if waverings and min(waverings) < min(distances_from_zero):
         return True
@@ -151,15 +152,19 @@ class _LimitExtrapolation:
 
     @property
     def distance_from_zero(self) -> float:
-        """How far the last two limits are from 0, with one standard error added."""
+        """The larger distance from 0 of the last two limits, with one standard error added."""
         return max(abs(limit.value) + limit.error for limit in self.limits[-2:])
 
     @property
     def is_settled(self) -> bool:
-        """Whether the limits are positive, and do not follow the ratio towards 0 or infinity."""
+        """Whether the limits are surely positive, and stay put while mean / bound moves on.
+
+        The last limit must still lie ahead of mean / bound. From one window to the next, a limit
+        may move onward by less than a quarter of what mean / bound moved, in logarithms.
+        """
         if not all(limit.is_above(0, z=_SURELY) for limit in self.limits):
             return False
-        # On the scale of the limits, the ratio at the largest size is 1.
+        # On the scale of the limits, mean / bound at the largest size is 1.
         has_ratio_passed_limit = self._sign * (self.limits[-1].value - 1) < 0
         if has_ratio_passed_limit:
             return False
@@ -179,13 +184,13 @@ def _fits_a_limit_and_one_term(ratios: Ratios) -> bool:
 
     Sampled means are too noisy for an extrapolation from single sizes, but a regression can still
     show a limit. The windows that are tried end at the largest size, and hold at least the upper
-    half of the sizes on a logarithmic axis.
+    half of the sizes on a logarithmic axis. No curve that tends to 0 may rival the fit.
     """
     terms = [_OVER_ROOT, _OVER_SIZE, _LOG_OVER_SIZE]
-    if ratios.order.logs > 0:
+    if ratios.order.logs > 0:  # the bound has a factor ln r, so its next term may lack one
         terms.append(_OVER_LOG)
     count = len(ratios.sizes)
-    for first in range(count - ratios.upper_half + 1):
+    for first in range(count - ratios.upper_half + 1):  # `upper_half` is a number of sizes
         window = list(range(first, count))
         if any(_shows_a_limit(ratios, window, term) for term in terms):
             return True
@@ -209,9 +214,9 @@ def _does_a_smaller_order_fit(
 ) -> bool:
     """Return whether a ratio that tends to 0 rivals a positive limit plus this term.
 
-    One of the `_SMALLER_ORDERS` is a rival if it fits about as well. A curve with one more unknown,
-    which is a free exponent or a second term, must fit notably better. But if the limit is slight,
-    it too need only fit about as well.
+    A curve with one unknown, the multiple of one of the `_SMALLER_ORDERS`, is a rival if it fits
+    about as well. A curve with a second unknown, a free exponent or a second term, must fit notably
+    better. Under `is_limit_slight`, about as well is enough for both.
     """
 
     def misfit(*terms: _Term) -> float:
@@ -254,4 +259,5 @@ def _fit_terms(
     design = np.column_stack([term.evaluate(ratios.sizes[window]) for term in terms])
     design = design / design[-1]  # of the shape (sizes, terms), with each term 1 at the last size
     regression = regress(design / errors[:, None], heights / errors)
-    return _TermsFit(regression.estimate(regression.forms[0]), regression.misfit)
+    first_coefficient = regression.estimate(regression.forms[0])
+    return _TermsFit(first_coefficient, regression.misfit)

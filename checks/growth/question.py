@@ -30,9 +30,11 @@ class Series(NamedTuple):
     """One experiment's rows, in order of size."""
 
     name: str | None
-    rows: Sequence[MeasuredMean]
+    rows: Sequence[MeasuredMean]  # those that are asked for a quantile also have their times
     names: UserNames = NO_USER_NAMES  # the parameters of the user's code, which a bound may use
-    bound: Bound | None = None  # the question's bound, if it was read with a table's columns
+    # Set only if the rows come from a user's table of runtimes. The bound may name that table's
+    # columns, so it was parsed there, and this copy replaces the question's text.
+    bound: Bound | None = None
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -87,7 +89,7 @@ class GrowthAnswer(TypedDict, total=False):
 class GrowthQuestion:
     """What is asked about growth. By default, nothing is."""
 
-    # The bound stays text, since it can be read only once the user's names are known.
+    # The bound stays text, since it may name parameters of the user's code, not yet known.
     bound: str | None = None
     # The quantile's level, or None for the mean. A float means the simplest fraction near it.
     quantile: Fraction | float | None = None
@@ -103,21 +105,25 @@ class GrowthQuestion:
             if not _LEAST_TAIL <= level <= 1 - _LEAST_TAIL:
                 raise InputError(
                     f"`quantile` is {values.quote(options.quantile)}. Give a share above 0 and "
-                    "below 1, such as 1/2 for the median."
+                    "below 1, by at least 1e-6, such as 1/2 for the median."
                 )
         if options.strict and options.bound is None:
             raise InputError("`strict` is about a bound's verdict. Add `bound`, or drop it.")
         return cls(bound=options.bound, quantile=level, fit=options.fit, strict=options.strict)
 
-    def read_bound(
+    def parse_bound(
         self, names: UserNames = NO_USER_NAMES, columns: Collection[str] = ()
     ) -> Bound | None:
-        """Return the bound, if there is one. It may use these `names` and a table's `columns`."""
+        """Return the bound, if there is one.
+
+        It may use the parameters of the user's code (`names`), and the `columns` of a user's table
+        of runtimes.
+        """
         return None if self.bound is None else Bound(self.bound, names, columns)
 
     def require_defined(self, sizes: Sequence[int], names: UserNames) -> None:
         """Raise `InputError` if the bound is unreadable, or not positive at one of these sizes."""
-        if bound := self.read_bound(names):
+        if bound := self.parse_bound(names):
             for r in sizes:
                 bound.evaluate(r)
 
@@ -130,7 +136,7 @@ class GrowthQuestion:
         for series in experiments:
             points, series_quantiles = self._measure(series)
             quantile_rows += series_quantiles
-            if bound := series.bound or self.read_bound(series.names):
+            if bound := series.bound or self.parse_bound(series.names):
                 growths.append(bound.check_points(points, series.name, level))
             if self.fit:
                 size_name = wording.size_name(series.names)  # r, or n if the user's code has an r
@@ -149,4 +155,4 @@ class GrowthQuestion:
             return [mean_point(row) for row in series.rows], []
         level = values.parse_number(self.quantile, "`quantile`")
         quantiles = [measure_quantile(row, level, series.name) for row in series.rows]
-        return [point for point, _ in quantiles], [row for _, row in quantiles]
+        return [point for point, _ in quantiles], [shown for _, shown in quantiles]

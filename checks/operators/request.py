@@ -3,6 +3,7 @@
 The command tests a mutation operator or a user's whole algorithm. An instance is the algorithm
 under test at one size. A baseline is a file of its mean runtimes (timings). The command compares
 with that file, or writes it if `update` is set. A bound is an order of growth for the runtime.
+A `Setting` is a built-in algorithm, in which an operator is tried. Runs are cut off at `CAP` steps.
 """
 
 from dataclasses import dataclass
@@ -45,7 +46,9 @@ class OperatorCheckRequest:
         )
         # A file that is to be replaced is read too: for its sizes, and to be sure that it is a
         # baseline.
-        replaced = baseline.read(path).timings if path and options.update and path.exists() else []
+        to_replace = []
+        if path and options.update and path.exists():
+            to_replace = baseline.read(path).timings
         # The setting with the operator in it, or a user's whole algorithm as it is.
         algorithm = algorithms.algorithm_around(options.operator, options.setting or Setting())
         if options.strict and options.bound is None:
@@ -58,7 +61,7 @@ class OperatorCheckRequest:
             recorded = baseline.read_comparable(path, prototype, cap=CAP)
         if asked_sizes is None:
             asked_sizes = _default_sizes(
-                prototype, recorded or replaced, has_bound=options.bound is not None
+                prototype, recorded or to_replace, has_bound=options.bound is not None
             )
         instances = [prototype.with_size(r) for r in values.parse_sizes(asked_sizes)]
         bound = None if options.bound is None else _parse_bound(options.bound, instances)

@@ -1,8 +1,8 @@
 """Formal statements and their proofs, as a reader sees them. All formulas are LaTeX.
 
 The *kernel* is the small trusted program that derives theorems, with the help of an SMT solver.
-A *claim* is a statement of a paper or of a user that has an id. A *digest* is a short hash by which
-two copies of a statement are compared. A *case* is a choice of numbers for a statement's variables.
+A *claim* is a paper's or a user's statement, and has an id. A *digest* is a short hash by which two
+copies of a statement are compared. A *case* is a choice of numbers for a statement's variables.
 """
 
 from typing import Literal, TypedDict
@@ -61,7 +61,7 @@ class ClaimProofJson(DerivationJson):
 
 
 class ShortStepJson(TypedDict):
-    """A step that a tool checked, in short. Release 0.1 had no kernel, and wrote only these."""
+    """A step that a tool checked, in short. Every release writes these, and 0.1 only these."""
 
     says: str  # the step's title
     tool: str  # "z3" or "sympy"

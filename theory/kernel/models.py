@@ -320,7 +320,7 @@ _LOSS_ON_HALF = _define_loss(mismatch(2 * _phi, r / 2, r / 2, r / 2))
 # Half the length on which the offspring's arc differs from its parent's.
 _MISMATCH_WITH_PARENT = mismatch(2 * _phi, r / 2, 2 * angle.child, r / 2)
 # Forced means: the offspring's loss, plus its mismatch with the parent, equals the parent's loss.
-# That is so just if the offspring is wrong only where its parent is, except on a set of length 0.
+# That is so iff the offspring is wrong only where its parent is, except on a set of length 0.
 # Almost surely no point lies in that set, so then the offspring makes no more mistakes.
 _FORCED = define(
     r"\mathcal{F}",

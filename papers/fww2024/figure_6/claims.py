@@ -36,7 +36,7 @@ def na_fastest(effort: Effort) -> Finding:
     pairs = pair_medians(
         effort, ["half"], numerators=[FREE_NA, *ALL_BINAS], denominators=[UNBIASED_NA]
     )
-    finding = check_ratios(effort, pairs, low=1, of="median")
+    finding = check_ratios(effort, pairs, low=1, statistic="median")
     panels = {problem: tabulate_panel(effort, problem) for problem in PROBLEMS}
     for problem, rows in panels.items():
         finding = finding.with_table(f"Figure 6, redone: {problem}", rows)
@@ -56,7 +56,7 @@ def free_bias_is_as_fast(effort: Effort) -> Finding:
     Read as: its median time to a loss of at most 2/r is within a factor of 3/2.
     """
     pairs = pair_medians(effort, PROBLEMS, numerators=[FREE_BINA], denominators=FIXED_BINAS)
-    return check_ratios(effort, pairs, low=2 / 3, high=3 / 2, of="median")
+    return check_ratios(effort, pairs, low=2 / 3, high=3 / 2, statistic="median")
 
 
 @claim(
@@ -83,7 +83,7 @@ def free_bias_faster(effort: Effort) -> Finding:
     pairs = []
     for variant in FIXED_BINAS:
         pairs += pair_rows(f"({variant}) / ({FREE_BINA})", medians[variant], medians[FREE_BINA])
-    finding = check_ratios(effort, pairs, low=1, of="median")
+    finding = check_ratios(effort, pairs, low=1, statistic="median")
     return finding.saying(f"A fixed bias takes {format_ratios(pairs)} times as long.")
 
 
@@ -121,7 +121,7 @@ def na_slowest(effort: Effort) -> Finding:
         labelled = [
             RowPair(f"{pair.label} {reading}", pair.numerator, pair.denominator) for pair in pairs
         ]
-        finding = check_ratios(effort, labelled, low=1, of="median")
+        finding = check_ratios(effort, labelled, low=1, statistic="median")
         findings.append(finding)
         tables += finding.evidence["tables"]
 

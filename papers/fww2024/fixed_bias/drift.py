@@ -22,7 +22,7 @@ H is the r-th harmonic number.
     x.at(TO_BEST)         x at a grid point that has L ≤ t, by `TARGET_IS_REACHABLE`
     SETTING               r ≥ 1, 0 < c ≤ 1/2, 0 < p < 1 and |b| < 1
     WAIT                  T₀, the bound on the expected time to enter the box
-    box()                 the fact that L < a just if both errors are, and L is then the larger one
+    box()                 the fact that L < a iff both errors are, and L is then the larger one
     range_of_a()          the fact that 0 < a ≤ r/2
     harmonic_facts()      the facts that H ≥ 1 and κ > 0
 

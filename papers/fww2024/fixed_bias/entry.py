@@ -20,7 +20,7 @@ take the length r + 1.
     gene.mean(x)          the mean of x over the mutation of this gene
     lands(gene, i, j)     1 if the offspring's gene lies in i..j, and else 0
     stays(gene)           1 if it equals the parent's, and else 0
-    box()                 the facts that L < a just if 2φ and w(θ) lie in (0, 2a), and that L ≤ a
+    box()                 the facts that L < a iff 2φ and w(θ) lie in (0, 2a), and that L ≤ a
                           at the bend 0
     jump(gene)            the fact that the offspring's gene lies in `first`..`last` with a chance
                           of at least 2κ/r for each of these values that is within reach

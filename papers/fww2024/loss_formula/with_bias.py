@@ -83,7 +83,7 @@ def _loss_is_mismatch() -> Theorem:
             then=LOSS == mismatch(alpha, HALF_WIDTH, c, c).at({r: 1}),
             cases=LOSS_FORMULA.cases,
         ),
-        covers_one_arc(),  # a point is positive just if it is within w of the neuron's angle
+        covers_one_arc(),  # a point is positive iff it is within w of the neuron's angle
         _half_width_in_range(),
     )
 

@@ -61,7 +61,7 @@ def for_either_sign(term: Term, part: Term) -> list[Theorem]:
     return [rewrite(term, {abs(part): signed}) for signed in (part, -part)]
 
 
-# A point is in the wedge just if u sin θ ≥ |v| cos θ, unless both v and sin θ are 0.
+# A point is in the wedge iff u sin θ ≥ |v| cos θ, unless both v and sin θ are 0.
 @lemma("The wedge")
 def wedge() -> Theorem:
     """Let X − P make the angle γ in [0, π] with n. Then u sin θ − |v| cos θ is |X − P| sin(θ − γ),
@@ -86,7 +86,7 @@ def wedge() -> Theorem:
     )
 
 
-# The circle's point at x is positive just if sin(θ − |x|) ≥ b sin θ, for 0 < |x| < π.
+# The circle's point at x is positive iff sin(θ − |x|) ≥ b sin θ, for 0 < |x| < π.
 @lemma("A point of the circle")
 def on_the_circle() -> Theorem:
     """Put u = cos x − b and |v| = sin |x| in the wedge's inequality."""
@@ -124,7 +124,7 @@ def arcsine_is_small() -> Theorem:
     )
 
 
-# For 0 < x < π, sin(θ − x) ≥ b sin θ just if x ≤ w, with equality just at x = w. For
+# For 0 < x < π, sin(θ − x) ≥ b sin θ iff x ≤ w, with equality just at x = w. For
 # y = arcsin(b sin θ), the three solutions of the equation are θ − x = y, π − y and −π − y.
 @lemma("Where the edge meets the circle")
 def edge_meets_circle() -> Theorem:
@@ -140,7 +140,7 @@ def edge_meets_circle() -> Theorem:
     )
 
 
-# For |b| ≤ 1 and 0 < |x| < π, the point at x is positive just if |x| ≤ w. And 0 ≤ w ≤ π.
+# For |b| ≤ 1 and 0 < |x| < π, the point at x is positive iff |x| ≤ w. And 0 ≤ w ≤ π.
 @lemma("A neuron covers one arc")
 def covers_one_arc() -> Theorem:
     """It is centred on n, and has the half-width w."""

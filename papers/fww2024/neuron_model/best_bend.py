@@ -60,7 +60,7 @@ def _sine_of_difference(other_angle: Term) -> Term:
     return sin(theta) * cos(other_angle) - cos(theta) * sin(other_angle)
 
 
-# The wedge's edge meets the circle at cπ, that is sin(θ − cπ) = b sin θ, just if θ = θ*. And
+# The wedge's edge meets the circle at cπ, that is sin(θ − cπ) = b sin θ, iff θ = θ*. And
 # 0 < θ* < π.
 @lemma("The edge through the arc's end")
 def _edge_through_the_end() -> Theorem:
@@ -89,14 +89,14 @@ def _edge_through_the_end() -> Theorem:
     )
 
 
-# For |b| ≤ 1, w = cπ just if θ = θ*. And 0 < θ* < π.
+# For |b| ≤ 1, w = cπ iff θ = θ*. And 0 < θ* < π.
 @lemma("The bend that fits")
 def _bend_that_fits() -> Theorem:
     """The neuron's arc is as wide as the problem's just if its edge passes through the end."""
     return have(
         [c > 0, c < 1, b >= -1, b <= 1, IS_BEND],
         all_of((WIDTH == _END) == (theta == BEST_BEND), BEST_BEND > 0, BEST_BEND < pi),
-        edge_meets_circle().at({x: _END}),  # sin(θ − x) = b sin θ just if x = w
+        edge_meets_circle().at({x: _END}),  # sin(θ − x) = b sin θ iff x = w
         _edge_through_the_end(),
         _end_in_range(),
     )

@@ -75,7 +75,7 @@ def _far_bend_is_small() -> Theorem:
     )
 
 
-# At the bend θ_b, the point at x is positive just if |x| ≤ π/4 + θ_b or |x| ≥ 3π/4 + θ_b.
+# At the bend θ_b, the point at x is positive iff |x| ≤ π/4 + θ_b or |x| ≥ 3π/4 + θ_b.
 @lemma("A far neuron covers two arcs")
 def _covers_two_arcs() -> Theorem:
     """Its wedge enters the circle and leaves it again. Compare the sines of θ − |x| and −π/4."""
@@ -83,7 +83,7 @@ def _covers_two_arcs() -> Theorem:
     return have(
         [b <= -1, OFF_AXIS],
         COVERED.at({theta: _FAR_BEND}) == on_either_arc,
-        on_the_circle().at({theta: _FAR_BEND}),  # positive just if sin(θ − |x|) ≥ b sin θ
+        on_the_circle().at({theta: _FAR_BEND}),  # positive iff sin(θ − |x|) ≥ b sin θ
         compare_sines(_FAR_BEND - abs(x), -pi / 4),
         _far_bend_is_small(),
         algebra([b <= -1, pi > 0], pi / (2 * -b) <= pi / 2),

@@ -67,7 +67,7 @@ def _network_is_extreme() -> Theorem:
     return have([], _OUTPUT == _relu(_EXTREME))
 
 
-# Where h₁ and h₂ are not 0, m > 0 just if the point is in the wedge.
+# Where h₁ and h₂ are not 0, m > 0 iff the point is in the wedge.
 @lemma("The wedge from two half-planes")
 def _extreme_is_wedge() -> Theorem:
     """The cosine changes its sign at θ = π/2, so m is u sin θ − |v| cos θ on both sides."""
@@ -80,7 +80,7 @@ def _extreme_is_wedge() -> Theorem:
     return have(
         [IS_BEND, _H_1 != 0, _H_2 != 0],
         (_EXTREME > 0) == IN_WEDGE,
-        wedge(),  # a point is in the wedge just if u sin θ ≥ |v| cos θ
+        wedge(),  # a point is in the wedge iff u sin θ ≥ |v| cos θ
         *for_either_sign(abs(v) * cosine, v),  # |v| cos θ is ±v cos θ, by the sign of v
         *signs_of_product,
         rewrite(u * sin(theta), {sin(theta): 0}),  # `wedge` excludes v = sin θ = 0, where h₁ = 0
@@ -145,7 +145,7 @@ _ACROSS = define("v_X", "v for this point", _FROM_APEX_2 * cos(phi) - _FROM_APEX
 _PROJECTION = x_1 * cos(phi) + x_2 * sin(phi)  # of X onto n, which a perceptron compares with b
 
 
-# At θ = π/2, a point is in the wedge just if u ≥ 0.
+# At θ = π/2, a point is in the wedge iff u ≥ 0.
 @lemma("A straight wedge")
 def _straight_wedge() -> Theorem:
     """The cosine of π/2 is 0."""

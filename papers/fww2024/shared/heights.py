@@ -57,7 +57,7 @@ def is_near(gene: Gene, value: Term) -> Term:
 
 
 def in_window(place: Term) -> Theorem:
-    """Prove that the whole number `place` is within t of a just if it lies from A to B."""
+    """Prove that the whole number `place` is within t of a iff it lies from A to B."""
     # Here y stands for any whole number.
     conditions_agree = (abs(y - a) <= t) == ((y >= A) & (y <= B))
     return have(IS_WINDOW, conditions_agree).at({y: place})

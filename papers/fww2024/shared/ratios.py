@@ -33,19 +33,25 @@ def pair_rows(label: str, numerators: Sequence[Row], denominators: Sequence[Row]
 
 
 def check_ratios(
-    effort: Effort, pairs: Sequence[RowPair], low: float, high: float = math.inf, of: str = "mean"
+    effort: Effort,
+    pairs: Sequence[RowPair],
+    low: float,
+    high: float = math.inf,
+    statistic: str = "mean",
 ) -> Finding:
     """Check that the ratio of each pair's means lies from `low` to `high`, up to sampling error.
 
-    If the ratios fit, the same test must also reject the ranges below `low` and above `high`, or
-    the finding is inconclusive. `of` is the summary's word for the means, such as "median".
+    If they do, the same test must also reject the ranges below `low` and above `high`, or the
+    finding is inconclusive. Those two are its controls, which show that it can say no.
+    `statistic` only changes the wording: give "median" if the rows' `mean` fields hold medians.
     """
-    finding = effort.ratios(pairs, low, high, of)
+    finding = effort.ratios(pairs, low, high, statistic)
     if not finding.holds:
         return finding
-    controls = {f"ratios of at most {low:.3g}": effort.ratios(pairs, low=0, high=low, of=of)}
+    ratios_are_lower = effort.ratios(pairs, low=0, high=low, of=statistic)
+    controls = {f"ratios of at most {low:.3g}": ratios_are_lower}
     if math.isfinite(high):
-        controls[f"ratios of at least {high:.3g}"] = effort.ratios(pairs, low=high, of=of)
+        controls[f"ratios of at least {high:.3g}"] = effort.ratios(pairs, low=high, of=statistic)
     return finding.controlled_by(controls)
 
 

@@ -29,7 +29,7 @@ def symmetries(angle: Term | int) -> Theorem:
     return known("The symmetries of sine and cosine", angle)
 
 
-# sin s ≥ sin y just if y ≤ s ≤ π − y or s ≤ −π − y, with equality just at these three ends.
+# sin s ≥ sin y iff y ≤ s ≤ π − y or s ≤ −π − y, with equality just at these three ends.
 @lemma("Comparing sines")
 def _order_of_sines() -> Theorem:
     """A symmetry of the sine takes s to [−π/2, π/2], and there the sine rises."""
@@ -53,7 +53,7 @@ def compare_sines(angle: Term, level: Term | int) -> Theorem:
     return _order_of_sines().at({s: angle, y: level})
 
 
-# sin s > 0 just if 0 < s < π. For s ≥ 0, cos s > 0 just if s < π/2. Their zeros are stated too.
+# sin s > 0 iff 0 < s < π. For s ≥ 0, cos s > 0 iff s < π/2. Their zeros are stated too.
 @lemma("The signs of sine and cosine")
 def _signs() -> Theorem:
     """Compare with sin 0 = 0."""

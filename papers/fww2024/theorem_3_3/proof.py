@@ -14,7 +14,7 @@ p is the mutation rate, H the r-th harmonic number, and κ = p/(2H) the chance o
     bend.mean(x)          the mean of x over a mutation, whose result is `bend.child`
     FIXED_ANGLE.next(x)   the mean of x after one iteration, selection included
     FIXED_ANGLE.on_grid   0 ≤ θ ≤ r
-    in_window(x)          the fact that x is within t of a just if A ≤ x ≤ B
+    in_window(x)          the fact that x is within t of a iff A ≤ x ≤ B
     range_of_a()          the fact that 0 < a < r
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`

@@ -33,7 +33,7 @@ stand for the larger and the smaller height, and h' and k' for what they become 
     BINA.next(x)              the mean of x after one iteration, selection included
     x.at(TO_CHILD)            x for the offspring, as is `BINA.of_child(x)`
     box_hypotheses(rate)      c ≤ 1/2, p = rate, the grid holds the optimal angle a/2, and L < a
-    box()                     the fact that L < a just if X, Y < a, and then L = max(X, Y)
+    box()                     the fact that L < a iff X, Y < a, and then L = max(X, Y)
     harmonic_facts()          the facts that H ≥ 1 and κ > 0
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`

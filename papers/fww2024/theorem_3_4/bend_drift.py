@@ -1,17 +1,20 @@
 """The printed proof's bound on the drift of the bend's error holds with 8H in place of 2H.
 
 BINA is a (1+1) algorithm whose genes are a neuron's angle φ and bend θ, in 0..r. Their errors are
-Y = |2φ − a| and X = |θ − a|, where a = cr for the problem's share c of the circle. The paper's
-proof of Theorem 3.4 claims a drift of X/(2H) for X, where H is the r-th harmonic number.
+Y = |2φ − a| and X = |θ − a|, where a = cr if the share c of a circle's points is positive. The
+paper's proof of Theorem 3.4 claims a drift of X/(2H) for X, where H is the r-th harmonic number.
+The file printed_drift.py checks that claim.
 
 `PRINTED_HYPOTHESES` are those of that proof: the grid holds the optimal angle a/2, the mutation
-rate p is 1/2, θ ≤ r/2, X > Y, and the fitness f exceeds 1 − c. The last puts the state in the
-*box*, where the scaled loss L = r(1 − f) is below a. The bend's *gain* is how far X falls in the
-offspring, and κ = p/(2H) is the chance of the step +1.
+rate p is 1/2, θ ≤ r/2 (a bend of π/2), X > Y, and the fitness f exceeds 1 − c. The last puts the
+state in the *box*, where the scaled loss L = r(1 − f) is below a. The bend's *gain* is how far X
+falls in the offspring, or 0 if it does not fall. κ = p/(2H) is the chance of the step +1.
 
 `gene.mean(x)` is the mean of x over the mutation of the gene `angle` or `bend`, and `BINA.next(x)`
 that after one iteration, selection included. `BINA.of_child(x)` and `x.at(TO_CHILD)` are x for the
-offspring. `stays(gene)` is 1 if the gene keeps its value, and else 0.
+offspring. `stays(gene)` is 1 if the gene keeps its value, and else 0. `BINA.on_grid` says that
+both genes are in 0..r. They mutate independently, so a product of one term in each gene has the
+product of their means as its mean.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
 substitutes. `algebra(given, then, *unknowns)` proves a nonlinear fact, in which the unknowns count
@@ -36,11 +39,12 @@ from .entry import box
 from .printed_drift import PRINTED_HYPOTHESES, PRINTED_PROOF, PRINTED_SETTING, WHERE_X_IS_LARGER
 
 _BEST_BEND = 2 * best_angle  # which is a, since the variable `best_angle` is a/2
-_WHOLE_X = abs(theta - _BEST_BEND)  # X, in a form that the proof checker knows to be an integer
+_INTEGER_X = abs(theta - _BEST_BEND)  # X, in a form that the proof checker knows to be an integer
 
 # `GAIN[bend]` is how far the distance to a window A..B of target bends falls, capped at y. By the
-# lemma `gain`, its mean is at least κy. Here the window is the best bend alone, and y is X.
-_TOWARDS_BEST_BEND = {A: _BEST_BEND, B: _BEST_BEND, best_theta: _BEST_BEND, y: _WHOLE_X}
+# lemma `gain`, its mean is at least κy. Here the window, and the bend to reach `best_theta`,
+# are the best bend alone. The cap y is X.
+_TOWARDS_BEST_BEND = {A: _BEST_BEND, B: _BEST_BEND, best_theta: _BEST_BEND, y: _INTEGER_X}
 _GAIN = GAIN[bend].at(_TOWARDS_BEST_BEND)
 _MEAN_GAIN = bend.mean(_GAIN)
 _ANGLE_STAYS = angle.mean(stays(angle))
@@ -59,7 +63,7 @@ def _bend_moves_alone() -> Theorem:
         implies(gain_alone > 0, is_accepted)
         & implies(is_accepted, BINA.of_child(X) <= X - gain_alone),
         is_in_box,
-        box(),  # L < a just if X, Y < a, and then L = max(X, Y)
+        box(),  # L < a iff X, Y < a, and then L = max(X, Y)
         box().at(TO_CHILD),
     )
     then = X - BINA.next(X) >= _MEAN_GAIN * _ANGLE_STAYS
@@ -72,13 +76,13 @@ def _gain_and_chance() -> Theorem:
     """The bend gains κX = X/(4H) on average, and the angle stays with a chance of at least 1/2."""
     gain_is_large = have(
         PRINTED_HYPOTHESES,
-        _MEAN_GAIN >= kappa * _WHOLE_X,
+        _MEAN_GAIN >= kappa * _INTEGER_X,
         gain(bend).at(_TOWARDS_BEST_BEND),
         range_of_a(),  # 0 < a ≤ r/2
     )
-    factors = [gain_is_large.then, _ANGLE_STAYS >= 1 - p, H > 0, _WHOLE_X == X, X >= 0, p == HALF]
+    factors = [gain_is_large.then, _ANGLE_STAYS >= 1 - p, H > 0, _INTEGER_X == X, X >= 0, p == HALF]
     then = _MEAN_GAIN * _ANGLE_STAYS >= X / (8 * H)
-    bounds_multiply = algebra(factors, then, H, X, _WHOLE_X)
+    bounds_multiply = algebra(factors, then, H, X, _INTEGER_X)
     return have(
         PRINTED_HYPOTHESES,
         then,

@@ -22,9 +22,9 @@ step +1 with the chance κ = p/(2H), where H is the r-th harmonic number.
     x.at(TO_BEST)       x at a grid point that has L ≤ t, by `TARGET_IS_REACHABLE`
     SETTING             r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1
     WAIT                T₀, the bound on the expected time to enter the box
-    box()               the fact that L < a just if both errors are, and L is then the larger one
+    box()               the fact that L < a iff both errors are, and L is then the larger one
     IS_WINDOW           A = ⌈a − t⌉ and B = ⌊a + t⌋. `ENDS_OF_WINDOW` substitutes these
-    in_window(x)        the fact that x is within t of a just if A ≤ x ≤ B
+    in_window(x)        the fact that x is within t of a iff A ≤ x ≤ B
     range_of_a()        the fact that 0 < a ≤ r/2
     harmonic_facts()    the facts that H ≥ 1 and κ > 0
 

@@ -131,7 +131,7 @@ def heights_are_errors(rate: Fraction) -> Theorem:
     """Let the window be the optimum alone, which has L = 0. In the box, the heights are then X and
     Y."""
     then = all_of(L.at(TO_BEST) == 0, HEIGHT[bend] == X, HEIGHT[angle] == Y).at(AT_THE_OPTIMUM)
-    # `box()` says that L < a just if X, Y < a, and then L = max(X, Y).
+    # `box()` says that L < a iff X, Y < a, and then L = max(X, Y).
     # `range_of_a()` says that 0 < a ≤ r/2.
     optimum_is_in_box = box().at(TO_BEST).at(AT_THE_OPTIMUM)
     return have(box_hypotheses(rate), then, box(), optimum_is_in_box, range_of_a())

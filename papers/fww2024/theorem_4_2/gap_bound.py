@@ -1,4 +1,4 @@
-"""The printed proof of Theorem 4.2: after c ln² r points, no gap between them exceeds 2/ln r.
+"""The printed proof of Theorem 4.2: among c ln² r points, a gap above 2/ln r is unlikely.
 
 The t points are uniform on the circle, and a *gap* is the arc between two neighbours, in radians. r
 is the resolution of the neuron's angle. `largest_tail(t, a)` is the chance that some gap exceeds a.
@@ -72,7 +72,7 @@ def _gap_of_two_over_ln_r_is_unlikely() -> Theorem:
     return have(
         [r >= 2, *has_enough],
         largest_tail(t, 2 / ln(r)) <= chance,
-        # A gap above `size` has a chance of at most δ, if (t − 1) · size/2π ≥ ln t − ln δ.
+        # A gap longer than `size` has a chance of at most δ, if (t − 1) · size/2π ≥ ln t − ln δ.
         long_gap_is_unlikely().at({size: 2 / ln(r), delta: chance}),
         _ln_of_points(),
         points_suffice_for_ln_t,
@@ -106,7 +106,7 @@ def polylog_gap_bound(effort: Effort) -> Finding:
     """For a large enough c, after c ln² r points no gap exceeds 2/ln r with probability 1 − O(1/r).
 
     Any c > π will do: the proof takes ε = 1 − π/c. For c = 6, the exact chance of a longer gap
-    is also checked to be at most 1/r, at sizes from 2^8 on.
+    is also checked to be at most 1/r, for powers r of 2 from 2^8 to 2^100.
     """
     spare_share = 1 - pi / _c
     hypotheses_are_met = algebra(
@@ -119,10 +119,10 @@ def polylog_gap_bound(effort: Effort) -> Finding:
         bounds_on_pi(),
     )
     stride = effort.pick(quick=23, standard=4, deep=1)
-    return proof.backed_by(for_all(_exact_chance_is_small, power=range(8, 101, stride)))
+    return proof.backed_by(for_all(_compare_exact_chance, power=range(8, 101, stride)))
 
 
-def _exact_chance_is_small(power: int) -> Comparison:
+def _compare_exact_chance(power: int) -> Comparison:
     """Return the inequality P(some gap exceeds 2/ln r) ≤ 1/r for 6 ln² r points and r = 2^power."""
     resolution = 2**power
     points = math.ceil(6 * math.log(resolution) ** 2)

@@ -42,7 +42,7 @@ _PERFECT_SAMPLE = Setting(algorithm="na", problem="half")
 _FINITE_SAMPLE = replace(_PERFECT_SAMPLE, evaluation="online")
 _FAR_FROM_OPTIMUM = "Y/2 > 4r/(pi ln r)"
 
-# On a perfect sample, an offspring is accepted just if it is no further from the optimum.
+# On a perfect sample, an offspring is accepted iff it is no further from the optimum.
 _FALL = greatest(xi - new_xi, 0)
 _DRIFT = angle.mean(_FALL)
 _PRINTED_DRIFT = Statement(
