@@ -20,7 +20,9 @@ import re
 from typing import NamedTuple
 
 import against_python
+import numba
 import numpy as np
+import pytest
 from entry_operands import HELPERS, OPERANDS, TAPE, Dice, change_classes, share_memory_sometimes
 
 from neurodrift.impl.insides.operations import (
@@ -32,7 +34,7 @@ from neurodrift.impl.insides.operations import (
     require_set,
 )
 from neurodrift.impl.usercode.allowed.entry import Entry
-from neurodrift.impl.usercode.allowed.kinds import DTYPE, LIST, Kind
+from neurodrift.impl.usercode.allowed.kinds import BOOL, DTYPE, LIST, Kind
 
 EXAMPLES = 400  # for each sample
 _MOST_SAMPLES = 40  # that are tried in the search for those that reach an entry
@@ -255,7 +257,20 @@ def assert_agrees(entry, function, rng, samples):
             confirmed += 1
         if confirmed == samples:
             return
+    if not confirmed and _is_unknown_to_numba(entry, function):
+        pytest.skip("this numba cannot compile it, so it runs in Python")
     assert confirmed, f"No sample tests this entry. The last one gave: {verdict}"
+
+
+def _is_unknown_to_numba(entry, function):
+    """Return whether this is a min or max of truth values that numba refuses, as 0.61 does."""
+    if function not in (min, max) or set(entry.kinds) != {BOOL}:
+        return False
+    try:
+        numba.njit(lambda *values: function(*values))(*[True] * len(entry.kinds))
+    except numba.TypingError:
+        return True
+    return False
 
 
 def assert_each_mix_of_types_agrees(entry, function, rng, most):
