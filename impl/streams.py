@@ -17,7 +17,7 @@ Stream: TypeAlias = Any  # a pointer to one uint64, for which Python has no type
 Word: TypeAlias = Any  # uint64
 
 _WYRAND_INCREMENT = np.uint64(0x2D358DCCAA6C78A5)
-_WYRAND_MASK = np.uint64(0x8BB84B93962EACC9)
+_WYRAND_XOR = np.uint64(0x8BB84B93962EACC9)
 _SPLITMIX_INCREMENT = np.uint64(0x9E3779B97F4A7C15)  # 2^64 divided by the golden ratio
 _SPLITMIX_FIRST_FACTOR = np.uint64(0xBF58476D1CE4E5B9)
 _SPLITMIX_SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
@@ -26,7 +26,7 @@ _SPLITMIX_SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
 @inlined
 def initial_state(key: int, index: int) -> Word:
     """Return the first state of stream `index`: SplitMix64's index-th output for the seed `key`."""
-    mixed = np.uint64(key) + np.uint64(index) * _SPLITMIX_INCREMENT
+    mixed = np.uint64(key) + np.uint64(index) * _SPLITMIX_INCREMENT  # outputs count from 1
     mixed = (mixed ^ (mixed >> np.uint64(30))) * _SPLITMIX_FIRST_FACTOR
     mixed = (mixed ^ (mixed >> np.uint64(27))) * _SPLITMIX_SECOND_FACTOR
     return mixed ^ (mixed >> np.uint64(31))
@@ -36,7 +36,7 @@ def initial_state(key: int, index: int) -> Word:
 def next_word(stream: Stream) -> Word:
     """Advance the stream, and return 64 random bits."""
     stream[0] += _WYRAND_INCREMENT
-    high, low = wide_product(stream[0], stream[0] ^ _WYRAND_MASK)
+    high, low = wide_product(stream[0], stream[0] ^ _WYRAND_XOR)
     return high ^ low
 
 
@@ -63,7 +63,7 @@ def integer_below(stream: Stream, count: int) -> int:
     """Draw an integer that is exactly uniform on 0..count − 1, by Lemire's multiply and reject.
 
     The high word of (random word · count) is nearly uniform. Rejecting the products whose low word
-    is below 2^64 mod count makes it exactly so.
+    is below 2^64 mod count makes it exactly so. `count` must be at least 1.
     """
     size = np.uint64(count)
     while True:

@@ -1,4 +1,4 @@
-"""What the runs of a setting move in at one resolution: the grid, its best point, and the target.
+"""A setting's search space at one resolution: the grid, its best point, and the target.
 
 A setting is a (1+1) algorithm that evolves a network to classify the points of a circle. The
 problem is the set of arcs whose points are positive, and the loss is the share of the circle that
@@ -39,11 +39,13 @@ class LandscapeOptions(NamedTuple):
     algorithm: str  # "bina", whose bends evolve, or "na", whose bends are right angles
     problem: str  # such as "quarter" or "arcs:0-60,120-180"
     neurons: int
-    dimension: int
+    dimension: int  # 2 for the plane. Above that, the points lie on a sphere, and not on a circle.
     bias: Fraction | str  # its fixed value, or "free"
     angle: str  # "free", or "optimal" for one that is fixed at an arc's centre
     tolerance: str | None  # an expression for the loss that ends a run. None for the least loss.
-    evaluation: str  # "standard" on the whole circle, or "online" or "rounds" on random points
+    # "standard" on the whole circle, or else on random points: "online" adds some in each
+    # iteration, and "rounds" adds one in each of r/2 rounds of many iterations.
+    evaluation: str
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ class Landscape:
         return self.best.loss
 
     def require_supported_size(self) -> None:
-        """Raise if r is above 2^32, unless there is just one neuron and its loss is exact."""
+        """Raise if r is above 2^32, unless there is just one neuron, in the plane and unbiased."""
         if self.r > 2**32 and (self.space.neurons > 1 or self.space.grid.slack):
             raise InputError(
                 f"r = {values.format_integer(self.r)} is too large for this setting: sizes above "
@@ -132,7 +134,11 @@ class Landscape:
         ]
 
     def network(self, state: Iterable[int]) -> list["Neuron"]:
-        """Return a state's neurons in exact numbers, each by its angle in the problem's plane."""
+        """Return a state's neurons as exact angles, biases and bends. Angles are in units of π.
+
+        Above two dimensions a neuron has further angles, which tilt it out of the circle's plane.
+        They are left out.
+        """
         from neurodrift.theory.grid import decode_neuron
 
         fixed_angles = self.space.angles or [None] * self.space.neurons
@@ -142,8 +148,9 @@ class Landscape:
         ]
 
     def _target_within(self, tolerance: Fraction) -> Loss:
-        """Return the tolerance as a loss, or raise if runs could not be seen to reach it.
+        """Return the tolerance as a loss, or raise if no grid point is that good.
 
+        It also raises if losses are too rough to be compared with the tolerance.
         A tolerance above 1 counts as 1, which is the whole circle.
         """
         space = self.space
@@ -167,4 +174,4 @@ class Landscape:
 
 def parse_tolerance(tolerance: values.NumberLike) -> Expression:
     """Return the option `tolerance` as an expression in the size and the grid's least loss."""
-    return Expression(tolerance, "The tolerance", variables=["r", "n", "best_loss"])
+    return Expression(tolerance, "The tolerance", variables=["r", "n", "best_loss"])  # n is r

@@ -1,8 +1,8 @@
 """`drift`: give a potential's drift, find a potential, or prove a drift for every size.
 
 The *drift* of a potential is its expected fall in one step. In the example, r = 64 is the problem
-size, X is a built-in quantity of the state, Z stands for the potential, and H is the harmonic
-number of r. `@command` turns the fields of the options into the function's parameters.
+size, X is the distance of a neuron's bend from its optimum, Z stands for the potential, and H is
+the harmonic number of r. `@command` turns the fields of the options into the function's parameters.
 """
 
 from dataclasses import replace
@@ -23,11 +23,14 @@ from neurodrift.model.papers import paper_folder
 def drift(options: DriftOptions) -> Drift:
     """Return the one-step drift of a potential, exact in every state or sampled in some.
 
+    Give an algorithm, its sizes and a potential, or with `find` the terms to build one from. With
+    `prove`, a proof for every size is tried. With `out`, the result is also saved as a report.
+
     >>> drift(Setting(angle="optimal"), 64, "X", at_least="Z/(6H)").rows[0].holds
     True
     """
-    proof_names = ["drift"] if options.prove else []  # a proof's files go into proofs/drift/
-    folder = output.results_folder(options.out, command="drift", claim_ids=proof_names)
+    claim_ids = ["drift"] if options.prove else []  # a proof's files go into proofs/drift/
+    folder = output.results_folder(options.out, command="drift", claim_ids=claim_ids)
     if options.cluster and options.samples is None:
         raise InputError("`cluster` applies only with `samples`. Add that, or drop it.")
     run_request = RunRequest.parse(options.seed, options.workers, options.cluster)
@@ -51,7 +54,7 @@ def _notes_on_idle_options(run_request: RunRequest, *, writes_a_report: bool) ->
     idle_options = []
     if run_request.seed != 0:  # 0 is the default
         idle_options.append("`seed`")
-    if run_request.workers is not None and not writes_a_report:  # a report is drawn by workers
+    if run_request.workers is not None and not writes_a_report:  # workers render a report
         idle_options.append("`workers`")
     if not idle_options:
         return []

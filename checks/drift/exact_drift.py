@@ -28,7 +28,7 @@ from neurodrift.model.text.precise import Precise
 # seconds.
 _PRECISE_BUDGET = 1_500_000
 _COST_OF_A_STATE = 20  # besides its offspring
-_ROUGH_RELATIVE_ERROR = 1e-4  # a drift with a larger error is not used in a theorem as it is
+_ROUGH_RELATIVE_ERROR = 1e-4  # a drift with a larger relative error is refined for the theorems
 
 
 class ExactDrift:
@@ -73,7 +73,10 @@ class ExactDrift:
         return self.formulas.claimed_drift(self.potential, is_needed=self.admitted)
 
     def precise_drift(self, index: int) -> Precise:
-        """Return one state's drift as a fraction, or as an interval if it is irrational."""
+        """Return one state's drift as a fraction, or as an interval if it is irrational.
+
+        The first call for a state pays from the budget, and replaces its entry of `drifts`.
+        """
         if index not in self._precise_drifts:
             drift = self._compute_precise_drift(index)
             self._precise_drifts[index] = drift

@@ -62,7 +62,7 @@ def drift_in_all_states(
 ) -> Drift:
     """Return the exact drift at each size, given the chain of each.
 
-    If a later size raises `InputError` (a refusal), the error carries the rows before it.
+    If a size after the first raises `InputError` (a refusal), the error carries the rows before it.
     """
     rows, refusal = collect_until_refused(
         _make_row(ExactDrift(request.instance, chain, question), request.times)

@@ -60,7 +60,7 @@ def estimate_drift(
 ) -> Drift:
     """Return the drift at each size, from this many steps in each of some chosen states.
 
-    If a later size raises `InputError` (a refusal), the error carries the rows before it.
+    If a size after the first raises `InputError` (a refusal), the error carries the rows before it.
     """
     instances = [request.instance for request in requests]
     jobs = [_one_step_job(runner, request, question) for request in requests]
@@ -89,8 +89,8 @@ def estimate_drift(
 def _advice_when_undecided(instance: Instance) -> str:
     """Return a sentence on what to do about states that are neither above nor below the bound.
 
-    More samples help only if the algorithm has a `landscape` of genes, where it is known how far a
-    step that was not drawn could change Z.
+    More samples help only if the algorithm is a built-in one, which alone has a `landscape`. Then
+    it is known how far a step that was not drawn could change Z.
     """
     if instance.landscape:
         return (
@@ -123,8 +123,8 @@ def _sample_row(
 ) -> DriftRow:
     """Choose states at one size, sample steps from each, and return what they show."""
     origins = choose_states(runner.seed, instance, question)  # for each state, why it was chosen
-    in_chain = _exact_drift_if_quick(instance, question)
-    if in_chain and (violating_state := _furthest_short(in_chain)):
+    chain_drifts = _exact_drift_if_quick(instance, question)
+    if chain_drifts and (violating_state := _furthest_short(chain_drifts)):
         origins.setdefault(violating_state, "chain")
     if not origins:
         return DriftRow(r=instance.r, states=0, negative=0)
@@ -132,7 +132,7 @@ def _sample_row(
     formulas = Evaluator(question, instance, np.array(list(origins), np.int64))
     potential = formulas.potential()
     claimed_drift = formulas.claimed_drift(potential)
-    exact = _exact_drifts(instance, question, list(origins), in_chain=in_chain)
+    exact = _exact_drifts(instance, question, list(origins), chain_drifts=chain_drifts)
     measurements = []
     with progress.task(f"States, r = {values.format_integer(instance.r)}", len(origins)) as advance:
         for index, (state, origin) in enumerate(origins.items()):
@@ -177,7 +177,8 @@ def _summarise(
     """Return the row for these measurements.
 
     `potential` and `claimed_drift` have an entry for each measured state. `points` is on how many
-    random points a step selected, or None if it drew none.
+    random points a step selected, or None if it drew none. The row's `witness` is the state of
+    least drift/Z, and its `worst` that of least drift.
     """
     drifts = np.array([measurement.drift for measurement in measurements])
     lows = np.array([measurement.low for measurement in measurements])
@@ -246,13 +247,13 @@ def _furthest_short(exact: ExactDrift) -> State | None:
 
 
 def _exact_drifts(
-    instance: Instance, question: Question, states: list[State], in_chain: ExactDrift | None
+    instance: Instance, question: Question, states: list[State], chain_drifts: ExactDrift | None
 ) -> Rounded:
     """Return the exact drift of each of these states, or NaN where it is unknown.
 
-    It is read from `in_chain`, or without a chain found by listing the outcomes of one step.
+    It is read from `chain_drifts`, or without a chain found by listing the outcomes of one step.
     """
-    if in_chain is None:
+    if chain_drifts is None:
         return drifts_from_outcomes(instance, question, states)
-    indices = [in_chain.chain.index[state] for state in states]
-    return Rounded(in_chain.drifts[indices], in_chain.errors[indices])
+    indices = [chain_drifts.chain.index[state] for state in states]
+    return Rounded(chain_drifts.drifts[indices], chain_drifts.errors[indices])

@@ -52,7 +52,7 @@ def definition(function: ir.FunctionIR, variable: ir.Var) -> Any:
 def constant_value(function: ir.FunctionIR, value: Any) -> Any:
     """Return the Python object behind a literal, a global or a module's attribute.
 
-    `value` is a variable or the right side of an assignment. If it is none of the three, the
+    `value` is a variable or the right side of an assignment. If it stands for anything else, the
     result is `NOT_CONSTANT`.
     """
     if isinstance(value, ir.Var):
@@ -80,7 +80,10 @@ def variables_read(statement: ir.Stmt) -> list[ir.Var]:
 def make_call(
     callee: Callable[..., Any], arguments: list[ir.Var], block: ir.Block, loc: ir.Loc
 ) -> tuple[ir.Assign, ir.Expr]:
-    """Return a statement that loads the Python function, and the expression that then calls it."""
+    """Return a statement that loads the Python function, and the expression that then calls it.
+
+    `block` only gives the scope of the new variable. Nothing is inserted into it.
+    """
     loaded = block.scope.make_temp(loc)
     load = ir.Assign(ir.Global(callee.__name__, callee, loc), loaded, loc)
     return load, ir.Expr.call(loaded, arguments, (), loc)

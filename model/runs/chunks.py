@@ -25,7 +25,7 @@ class Chunk(NamedTuple):
     """Consecutive runs that have been computed."""
 
     first: int  # the number of the first run
-    rows: Ints  # one for each run
+    rows: Ints  # one for each run, with its time and its final state
     seconds: float  # how long they took
 
 
@@ -80,8 +80,8 @@ def compute_missing(
 ) -> Iterator[Chunk]:
     """Compute the runs whose numbers are marked as missing, and yield the chunks as they finish.
 
-    `most_pending` says how many chunks may be under way. By default it is two for each slot, so
-    that no slot waits for its next.
+    `most_pending` says how many chunks may be under way. If it is None, that is two for each slot,
+    so that no slot waits for its next.
     """
     gaps = _stretches(is_missing)
     unassigned = int(is_missing.sum())

@@ -77,9 +77,13 @@ def add_moves(
 ) -> int:
     """Add the moves from the state with the index `source`, and return the work that it took.
 
-    This ends early if a step fails, `stop` is set, a table is full or the work passes `most_work`.
-    The caller has to test for each of these. If the states are genes, each is taken modulo its
-    entry of `moduli`. Otherwise `moduli` is empty.
+    The tape must be at its first path. The moves are appended in one block, so `move_count` before
+    and after the call tells which are this source's. If a state consists of a built-in algorithm's
+    genes, each is taken modulo its entry of `moduli`. Otherwise `moduli` is empty.
+
+    This ends early, at some path, if a step fails, `stop` is set, a table is full or the work
+    passes `most_work`. The caller has to test for each of these. A failed step leaves its error
+    with the Python object that owns the tape, whose `raise_failure` raises it.
     """
     header = record(tape, TAPE_HEADER)
     state = view(header["current"], int64, header["state_length"])
@@ -91,7 +95,7 @@ def add_moves(
             for index in range(len(state)):
                 state[index] = tables.states[source, index]
         header["was_interpreted"] = 0
-        # One step. The status is 1 if the run ends, 0 if it goes on, and NaN after a failure.
+        # Take 1.0 steps. The status is 1 if the run ends, 0 if it goes on, and NaN after a failure.
         status = run_kernel(kernel, tape, 1.0)
         if math.isnan(status) or is_flag_set(stop):
             return work
@@ -116,7 +120,7 @@ def add_moves(
 
 @entry_point
 def add_states(tables: Tables, states: Ints) -> None:
-    """Enter these states, one in each row, into the tables in their order, without any moves."""
+    """Enter these states, one in each row, in order and without moves. There must be room."""
     for index in range(len(states)):
         _find_or_add_state(tables, states[index])
 

@@ -3,7 +3,8 @@
 Lengths are in units of π, so the circle has the length 2. The neuron calls positive the arc with
 the centre α (its angle) and the half-width β (its bend). The problem Fraction_c labels positive the
 arc whose centre and half-width are both c. Quarter is the problem with c = 1/4. f is the share of
-the circle on which neuron and problem agree.
+the circle on which neuron and problem agree. A neuron is a wedge, and *without bias* means that its
+apex is the circle's centre.
 
 The algorithm BINA evolves α and β on a grid, with steps of 2/r and 1/r for a resolution r. The NA
 evolves no bend: its neuron is a half-plane, with β = 1/2. Each claim is proved for real neurons,
@@ -52,7 +53,7 @@ TEST_NEURONS = {
 # that overlap, that are disjoint, and that together cover the circle.
 @lemma("The fitness without bias")
 def fitness_formula() -> Theorem:
-    """At r = 1, lengths are in units of π."""
+    """This is the formula for the loss of two arcs, at r = 1, where lengths are in units of π."""
     loss = least(greatest(OFFSET, abs(beta - c)), beta + c, 2 - beta - c)
     # The same formula is proved for any r, and any arc with a `centre` and a half-width `width`.
     formula = cite_loss_formula({r: Fraction(1), centre: alpha, width: beta})

@@ -1,9 +1,10 @@
-"""The proof of Theorem 4.2: online, every sample accepts a jump to the near side of the target.
+"""The proof of Theorem 4.2: online, every sample accepts a jump to the target on its present side.
 
 A neuron learns to label a half circle from a growing sample of points. Its angle gene φ lives on a
-cycle of r values, and its optimum is r/4. L is r times the loss, and the target is L ≤ εr. A *safe
-jump* leads to an angle of the target on the present side of the optimum. With the mutation rate p
-and the r-th harmonic number H, the step ±ℓ has the chance κ/ℓ each, where κ = p/(2H).
+cycle of r values, on which r is 0 again, and its optimum is r/4. L is r times the loss, and the
+target is L ≤ εr. A *safe jump* leads to an angle of the target on the present side of the optimum.
+With the mutation rate p and the r-th harmonic number H, the step ±ℓ has the chance κ/ℓ each, where
+κ = p/(2H). The theorem, a time of O(log² r) to the loss 2/ln r, is the last lemma at that ε.
 
     IS_ABOVE             that φ is on the side from r/4 to 3r/4
     angle                the gene, whose value is φ. `angle.mean(x)` averages x over its mutation
@@ -20,17 +21,17 @@ The proof steps, which docs/reference/theory.md explains in full:
 
     have(given, then, *facts)      proves given ⇒ then from the facts, by linear arithmetic
     algebra(given, then, *terms)   proves a nonlinear fact, taking those terms as arbitrary reals
-    waiting_time(model, given, …)  proves that the expected time is at most `wait`, if each
+    waiting_time(model, given, target, chance, wait, *facts)
+                                   proves that the expected time is at most `wait`, if each
                                    iteration hits the target with a `chance` of at least 1/wait
     fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
 from neurodrift.theory import (
     ONLINE_NA, H, Theorem, algebra, all_of, angle, ceiling, define, either, floor, greatest,
-    harmonic_facts, have, lemma, p, r, real, waiting_time,
+    harmonic_facts, have, integer, lemma, p, r, real, waiting_time,
 )  # fmt: skip
 
-from ..loss_formula.two_arcs import width
 from ..online_half.distance import loss_formula_on_half
 from ..online_half.points import IS_ABOVE, child
 from ..shared.jumps import first, jump, lands, last
@@ -75,15 +76,16 @@ def _safe_jumps() -> Theorem:
 # For ε < 1, at least εr/4 angles are safe, and all of them lie in 0..r − 1.
 @lemma("Enough safe jumps")
 def _enough_safe_jumps() -> Theorem:
-    """That part is a range of length εr/2 ≥ 1, or it reaches down to the angle 0. Either way it
-    holds at least εr/4 angles."""
-    # A whole number above w − 1 is at least w/2, for w ≥ 1. This borrows `first` as an integer
-    # variable and `width` as a real one, without their usual meanings.
-    rounding_keeps_half = have([first > width - 1, width >= 1], first >= width / 2)
+    """The target's part on the present side is a range of length εr/2 ≥ 1, or it reaches down to
+    the angle 0. Either way it holds at least εr/4 angles."""
+    # A whole number above w − 1 is at least w/2, for w ≥ 1.
+    count = integer("m")
+    span = real("w")
+    rounding_keeps_half = have([count > span - 1, span >= 1], count >= span / 2)
     return have(
         [_GIVEN, epsilon * r < r],
         all_of(_FIRST_SAFE >= 0, _LAST_SAFE < r, _SAFE_ANGLES >= epsilon * r / 4),
-        rounding_keeps_half.at({first: _SAFE_ANGLES, width: epsilon * r / 2}),
+        rounding_keeps_half.at({count: _SAFE_ANGLES, span: epsilon * r / 2}),
     )
 
 

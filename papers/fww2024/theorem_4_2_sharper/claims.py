@@ -5,6 +5,7 @@ On *online Half* it learns a half circle from a sample that gains a uniform poin
 The *loss* is the share of the circle that it gets wrong. H is the r-th harmonic number, and T the
 expected time until the loss is at most ε.
 
+    HYPOTHESES    r ≥ 2, 0 < p ≤ 1, 2/r ≤ ε ≤ 1, and 0 ≤ φ ≤ r
     UPPER_BOUND   T ≤ 33200/ε + 13H(1 + ln(1/ε))/p
     SHARP_BOUND   T ≤ 33200 ln² r + 26H ln r/p, if IS_SHARP: if ε is the SHARP_LOSS 1/ln² r
     LOWER_BOUND   from a uniform start, T ≥ H(H − Hₘ − 3)/(4p) with m = ⌈εr/2⌉
@@ -66,7 +67,7 @@ def sharper_online_runtime(effort: Effort) -> Finding:
         upper_check,
         lower_check.saying("That is the lower one."),
         _check_growth_beside_blind_walk(effort, simulation),
-        for_all(_blind_bound_holds, r=[16, 64, 256]).saying(
+        for_all(_compare_blind_bound, r=[16, 64, 256]).saying(
             "That compares the lower bound for a blind walk with its exact time. The bound rests "
             "on the walk's angle staying uniform, which limits its chance to enter the target."
         ),
@@ -78,6 +79,7 @@ def _check_growth_beside_blind_walk(effort: Effort, simulation: Simulation) -> F
     """Check that the simulated times are O(log² r), and that those of a blind walk are not."""
     blind_times = {row.r: _least_blind_time(row.r) for row in simulation.rows}
     controls = {"the same mutation without selection": effort.growth("log(r)^2", blind_times)}
+    # The other control is the false bound O(√(log r)) for the same runs.
     finding = effort.judge(simulation, control="sqrt(log r)").controlled_by(controls)
     rows = [
         {"r": row.r, "mean": row.mean, "least_without_selection": blind_times[row.r]}
@@ -107,7 +109,7 @@ def _least_blind_time(size: int) -> float:
     return float(Fraction(size, size + 1) * (1 - share) ** 2 / (2 * flow))
 
 
-def _blind_bound_holds(r: int) -> NamedComparison:
+def _compare_blind_bound(r: int) -> NamedComparison:
     """Return the inequality `_least_blind_time` ≤ the walk's exact time from a uniform start."""
     # The angle r is the angle 0 again, so only the first r count as states.
     # The loss is 2/r times the distance from the optimum.
@@ -118,5 +120,5 @@ def _blind_bound_holds(r: int) -> NamedComparison:
     times = np.linalg.solve(
         laplacian[is_off_target][:, is_off_target], np.ones(is_off_target.sum())
     )
-    mean_time = float(times.sum() / (r + 1))
+    mean_time = float((times.sum() + times[0]) / (r + 1))  # the starts 0 and r, both off target
     return "the lower bound", _least_blind_time(r), "<=", "the time", mean_time
