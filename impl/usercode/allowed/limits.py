@@ -15,6 +15,7 @@ import math
 import numpy as np
 
 from neurodrift.impl.insides import instructions
+from neurodrift.impl.usercode.allowed import numpy_loops
 from neurodrift.impl.usercode.allowed.entry import compile_inline, guard
 
 _EXACT_LIMIT = 1 << 53  # a float holds every integer within ± this exactly
@@ -173,6 +174,27 @@ def power_may_be_of_integers(base: float, exponent: float) -> bool:
         return True
     power = instructions.library_power(np.float64(base), np.float64(exponent))
     return bool(abs(power) >= _EXACT_LIMIT)
+
+
+# A power of a Python float and a numpy integer, in either order, is numpy's `power`. Any other
+# power of floats is the C library's. With AVX-512 the two can differ in the last digit.
+@compile_inline
+def _two_powers_differ(base: float, exponent: float) -> bool:
+    """Return whether numpy and the C library give different results for this power."""
+    library_power = instructions.library_power(np.float64(base), np.float64(exponent))
+    return bool(numpy_loops.power(base, exponent) != library_power)
+
+
+@guard("a power's base may be numpy's integer (write float(k) ** x)")
+def base_may_change_the_power(base: float, exponent: float) -> bool:
+    """Return whether the last digit depends on whether the base is an integer of numpy's."""
+    return bool(may_be_integer(base) and _two_powers_differ(base, exponent))
+
+
+@guard("a power's exponent may be numpy's integer (write x ** float(k))")
+def exponent_may_change_the_power(base: float, exponent: float) -> bool:
+    """Return whether the last digit depends on whether the exponent is an integer of numpy's."""
+    return bool(may_be_integer(exponent) and _two_powers_differ(base, exponent))
 
 
 @guard(_MAY_BE_INTEGERS)

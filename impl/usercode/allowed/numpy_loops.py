@@ -1,8 +1,8 @@
 """Lets compiled code call numpy's own inner loops.
 
-numpy brings its own `exp` and `log`, and adds floats in an order of its own. numba's versions
-differ from them in the last digit, so a user's compiled code gets the functions here in their
-place.
+numpy brings its own `exp`, `log` and `power`, and adds floats in an order of its own. numba's
+versions differ from them in the last digit, so a user's compiled code gets the functions here in
+their place.
 
 `call_ufunc_loop(loop, operands, count, strides)` runs such a loop on `count` items. The operands
 are the addresses of its inputs and then of its output, and the strides are their steps in bytes.
@@ -68,7 +68,21 @@ def compile_for_vector(ufunc: np.ufunc) -> Any:
     return compile_inline(apply)
 
 
+_POWER_LOOP = _loop_address(np.power, "dd->d")
 _ADDING_LOOP = _loop_address(np.add, "dd->d")
+
+
+@compile_inline
+def power(base: float, exponent: float) -> float:
+    """Return `np.power(base, exponent)`, which on some processors is not the C library's power."""
+    scratch = view(stack_words(_SCRATCH_FLOATS), float64, _SCRATCH_FLOATS)
+    scratch[0] = base
+    scratch[1] = exponent
+    last = _SCRATCH_FLOATS - 1
+    address = np.int64(scratch.ctypes.data)
+    operands = (address, address + _FLOAT_BYTES, address + _FLOAT_BYTES * last)
+    call_ufunc_loop(_POWER_LOOP, operands, 1, (0, 0, 0))
+    return float(scratch[last])
 
 
 @compile_inline

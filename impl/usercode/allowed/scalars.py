@@ -90,21 +90,43 @@ def _whole_arithmetic(function: Any, overflows: Guard) -> list[Entry]:
     ]
 
 
-def _float_arithmetic(
-    functions: Sequence[Any], differs_for_integers: Guard, replacement: Any = None
-) -> list[Entry]:
+def _float_arithmetic(functions: Sequence[Any], differs_for_integers: Guard) -> list[Entry]:
     """Return the entries for arithmetic of two numbers, at least one of which is kept as a float.
 
     Unless one is surely a float, Python may have two integers. The guard `differs_for_integers`
     must hold wherever that would give another result.
     """
     # `entry(kinds, guards)` is an `Entry` of these functions that also guards against inf and NaN.
-    entry = partial(Entry, functions, result_guard=limits.is_not_finite, replacement=replacement)
+    entry = partial(Entry, functions, result_guard=limits.is_not_finite)
     return [
         entry([Kind.SURE_FLOAT, NUMBER]),
         entry([WHOLE | Kind.FLOAT_OR_INT, Kind.SURE_FLOAT]),
         entry([Kind.FLOAT_OR_INT, WHOLE | Kind.FLOAT_OR_INT], [differs_for_integers]),
         entry([WHOLE, Kind.FLOAT_OR_INT], [differs_for_integers]),
+    ]
+
+
+def _float_powers() -> list[Entry]:
+    """Return the entries for a power of two numbers, at least one of which is kept as a float.
+
+    As in `_float_arithmetic`, Python may have two integers. The last digit may also depend on
+    whether an operand is an integer of numpy's.
+    """
+    entry = partial(Entry, _POWERS, result_guard=limits.is_not_finite, replacement=_float_power)
+    plain_whole = BOOL | Kind.PYTHON_INT
+    maybe_numpy_int = Kind.EITHER_INT | Kind.FLOAT_OR_INT
+    on_integers = limits.power_may_be_of_integers
+    on_base = limits.base_may_change_the_power
+    on_exponent = limits.exponent_may_change_the_power
+    return [
+        entry([Kind.SURE_FLOAT, Kind.SURE_FLOAT | plain_whole]),
+        entry([plain_whole, Kind.SURE_FLOAT]),
+        entry([Kind.SURE_FLOAT, maybe_numpy_int], [on_exponent]),
+        entry([maybe_numpy_int, Kind.SURE_FLOAT], [on_base]),
+        entry([Kind.FLOAT_OR_INT, plain_whole], [on_integers]),
+        entry([plain_whole, Kind.FLOAT_OR_INT], [on_integers]),
+        entry([Kind.FLOAT_OR_INT, maybe_numpy_int], [on_integers, on_base, on_exponent]),
+        entry([Kind.EITHER_INT, Kind.FLOAT_OR_INT], [on_integers, on_base]),
     ]
 
 
@@ -138,7 +160,7 @@ _ARITHMETIC = [
     ),
     *_float_arithmetic([operator.mul], limits.product_may_round),
     *_float_arithmetic([operator.truediv], limits.quotient_rounds_twice),
-    *_float_arithmetic(_POWERS, limits.power_may_be_of_integers, replacement=_float_power),
+    *_float_powers(),
     # A power with a negative literal as its exponent. numpy refuses that for its own integers.
     Entry(
         [negative_power],

@@ -36,6 +36,22 @@ def test_llvm_is_not_told_that_an_array_never_overflows(statement):
         assert "nsw" not in instruction  # LLVM's flag for "no signed wrap"
 
 
+@pytest.mark.parametrize("power", ["x ** a[0]", "a[0] ** x"])
+def test_a_power_with_a_numpy_integer_has_pythons_last_digit(power):
+    """With AVX-512, numpy's power and the C library's differ for about one pair in twenty."""
+    function = against_python.define_function(f"def tried(x, a):\n    return {power}")
+    compilation = against_python.compile_for_arguments(function, [1.5, np.arange(3)])
+    rng = random.Random(0)
+    compiled_count = 0
+    for _ in range(1000):
+        arguments = [rng.uniform(1, 20), np.array([rng.randint(1, 12)])]
+        result = against_python.comparable_result(compilation.code, arguments, on_failure=None)
+        if result is not None:  # or else Python takes the step
+            assert result == function(*arguments)
+            compiled_count += 1
+    assert compiled_count > 800
+
+
 def test_a_share_of_the_random_steps_agrees_with_python():
     comparisons = [random_steps.compare_with_python(seed) for seed in range(6)]
     assert [comparison.difference for comparison in comparisons] == [None] * 6
