@@ -104,7 +104,8 @@ def _require_narrow(interval: Interval) -> None:
     if width > _WIDEST and width > (_WIDEST * abs(interval)).a:
         raise InputError(
             "A formula subtracts or compares irrational numbers that are huge and nearly equal, "
-            "and 90 digits cannot tell the result. Scale it down, or drop a constant term."
+            "and 90 digits cannot tell the result. Drop the huge term that they share, or use a "
+            "smaller size."
         )
 
 

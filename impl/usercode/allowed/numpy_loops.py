@@ -1,8 +1,8 @@
 """Lets compiled code call numpy's own inner loops.
 
-numpy brings its own `exp`, `log` and `power`, and adds floats in an order of its own. numba's
-versions differ from them in the last digit, so a user's compiled code gets the functions here in
-their place.
+numpy brings its own `exp` and `log`, and adds floats in an order of its own. numba's versions
+differ from them in the last digit, so a user's compiled code gets the functions here in their
+place. `power` replaces nothing: guards compare its result with the C library's.
 
 `call_ufunc_loop(loop, operands, count, strides)` runs such a loop on `count` items. The operands
 are the addresses of its inputs and then of its output, and the strides are their steps in bytes.

@@ -95,7 +95,7 @@ def add_moves(
             for index in range(len(state)):
                 state[index] = tables.states[source, index]
         header["was_interpreted"] = 0
-        # Take 1.0 steps. The status is 1 if the run ends, 0 if it goes on, and NaN after a failure.
+        # Take one step. The status is 1 if the run ends, 0 if it goes on, and NaN after a failure.
         status = run_kernel(kernel, tape, 1.0)
         if math.isnan(status) or is_flag_set(stop):
             return work
