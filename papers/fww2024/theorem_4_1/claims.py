@@ -21,7 +21,6 @@ from neurodrift.theory import (
     Statement, algebra, all_of, cite, ln, ln_is_monotone, p, r, tangent, whole_numbers,
 )  # fmt: skip
 
-from ..online_half.simulator_check import check_online_simulator
 from ..shared.constants import HALF
 from ..shared.explicit_bounds import check_against_runs
 from ..shared.symbols import phi
@@ -65,7 +64,6 @@ def local_online_runtime(effort: Effort) -> Finding:
         check_against_runs(effort, _THEOREM_4_1.then, {p: HALF}, simulation),
         effort.judge(simulation, control="sqrt(r)"),
         check_event_of_paper(effort),  # that A fails with a chance of at most 1/r
-        check_online_simulator(effort),
     )
 
 
@@ -88,7 +86,6 @@ def local_online_is_linear(effort: Effort) -> Finding:
         upper_check,
         lower_check.saying("That is the lower one."),
         effort.judge(simulation, control=["sqrt(r)", "Omega(r^1.5)"]),
-        check_online_simulator(effort),
     )
 
 

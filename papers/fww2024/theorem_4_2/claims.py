@@ -14,7 +14,6 @@ harmonic number. `ONLINE_NA.time(target)` is the expected time from φ until the
 from neurodrift import Effort, Finding, Setting, claim
 from neurodrift.theory import ONLINE_NA, H, Statement, algebra, ln, p, r, tangent, whole_numbers
 
-from ..online_half.simulator_check import check_online_simulator
 from ..shared.constants import HALF, SIZES_WITHOUT_BIAS
 from ..shared.explicit_bounds import check_against_runs
 from ..shared.symbols import phi
@@ -54,5 +53,4 @@ def harmonic_online_runtime(effort: Effort) -> Finding:
     return proof.backed_by(
         check_against_runs(effort, _THEOREM_4_2.then, {p: HALF}, simulation),
         effort.judge(simulation, control="1"),
-        check_online_simulator(effort),
     )

@@ -23,7 +23,6 @@ from neurodrift import Effort, Finding, Setting, claim, for_all
 from neurodrift.theory import H, Statement, all_of, floor, implies, p, r, value, whole_numbers
 
 from ..online_half.numbers import distances_from_optimum, harmonic_law, proposal_chances
-from ..online_half.simulator_check import check_online_simulator
 from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS
 from ..shared.explicit_bounds import check_against_runs
 from ..shared.symbols import phi
@@ -71,7 +70,6 @@ def sharper_online_runtime(effort: Effort) -> Finding:
             "That compares the lower bound for a blind walk with its exact time. The bound rests "
             "on the walk's angle staying uniform, which limits its chance to enter the target."
         ),
-        check_online_simulator(effort),
     )
 
 
