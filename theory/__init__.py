@@ -20,12 +20,15 @@ from neurodrift.theory.grid import Grid, Point, problem_name
 from neurodrift.theory.kernel.functions import arccot, arcsin, cos, exp, ln, pi, power, sin, sqrt
 from neurodrift.theory.kernel.models import (
     BIASED_BINA, BINA, FIXED_ANGLE, ONLINE_LOCAL_NA, ONLINE_NA, Gene, H, a, angle, b, bend, c,
-    length, mismatch, neuron_loss, p, r,
+    half_width, length, mismatch, neuron_loss, p, r,
 )  # fmt: skip
 from neurodrift.theory.kernel.operators import sum_over
+from neurodrift.theory.kernel.orders import Order
 from neurodrift.theory.kernel.rules import (
-    Theorem, argue, cite, induction, rewrite, time_at_least, time_at_most, unfold,
+    Theorem, argue, cite, induction, rewrite, time_at_least, time_at_most, time_once_settled,
+    unfold,
 )  # fmt: skip
+from neurodrift.theory.kernel.settling import Crossing, once_settled
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import (
     Function, Refused, Term, all_of, ceiling, define, either, floor, greatest, implies, indicator,
@@ -54,14 +57,15 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "gap_moment", "gap_survival", "harmonic_number", "largest_gap_mean", "largest_gap_survival",
     "step_law",
     # Terms and statements.
-    "Function", "Statement", "Term", "all_of", "ceiling", "define", "either", "floor", "greatest",
-    "implies", "indicator", "integer", "least", "real", "sum_over", "value", "whole_numbers",
+    "Function", "Order", "Statement", "Term", "all_of", "ceiling", "define", "either", "floor",
+    "greatest", "implies", "indicator", "integer", "least", "real", "sum_over", "value",
+    "whole_numbers",
     # The elementary functions, as terms.
     "arccot", "arcsin", "cos", "exp", "ln", "pi", "power", "sin", "sqrt",
     # The algorithms that a proof can speak of, and their symbols.
     "BIASED_BINA", "BINA", "FIXED_ANGLE", "ONLINE_LOCAL_NA", "ONLINE_NA", "Gene", "H", "a", "angle",
-    "b", "bend", "both_ways", "c", "kappa", "length", "mismatch", "neuron_loss", "over_steps", "p",
-    "r",
+    "b", "bend", "both_ways", "c", "half_width", "kappa", "length", "mismatch", "neuron_loss",
+    "over_steps", "p", "r",
     # The frame of a proof, and what it takes on trust.
     "Refused", "Theorem", "argue", "cite", "known", "lemma",
     # Steps in arithmetic.
@@ -71,5 +75,6 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "around", "for_every_offspring", "harmonic_facts", "mean_from_steps", "sum_grows",
     "term_by_term", "value_by_value",
     # The drift theorems, which bound an expected time.
-    "multiplicative_drift", "time_at_least", "time_at_most", "waiting_time",
+    "Crossing", "multiplicative_drift", "once_settled", "time_at_least", "time_at_most",
+    "time_once_settled", "waiting_time",
 ]  # fmt: skip

@@ -19,5 +19,6 @@ What a claim's function works with:
     measuring        findings from commands' results, by growth_finding and drift_finding
     ratios           findings from comparisons of mean runtimes
     proving          findings from proofs that theory/kernel checks, described by proof_evidence
+    orders           the range that a formal statement must cover, and its orders of growth
     objections       what speaks against a formal statement when it is evaluated on numbers
 """

@@ -156,14 +156,17 @@ class Effort:
         finding, *backing = measuring.judge_results((first, *others), controls)
         return finding.backed_by(*backing)
 
-    def prove(self, *facts: Theorem, order: Sequence[Theorem] = ()) -> Finding:
+    def prove(
+        self, *facts: Theorem, order: Sequence[Theorem] = (), asymptotics: Sequence[Theorem] = ()
+    ) -> Finding:
         """Have the kernel derive the claim's `formula` from these theorems, in one linear step.
 
-        `order` has lemmas that the report should show first.
+        `order` has lemmas that the report should show first. The statement's `covers` and `orders`
+        are derived in the same way, from the theorems `asymptotics`.
         """
         if self._statement is None:
             raise Refused("There is nothing to prove. Give the claim a Statement as its `formula`.")
-        return proving.prove_statement(self._statement, facts, order)
+        return proving.prove_statement(self._statement, facts, order, asymptotics)
 
     def growth(self, bound: str, means: Sequence[Summary] | Mapping[int, float]) -> Growth:
         """Hold `means`, rows of `simulate` or exact values by size, against `bound`."""

@@ -1,13 +1,14 @@
 """What speaks against a formal statement, whether or not it has a proof.
 
 The statement is evaluated in its cases, each of which gives a number to every variable. An
-objection is a counterexample, hypotheses that no case meets, or a symbol with two meanings. A doubt
-is a case that seems to fail, though rounding could be why.
+objection is a counterexample, hypotheses or a range that no case meets, or a symbol with two
+meanings. A doubt is a case that seems to fail, though rounding could be why.
 """
 
 from functools import lru_cache
 
 from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.orders import objection_to_range
 from neurodrift.checks.claims.search import format_value
 from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.display.glossary import ambiguous_symbols
@@ -42,7 +43,7 @@ def objection(statement: Statement) -> Finding | None:
         )
         return Finding(Verdict.INCONCLUSIVE, summary)
     if trial.counterexample is None or trial.false_part is None:
-        return None
+        return objection_to_range(statement)
     return _counterexample_finding(statement, trial.counterexample, trial.false_part)
 
 

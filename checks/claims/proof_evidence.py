@@ -14,13 +14,22 @@ from fractions import Fraction
 from neurodrift.checks.claims.objections import cached_trial
 from neurodrift.checks.claims.search import format_value
 from neurodrift.reports.schema.claims import EvidenceJson
-from neurodrift.reports.schema.proofs import ClaimProofJson, ShortStepJson, StatementJson, StepJson
+from neurodrift.reports.schema.proofs import (
+    ClaimProofJson,
+    ClaimStatementJson,
+    OrderJson,
+    ShortStepJson,
+    StatementJson,
+    StepJson,
+)  # fmt: skip
 from neurodrift.theory.display.glossary import Symbol, list_symbols
+from neurodrift.theory.display.orders import order_text
 from neurodrift.theory.display.transcript import Step
 from neurodrift.theory.display.typeset import latex, latex_clauses, one_line_latex
+from neurodrift.theory.kernel.orders import Order
 from neurodrift.theory.kernel.query import write_query
 from neurodrift.theory.kernel.statement import Statement
-from neurodrift.theory.kernel.terms import Term, as_term
+from neurodrift.theory.kernel.terms import Term, all_of, as_term, sort_by_name
 
 _DIGEST_LENGTH = 16  # hexadecimal digits
 _LONGEST_EXACT_NUMBER = 9  # characters
@@ -47,6 +56,24 @@ def describe_formula(formula: Term, explained: set[Symbol]) -> StatementJson:
             {"symbol": symbol, "meaning": meaning, "definition": definition}
             for symbol, meaning, definition in new_symbols
         ],
+    }
+
+
+def describe_statement(statement: Statement) -> ClaimStatementJson:
+    """Return a claim's formula, with the range that it covers and its orders of growth."""
+    _, covered = latex_clauses(all_of(*statement.covers))
+    return {
+        **describe_formula(statement.formula, explained=set()),
+        "covers": covered,
+        "orders": [_describe_order(order) for order in statement.orders],
+    }
+
+
+def _describe_order(order: Order) -> OrderJson:
+    return {
+        "of": latex(order.inequality.args[0]),
+        "order": order_text(order),
+        "fixed": [latex(constant) for constant in sort_by_name(order.constants)],
     }
 
 

@@ -18,7 +18,8 @@ from pathlib import Path
 from neurodrift import theory
 from neurodrift.checks.claims.finding import Derivation, Finding, ordered_union, severity
 from neurodrift.checks.claims.objections import cached_trial, objection, rounding_doubt
-from neurodrift.checks.claims.proof_evidence import describe_formula, describe_proof
+from neurodrift.checks.claims.orders import derive_side_goals, side_goals
+from neurodrift.checks.claims.proof_evidence import describe_proof, describe_statement
 from neurodrift.reports.phrases import count_with_noun
 from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.display.transcript import Step, list_steps
@@ -34,16 +35,20 @@ _FRAMEWORK_PATHS = (str(Path(__file__).parent), str(Path(theory.__file__).parent
 
 
 def prove_statement(
-    statement: Statement, facts: Sequence[Theorem], order: Sequence[Theorem]
+    statement: Statement,
+    facts: Sequence[Theorem],
+    order: Sequence[Theorem],
+    asymptotics: Sequence[Theorem],
 ) -> Finding:
     """Return the finding for a proof of the statement from the facts, or an objection to it.
 
     `order` has the lemmas that a report shows first. Raise `Refused` if the statement does not
-    follow from the facts.
+    follow from the facts, or if its range and its orders of growth do not from `asymptotics`.
     """
     if finding := objection(statement):
         return finding
-    return _proof_finding(statement, Derivation(derive_statement(statement, facts), tuple(order)))
+    theorem = derive_statement(statement, [*facts, *derive_side_goals(statement, asymptotics)])
+    return _proof_finding(statement, Derivation(theorem, tuple(order)))
 
 
 def derive_statement(statement: Statement, facts: Sequence[Theorem]) -> Theorem:
@@ -82,7 +87,7 @@ def settle_finding(statement: Statement | None, finding: Finding) -> Finding:
         finding = _hold_against_cases(statement, finding)
     except Refused as error:
         return Finding(Verdict.ERROR, str(error))
-    statement_json = describe_formula(statement.formula, explained=set())
+    statement_json = describe_statement(statement)
     # `saying` appends a sentence to the summary, here none, and adds its keywords to the evidence.
     return replace(finding.saying("", statement=statement_json), derivation=None)
 
@@ -151,6 +156,8 @@ def _hold_against_cases(statement: Statement, finding: Finding) -> Finding:
 def _proof_finding(statement: Statement, derivation: Derivation) -> Finding:
     """Return "proved", or "argued" if a step is prose, or "error" if such a step fails its test."""
     steps = list_steps(derivation.theorem, derivation.order)
+    if not set(side_goals(statement)) <= {step.formula for step in steps}:
+        return Finding(Verdict.ERROR, _OTHER_STATEMENT)
     prose_notes = [step.note for step in steps if step.note.kind == "prose"]
     for note in prose_notes:
         if fault := _fault_of_prose_step(note):

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 
-from neurodrift.checks.claims import measuring, proving
+from neurodrift.checks.claims import measuring, orders, proving
 from neurodrift.checks.claims.effort import Effort
 from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.results import HIDDEN, Record, Result
@@ -137,7 +137,10 @@ def run_claim(claim: Claim, effort: Effort) -> Finding:
         finding = measuring.as_finding(claim.check(effort_with_goal))
     except Refused as error:
         finding = proving.refusal_finding(error)
-    return proving.settle_finding(claim.formal, finding)
+    finding = proving.settle_finding(claim.formal, finding)
+    if claim.formal is None:
+        return finding
+    return orders.hold_words_against_orders(claim.statement, claim.formal, finding)
 
 
 def select_claims(patterns: Sequence[str], paper: Path, user_paths: Iterable[Path]) -> ClaimList:

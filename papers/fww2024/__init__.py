@@ -11,13 +11,16 @@ The comment above a lemma says what it states. Its docstring argues why, and rep
     loss_formula          the loss of one neuron in closed form, on which the theorems rest
     lemma_3_1             the chance of a range of harmonic steps
     lemma_3_2             the fitness as the larger of two errors
-    theorem_3_3           BINA takes O(log² r) with the angle fixed
+    two_phases            the proof of O(log² r) that Theorem 3.4 and a fixed bias share
+    harmonic_distance     the argument that the lower bounds on harmonic steps share
+    theorem_3_3           BINA takes Θ(log² r) with the angle fixed
     theorem_3_4           BINA takes Θ(log² r) without bias
     fixed_bias            Section 3.2: BINA takes O(log² r) at any fixed bias
     known_runtimes        the runtimes that the paper recalls, and local mutation
     gaps                  Section 4: the gaps between uniform points on the circle
     online_half           Section 4: which moves a sample of points accepts
-    theorem_4_1           local steps take Θ(r) online
+    theorem_4_1           local steps take O(r log r) online
+    theorem_4_1_linear    they even take Θ(r)
     theorem_4_2           harmonic steps reach the error 1/log r online in O(log² r)
     theorem_4_2_sharper   they even reach the error 1/log² r
     figure_6              the experiment under standard evaluation
@@ -56,6 +59,7 @@ from .loss_formula.two_arcs import loss_without_bias
 
 # Section 3.1: the theorems, and the steps of the printed proof.
 from .theorem_3_3.claims import fixed_angle_runtime
+from .theorem_3_3.lower_bound import fixed_angle_lower_bound
 from .theorem_3_4.claims import bina_runtime
 from .theorem_3_4.lower_bound import bina_lower_bound
 from .theorem_3_4.claims import corrected_entry
@@ -91,13 +95,15 @@ from .gaps.largest_gap import size_of_largest_gap
 from .theorem_4_1.gap_bound import corrected_gap_bound
 from .theorem_4_2.gap_bound import polylog_gap_bound
 from .theorem_4_1.claims import local_online_runtime
-from .theorem_4_1.claims import local_online_is_linear
+from .theorem_4_1.lower_bound import local_online_lower_bound
+from .theorem_4_1_linear.claims import local_online_is_linear
 from .online_half.distance import corrected_distance
 from .theorem_4_1.printed_drift import chance_to_move_closer
 from .theorem_4_2.printed_drift import printed_harmonic_drift
 from .theorem_4_2.printed_drift import corrected_harmonic_drift
 from .theorem_4_2.printed_drift import printed_target
 from .theorem_4_2.claims import harmonic_online_runtime
+from .theorem_4_2.lower_bound import harmonic_online_lower_bound
 from .outlook.online import online_quarter
 from .outlook.online import online_fraction
 from .outlook.online import online_bina

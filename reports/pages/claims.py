@@ -4,9 +4,9 @@ A *claim* is a statement of a paper, or of a user, that `verify` can check.
 """
 
 from neurodrift.reports.document import Document, Formula, Heading, Table, Text, slug
-from neurodrift.reports.pages.shared.proofs import statement_box
+from neurodrift.reports.pages.shared.proofs import scope_blocks, statement_box
 from neurodrift.reports.schema.claims import ClaimJson, ClaimsJson
-from neurodrift.reports.schema.proofs import StatementJson
+from neurodrift.reports.schema.proofs import ClaimStatementJson
 
 _MOST_CLAIMS_EXPLAINED = 4
 
@@ -25,7 +25,7 @@ def page(result: ClaimsJson) -> Document:
     return blocks
 
 
-def explanation(claim: ClaimJson, formal_statement: StatementJson | None = None) -> Document:
+def explanation(claim: ClaimJson, formal_statement: ClaimStatementJson | None = None) -> Document:
     """Return a claim's heading, and what the claim says in words and as a formula.
 
     A formal statement, which only a checked claim has, takes the place of the one-line formula.
@@ -36,6 +36,7 @@ def explanation(claim: ClaimJson, formal_statement: StatementJson | None = None)
     blocks.append(Text(claim["statement"]))
     if formal_statement:
         blocks.append(statement_box(formal_statement))
+        blocks += scope_blocks(formal_statement)
     elif claim["formula"]:
         blocks.append(Formula(claim["formula"]))
     if claim["remarks"]:

@@ -10,7 +10,7 @@ from typing import Literal, TypedDict
 from neurodrift.reports.schema.common import Envelope
 from neurodrift.reports.schema.growth import FitJson, GrowthJson
 from neurodrift.reports.schema.pictures import StoredPicture
-from neurodrift.reports.schema.proofs import ClaimProofJson, ShortStepJson, StatementJson
+from neurodrift.reports.schema.proofs import ClaimProofJson, ClaimStatementJson, ShortStepJson
 from neurodrift.reports.schema.verdict import Verdict
 
 
@@ -51,7 +51,7 @@ class EvidenceJson(TypedDict, total=False):
     A user's check may add any other key, and may also have anything else under these names.
     """
 
-    statement: StatementJson  # if the claim is a formal statement
+    statement: ClaimStatementJson  # if the claim is a formal statement
     proof: ClaimProofJson
     steps: list[ShortStepJson]  # the machine-checked steps of `proof`, in short
     rests_on: list[str]  # the titles of the steps of `proof` that are taken on trust

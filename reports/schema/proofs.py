@@ -5,7 +5,7 @@ A *claim* is a paper's or a user's statement, and has an id. A *digest* is a sho
 copies of a statement are compared. A *case* is a choice of numbers for a statement's variables.
 """
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 # A "lemma" is checked by the kernel. The other kinds are taken on trust: a named "textbook"
 # theorem, a step that is argued in "prose", and another "claim".
@@ -29,6 +29,21 @@ class StatementJson(TypedDict):
     given: list[str]
     then: list[str]
     symbols: list[SymbolJson]  # those that no earlier statement of the same proof explains
+
+
+class OrderJson(TypedDict):
+    """The order of growth of one of a statement's bounds."""
+
+    of: str  # the quantity that is bounded
+    order: str  # in plain text, such as "O(log² r)"
+    fixed: list[str]  # the variables on which the hidden constants depend
+
+
+class ClaimStatementJson(StatementJson):
+    """A claim's own statement. Results of release 0.3 and before lack the further keys."""
+
+    covers: NotRequired[list[str]]  # the range on which it must apply, if it names one
+    orders: NotRequired[list[OrderJson]]
 
 
 class StepJson(StatementJson, _Premises):

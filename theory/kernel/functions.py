@@ -35,8 +35,9 @@ pi = Function(r"\pi", "", lambda: +mp.pi)()
 
 x = real("x")
 y = real("y")
+z = real("z")
 
-# The formula of each title holds for all real x and y. `==` and `<` build formulas, `all_of` and
+# The formula of each title holds for all real x, y and z. `==` and `<` build formulas, `all_of` and
 # `&` are "and", and `implies` takes the hypotheses and then the conclusion.
 TEXTBOOK: Mapping[str, Term] = {
     "The logarithm lies below its tangents": all_of(
@@ -59,5 +60,10 @@ TEXTBOOK: Mapping[str, Term] = {
     "The sine rises": implies([x >= -pi / 2, x < y, y <= pi / 2], sin(x) < sin(y)),
     "Jordan's inequality": implies([x >= 0, x <= pi / 2], x <= pi / 2 * sin(x)),
     "The arcsine": implies(abs(x) <= 1, (abs(arcsin(x)) <= pi / 2) & (sin(arcsin(x)) == x)),
+    # The slope 1/√(1 − t²) of the arcsine is no larger at zt than at t. Integrate from x to y.
+    "The arcsine is flatter towards 0": implies(
+        [abs(x) <= 1, abs(y) <= 1, abs(z) <= 1],
+        abs(arcsin(z * y) - arcsin(z * x)) <= abs(z) * abs(arcsin(y) - arcsin(x)),
+    ),
     "The arccotangent": all_of(arccot(x) > 0, arccot(x) < pi, cos(arccot(x)) == x * sin(arccot(x))),
 }

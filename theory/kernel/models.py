@@ -20,6 +20,7 @@ from functools import partial
 from neurodrift.theory.formulas import fraction_arcs
 from neurodrift.theory.geometry import Neuron
 from neurodrift.theory.geometry import loss as geometric_loss
+from neurodrift.theory.kernel.functions import arcsin, pi, sin
 from neurodrift.theory.kernel.operators import Operator, sum_over
 from neurodrift.theory.kernel.terms import (
     Function, Sort, Term, TermLike, all_of, define, either, greatest, indicator, integer, least,
@@ -267,11 +268,26 @@ def mismatch(
     return _MISMATCH.at({_u: centre, _w: width, _v: other_centre, _z: other_width})
 
 
+_bend = real(r"\beta")
+_HALF_WIDTH = define(
+    r"w_{<b>}(<\beta>)",
+    "the half-width of the arc that a neuron with the bias b and the bend β calls positive. Both β "
+    "and w are in units of π/r",
+    _bend - r * arcsin(b * sin(pi * _bend / r)) / pi,
+)
+
+
+def half_width(bend: TermLike) -> Term:
+    """Return the half-width of a neuron's arc at the bias b, for |b| ≤ 1 and a bend in [0, r]."""
+    return _HALF_WIDTH.at({_bend: bend})
+
+
 def _loss_on_fraction(share: Fraction, *angle_bias_bend: Fraction) -> Real:
     """Return the share of the circle that this neuron gets wrong on Fraction_c, for c = share."""
     return geometric_loss(fraction_arcs(share), [Neuron(*angle_bias_bend)])
 
 
+# The loss by the geometric definition, for tests on numbers. A proof knows nothing of it.
 neuron_loss = Function(
     r"\mathrm{loss}_{<0>}(<1>, <2>, <3>)",
     "the share of the circle that a neuron gets wrong on Fraction_c, given its angle, bias and "
@@ -307,18 +323,18 @@ FIXED_ANGLE = Model(
     loss=_define_loss(mismatch(a, _theta, a, a)),
     domain=_IS_PROPER_SHARE,
 )
-# With a bias, the loss is the function `neuron_loss`, of which the kernel knows no formula.
+# A bias changes only the arc's half-width.
 BIASED_BINA = Model(
     "BINA with the bias b",
     genes=(angle, bend),
-    loss=_define_loss(r * neuron_loss(c, 2 * _phi / r, b, _theta / r)),
+    loss=_define_loss(mismatch(2 * _phi, half_width(_theta), a, a)),
     domain=all_of(_IS_PROPER_SHARE, b >= -1, b <= 1),
 )
 
 # The NA's bend is π/2, so it calls positive the arc 2φ ± r/2. The arc of Half is r/2 ± r/2.
 _LOSS_ON_HALF = _define_loss(mismatch(2 * _phi, r / 2, r / 2, r / 2))
 # Half the length on which the offspring's arc differs from its parent's.
-_MISMATCH_WITH_PARENT = mismatch(2 * _phi, r / 2, 2 * angle.child, r / 2)
+MISMATCH_WITH_PARENT = mismatch(2 * _phi, r / 2, 2 * angle.child, r / 2)
 # Forced means: the offspring's loss, plus its mismatch with the parent, equals the parent's loss.
 # That is so iff the offspring is wrong only where its parent is, except on a set of length 0.
 # Almost surely no point lies in that set, so then the offspring makes no more mistakes.
@@ -326,7 +342,7 @@ _FORCED = define(
     r"\mathcal{F}",
     "the move is forced: the offspring is wrong only where its parent is, so almost every sample "
     "accepts it",
-    _LOSS_ON_HALF.at({_phi: angle.child}) + _MISMATCH_WITH_PARENT == _LOSS_ON_HALF,
+    _LOSS_ON_HALF.at({_phi: angle.child}) + MISMATCH_WITH_PARENT == _LOSS_ON_HALF,
 )
 ONLINE_NA = Model(
     "the NA on online Half",

@@ -15,13 +15,14 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Never
 
 from neurodrift.theory.kernel.functions import TEXTBOOK
-from neurodrift.theory.kernel.models import MODELS, Model
+from neurodrift.theory.kernel.models import MODELS, ONLINE_LOCAL_NA, H, Model, r
 from neurodrift.theory.kernel.operators import SUM, expand_operator
 from neurodrift.theory.kernel.query import write_query
+from neurodrift.theory.kernel.settling import Crossing, once_settled
 from neurodrift.theory.kernel.solver import ask_z3
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import (
-    Refused, Term, TermLike, all_of, as_term, expand_outer_names, implies, require,
+    Refused, Term, TermLike, all_of, as_term, expand_outer_names, free_variables, implies, require,
 )  # fmt: skip
 
 NoteKind = Literal["lemma", "textbook", "prose", "claim"]
@@ -168,7 +169,7 @@ def induction(n: Term, start: TermLike, formula: Term, *by: Theorem) -> Theorem:
 
 
 def textbook(title: str) -> Theorem:
-    """State a fact about the elementary functions, in the variables x and y.
+    """State a fact about the elementary functions, in the variables x, y and z.
 
     Premises:    none
     Condition:   the title is in the closed list `functions.TEXTBOOK`
@@ -237,6 +238,41 @@ def _additive_drift(
     in_any_state = all_of(given, model.on_grid)
     premise = follows(implies(in_any_state, model.domain & drift_condition), *by)
     note = Note("textbook", "The additive drift theorem", words)
+    return _make_theorem(implies(in_any_state, time_bound), premise, note=note)
+
+
+def time_once_settled(
+    given: Term, target: Term, potential: Term, *by: Theorem, top: TermLike, crossing: Crossing
+) -> Theorem:
+    """Bound the expected time of `ONLINE_LOCAL_NA`, by waiting until the points settle its moves.
+
+    Premise:     ⊢ given ∧ on_grid ⇒ domain ∧ w ≥ 0 ∧ 0 ≤ V ≤ top ∧ (¬target ⇒ V⁺ ≤ V − 1)
+    Condition:   `given`, `top` and the crossing have neither the angle φ nor the offspring's φ′,
+                 and V and the target have no φ′
+    Conclusion:  ⊢ given ∧ on_grid ⇒ E[T] < ∞ ∧ E[T] ≤ rH/2 + w + top
+
+    V is the potential, V⁺ the mean of `once_settled(V, crossing)` over a local step, and w the
+    crossing's `wait`. `settling.py` defines them, and proves this rule.
+    """
+    model = ONLINE_LOCAL_NA
+    (gene,) = model.genes
+    require(type(crossing) is Crossing, "Give the move across the optimum as a Crossing.")
+    constants = free_variables(map(as_term, (given, top, *crossing)))
+    require(constants.isdisjoint([gene.value, gene.child]), "Only V and the target may have φ.")
+    require(gene.child not in free_variables([potential, target]), "A state has no offspring.")
+
+    in_any_state = all_of(given, model.on_grid)
+    in_range = all_of(as_term(crossing.wait) >= 0, potential >= 0, potential <= top)
+    falls_fast = implies(~target, gene.mean(once_settled(potential, crossing)) <= potential - 1)
+    premise = follows(implies(in_any_state, model.domain & in_range & falls_fast), *by)
+    time_bound = model.is_finite(target) & (model.time(target) <= r * H / 2 + crossing.wait + top)
+    words = (
+        "One point bars a move for ever, and all such moves are barred within rH/2 iterations in "
+        "expectation, as for a coupon collector. By Ville's inequality, the expected last refusal "
+        "of the crossing is at most its wait. The mutations are independent of the points, so from "
+        "then on the additive drift theorem applies, from the largest value of the potential."
+    )
+    note = Note("textbook", "Additive drift, once the points have settled the moves", words)
     return _make_theorem(implies(in_any_state, time_bound), premise, note=note)
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
-from neurodrift.theory.kernel.terms import Term, implies, require
+from neurodrift.theory.kernel.orders import Order
+from neurodrift.theory.kernel.terms import Term, all_of, implies, require
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -21,18 +22,30 @@ class Statement:
         then: the conclusion.
         cases: for each variable in turn, the values on which to test it. They may be terms in the
             earlier variables, or `whole_numbers` between two such terms.
+        covers: the range on which the statement must apply, such as that of a paper's theorem. A
+            proof has to show that these formulas imply `given`.
+        orders: the orders of growth of the bounds in `then`. A proof has to show them on all of
+            that range, which by default is `given`.
     """
 
     given: Sequence[Term] = ()
     then: Term
     cases: Mapping[Term, Any]
+    covers: Sequence[Term] = ()
+    orders: Sequence[Order] = ()
 
     def __post_init__(self) -> None:
         require(isinstance(self.given, Iterable), "`given` is a list of formulas.")
+        require(isinstance(self.covers, Iterable), "`covers` is a list of formulas.")
+        require(isinstance(self.orders, Iterable), "`orders` is a list.")
         hypotheses = list(self.given)
+        covered = tuple(self.covers)
+        orders = tuple(self.orders)
         conclusion = self.then
-        for part in (*hypotheses, conclusion):
+        for part in (*hypotheses, *covered, conclusion):
             require(type(part) is Term and part.sort == "bool", f"{part!r} is no formula.")
+        for order in orders:
+            require(type(order) is Order, f"{order!r} is no Order.")
 
         # Some case must meet all of `given`, so contradictory hypotheses cannot hide in `then`.
         while conclusion.op == "implies":
@@ -43,8 +56,24 @@ class Statement:
         object.__setattr__(self, "given", tuple(hypotheses))
         object.__setattr__(self, "then", conclusion)
         object.__setattr__(self, "cases", MappingProxyType({**self.cases}))
+        object.__setattr__(self, "covers", covered)
+        object.__setattr__(self, "orders", orders)
 
     @property
     def formula(self) -> Term:
         """The implication from the hypotheses to the conclusion, which is the goal of a proof."""
         return implies(self.given, self.then)
+
+    @property
+    def range(self) -> Sequence[Term]:
+        """The formulas that say where the statement must apply."""
+        return self.covers or self.given
+
+    @property
+    def range_goal(self) -> Term:
+        """The formula that the hypotheses hold on the whole range."""
+        return implies(self.range, all_of(*self.given))
+
+    def order_goal(self, order: Order) -> Term:
+        """Return the formula that, on the whole range, a bound in `then` has this order."""
+        return implies([*self.range, order.size >= order.start], order.is_met_by(self.then))

@@ -5,7 +5,7 @@ nonlinear facts that it needs, which `algebra` and `times` derive in small queri
 
 These steps call the rules of the kernel, the trusted proof checker. `follows(goal, *by)` has the
 solver z3 derive the goal from the theorems `by`, or raises `Refused`. `theorem.at({x: t})` puts t
-in the place of the variable x. `textbook(title)` is a fact in x and y that is taken on trust.
+in the place of the variable x. `textbook(title)` is a fact in x, y and z, taken on trust.
 """
 
 import inspect
@@ -15,6 +15,7 @@ from functools import cache, wraps
 from neurodrift.theory.kernel.functions import ln
 from neurodrift.theory.kernel.functions import x as _x
 from neurodrift.theory.kernel.functions import y as _y
+from neurodrift.theory.kernel.functions import z as _z
 from neurodrift.theory.kernel.rules import Theorem, follows, label, textbook
 from neurodrift.theory.kernel.terms import (
     CONNECTIVES, RELATIONS, Refused, Term, TermLike, all_of, apply, expand_name, implies, real,
@@ -120,9 +121,9 @@ def slack(inequality: Term) -> Term:
     return left - right if is_lower_bound(inequality) else right - left
 
 
-def known(title: str, x: TermLike = _x, y: TermLike = _y) -> Theorem:
+def known(title: str, x: TermLike = _x, y: TermLike = _y, z: TermLike = _z) -> Theorem:
     """Return the textbook theorem of this title, at these values of its variables."""
-    return _cached_textbook(title).at({_x: x, _y: y})
+    return _cached_textbook(title).at({_x: x, _y: y, _z: z})
 
 
 _cached_textbook = cache(textbook)

@@ -3,7 +3,7 @@
 BINA is a (1+1) algorithm that evolves a neuron's angle φ and bend θ, both in 0..r. The problem
 Fraction_c labels the share c of a circle positive, and Quarter is c = 1/4. a = cr, p is the
 mutation rate, and H the r-th harmonic number. The hypotheses are r ≥ 1, 0 < c ≤ 1/2, 0 < p < 1 and
-|b| < 1. λ (`slope`) is 1 − |b|, and K = 36/(λ²(1 − p)) + 1 is a weight in the proof's potential.
+|b| < 1. The package `two_phases` has the proof and its bound.
 
 L = r(1 − f) for the fitness f. X and Y are the errors of the half-width and of the centre of the
 neuron's arc, in units of π/r. `BIASED_BINA.time(target)` is the expected time from the state (φ, θ)
@@ -16,24 +16,27 @@ from fractions import Fraction
 from functools import partial
 
 from neurodrift import Effort, Finding, Setting, claim
-from neurodrift.theory import BIASED_BINA, H, Statement, a, b, c, ceiling, ln, p, r
+from neurodrift.theory import BIASED_BINA, Order, Statement, a, b, c, ceiling, ln, p, r
 
 from ..shared.constants import HALF, QUARTER, SIZES_WITH_BIAS, THIRD
 from ..shared.explicit_bounds import check_against_exact_times, check_against_runs, worst_time
+from ..shared.printed_theorems import RANGE_WITH_FIXED_BIAS, TIME_WITH_FIXED_BIAS
 from ..shared.symbols import (
     EVERY_STATE, HYPOTHESES, QUARTER_AT_PRINTED_RATE, TO_BEST, best_phi, best_theta, t,
 )  # fmt: skip
 from ..theorem_3_4.quadratic_potential import quadratic_drift
-from .box import BIAS_IS_INSIDE, L, slope
-from .drift import K, time_on_any_grid
+from ..two_phases.order import START, factor, order_of_time
+from ..two_phases.runtime import reading_order, time_bound, time_on_any_grid
+from .geometry import BIAS_IS_INSIDE, WITH_BIAS
 
+L = BIASED_BINA.loss
 _BEST_LOSS = L.at(TO_BEST)
-_FIRST_PHASE = 4 * H**2 / (p * (1 - p) * c) ** 2
-_SECOND_PHASE = 3 * (K + 2) * H / (slope * p * (1 - p)) * (1 + ln((K + 2) * (a + 1)))
-_UPPER_BOUND = BIASED_BINA.time(L <= _BEST_LOSS) <= _FIRST_PHASE + _SECOND_PHASE
+_UPPER_BOUND = BIASED_BINA.time(L <= _BEST_LOSS) <= time_bound(WITH_BIAS)
 _FIXED_BIAS = Statement(
     given=[*HYPOTHESES, *BIAS_IS_INSIDE, BIASED_BINA.on_grid, BIASED_BINA.on_grid.at(TO_BEST)],
     then=BIASED_BINA.is_finite(L <= _BEST_LOSS) & _UPPER_BOUND,
+    covers=RANGE_WITH_FIXED_BIAS,
+    orders=[Order(TIME_WITH_FIXED_BIAS <= ln(r) ** 2, factor=factor(WITH_BIAS), start=START)],
     cases={
         r: [1, 4],
         c: [QUARTER, HALF],
@@ -50,7 +53,7 @@ _FIXED_BIAS = Statement(
 def fixed_bias_runtime(effort: Effort) -> Finding:
     """BINA takes O(log² r) on Fraction_c at every fixed bias in (−1, 1).
 
-    The proof has the two phases of Theorem 3.4. The bias enters only through λ = 1 − |b|: a step of
+    The proof is the same as for Theorem 3.4. The bias enters only through λ = 1 − |b|: a step of
     the bend widens the arc by λ to 2 units, where without bias it is exactly 1. The bound holds
     from every start, and whether or not the grid holds the optimum. Its constant grows like 1/λ³,
     and is far from tight: the measured times hardly depend on the bias.
@@ -59,7 +62,11 @@ def fixed_bias_runtime(effort: Effort) -> Finding:
     if effort.profile != "quick":
         biases += [-bias for bias in biases]
     # The lemma bounds the time until L ≤ t, for any t that some grid point attains.
-    proof = effort.prove(time_on_any_grid().at({t: _BEST_LOSS}))
+    proof = effort.prove(
+        time_on_any_grid(WITH_BIAS).at({t: _BEST_LOSS}),
+        order=reading_order(WITH_BIAS),
+        asymptotics=[order_of_time(WITH_BIAS)],
+    )
     checks = []
     for bias in biases:
         checks += _check_times(effort, bias)

@@ -28,9 +28,10 @@ width = real("w", "the half-width of an arc")
 _IF_OVERLAPPING = greatest(around_the_circle(centre - a), abs(width - a))
 _IF_DISJOINT = width + a
 _IF_COVERING = 2 * r - width - a
+CLOSED_FORM = least(_IF_OVERLAPPING, _IF_DISJOINT, _IF_COVERING)
 _LOSS_WITHOUT_BIAS = Statement(
     given=[r >= 1, c > 0, c < 1, centre >= 0, centre <= 2 * r, width >= 0, width <= r],
-    then=mismatch(centre, width, a, a) == least(_IF_OVERLAPPING, _IF_DISJOINT, _IF_COVERING),
+    then=mismatch(centre, width, a, a) == CLOSED_FORM,
     cases={
         r: [1, 4],
         c: TEST_SHARES,

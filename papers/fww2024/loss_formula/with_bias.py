@@ -1,112 +1,111 @@
 """The loss of one neuron with the bias b on Fraction_c.
 
-The *loss* is the share of the unit circle that the neuron gets wrong. Lengths are in units of π, so
-the circle has the length 2. The neuron has the angle α and the bend β, and calls positive the arc
-with the centre α and the half-width W (`HALF_WIDTH`). In radians, the bend is θ = πβ and the
-half-width w = πW (`WIDTH`, despite the name). The problem's arc has the centre and the half-width
-c, and `OFFSET` is the distance d between the two centres. By the formula for two arcs, the loss is
-min(max(d, |W − c|), W + c, 2 − W − c). Its terms are for arcs that overlap, that are disjoint, and
-that together cover the circle.
+The *loss* is the share of the unit circle that the neuron gets wrong. Lengths are in units of π/r,
+so the circle has the length 2r. The neuron has the angle u (`centre`) and the bend β. It calls
+positive the arc with the centre u and the half-width w = β − r · arcsin(b sin(πβ/r))/π. The
+problem's arc has the centre and the half-width a = cr. `mismatch` is half the length on which two
+arcs differ, and so r times the loss.
+
+`COVERED` says, by the neuron's definition as a wedge, that it calls positive the point at the angle
+x from its own. There, x and the bend `theta` are in radians, and `WIDTH` is the half-width.
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
-substitutes. `times` multiplies two inequalities. `argue` takes a step in prose on trust, and tests
-its statement on the `cases`. docs/reference/theory.md explains all steps.
+substitutes. `times` multiplies two inequalities. docs/reference/theory.md explains all steps.
 """
 
 from fractions import Fraction
 
 from neurodrift import Effort, Finding, claim, for_all, theory
 from neurodrift.theory import (
-    Grid, Neuron, Point, Statement, Theorem, all_of, arcsin, argue, b, c, define, greatest, have,
-    least, lemma, mismatch, neuron_loss, pi, positive_inverse, r, sin, times,
+    Grid, Neuron, Point, Statement, Term, Theorem, a, all_of, b, c, cite, half_width, have, implies,
+    lemma, mismatch, neuron_loss, pi, positive_inverse, r, real, times,
 )  # fmt: skip
 
-from ..neuron_model.arc import WIDTH, arcsine_is_small, covers_one_arc, theta
+from ..neuron_model.arc import (
+    COVERED, OFF_AXIS, WIDTH, arcsine_is_small, check_definition_of_covered, covers_one_arc, theta,
+    x,
+)  # fmt: skip
 from ..shared.constants import BIASES, FREE_BIAS_GENES, HALF, QUARTER, THIRD
 from ..shared.sines import bounds_on_pi
 from ..shared.symbols import alpha, beta
 from ..shared.type_names import Comparison
-from .fitness import OFFSET
-from .two_arcs import centre, cite_loss_formula, width
+from .two_arcs import CLOSED_FORM, centre, cite_loss_formula, width
 
-HALF_WIDTH = define(
-    r"W_{<b>}(<\beta>)",
-    "the half-width of the arc that the neuron calls positive, in units of π",
-    beta - arcsin(b * sin(pi * beta)) / pi,
-)
-LOSS = neuron_loss(c, alpha, b, beta)  # by its definition, with no closed form
+LOSS = neuron_loss(c, alpha, b, beta)  # by its definition, for an angle and a bend in units of π
 
-LOSS_FORMULA = Statement(
-    given=[c > 0, c < 1, alpha >= 0, alpha <= 2, b >= -1, b <= 1, beta >= 0, beta <= 1],
-    then=LOSS == least(greatest(OFFSET, abs(HALF_WIDTH - c)), HALF_WIDTH + c, 2 - HALF_WIDTH - c),
+_bend = real(r"\beta", "the neuron's bend, in units of π/r")
+_HALF_WIDTH = half_width(_bend)
+_IN_RADIANS = {theta: pi * _bend / r}
+_IS_NEURON = (r >= 1, b >= -1, b <= 1, _bend >= 0, _bend <= r)
+_COVERS_THE_ARC = implies(OFF_AXIS, COVERED.at(_IN_RADIANS) == (abs(x) <= pi * _HALF_WIDTH / r))
+_IS_HALF_WIDTH = (_HALF_WIDTH >= 0) & (_HALF_WIDTH <= r)
+
+_LOSS_FORMULA = Statement(
+    given=[*_IS_NEURON, c > 0, c < 1, centre >= 0, centre <= 2 * r],
+    then=all_of(
+        _COVERS_THE_ARC,
+        _IS_HALF_WIDTH,
+        mismatch(centre, _HALF_WIDTH, a, a) == CLOSED_FORM.at({width: _HALF_WIDTH}),
+    ),
     # b = −2 breaks the hypotheses on purpose, so that the test would notice if b ≥ −1 were lost.
     cases={
+        r: [6],
         c: [Fraction(1, 4), Fraction(4, 5)],
-        alpha: [0, c, Fraction(4, 3)],
+        centre: [0, a, 8],
         b: [-2, -1, Fraction(-99, 100), 0, Fraction(19, 20), 1],
-        beta: [0, Fraction(1, 3), Fraction(1, 2), Fraction(5, 6), 1],
+        _bend: [0, 2, 3, 5, 6],
+        x: [Fraction(-5, 2), HALF],
     },
 )
 
 
-# For |b| ≤ 1 and 0 ≤ β ≤ 1, W = w/π lies between 0 and 1.
-@lemma("The half-width in units of π")
-def _half_width_in_range() -> Theorem:
-    """W is w/π at θ = πβ."""
-    radians = WIDTH.at({theta: pi * beta})
-    bend_in_radians = [times(pi > 0, bound) for bound in (beta >= 0, beta <= 1)]
-    divided_by_pi = [times(1 / pi > 0, bound) for bound in (radians >= 0, radians <= pi)]
-    return have(
-        [b >= -1, b <= 1, beta >= 0, beta <= 1],
-        all_of(HALF_WIDTH == radians / pi, HALF_WIDTH >= 0, HALF_WIDTH <= 1),
-        arcsine_is_small().at({theta: pi * beta}),  # |arcsin(b sin θ)| ≤ min(θ, π − θ)
-        *bend_in_radians,
-        *divided_by_pi,
+# The neuron calls positive just the points within w of its angle, and 0 ≤ w ≤ r.
+@lemma("The arc in units of π/r")
+def _arc_on_grid() -> Theorem:
+    """w is r/π times the half-width in radians, at the bend πβ/r."""
+    radians = WIDTH.at(_IN_RADIANS)
+    units_are_positive = [
+        positive_inverse(r),
         positive_inverse(pi),
+        times(pi > 0, 1 / r > 0),
+        times(r > 0, 1 / pi > 0),
         bounds_on_pi(),
+    ]
+    return have(
+        _IS_NEURON,
+        _COVERS_THE_ARC & _IS_HALF_WIDTH,
+        covers_one_arc().at(_IN_RADIANS),
+        arcsine_is_small().at(_IN_RADIANS),  # |arcsin(b sin θ)| ≤ min(θ, π − θ)
+        *(times(pi / r > 0, bound) for bound in (_bend >= 0, _bend <= r)),
+        *(times(r / pi > 0, bound) for bound in (radians >= 0, radians <= pi)),
+        *units_are_positive,
     )
 
 
-def _loss_is_mismatch() -> Theorem:
-    """Argue in prose that the loss is half the length on which the two arcs differ.
-
-    The neuron's positive points are its arc except at two points, which have no length.
-    """
-    return argue(
-        "From points to lengths",
-        "But for two points, the neuron calls positive just the arc with the centre α and the "
-        "half-width W. So it is wrong where that arc and the problem's differ. The loss is the "
-        "length of this set over 2, the length of the circle.",
-        Statement(
-            given=LOSS_FORMULA.given,
-            # `mismatch` is that half-length for the arcs α ± W and c ± c, on a circle of length 2r.
-            then=LOSS == mismatch(alpha, HALF_WIDTH, c, c).at({r: 1}),
-            cases=LOSS_FORMULA.cases,
-        ),
-        covers_one_arc(),  # a point is positive iff it is within w of the neuron's angle
-        _half_width_in_range(),
-    )
-
-
-@claim("loss-formula", source="ours", formula=LOSS_FORMULA)
+@claim("loss-formula", source="ours", formula=_LOSS_FORMULA)
 def loss_with_bias(effort: Effort) -> Finding:
     """For |b| ≤ 1, π·loss = min{max(d, |w − cπ|), w + cπ, 2π − w − cπ}, where d is the angle's
     distance around the circle from cπ, and w = θ − arcsin(b sin θ).
 
-    The formal statement has all of these in units of π.
+    The formal statement is in units of π/r, and has two parts. The neuron calls positive just the
+    arc of the half-width w, apart from two points. And half the length on which that arc and the
+    problem's differ, which is the loss, is the formula's value.
     """
-    # The cited fact is mismatch = min(max(d, |W − c|), W + c, 2 − W − c). Its variables for the
-    # neuron's arc are `centre` and the half-width `width`, and r = 1 gives units of π.
-    two_arcs = cite_loss_formula({r: Fraction(1), centre: alpha, width: HALF_WIDTH})
-    proof = effort.prove(_loss_is_mismatch(), _half_width_in_range(), two_arcs)
+    proof = effort.prove(_arc_on_grid(), cite_loss_formula({width: _HALF_WIDTH}))
 
     sizes = effort.pick(quick=[3, 4], standard=[3, 4, 7, 8], deep=[3, 4, 7, 8, 12, 16])
     # `free` names the genes that take all their values: here the angle, the bias and the bend.
     grid = Grid(shares=[HALF, QUARTER, THIRD, Fraction(4, 5)], sizes=sizes, free=FREE_BIAS_GENES)
     return proof.backed_by(
+        check_definition_of_covered(),
         for_all(_holds_on_grid, point=grid),
         for_all(_holds_off_grid, c=[QUARTER], bias=BIASES, bend=[THIRD, HALF, Fraction(5, 6)]),
     )
+
+
+def cite_loss_with_bias(angle: Term, bend: Term) -> Theorem:
+    """Return the claim as a fact for another proof, at this angle and bend in units of π/r."""
+    return cite("loss-formula", _LOSS_FORMULA).at({centre: angle, _bend: bend})
 
 
 def _holds_on_grid(point: Point) -> Comparison:

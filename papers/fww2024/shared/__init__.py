@@ -4,10 +4,12 @@ For statements and proofs:
 
 - `constants`: the problems, biases and resolutions at which claims are checked.
 - `symbols`: the variables, errors and hypotheses for one neuron on Fraction_c.
+- `printed_theorems`: the ranges and the times that the paper's theorems speak of.
 - `printed_symbols`: the further symbols that the paper's own steps need.
 - `sines`: the signs and the order of sines.
+- `harmonic_numbers`: they grow, and are about the logarithm.
+- `values`: the mean over a mutation, as a sum over the values that it reaches.
 - `jumps`: the chance that a gene jumps into a range, and that it stays.
-- `heights`: how much a gene's distance to the target falls and rises under mutation.
 
 For the checks on numbers:
 

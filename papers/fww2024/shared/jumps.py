@@ -2,13 +2,15 @@
 
 A gene, the angle or the bend of a neuron, has the values 0..r and mutates with the chance p. For
 each ℓ (`length`) in 1..r, the steps +ℓ and −ℓ have the chance κ/ℓ each, where κ = p/(2H) and H is
-the r-th harmonic number. Steps wrap at `gene.modulus`, which is r for the angle and r + 1 for the
-bend. The range is `first`..`last`.
+the r-th harmonic number. Steps wrap on a cycle of ν values (`gene.modulus`), which is r for the
+angle and r + 1 for the bend.
 
     gene.value, gene.child   the gene's value in the parent, and in the offspring
     gene.mean(term)          the mean of a term in `gene.child` over the mutation
     over_steps(gene, term)   the sum of term/ℓ over all steps ±ℓ. Its factor in the mean is κ
-    mean_from_steps(…)       turns a bound on that sum into κ times the bound on the term's mean
+    over_values(gene, term)  the sum of the term over the values of the cycle
+    weighted(gene, term)     term · (1/d + 1/(ν − d)), where d (`way_up`) is the step to the value
+    mean_from_values(…)      turns a bound on the weighted sum into κ times the bound on the mean
     harmonic_facts()         the facts that H ≥ 1, and that κ has the sign of p
 
 The proof steps, which docs/reference/theory.md explains in full:
@@ -22,14 +24,17 @@ The proof steps, which docs/reference/theory.md explains in full:
     fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
+from collections.abc import Sequence
+
 from neurodrift.theory import (
-    Gene, Term, Theorem, algebra, bend, greatest, harmonic_facts, have, indicator, integer, kappa,
-    least, lemma, length, mean_from_steps, over_steps, p, positive_inverse, r, term_by_term, times,
-    unfold, value_by_value,
+    Gene, Term, Theorem, algebra, either, greatest, harmonic_facts, have, indicator, integer, kappa,
+    least, lemma, length, over_steps, p, positive_inverse, r, term_by_term, times, unfold,
 )  # fmt: skip
 
-first = integer("i")
-last = integer("j")
+from .values import mean_from_values, moves, over_values, way_up, weighted
+
+_first = integer("i")
+_last = integer("j")
 
 
 def clamp(value: Term, low: Term | int, high: Term) -> Term:
@@ -42,9 +47,9 @@ def mutation_hypotheses(gene: Gene) -> list[Term]:
     return [r >= 1, p >= 0, p <= 1, gene.value >= 0, gene.value <= r]
 
 
-def lands(gene: Gene, low: Term | int, high: Term | int) -> Term:
-    """Return the indicator that the offspring's gene lies in low..high."""
-    return indicator((gene.child >= low) & (gene.child <= high))
+def jumps_into(gene: Gene, low: Term | int, high: Term | int) -> Term:
+    """Return the indicator that the gene moves, and lands in low..high."""
+    return indicator((gene.child >= low) & (gene.child <= high) & moves(gene))
 
 
 def stays(gene: Gene) -> Term:
@@ -52,41 +57,80 @@ def stays(gene: Gene) -> Term:
     return indicator(gene.child == gene.value)
 
 
-def reachable_values(gene: Gene) -> Term:
-    """Return how many values from `first` to `last` one step of the gene can lead to.
+def mean_of_jump(given: Sequence[Term], gene: Gene, term: Term, summed: Theorem) -> Theorem:
+    """Prove that the term's mean is at least 4κy/ν, if by `summed` its values add up to at least y.
 
-    The angle reaches all of them, as the step r is a full turn of its cycle. The bend's cycle has
-    r + 1 values, so no step returns to the present bend, and that value does not count.
+    The hypotheses must make the term at least 0, and 0 unless the gene moves.
     """
-    count = last - first + 1
-    if gene is not bend:
-        return count
-    present_is_in_range = lands(gene, first, last).at({gene.child: gene.value})
-    return count - present_is_in_range
-
-
-# The offspring's gene lands in `first`..`last` with a chance of at least 2κ/r times the number of
-# `reachable_values`. The 2 is there because a step up and a step down lead to each of them.
-@lemma("A jump of the {0.name}")
-def jump(gene: Gene) -> Theorem:
-    """In each direction, the steps 1, …, r reach every value once, except that the bend, with its
-    r + 1 values, does not return to its own. Each step has a chance of at least κ/r."""
-    given = [*mutation_hypotheses(gene), first >= 0, first <= last, last < gene.modulus]
-    lands_in_range = lands(gene, first, last)
-    weight = over_steps(gene, lands_in_range)
-    count = reachable_values(gene)
-
-    # This counts the range's values that are at most `gene.child`, plus a constant. So it rises
-    # by 1 at each of them. `value_by_value` compares a step's r/ℓ with the rise at the value which
-    # the step reaches, and adds up over both directions.
-    values_up_to_child = clamp(gene.child, first - 1, last)
-    no_step_is_rare = algebra([length >= 1, length <= r], r / length >= 1)
-    each_value_counts_twice = value_by_value(
-        given, gene, r * weight >= 2 * count, lands_in_range, values_up_to_child, no_step_is_rare
+    cycle = gene.modulus
+    way = way_up(gene)
+    all_values, total = summed.then.args
+    all_weighted = over_values(gene, weighted(gene, term))
+    no_value_is_rare = algebra(
+        [cycle > 0, term >= 0, (term == 0) | (way > 0) & (way < cycle)],
+        weighted(gene, term) >= 4 / cycle * term,
+        term,
+        way,
     )
-    divided_by_r = [times(1 / r > 0, each_value_counts_twice.then), positive_inverse(r)]
-    weight_is_large = have(given, weight >= 2 * count / r, each_value_counts_twice, *divided_by_r)
-    return mean_from_steps(given, gene, lands_in_range, weight_is_large)
+    by_least_weight = term_by_term(given, all_weighted >= 4 / cycle * all_values, no_value_is_rare)
+    divided_by_cycle = [times(1 / cycle > 0, summed.then), positive_inverse(cycle)]
+    weight_is_large = have(
+        given, all_weighted >= 4 * total / cycle, by_least_weight, summed, *divided_by_cycle
+    )
+    return mean_from_values(given, gene, term, weight_is_large)
+
+
+def _own_value(gene: Gene) -> Term:
+    """Return the parent's gene on its cycle, where the angle r is 0."""
+    return either(gene.value < gene.modulus, gene.value, 0)
+
+
+def _holds_own_value(gene: Gene, low: Term | int, high: Term | int) -> Term:
+    """Return the condition that the parent's gene lies in low..high."""
+    return (_own_value(gene) >= low) & (_own_value(gene) <= high)
+
+
+# The gene jumps into i..j with a chance of at least 4κ/ν for each value but its own.
+@lemma("A jump of the {0.name}")
+def _jump_into_any_range(gene: Gene) -> Theorem:
+    """On a cycle of ν values, a step d upwards and a step ν − d downwards lead to each other value.
+    Its chance κ/d + κ/(ν − d) is at least 4κ/ν."""
+    given = [*mutation_hypotheses(gene), _first >= 0, _first <= _last, _last < gene.modulus]
+    lands = jumps_into(gene, _first, _last)
+    holds_own_value = _holds_own_value(gene, _first, _last)
+
+    def other_values_up_to(k: Term) -> Term:
+        """Return how many values of the range up to k are not the gene's own, plus a constant."""
+        return clamp(k, _first - 1, _last) - indicator(holds_own_value & (_own_value(gene) <= k))
+
+    count = _last - _first + 1 - indicator(holds_own_value)
+    values_count_once = term_by_term(
+        given, over_values(gene, lands) >= count, partial=other_values_up_to
+    )
+    return mean_of_jump(given, gene, lands, values_count_once)
+
+
+def jump(
+    given: Sequence[Term], gene: Gene, low: Term | int, high: Term | int, count: Term | int
+) -> Theorem:
+    """Prove that the mean of `jumps_into` is at least 4κ · count/ν.
+
+    The hypotheses must imply that low..high lies on the cycle, and that at least `count` of its
+    values are not the gene's own.
+    """
+    general_fact = _jump_into_any_range(gene).at({_first: low, _last: high})
+    chance = gene.mean(jumps_into(gene, low, high))
+    rate = 4 * kappa / gene.modulus
+    other_values = high - low + 1 - indicator(_holds_own_value(gene, low, high))
+    return have(
+        given,
+        chance >= rate * count,
+        general_fact,
+        times(rate >= 0, other_values >= count),
+        times(kappa >= 0, 1 / gene.modulus > 0),
+        positive_inverse(gene.modulus),
+        harmonic_facts(),
+    )
 
 
 def chance_to_stay(gene: Gene) -> Theorem:

@@ -6,6 +6,7 @@ The paper only indicates the proof. With the angle fixed, the loss is the error 
 harmonic step of each length up to that error lowers it, so the error has multiplicative drift, and
 the time is at most 2H(1 + ln r)/p. Here H is the r-th harmonic number, and p the mutation rate.
 
-1. `proof`: the loss, the drift and the time. The error's mean fall is from `shared.heights`.
+1. `proof`: the loss, the drift and the time. The error's mean fall is from `two_phases.gain`.
 2. `claims`: the theorem, beside exact and simulated times.
+3. `lower_bound`: the theorem is tight, by the argument in `harmonic_distance`.
 """

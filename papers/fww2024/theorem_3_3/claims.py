@@ -14,19 +14,24 @@ best one. A statement's `cases` are values on which it is also tested in numbers
 from functools import partial
 
 from neurodrift import Effort, Finding, Setting, claim
-from neurodrift.theory import FIXED_ANGLE, H, Statement, c, ln, p, r, whole_numbers
+from neurodrift.theory import FIXED_ANGLE, Order, Statement, c, ln, p, r, whole_numbers
 
 from ..shared.constants import SIZES_WITHOUT_BIAS
 from ..shared.explicit_bounds import check_against_exact_times, check_against_runs, worst_time
+from ..shared.printed_theorems import RANGE_OF_THEOREM_3_3, TIME_OF_THEOREM_3_3
 from ..shared.symbols import (
     NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, TEST_RATES, TEST_SHARES, best_theta, t, theta,
 )  # fmt: skip
-from .proof import HYPOTHESES, L, loss_is_error, time_bound
+from .proof import BOUND, FACTOR, HYPOTHESES, L, loss_is_error, order_of_bound, time_bound
 
-_BEST_LOSS = L.at({theta: best_theta})
-_THEOREM_3_3 = Statement(
+BEST_LOSS = L.at({theta: best_theta})
+TIME = FIXED_ANGLE.time(L <= BEST_LOSS)
+_UPPER_BOUND = TIME <= BOUND
+THEOREM_3_3 = Statement(
     given=[*HYPOTHESES, FIXED_ANGLE.on_grid, best_theta >= 0, best_theta <= r],
-    then=FIXED_ANGLE.time(L <= _BEST_LOSS) <= 2 * H * (1 + ln(r)) / p,
+    then=FIXED_ANGLE.is_finite(L <= BEST_LOSS) & _UPPER_BOUND,
+    covers=RANGE_OF_THEOREM_3_3,
+    orders=[Order(TIME_OF_THEOREM_3_3 <= ln(r) ** 2, factor=FACTOR, start=4)],
     cases={
         r: [1, 2, 7, 24],
         c: TEST_SHARES,
@@ -37,7 +42,7 @@ _THEOREM_3_3 = Statement(
 )
 
 
-@claim("theorem-3.3", source="Section 3.1, Theorem 3.3", headline=True, formula=_THEOREM_3_3)
+@claim("theorem-3.3", source="Section 3.1, Theorem 3.3", headline=True, formula=THEOREM_3_3)
 def fixed_angle_runtime(effort: Effort) -> Finding:
     """With the angle fixed at its optimum, BINA without bias takes O(log² r) on Fraction_c.
 
@@ -46,12 +51,16 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     """
     # L is the bend's error X = |θ − cr|, and the bound holds for each target L ≤ t that some bend
     # attains.
-    proof = effort.prove(loss_is_error().at({theta: best_theta}), time_bound().at({t: _BEST_LOSS}))
+    proof = effort.prove(
+        loss_is_error().at({theta: best_theta}),
+        time_bound().at({t: BEST_LOSS}),
+        asymptotics=[order_of_bound()],
+    )
 
     # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
     # A `Setting` is BINA without bias on Quarter, unless it says otherwise.
     setting = Setting(angle="optimal")
-    bound = _THEOREM_3_3.then
+    bound = _UPPER_BOUND
     sizes = effort.pick(quick=[7, 64, 1000], standard=[7, 64, 2**12], deep=[7, 64, 2**14])
     # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")

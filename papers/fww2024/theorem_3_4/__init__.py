@@ -7,28 +7,21 @@ The theorem holds, but the proof printed in the paper has gaps. Ours keeps its t
 Y be the errors of the bend and of the angle. The states with a fitness above 1 − c form a *box*
 around the optimum, in which r times the loss is max(X, Y).
 
-- First phase: from any state, both genes jump into the box at once with a chance of Ω(1/log² r).
+- First phase: from any state, the genes enter the box in an expected time O(log r).
 - Second phase: in the box, the smaller error can rise for free. So the paper's potential 2X + Y
   has no drift, but one with a heavy weight on max(X, Y) has multiplicative drift.
 
-The proof, which builds on `loss_formula`, `shared.jumps` and `shared.heights`:
+The package `two_phases` has that proof, and `harmonic_distance` the argument for the lower bound.
 
-1. `entry`: the box, and the first phase.
-2. `drift`: the second phase, and both phases together.
-3. `claims`: the theorem and the time of its first phase, beside exact and simulated times.
+1. `claims`: the theorem and the time of its first phase, beside exact and simulated times.
+2. `lower_bound`: the theorem is tight, since BINA takes Ω(log² r).
 
 The printed proof, and what can be saved of it:
 
-4. `printed_entry`: the box that the paper states is never entered from some states.
-5. `printed_drift`: its three bounds on a drift fail.
-6. `bend_drift`: the bound on the drift of X holds with a smaller constant.
-7. `linear_potentials`: no potential aX + bY drifts, but X + Y + 7 max(X, Y) does.
-8. `quadratic_potential`: a quadratic potential, checked at single sizes.
-9. `any_potential`: the proof of a drift for a user's potential, behind `drift --prove`.
-
-The theorem is tight:
-
-10. `harmonic_sums`: sums of harmonic numbers over the distances on a cycle.
-11. `harmonic_distance`: the harmonic number of the angle's distance starts high and falls slowly.
-12. `lower_bound`: so BINA takes Ω(log² r).
+3. `printed_entry`: the box that the paper states is never entered from some states.
+4. `printed_drift`: its three bounds on a drift fail.
+5. `bend_drift`: the bound on the drift of X holds with a smaller constant.
+6. `linear_potentials`: no potential aX + bY drifts, but X + Y + 7 max(X, Y) does.
+7. `quadratic_potential`: a quadratic potential, checked at single sizes.
+8. `any_potential`: the proof of a drift for a user's potential, behind `drift --prove`.
 """

@@ -16,24 +16,18 @@ much the potential falls or rises when a height changes by 1. The proof checks t
 the slopes with the mean changes of the heights. In the demands on the slopes, the variables h and k
 stand for the larger and the smaller height, and h' and k' for what they become in the offspring.
 
-    HEIGHT[gene]              the height of the gene `angle` or `bend`
-    IS_ACCEPTED               that the offspring's L is at most its parent's
-    is_near(gene, v)          that the error at the value v is below a
+    WITHOUT_BIAS              has the genes' heights, and the *harm*: a height's rise up to m
+    BINA.accepted             that the offspring's L is at most its parent's
     either(cond, u, v)        u if the condition holds, and else v
-    gain_alone(gene, limit)   the height's fall, capped at `limit`, or 0 if the other gene moves
-    HARM[gene]                the height's rise, but 0 if it ends above y or the error reaches a
-    y                         a variable for that ceiling, here set to m
-    new_height(gene)          the height in the offspring
-    gene.child                the gene's value in the offspring
-    stays(gene)               1 if the offspring has the parent's value of the gene, and else 0
+    gain_alone(…, limit)      the height's fall, capped at `limit`, or 0 if the other gene moves
     BINA.on_grid              that both genes are in 0..r
     best_angle                a variable for a/2, which must be a whole number
-    IN_BOX                    the hypotheses of those lemmas: L < a, and the target lies in the box
+    WITHOUT_BIAS.in_box       the hypotheses of those lemmas: L < a, and the target lies in the box
     gene.mean(x)              the mean of x over the mutation of this gene
     BINA.next(x)              the mean of x after one iteration, selection included
     x.at(TO_CHILD)            x for the offspring, as is `BINA.of_child(x)`
     box_hypotheses(rate)      c ≤ 1/2, p = rate, the grid holds the optimal angle a/2, and L < a
-    box()                     the fact that L < a iff X, Y < a, and then L = max(X, Y)
+    box(…)                    the fact that L < a iff X, Y < a, and then L = max(X, Y)
     harmonic_facts()          the facts that H ≥ 1 and κ > 0
 
 In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic, and `.at({old: new})`
@@ -55,18 +49,14 @@ from neurodrift.theory import (
 )  # fmt: skip
 
 from ..shared.constants import HALF, QUARTER
-from ..shared.heights import HARM, HEIGHT, is_near, new_height, y
-from ..shared.jumps import stays
 from ..shared.printed_symbols import best_angle
 from ..shared.symbols import (
     EVERY_STATE, GENES, OTHER_GENE, TO_CHILD, L, X, Y, phi, range_of_a, theta,
 )  # fmt: skip
 from ..shared.type_names import Case
-from .drift import (
-    IN_BOX, IS_ACCEPTED, gain_alone, gain_is_large, harm_is_small, height_follows_error,
-    mean_gain_alone, top,
-)  # fmt: skip
-from .entry import box
+from ..two_phases.box import box
+from ..two_phases.box_drift import acceptance, gain_alone, gain_in_box, harm_in_box, mean_gain_alone
+from ..two_phases.without_bias import WITHOUT_BIAS
 from .linear_potentials import AT_THE_OPTIMUM, box_hypotheses, heights_are_errors
 
 Formula = Callable[[Term, Term], Term]  # takes the terms that stand for X and Y
@@ -77,6 +67,7 @@ _NO_SLOPES = (
     "More weight on max(X, Y) may help."
 )
 
+_HEIGHT = {gene: WITHOUT_BIAS.height(gene) for gene in GENES}
 _high = integer("h", "the larger height")
 _low = integer("k", "the other height")
 _new_high = integer("h'", "what h becomes")
@@ -268,20 +259,6 @@ def _slopes_fit(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     return have(_case_hypotheses(goal, higher), all_of(*demands))
 
 
-@lemma("Which offspring are accepted")
-def _acceptance() -> Theorem:
-    """A height grows with its error. So an offspring in which one height falls and the other gene
-    stays is accepted. An accepted offspring is in the box, and its larger height is no larger."""
-    for_each_gene = []
-    for gene in GENES:
-        falls_alone = [new_height(gene) < HEIGHT[gene], stays(OTHER_GENE[gene]) == 1]
-        error_is_below_a = is_near(gene, gene.child)
-        stays_in_box = error_is_below_a & (new_height(gene) <= top)
-        for_each_gene.append(implies(falls_alone, IS_ACCEPTED) & implies(IS_ACCEPTED, stays_in_box))
-    given = [IN_BOX, BINA.of_child(BINA.on_grid)]
-    return have(given, all_of(*for_each_gene), box(), box().at(TO_CHILD), *height_follows_error())
-
-
 def _bounds_on_means(
     goal: _Goal, higher: Gene, slopes: _Slopes, given: list[Term]
 ) -> list[Theorem]:
@@ -291,35 +268,36 @@ def _bounds_on_means(
     slope. The others bound these means.
     """
     lower = OTHER_GENE[higher]
-    high = HEIGHT[higher]
-    low = HEIGHT[lower]
+    high = _HEIGHT[higher]
+    low = _HEIGHT[lower]
     ways_to_gain = [
         _Gain(slopes.high, higher, high),
-        _Gain(slopes.closing, higher, top - low),
+        _Gain(slopes.closing, higher, WITHOUT_BIAS.top - low),
         _Gain(slopes.low, lower, low),
     ]
     ways_to_gain = [way for way in ways_to_gain if way.slope]
     gains = 0 * high  # a term, even if no way has a slope
     mean_gains = 0 * high
     for slope, gene, limit in ways_to_gain:
-        gains += slope * gain_alone(gene, limit)
-        mean_gains += slope * mean_gain_alone(gene, limit)
-    rise = HARM[lower].at({y: top})
+        gains += slope * gain_alone(WITHOUT_BIAS, gene, limit)
+        mean_gains += slope * mean_gain_alone(WITHOUT_BIAS, gene, limit)
+    rise = WITHOUT_BIAS.harm(lower, WITHOUT_BIAS.top)
 
-    z = goal.potential_until_target(HEIGHT[bend], HEIGHT[angle])
+    z = goal.potential_until_target(_HEIGHT[bend], _HEIGHT[angle])
     potential_falls = z - BINA.of_child(z) >= gains - slopes.harm * rise
     slopes_fit = _slopes_fit(goal, higher, slopes).at({_high: high, _low: low})
     one_offspring = have(
         [*given, BINA.of_child(BINA.on_grid)],
-        implies(gains > 0, IS_ACCEPTED) & implies(IS_ACCEPTED, potential_falls),
-        slopes_fit.at({_new_high: new_height(higher), _new_low: new_height(lower)}),
-        _acceptance(),
+        implies(gains > 0, BINA.accepted) & implies(BINA.accepted, potential_falls),
+        slopes_fit.at({_new_high: high.at(TO_CHILD), _new_low: low.at(TO_CHILD)}),
+        acceptance(WITHOUT_BIAS),
     )
     gains_less_harm = z - BINA.next(z) >= mean_gains - slopes.harm * lower.mean(rise)
     return [
         for_every_offspring(BINA, given, gains_less_harm, one_offspring),
-        *(gain_is_large(way.gene, way.limit) for way in ways_to_gain),  # mean ≥ (1 − p)κ · limit
-        harm_is_small(lower),  # mean ≤ 4κ times the gap between the heights
+        # Each gain has a mean of at least (1 − p)κ · limit.
+        *(gain_in_box(WITHOUT_BIAS, way.gene, way.limit) for way in ways_to_gain),
+        harm_in_box(WITHOUT_BIAS, lower),  # mean ≤ 2κ/(1 − c) ≤ 4κ times the gap
     ]
 
 
@@ -329,19 +307,21 @@ def _drift_of_case(goal: _Goal, higher: Gene, slopes: _Slopes) -> Theorem:
     """Count the gain of each gene that moves alone, and the harm of the lower gene in any accepted
     offspring. A gene gains κ times the distance that it can fall, the other one stays with a chance
     of at least 1 − p, and the harm is at most 4κ times the gap."""
-    high = HEIGHT[higher]
-    low = HEIGHT[OTHER_GENE[higher]]
-    is_in_region = goal.region(HEIGHT[bend], HEIGHT[angle])
-    given = [IN_BOX, p == goal.rate, high >= low, high >= 1, is_in_region]
-    z = goal.potential_until_target(HEIGHT[bend], HEIGHT[angle])
-    bound = goal.bound(HEIGHT[bend], HEIGHT[angle])
+    high = _HEIGHT[higher]
+    low = _HEIGHT[OTHER_GENE[higher]]
+    is_in_region = goal.region(_HEIGHT[bend], _HEIGHT[angle])
+    given = [WITHOUT_BIAS.in_box, p == goal.rate, high >= low, high >= 1, is_in_region]
+    z = goal.potential_until_target(_HEIGHT[bend], _HEIGHT[angle])
+    bound = goal.bound(_HEIGHT[bend], _HEIGHT[angle])
     then = z - BINA.next(z) >= bound / H
 
     bounds_on_means = _bounds_on_means(goal, higher, slopes, given)
     slopes_fit = _slopes_fit(goal, higher, slopes).at({_high: high, _low: low})
     slopes_suffice = slopes_fit.at({_new_high: high, _new_low: low})
     gains_pay = slopes_suffice.then.args[-1]  # the last of the demands on the slopes
-    premises = [H > 0, p == goal.rate, top == high, *(fact.then for fact in bounds_on_means)]
+    top = WITHOUT_BIAS.top
+    ranges = [H > 0, p == goal.rate, c <= HALF, top == high, high >= low]
+    premises = [*ranges, *(fact.then for fact in bounds_on_means)]
     bounds_add_up = algebra([*premises, gains_pay], then, H, top, high, low, bound)
     return have(given, then, *bounds_on_means, slopes_suffice, bounds_add_up, harmonic_facts())
 
@@ -351,7 +331,7 @@ def _from_heights_to_errors(goal: _Goal, z: Term, drifts: list[Theorem]) -> list
     given = box_hypotheses(goal.rate)
     errors = heights_are_errors(goal.rate)
 
-    z_in_heights = goal.potential_until_target(HEIGHT[bend], HEIGHT[angle]).at(AT_THE_OPTIMUM)
+    z_in_heights = goal.potential_until_target(_HEIGHT[bend], _HEIGHT[angle]).at(AT_THE_OPTIMUM)
     potentials_agree = have(given, z == z_in_heights, errors)
     means_agree = for_every_offspring(
         BINA,
@@ -362,7 +342,7 @@ def _from_heights_to_errors(goal: _Goal, z: Term, drifts: list[Theorem]) -> list
     )
 
     bound = goal.bound(X, Y)
-    bound_in_heights = goal.bound(HEIGHT[bend], HEIGHT[angle]).at(AT_THE_OPTIMUM)
+    bound_in_heights = goal.bound(_HEIGHT[bend], _HEIGHT[angle]).at(AT_THE_OPTIMUM)
     bounds_agree = algebra(
         bound == bound_in_heights, bound / H == bound_in_heights / H, H, bound, bound_in_heights
     )
@@ -372,7 +352,7 @@ def _from_heights_to_errors(goal: _Goal, z: Term, drifts: list[Theorem]) -> list
         potentials_agree,
         means_agree,
         bounds_agree,
-        box(),
+        box(WITHOUT_BIAS),
         range_of_a(),  # 0 < a ≤ r/2
         *drifts_to_optimum,
     ]

@@ -31,21 +31,23 @@ from neurodrift.theory import (
 )  # fmt: skip
 
 from ..shared.constants import HALF, QUARTER
-from ..shared.heights import GAIN, A, B, gain, y
 from ..shared.jumps import chance_to_stay, stays
 from ..shared.printed_symbols import best_angle, f
 from ..shared.symbols import EVERY_STATE, TO_CHILD, L, X, best_theta, range_of_a, theta
-from .entry import box
+from ..two_phases.box import box
+from ..two_phases.gain import gain_is_large
+from ..two_phases.geometry import y
+from ..two_phases.without_bias import WITHOUT_BIAS, A, B
 from .printed_drift import PRINTED_HYPOTHESES, PRINTED_PROOF, PRINTED_SETTING, WHERE_X_IS_LARGER
 
 _BEST_BEND = 2 * best_angle  # which is a, since the variable `best_angle` is a/2
 _INTEGER_X = abs(theta - _BEST_BEND)  # X, in a form that the proof checker knows to be an integer
 
-# `GAIN[bend]` is how far the distance to a window A..B of target bends falls, capped at y. By the
-# lemma `gain`, its mean is at least κy. Here the window, and the bend to reach `best_theta`,
-# are the best bend alone. The cap y is X.
+# The gain is how far the distance to a window A..B of target bends falls, capped at y. By
+# `gain_is_large`, its mean is at least κy. Here the window, and the bend to reach `best_theta`, are
+# the best bend alone. The cap y is X.
 _TOWARDS_BEST_BEND = {A: _BEST_BEND, B: _BEST_BEND, best_theta: _BEST_BEND, y: _INTEGER_X}
-_GAIN = GAIN[bend].at(_TOWARDS_BEST_BEND)
+_GAIN = WITHOUT_BIAS.gain(bend, y).at(_TOWARDS_BEST_BEND)
 _MEAN_GAIN = bend.mean(_GAIN)
 _ANGLE_STAYS = angle.mean(stays(angle))
 
@@ -63,8 +65,8 @@ def _bend_moves_alone() -> Theorem:
         implies(gain_alone > 0, is_accepted)
         & implies(is_accepted, BINA.of_child(X) <= X - gain_alone),
         is_in_box,
-        box(),  # L < a iff X, Y < a, and then L = max(X, Y)
-        box().at(TO_CHILD),
+        box(WITHOUT_BIAS),  # L < a iff X, Y < a, and then L = max(X, Y)
+        box(WITHOUT_BIAS).at(TO_CHILD),
     )
     then = X - BINA.next(X) >= _MEAN_GAIN * _ANGLE_STAYS
     return for_every_offspring(BINA, PRINTED_HYPOTHESES, then, one_offspring)
@@ -74,20 +76,20 @@ def _bend_moves_alone() -> Theorem:
 @lemma("The gain and its chance")
 def _gain_and_chance() -> Theorem:
     """The bend gains κX = X/(4H) on average, and the angle stays with a chance of at least 1/2."""
-    gain_is_large = have(
+    bend_gains = have(
         PRINTED_HYPOTHESES,
         _MEAN_GAIN >= kappa * _INTEGER_X,
-        gain(bend).at(_TOWARDS_BEST_BEND),
+        gain_is_large(WITHOUT_BIAS, bend).at(_TOWARDS_BEST_BEND),
         range_of_a(),  # 0 < a ≤ r/2
     )
-    factors = [gain_is_large.then, _ANGLE_STAYS >= 1 - p, H > 0, _INTEGER_X == X, X >= 0, p == HALF]
+    factors = [bend_gains.then, _ANGLE_STAYS >= 1 - p, H > 0, _INTEGER_X == X, X >= 0, p == HALF]
     then = _MEAN_GAIN * _ANGLE_STAYS >= X / (8 * H)
     bounds_multiply = algebra(factors, then, H, X, _INTEGER_X)
     return have(
         PRINTED_HYPOTHESES,
         then,
         bounds_multiply,
-        gain_is_large,
+        bend_gains,
         chance_to_stay(angle),  # is at least 1 − p
         harmonic_facts(),  # H ≥ 1
     )

@@ -7,7 +7,7 @@ the states whose fitness f exceeds 1 − c, or whose scaled loss L = r(1 − f) 
 
 Theorem 3.4 says that BINA without bias reaches the best grid point in an expected time O(log² r).
 Our proof of it has lemmas on the sum s (`total`) and the maximum m (`top`) of the genes'
-*heights* (`HEIGHT[gene]`), their distances to the target. If the target is the optimum alone, the
+*heights*, which are their distances to the target. If the target is the optimum alone, the
 heights are X and Y. p is the mutation rate, the *printed rate* is the paper's p = 1/3, and H is the
 r-th harmonic number. `BINA.next(x)` is the mean of x after one iteration. `x.at(TO_CHILD)` is x for
 the offspring, and `x.at(TO_BEST)` is x at the target's grid point (φ*, θ*).
@@ -28,14 +28,14 @@ from neurodrift.theory import (
 )  # fmt: skip
 
 from ..shared.constants import HALF, QUARTER, THIRD
-from ..shared.heights import HEIGHT, A, B
 from ..shared.printed_symbols import best_angle
 from ..shared.symbols import (
     EVERY_STATE, TO_BEST, TO_CHILD, L, X, Y, best_phi, best_theta, range_of_a, t,
 )  # fmt: skip
 from ..shared.type_names import Drift, TableRow
-from .drift import drift_of_sum, drift_of_top, top, total
-from .entry import box
+from ..two_phases.box import box
+from ..two_phases.box_drift import drift_of_sum, drift_of_top
+from ..two_phases.without_bias import WITHOUT_BIAS, A, B
 from .printed_drift import PRINTED_PROOF, PRINTED_REGION, PRINTED_SETTING
 
 
@@ -130,11 +130,12 @@ def box_hypotheses(rate: Fraction) -> list[Term]:
 def heights_are_errors(rate: Fraction) -> Theorem:
     """Let the window be the optimum alone, which has L = 0. In the box, the heights are then X and
     Y."""
-    then = all_of(L.at(TO_BEST) == 0, HEIGHT[bend] == X, HEIGHT[angle] == Y).at(AT_THE_OPTIMUM)
-    # `box()` says that L < a iff X, Y < a, and then L = max(X, Y).
+    are_errors = (WITHOUT_BIAS.height(bend) == X) & (WITHOUT_BIAS.height(angle) == Y)
+    then = all_of(L.at(TO_BEST) == 0, are_errors).at(AT_THE_OPTIMUM)
+    # `box` says that L < a iff X, Y < a, and then L = max(X, Y).
     # `range_of_a()` says that 0 < a ≤ r/2.
-    optimum_is_in_box = box().at(TO_BEST).at(AT_THE_OPTIMUM)
-    return have(box_hypotheses(rate), then, box(), optimum_is_in_box, range_of_a())
+    optimum_is_in_box = box(WITHOUT_BIAS).at(TO_BEST).at(AT_THE_OPTIMUM)
+    return have(box_hypotheses(rate), then, box(WITHOUT_BIAS), optimum_is_in_box, range_of_a())
 
 
 _Z = define("Z", "the potential", X + Y + 7 * greatest(X, Y))
@@ -157,8 +158,8 @@ def linear_potential(effort: Effort) -> Finding:
 
     So a linear potential does work, as in the paper, if the larger error has the heavy weight.
     """
-    s = total.at(AT_THE_OPTIMUM)
-    m = top.at(AT_THE_OPTIMUM)
+    s = WITHOUT_BIAS.total.at(AT_THE_OPTIMUM)
+    m = WITHOUT_BIAS.top.at(AT_THE_OPTIMUM)
     errors = heights_are_errors(THIRD)
     mean_is_linear = for_every_offspring(
         BINA,
@@ -167,11 +168,14 @@ def linear_potential(effort: Effort) -> Finding:
         errors,
         errors.at(TO_CHILD),
     )
-    # With κ = p/(2H) and the gap g = 2m − s, these are at least κ((1 − p)s − 4g) and (1 − p)κg.
-    drift_of_s = drift_of_sum().at(AT_THE_OPTIMUM)
-    drift_of_m = drift_of_top().at(AT_THE_OPTIMUM)
+    # With κ = p/(2H) and the gap g = 2m − s, these are at least κ((1 − p)s − ηg) and (1 − p)κg.
+    # η is 2/(1 − c), which is at most 4.
+    drift_of_s = drift_of_sum(WITHOUT_BIAS).at(AT_THE_OPTIMUM)
+    drift_of_m = drift_of_top(WITHOUT_BIAS).at(AT_THE_OPTIMUM)
     parts = [mean_is_linear.then, _Z == s + 7 * m, s <= 2 * m, drift_of_s.then, drift_of_m.then]
-    drifts_add_up = algebra([H > 0, p == THIRD, *parts], _LINEAR_POTENTIAL.then, H, _Z, s, m)
+    drifts_add_up = algebra(
+        [H > 0, p == THIRD, c <= HALF, *parts], _LINEAR_POTENTIAL.then, H, _Z, s, m
+    )
     proof = effort.prove(
         errors,
         drift_of_s,

@@ -3,21 +3,17 @@
 The NA is a (1+1) EA on a neuron's angle, which has the values 0..r. On *online Half* it learns a
 half circle, from a sample that gains a uniform point in each iteration.
 
-The paper waits for 4πr ln r points, so that every cell between two neighbouring angles holds one,
-and then follows the distance to the optimum. We prove more: the time is Θ(r), with no condition.
-After only r points some cells are still empty, and the angle can walk outwards across them. But
-runs of empty cells are short, and a potential that weighs them has additive drift.
+The paper waits for 4πr ln r points, so that every cell between two neighbouring angles likely holds
+one, and then follows the distance to the optimum. Our proof waits just until they all do, so it
+needs no condition. The package `theorem_4_1_linear` argues that even this wait is not needed.
 
-The proof, which builds on `online_half`:
-
-1. `potential`: the potential, for a fixed sequence of points.
-2. `drift`: it falls by p/2 in each iteration, where p is the mutation rate.
-3. `upper_bound`: the mean over the points gives the time O(r).
+1. `symbols`: the time, the hypotheses, and an angle's two neighbours.
+2. `proof`: the drift once every cell holds a point, and the bound.
+3. `claims`: the theorem, beside simulated times.
 4. `lower_bound`: steps of ±1 take Ω(r).
-5. `claims`: the theorem, and its linear form.
 
 The printed proof, whose distance ξ is in `online_half.distance`:
 
-6. `gap_bound`: its bound on the largest gap, as printed and corrected.
-7. `printed_drift`: its chance of 1/4 for a step inwards, measured.
+5. `gap_bound`: its bound on the largest gap, as printed and corrected.
+6. `printed_drift`: its chance of 1/4 for a step inwards, measured.
 """

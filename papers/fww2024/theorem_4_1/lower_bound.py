@@ -23,49 +23,29 @@ The proof steps, which docs/reference/theory.md explains in full:
     fact.at({u: v}), fact.then     are the fact (or a term) with v for u, and its conclusion
 """
 
+from neurodrift import Effort, Finding, claim
 from neurodrift.theory import (
-    ONLINE_LOCAL_NA, Term, Theorem, algebra, all_of, define, floor, for_every_offspring, have,
-    implies, indicator, least, lemma, p, positive_inverse, r, sum_over, term_by_term, time_at_least,
-    times, unfold,
+    ONLINE_LOCAL_NA, Order, Statement, Term, Theorem, algebra, all_of, cite, define,
+    for_every_offspring, have, indicator, least, lemma, p, positive_inverse, r, sum_over,
+    term_by_term, time_at_least, times, unfold,
 )  # fmt: skip
 
 from ..online_half.distance import cite_distance_formula, xi
 from ..online_half.points import ON_GRID, TO_CHILD, child, x
 from ..shared.constants import HALF
-from ..shared.symbols import best_phi, phi
-from .drift import LOCAL_ANGLE, STEP_DOWN, STEP_UP
-from .upper_bound import HYPOTHESES, TIME, L, upper_bound
+from ..shared.explicit_bounds import check_against_runs
+from ..shared.symbols import phi
+from .claims import THEOREM_4_1, simulate_local_na
+from .symbols import HYPOTHESES, LOCAL_ANGLE, STEP_DOWN, STEP_UP, TEST_CASES, TIME, L
 
 FROM_ANY_START = TIME >= (L - 3) / p
-FROM_UNIFORM_START = 1 / (r + 1) * sum_over(phi, 0, r, TIME) >= (r - 10) / (2 * p)
+_MEAN_TIME = 1 / (r + 1) * sum_over(phi, 0, r, TIME)
+FROM_UNIFORM_START = _MEAN_TIME >= (r - 10) / (2 * p)
+AT_LEAST_LINEAR = Order(_MEAN_TIME >= r, factor=1 / (4 * p), start=20)
 
 _GIVEN = all_of(r >= 2, p > 0, p <= 1)
 _D = define("D", "the distance, cut off just below its largest value", least(xi, r / 2 - 1))
 _U = define("U", "the potential for the lower bound", (2 * _D - 1) / p)
-
-
-# Some angle has L ≤ 1, and every such angle has the least L of all.
-@lemma("The best grid points")
-def best_points() -> Theorem:
-    """The angle nearest to r/4 has L ≤ 1, and none is better than one that has. So L ≤ 1 says that
-    the angle is a best one."""
-    at_nearest = {phi: floor(r / 4 + HALF)}
-    at_other = {phi: best_phi}  # here `best_phi` stands for any other angle
-    loss_is_distance = cite_distance_formula()
-    is_close = all_of(ON_GRID, L <= 1)
-    half_a_step_is_close = have([r >= 2, abs(phi - r / 4) <= HALF], is_close, loss_is_distance)
-    nearest_is_close = half_a_step_is_close.at(at_nearest)
-
-    close_is_best = implies([is_close, ON_GRID.at(at_other)], L <= L.at(at_other))
-    angles_are_a_step_apart = have([], (phi == best_phi) | (abs(phi - best_phi) >= 1))
-    none_is_better = have(
-        r >= 2,
-        close_is_best,
-        angles_are_a_step_apart,
-        loss_is_distance,
-        loss_is_distance.at(at_other),
-    )
-    return have(r >= 2, is_close.at(at_nearest) & close_is_best, nearest_is_close, none_is_better)
 
 
 # U falls by at most 1 in expectation. The step that lowers D has the chance p/2.
@@ -103,8 +83,8 @@ def _distance_falls_slowly() -> Theorem:
 
 # From every start, TIME ≥ (L − 3)/p.
 @lemma("The lower bound")
-def lower_bound() -> Theorem:
-    """On the target U ≤ 0, and the upper bound shows that the time is finite. So the time is at
+def _lower_bound() -> Theorem:
+    """On the target U ≤ 0, and Theorem 4.1 shows that the time is finite. So the time is at
     least U, which is at least (L − 3)/p."""
     loss_is_distance = cite_distance_formula()
     u_on_target = times(1 / p > 0, 2 * _D <= 1)
@@ -124,7 +104,7 @@ def lower_bound() -> Theorem:
         HYPOTHESES,
         FROM_ANY_START,
         time_is_at_least_u,
-        upper_bound(),
+        cite("theorem-4.1", THEOREM_4_1),
         cut_off_costs_little,
         loss_is_distance,
         positive_inverse(p),
@@ -174,14 +154,14 @@ def _start_is_far() -> Theorem:
 
 # The mean of TIME over the starts 0..r is at least (r − 10)/(2p).
 @lemma("The mean over all starts")
-def mean_lower_bound() -> Theorem:
+def _mean_lower_bound() -> Theorem:
     """The mean of L = 2ξ is at least (r − 4)/2."""
     all_times = sum_over(phi, 0, r, TIME)
     all_distances = sum_over(phi, 0, r, xi)
     summed_over_starts = term_by_term(
         _GIVEN,
         all_times - 2 / p * all_distances >= -3 * (r + 1) / p,
-        lower_bound(),
+        _lower_bound(),
         cite_distance_formula(),
         times(1 / p > 0, L >= 2 * xi),
         positive_inverse(p),
@@ -191,3 +171,27 @@ def mean_lower_bound() -> Theorem:
         [r >= 2, p > 0, summed_over_starts.then, _start_is_far().then], FROM_UNIFORM_START
     )
     return have(_GIVEN, FROM_UNIFORM_START, summed_over_starts, _start_is_far(), divided_by_starts)
+
+
+def order_of_lower_bound() -> Theorem:
+    """Prove that from r = 20 on, (r − 10)/(2p) is at least r/(4p)."""
+    return algebra([r >= 20, p > 0], (1 / (4 * p) > 0) & ((r - 10) / (2 * p) >= 1 / (4 * p) * r))
+
+
+LOWER_BOUNDS = Statement(
+    given=HYPOTHESES,
+    then=FROM_ANY_START & FROM_UNIFORM_START,
+    orders=[AT_LEAST_LINEAR],
+    cases=TEST_CASES,
+)
+
+
+@claim("theorem-4.1-lower-bound", source="ours, after Theorem 4.1", formula=LOWER_BOUNDS)
+def local_online_lower_bound(effort: Effort) -> Finding:
+    """From its uniform start, the local NA without bias takes Ω(r) on online Half.
+
+    Each step moves the angle by one, whatever the points decide.
+    """
+    proof = effort.prove(_lower_bound(), _mean_lower_bound(), asymptotics=[order_of_lower_bound()])
+    simulation = simulate_local_na(effort, bound="Omega(r)")
+    return proof.backed_by(check_against_runs(effort, FROM_UNIFORM_START, {p: HALF}, simulation))

@@ -11,9 +11,10 @@ error 1/log² r in the same time.
 
 1. `proof`: the waiting time for a safe jump.
 2. `claims`: the theorem, beside simulated times.
+3. `lower_bound`: the time to any small loss, from below, by the argument in `harmonic_distance`.
 
 The printed proof:
 
-3. `gap_bound`: its bound on the largest gap holds.
-4. `printed_drift`: its drift is too large by a factor of 2, and its target is too small.
+4. `gap_bound`: its bound on the largest gap holds.
+5. `printed_drift`: its drift is too large by a factor of 2, and its target is too small.
 """

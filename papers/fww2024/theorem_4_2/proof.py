@@ -11,9 +11,8 @@ With the mutation rate p and the r-th harmonic number H, the step ±ℓ has the 
     child                the offspring's angle. `ONLINE_NA.of_child(L)` is its L
     ONLINE_NA.on_grid    that 0 ≤ φ ≤ r
     ONLINE_NA.accepted   that the offspring errs only where its parent does, and so is accepted
-    lands(angle, i, j)   the indicator that `child` lies in i..j
-    jump(angle)          the fact that `child` lies in `first`..`last` with a chance of at least
-                         2κ/r for each angle there
+    jumps_into(…, i, j)  the indicator that the angle moves, and lands in i..j
+    jump(…, count)       the fact that this has a chance of at least 4κ · count/r
     either(cond, u, v)   u if the condition holds, and else v
     harmonic_facts()     the facts that H ≥ 1, and that κ has the sign of p
 
@@ -34,7 +33,7 @@ from neurodrift.theory import (
 
 from ..online_half.distance import loss_formula_on_half
 from ..online_half.points import IS_ABOVE, child
-from ..shared.jumps import first, jump, lands, last
+from ..shared.jumps import jump, jumps_into
 from ..shared.symbols import around_the_circle, phi
 
 L = ONLINE_NA.loss
@@ -89,33 +88,27 @@ def _enough_safe_jumps() -> Theorem:
     )
 
 
-# If εr ≥ 2, the expected time until L ≤ εr is finite and at most 4H/(pε), from every start.
+# If εr ≥ 2, the expected time until L ≤ εr is finite and at most 2H/(pε), from every start.
 @lemma("The time to any loss ε")
 def time_to_any_loss() -> Theorem:
-    """In every state a safe jump has a chance of at least κε/2. So it does not matter which other
+    """In every state a safe jump has a chance of at least κε. So it does not matter which other
     moves the points accept meanwhile."""
-    chance = angle.mean(lands(angle, _FIRST_SAFE, _LAST_SAFE))  # that of a safe jump
-    wait = 4 * H / (p * epsilon)
+    chance = angle.mean(jumps_into(angle, _FIRST_SAFE, _LAST_SAFE))  # that of a safe jump
+    wait = 2 * H / (p * epsilon)
     ranges = [H > 0, p > 0, r >= 1, epsilon * r >= 2]
-    # A step up and a step down lead to each angle of `first`..`last`, and no step is longer than r.
-    # So each of these angles is hit with a chance of at least 2κ/r.
-    safe_jump = jump(angle).at({first: _FIRST_SAFE, last: _LAST_SAFE})
-    jump_beats_wait = algebra(
-        [*ranges, _SAFE_ANGLES >= epsilon * r / 4, safe_jump.then],
-        wait * chance >= 1,
-        H,
-        _FIRST_SAFE,
-        _LAST_SAFE,
+    off_target = [_GIVEN, ONLINE_NA.on_grid, L > epsilon * r]
+    # There εr < L ≤ r, so `_enough_safe_jumps` applies. And the present angle is not a safe one.
+    own_angle = either(phi < r, phi, 0)
+    is_elsewhere = (own_angle < _FIRST_SAFE) | (own_angle > _LAST_SAFE)
+    safe_range = have(
+        off_target, _enough_safe_jumps().then & is_elsewhere, _enough_safe_jumps(), _loss_on_half()
     )
-    # Off the target εr < L ≤ r, so `_enough_safe_jumps` applies.
+    safe_jump = jump(
+        [*off_target, safe_range.then], angle, _FIRST_SAFE, _LAST_SAFE, epsilon * r / 4
+    )
+    jump_beats_wait = algebra([*ranges, safe_jump.then], wait * chance >= 1, H)
     safe_jump_is_likely = have(
-        [_GIVEN, ONLINE_NA.on_grid, L > epsilon * r],
-        jump_beats_wait.then,
-        jump_beats_wait,
-        safe_jump,
-        _enough_safe_jumps(),
-        _loss_on_half(),
-        harmonic_facts(),
+        off_target, jump_beats_wait.then, jump_beats_wait, safe_jump, safe_range, harmonic_facts()
     )
     wait_is_positive = have(_GIVEN, wait > 0, algebra(ranges, wait > 0, H), harmonic_facts())
     return waiting_time(

@@ -7,12 +7,11 @@ the circle that it gets wrong.
 So O(log² r) iterations give the loss 1/log² r, where the paper has 1/log r. After O(1/ε) points the
 sample tells apart any two losses above ε that differ by a sixth. From then on no long step outwards
 is accepted, and the distance to the optimum has multiplicative drift. The proof builds on
-`online_half`, and its lower bound on `theorem_3_4.harmonic_distance`.
+`online_half`. The lower bound is in `theorem_4_2`.
 
 1. `marks`: a geometric scale of losses.
 2. `bad_iterations`: after O(1/ε) points, the sample orders all neighbouring marks rightly.
 3. `drift`: the drift from then on.
 4. `upper_bound`: the mean over the points gives the time.
-5. `lower_bound`: the time is Ω(log r · log(1/ε)).
-6. `claims`: both bounds, beside simulated times and beside a walk without selection.
+5. `claims`: both bounds, beside simulated times and beside a walk without selection.
 """

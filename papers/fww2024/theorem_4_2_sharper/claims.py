@@ -27,8 +27,8 @@ from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS
 from ..shared.explicit_bounds import check_against_runs
 from ..shared.symbols import phi
 from ..shared.type_names import NamedComparison, Simulation
+from ..theorem_4_2.lower_bound import LOWER_BOUND, cite_lower_bound
 from ..theorem_4_2.proof import epsilon
-from .lower_bound import LOWER_BOUND, mean_lower_bound
 from .upper_bound import (
     HYPOTHESES, IS_SHARP, SHARP_BOUND, SHARP_LOSS, UPPER_BOUND, sharp_bound, upper_bound,
 )  # fmt: skip
@@ -53,7 +53,7 @@ def sharper_online_runtime(effort: Effort) -> Finding:
     selection helps, since the same mutation without selection does not meet it. It does not show
     that the NA beats uniform guessing, which hits such a target within about 1/ε tries.
     """
-    proof = effort.prove(upper_bound(), sharp_bound(), mean_lower_bound())
+    proof = effort.prove(upper_bound(), sharp_bound(), cite_lower_bound())
 
     # By default, a `Setting` has harmonic steps and no bias. The NA then has the rate 1/2.
     setting = Setting(algorithm="na", problem="half", evaluation="online", tolerance="1/ln(r)^2")

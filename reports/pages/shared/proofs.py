@@ -29,7 +29,9 @@ from neurodrift.reports.document import (
 from neurodrift.reports.phrases import count_with_noun, join_inline
 from neurodrift.reports.schema.claims import OutcomeJson
 from neurodrift.reports.schema.proofs import (
+    ClaimStatementJson,
     DerivationJson,
+    OrderJson,
     StatementJson,
     StepJson,
     StepKind,
@@ -65,6 +67,22 @@ class Subject(NamedTuple):
 def statement_box(statement: StatementJson) -> Box:
     """Return a formal statement, followed by the explanation of its symbols."""
     return Box([*_if_then_blocks(statement), *_symbol_blocks(statement["symbols"])], style="formal")
+
+
+def scope_blocks(statement: ClaimStatementJson) -> Document:
+    """Return a line on the range that the statement covers, and one on each order of growth."""
+    lines: Document = []
+    if covered := statement.get("covers"):
+        lines.append(_list_line("Range", [[Formula(formula)] for formula in covered]))
+    return lines + [_order_line(order) for order in statement.get("orders", ())]
+
+
+def _order_line(order: OrderJson) -> Line:
+    """Return a line such as "Order: E[T] is O(log² r), for fixed c and p."."""
+    words: list[Inline] = [Formula(order["of"]), f" is {order['order']}"]
+    if order["fixed"]:
+        words += [", for fixed ", *join_inline([[Formula(name)] for name in order["fixed"]])]
+    return _list_line("Order", [words])
 
 
 def proof_blocks(subject: Subject, proof: DerivationJson, outcomes_by_id: OutcomesById) -> Document:

@@ -11,7 +11,7 @@ from typing import Literal, TypeVar
 from neurodrift.reports.schema.claims import ControlJson, OutcomeJson, TableJson
 from neurodrift.reports.schema.growth import GrowthJson
 from neurodrift.reports.schema.pictures import StoredPicture
-from neurodrift.reports.schema.proofs import ClaimProofJson, ShortStepJson, StatementJson
+from neurodrift.reports.schema.proofs import ClaimProofJson, ClaimStatementJson, ShortStepJson
 
 Part = TypeVar("Part")
 EvidenceKey = Literal[  # those of `EvidenceJson`
@@ -28,9 +28,9 @@ EvidenceKey = Literal[  # those of `EvidenceJson`
 ]
 
 
-def formal_statement(outcome: OutcomeJson) -> StatementJson | None:
+def formal_statement(outcome: OutcomeJson) -> ClaimStatementJson | None:
     """Return the hypotheses, conclusions and symbols of a claim that is a formal statement."""
-    return _part(outcome, "statement", StatementJson)
+    return _part(outcome, "statement", ClaimStatementJson)
 
 
 def kernel_proof(outcome: OutcomeJson) -> ClaimProofJson | None:

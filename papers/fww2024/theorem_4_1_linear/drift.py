@@ -1,4 +1,4 @@
-"""Theorem 4.1: with the points fixed, steps of ±1 lower the potential Φ by p/2 on average.
+"""With the points fixed, steps of ±1 lower the potential Φ by p/2 on average.
 
 In iteration t, a neuron's angle φ mutates with the chance p to a neighbour on a cycle of r values.
 The offspring is accepted if it misclassifies no more of the first t *points* of a fixed sequence on
@@ -30,8 +30,7 @@ The proof steps, which docs/reference/theory.md explains in full:
 """
 
 from neurodrift.theory import (
-    ONLINE_LOCAL_NA, Theorem, all_of, define, either, have, implies, integer, lemma, length, p, r,
-    rewrite, times, unfold,
+    Theorem, all_of, define, either, have, implies, integer, lemma, p, r, rewrite, times, unfold,
 )  # fmt: skip
 
 from ..online_half.distance import xi
@@ -41,14 +40,11 @@ from ..online_half.points import (
 )  # fmt: skip
 from ..shared.constants import HALF
 from ..shared.symbols import phi
+from ..theorem_4_1.symbols import INNER, LOCAL_ANGLE, OUTER, STEP_DOWN, STEP_UP
 from .potential import (
-    DEPTH, GAMMA, HERE, INNER, OFF_TARGET, OUTER, POTENTIAL, TOP, WEIGHT, WEIGHTS_ABOVE, j, k,
-    potential_in_range, sides_and_depths, sums_in_range, weight_recurrence,
+    DEPTH, GAMMA, HERE, OFF_TARGET, POTENTIAL, TOP, WEIGHT, WEIGHTS_ABOVE, j, k, potential_in_range,
+    sides_and_depths, sums_in_range, weight_recurrence,
 )  # fmt: skip
-
-(LOCAL_ANGLE,) = ONLINE_LOCAL_NA.genes  # the angle gene, with steps of ±1
-STEP_UP = LOCAL_ANGLE.up.at({length: 1})  # φ + 1, modulo r
-STEP_DOWN = LOCAL_ANGLE.down.at({length: 1})
 
 _FALL = define(
     r"\delta",

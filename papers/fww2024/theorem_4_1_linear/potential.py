@@ -1,4 +1,4 @@
-"""Theorem 4.1: a potential Φ that weighs the cells which the first r points leave empty.
+"""A potential Φ that weighs the cells which the first r points leave empty.
 
 A neuron learns to classify the circle by moving its angle φ in steps of ±1, on a cycle of r values.
 Each iteration adds a uniform *point* of the circle to a sample, and a step is accepted if it
@@ -26,8 +26,8 @@ The proof steps, which docs/reference/theory.md explains in full:
 """
 
 from neurodrift.theory import (
-    Term, Theorem, all_of, ceiling, define, either, floor, have, implies, indicator, integer, lemma,
-    r, sum_grows, sum_over, term_by_term, unfold,
+    Theorem, all_of, ceiling, define, either, floor, have, implies, indicator, integer, lemma, r,
+    sum_grows, sum_over, term_by_term, unfold,
 )  # fmt: skip
 
 from ..online_half.distance import xi
@@ -39,14 +39,6 @@ k = integer("k")  # a depth
 i = integer("i")  # two more depths, over which sums run
 j = integer("j")
 
-
-def _wrap(value: Term) -> Term:
-    """Return the value modulo r. It must lie from −r to 2r − 1."""
-    return either(value < 0, value + r, either(value < r, value, value - r))
-
-
-INNER = define(r"\varphi_{\mathrm{in}}", "the neighbour towards the optimum", _wrap(phi - SIDE))
-OUTER = define(r"\varphi_{\mathrm{out}}", "the other neighbour", _wrap(phi + SIDE))
 TOP = define(
     r"\tau_{<s>}",
     "the distance of the top of the side s, which is its farthest angle",

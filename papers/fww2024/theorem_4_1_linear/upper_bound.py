@@ -1,4 +1,4 @@
-"""Theorem 4.1: from the drift with the points fixed to a time that is linear in r.
+"""From the drift with the points fixed to a time that is linear in r.
 
 A neuron's angle φ lives on a cycle of r values, and moves by ±1 with the chance p. Iteration t
 selects by the mistakes on the first t *points* of a random sequence ω on the circle. ξ is the
@@ -31,23 +31,20 @@ from fractions import Fraction
 from functools import partial
 
 from neurodrift.theory import (
-    ONLINE_LOCAL_NA, Function, Statement, Theorem, algebra, all_of, argue, greatest, have, known,
-    lemma, p, positive_inverse, power, r, sum_over, term_by_term, times, value, whole_numbers,
+    Function, Statement, Theorem, algebra, all_of, argue, greatest, have, known, lemma, p,
+    positive_inverse, power, r, sum_over, term_by_term, times, value, whole_numbers,
 )  # fmt: skip
 
 from ..online_half.distance import cite_distance_formula, xi
 from ..online_half.numbers import last_refusal, local_law, mean_last_refusal, time_left
-from ..online_half.points import ON_GRID, ON_SIDE, SIDE, folding, inward_is_accepted, omega, s, t
+from ..online_half.points import ON_SIDE, SIDE, folding, inward_is_accepted, omega, s, t
 from ..online_half.walks import DECAY, base, down, last_visit, last_visit_is_early, up
 from ..shared.constants import HALF
 from ..shared.symbols import phi
+from ..theorem_4_1.symbols import HYPOTHESES, INNER, TIME, TIME_IS_FINITE
 from .drift import drift_of_potential
-from .potential import DEPTHS, GAMMA, INNER, OFF_TARGET, POTENTIAL, i, potential_in_range
+from .potential import DEPTHS, GAMMA, OFF_TARGET, POTENTIAL, i, potential_in_range
 
-L = ONLINE_LOCAL_NA.loss
-TIME = ONLINE_LOCAL_NA.time(L <= 1)
-_TIME_IS_FINITE = ONLINE_LOCAL_NA.is_finite(L <= 1)
-HYPOTHESES = (r >= 2, p > 0, p <= 1, ON_GRID)
 UPPER_BOUND = TIME <= 3 * r + 4 * r / (3 * p)
 
 
@@ -205,7 +202,7 @@ def _mean_over_points() -> Theorem:
     """Argue in prose that the time is at most the mean of r + σ + 2Γ/p over the points."""
     statement = Statement(
         given=HYPOTHESES,
-        then=_TIME_IS_FINITE & (TIME <= r + _MEAN_SIGMA + 2 * _MEAN_GAMMA / p),
+        then=TIME_IS_FINITE & (TIME <= r + _MEAN_SIGMA + 2 * _MEAN_GAMMA / p),
         cases={r: [7, 12], p: [HALF, 1], phi: whole_numbers(0, r)},
     )
     words = (
@@ -233,7 +230,7 @@ def upper_bound() -> Theorem:
     divided_by_p = [times(1 / p > 0, _mean_of_gamma().then), positive_inverse(p)]
     return have(
         HYPOTHESES,
-        _TIME_IS_FINITE & UPPER_BOUND,
+        TIME_IS_FINITE & UPPER_BOUND,
         _mean_over_points(),
         _refusals_end(),
         _mean_of_gamma(),

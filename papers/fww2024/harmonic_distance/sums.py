@@ -1,9 +1,9 @@
 """Sums of harmonic numbers over the distances on a cycle, for the lower bounds on the time.
 
-The angle gene φ lives on a cycle of r values, and D is its distance from the angle n (`middle`).
+A gene lives on a cycle of r or r + 1 values, and D is its distance from the value n (`middle`).
 H_k is the k-th harmonic number, and H is H_r. When the distance goes from d to j, its harmonic
 number has the *fall* F_d(j) = max(H_d − H_j, 0). A *weighted fall* is a fall divided by the length
-ℓ = d − j (`length`) of the step, since a step's chance is proportional to 1/ℓ. v is any angle.
+ℓ = d − j (`length`) of the step, since a step's chance is proportional to 1/ℓ. v is any value.
 Sums over all distances run to j = 2r, which covers the longer way round the cycle too. Their terms
 with j ≥ d have no fall, and are 0.
 
@@ -17,33 +17,24 @@ else v. docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
-    H, Term, Theorem, algebra, all_of, define, either, have, indicator, induction, integer, least,
-    lemma, length, positive_inverse, r, rewrite, sum_grows, sum_over, term_by_term, unfold,
+    Gene, H, Term, Theorem, algebra, all_of, define, either, have, indicator, induction, integer,
+    least, lemma, length, positive_inverse, r, rewrite, sum_grows, sum_over, term_by_term, unfold,
 )  # fmt: skip
 
-from ..shared.symbols import phi
+from ..shared.harmonic_numbers import harmonic, harmonic_grows
 
 d = integer("d")
 j = integer("j")
 v = integer("v")
-middle = integer("n", "the optimal angle, rounded down")
-D = define(
-    "D",
-    "the number of steps from the angle to n, around the cycle",
-    least(abs(phi - middle), r - abs(phi - middle)),
-)
+middle = integer("n", "the gene's optimal value, rounded down")
 ON_CYCLE = all_of(r >= 1, middle >= 0, 2 * middle <= r)
 
 
-def harmonic(count: Term | int) -> Term:
-    """Return the harmonic number 1 + 1/2 + … + 1/count."""
-    return H.at({r: count})
-
-
-def harmonic_grows(smaller: Term | int, larger: Term | int) -> Theorem:
-    """Prove that H_smaller ≤ H_larger, provided that smaller ≤ larger."""
-    growth = sum_grows([], harmonic(j), harmonic(d), positive_inverse(length))
-    return growth.at({j: smaller, d: larger})
+def distance(gene: Gene) -> Term:
+    """Return D for this gene."""
+    apart = abs(gene.value - middle)
+    meaning = f"the number of steps from the {gene.name} to n, around the cycle"
+    return define("D", meaning, least(apart, gene.modulus - apart))
 
 
 FALL = define(
@@ -144,11 +135,11 @@ def falls_from_the_top() -> Theorem:
     )
 
 
-def two_angles_per_distance(cost: Term, cost_is_not_negative: Theorem) -> Theorem:
-    """Prove that the costs of all angles add up to at most twice the costs of all distances.
+def two_values_per_distance(gene: Gene, cost: Term, cost_is_not_negative: Theorem) -> Theorem:
+    """Prove that the costs of all values add up to at most twice the costs of all distances.
 
-    `cost` is a term in the distance j, and an angle has the cost of its distance. The angles are
-    0..r − 1, and the distances 0..2r. Each distance belongs to at most two angles.
+    `cost` is a term in the distance j, and a value on the gene's cycle has the cost of its
+    distance. The distances are 0..2r, and each belongs to at most two values.
     """
 
     def costs_up_to(end: Term | int) -> Term:
@@ -158,21 +149,22 @@ def two_angles_per_distance(cost: Term, cost_is_not_negative: Theorem) -> Theore
         """Return a term that rises by the cost of |offset| from offset − 1 to offset."""
         return either(offset >= 0, costs_up_to(offset), cost.at({j: 0}) - costs_up_to(-offset - 1))
 
-    distance = D.at({phi: v})
-    cost_of_angle = cost.at({j: distance})
-    ways_round = (v - middle, middle - v, middle + r - v)  # the distance is one of these
+    cycle = gene.modulus
+    distance_of_value = distance(gene).at({gene.value: v})
+    cost_of_value = cost.at({j: distance_of_value})
+    ways_round = (v - middle, middle - v, middle + cycle - v)  # the distance is one of these
     longer_sums_are_larger = [
         sum_grows([], costs_up_to(end), costs_up_to(2 * r), cost_is_not_negative)
-        for end in (r - 1 - middle, r + middle)
+        for end in (cycle - 1 - middle, cycle + middle)
     ]
     return term_by_term(
         ON_CYCLE,
-        sum_over(v, 0, r - 1, cost_of_angle) <= 2 * costs_up_to(2 * r),
+        sum_over(v, 0, cycle - 1, cost_of_value) <= 2 * costs_up_to(2 * r),
         *(unfold(costs_up_to(end)) for end in (*ways_round, 0, -1)),
         *(cost_is_not_negative.at({j: way}) for way in (*ways_round, 0)),
-        *(rewrite(cost_of_angle, {distance: way}) for way in ways_round),
+        *(rewrite(cost_of_value, {distance_of_value: way}) for way in ways_round),
         rewrite(cost.at({j: v - middle}), {v: middle}),
         *longer_sums_are_larger,
-        # The angle k is charged for both ways round the cycle, the lengths |k − n| and |k − n − r|.
-        partial=lambda k: signed_costs(k - middle) + signed_costs(k - middle - r),
+        # The value k is charged for both ways round the cycle.
+        partial=lambda k: signed_costs(k - middle) + signed_costs(k - middle - cycle),
     )
