@@ -98,24 +98,26 @@ def _flatten(fields: Mapping[str, Any]) -> Columns:
     for field_name, value in fields.items():
         if field_name in _FIELDS_OF_NAMED_VALUES and value is not None:
             for name, named_value in value.items():
-                column = _column_for_user_name(name, field_name, our_names=fields)
+                column = _column_for_user_name(name, field_name, fields)
                 columns |= _columns_of_value(column, named_value)
         else:
             columns |= _columns_of_value(field_name, value)
     return columns
 
 
-def _column_for_user_name(name: str, field_name: str, our_names: Mapping[str, object]) -> str:
+def _column_for_user_name(name: str, field_name: str, fields: Mapping[str, Any]) -> str:
     """Return the column for a swept parameter or a variable, which the user has named.
 
     `field_name` is the dictionary that has the name. It goes in front if the row has a field of
-    that name too, as in "sweep_runs". The name "loss" never gets that prefix, whichever dictionary
-    has it, since the field `loss` only repeats a variable of that name. The column of a variable's
-    interval ends in "_ci".
+    that name too, as in "sweep_runs", or if a swept name is that of a variable. A variable "loss"
+    gets no prefix, since the field `loss` only repeats it. The column of a variable's interval ends
+    in "_ci".
     """
-    column = name
-    if name in our_names and name != "loss":
-        column = f"{field_name.removesuffix('_ci')}_{name}"
+    if field_name == "sweep":
+        is_taken = name in fields or name in (fields.get("variables") or {})
+    else:
+        is_taken = name in fields and name != "loss"
+    column = f"{field_name.removesuffix('_ci')}_{name}" if is_taken else name
     if field_name.endswith("_ci"):
         column += "_ci"
     return column

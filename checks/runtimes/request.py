@@ -101,9 +101,9 @@ class SimulationRequest:
         """Return the request for these options, or raise `InputError` if one is bad."""
         runs = values.parse_integer(options.runs, "`runs`", least=1, most=MOST_RUNS)
         runtimes = RuntimesRequest.parse(options, options.start)
-        # All rows share one cap. Its default depends only on the option `batch`, which is the same
-        # in every row unless it is swept. Then the first row has the smallest batch.
-        return cls(runtimes, runs, parse_cap(options.cap, runtimes.instances[0]))
+        # All rows share one cap. If `batch` is swept, the default must suit the largest batch.
+        cap = min(parse_cap(options.cap, instance) for instance in runtimes.instances)
+        return cls(runtimes, runs, cap)
 
 
 @dataclass(frozen=True)

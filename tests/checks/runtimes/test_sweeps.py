@@ -7,6 +7,8 @@ import pytest
 
 import neurodrift
 from neurodrift import InputError, Setting
+from neurodrift.checks.options.algorithms import SimulateOptions
+from neurodrift.checks.runtimes.request import SimulationRequest
 
 LEADING_ONES = """
 import neurodrift
@@ -92,6 +94,25 @@ def test_a_sweep_that_moves_the_target_says_so():
     assert "runs end at losses from 0 to 0.25" in result.notes[0]
     assert "rate" not in str(result)
     assert neurodrift.exact(Setting(), 8, sweep="rate=1/4,1/2").notes == ()
+
+
+def test_the_default_cap_suits_the_largest_batch():
+    online = Setting(evaluation="online")
+    request = SimulationRequest.parse(SimulateOptions(online, 8, sweep="batch=1,1000"))
+    assert request.cap == 10**5
+
+
+@pytest.mark.parametrize("variable", ["loss", "chi"])
+def test_a_swept_name_keeps_its_column_beside_a_variable_of_that_name(variable):
+    def step(left, draw, n, loss=1, chi=1):
+        return 0 if draw.chance(1 / (loss * chi)) else left
+
+    process = neurodrift.Process(
+        lambda draw, n: 1, step, lambda left, n: left == 0, {variable: lambda left, n: left}
+    )
+    frame = neurodrift.exact(process, 2, sweep=f"{variable}=2,4", at=1).to_frame("at")
+    assert frame[f"sweep_{variable}"].tolist() == [2, 4]
+    assert frame[variable].tolist() == pytest.approx([1 / 2, 3 / 4])
 
 
 def test_equal_exact_means_tie():
