@@ -29,9 +29,6 @@ from neurodrift.model.text.expressions import Expression
 if TYPE_CHECKING:  # it needs sympy, which is slow to import
     from neurodrift.theory.geometry import Neuron
 
-# A tolerance such as 1/sqrt(r) is known to 80 digits. Adding this makes up for rounding down.
-_TOLERANCE_NUDGE = Fraction(1, 10**70)
-
 
 class LandscapeOptions(NamedTuple):
     """The parsed options of a `Setting` that are not about mutation."""
@@ -154,7 +151,7 @@ class Landscape:
         A tolerance above 1 counts as 1, which is the whole circle.
         """
         space = self.space
-        share_of_circle = max(min(tolerance + _TOLERANCE_NUDGE, Fraction(1)), Fraction(0))
+        share_of_circle = max(min(tolerance, Fraction(1)), Fraction(0))
         target = space.to_units(share_of_circle)
         least_whole, least_part = self.best.loss if self.best else (0, 0)
         subject = f"The tolerance {self.options.tolerance} is {float(tolerance):.6g}"

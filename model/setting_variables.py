@@ -14,24 +14,25 @@ bias 2g/r − 1 or the bend πg/r. A potential is a function of the genes, for d
     X, Y            how far w and phi are from the problem's half-width and centre, in units of π/r
 
 The floats are derived from integers, in which the circle has `grid.circle` units. The integers are
-off by at most `grid.slack` units. The precise values, which are fractions or narrow intervals, come
+off by at most `grid.slack` units. The precise values, which are fractions or `Irrational`s, come
 from `theory`. Its angles and the ends of arcs are in units of π.
 """
 
 import math
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+import sympy
 
 from neurodrift.impl.arrays import Floats, Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.impl.space.loss import half_widths, losses
 from neurodrift.model.landscape import Landscape
-from neurodrift.model.text import precise
+from neurodrift.model.text import enclosures, precise
+from neurodrift.model.text.enclosures import Irrational, Precise
 from neurodrift.model.text.expressions import EPSILON, Rounded
-from neurodrift.model.text.precise import Precise
 from neurodrift.model.variables import Variables
 from neurodrift.theory import formulas, geometry, reals
 
@@ -94,7 +95,7 @@ class SettingVariables(Variables):
     def _precise_for_neuron(self, name: str, neuron: geometry.Neuron) -> Precise:
         """Return b, X, Y, phi, theta or w of this neuron."""
         if name == "b":
-            return neuron.bias
+            return _to_precise(neuron.bias)
         if name in ("X", "Y"):
             width_error, angle_error = formulas.width_and_angle_errors(
                 self._space.arcs[0], neuron, self.r
@@ -224,10 +225,32 @@ def _subtract(integers: Ints, fraction: Fraction) -> Floats:
 
 
 def _to_precise(number: reals.Real) -> Precise:
-    """Return an exact real number as a fraction if it is rational, and else as an interval."""
+    """Return an exact real number as a fraction if it is one, and else as an `Irrational`."""
     number = reals.to_fraction_if_rational(number)
-    return (
-        number
-        if isinstance(number, Fraction)
-        else precise.interval_around(reals.approximate(number))
-    )
+    return number if isinstance(number, Fraction) else _to_irrational(number)
+
+
+@lru_cache(maxsize=4096)
+def _to_irrational(number: sympy.Expr) -> Irrational:
+    """Return a sum of rational multiples of arcsines and the like, which is taken term by term."""
+    coefficients = number.as_coefficients_dict()
+
+    def enclose_sum(context: enclosures.Context) -> enclosures.Interval:
+        digits = context.dps + enclosures.GUARD_DIGITS
+        summands = [
+            reals.approximate(coefficient) * _approximate(term, digits)
+            for term, coefficient in coefficients.items()
+        ]
+        size = sum(map(abs, summands), Fraction(1))
+        return enclosures.enclose_rounded(sum(summands, Fraction(0)), size, context)
+
+    fractions = map(reals.to_fraction_if_rational, number.atoms(sympy.Rational))
+    return Irrational(enclose_sum, sum(map(enclosures.length, fractions)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _approximate(term: sympy.Expr, digits: int) -> Fraction:
+    """Return a term to at least so many digits. `theory` has most likely computed the first 130."""
+    if digits <= reals.DIGITS:
+        return reals.approximate(term)
+    return reals.approximate(sympy.Rational(term.evalf(digits)))

@@ -4,7 +4,7 @@ A potential is a function of an algorithm's state, for drift analysis, and a use
 formula in named variables. A process is an algorithm that a user wrote.
 
 Each variable comes in two forms. For all states at once it is `Rounded`: floats with bounds on
-their errors. For one state it is `Precise`: a fraction, or a narrow interval if it is irrational.
+their errors. For one state it is `Precise`: a fraction, or a number that intervals enclose.
 The precise form is slow, and is asked for only where the floats leave doubt.
 """
 
@@ -19,9 +19,9 @@ import numpy as np
 from neurodrift.impl.arrays import Ints
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import precise
+from neurodrift.model.text.enclosures import Precise
 from neurodrift.model.text.expressions import EPSILON, SMALLEST_NORMAL, Rounded
-from neurodrift.model.text.precise import Precise
-from neurodrift.theory import reals, steps
+from neurodrift.theory import steps
 
 _LARGEST_EXACT_NUMERATOR = 1 << 40  # a float with more digits has most likely been rounded
 _LONGEST_HARMONIC_SUM = 2**14  # up to this r, H is an exact fraction
@@ -77,7 +77,7 @@ class Variables:
     @cached_property
     def _harmonic_number(self) -> Precise:
         if self.r > _LONGEST_HARMONIC_SUM:
-            return precise.interval_around(Fraction(str(reals.mp.harmonic(self.r))))
+            return precise.apply("H", Fraction(self.r))
         return steps.harmonic_number(self.r)
 
 

@@ -20,6 +20,7 @@ from neurodrift.checks.claims.finding import Finding
 from neurodrift.checks.results import to_json_data
 from neurodrift.model import algorithms
 from neurodrift.model.setting import Setting
+from neurodrift.model.text.expressions import fits_a_float
 from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.grid import Grid, Point, problem_name
 from neurodrift.theory.reals import mp, to_mpf
@@ -120,8 +121,8 @@ def format_value(value: object) -> str:
     exact_text = str(to_json_data(value))
     if len(exact_text) <= _LONGEST_EXACT_IN_TEXT:
         return exact_text
-    if isinstance(value, Fraction | int) and not 1e-300 < abs(Fraction(value)) < 1e300:
-        return str(mp.nstr(to_mpf(value), 6))  # a float could not hold it
+    if isinstance(value, Fraction | int) and not fits_a_float(Fraction(value)):
+        return str(mp.nstr(to_mpf(value), 6))
     return f"{float(value):.6g}"
 
 

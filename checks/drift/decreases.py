@@ -103,7 +103,7 @@ def measure_decreases(
         potential_now = formulas.precise_potential(0)
         for index in np.flatnonzero(errors > _ROUGH_RELATIVE_ERROR * np.abs(decreases)).tolist():
             decrease = precise.apply("-", potential_now, formulas.precise_potential(index))
-            decreases[index] = float(precise.midpoint(decrease))
+            decreases[index] = precise.to_float(decrease)
 
     if not landscape:  # for all that is known, a step could reach the target at once
         decreases = np.append(decreases, z[0])

@@ -31,13 +31,16 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.instance import Instance
 from neurodrift.model.parameters import names_for_states
 from neurodrift.model.text import precise
-from neurodrift.model.text.expressions import EPSILON, Expression, Rounded
-from neurodrift.model.text.precise import Precise
+from neurodrift.model.text.enclosures import Precise
+from neurodrift.model.text.expressions import (
+    EPSILON,
+    GREATEST_SIZE,
+    LEAST_SIZE,
+    Expression,
+    Rounded,
+)
 
 _TRUSTED_RELATIVE_ERROR = 1e-3  # a float with a larger error is computed again precisely
-# Sums of values in this range neither overflow nor lose their digits.
-_LEAST_POTENTIAL = 1e-300  # in absolute value, apart from 0
-_GREATEST_VALUE = 1e300
 
 
 class Evaluator:
@@ -128,7 +131,7 @@ class Evaluator:
         # Near 0 or a singularity, floats may have even the sign wrong.
         with np.errstate(invalid="ignore"):
             size = np.abs(value)
-            is_in_range = (size == 0) | ((size >= _LEAST_POTENTIAL) & (size <= _GREATEST_VALUE))
+            is_in_range = (size == 0) | ((size >= LEAST_SIZE) & (size <= GREATEST_SIZE))
             is_trusted = is_in_range & (error <= _TRUSTED_RELATIVE_ERROR * size)
         for index in np.flatnonzero(is_needed & ~is_trusted).tolist():
             value[index] = self._nearest_float(formula, index)
@@ -140,14 +143,15 @@ class Evaluator:
 
         Raises `InputError` if it is huge, or if it is a potential that is tiny but not 0.
         """
-        value = self._precise_value(formula, index)
-        size = abs(precise.midpoint(value))
+        value = precise.midpoint(self._precise_value(formula, index))
         name = formula_text(formula)
-        if size > _GREATEST_VALUE:
-            raise InputError(f"{name} exceeds 1e300 {self._place(index)}. Scale it down.")
-        if formula is self.question.potential and size < _LEAST_POTENTIAL and precise.sign(value):
-            raise InputError(f"{name} is below 1e-300 {self._place(index)}. Scale it up.")
-        return to_float(value)
+        if abs(value) > GREATEST_SIZE:
+            raise InputError(
+                f"{name} exceeds {GREATEST_SIZE:g} {self._place(index)}. Scale it down."
+            )
+        if formula is self.question.potential and 0 < abs(value) < LEAST_SIZE:
+            raise InputError(f"{name} is below {LEAST_SIZE:g} {self._place(index)}. Scale it up.")
+        return float(value)
 
     def _precise_value(self, formula: Formula, index: int) -> Precise:
         """Return a formula's value in one state. States that agree in its variables share it."""
@@ -200,8 +204,3 @@ class Evaluator:
     def _for_each_state(self, values: ArrayLike) -> NDArray[Any]:
         """Return a new array with an entry for each state, also from a single constant."""
         return np.broadcast_to(values, len(self._states)).copy()
-
-
-def to_float(number: Precise) -> float:
-    """Return the nearest float, or exactly 0 for an interval that holds 0."""
-    return float(precise.midpoint(number)) if precise.sign(number) else 0.0

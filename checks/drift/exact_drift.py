@@ -4,8 +4,8 @@ A state is admitted if it is off the target (where runs end) and within the regi
 about. The claimed drift is a bound, given as a formula, that the drift must reach. Arrays have an
 entry for each state of the chain, and an `index` is that of a state.
 
-A `Rounded` is floats with bounds on their errors, and a `Precise` is a fraction or a narrow
-interval. Precise drifts are slow, so they share a budget of work.
+A `Rounded` is floats with bounds on their errors, and a `Precise` is a fraction or a number that
+narrow intervals enclose. Precise drifts are slow, so they share a budget of work.
 """
 
 from collections import defaultdict
@@ -14,15 +14,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from neurodrift.checks.drift.evaluator import Evaluator, to_float
+from neurodrift.checks.drift.evaluator import Evaluator
 from neurodrift.checks.drift.question import Question
 from neurodrift.impl.arrays import Bools, Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.model import progress
 from neurodrift.model.instance import Instance
 from neurodrift.model.text import precise
+from neurodrift.model.text.enclosures import Precise
 from neurodrift.model.text.expressions import SMALLEST_NORMAL, Rounded
-from neurodrift.model.text.precise import Precise
 
 # The unit of work is the time that it takes to look at one offspring. The budget lasts some ten
 # seconds.
@@ -73,14 +73,14 @@ class ExactDrift:
         return self.formulas.claimed_drift(self.potential, is_needed=self.admitted)
 
     def precise_drift(self, index: int) -> Precise:
-        """Return one state's drift as a fraction, or as an interval if it is irrational.
+        """Return one state's drift as a fraction, or as an `Irrational`.
 
         The first call for a state pays from the budget, and replaces its entry of `drifts`.
         """
         if index not in self._precise_drifts:
             drift = self._compute_precise_drift(index)
             self._precise_drifts[index] = drift
-            self.drifts[index] = to_float(drift)
+            self.drifts[index] = precise.to_float(drift)
         return self._precise_drifts[index]
 
     def signs(self) -> Floats:
@@ -111,15 +111,13 @@ class ExactDrift:
         self._budget -= moves.cost + _COST_OF_A_STATE
         self._saw_rounded_chance |= moves.is_rounded
         # Many moves lead to the same potential, and adding their weights first is far cheaper.
+        # A move's weight counts for the potential now, and against the potential after it.
         weight_by_potential: dict[Precise, int | Fraction] = defaultdict(int)
         for target, weight in zip(moves.targets, moves.weights, strict=True):
-            weight_by_potential[self.formulas.precise_potential(target)] += weight
-        potential_now = self.formulas.precise_potential(index)
-        weighted_sum = Fraction(0)
-        for potential_after, weight in weight_by_potential.items():
-            decrease = precise.apply("-", potential_now, potential_after)
-            weighted_decrease = precise.apply("*", decrease, Fraction(weight))
-            weighted_sum = precise.apply("+", weighted_sum, weighted_decrease)
+            weight_by_potential[self.formulas.precise_potential(target)] -= weight
+        weight_by_potential[self.formulas.precise_potential(index)] += sum(moves.weights)
+        weights = [Fraction(weight) for weight in weight_by_potential.values()]
+        weighted_sum = precise.weighted_sum(list(weight_by_potential), weights)
         return precise.apply("/", weighted_sum, Fraction(moves.total))
 
     def _signs_of_excess(self, level: Rounded, precise_level: Callable[[int], Precise]) -> Floats:

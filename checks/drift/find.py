@@ -18,7 +18,6 @@ import numpy as np
 
 from neurodrift.checks import replay
 from neurodrift.checks.drift import obstruction
-from neurodrift.checks.drift.evaluator import to_float
 from neurodrift.checks.drift.exact_drift import ExactDrift
 from neurodrift.checks.drift.request import DriftRequest
 from neurodrift.checks.drift.rows import DriftRow
@@ -27,8 +26,8 @@ from neurodrift.impl.arrays import Floats
 from neurodrift.impl.chain.chain import Chain
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import precise
+from neurodrift.model.text.enclosures import Precise
 from neurodrift.model.text.expressions import Expression
-from neurodrift.model.text.precise import Precise
 from neurodrift.reports.schema.drift import ObstructingStateJson
 
 _MOST_ROUNDS = 200  # of solving in floats, and making the drifts that were in the way precise
@@ -96,7 +95,7 @@ class Search:
             if not still_rounded:
                 break
             for number in still_rounded:
-                drifts = [float(precise.midpoint(drift)) for drift in blocking[number]]
+                drifts = [precise.to_float(drift) for drift in blocking[number]]
                 self._solver.drifts[number] = drifts
             made_precise |= still_rounded
         return Outcome()
@@ -163,7 +162,7 @@ class Search:
     def _by_term(self, numbers: list[Precise]) -> dict[str, float]:
         """Return one number for each term, as a float under the term's text."""
         pairs = zip(self._terms, numbers, strict=True)
-        return {term.text: to_float(number) for term, number in pairs}
+        return {term.text: precise.to_float(number) for term, number in pairs}
 
 
 def _drifts_beyond_doubt(exact: ExactDrift) -> Floats:

@@ -6,7 +6,7 @@ negative, and it drifts in a state if it is expected to fall there.
 Give the states weights that are not negative. If the weighted sum of the drifts is at most 0 for
 each term, then it is so for every combination, which therefore lacks a positive drift in one of the
 states. A state may also take part with the terms' values in place of their drifts, since a
-potential must be positive. A `Precise` number is a fraction or a narrow interval.
+potential must be positive. A `Precise` number is a fraction or an `Irrational`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from neurodrift.model.text import precise
-from neurodrift.model.text.precise import Precise
+from neurodrift.model.text.enclosures import Irrational, Precise
 
 Rows = Sequence[Sequence[Precise]]  # for each state, a drift or a value for each term
 
@@ -36,17 +36,10 @@ def confirm(rows: Rows, guess: Sequence[float]) -> Certificate | None:
     whole numbers are tried first, since those are easy to read.
     """
     for weights in _candidate_weights(rows, guess):
-        sums = [_weighted_sum(column, weights) for column in zip(*rows, strict=True)]
+        sums = [precise.weighted_sum(column, weights) for column in zip(*rows, strict=True)]
         if any(weights) and all(precise.sign(total) <= 0 for total in sums):
             return Certificate(weights, sums)
     return None
-
-
-def _weighted_sum(numbers: Sequence[Precise], weights: Sequence[Fraction]) -> Precise:
-    total = Fraction(0)
-    for number, weight in zip(numbers, weights, strict=True):
-        total = precise.apply("+", total, precise.apply("*", number, weight))
-    return total
 
 
 def _candidate_weights(rows: Rows, guess: Sequence[float]) -> Iterator[list[Fraction]]:
@@ -55,6 +48,23 @@ def _candidate_weights(rows: Rows, guess: Sequence[float]) -> Iterator[list[Frac
         yield [Fraction(round(largest * weight / max(guess))) for weight in guess]
     if weights := _solve_exactly(rows):
         yield weights
+
+
+def _rational_column(column: Sequence[Precise]) -> list[Fraction]:
+    """Return fractions such that weights which leave their sum at most 0 do so for the column too.
+
+    The column is divided by the size of an irrational entry, so that multiples of π, say, become
+    exact. What is still irrational is rounded up.
+    """
+    irrationals = (number for number in column if isinstance(number, Irrational))
+    unit = next((number for number in irrationals if precise.sign(number)), Fraction(1))
+    fractions = []
+    for number in column:
+        ratio = precise.apply("/", number, precise.apply("abs", unit))
+        rounded = precise.to_fraction(ratio)
+        error = precise.midpoint(precise.apply("-", ratio, rounded))
+        fractions.append(rounded + 2 * abs(error))
+    return fractions
 
 
 def _solve_exactly(rows: Rows) -> list[Fraction] | None:
@@ -66,7 +76,7 @@ def _solve_exactly(rows: Rows) -> list[Fraction] | None:
     weights = z3.RealVector("y", len(rows), context)
     solver.add(sum(weights) == 1, *(weight >= 0 for weight in weights))
     for column in zip(*rows, strict=True):
-        numbers = (z3.RealVal(precise.midpoint(number), context) for number in column)
+        numbers = (z3.RealVal(number, context) for number in _rational_column(column))
         products = (number * weight for number, weight in zip(numbers, weights, strict=True))
         solver.add(sum(products) <= 0)
     if solver.check() != z3.sat:

@@ -79,7 +79,7 @@ def _drift(
         potential_now = formulas.precise_potential(0)
         for index in range(len(moves)):
             decrease = precise.apply("-", potential_now, formulas.precise_potential(1 + index))
-            decreases[index] = float(precise.midpoint(decrease))
+            decreases[index] = precise.to_float(decrease)
         if not formulas.saw_rounded_float:
             decrease_errors = np.zeros(len(moves))
     # Each unit of work rounds a chance a few times, and 4 and 64 leave room to spare. A path that

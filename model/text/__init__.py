@@ -5,5 +5,5 @@ users' files.
 
 A formula such as `n log n` passes through the other files. `tokens.py` cuts it into words, with
 the vocabulary of `names.py`. `grammar.py` builds its tree. `expressions.py` evaluates that in
-floats, or with the arithmetic of `precise.py`.
+floats, or with the arithmetic of `precise.py`, whose irrational numbers are in `enclosures.py`.
 """

@@ -4,9 +4,9 @@ There are two ways to evaluate one. Precisely, it is computed at one point, in f
 intervals. In floats, it is computed at many points at once, with a bound on the rounding error.
 A caller takes the fast way first, and the precise one where that bound leaves a doubt.
 
-A point is a value for each variable. A `Precise` is a fraction, or an interval of 90 digits. In the
-formula's tree, a `Node` is a number if it has a `value`, a variable if it has a `name`, and else an
-`operation` on its `arguments`.
+A point is a value for each variable. A `Precise` is a fraction, or a number that can be computed to
+more digits on demand. In the formula's tree, a `Node` is a number if it has a `value`, a variable
+if it has a `name`, and else an `operation` on its `arguments`.
 """
 
 import copy
@@ -22,12 +22,15 @@ import numpy as np
 
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import grammar, precise, values
+from neurodrift.model.text.enclosures import Precise
 from neurodrift.model.text.grammar import Node
 from neurodrift.model.text.names import HARMONIC, LOGIC, NO_USER_NAMES, UserNames, Vocabulary
-from neurodrift.model.text.precise import Precise
 
 EPSILON = 2.0**-51  # a bound on the relative error of one operation in floats
 SMALLEST_NORMAL = 2.0**-1022  # below this a float underflows: it loses digits, or becomes 0
+# Floats between these sizes keep all their digits, and sums of them do not overflow.
+LEAST_SIZE = 1e-300
+GREATEST_SIZE = 1e300
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -37,6 +40,7 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
 }
+_OPERATIONS_WITH_A_POLE = ("/", "^", "log", "ln", "log2")  # they can be unbounded near 0
 _NUMPY_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
@@ -102,7 +106,7 @@ class Expression:
             raise InputError(f"{what} {values.quote(text)} is of the wrong kind. Give {wanted}.")
 
     def evaluate_precisely(self, variable: Callable[[str], Precise], place: str) -> Precise:
-        """Return the precise value, or the truth of a condition, at one point.
+        """Return the precise value at one point. A condition gives 1 if it holds, and else 0.
 
         `variable` gives each variable's value there, and `place` names the point in a message.
         """
@@ -112,25 +116,25 @@ class Expression:
             raise self.undefined_error(place, str(error)) from None
 
     def value(self, r: int | None = None, others: Mapping[str, Fraction] = {}) -> Fraction:
-        """Return the value at the size r: exactly if it is rational, and else to 80 digits.
+        """Return the value at the size r: as a fraction that is safe to round or to compare.
 
         Every variable stands for the size, except those that have a value in `others`. r may be
         None if no variable does. Raises `InputError` if there is no value, or no float can hold it.
         """
         place = "at all" if r is None else f"at r = {r}"
         size = Fraction(r or 0)
-        value = precise.midpoint(
+        value = precise.to_fraction(
             self.evaluate_precisely(lambda name: others.get(name, size), place)
         )
-        if value and not 1e-300 < abs(value) < 1e300:
+        if not fits_a_float(value):
             raise self.undefined_error(place, "it is too large or too small for a float")
         return value
 
     def evaluate_in_floats(self, variable: Callable[[str], Rounded]) -> Rounded:
         """Return the values in floats with their errors, given those of each variable.
 
-        Where the expression is undefined, or a part of it is too large or too small for floats,
-        the value is NaN or infinite.
+        Where the expression is undefined or within rounding of a pole, or a part of it is too large
+        or too small for floats, the value is NaN or infinite.
         """
         with np.errstate(all="ignore"):
             return _evaluate_in_floats(self.tree, variable)
@@ -149,6 +153,11 @@ class Expression:
         )
 
 
+def fits_a_float(number: Fraction) -> bool:
+    """Return whether the number is 0, or its size is from `LEAST_SIZE` to `GREATEST_SIZE`."""
+    return number == 0 or LEAST_SIZE <= abs(number) <= GREATEST_SIZE
+
+
 def _all_nodes(node: Node) -> Iterator[Node]:
     yield node
     for argument in node.arguments:
@@ -165,14 +174,14 @@ def _evaluate_precisely(node: Node, variable: Callable[[str], Precise]) -> Preci
     arguments = (_evaluate_precisely(argument, variable) for argument in node.arguments)
     operation = node.operation
     if operation == "or":
-        return any(arguments)
+        return Fraction(any(arguments))
     if operation == "and":
-        return all(arguments)
+        return Fraction(all(arguments))
     if operation == "not":
-        return not next(arguments)
+        return Fraction(not next(arguments))
     if operation in RELATIONS:
         difference = precise.apply("-", *arguments)
-        return RELATIONS[operation](precise.sign(difference), 0)
+        return Fraction(RELATIONS[operation](precise.sign(difference), 0))
     return precise.apply(operation, *arguments)
 
 
@@ -198,6 +207,9 @@ def _evaluate_in_floats(node: Node, variable: Callable[[str], Rounded]) -> Round
         is_in_doubt = reduce(np.logical_or, (argument.error for argument in arguments))
         return Rounded(holds, is_in_doubt)
     result = _apply_with_error(function, arguments)
+    if operation in _OPERATIONS_WITH_A_POLE:
+        is_unbounded = _may_reach_the_pole(operation, arguments)
+        result = Rounded(np.where(is_unbounded, np.nan, result.value), result.error)
     if operation in ("*", "/", "^"):  # the operations that can underflow
         return _nan_on_underflow(result, arguments)
     return result
@@ -214,6 +226,19 @@ def _apply_with_error(function: Callable[..., Any], arguments: list[Rounded]) ->
     changes = (np.abs(function(*corner) - value) for corner in product(*ranges))
     largest_change = reduce(np.fmax, changes)
     return Rounded(value, 2 * largest_change + EPSILON * np.abs(value))
+
+
+def _may_reach_the_pole(operation: str, arguments: list[Rounded]) -> Any:
+    """Return where a divisor, a logarithm's argument or the base of a negative power may be 0.
+
+    The result's values at the ends of that range say nothing about those in between.
+    """
+    value, error = arguments[1] if operation == "/" else arguments[0]
+    may_be_zero = np.abs(value) <= error
+    if operation == "^":
+        exponent = arguments[1]
+        return may_be_zero & (exponent.value < exponent.error)
+    return may_be_zero
 
 
 def _nan_on_underflow(result: Rounded, arguments: list[Rounded]) -> Rounded:

@@ -65,7 +65,9 @@ def test_floats_and_precise_drifts_agree_with_the_rational_chain(instance):
     for index in np.flatnonzero(computed.admitted)[::5].tolist():
         expected = chain.drift(potential, tuple(computed.chain.states[index].tolist()))
         assert abs(Fraction(computed.drifts[index]) - expected) <= computed.errors[index] < 1e-9
-        assert abs(precise.midpoint(computed.precise_drift(index)) - expected) < Fraction(1, 10**60)
+        assert abs(precise.to_fraction(computed.precise_drift(index)) - expected) < Fraction(
+            1, 10**60
+        )
 
 
 def test_equality_holds_and_the_least_excess_fails():

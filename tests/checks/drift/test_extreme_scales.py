@@ -43,7 +43,7 @@ def test_sampled_intervals_scale_with_the_potential(exponent):
         ("(2X + Y) / 10^305", "below 1e-300"),
         ("(2X + Y) / 10^322", "below 1e-300"),
         ("(2X + Y) * 10^-200 * 10^-200", "below 1e-300"),
-        ("(2X + Y) * 10^305", "exceeds 1e300"),
+        ("(2X + Y) * 10^305", "exceeds 1e.300"),
     ],
 )
 def test_a_potential_beyond_the_range_is_refused(potential, complaint):
@@ -71,21 +71,62 @@ def test_a_drift_that_is_too_small_for_a_float_gives_no_bound():
 
 
 @pytest.mark.parametrize(
-    "options",
+    ("potential", "factor"),
     [
-        {"potential": "2^400 + ln(1 + X)", "where": FAR, "at_least": "0"},
-        {"potential": "2^400 + ln(1 + X)", "where": FAR, "samples": 100},
-        {"potential": "(2^400 + ln(1 + X)) - 2^400"},
-        {"potential": "X", "where": "2^400 + ln(1 + X) > 2^400"},
+        ("2^400 + ln(1 + X)", 1),
+        ("(2^400 + ln(1 + X)) - 2^400", 1),
+        ("(2^400 + ln(1 + X))/10^60", 1e-60),
+        ("(2^900 + ln(1 + X))/2^900", 2.0**-900),
     ],
 )
-def test_a_difference_that_has_lost_all_digits_is_not_taken_for_0(options):
-    with pytest.raises(InputError, match="90 digits cannot tell"):
-        drift(LOCAL, 32, **options)
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_a_large_constant_term_changes_no_drift_away_from_the_target(potential, factor, sign):
+    (plain,) = drift(LOCAL, 32, f"{sign}ln(1 + X)", where=FAR, at_least="0").rows
+    (row,) = drift(LOCAL, 32, f"{sign}({potential})", where=FAR, at_least="0").rows
+    assert (row.negative, row.holds) == (plain.negative, plain.holds)
+    assert row.min_drift / factor == pytest.approx(plain.min_drift)
 
 
-def test_a_large_constant_term_changes_no_drift_away_from_the_target():
-    (plain,) = drift(LOCAL, 32, "ln(1 + X)", where=FAR).rows
-    (shifted,) = drift(LOCAL, 32, "2^200 + ln(1 + X)", where=FAR).rows
-    assert shifted.negative == plain.negative
-    assert shifted.min_drift == pytest.approx(plain.min_drift)
+def test_a_large_constant_term_changes_no_sampled_drift():
+    options = {"where": FAR, "samples": 100}
+    (plain,) = drift(LOCAL, 32, "ln(1 + X)", **options).rows
+    (row,) = drift(LOCAL, 32, "(2^400 + ln(1 + X))/10^60", **options).rows
+    for expected, estimate in zip(plain.estimates, row.estimates, strict=True):
+        assert estimate.drift * 1e60 == pytest.approx(expected.drift)
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "2^400 + ln(1 + X) > 2^400",
+        "(2^400 + ln(1 + X))/10^200 > 2^400/10^200",
+        "X > 0 and ln(4 X^2) = 2 ln(2X)",
+        "X > 0 and 1/(sqrt(2)^2 - 2 + 10^-40) > 10^30",
+        "X > 0 and (sqrt(2)^2 - 2 + 10^-40)^-1 > 10^30",
+        "X > 0 and ln(sqrt(2)^2 - 2 + 10^-40) < -80",
+    ],
+)
+def test_lost_digits_change_no_region(where):
+    (plain,) = drift(Setting(), 8, "X + Y", where="X > 0").rows
+    (row,) = drift(Setting(), 8, "X + Y", where=where).rows
+    assert row.states == plain.states
+
+
+def test_an_irrational_variable_has_as_many_digits_as_are_needed():
+    biased = Setting(algorithm="na", bias="1/3")
+    (everywhere,) = drift(biased, 8, "loss").rows
+    (tied,) = drift(biased, 8, "loss", where="abs(w - pi/4) = X * pi/r").rows
+    (apart,) = drift(biased, 8, "loss", where="w + 10^-200 > w").rows
+    assert tied.states == apart.states == everywhere.states
+
+
+def test_a_claimed_drift_is_met_by_a_tie_and_not_by_a_near_miss():
+    countdown = Process(
+        start=lambda draw, n: n,
+        step=lambda left, draw, n: left - 1,
+        done=lambda left, n: left == 0,
+        variables={"left": lambda left, n: left},
+    )
+    (tie,) = drift(countdown, 4, "left * ln(4)", at_least="2 ln(2)").rows
+    (miss,) = drift(countdown, 4, "left * ln(4)", at_least="2 ln(2) + 10^-200").rows
+    assert (tie.holds, miss.holds) == (True, False)

@@ -104,7 +104,7 @@ def test_rounding_errors_are_bounded(x):
     value, error = expression.evaluate_in_floats(
         lambda _: Rounded(np.float64(x), float(x) * 2**-52)
     )
-    true_value = precise.midpoint(expression.evaluate_precisely(lambda _: x, place=""))
+    true_value = precise.to_fraction(expression.evaluate_precisely(lambda _: x, place=""))
     assert abs(F(value) - true_value) <= error < 1e-9
 
 
