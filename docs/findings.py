@@ -11,10 +11,12 @@ from pathlib import Path
 from neurodrift.reports.document import Block, Document, Figure, Heading, Table, Text
 from neurodrift.reports.formats import markdown
 from neurodrift.reports.pages import assembly
+from neurodrift.reports.pages.verify.page import EVIDENCE_HEADING
 from neurodrift.reports.schema.claims import VerifyJson
 
 DOCS = Path(__file__).parent
-# The figures that the page keeps from the sections on single claims.
+# The figures that the page keeps from the sections on single claims. It also has those of the
+# overview, of which the README shows bound-beside-measurement.
 KEPT_FIGURES = {
     "lemma-3.2-1",
     "lemma-3.2-2",
@@ -42,11 +44,9 @@ def main(results_folder: Path) -> None:
 def abridged_report(result: VerifyJson) -> Document:
     """Return the report's overview without its table of all verdicts, and each claim in short."""
     _title, *report = assembly.full_report(result)
-    start_of_evidence = report.index(Heading("The evidence"))
+    start_of_evidence = report.index(EVIDENCE_HEADING)
     overview = [block for block in report[:start_of_evidence] if not is_table_of_verdicts(block)]
-    claims_in_short = [
-        block for block in report[start_of_evidence + 1 :] if is_essential(block, result)
-    ]
+    claims_in_short = [block for block in report[start_of_evidence:] if is_essential(block, result)]
     origin = Text(
         f"This page is an abridged report, made by tox -e report -- --profile {result['profile']}. "
         "The full one, in results/, has the readings, witnesses, proofs and tables."
@@ -59,7 +59,7 @@ def is_table_of_verdicts(block: Block) -> bool:
 
 
 def is_essential(block: Block, result: VerifyJson) -> bool:
-    """Return whether the block is a claim's heading, statement or verdict, or a kept figure."""
+    """Return whether the block is a link's target, a statement, a verdict or a kept figure."""
     match block:
         case Heading(anchor=anchor):
             return bool(anchor)

@@ -83,7 +83,7 @@ def one_line(text: str) -> str:
 
 def _format_float(number: float, digits: int) -> str:
     """Round to significant digits, but keep all digits before the point of a number below 10^12."""
-    if math.isfinite(number) and 10**digits <= abs(number) < 1e12:
+    if math.isfinite(number) and 10**digits - 0.5 <= abs(number) < 1e12:
         return f"{number:.0f}"
     return f"{number:.{digits}g}"
 

@@ -9,6 +9,7 @@ expected fall in one step.
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypedDict
 
+from neurodrift.reports.schema.claims import BoundsRowJson
 from neurodrift.reports.schema.common import Interval
 from neurodrift.reports.schema.conform import ConformRowJson
 from neurodrift.reports.schema.drift import DriftRowJson, ObstructingStateJson
@@ -84,6 +85,22 @@ class ObstructionChart(TypedDict):
     states: Sequence[ObstructingStateJson]
 
 
+class BoundsSeries(TypedDict):
+    """A theorem's proved bounds and the times beside them, in one setting."""
+
+    claim: str
+    setting: str
+    rows: Sequence[BoundsRowJson]  # by ascending size
+
+
+class BoundsChart(TypedDict):
+    """Proved bounds against the size, with exact and simulated times. Each series has a panel."""
+
+    kind: Literal["bounds"]
+    title: str
+    series: Sequence[BoundsSeries]
+
+
 class TraceChart(TraceJson):
     """The course of one run. It is plotted on request only, so no report has it."""
 
@@ -105,6 +122,7 @@ Chart = (
     | DriftsChart
     | ScalingChart
     | ObstructionChart
+    | BoundsChart
 )
 
 

@@ -6,8 +6,9 @@ and each format escapes it. A `style` is the name of a class in the HTML page's 
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple, TypeVar
 
 from neurodrift.reports.cells import DEFAULT_DIGITS, column_title, format_cell, is_numeric_cell
 from neurodrift.reports.charts import Chart, Graph
@@ -23,6 +24,7 @@ class Heading:
     text: str
     level: int = 2
     anchor: str = ""  # the name by which links reach it
+    short_title: str = ""  # under which a table of contents lists it. Without one, it is left out.
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,18 @@ class Figure:
     picture: Chart | Graph
 
 
+class RowGroup(NamedTuple):
+    """Neighbouring rows of a table that are about the same thing."""
+
+    heading: dict[str, str]  # the text that the rows share, by column. It has no empty cell.
+    cells: list[list[str]]  # the text of their other cells, row by row
+
+    @property
+    def short_heading(self) -> str:
+        """The heading in one line, without any statement, which would be too long for that."""
+        return " · ".join(text for column, text in self.heading.items() if column != "statement")
+
+
 @dataclass(frozen=True)
 class Table:
     """A table. A column that is None or absent in every row is left out."""
@@ -100,6 +114,10 @@ class Table:
     title: str
     rows: Sequence[TableRow]
     digits: int = DEFAULT_DIGITS  # significant digits, to which floats are rounded
+    # Columns that are written once above or beside the rows that share them. CSV repeats them.
+    grouped_by: Sequence[str] = ()
+    column_titles: Mapping[str, str] = field(default_factory=dict)  # in place of the usual ones
+    words_for_none: Mapping[str, str] = field(default_factory=dict)  # by column, in place of a dash
 
     @property
     def columns(self) -> list[str]:
@@ -110,16 +128,13 @@ class Table:
     @property
     def header(self) -> list[str]:
         """The title of each column."""
-        return [column_title(column) for column in self.columns]
+        return [self.column_titles.get(column) or column_title(column) for column in self.columns]
 
     @property
     def cells(self) -> list[list[str]]:
         """The text of each cell, row by row."""
         columns = self.columns
-        return [
-            [format_cell(row.get(column), column, self.digits) for column in columns]
-            for row in self.rows
-        ]
+        return [[self._cell(row, column) for column in columns] for row in self.rows]
 
     @property
     def is_numeric(self) -> list[bool]:
@@ -127,6 +142,36 @@ class Table:
         return [
             all(is_numeric_cell(row.get(column)) for row in self.rows) for column in self.columns
         ]
+
+    @property
+    def body(self) -> "Table":
+        """The table without the columns that it is grouped by."""
+        if not self.grouped_by:
+            return self
+        rows = [
+            {column: value for column, value in row.items() if column not in self.grouped_by}
+            for row in self.rows
+        ]
+        return replace(self, rows=rows, grouped_by=())
+
+    @property
+    def groups(self) -> list[RowGroup]:
+        """The rows of the `body` in groups. A table that is not grouped is one group."""
+        headed_rows = zip(map(self._heading, self.rows), self.body.cells, strict=True)
+        return [
+            RowGroup(heading, [cells for _, cells in group])
+            for heading, group in groupby(headed_rows, key=lambda headed_row: headed_row[0])
+        ]
+
+    def _heading(self, row: TableRow) -> dict[str, str]:
+        """Return the text of the row's cells that the table is grouped by, by column."""
+        return {column: self._cell(row, column) for column in self.grouped_by if row.get(column)}
+
+    def _cell(self, row: TableRow, column: str) -> str:
+        """Return the text of one cell."""
+        if row.get(column) is None and column in self.words_for_none:
+            return self.words_for_none[column]
+        return format_cell(row.get(column), column, self.digits)
 
 
 Block = Heading | Text | Line | Box | Code | Formula | Figure | Table

@@ -9,6 +9,7 @@ What `verify` does, in order:
     registry         loads the claims, and has the decorator that makes one
     workers          runs their functions
     dependencies     checks the claims that they use, and leaves none stronger than one it uses
+    bounds           merges the claims' proved bounds with the times that they measured
     verification     compares each verdict with the one that its claim expects
 
 What a claim's function works with:

@@ -16,6 +16,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
+from neurodrift.checks.claims.bounds import Contribution, parse_contribution
 from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.pictures import Picture
 from neurodrift.checks.results import HIDDEN, Record
@@ -62,6 +63,7 @@ class Finding(Record):
         uses: the ids of the claims that it rests on. It is no stronger than the weakest of them.
         assumes: the textbook theorems that its proof takes as known.
         argued: the steps of its proof that no tool confirmed.
+        bounds: its contributions to the table of bound beside measurement, from `with_bounds`.
         queries: the file name and the text of each query that was put to the solver.
         derivation: the kernel's theorem, from `effort.prove`. Only this makes a claim `proved`.
 
@@ -77,6 +79,7 @@ class Finding(Record):
     uses: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     argued: tuple[str, ...] = ()
+    bounds: tuple[Contribution, ...] = field(default=(), repr=False)
     queries: tuple[tuple[str, str], ...] = field(default=(), metadata=HIDDEN, repr=False)
     derivation: Derivation | None = field(default=None, metadata=HIDDEN, repr=False, compare=False)
 
@@ -110,6 +113,7 @@ class Finding(Record):
             uses=ordered_union(*(finding.uses for finding in findings)),
             assumes=ordered_union(*(finding.assumes for finding in findings)),
             argued=ordered_union(*(finding.argued for finding in findings)),
+            bounds=tuple(row for finding in findings for row in finding.bounds),
             queries=ordered_union(*(finding.queries for finding in findings)),
         )
 
@@ -143,6 +147,29 @@ class Finding(Record):
     def with_picture(self, picture: Picture | None) -> "Finding":
         """Return this finding with the `picture` of a result, if that has one."""
         return self._extend_evidence("pictures", [picture]) if picture else self
+
+    def with_bounds(
+        self, setting: str, rows: Iterable[Mapping[str, Any]], *, theorem: str | None = None
+    ) -> "Finding":
+        """Return this finding with rows for the report's table of bound beside measurement.
+
+        The bounds are shown only if this claim is "proved" in the end. So compute them from its
+        `Statement`, at sizes that meet its hypotheses. This method does not check them.
+
+        Args:
+            setting: a few words on what ran, such as the problem and the rate. Rows of several
+                claims are merged if they have the same theorem, setting and size.
+            rows: each has the size `r`, and the expected `time` from the uniform start. A simulated
+                time also has its 95% interval `ci`. A row may have a `lower` bound for that start,
+                and an `upper` bound that holds from every start.
+            theorem: the id of the claim that the rows are about, if that is not this one.
+
+        >>> rows = [{"r": 8, "time": 21.7, "upper": 24.6}]
+        >>> Finding("verified", "It fits.").with_bounds("RLS on OneMax", rows).bounds[0]["upper"]
+        24.6
+        """
+        contributions = [parse_contribution(row, setting, theorem) for row in rows]
+        return replace(self, bounds=(*self.bounds, *contributions))
 
     def _extend_evidence(self, key: str, items: Iterable[object]) -> "Finding":
         """Return this finding with the items at the end of the evidence's list of this key."""

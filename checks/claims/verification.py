@@ -9,6 +9,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from neurodrift.checks import replay
+from neurodrift.checks.claims.bounds import (
+    BoundsRow,
+    Contributor,
+    merge_contributions,
+    notes_on_unknown_theorems,
+)
 from neurodrift.checks.claims.dependencies import Dependencies
 from neurodrift.checks.claims.finding import FAILING, HOLDING
 from neurodrift.checks.claims.registry import Claim, ClaimList
@@ -54,6 +60,7 @@ class Verification(Result):
     passed: bool  # no verdict is surprising, and under `strict` only open claims are inconclusive
     claims: tuple[Outcome, ...]
     supporting: tuple[Outcome, ...]  # claims that were not asked for, but that `claims` use
+    bounds: tuple[BoundsRow, ...]  # the proved bounds on expected times, beside those times
 
     @property
     def failed(self) -> bool:
@@ -75,10 +82,14 @@ def run_verification(
 
     run_flags = replay.format_flags({"profile": request.profile, "seed": runner.seed})
     flags = " ".join([run_flags, *request.source_flags]).strip()
-    all_outcomes = [
-        _make_outcome(claim, dependencies.result(claim), f"neurodrift verify {claim.id} {flags}")
-        for claim in dependencies.checked_claims
-    ]
+    all_outcomes = []
+    contributors = []
+    for claim in dependencies.checked_claims:
+        result = dependencies.result(claim)
+        outcome = _make_outcome(claim, result, f"neurodrift verify {claim.id} {flags}")
+        all_outcomes.append(outcome)
+        contributors.append(Contributor(claim.id, outcome.verdict, result.finding.bounds))
+    bounds = merge_contributions(contributors)
     outcomes = all_outcomes[: len(chosen.claims)]
     supporting = all_outcomes[len(chosen.claims) :]
 
@@ -86,12 +97,14 @@ def run_verification(
     has_surprise = any(outcome.surprising for outcome in outcomes)
     fails_strictly = request.strict and any(outcome.expected != "open" for outcome in inconclusive)
     notes = [f"{outcome.id} is inconclusive. {outcome.summary}" for outcome in inconclusive]
+    notes += notes_on_unknown_theorems(bounds, known_ids=[claim.id for claim in chosen.loaded])
     return Verification(
         profile=request.profile,
         seed=runner.seed,
         passed=not (has_surprise or fails_strictly),
         claims=tuple(outcomes),
         supporting=tuple(supporting),
+        bounds=bounds,
         notes=(*chosen.notes, *notes),
     )
 

@@ -16,6 +16,7 @@ from matplotlib.text import Text
 
 from neurodrift.reports.charts import Chart, TraceChart
 from neurodrift.reports.figures import (
+    bounds,
     drift,
     geometry,
     growth,
@@ -85,6 +86,8 @@ def _draw(figure: Figure, chart: Chart | TraceChart) -> None:
     match chart["kind"]:
         case "growth":
             growth.draw_growth(figure, chart)
+        case "bounds":
+            bounds.draw_bounds(figure, chart)
         case "means":
             measurements.draw_means(figure, chart)
         case "quartiles":

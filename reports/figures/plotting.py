@@ -101,6 +101,16 @@ def use_log_y_scale(axes: Axes) -> None:
     axes.yaxis.set_minor_locator(ticker.NullLocator())
 
 
+def superscript(exponent: int) -> str:
+    """Return a number that is not negative in raised digits."""
+    return str(exponent).translate(_SUPERSCRIPTS)
+
+
+def power_of_two_label(exponent: int) -> str:
+    """Return the label of the size 2^exponent, such as "2⁸"."""
+    return "2" + superscript(exponent)
+
+
 def use_size_axis(axes: Axes, sizes: Iterable[int]) -> None:
     """Make the x axis a logarithmic axis of the problem size r, with ticks at some of these sizes.
 
@@ -114,7 +124,7 @@ def use_size_axis(axes: Axes, sizes: Iterable[int]) -> None:
             ticks.append(size)
 
     if all(size.bit_count() == 1 for size in distinct_sizes):
-        labels = ["2" + str(size.bit_length() - 1).translate(_SUPERSCRIPTS) for size in ticks]
+        labels = [power_of_two_label(size.bit_length() - 1) for size in ticks]
     else:
         labels = [f"{size:g}" for size in ticks]
     axes.set_xscale("log")

@@ -37,8 +37,9 @@ _LONGEST_UNWRAPPED_CELL = 45  # characters
 
 def render_table(table: Table) -> str:
     """Return the table as a `tabular` to \\input, with its title as a comment."""
-    cells = table.cells  # as text, row by row
-    is_numeric = table.is_numeric  # for each column
+    body = table.body
+    cells = body.cells  # as text, row by row
+    is_numeric = body.is_numeric  # for each column
     column_types = [
         "r" if is_number_column else _type_of_text_column([row[index] for row in cells])
         for index, is_number_column in enumerate(is_numeric)
@@ -47,12 +48,15 @@ def render_table(table: Table) -> str:
         f"% {escape(one_line(table.title or table.name))}",
         f"\\begin{{tabular}}{{{''.join(column_types)}}}",
         r"\toprule",
-        _render_row(table.header, is_numeric=[False] * len(column_types)),
-        r"\midrule",
-        *(_render_row(row, is_numeric) for row in cells),
-        r"\bottomrule",
-        r"\end{tabular}",
+        _render_row(body.header, is_numeric=[False] * len(column_types)),
     ]
+    for group in table.groups:
+        lines.append(r"\midrule")
+        if group.heading:
+            heading = escape(group.short_heading)
+            lines.append(rf"\multicolumn{{{len(column_types)}}}{{l}}{{{heading}}} \\")
+        lines += [_render_row(row, is_numeric) for row in group.cells]
+    lines += [r"\bottomrule", r"\end{tabular}"]
     return "\n".join(lines) + "\n"
 
 

@@ -73,7 +73,7 @@ def _render_block(block: Block) -> str:
             bullet = "- " if style in _LIST_STYLES else ""
             return bullet + "".join(map(_render_inline, parts))
         case Box(blocks=blocks, anchor=anchor):
-            return _prepend_anchor(anchor, render(blocks).rstrip())
+            return _prepend_anchor(anchor, render(blocks)).rstrip()
         case Formula(latex=latex):
             return _render_formula(latex, is_display=True)
         case Code(text=text, folded_under=""):
@@ -101,9 +101,22 @@ def _render_inline(part: Inline) -> str:
 def _render_table(table: Table) -> str:
     """Return the table under its title. Its `cells` are the values of its `rows`, as text."""
     header = [_escape(title) for title in table.header]
-    cells = [[_escape(text) for text in row] for row in table.cells]
+    cells = [[_escape(text) for text in row] for row in _cells_without_repeats(table)]
     body = align_table(table, header, cells, style="pipe")
     return f"**{_escape(table.title)}**\n\n{body}" if table.title else body
+
+
+def _cells_without_repeats(table: Table) -> list[list[str]]:
+    """Return the table's cells, with what a group of rows shares only in its first row."""
+    columns = table.columns
+    is_first_in_group = [index == 0 for group in table.groups for index in range(len(group.cells))]
+    return [
+        [
+            text if is_first or column not in table.grouped_by else ""
+            for column, text in zip(columns, row, strict=True)
+        ]
+        for row, is_first in zip(table.cells, is_first_in_group, strict=True)
+    ]
 
 
 def _render_formula(latex: str, *, is_display: bool) -> str:

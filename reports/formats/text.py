@@ -1,6 +1,7 @@
 """A document as plain text, for the terminal."""
 
 import textwrap
+from itertools import islice
 
 from tabulate import tabulate
 
@@ -39,10 +40,24 @@ def _render_block(block: Block) -> str:
 
 
 def _render_table(table: Table) -> str:
+    if table.grouped_by:
+        return _render_grouped_table(table)
     cells = [[_wrap(text, _CELL_WIDTH) for text in row] for row in table.cells]
     body = align_table(table, table.header, cells, style="simple")
     title = one_line(table.title).lstrip()
     return f"{title}\n\n{body}" if title else body
+
+
+def _render_grouped_table(table: Table) -> str:
+    """Return the table under its title, with a heading above each group of rows."""
+    body = table.body
+    header, rule, *rows = align_table(body, body.header, body.cells, style="simple").splitlines()
+    remaining_rows = iter(rows)
+    lines = [_wrap(one_line(table.title), _LINE_WIDTH), "", header, rule]
+    for group in table.groups:
+        lines.append(_wrap(group.short_heading, _LINE_WIDTH))
+        lines += islice(remaining_rows, len(group.cells))
+    return "\n".join(lines)
 
 
 def _wrap(text: str, width: int) -> str:

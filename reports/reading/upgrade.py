@@ -33,7 +33,7 @@ def add_missing_keys(result: JsonObject, citation_of: Callable[[str], str | None
             for claim in _objects_under(result, "claims"):
                 _upgrade_claim(claim, citation_of)
         case "verify":
-            _fill(result, supporting=[])
+            _fill(result, supporting=[], bounds=[])
             for outcome in _objects_under(result, "claims", "supporting"):
                 _upgrade_claim(outcome, citation_of)
                 _upgrade_outcome(outcome)

@@ -7,7 +7,7 @@ the claim together with the verdict of that check and the evidence for the verdi
 
 from typing import Literal, TypedDict
 
-from neurodrift.reports.schema.common import Envelope
+from neurodrift.reports.schema.common import Envelope, Pair, Size
 from neurodrift.reports.schema.growth import FitJson, GrowthJson
 from neurodrift.reports.schema.pictures import StoredPicture
 from neurodrift.reports.schema.proofs import ClaimProofJson, ShortStepJson, StatementJson
@@ -80,6 +80,23 @@ class OutcomeJson(ClaimJson):
     seconds: float  # how long the check took
 
 
+class BoundsRowJson(TypedDict):
+    """A theorem's proved bounds on an expected time at one size, beside that time.
+
+    A bound is null unless a claim of this run that is "proved" gives it.
+    """
+
+    claim: str  # the theorem's id
+    setting: str  # what ran, in words
+    r: Size
+    lower: float | None  # for the uniform start. It is also null if it is not positive.
+    time: float  # from the uniform start
+    ci: Pair[float] | None  # the 95% interval of a simulated time, or null for an exact one
+    upper: float | None  # for every start
+    lower_by: str | None  # the id of the claim that proves the lower bound
+    upper_by: str | None  # the same for the upper bound
+
+
 class ClaimsJson(Envelope):
     """The result of `claims`."""
 
@@ -97,3 +114,4 @@ class VerifyJson(Envelope):
     passed: bool
     claims: list[OutcomeJson]
     supporting: list[OutcomeJson]  # claims that were not asked for, but that `claims` rest on
+    bounds: list[BoundsRowJson]  # by theorem and setting, and then by size

@@ -12,6 +12,7 @@ from neurodrift.reports.formats import html, latex
 from neurodrift.reports.pages import assembly
 
 AWKWARD_NAMES = ["<b>50%_a&b</b>", "=1+1", r"[1]\input{x} #$^~", "* Größe ≤ 名前", "(μ+λ) EA"]
+THEOREM_NUMBERS = ["3.3", "3.4", "4.1", "4.2"]
 FLAGS_FOR_NO_NETWORK = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -54,20 +55,46 @@ def open_page(request):
         browser.close()
 
 
-def test_the_report_loads_offline_and_fits(quick_results, open_page):
+def test_the_report_loads_offline_fits_and_can_be_navigated(quick_results, open_page):
     page = open_page(quick_results.absolute() / "report.html")
     image_widths = page.locator("img").evaluate_all(IMAGE_WIDTHS)
     assert len(image_widths) > 20
     assert min(image_widths) > 0
     assert page.locator("math").count() > 50
     assert page.locator("code").all_inner_texts() == []  # what could not be typeset
+    assert_the_first_screen_has_the_answer(page)
+    assert_the_links_lead_there_and_back(page)
 
-    # The main theorems are on the first screen, and on a desktop our own results are too.
+
+def assert_the_first_screen_has_the_answer(page):
+    """Each theorem is in view. On a desktop, so are all its rows and the figure of all theorems."""
     window = page.viewport_size
-    assert page.locator("a[href='#theorem-4.2']").first.bounding_box()["y"] < window["height"]
+    theorems = page.locator(".grouped a.claim")
+    assert theorems.all_inner_texts() == [f"theorem-{number}" for number in THEOREM_NUMBERS]
+    assert lower_edge(theorems.last) < window["height"]
+    assert min(page.locator(".grouped td").evaluate_all(SPARE_WIDTHS_OF_LINES)) == 0
+    assert lower_edge(page.locator(".contents")) < window["height"] / 4
     if window["width"] > 1000:
-        for heading in page.locator("h2", has_text="Beyond the paper").all():
-            assert heading.bounding_box()["y"] < window["height"] - 100
+        assert lower_edge(page.locator(".panels")) <= window["height"]
+
+
+def assert_the_links_lead_there_and_back(page):
+    """A link of the contents brings its part into view, and a section leads back to the top."""
+    _overview, *links = page.locator(".contents a").all()
+    assert len(links) > 5
+    for link in links:
+        link.click()
+        heading = page.locator(f"h2{link.get_attribute('href')}")
+        assert max(lower_edge(page.locator(".contents")), 0) - 1 <= heading.bounding_box()["y"] < 80
+
+    page.locator(".back a", has_text="contents").last.click()
+    assert page.evaluate("scrollY") == 0
+
+
+def lower_edge(element):
+    """Return how far the element's lower edge is below the top of the window, in pixels."""
+    box = element.bounding_box()
+    return box["y"] + box["height"]
 
 
 def test_a_proof_wraps_and_its_labels_fit_their_boxes(tmp_path, open_page):

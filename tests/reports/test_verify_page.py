@@ -8,7 +8,7 @@ from html import unescape
 from pathlib import Path
 
 import pytest
-from outcomes import STEPS, argued_outcome, outcome, verify_result
+from outcomes import STEPS, argued_outcome, bounds_rows, outcome, verify_result
 
 import neurodrift
 from neurodrift.reports.bundle import report_files
@@ -63,6 +63,28 @@ def test_every_link_has_one_target(supporting):
         targets = set(re.findall(r'(?:href="|\]\()#([^")]*)', page))
         assert len(targets) > 40
         assert targets <= set(anchors)
+
+
+def test_the_contents_list_each_part_and_each_section_leads_back():
+    result = verify_result(outcome("evidence", "verified"), outcome("b", "refuted"))
+    page = report_files(result)["report.md"]
+    (contents,) = re.findall(r"^\*\*Contents.*", page, re.M)
+    anchors_of_parts = re.findall(r'<a id="(.*)"></a>\n\n## ', page)
+    assert len(anchors_of_parts) == page.count("\n## ") == 4
+    assert re.findall(r"\(#(.*?)\)", contents) == ["part_contents", *anchors_of_parts]
+    assert page.count("Back to the [contents](#part_contents)") == 2
+
+
+@pytest.mark.parametrize("verdict", ["contradicted", "refuted"])
+def test_an_open_question_whose_answer_is_no_is_counted_apart(verdict):
+    result = verify_result(
+        outcome("question", verdict, expected="open"),
+        outcome("experiment", "contradicted", expected="open", fault="an experiment"),
+    )
+    lead = "Of 2 statements checked, 1 disagrees with our measurements and 1 is an open question"
+    assert lead in first_page(*result["claims"])
+    terminal = text.render(assembly.summary(result))
+    assert "\n1 contradicted, 1 open question answered by no.\n" in terminal
 
 
 def test_the_first_page_goes_from_what_is_established_to_what_is_not():
@@ -157,9 +179,8 @@ def test_a_released_result_keeps_its_steps(tmp_path):
 
 
 def test_the_findings_page_has_no_lemmas(tmp_path):
-    (tmp_path / "results.json").write_text(
-        json.dumps(verify_result(argued_outcome(), LOSS_FORMULA))
-    )
+    result = verify_result(argued_outcome(), LOSS_FORMULA, bounds=bounds_rows("theorem"))
+    (tmp_path / "results.json").write_text(json.dumps(result))
     neurodrift.report(tmp_path)
     (tmp_path / "docs").mkdir()
     script = shutil.copy(ROOT / "docs/findings.py", tmp_path / "docs")  # it writes beside itself
@@ -168,3 +189,5 @@ def test_the_findings_page_has_no_lemmas(tmp_path):
     assert re.findall("^###+ (.*)", page, re.M) == ["theorem", "loss-formula"]
     assert "Lemma" not in page
     assert (tmp_path / "docs/figures/what-rests-on-what.svg").exists()
+    assert (tmp_path / "docs/figures/bound-beside-measurement.svg").exists()
+    assert set(re.findall(r"\]\(#(.*?)\)", page)) <= set(re.findall(' id="(.*?)"', page))

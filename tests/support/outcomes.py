@@ -65,7 +65,7 @@ STEPS = [
 ]
 
 
-def verify_result(*outcomes, supporting=()):
+def verify_result(*outcomes, supporting=(), bounds=()):
     """Return the JSON of a `verify` with these outcomes."""
     return {
         "format": 1,
@@ -77,7 +77,24 @@ def verify_result(*outcomes, supporting=()):
         "passed": True,
         "claims": list(outcomes),
         "supporting": list(supporting),
+        "bounds": list(bounds),
     }
+
+
+def bounds_rows(claim_id, *, lower_by=None, setting="BINA on Quarter, rate 1/3"):
+    """Return the rows of a time log₂² r, exact up to r = 2^7 and simulated up to 2^60.
+
+    The upper bound is 5 times the time. With `lower_by`, the lower bound is a quarter of it.
+    """
+    rows = []
+    for exponent in (2, 4, 7, 8, 20, 40, 60):
+        time = float(exponent**2)
+        row = {"claim": claim_id, "setting": setting, "r": 2**exponent, "time": time}
+        row["ci"] = [0.99 * time, 1.01 * time] if exponent > 7 else None
+        row |= {"upper": 5 * time, "upper_by": claim_id}
+        row |= {"lower": time / 4 if lower_by else None, "lower_by": lower_by}
+        rows.append(row)
+    return rows
 
 
 def outcome(claim_id, verdict, **fields):

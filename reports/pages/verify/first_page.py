@@ -8,27 +8,19 @@ opposite of what was expected, or an error. A *caveat* is a reservation with whi
 verdict's *backing* is a proof by the *kernel*, the trusted proof checker, or for a measurement a
 *control*: a false statement that the same check rejects. `missing_backing` names what is lacking.
 A claim's `fault` is what is to blame if it fails, and its `effect` is what that changes.
+A *common ground* is a claim that very many others use.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 
-from neurodrift.reports.document import (
-    Document,
-    Heading,
-    Inline,
-    Line,
-    Link,
-    Mark,
-    Table,
-    TableRow,
-    Text,
-    slug,
-)
-from neurodrift.reports.pages.verify import verdicts
+from neurodrift.reports.document import Document, Inline, Line, Mark, Table, TableRow, Text
+from neurodrift.reports.pages.shared.proofs import OutcomesById
+from neurodrift.reports.pages.verify import bounds, dependencies, verdicts
+from neurodrift.reports.pages.verify.navigation import link_to_claim, part_heading
 from neurodrift.reports.pages.verify.verdicts import FAILING, HOLDING
 from neurodrift.reports.phrases import count_with_noun, join_inline, join_words
-from neurodrift.reports.schema.claims import OutcomeJson
+from neurodrift.reports.schema.claims import OutcomeJson, VerifyJson
 from neurodrift.reports.schema.verdict import Verdict
 
 _HOW_IT_HOLDS = {
@@ -39,22 +31,34 @@ _HOW_IT_HOLDS = {
 }
 
 
-def first_page(outcomes: list[OutcomeJson], supporting: list[OutcomeJson]) -> Document:
-    """Return the page on `outcomes`, the claims that were asked for.
+def first_page(result: VerifyJson, outcomes_by_id: OutcomesById) -> Document:
+    """Return the page on the claims that were asked for.
 
-    The `supporting` claims, on which they rest, appear only with their surprises and caveats.
+    The `supporting` claims, on which they rest, only add their surprises, caveats and bounds.
     """
+    outcomes = result["claims"]
+    supporting = result["supporting"]
     theorems = [outcome for outcome in outcomes if outcome["headline"]]
     answer = _answer_on_all_claims(outcomes)
     if theorems:
         answer = f"{_answer_on_theorems(theorems)} {answer}"
 
     blocks: Document = [Text(answer, style="lead")]
-    blocks += [_alert(outcome) for outcome in outcomes + supporting if outcome["surprising"]]
-    if theorems:
-        blocks.append(_statement_table("theorems", theorems))
+    blocks += _alerts(outcomes + supporting, outcomes_by_id)
+
+    # The table of bounds has the verdict and the statement of each theorem in it.
+    all_series = bounds.leading_series(result["bounds"], outcomes_by_id)
+    ids_with_bounds = {series["claim"] for series in all_series}
+    other_theorems = [theorem for theorem in theorems if theorem["id"] not in ids_with_bounds]
+    if other_theorems:
+        blocks.append(_statement_table("theorems", other_theorems))
+    blocks += bounds.overview_blocks(all_series, outcomes_by_id)
+
+    standing: Document = []
     for verdict in (*HOLDING, Verdict.INCONCLUSIVE):
-        blocks += _lines_on_verdict(verdict, outcomes)
+        standing += _lines_on_verdict(verdict, outcomes)
+    if standing:
+        blocks += [part_heading("What holds, and how surely", "What holds"), *standing]
     blocks += _our_result_blocks(outcomes)
     blocks += _caveat_blocks(outcomes + supporting)
     blocks += _failure_blocks(outcomes)
@@ -78,8 +82,11 @@ def _answer_on_theorems(theorems: Sequence[OutcomeJson]) -> str:
 
 
 def _answer_on_all_claims(outcomes: Sequence[OutcomeJson]) -> str:
-    """Return a sentence that counts the claims by verdict. Measured claims are counted apart."""
-    counts = Counter(outcome["verdict"] for outcome in outcomes)
+    """Return a sentence that counts the claims by verdict.
+
+    Measured claims are counted apart, and so are open questions whose answer is no.
+    """
+    counts = verdicts.count_verdicts(outcomes)
     holding = counts[Verdict.PROVED] + counts[Verdict.ARGUED] + counts[Verdict.VERIFIED]
     undecided = counts[Verdict.INCONCLUSIVE] + counts[Verdict.ERROR]
 
@@ -94,9 +101,30 @@ def _answer_on_all_claims(outcomes: Sequence[OutcomeJson]) -> str:
         phrases.append(
             f"{count_with_noun(disagreeing, 'disagrees', 'disagree')} with our measurements"
         )
+    if denied := sum(map(verdicts.is_answered_by_no, outcomes)):
+        questions = count_with_noun(denied, "is an open question", "are open questions")
+        phrases.append(f"{questions} whose answer is no")
     if undecided:
         phrases.append(f"{count_with_noun(undecided, 'is', 'are')} undecided")
     return f"Of {count_with_noun(len(outcomes), 'statement')} checked, {join_words(phrases)}."
+
+
+def _alerts(outcomes: Sequence[OutcomeJson], outcomes_by_id: OutcomesById) -> Document:
+    """Return a line on each surprise. The errors on a common ground that fails share one line."""
+    shared_lines: Document = []
+    counted_ids: set[str] = set()
+    for ground_id in dependencies.common_grounds(outcomes_by_id):
+        if outcomes_by_id[ground_id]["verdict"] in (*FAILING, Verdict.ERROR):
+            users = dependencies.users_of(ground_id, outcomes_by_id)
+            broken_ids = {user["id"] for user in users if user["verdict"] == Verdict.ERROR}
+            counted_ids |= broken_ids
+            words = f"{len(broken_ids)} claims that use it have the verdict “error”."
+            parts: list[Inline] = [Mark("Look into"), " ", link_to_claim(ground_id), f". {words}"]
+            shared_lines.append(Line(parts, style=Verdict.ERROR))
+
+    surprises = [outcome for outcome in outcomes if outcome["surprising"]]
+    single_lines = [_alert(outcome) for outcome in surprises if outcome["id"] not in counted_ids]
+    return [*single_lines, *shared_lines]
 
 
 def _alert(outcome: OutcomeJson) -> Line:
@@ -106,7 +134,7 @@ def _alert(outcome: OutcomeJson) -> Line:
     parts: list[Inline] = [
         Mark("Look into"),
         " ",
-        _link(outcome),
+        link_to_claim(outcome["id"]),
         f". {words} {outcome['summary']}",
     ]
     return Line(parts, style=Verdict.ERROR)
@@ -137,7 +165,7 @@ def _name_claims(outcomes: Sequence[OutcomeJson]) -> list[Inline]:
     for outcome in outcomes:
         if not _is_our_result(outcome):
             remark = " (with a caveat)" if verdicts.caveat(outcome) else ""
-            items.append([_link(outcome), remark])
+            items.append([link_to_claim(outcome["id"]), remark])
     if our_count := len(outcomes) - len(items):
         items.append([f"{our_count} of our own, below"])
     return join_inline(items)
@@ -151,7 +179,7 @@ def _our_result_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
     has_paper = any(outcome["citation"] for outcome in outcomes)
     title = "Beyond the paper: our own results" if has_paper else "Our own results"
     return [
-        Heading(f"{title}, not peer-reviewed"),
+        part_heading(f"{title}, not peer-reviewed", "Our results"),
         _statement_table("ours", _strongest_first(our_results)),
     ]
 
@@ -165,7 +193,8 @@ def _caveat_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
     ]
     if not rows:
         return []
-    return [Heading("What holds only with a caveat"), Table("caveats", title="", rows=rows)]
+    heading = part_heading("What holds only with a caveat", "Caveats")
+    return [heading, Table("caveats", title="", rows=rows)]
 
 
 def _failure_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
@@ -173,22 +202,19 @@ def _failure_blocks(outcomes: Sequence[OutcomeJson]) -> Document:
     faulty = []
     answered_by_no = []
     for outcome in outcomes:
-        if outcome["verdict"] not in FAILING:
-            continue
-        # An open question asserts nothing, so the answer no needs no correction.
-        if outcome["expected"] == "open" and not outcome["fault"]:
+        if verdicts.is_answered_by_no(outcome):
             answered_by_no.append(outcome)
-        else:
+        elif outcome["verdict"] in FAILING:
             faulty.append(outcome)
     faulty.sort(key=lambda outcome: outcome["expected"] == "open")  # open questions come last
 
     blocks: Document = []
     if faulty:
-        blocks.append(Heading("What needs a correction, or was not reproduced"))
+        blocks.append(part_heading("What needs a correction, or was not reproduced", "Corrections"))
         rows = [_fault_cells(outcome) for outcome in faulty]
         blocks.append(Table("corrections", title="", rows=rows))
     if answered_by_no:
-        blocks.append(Heading("Open questions whose answer is no"))
+        blocks.append(part_heading("Open questions whose answer is no", "Open questions"))
         blocks.append(_statement_table("denied", answered_by_no))
     return blocks
 
@@ -228,7 +254,3 @@ def _strongest_first(holding_outcomes: Sequence[OutcomeJson]) -> list[OutcomeJso
         return HOLDING.index(outcome["verdict"])
 
     return sorted(holding_outcomes, key=rank)
-
-
-def _link(outcome: OutcomeJson) -> Link:
-    return Link(outcome["id"], f"#{slug(outcome['id'])}")

@@ -6,18 +6,18 @@ expected, or an error. A *caveat* is a reservation with which a claim holds, and
 counterexample. `HOLDING` is the verdicts in a claim's favour, and `FAILING` those against it.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
-from neurodrift.reports.charts import Graph, GraphNode
-from neurodrift.reports.document import Code, Document, Figure, Heading, Table, Text, slug
-from neurodrift.reports.pages.shared.proofs import OutcomesById
-from neurodrift.reports.pages.verify import evidence, verdicts
+from neurodrift.reports.document import Code, Document, Table, Text
+from neurodrift.reports.pages.verify import bounds, dependencies, evidence, navigation, verdicts
 from neurodrift.reports.pages.verify.first_page import first_page
 from neurodrift.reports.pages.verify.section import claim_section
 from neurodrift.reports.pages.verify.witness import describe_failure
+from neurodrift.reports.phrases import count_with_noun
 from neurodrift.reports.schema.claims import OutcomeJson, VerifyJson
 from neurodrift.reports.schema.verdict import Verdict
+
+EVIDENCE_HEADING = navigation.part_heading("The evidence", "Evidence")
 
 _MOST_SUMMARIES = 8  # with more claims, a terminal shows only the summaries of the surprises
 
@@ -29,29 +29,31 @@ def title(result: VerifyJson) -> str:
 
 
 def page(result: VerifyJson) -> Document:
-    """Return the report below its title: the answer, all verdicts, and a section on each claim."""
+    """Return the report below its title: contents, answer, verdicts, and each claim's section."""
     outcomes = result["claims"]
     supporting = result["supporting"]
-    outcomes_by_id = {outcome["id"]: outcome for outcome in outcomes + supporting}
+    outcomes_by_id = _outcomes_by_id(result)
 
-    blocks = first_page(outcomes, supporting)
-    blocks += _dependency_blocks(outcomes_by_id)
-    blocks += [Heading("All verdicts"), _tally(outcomes), _verdict_table("verdicts", outcomes)]
+    blocks = first_page(result, outcomes_by_id)
+    blocks += dependencies.graph_blocks(outcomes_by_id)
+    blocks.append(navigation.part_heading("All verdicts", navigation.INDEX))
+    blocks += [_tally(outcomes), _verdict_table("verdicts", outcomes)]
     citations = dict.fromkeys(outcome["citation"] for outcome in outcomes_by_id.values())
     blocks += [Text(citation, style="note") for citation in citations if citation]
 
-    blocks.append(Heading("The evidence"))
+    blocks.append(EVIDENCE_HEADING)
     for outcome in outcomes:
-        blocks += claim_section(outcome, outcomes_by_id)
+        blocks += claim_section(outcome, outcomes_by_id, result["bounds"])
     if supporting:
-        blocks += [Heading("Other claims that these use"), _verdict_table("supporting", supporting)]
+        blocks.append(navigation.part_heading("Other claims that these use", "Other claims"))
+        blocks.append(_verdict_table("supporting", supporting))
     for outcome in supporting:
-        blocks += claim_section(outcome, outcomes_by_id)
-    return blocks
+        blocks += claim_section(outcome, outcomes_by_id, result["bounds"])
+    return navigation.contents(blocks) + blocks
 
 
 def summary(result: VerifyJson) -> Document:
-    """Return all verdicts, and what was found for those claims that deserve a closer look."""
+    """Return all verdicts, the findings that deserve a closer look, and the table of bounds."""
     outcomes = result["claims"]
     blocks: Document = [_verdict_table(name="", outcomes=outcomes), _tally(outcomes)]
     for outcome in outcomes:
@@ -61,7 +63,14 @@ def summary(result: VerifyJson) -> Document:
         if outcome["verdict"] not in verdicts.HOLDING:
             lead = f"{outcome['id']}, which is used here, has the verdict “{outcome['verdict']}”"
             blocks.append(Text(f"{lead}. {outcome['summary']}"))
-    return blocks
+    outcomes_by_id = _outcomes_by_id(result)
+    all_series = bounds.leading_series(result["bounds"], outcomes_by_id)
+    return blocks + bounds.summary_blocks(all_series, outcomes_by_id)
+
+
+def _outcomes_by_id(result: VerifyJson) -> dict[str, OutcomeJson]:
+    """Return all checked claims by id, whether they were asked for or are supporting."""
+    return {outcome["id"]: outcome for outcome in result["claims"] + result["supporting"]}
 
 
 def _short_finding(outcome: OutcomeJson, *, shows_witness: bool) -> Document:
@@ -98,6 +107,8 @@ def _remarks(outcome: OutcomeJson) -> str:
         remarks.append("ours")
     if is_failing and not outcome["surprising"] and outcome["fault"]:
         remarks.append(outcome["fault"])  # such as "a misprint"
+    if verdicts.is_answered_by_no(outcome):
+        remarks.append("an open question whose answer is no")
     if missing := verdicts.missing_backing(outcome):  # such as "no kernel proof"
         remarks.append(missing)
     if verdicts.caveat(outcome):
@@ -109,42 +120,12 @@ def _remarks(outcome: OutcomeJson) -> str:
 
 def _tally(outcomes: Sequence[OutcomeJson]) -> Text:
     """Return how many claims have each verdict, and which of them are surprises."""
-    counts = Counter(outcome["verdict"] for outcome in outcomes)
-    words = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    counts = verdicts.count_verdicts(outcomes)
+    phrases = [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]]
+    if denied := sum(map(verdicts.is_answered_by_no, outcomes)):
+        phrases.append(f"{count_with_noun(denied, 'open question')} answered by no")
+    words = ", ".join(phrases)
     surprising_ids = [outcome["id"] for outcome in outcomes if outcome["surprising"]]
     if surprising_ids:
         return Text(f"{words}. Look into {', '.join(surprising_ids)}.")
     return Text(f"{words}.")
-
-
-def _dependency_blocks(outcomes_by_id: OutcomesById) -> Document:
-    """Return a heading and a graph of which claims use which, or [] if none uses another."""
-    linked_ids: list[str] = []
-    for claim_id, outcome in outcomes_by_id.items():
-        if outcome["uses"]:
-            linked_ids += [*outcome["uses"], claim_id]
-    if not linked_ids:
-        return []
-
-    node_ids = list(dict.fromkeys(linked_ids))
-    graph = Graph(
-        kind="graph",
-        title="An arrow leads from a claim to one that uses it. Arrows that follow from others "
-        "are left out, as are claims that stand alone.",
-        nodes=[_claim_node(claim_id, node_ids, outcomes_by_id) for claim_id in node_ids],
-        legend={"claim": "not checked here"},
-    )
-    return [Heading("What rests on what"), Figure("what-rests-on-what", graph)]
-
-
-def _claim_node(claim_id: str, node_ids: list[str], outcomes_by_id: OutcomesById) -> GraphNode:
-    """Return the box for one claim, in a graph whose nodes have these ids in order."""
-    outcome = outcomes_by_id.get(claim_id)
-    if outcome is None:  # it is used, but this run did not check it
-        return GraphNode(label=claim_id, kind="claim", anchor="", grounds=[])
-    return GraphNode(
-        label=f"{claim_id} (ours)" if outcome["ours"] else claim_id,
-        kind=outcome["verdict"],
-        anchor=slug(claim_id),
-        grounds=[node_ids.index(used_id) for used_id in outcome["uses"]],
-    )

@@ -3,7 +3,10 @@
 An *outcome* is a claim with its verdict, and its *witness* is a counterexample. The *kernel* is the
 trusted program that checks proofs. A claim's *grounds* are the other claims, textbook theorems and
 prose steps that it rests on. A *control* is a false statement that the claim's check should reject.
+A *common ground* is a claim that very many others use.
 """
+
+from collections.abc import Sequence
 
 from neurodrift.reports.cells import format_cell
 from neurodrift.reports.document import (
@@ -12,6 +15,8 @@ from neurodrift.reports.document import (
     Document,
     Figure,
     Heading,
+    Inline,
+    Line,
     Table,
     Text,
     slug,
@@ -20,18 +25,22 @@ from neurodrift.reports.document import (
 from neurodrift.reports.pages import claims
 from neurodrift.reports.pages.shared import proofs
 from neurodrift.reports.pages.shared.growth import growth_picture_blocks
-from neurodrift.reports.pages.verify import evidence, verdicts
+from neurodrift.reports.pages.verify import bounds, dependencies, evidence, navigation, verdicts
 from neurodrift.reports.pages.verify.witness import witness_blocks
-from neurodrift.reports.schema.claims import ControlJson, OutcomeJson
+from neurodrift.reports.phrases import join_inline
+from neurodrift.reports.schema.claims import BoundsRowJson, ControlJson, OutcomeJson
 from neurodrift.reports.schema.pictures import StoredPicture
 from neurodrift.reports.schema.proofs import ShortStepJson
 from neurodrift.reports.schema.verdict import Verdict
 
 
-def claim_section(outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById) -> Document:
-    """Return the section on one checked claim, which ends with the command that checks it again.
+def claim_section(
+    outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById, bounds_rows: Sequence[BoundsRowJson]
+) -> Document:
+    """Return the section on one checked claim, down to the command that checks it again.
 
-    The claims that it uses get links if they are in `outcomes_by_id`.
+    The claims that it uses get links if they are in `outcomes_by_id`. It has a figure of those
+    `bounds_rows` that are about it.
     """
     blocks = claims.explanation(outcome, evidence.formal_statement(outcome))
     if outcome["verdict"] in verdicts.FAILING:
@@ -39,6 +48,8 @@ def claim_section(outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById) -> 
     blocks += _verdict_blocks(outcome)
     if outcome["witness"]:
         blocks += witness_blocks(slug(outcome["id"]), outcome["witness"])
+    blocks += bounds.section_blocks(outcome["id"], bounds_rows)
+    blocks += _user_blocks(outcome["id"], outcomes_by_id)
 
     subject = proofs.Subject(
         outcome["id"], uses=outcome["uses"], assumes=outcome["assumes"], argued=outcome["argued"]
@@ -48,9 +59,44 @@ def claim_section(outcome: OutcomeJson, outcomes_by_id: proofs.OutcomesById) -> 
         blocks += proofs.proof_blocks(subject, proof, outcomes_by_id)
         if other_evidence:
             blocks.append(Heading("Further evidence", level=4))
-    elif grounds := proofs.ground_lines(subject, steps=[], outcomes_by_id=outcomes_by_id):
-        blocks.append(Box(grounds, style="grounds"))
-    return [*blocks, *other_evidence, Code(outcome["replay"])]
+    else:
+        blocks += _ground_blocks(subject, outcomes_by_id)
+    return [*blocks, *other_evidence, Code(outcome["replay"]), navigation.way_back()]
+
+
+def _user_blocks(claim_id: str, outcomes_by_id: proofs.OutcomesById) -> Document:
+    """Return a note with links to the claims that use this one, or [] if none does."""
+    users = dependencies.users_of(claim_id, outcomes_by_id)
+    if not users:
+        return []
+    links = join_inline([navigation.link_to_claim(user["id"])] for user in users)
+    return [Line(["Used by ", *links, "."], style="note")]
+
+
+def _ground_blocks(subject: proofs.Subject, outcomes_by_id: proofs.OutcomesById) -> Document:
+    """Return the grounds of a claim that has no kernel proof.
+
+    A common ground gets only a note. Its own section lists what it rests on in turn.
+    """
+    notes: Document = []
+    for ground_id in dependencies.common_grounds(outcomes_by_id):
+        if ground_id in subject.uses:
+            ground = outcomes_by_id[ground_id]
+            subject = _without_ground(subject, ground)
+            link = navigation.link_to_claim(ground_id)
+            parts: list[Inline] = ["This rests on ", link, f" ({ground['verdict']})."]
+            notes.append(Line(parts, style="note"))
+    lines = proofs.ground_lines(subject, steps=[], outcomes_by_id=outcomes_by_id)
+    return [Box(lines, style="grounds"), *notes] if lines else notes
+
+
+def _without_ground(subject: proofs.Subject, ground: OutcomeJson) -> proofs.Subject:
+    """Return the subject without this used claim, and without what it inherits from that."""
+    return subject._replace(
+        uses=[claim_id for claim_id in subject.uses if claim_id != ground["id"]],
+        assumes=[title for title in subject.assumes if title not in ground["assumes"]],
+        argued=[title for title in subject.argued if title not in ground["argued"]],
+    )
 
 
 def _verdict_blocks(outcome: OutcomeJson) -> Document:

@@ -5,6 +5,9 @@ and a *control* is a false statement that a check by measurement has to reject. 
 the *backing* of "proved" and "argued", and a control is the backing of "consistent".
 """
 
+from collections import Counter
+from collections.abc import Sequence
+
 from neurodrift.reports.pages.verify import evidence
 from neurodrift.reports.schema.claims import OutcomeJson
 from neurodrift.reports.schema.verdict import Verdict
@@ -48,6 +51,21 @@ def meaning(outcome: OutcomeJson) -> str:
     if missing := missing_backing(outcome):
         return _MEANINGS_WITHOUT_BACKING[missing]
     return _MEANINGS[outcome["verdict"]]
+
+
+def is_answered_by_no(outcome: OutcomeJson) -> bool:
+    """Return whether the claim is an open question whose answer is no.
+
+    A question asserts nothing, so that answer contradicts nobody. An open claim that names a
+    `fault` is an assertion in doubt, such as an experiment that may not be reproduced.
+    """
+    is_question = outcome["expected"] == "open" and not outcome["fault"]
+    return is_question and outcome["verdict"] in FAILING
+
+
+def count_verdicts(outcomes: Sequence[OutcomeJson]) -> Counter[Verdict]:
+    """Return how many claims have each verdict, without the open questions whose answer is no."""
+    return Counter(outcome["verdict"] for outcome in outcomes if not is_answered_by_no(outcome))
 
 
 def caveat(outcome: OutcomeJson) -> str:
