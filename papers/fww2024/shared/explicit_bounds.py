@@ -3,25 +3,79 @@
 The times come from the exact solver and from the simulator, which owe nothing to the proof. So
 these checks would show if a proof spoke of another algorithm than the one that runs.
 
-An *inequality* here is the conclusion of a statement. It has the time on its left and the bound on
-its right, and may be an upper or a lower bound. The *size* r is the resolution of the genes. A
-simulation has one row of runs for each size, and a run is *censored* if it was cut off unfinished.
+An *inequality* here is a conclusion of a statement. It has the time on its left and the bound on
+its right. An upper bound is for every start, and a lower bound for the uniform one. The *size* r is
+the resolution of the genes. A simulation has one row of runs for each size, and a run is *censored*
+if it was cut off unfinished.
+
+A theorem's claim calls `check_and_report_bound`, which also fills the report's table of bound
+beside measurement. The checks that it is made of serve the bounds that stay out of that table.
 """
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from typing import Any
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from scipy import stats
 
 from neurodrift import Effort, Finding, Setting, exact, theory
-from neurodrift.theory import Term
+from neurodrift.theory import Statement, Term
 
+from .hypotheses import hypotheses_of, meets_hypotheses
+from .setting_names import describe_setting
 from .type_names import Simulation, TableRow
 
 _ROUNDING = 1e-6  # the relative error that an exact time may have in floating point
 _LARGEST_PLAIN_SIZE = 4096  # a summary writes larger powers of two as 2^k
+
+
+def check_and_report_bound(
+    effort: Effort,
+    statement: Statement,
+    inequality: Term,
+    parameters: Mapping[Term, Any],
+    simulation: Simulation,
+    *,
+    exact_sizes: Sequence[int] = (),
+    theorem: str | None = None,
+) -> Finding:
+    """Check a bound against exact and simulated times, and report it beside them.
+
+    Sizes at which a hypothesis on r and the parameters fails are left out.
+
+    Args:
+        effort: that of the claim.
+        statement: the claim's own.
+        inequality: the statement's conclusion, or a part of it under `all_of` and `implies`.
+        parameters: the values of the bound's variables other than r, as the simulation has them.
+        simulation: runs from the uniform start.
+        exact_sizes: at which to solve the chain of the simulation's setting, if it has one.
+        theorem: the id of the claim on whose behalf the bound is reported, if not this one.
+    """
+    is_covered = partial(meets_hypotheses, hypotheses_of(inequality, statement), parameters)
+    setting = simulation.setting
+    is_lower = _is_lower_bound(inequality)
+    checks = []
+    rows: list[TableRow] = []
+
+    if sizes := [r for r in exact_sizes if is_covered(r)]:
+        exact_time = partial(_mean_time if is_lower else worst_time, setting)
+        checks.append(check_against_exact_times(inequality, parameters, exact_time, sizes))
+        rows += [{"r": r, "time": _mean_time(setting, r)} for r in sizes]
+    if runs := [row for row in simulation.rows if is_covered(row.r)]:
+        covered_simulation = replace(simulation, rows=runs)
+        checks.append(check_against_runs(effort, inequality, parameters, covered_simulation))
+        rows += [{"r": row.r, "time": row.mean, "ci": row.ci} for row in runs if not row.censored]
+    if not checks:
+        raise ValueError("None of the sizes meets the hypotheses of the bound.")
+
+    for row in rows:
+        row["lower" if is_lower else "upper"] = _evaluate_bound(inequality, parameters, row["r"])
+    first_check, *other_checks = checks
+    finding = first_check.backed_by(*other_checks)
+    return finding.with_bounds(describe_setting(setting), rows, theorem=theorem)
 
 
 def check_against_exact_times(
@@ -107,10 +161,27 @@ def check_against_runs(
     return finding.with_table("The explicit bound beside the simulated means", table)
 
 
-@cache
 def worst_time(setting: Setting, r: int) -> float:
     """Return the exact expected time of this algorithm and problem, from the worst start."""
-    return float(exact(setting, r).rows[0].times.max())
+    return _exact_times(setting, r).worst
+
+
+def _mean_time(setting: Setting, r: int) -> float:
+    """Return the exact expected time of this algorithm and problem, from the uniform start."""
+    return _exact_times(setting, r).mean
+
+
+class _ExactTimes(NamedTuple):
+    """The expected times from the worst start and from the uniform one."""
+
+    worst: float
+    mean: float
+
+
+@cache
+def _exact_times(setting: Setting, r: int) -> _ExactTimes:
+    (row,) = exact(setting, r).rows
+    return _ExactTimes(worst=float(row.times.max()), mean=float(row.mean))
 
 
 def _is_lower_bound(inequality: Term) -> bool:
