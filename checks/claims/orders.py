@@ -76,13 +76,14 @@ def _has_a_case(statement: Statement) -> bool:
 def _at_huge_size(statement: Statement, order: Order) -> Statement:
     """Return the statement on its range alone, with the cases that show that the size can grow.
 
-    A stretch of whole numbers gives way to its two ends. A constant of the order keeps only those
-    values that are plain numbers.
+    A stretch of whole numbers gives way to two at each end. A constant of the order keeps only
+    those values that are plain numbers.
     """
     cases = {}
     for variable, domain in statement.cases.items():
-        is_stretch = isinstance(domain, WholeNumbers)
-        values = [domain.first, domain.last] if is_stretch else list(domain)
+        values = list(domain)
+        if isinstance(domain, WholeNumbers):
+            values = [domain.first, domain.first + 1, domain.last - 1, domain.last]
         if variable in order.constants:
             values = [value for value in values if not as_term(value).variables]
         cases[variable] = values

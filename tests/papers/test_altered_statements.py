@@ -34,7 +34,7 @@ class ProofReached(Exception):
 def facts_of_proof(claim, monkeypatch):
     """Return the facts that the claim hands to the kernel, and skip all tests on numbers."""
 
-    def stop(statement, facts, order):
+    def stop(statement, facts, order, asymptotics):
         raise ProofReached(facts)
 
     monkeypatch.setattr(proving, "objection", lambda statement: None)

@@ -44,17 +44,64 @@ CLAIM_EDITS = {
         verdict="refuted",
     ),
     "Theorem 3.3 loses its logarithm": ClaimEdit(
-        Edit(f"{_PAPER}/theorem_3_3/claims.py", "2 * H * (1 + ln(r)) / p", "2 * H / p"),
+        Edit(f"{_PAPER}/theorem_3_3/proof.py", "2 * H * (1 + ln(r)) / p", "2 * H / p"),
         claim_ids=["theorem-3.3"],
         verdict="refuted",
     ),
     "Theorem 3.4 has a smaller constant than its proof gives": ClaimEdit(
         Edit(
-            f"{_PAPER}/theorem_3_4/claims.py",
-            "TIME <= _FIRST_PHASE +",
-            "TIME <= 3 * H**2 / (p**2 * c**2) +",
+            f"{_PAPER}/two_phases/without_bias.py",
+            "time_in_box = (3 + 2 /",
+            "time_in_box = (2 + 2 /",
         ),
         claim_ids=["theorem-3.4", "theorem-3.4-lower-bound"],
+        verdict="error",
+    ),
+    "Theorem 3.4 is weakened by a factor of r": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_3_4/claims.py",
+            "TIME <= time_bound(WITHOUT_BIAS)",
+            "TIME <= time_bound(WITHOUT_BIAS) + abs(r * ln(r) ** 2)",
+        ),
+        claim_ids=["theorem-3.4"],
+        verdict="error",
+    ),
+    "Theorem 4.1 is weakened, and its proof still goes through": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_4_1/proof.py",
+            "BOUND = r * H / 2 +",
+            "BOUND = abs(r**2) + r * H / 2 +",
+        ),
+        claim_ids=["theorem-4.1"],
+        verdict="error",
+    ),
+    "the words of Theorem 3.3 name a smaller order": ClaimEdit(
+        Edit(f"{_PAPER}/theorem_3_3/claims.py", "takes O(log² r) on", "takes O(log r) on"),
+        claim_ids=["theorem-3.3"],
+        verdict="error",
+    ),
+    "all proofs on BINA assume c ≤ 1/4": ClaimEdit(
+        Edit(
+            f"{_PAPER}/shared/symbols.py", "c > 0, c <= HALF, p > 0", "c > 0, c <= QUARTER, p > 0"
+        ),
+        claim_ids=["theorem-3.4", "fixed-bias-runtime"],
+        verdict="error",
+    ),
+    "Theorem 4.1 assumes r ≤ 1000": ClaimEdit(
+        Edit(f"{_PAPER}/theorem_4_1/symbols.py", "(r >= 2, p > 0,", "(r >= 2, r <= 1000, p > 0,"),
+        claim_ids=["theorem-4.1"],
+        verdict="error",
+    ),
+    "a lower bound assumes r ≤ 1000": ClaimEdit(
+        Edit(
+            f"{_PAPER}/theorem_3_3/lower_bound.py", "(r >= 1, c > 0,", "(r >= 1, r <= 1000, c > 0,"
+        ),
+        claim_ids=["theorem-3.3-lower-bound"],
+        verdict="inconclusive",
+    ),
+    "Theorem 4.1 does not wait for the step across the optimum": ClaimEdit(
+        Edit(f"{_PAPER}/theorem_4_1/proof.py", "floor(r / 2), 0, 2 * r)", "floor(r / 2), 0, r)"),
+        claim_ids=["theorem-4.1"],
         verdict="error",
     ),
     "the proof of Theorem 3.3 drops the sign's 1/2": ClaimEdit(
@@ -69,8 +116,8 @@ CLAIM_EDITS = {
     "a proof has no step": ClaimEdit(
         Edit(
             f"{_PAPER}/theorem_4_2/claims.py",
-            "effort.prove(time_to_tolerance, *bounds_on_ln, target_is_wide_enough)",
-            "effort.prove()",
+            "time_to_tolerance, *bounds_on_ln, target_is_wide_enough, asymptotics",
+            "asymptotics",
         ),
         claim_ids=["theorem-4.2"],
         verdict="error",

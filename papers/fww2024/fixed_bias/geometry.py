@@ -20,8 +20,8 @@ The proof steps, which docs/reference/theory.md explains in full:
 from functools import cache
 
 from neurodrift.theory import (
-    BIASED_BINA, Gene, Term, Theorem, a, algebra, all_of, b, bend, ceiling, define, either,
-    half_width, have, indicator, ln, ln_is_monotone, r, real, tangent, times,
+    BIASED_BINA, Gene, H, Term, Theorem, a, algebra, all_of, b, bend, ceiling, define, either,
+    half_width, have, indicator, ln, ln_is_monotone, p, r, real, tangent, times,
 )  # fmt: skip
 
 from ..loss_formula.with_bias import cite_loss_with_bias
@@ -61,9 +61,15 @@ class _WithBias(Geometry):
     gain_share = define(
         r"\gamma", "the least change of a height, as a share of the most", _SLOPE / 3
     )
-    harm_share = define(r"\eta", "the harm of the lower gene, in units of κg", 4 / gain_share)
+    harm_share = define(
+        r"\eta", "how fast the lower height can rise, for each unit of the gap", 4 / gain_share
+    )
     near_bends = ceiling(a) - 1
     largest_height = a + 1
+    largest_level = 1 + ln(largest_height)
+    time_in_box = (3 + 36 / (_SLOPE**2 * (1 - p))) * (
+        3 * H * largest_level / (_SLOPE * p * (1 - p))
+    )
 
     def half_width(self, value: Term) -> Term:
         return half_width(value)

@@ -20,10 +20,13 @@ import sympy
 
 from neurodrift import Effort, Finding, claim, for_all, theory
 from neurodrift.theory import (
-    H, Statement, Theorem, algebra, define, harmonic_facts, have, integer, known, lemma, length, ln,
-    ln_is_monotone, r, sum_over, tangent, term_by_term, times, value, whole_numbers,
+    H, Order, Statement, Theorem, algebra, define, harmonic_facts, have, integer, known, lemma,
+    length, ln, ln_is_monotone, r, real, sum_over, tangent, term_by_term, times, value,
+    whole_numbers,
 )  # fmt: skip
 
+from ..shared.constants import HALF
+from ..shared.harmonic_numbers import harmonic_is_like_ln
 from ..shared.type_names import Comparison, NamedComparison
 
 _low = integer("a")
@@ -91,16 +94,20 @@ def chance_of_a_stretch(effort: Effort) -> Finding:
 
 
 _BOUND_OF_REMARK = (_high - _low) / (r * H)
+_share = real(r"\varepsilon", "the least share of all lengths that the range holds")
 _REMARK = Statement(
     given=[_low >= 1, _low < _high, _high <= r],
     then=_WEIGHT / H >= _BOUND_OF_REMARK,
-    cases={r: [2, 7], _low: whole_numbers(0, r), _high: whole_numbers(0, 2 * r)},
+    covers=[_low >= 1, _high <= r, _share > 0, _high - _low >= _share * r, r >= 1],
+    orders=[Order(_WEIGHT / H >= 1 / ln(r), factor=_share / 2, start=4)],
+    cases={r: [2, 7], _share: [HALF], _low: whole_numbers(0, r), _high: whole_numbers(0, r + 1)},
 )
 
 
 @claim("lemma-3.1-remark", source="Section 3, after Lemma 3.1", formula=_REMARK)
 def remark_on_lemma_3_1(effort: Effort) -> Finding:
-    """If b − a = Ω(r), a harmonic step has a length in (a, b] with probability Ω(1/log r).
+    """If b − a is at least a constant share of r, a harmonic step has a length in (a, b] with
+    probability Ω(1/log r).
 
     The length ℓ has the chance 1/(ℓH), which is at least 1/(rH). So the probability is at least
     (b − a)/(rH), for b ≤ r.
@@ -110,7 +117,16 @@ def remark_on_lemma_3_1(effort: Effort) -> Finding:
         _REMARK.given, _WEIGHT >= (_high - _low) / r, no_term_is_small, partial=lambda k: k / r
     )
     divided_by_h = algebra([r >= 1, H > 0, weight_is_large.then], _REMARK.then, H, _WEIGHT)
-    proof = effort.prove(weight_is_large, divided_by_h, harmonic_facts())
+    is_wide = [r >= 4, _share > 0, _high - _low >= _share * r]
+    is_of_order = algebra(
+        [*is_wide, H > 0, H <= 2 * ln(r)], _BOUND_OF_REMARK >= _share / 2 * (1 / ln(r)), H
+    )
+    proof = effort.prove(
+        weight_is_large,
+        divided_by_h,
+        harmonic_facts(),
+        asymptotics=[is_of_order, times(_share > 0, r > 0), harmonic_is_like_ln()],
+    )
 
     sizes = effort.pick(quick=[2, 7, 32], standard=[2, 7, 32, 64], deep=[2, 7, 32, 64, 200])
     chance_up_to = {size: _cumulative_chances(size) for size in sizes}

@@ -131,13 +131,18 @@ def check_table_of_bounds(rows: list[TableRow], *, is_lower: bool = False) -> Fi
 
 
 def check_against_runs(
-    effort: Effort, inequality: Term, parameters: Mapping[Term, Any], simulation: Simulation
+    effort: Effort,
+    inequality: Term,
+    parameters: Mapping[Term, Any],
+    simulation: Simulation,
+    start: str = "a uniform start",
 ) -> Finding:
     """Check the bound against the simulated mean at each size.
 
     A mean contradicts the bound only if it breaks it by more than its standard error (`row.error`)
     explains. If none does but a run was censored, the finding is inconclusive.
-    `parameters` has the values of the bound's variables other than r.
+    `parameters` has the values of the bound's variables other than r, and `start` says in words
+    where the runs began.
     """
     sign = -1 if _is_lower_bound(inequality) else 1
     z_score = stats.norm.isf(effort.error_rate / len(simulation.rows))  # Bonferroni's correction
@@ -156,9 +161,9 @@ def check_against_runs(
     elif any(row.censored for row in simulation.rows):
         finding = Finding("inconclusive", "Some runs were censored, so their means are too small.")
     else:
-        summary = f"{_describe_margin(table, 'mean')} times the simulated mean."
+        summary = f"{_describe_margin(table, 'mean')} times the simulated mean from {start}."
         finding = Finding("consistent", summary)
-    return finding.with_table("The explicit bound beside the simulated means", table)
+    return finding.with_table(f"The explicit bound beside the simulated means from {start}", table)
 
 
 def worst_time(setting: Setting, r: int) -> float:

@@ -11,13 +11,11 @@ theorem's target is an L as small as at the bend θ*, which may be any bend of t
 best one. A statement's `cases` are values on which it is also tested in numbers.
 """
 
-from functools import partial
-
 from neurodrift import Effort, Finding, Setting, claim
 from neurodrift.theory import FIXED_ANGLE, Order, Statement, c, ln, p, r, whole_numbers
 
 from ..shared.constants import SIZES_WITHOUT_BIAS
-from ..shared.explicit_bounds import check_against_exact_times, check_against_runs, worst_time
+from ..shared.explicit_bounds import check_and_report_bound
 from ..shared.printed_theorems import RANGE_OF_THEOREM_3_3, TIME_OF_THEOREM_3_3
 from ..shared.symbols import (
     NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, TEST_RATES, TEST_SHARES, best_theta, t, theta,
@@ -60,18 +58,26 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
     # A `Setting` is BINA without bias on Quarter, unless it says otherwise.
     setting = Setting(angle="optimal")
-    bound = _UPPER_BOUND
-    sizes = effort.pick(quick=[7, 64, 1000], standard=[7, 64, 2**12], deep=[7, 64, 2**14])
+    sizes = exact_sizes(effort)
     # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
     simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2")
     # The potential Z is how far X is above its least value on the grid, r · best_loss. Its drift
     # should be at least pZ/(2H), as in the proof.
     exact_drift = effort.drift(setting, sizes, "X - r best_loss", at_least="Z/(6H)")
     return proof.backed_by(
-        check_against_exact_times(
-            bound, QUARTER_AT_PRINTED_RATE, partial(worst_time, setting), sizes
+        check_and_report_bound(
+            effort,
+            THEOREM_3_3,
+            _UPPER_BOUND,
+            QUARTER_AT_PRINTED_RATE,
+            simulation,
+            exact_sizes=sizes,
         ),
-        check_against_runs(effort, bound, QUARTER_AT_PRINTED_RATE, simulation),
         effort.judge(simulation, control="log r"),  # the runs must contradict O(log r)
         effort.judge(exact_drift),
     )
+
+
+def exact_sizes(effort: Effort) -> list[int]:
+    """Return the resolutions at which the theorem and its lower bound meet the exact time."""
+    return [7, 64, effort.pick(quick=2**10, standard=2**12, deep=2**14)]

@@ -28,9 +28,9 @@ from ..harmonic_distance.time import (
     order_of_lower_bound,
 )  # fmt: skip
 from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS, THIRD
-from ..shared.explicit_bounds import check_against_runs
+from ..shared.explicit_bounds import check_and_report_bound
 from ..shared.symbols import NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, best_theta, range_of_a, theta
-from .claims import BEST_LOSS, THEOREM_3_3, TIME
+from .claims import BEST_LOSS, THEOREM_3_3, TIME, exact_sizes
 from .proof import L, loss_is_error
 
 _HYPOTHESES = (r >= 1, c > 0, c <= HALF, p > 0, p <= 1, best_theta >= 0, best_theta <= r)
@@ -79,8 +79,15 @@ def fixed_angle_lower_bound(effort: Effort) -> Finding:
     """
     proof = effort.prove(_mean_time(), asymptotics=[order_of_lower_bound()])
 
-    setting = Setting(angle="optimal")
-    simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS)
-    return proof.backed_by(
-        check_against_runs(effort, _MEAN_TIME_IS_LARGE, QUARTER_AT_PRINTED_RATE, simulation),
+    # By default, a `Setting` is BINA without bias on Quarter, at the paper's rate p = 1/3.
+    simulation = effort.simulate(Setting(angle="optimal"), SIZES_WITHOUT_BIAS)
+    beside_times = check_and_report_bound(
+        effort,
+        _LOWER_BOUND,
+        _MEAN_TIME_IS_LARGE,
+        QUARTER_AT_PRINTED_RATE,
+        simulation,
+        exact_sizes=exact_sizes(effort),
+        theorem="theorem-3.3",
     )
+    return proof.backed_by(beside_times)

@@ -22,7 +22,9 @@ from neurodrift import Effort, Finding, Setting, claim
 from neurodrift.theory import BINA, Order, Statement, a, c, harmonic_number, ln, p, problem_name, r
 
 from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS, THIRD
-from ..shared.explicit_bounds import check_against_exact_times, check_against_runs, worst_time
+from ..shared.explicit_bounds import (
+    check_against_exact_times, check_against_runs, check_and_report_bound, worst_time,
+)  # fmt: skip
 from ..shared.printed_theorems import RANGE_OF_THEOREM_3_4, TIME_OF_THEOREM_3_4
 from ..shared.symbols import (
     EVERY_STATE, HYPOTHESES, NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, TEST_RATES, TEST_SHARES,
@@ -54,7 +56,7 @@ def bina_runtime(effort: Effort) -> Finding:
     As in the paper, c ≤ 1/2. The rate may be any below 1.
     The printed proof has gaps, so the proof and its constants are ours. It keeps the paper's two
     phases. Within T₀ = O(log r) the genes enter a box around the optimum, where the loss is the
-    larger of their two errors. Within T₁ more, both errors fall to the target. The paper's
+    larger of their two errors. The second term is the time from there to the target. The paper's
     potential puts its heavy weight on the bend, and this one on whichever error is larger. The
     bound holds from every start, and whether or not the grid holds the optimum.
     """
@@ -75,13 +77,26 @@ def bina_runtime(effort: Effort) -> Finding:
         effort.simulate(setting, SIZES_WITHOUT_BIAS, bound="log(r)^2") for setting in settings
     ]
     on_quarter = simulations[0]
-    sizes = effort.pick(quick=[4, 20, 64], standard=[4, 20, 64, 128], deep=[4, 20, 64, 256, 512])
+    sizes = exact_sizes(effort)
     exact_time = partial(worst_time, Setting(problem="quarter"))  # from the worst state, given r
     return proof.backed_by(
-        check_against_exact_times(_UPPER_BOUND, QUARTER_AT_PRINTED_RATE, exact_time, sizes),
-        check_against_runs(effort, _UPPER_BOUND, QUARTER_AT_PRINTED_RATE, on_quarter),
+        check_and_report_bound(
+            effort,
+            THEOREM_3_4,
+            _UPPER_BOUND,
+            QUARTER_AT_PRINTED_RATE,
+            on_quarter,
+            exact_sizes=sizes,
+        ),
+        # These grids lack the optimal angle. They stay out of the figure, whose curves they break.
+        check_against_exact_times(_UPPER_BOUND, QUARTER_AT_PRINTED_RATE, exact_time, [4, 19, 20]),
         effort.judge(*simulations, control="log r"),  # the runs must contradict O(log r)
     )
+
+
+def exact_sizes(effort: Effort) -> list[int]:
+    """Return the resolutions at which the theorem and its lower bound meet the exact time."""
+    return [16, 32, 64, *effort.pick(quick=[], standard=[128], deep=[128, 256, 512])]
 
 
 _ENTRY = Statement(

@@ -21,7 +21,7 @@ as any real numbers. A fact's `.then` is its conclusion. `term_by_term` bounds a
 its k-th term with partial(k) − partial(k − 1). docs/reference/theory.md explains all steps.
 """
 
-from neurodrift import Effort, Finding, Setting, claim, exact
+from neurodrift import Effort, Finding, Setting, claim
 from neurodrift.theory import (
     BINA, H, Statement, Theorem, a, algebra, all_of, angle, c, ceiling, cite, floor, have, lemma, p,
     r, sum_over, term_by_term,
@@ -34,13 +34,13 @@ from ..harmonic_distance.time import (
     order_of_lower_bound,
 )  # fmt: skip
 from ..shared.constants import QUARTER, SIZES_WITHOUT_BIAS, THIRD
-from ..shared.explicit_bounds import check_against_exact_times, check_against_runs
+from ..shared.explicit_bounds import check_and_report_bound
 from ..shared.symbols import (
     HYPOTHESES, NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, SETTING, TO_BEST, L, phi, range_of_a, theta,
 )  # fmt: skip
 from ..two_phases.box import box
 from ..two_phases.without_bias import WITHOUT_BIAS
-from .claims import BEST_LOSS, THEOREM_3_4, TIME
+from .claims import BEST_LOSS, THEOREM_3_4, TIME, exact_sizes
 
 _HYPOTHESES = (*HYPOTHESES, a > 1, BINA.on_grid.at(TO_BEST), BEST_LOSS <= 1)
 _GIVEN = all_of(*_HYPOTHESES, middle >= 0, 2 * middle <= r, a >= 2 * middle, a < 2 * middle + 2)
@@ -106,18 +106,15 @@ def bina_lower_bound(effort: Effort) -> Finding:
     """
     proof = effort.prove(_best_is_close(), _mean_time(), asymptotics=[order_of_lower_bound()])
 
-    # Hold the bound against exact and simulated times, at c = 1/4 and the paper's rate p = 1/3.
-    setting = Setting(problem="quarter")  # by default BINA without bias
-
-    def exact_mean_time(size: int) -> float:
-        return float(exact(setting, size).rows[0].mean)
-
-    sizes = effort.pick(quick=[32, 64], standard=[32, 64, 128], deep=[32, 64, 256, 512])
-    # `SIZES_WITHOUT_BIAS` is r = 2^8, 2^12, …, 2^60.
-    simulation = effort.simulate(setting, SIZES_WITHOUT_BIAS)
-    return proof.backed_by(
-        check_against_exact_times(
-            _MEAN_TIME_IS_LARGE, QUARTER_AT_PRINTED_RATE, exact_mean_time, sizes
-        ),
-        check_against_runs(effort, _MEAN_TIME_IS_LARGE, QUARTER_AT_PRINTED_RATE, simulation),
+    # By default, a `Setting` is BINA without bias on Quarter, at the paper's rate p = 1/3.
+    simulation = effort.simulate(Setting(), SIZES_WITHOUT_BIAS)
+    beside_times = check_and_report_bound(
+        effort,
+        _LOWER_BOUND,
+        _MEAN_TIME_IS_LARGE,
+        QUARTER_AT_PRINTED_RATE,
+        simulation,
+        exact_sizes=exact_sizes(effort),
+        theorem="theorem-3.4",
     )
+    return proof.backed_by(beside_times)

@@ -14,11 +14,13 @@ is r times the share of the circle that it gets wrong, and H the r-th harmonic n
 *control* is a false order of growth, which the same runs must contradict.
 """
 
+from dataclasses import replace
+
 from neurodrift import Effort, Finding, Setting, claim
 from neurodrift.theory import Order, Statement, ln, p, r
 
 from ..shared.constants import HALF
-from ..shared.explicit_bounds import check_against_runs
+from ..shared.explicit_bounds import check_against_runs, check_and_report_bound
 from ..shared.printed_theorems import RANGE_OF_SECTION_4, TIME_OF_THEOREM_4_1
 from ..shared.type_names import Simulation
 from .gap_bound import check_event_of_paper
@@ -51,9 +53,23 @@ def local_online_runtime(effort: Effort) -> Finding:
 
     simulation = simulate_local_na(effort, bound="r log r")
     return proof.backed_by(
-        check_against_runs(effort, _UPPER_BOUND, {p: HALF}, simulation),
+        check_and_report_bound(effort, THEOREM_4_1, _UPPER_BOUND, {p: HALF}, simulation),
+        _check_from_farthest_start(effort),
         effort.judge(simulation, control="sqrt(r)"),
         check_event_of_paper(effort),  # that A fails with a chance of at most 1/r
+    )
+
+
+def _check_from_farthest_start(effort: Effort) -> Finding:
+    """Check the bound against runs that start opposite the optimum, for each remainder of r/4."""
+    runs = effort.pick(quick=300, standard=1000, deep=5000)
+    simulations = [
+        effort.simulate(LOCAL_NA, size, runs=runs, start=[round(3 * size / 4)])
+        for size in (16, 17, 18, 19, 256, 257, 258, 259)
+    ]
+    all_sizes = replace(simulations[0], rows=[simulation.rows[0] for simulation in simulations])
+    return check_against_runs(
+        effort, _UPPER_BOUND, {p: HALF}, all_sizes, start="the farthest start"
     )
 
 

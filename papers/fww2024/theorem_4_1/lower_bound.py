@@ -33,7 +33,7 @@ from neurodrift.theory import (
 from ..online_half.distance import cite_distance_formula, xi
 from ..online_half.points import ON_GRID, TO_CHILD, child, x
 from ..shared.constants import HALF
-from ..shared.explicit_bounds import check_against_runs
+from ..shared.explicit_bounds import check_and_report_bound
 from ..shared.symbols import phi
 from .claims import THEOREM_4_1, simulate_local_na
 from .symbols import HYPOTHESES, LOCAL_ANGLE, STEP_DOWN, STEP_UP, TEST_CASES, TIME, L
@@ -194,4 +194,7 @@ def local_online_lower_bound(effort: Effort) -> Finding:
     """
     proof = effort.prove(_lower_bound(), _mean_lower_bound(), asymptotics=[order_of_lower_bound()])
     simulation = simulate_local_na(effort, bound="Omega(r)")
-    return proof.backed_by(check_against_runs(effort, FROM_UNIFORM_START, {p: HALF}, simulation))
+    beside_times = check_and_report_bound(
+        effort, LOWER_BOUNDS, FROM_UNIFORM_START, {p: HALF}, simulation, theorem="theorem-4.1"
+    )
+    return proof.backed_by(beside_times)

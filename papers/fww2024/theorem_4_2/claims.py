@@ -17,7 +17,7 @@ from neurodrift.theory import (
 )  # fmt: skip
 
 from ..shared.constants import HALF, SIZES_WITHOUT_BIAS
-from ..shared.explicit_bounds import check_against_runs
+from ..shared.explicit_bounds import check_and_report_bound
 from ..shared.harmonic_numbers import harmonic_is_like_ln
 from ..shared.printed_theorems import RANGE_OF_SECTION_4, TIME_OF_THEOREM_4_2
 from ..shared.symbols import phi
@@ -66,7 +66,7 @@ def harmonic_online_runtime(effort: Effort) -> Finding:
 
     simulation = simulate_harmonic_na(effort)
     return proof.backed_by(
-        check_against_runs(effort, _THEOREM_4_2.then, {p: HALF}, simulation),
+        check_and_report_bound(effort, _THEOREM_4_2, _THEOREM_4_2.then, {p: HALF}, simulation),
         effort.judge(simulation, control="1"),
     )
 

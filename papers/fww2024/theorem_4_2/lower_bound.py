@@ -23,7 +23,7 @@ from ..harmonic_distance.sums import distance, middle
 from ..harmonic_distance.time import Descent, mean_time_is_large
 from ..online_half.distance import cite_distance_formula
 from ..shared.constants import HALF, QUARTER
-from ..shared.explicit_bounds import check_against_runs
+from ..shared.explicit_bounds import check_and_report_bound
 from ..shared.harmonic_numbers import harmonic, harmonic_grows
 from ..shared.symbols import phi
 from .claims import simulate_harmonic_na
@@ -75,7 +75,10 @@ def harmonic_online_lower_bound(effort: Effort) -> Finding:
     proof = effort.prove(_mean_time())
     parameters = {p: HALF, epsilon: 2 / ln(r)}
     simulation = simulate_harmonic_na(effort)
-    return proof.backed_by(check_against_runs(effort, LOWER_BOUND, parameters, simulation))
+    beside_times = check_and_report_bound(
+        effort, _STATEMENT, LOWER_BOUND, parameters, simulation, theorem="theorem-4.2"
+    )
+    return proof.backed_by(beside_times)
 
 
 def cite_lower_bound() -> Theorem:

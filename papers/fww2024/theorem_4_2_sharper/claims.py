@@ -20,11 +20,15 @@ from fractions import Fraction
 import numpy as np
 
 from neurodrift import Effort, Finding, Setting, claim, for_all
-from neurodrift.theory import H, Statement, all_of, floor, implies, p, r, value, whole_numbers
+from neurodrift.theory import (
+    ONLINE_NA, H, Order, Statement, Theorem, algebra, all_of, floor, have, implies, lemma, ln, p, r,
+    value, whole_numbers,
+)  # fmt: skip
 
 from ..online_half.numbers import distances_from_optimum, harmonic_law, proposal_chances
 from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS
 from ..shared.explicit_bounds import check_against_runs
+from ..shared.harmonic_numbers import harmonic_is_like_ln
 from ..shared.symbols import phi
 from ..shared.type_names import NamedComparison, Simulation
 from ..theorem_4_2.lower_bound import LOWER_BOUND, cite_lower_bound
@@ -33,12 +37,26 @@ from .upper_bound import (
     HYPOTHESES, IS_SHARP, SHARP_BOUND, SHARP_LOSS, UPPER_BOUND, sharp_bound, upper_bound,
 )  # fmt: skip
 
+_FACTOR = 33200 + 52 / p  # of ln² r
 _SHARPER = Statement(
     given=HYPOTHESES,
     then=all_of(UPPER_BOUND, implies(IS_SHARP, SHARP_BOUND), LOWER_BOUND),
+    covers=[*HYPOTHESES, IS_SHARP],
+    orders=[
+        Order(ONLINE_NA.time(ONLINE_NA.loss <= epsilon * r) <= ln(r) ** 2, factor=_FACTOR, start=4)
+    ],
     # `cases` lists test values for the variables, which need not meet `given`.
     cases={r: [9, 16], p: [0, HALF], epsilon: [0, SHARP_LOSS, QUARTER], phi: whole_numbers(0, r)},
 )
+
+
+@lemma("The order of the bound")
+def _order_of_bound() -> Theorem:
+    """From r = 4 on, H is at most 2 ln r."""
+    _, bound = SHARP_BOUND.args
+    then = (_FACTOR > 0) & (bound <= _FACTOR * ln(r) ** 2)
+    by_algebra = algebra([p > 0, ln(r) >= 1, H <= 2 * ln(r)], then, H)
+    return have([r >= 4, p > 0], then, by_algebra, harmonic_is_like_ln())
 
 
 @claim("theorem-4.2-sharper", source="ours, after Theorem 4.2", formula=_SHARPER)
@@ -53,7 +71,9 @@ def sharper_online_runtime(effort: Effort) -> Finding:
     selection helps, since the same mutation without selection does not meet it. It does not show
     that the NA beats uniform guessing, which hits such a target within about 1/ε tries.
     """
-    proof = effort.prove(upper_bound(), sharp_bound(), cite_lower_bound())
+    proof = effort.prove(
+        upper_bound(), sharp_bound(), cite_lower_bound(), asymptotics=[_order_of_bound()]
+    )
 
     # By default, a `Setting` has harmonic steps and no bias. The NA then has the rate 1/2.
     setting = Setting(algorithm="na", problem="half", evaluation="online", tolerance="1/ln(r)^2")

@@ -17,11 +17,11 @@ docs/reference/theory.md explains all steps.
 """
 
 from neurodrift.theory import (
-    H, Theorem, algebra, all_of, define, for_every_offspring, harmonic_facts, have, implies, lemma,
-    p,
+    H, Theorem, algebra, all_of, c, define, for_every_offspring, harmonic_facts, have, implies,
+    lemma, p,
 )  # fmt: skip
 
-from ..shared.symbols import TO_CHILD, t
+from ..shared.symbols import TO_CHILD, range_of_a, t
 from .box_drift import acceptance, drift_of_sum, drift_of_top, heights_in_box
 from .geometry import Geometry
 
@@ -66,6 +66,14 @@ def constants_are_large(geometry: Geometry) -> Theorem:
     ranges = [H > 0, p > 0, p < 1, geometry.gain_share_in_range, geometry.harm_share > 0]
     by_algebra = algebra(ranges, then, H, geometry.harm_share)
     return have(geometry.setting, then, by_algebra, geometry.constants_in_range(), harmonic_facts())
+
+
+def time_written_out(geometry: Geometry) -> Theorem:
+    """Prove that T₁ is the geometry's `time_in_box`, which is the form that a theorem shows."""
+    then = SecondPhase(geometry).time == geometry.time_in_box
+    level = geometry.level(geometry.largest_height)
+    ranges = [p > 0, p < 1, c < 1, geometry.gain_share_in_range, level == geometry.largest_level]
+    return have(geometry.setting, then, algebra(ranges, then, H, level), range_of_a())
 
 
 # In the box, Z has a drift of at least m/C.

@@ -37,10 +37,14 @@ from .geometry import Geometry
 
 MEAN_FALL = define(
     r"\chi_-",
-    "a lower bound on the mean fall of χ/a, if the angle is far",
+    "how far the angle's error is sure to fall below a in the mean, as a share of a",
     2 * (1 - p) * kappa * (a**2 - 1) / (r * a),
 )
-MEAN_RISE = define(r"\chi_+", "an upper bound on the mean rise of χ/a", 2 * kappa * (1 + ln(2 / c)))
+MEAN_RISE = define(
+    r"\chi_+",
+    "how far the angle's error can rise towards a in the mean, as a share of a",
+    2 * kappa * (1 + ln(2 / c)),
+)
 
 
 class FirstPhase:
@@ -66,17 +70,17 @@ class FirstPhase:
         )
         self.bend_enters = define(
             "P_1",
-            "a lower bound on the chance that the angle stays and a far bend becomes near",
+            "a lower bound on the chance that the bend alone jumps to an error below a",
             4 * (1 - p) * kappa * self.near_bends / (r + 1),
         )
         self.both_enter = define(
             "P_2",
-            "a lower bound on the chance that a far angle and the bend both move to near values",
+            "a lower bound on the chance that both genes jump to errors below a",
             16 * kappa**2 * NEAR_ANGLES * (self.near_bends - 1) / r / (r + 1),
         )
         self.angle_time = define(
             r"T_{\varphi}",
-            "the further time to enter the box, if the angle is far",
+            "the further time to enter the box, if the angle's error is a or more",
             1 / (MEAN_FALL + self.both_enter * (1 + MEAN_RISE / self.bend_enters)),
         )
         self.bend_time = define(
@@ -85,7 +89,9 @@ class FirstPhase:
             (1 + MEAN_RISE * self.angle_time) / self.bend_enters,
         )
         self.time = define(
-            "T_0", "the bound on the time to enter the box", self.bend_time + self.angle_time
+            "T_0",
+            "the bound on the time to enter the box, where both errors are below a",
+            self.bend_time + self.angle_time,
         )
         self.outside = indicator(geometry.loss >= a)
         self.error_outside = self.outside * CAPPED_ERROR

@@ -37,6 +37,8 @@ class Geometry(ABC):
         harm_share: η, with which `wrapping_is_long` holds.
         near_bends: a number n such that the bends 1..n are near, if a > 1.
         largest_height: a bound on the heights in the box.
+        largest_level: its level.
+        time_in_box: the bound on the second phase that all this gives, written out.
     """
 
     model: Any
@@ -47,6 +49,8 @@ class Geometry(ABC):
     harm_share: Term
     near_bends: Term
     largest_height: Term
+    largest_level: Term
+    time_in_box: Term
 
     # What a geometry defines.
 

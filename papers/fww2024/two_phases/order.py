@@ -16,7 +16,7 @@ from neurodrift.theory import (
 )  # fmt: skip
 
 from ..shared.harmonic_numbers import harmonic_is_like_ln
-from .box_potential import SecondPhase, constants_are_large
+from .box_potential import SecondPhase, constants_are_large, time_written_out
 from .entry import MEAN_FALL, MEAN_RISE, FirstPhase, constants_are_positive
 from .geometry import Geometry
 from .runtime import time_bound
@@ -122,5 +122,6 @@ def order_of_time(geometry: Geometry) -> Theorem:
         product_is_small,
         times(constant > 0, product_is_small.then),
         constants_are_large(geometry),
+        time_written_out(geometry),
         geometry.constants_in_range(),
     )

@@ -43,9 +43,7 @@ _TIME_ON_COARSE_GRID = (r + 1) / (4 * kappa)
 
 def time_bound(geometry: Geometry) -> Term:
     """Return the bound on the expected time from any state to the target."""
-    return either(
-        a > 1, FirstPhase(geometry).time + SecondPhase(geometry).time, _TIME_ON_COARSE_GRID
-    )
+    return either(a > 1, FirstPhase(geometry).time + geometry.time_in_box, _TIME_ON_COARSE_GRID)
 
 
 def _potential(geometry: Geometry) -> Term:
@@ -171,6 +169,7 @@ def time_on_any_grid(geometry: Geometry) -> Theorem:
         model.is_finite(target) & (model.time(target) <= time_bound(geometry)),
         _time_on_fine_grid(geometry),
         _time_on_coarse_grid(geometry),
+        box_potential.time_written_out(geometry),
     )
 
 

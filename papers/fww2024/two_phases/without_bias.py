@@ -16,8 +16,8 @@ The proof steps, which docs/reference/theory.md explains in full:
 """
 
 from neurodrift.theory import (
-    BINA, Gene, Term, Theorem, a, algebra, all_of, angle, c, ceiling, define, floor, greatest, have,
-    implies, induction, integer, least, lemma, ln, r, unfold,
+    BINA, Gene, H, Term, Theorem, a, algebra, all_of, angle, c, ceiling, define, floor, greatest,
+    have, implies, induction, integer, least, lemma, ln, p, r, unfold,
 )  # fmt: skip
 
 from ..loss_formula.two_arcs import centre, cite_loss_formula, width
@@ -68,9 +68,13 @@ class _WithoutBias(Geometry):
     arc_hypotheses = ()
     height_hypotheses = (IS_WINDOW,)
     gain_share = 1
-    harm_share = define(r"\eta", "the harm of the lower gene, in units of κg", 2 / (1 - c))
+    harm_share = define(
+        r"\eta", "how fast the lower height can rise, for each unit of the gap", 2 / (1 - c)
+    )
     near_bends = ceiling(2 * a) - 1
     largest_height = ceiling(a) - 1
+    largest_level = harmonic(largest_height)
+    time_in_box = (3 + 2 / ((1 - c) * (1 - p))) * (H * largest_level / (p * (1 - p)))
 
     def half_width(self, value: Term) -> Term:
         return value

@@ -1,5 +1,8 @@
 """A term means the same to the solver, to its own definition and to plain arithmetic."""
 
+from fractions import Fraction
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -41,6 +44,16 @@ def test_a_sum_captures_no_variable():
 
 
 @pytest.mark.parametrize("title", functions.TEXTBOOK)
-@given(x=small_fractions, y=small_fractions)
-def test_a_textbook_theorem_holds_on_numbers(title, x, y):
-    assert value(functions.TEXTBOOK[title], {functions.x: x, functions.y: y})
+@given(x=small_fractions, y=small_fractions, z=small_fractions)
+def test_a_textbook_theorem_holds_on_numbers(title, x, y, z):
+    assert value(functions.TEXTBOOK[title], {functions.x: x, functions.y: y, functions.z: z})
+
+
+def test_the_arcsine_is_flatter_towards_0_all_over_its_domain():
+    """Few random points have all three variables within the domain."""
+    theorem = functions.TEXTBOOK["The arcsine is flatter towards 0"]
+    numbers = [Fraction(percent, 100) for percent in (-100, -99, -60, -1, 0, 2, 35, 90, 100)]
+    for point in product(numbers, repeat=3):
+        assert value(
+            theorem, dict(zip((functions.x, functions.y, functions.z), point, strict=True))
+        )

@@ -40,9 +40,10 @@ def test_an_interval_holds_the_true_value(term, x, n):
 
 @pytest.mark.parametrize("title", functions.TEXTBOOK)
 @settings(max_examples=15)
-@given(x=small_fractions, y=small_fractions)
-def test_intervals_refute_no_textbook_theorem(title, x, y):
-    assert not is_surely_false(functions.TEXTBOOK[title], {functions.x: x, functions.y: y})
+@given(x=small_fractions, y=small_fractions, z=small_fractions)
+def test_intervals_refute_no_textbook_theorem(title, x, y, z):
+    case = {functions.x: x, functions.y: y, functions.z: z}
+    assert not is_surely_false(functions.TEXTBOOK[title], case)
 
 
 def test_rounding_does_not_refute_a_tight_time():
