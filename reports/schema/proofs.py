@@ -40,7 +40,7 @@ class OrderJson(TypedDict):
 
 
 class ClaimStatementJson(StatementJson):
-    """A claim's own statement. Results of release 0.3 and before lack the further keys."""
+    """A claim's own statement. Results of releases before 0.3 lack the further keys."""
 
     covers: NotRequired[list[str]]  # the range on which it must apply, if it names one
     orders: NotRequired[list[OrderJson]]

@@ -272,7 +272,9 @@ def time_once_settled(
         "of the crossing is at most its wait. The mutations are independent of the points, so from "
         "then on the additive drift theorem applies, from the largest value of the potential."
     )
-    note = Note("textbook", "Additive drift, once the points have settled the moves", words)
+    note = Note(
+        "textbook", "Drift once the moves are settled (our own rule, proved on paper)", words
+    )
     return _make_theorem(implies(in_any_state, time_bound), premise, note=note)
 
 

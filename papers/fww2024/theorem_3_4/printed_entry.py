@@ -57,7 +57,7 @@ _ENTRY = Statement(
     "theorem-3.4-entry",
     source="Section 3.1, proof of Theorem 3.4",
     fault="a gap in a proof",
-    effect="The time to enter the region f > 1 − c is proved to be O(log² r) all the same "
+    effect="The time to enter the region f > 1 − c is proved to be O(log r) all the same "
     "(theorem-3.4-entry-corrected), and so the theorem stands (theorem-3.4).",
     formula=_ENTRY,
 )

@@ -67,7 +67,8 @@ def _check_from_farthest_start(effort: Effort) -> Finding:
         effort.simulate(LOCAL_NA, size, runs=runs, start=[round(3 * size / 4)])
         for size in (16, 17, 18, 19, 256, 257, 258, 259)
     ]
-    all_sizes = replace(simulations[0], rows=[simulation.rows[0] for simulation in simulations])
+    rows = tuple(simulation.rows[0] for simulation in simulations)
+    all_sizes = replace(simulations[0], rows=rows)
     return check_against_runs(
         effort, _UPPER_BOUND, {p: HALF}, all_sizes, start="the farthest start"
     )
