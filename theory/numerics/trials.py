@@ -4,12 +4,15 @@ A case gives a number to each variable. Terms are evaluated with rounding, so a 
 fail is a counterexample only if interval arithmetic confirms it, by `is_surely_false`.
 
 A statement has the hypotheses `given` and the conclusion `then`. Its `cases` has a domain of test
-values for each variable in turn. `value(term, case)` is a term's number, or its truth value.
+values for each variable in turn. A domain is a *range*, from `whole_numbers` or `log_spread`, or a
+list of terms and ranges. `value(term, case)` is a term's number, or its truth value.
 """
 
 import math
+import random
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import (
@@ -19,6 +22,7 @@ from neurodrift.theory.numerics.enclosures import is_surely_false
 from neurodrift.theory.numerics.evaluation import (
     Case, Value, compare_values, relative_error, to_int_if_whole, value,
 )  # fmt: skip
+from neurodrift.theory.reals import mp
 
 
 class WholeNumbers(NamedTuple):
@@ -26,6 +30,19 @@ class WholeNumbers(NamedTuple):
 
     first: TermLike
     last: TermLike
+
+
+class LogSpread(NamedTuple):
+    """A seeded sample of the integers from `first` to `last`, which thins out towards `last`."""
+
+    first: TermLike
+    last: TermLike
+    draws: int  # how many are drawn between the two limits
+
+
+_Range: TypeAlias = WholeNumbers | LogSpread
+_Entry: TypeAlias = "TermLike | _Range"
+_Domain: TypeAlias = _Range | Iterable[_Entry]
 
 
 class Trial(NamedTuple):
@@ -45,6 +62,18 @@ def whole_numbers(first: TermLike, last: TermLike) -> WholeNumbers:
     The limits may be terms in the earlier variables.
     """
     return WholeNumbers(first, last)
+
+
+def log_spread(first: TermLike, last: TermLike, draws: int) -> LogSpread:
+    """Return a seeded sample of the integers from `first` to `last`, for a statement's `cases`.
+
+    It has both limits, and `draws` integers between them, or all if there are no more. Their
+    distances from `first` are spread evenly on a logarithmic scale, so every order of magnitude is
+    tried. The limits may be terms in the earlier variables, and `last` may be the smaller one.
+    The same limits give the same sample in every run.
+    """
+    require(isinstance(draws, int) and draws >= 0, "`draws` must be a whole number, at least 0.")
+    return LogSpread(first, last, draws)
 
 
 def try_statement(statement: Statement) -> Trial:
@@ -97,21 +126,58 @@ def admissible_cases(statement: Statement) -> Iterator[Case]:
     return complete({}, list(statement.given))
 
 
-def _values_in_domain(variable: Term, domain: Iterable[TermLike], case: Case) -> Iterator[Value]:
+def _values_in_domain(variable: Term, domain: _Domain, case: Case) -> Iterator[Value]:
     """Yield the variable's values, given those of the earlier variables in `case`.
 
     An integer variable skips the values that are not whole.
     """
-    if isinstance(domain, WholeNumbers):
-        first = math.ceil(value(domain.first, case))
-        last = math.floor(value(domain.last, case))
-        domain = range(first, last + 1)
-    for term in domain:
-        number = value(term, case)
+    for entry in _entries(domain):
+        if isinstance(entry, _Range):
+            yield from _integers_in_range(entry, case)
+            continue
+        number = value(entry, case)
         if variable.sort == "real":
             yield to_int_if_whole(number)
         elif number.denominator == 1:
             yield int(number)
+
+
+def _entries(domain: _Domain) -> Iterable[_Entry]:
+    """Return the terms and the ranges of which the domain consists."""
+    return [domain] if isinstance(domain, _Range) else domain
+
+
+def _integers_in_range(limits: _Range, case: Case) -> Iterable[int]:
+    """Return the range's integers from its first limit on, with both limits rounded inwards."""
+    first = value(limits.first, case)
+    last = value(limits.last, case)
+    if isinstance(limits, WholeNumbers):
+        return range(math.ceil(first), math.floor(last) + 1)
+    if first <= last:
+        return _draw_ascending(math.ceil(first), math.floor(last), limits.draws)
+    mirrored = _draw_ascending(math.ceil(-first), math.floor(-last), limits.draws)
+    return [-number for number in mirrored]
+
+
+@lru_cache(maxsize=1024)
+def _draw_ascending(first: int, last: int, draws: int) -> tuple[int, ...]:
+    """Return both limits and `draws` distinct integers between them, or all if there are no more.
+
+    The logarithm of the distance from `first` is cut into `draws` equal parts, and each part gets
+    one uniform draw. mpmath computes the powers, so that they are the same on every processor.
+    """
+    span = last - first
+    if span <= draws + 1:
+        return tuple(range(first, last + 1))
+    rng = random.Random(f"{first} {last}")
+    numbers = [first]
+    for part in range(draws):
+        exponent = (part + rng.random()) / draws
+        drawn = first + int(mp.power(span, exponent))
+        lowest = numbers[-1] + 1
+        highest = last - (draws - part)  # this leaves room for the later draws
+        numbers.append(min(max(drawn, lowest), highest))
+    return (*numbers, last)
 
 
 def _require_complete_cases(statement: Statement) -> None:
@@ -119,11 +185,21 @@ def _require_complete_cases(statement: Statement) -> None:
     earlier: set[Term] = set()
     for variable, domain in statement.cases.items():
         require(isinstance(domain, Collection), f"The cases of {variable!r} must be a list.")
-        later = free_variables(map(as_term, domain)) - earlier
+        later = free_variables(_terms_in_domain(domain)) - earlier
         require(not later, f"The cases of {variable!r} must come after those of {_names(later)}.")
         earlier.add(variable)
     missing = statement.formula.variables - earlier
     require(not missing, f"The statement's cases give no values for {_names(missing)}.")
+
+
+def _terms_in_domain(domain: _Domain) -> Iterator[Term]:
+    """Yield the domain's terms, and the limits of its ranges."""
+    for entry in _entries(domain):
+        if isinstance(entry, _Range):
+            yield as_term(entry.first)
+            yield as_term(entry.last)
+        else:
+            yield as_term(entry)
 
 
 def _names(variables: Iterable[Term]) -> str:
