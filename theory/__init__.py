@@ -41,7 +41,7 @@ from neurodrift.theory.proving.means import (
     around, both_ways, for_every_offspring, harmonic_facts, kappa, mean_from_steps, over_steps,
     value_by_value,
 )  # fmt: skip
-from neurodrift.theory.numerics.trials import whole_numbers
+from neurodrift.theory.numerics.trials import log_spread, whole_numbers
 from neurodrift.theory.proving.sums import sum_grows, term_by_term
 from neurodrift.theory.reals import compare
 from neurodrift.theory.steps import harmonic_number, step_law
@@ -56,6 +56,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     # Terms and statements.
     "Function", "Statement", "Term", "all_of", "ceiling", "define", "either", "floor", "greatest",
     "implies", "indicator", "integer", "least", "real", "sum_over", "value", "whole_numbers",
+    "log_spread",
     # The elementary functions, as terms.
     "arccot", "arcsin", "cos", "exp", "ln", "pi", "power", "sin", "sqrt",
     # The algorithms that a proof can speak of, and their symbols.
