@@ -39,7 +39,7 @@ from ..shared.constants import HALF
 from ..shared.sines import bounds_on_pi
 from .numbers import sample_largest_gaps
 from .one_gap import GAP_LAW
-from .symbols import CHANCE_TO_MISS, TEST_CASES, gap_tail, largest_tail, mean_largest, size, t
+from .symbols import CHANCE_TO_MISS, PROSE_CASES, gap_tail, largest_tail, mean_largest, size, t
 
 delta = real(r"\delta")
 
@@ -70,7 +70,7 @@ def _union_bound() -> Theorem:
         "Some gap is long",
         "If the largest gap exceeds a, then so does the gap after one of the t points. And no gap "
         "exceeds the circle.",
-        Statement(given=[t >= 1, size >= 0], then=then, cases=TEST_CASES),
+        Statement(given=[t >= 1, size >= 0], then=then, cases=PROSE_CASES),
         assumes=["The union bound"],
     )
 
@@ -81,7 +81,7 @@ def _mean_from_tail() -> Theorem:
     return argue(
         "The mean from the tail",
         "The largest gap is at most a, or else it is at most the whole circle.",
-        Statement(given=[t >= 1, size >= 0], then=then, cases=TEST_CASES),
+        Statement(given=[t >= 1, size >= 0], then=then, cases=PROSE_CASES),
     )
 
 

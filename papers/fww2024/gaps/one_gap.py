@@ -25,8 +25,8 @@ from typing import Any
 
 from neurodrift import Effort, Finding, claim, for_all, theory
 from neurodrift.theory import (
-    Statement, Theorem, algebra, argue, have, implies, induction, known, lemma, pi, power, rewrite,
-    sum_over, term_by_term, value, whole_numbers,
+    Statement, Theorem, algebra, argue, have, implies, induction, known, lemma, log_spread, pi,
+    power, rewrite, sum_over, term_by_term, value, whole_numbers,
 )  # fmt: skip
 
 from ..shared.refutations import refutation, search_counterexample
@@ -34,10 +34,14 @@ from ..shared.sines import bounds_on_pi
 from ..shared.type_names import Case, Comparison
 from .numbers import survival_by_volume
 from .symbols import (
-    CHANCE_TO_MISS, ON_CIRCLE, TEST_CASES, TEST_COUNTS, TEST_SIZES, gap_tail, k, mean_gap, size, t,
+    CHANCE_TO_MISS, MANY_COUNTS, ON_CIRCLE, PROSE_CASES, TEST_CASES, TEST_COUNTS, TEST_SIZES,
+    gap_tail, k, mean_gap, size, t,
 )  # fmt: skip
 
 _EVERY_GAP = {t: TEST_COUNTS, k: whole_numbers(0, t + 1)}
+_SOME_GAPS = {t: MANY_COUNTS, k: log_spread(1, t, draws=5)}
+# A sum over all t gaps costs t integrals, so it is tested on fewer points.
+_COUNTS_FOR_SUMS = [*TEST_COUNTS, log_spread(7, 500, draws=5)]
 _SHARES_OF_CIRCLE = [Fraction(1, 2), Fraction(1, 4), Fraction(1, 10)]
 
 
@@ -51,12 +55,12 @@ def _circle_is_t_mean_gaps() -> Theorem:
         "The gaps are alike",
         "Renumbering the points does not change their law, so we may count from a random one of "
         "them. Then the k-th gap is a random one of the t gaps, whatever k is.",
-        Statement(given=[k >= 1, k <= t], then=mean_gap(t, k) == first_gap, cases=_EVERY_GAP),
+        Statement(given=[k >= 1, k <= t], then=mean_gap(t, k) == first_gap, cases=_SOME_GAPS),
     )
     gaps_fill_circle = argue(
         "The gaps fill the circle",
         "They add up to 2π in every sample, so their means do too.",
-        Statement(given=[t >= 1], then=all_gaps == 2 * pi, cases={t: TEST_COUNTS}),
+        Statement(given=[t >= 1], then=all_gaps == 2 * pi, cases={t: _COUNTS_FOR_SUMS}),
         assumes=["The linearity of expectation"],
     )
     sum_is_t_first_gaps = [
@@ -135,7 +139,7 @@ def _law_by_induction() -> Theorem:
         "One more point",
         "A gap is still at least a just if it was so before, and the new point misses the stretch "
         "of length a at its start. The new point is uniform, and independent of the others.",
-        Statement(given=[t >= 1, ON_CIRCLE], then=recurrence, cases=TEST_CASES),
+        Statement(given=[t >= 1, ON_CIRCLE], then=recurrence, cases=PROSE_CASES),
     )
     return induction(
         t,

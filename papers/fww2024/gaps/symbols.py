@@ -9,7 +9,7 @@ meaning for the report, and a way to compute its value, with which the prose ste
 from fractions import Fraction
 
 from neurodrift import theory
-from neurodrift.theory import Function, integer, pi, real, value
+from neurodrift.theory import Function, integer, ln, log_spread, pi, real, value
 
 from .numbers import mean_gap_by_volume, survival_by_volume
 
@@ -81,3 +81,10 @@ CHANCE_TO_MISS = 1 - size / (2 * pi)  # that a uniform point misses a given stre
 TEST_COUNTS = [0, 1, 2, 3, 6]
 TEST_SIZES = [-1, 0, Fraction(1, 10), 2, pi, 6, 2 * pi, 7]
 TEST_CASES = {t: TEST_COUNTS, size: TEST_SIZES}
+
+# A prose step is taken on trust, so it is also tested on many points. Among those, a gap of a fixed
+# size is next to impossible. So the sizes include the mean gap, and multiples of the largest one.
+MANY_COUNTS = [*TEST_COUNTS, log_spread(7, 4999, draws=10), 5000]
+_TYPICAL_LARGEST = 2 * pi * ln(t) / t
+_SHRINKING_SIZES = [2 * pi / t, _TYPICAL_LARGEST, 2 * _TYPICAL_LARGEST]
+PROSE_CASES = {t: MANY_COUNTS, size: [*TEST_SIZES, *_SHRINKING_SIZES]}

@@ -6,20 +6,21 @@ numbers as an `int` or as a `Fraction`, so they are converted here.
 A seed stands for one endless sequence of uniform points on the circle, given by their angles in
 units of π. The problem Half labels positive the points up to 1. A neuron with the angle gene φ in
 0..r calls positive the half circle around 2φ/r, so the optimum is r/4. Iteration t *refuses* a step
-if the new angle misclassifies more of the first t points than the old one.
+if the new angle misclassifies more of the first t points than the old one. The circle splits into
+4r equal *cells*, each of which a neuron gets wholly right or wholly wrong.
 """
 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from neurodrift import theory
 
 _Floats = NDArray[np.float64]
+_Integers = NDArray[np.int64]
 _Number = Fraction | int
 StepLaw = Callable[[int], list[Fraction]]  # from r to the chances of the step lengths 1, 2, …
 
@@ -27,6 +28,8 @@ StepLaw = Callable[[int], list[Fraction]]  # from r to the chances of the step l
 # chance that a run is still going is `_NEGLIGIBLE`.
 _HORIZON = 256
 _NEGLIGIBLE = 1e-9
+_FIRST_HORIZON = 256  # in iterations. It is doubled until the rest is negligible
+_MOVES_OF_WALK = 120  # the terms of the series for the last refusal, which fall like 0.87ⁿ
 
 
 def first_points(seed: _Number, count: _Number) -> _Floats:
@@ -35,28 +38,27 @@ def first_points(seed: _Number, count: _Number) -> _Floats:
     return _draw_points(int(seed), rounded_up)[: int(count)]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _draw_points(seed: int, count: int) -> _Floats:
     return 2 * np.random.default_rng(seed).random(count)
 
 
-def _is_misclassified(r: _Number, points: _Floats) -> NDArray[np.bool_]:
-    """Return, by point and by angle 0..r, whether the neuron gets the point wrong."""
-    normals = 2 * np.arange(int(r) + 1) / int(r)
+def _is_misclassified(r: _Number, points: _Floats, angles: ArrayLike) -> NDArray[np.bool_]:
+    """Return, by point and by angle gene, whether the neuron gets the point wrong."""
+    normals = 2 * np.asarray(angles) / int(r)
     is_called_positive = np.cos(np.pi * (points[:, None] - normals)) >= 0
     is_positive = points[:, None] <= 1
     return np.asarray(is_called_positive != is_positive)
 
 
+def _cell_centres(r: int) -> _Floats:
+    """Return the centre of each of the 4r cells."""
+    return (np.arange(4 * r) + 1 / 2) / (2 * r)
+
+
 def count_mistakes(seed: _Number, r: _Number, t: _Number, angle: _Number) -> int:
     """Return how many of the first t points the neuron with this angle gene gets wrong."""
-    return int(_mistakes_by_angle(seed, r, t)[int(angle)])
-
-
-@cache
-def _mistakes_by_angle(seed: _Number, r: _Number, t: _Number) -> NDArray[np.int64]:
-    """Return, for each angle 0..r, how many of the first t points it gets wrong."""
-    return np.asarray(_is_misclassified(r, first_points(seed, t)).sum(axis=0))
+    return int(_is_misclassified(r, first_points(seed, t), [int(angle)]).sum())
 
 
 def fold(points: _Floats, side: _Number) -> _Floats:
@@ -65,7 +67,8 @@ def fold(points: _Floats, side: _Number) -> _Floats:
     The side is 1 for the angles from r/4 to 3r/4, and −1 for the rest. A neuron on the given side
     errs just on the points that fold to less than its loss, the share that it gets wrong.
     """
-    return int(side) * points % 1
+    mirrored = int(side) * points
+    return np.asarray(mirrored - np.floor(mirrored))
 
 
 def count_folded(seed: _Number, r: _Number, t: _Number, side: _Number, distance: _Number) -> int:
@@ -73,8 +76,13 @@ def count_folded(seed: _Number, r: _Number, t: _Number, side: _Number, distance:
 
     They are the mistakes of an angle on this side, at this distance from the optimum.
     """
-    is_counted = fold(first_points(seed, t), side) < float(2 * distance / r)
-    return int(is_counted.sum())
+    return int(np.searchsorted(_sort_folded(seed, t, side), float(2 * distance / r)))
+
+
+@lru_cache(maxsize=16)
+def _sort_folded(seed: _Number, t: _Number, side: _Number) -> _Floats:
+    """Return the first t points, folded for this side, in ascending order."""
+    return np.sort(fold(first_points(seed, t), side))
 
 
 def last_marked_iteration(is_marked: NDArray[np.bool_]) -> int:
@@ -104,10 +112,11 @@ def _steps_onto_target(r: int) -> list[tuple[int, int]]:
     """Return the steps of ±1 that lead onto a best angle from elsewhere, as (from, to)."""
     is_best = distances_from_optimum(r) <= 1 / 2
     steps = []
-    for outer, move in product(range(r), (1, -1)):
-        inner = (outer + move) % r
-        if is_best[inner] and not is_best[outer]:
-            steps.append((outer, inner))
+    for inner in np.flatnonzero(is_best[:r]).tolist():
+        for move in (1, -1):
+            outer = (inner + move) % r
+            if not is_best[outer]:
+                steps.append((outer, inner))
     return steps
 
 
@@ -117,38 +126,53 @@ def last_refusal(seed: _Number, r: _Number) -> int:
 
     It is 0 if there is none among the first 100r. A later one has a chance of less than exp(−25).
     """
-    mistakes = _is_misclassified(r, first_points(seed, 100 * r)).cumsum(axis=0)
-    last_refusals = [
-        last_marked_iteration(mistakes[:, inner] > mistakes[:, outer])
-        for outer, inner in _steps_onto_target(int(r))
-    ]
+    points = first_points(seed, 100 * r)
+    last_refusals = []
+    for outer, inner in _steps_onto_target(int(r)):
+        walk = _extra_mistakes(r, points, outer, inner).cumsum()
+        last_refusals.append(last_marked_iteration(walk > 0))
     return max(last_refusals, default=0)
 
 
-def mean_last_refusal(r: _Number) -> float:
-    """Return the mean of `last_refusal` over all sequences of points, from a series of 60r terms.
+def _extra_mistakes(r: _Number, points: _Floats, outer: int, inner: int) -> _Integers:
+    """Return, for each point, the inner angle's mistakes on it less the outer angle's."""
+    is_wrong = _is_misclassified(r, points, [inner, outer])
+    return np.asarray(is_wrong[:, 0].astype(np.int64) - is_wrong[:, 1])
 
-    It is the sum over t of the chance that a refusal comes at t or later. Only a step across the
-    optimum can be refused, and at most one leads onto a best angle, so the steps' means are added.
-    A sample mean would not do, since the bound that is tested on it holds with equality.
+
+def mean_last_refusal(r: _Number) -> float:
+    """Return the mean of `last_refusal` over all sequences of points.
+
+    Only a step across the optimum can be refused, and at most one leads onto a best angle, so the
+    steps' means are added. A sample mean would not do, since the bound that is tested on it holds
+    with equality.
     """
-    size = int(r)
-    # Split the circle into 4r equal cells. A neuron gets each of them wholly right or wholly wrong.
-    cell_centres = (np.arange(4 * size) + 1 / 2) / (2 * size)
-    is_wrong = _is_misclassified(size, cell_centres)
     total = 0.0
-    for outer, inner in _steps_onto_target(size):
+    for outer, inner in _steps_onto_target(int(r)):
         # The inner angle's mistakes less the outer one's are a walk. It refuses at 1 or above.
-        change = is_wrong[:, inner].astype(int) - is_wrong[:, outer]
-        up = (change > 0).mean()
-        down = (change < 0).mean()
-        law_of_walk = np.ones(1)  # over the positions −t..t
-        for t in range(1, 60 * size):
-            law_of_walk = np.convolve(law_of_walk, [down, 1 - up - down, up])
-            way_to_one = np.maximum(1 - np.arange(-t, t + 1), 0)
-            chance_to_reach_one = (up / down) ** way_to_one  # ever, as in the gambler's ruin
-            total += law_of_walk @ chance_to_reach_one
-    return float(total)
+        change = _extra_mistakes(r, _cell_centres(int(r)), outer, inner)
+        total += _mean_last_positive(up=(change > 0).mean(), down=(change < 0).mean())
+    return total
+
+
+def _mean_last_positive(up: float, down: float) -> float:
+    """Return the mean last time at which a walk from 0 is above 0, from the start of a series.
+
+    The walk *moves* by +1 with the chance `up`, and by −1 with the larger chance `down`. The mean
+    number of moves until it leaves 1 for good is the sum over n ≥ 0 of the chance that it is above
+    0 after n or more moves. A move takes 1/(up + down) iterations on average. The iteration of the
+    last one does not count, if there is one.
+    """
+    chance_to_move = up + down
+    law_of_move = np.array([down, 0, up]) / chance_to_move
+    law_of_walk = np.ones(1)  # after n moves, over the positions −n..n
+    mean_moves = 0.0
+    for n in range(_MOVES_OF_WALK):
+        way_to_one = np.maximum(1 - np.arange(-n, n + 1), 0)
+        chance_to_reach_one = (up / down) ** way_to_one  # ever, as in the gambler's ruin
+        mean_moves += float(law_of_walk @ chance_to_reach_one)
+        law_of_walk = np.convolve(law_of_walk, law_of_move)
+    return float(mean_moves / chance_to_move - up / down)
 
 
 def local_law(r: int) -> list[Fraction]:
@@ -196,20 +220,48 @@ def time_left(
 @cache
 def _times_left(law: StepLaw, seed: _Number, r: int, rate: float, target: float, t: int) -> _Floats:
     """Return `time_left` from every angle, or infinity where the runs outlast the horizon."""
-    proposals = proposal_chances(law, r, rate)
-    is_off_target = distances_from_optimum(r) > target
-    later_points = first_points(seed, t + _HORIZON * r)[t:]
-    later_mistakes = _is_misclassified(r, later_points).cumsum(axis=0)
+    horizon = _FIRST_HORIZON
+    while True:
+        times, chances_to_outlast = _times_within(law, seed, r, rate, target, t, horizon)
+        has_ended = chances_to_outlast < _NEGLIGIBLE
+        if has_ended.all() or horizon >= _HORIZON * r:
+            rounded_down = times * (1 - _NEGLIGIBLE)  # a bound can be tight, so never round up
+            return np.where(has_ended, rounded_down, np.inf)
+        horizon *= 2
 
-    # By start and present angle, the chance that a run is there and has not ended.
-    running = np.diag(is_off_target * 1.0)
+
+def _times_within(
+    law: StepLaw, seed: _Number, r: int, rate: float, target: float, t: int, horizon: int
+) -> tuple[_Floats, _Floats]:
+    """Return two values by angle: `time_left`, cut off at the horizon, and the chance of that cut.
+
+    Both are computed backwards from the horizon, for all angles at once.
+    """
+    angles = np.arange(r + 1)
+    is_off_target = distances_from_optimum(r) > target
+    chance_of_shift = proposal_chances(law, r, rate)[0]
+    shifts = np.flatnonzero(chance_of_shift)
+    offspring = (angles[:, None] + shifts) % r  # by parent and shift
+
+    is_wrong = _is_misclassified(r, _cell_centres(r), angles)  # by cell and angle
+    cells = (2 * r * first_points(seed, t + horizon)).astype(np.int64)
+    mistakes = np.bincount(cells, minlength=4 * r) @ is_wrong
+
     times = np.zeros(r + 1)
-    for mistakes in _mistakes_by_angle(seed, r, t) + later_mistakes:
-        if running.sum() < _NEGLIGIBLE:
-            return times * (1 - _NEGLIGIBLE)  # a bound can be tight, so never round up
-        times += running.sum(axis=1)
-        is_accepted = mistakes[None, :] <= mistakes[:, None]
-        moves = proposals * is_accepted
-        chance_to_stay = 1 - moves.sum(axis=1)
-        running = (running @ moves + running * chance_to_stay) * is_off_target
-    return np.where(running.sum(axis=1) < _NEGLIGIBLE, times, np.inf)
+    chances_to_outlast = is_off_target.astype(np.float64)
+    for cell in cells[t:][::-1]:
+        is_accepted = mistakes[offspring] <= mistakes[:, None]
+        moves = is_accepted * chance_of_shift[shifts]
+        times = is_off_target * (1 + _mean_after_move(times, moves, offspring))
+        chances_to_outlast = is_off_target * _mean_after_move(chances_to_outlast, moves, offspring)
+        mistakes -= is_wrong[cell]
+    return times, chances_to_outlast
+
+
+def _mean_after_move(values: _Floats, moves: _Floats, offspring: _Integers) -> _Floats:
+    """Return, by parent, the mean of the angles' values after one iteration.
+
+    `moves` has the chance that the parent is replaced by each of its `offspring`.
+    """
+    changes = values[offspring] - values[:, None]
+    return np.asarray(values + np.einsum("ij,ij->i", moves, changes))

@@ -16,10 +16,11 @@ The proof steps, which docs/reference/theory.md explains in full:
 
 from neurodrift.theory import (
     ONLINE_NA, Function, Statement, Term, Theorem, all_of, angle, argue, define, either, have,
-    integer, lemma, r, real, whole_numbers,
+    integer, lemma, log_spread, r, real,
 )  # fmt: skip
 
 from ..shared.symbols import phi
+from .cases import SOME_ANGLES, resolutions_up_to
 from .distance import cite_distance_formula, xi
 from .numbers import count_folded, count_mistakes
 
@@ -74,7 +75,13 @@ def folding() -> Theorem:
     statement = Statement(
         given=[r >= 1, t >= 0, ON_GRID, ON_SIDE],
         then=_mistakes(omega, r, t, phi) == points_within(t, xi),
-        cases={omega: [0, 1], r: [3, 6, 8], t: [1, 40], phi: whole_numbers(0, r), s: [1, -1]},
+        cases={
+            omega: [0, 1],
+            r: [3, 6, 8, *resolutions_up_to(10**6, draws=6)],
+            t: [1, 40, 5000],
+            phi: SOME_ANGLES,
+            s: [1, -1],
+        },
     )
     words = (
         "The neuron's half circle is that of Half, turned by 2πξ/r in the direction s. So it errs "
@@ -94,12 +101,12 @@ def counts_grow() -> Theorem:
         then=(before >= 0) & (before <= now),
         cases={
             omega: [0],
-            r: [8],
-            t: [9, 30],
-            earlier: [0, 8, 20],
+            r: [8, *resolutions_up_to(10**6, draws=0)],
+            t: log_spread(9, 10**5, draws=2),
+            earlier: log_spread(t, 0, draws=2),
             s: [1, -1],
-            x: [1, 3],
-            y: [2, 4],
+            x: [1, 3, r / 5],
+            y: [x + 1, r / 2],
         },
     )
     words = "Each difference counts the points in one interval, and no point is ever dropped."

@@ -11,13 +11,14 @@ with `mean_last_visit` for the values of Λ.
 
 from fractions import Fraction
 
-from neurodrift.theory import Function, Statement, Theorem, argue, define, real
+from neurodrift.theory import Function, Statement, Theorem, argue, define, integer, log_spread, real
 
 from .numbers import mean_last_visit
 
 up = real(r"\alpha")
 down = real(r"\beta")
 base = real("z")
+_slowdown = integer("n")  # only in the cases, where it divides both chances
 
 last_visit = Function(
     r"\Lambda_{<0>}(<1>, <2>)",
@@ -34,12 +35,19 @@ DECAY = define(
 
 def last_visit_is_early() -> Theorem:
     """Argue in prose that the mean last visit to the level m = 0 or 1 is at most 1/(zᵐγ)."""
-    chances = [0, Fraction(1, 100), Fraction(3, 100), Fraction(1, 4), Fraction(27, 100), 1]
+    chances = [Fraction(percent, 100) for percent in (0, 1, 3, 25, 27, 100)]
+    # The proofs apply this step to chances of the order 1/r or ε, which can be tiny.
+    slowed_chances = [chance / _slowdown for chance in chances]
     statement = Statement(
         given=[up >= 0, down >= 0, up + down <= 1, base > 1, DECAY > 0],
         then=(last_visit(0, up, down) <= 1 / DECAY)
         & (last_visit(1, up, down) <= 1 / (base * DECAY)),
-        cases={up: chances, down: chances, base: [Fraction(26, 25), 2, 100]},
+        cases={
+            _slowdown: log_spread(1, 10**18, draws=10),
+            up: slowed_chances,
+            down: slowed_chances,
+            base: [Fraction(26, 25), 2, 100],
+        },
     )
     words = (
         "Each step of the walk S multiplies the mean of zˢ by 1 − γ, so zˢ is a positive "

@@ -12,12 +12,13 @@ The proof, which builds on `online_half`:
 
 1. `potential`: the potential, for a fixed sequence of points.
 2. `drift`: it falls by p/2 in each iteration, where p is the mutation rate.
-3. `upper_bound`: the mean over the points gives the time O(r).
-4. `lower_bound`: steps of ±1 take Ω(r).
-5. `claims`: the theorem, and its linear form.
+3. `numbers`: the mean of its largest value on samples of points, to test prose steps.
+4. `upper_bound`: the mean over the points gives the time O(r).
+5. `lower_bound`: steps of ±1 take Ω(r).
+6. `claims`: the theorem, and its linear form.
 
 The printed proof, whose distance ξ is in `online_half.distance`:
 
-6. `gap_bound`: its bound on the largest gap, as printed and corrected.
-7. `printed_drift`: its chance of 1/4 for a step inwards, measured.
+7. `gap_bound`: its bound on the largest gap, as printed and corrected.
+8. `printed_drift`: its chance of 1/4 for a step inwards, measured.
 """

@@ -31,10 +31,13 @@ from fractions import Fraction
 from functools import partial
 
 from neurodrift.theory import (
-    ONLINE_LOCAL_NA, Function, Statement, Theorem, algebra, all_of, argue, greatest, have, known,
-    lemma, p, positive_inverse, power, r, sum_over, term_by_term, times, value, whole_numbers,
+    ONLINE_LOCAL_NA, Function, Statement, Theorem, algebra, all_of, argue, either, greatest, have,
+    known, lemma, p, positive_inverse, power, r, sum_over, term_by_term, times, whole_numbers,
 )  # fmt: skip
 
+from ..online_half.cases import (
+    IS_SMALL, SIMULATED_SIZES, SIMULATED_STARTS, SOME_ANGLES, resolutions_up_to,
+)  # fmt: skip
 from ..online_half.distance import cite_distance_formula, xi
 from ..online_half.numbers import last_refusal, local_law, mean_last_refusal, time_left
 from ..online_half.points import ON_GRID, ON_SIDE, SIDE, folding, inward_is_accepted, omega, s, t
@@ -42,19 +45,14 @@ from ..online_half.walks import DECAY, base, down, last_visit, last_visit_is_ear
 from ..shared.constants import HALF
 from ..shared.symbols import phi
 from .drift import drift_of_potential
-from .potential import DEPTHS, GAMMA, INNER, OFF_TARGET, POTENTIAL, i, potential_in_range
+from .numbers import sample_mean_of_gamma
+from .potential import DEPTHS, INNER, OFF_TARGET, POTENTIAL, i, potential_in_range
 
 L = ONLINE_LOCAL_NA.loss
 TIME = ONLINE_LOCAL_NA.time(L <= 1)
 _TIME_IS_FINITE = ONLINE_LOCAL_NA.is_finite(L <= 1)
 HYPOTHESES = (r >= 2, p > 0, p <= 1, ON_GRID)
 UPPER_BOUND = TIME <= 3 * r + 4 * r / (3 * p)
-
-
-def _sample_mean_of_gamma(size: Fraction | int) -> Fraction:
-    """Return the mean of Γ over 24 sequences of points, at the resolution r = `size`."""
-    gammas = [value(GAMMA, {omega: seed, r: int(size)}) for seed in range(24)]
-    return Fraction(sum(gammas), len(gammas))
 
 
 # To the solver a `Function` is arbitrary. Its third argument computes it, to test the prose steps.
@@ -64,13 +62,15 @@ _SIGMA = Function(
     last_refusal,
 )(omega, r)
 _MEAN_SIGMA = Function(r"\bar{\sigma}", "the mean of σ over the points ω", mean_last_refusal)(r)
-_MEAN_GAMMA = Function(r"\bar{\Gamma}", "the mean of Γ over the points ω", _sample_mean_of_gamma)(r)
+_MEAN_GAMMA = Function(r"\bar{\Gamma}", "the mean of Γ over the points ω", sample_mean_of_gamma)(r)
 _TIME_LEFT = Function(
     "R_{<4>}(<5>)",
     "Rₜ(φ) is the expected number of further iterations until ξ ≤ 1/2, if the angle is φ after "
     "iteration t and the points are ω",
     partial(time_left, local_law),
 )(omega, r, p, HALF, t, phi)
+# Test values for p. From r = 100 on only 1 meets the hypotheses, and its runs are the shortest.
+_RATES = [either(r < 100, HALF, 0), 1]
 
 
 def _time_with_points_fixed() -> Theorem:
@@ -79,11 +79,11 @@ def _time_with_points_fixed() -> Theorem:
         given=[*HYPOTHESES, t >= r, t >= _SIGMA],
         then=_TIME_LEFT <= 2 * POTENTIAL / p,
         cases={
-            r: [7, 10, 12],
-            p: [HALF, 1],
-            omega: [0, 1, 2],
+            r: [7, 10, 12, *resolutions_up_to(204, draws=0)],
+            p: _RATES,
+            omega: whole_numbers(0, either(IS_SMALL, 2, 0)),
             t: [0, greatest(r, _SIGMA)],
-            phi: whole_numbers(0, r),
+            phi: SOME_ANGLES,
         },
     )
     words = (
@@ -124,7 +124,7 @@ def _refusals_are_visits() -> Theorem:
     statement = Statement(
         given=[r >= 2],
         then=_MEAN_SIGMA <= last_visit(1, up, down).at(_WALK),
-        cases={r: [2, 3, 5, 8, 9]},
+        cases={r: [2, 3, 5, 8, 9, *resolutions_up_to(20_000, draws=8)]},
     )
     words = (
         "Only the step from the distance 3/4 across the optimum can be refused, and at most one "
@@ -171,7 +171,7 @@ def _empty_runs_are_short() -> Theorem:
     statement = Statement(
         given=[r >= 2],
         then=_MEAN_GAMMA <= DEPTHS + 2 * DEPTHS * _SERIES,
-        cases={r: [2, 7, 12]},
+        cases={r: [2, 7, 12, *resolutions_up_to(5000, draws=6)]},
     )
     words = (
         "Γ is n, plus h − 1 for each of 2n weights. A weight counts the angle i steps farther out "
@@ -206,7 +206,7 @@ def _mean_over_points() -> Theorem:
     statement = Statement(
         given=HYPOTHESES,
         then=_TIME_IS_FINITE & (TIME <= r + _MEAN_SIGMA + 2 * _MEAN_GAMMA / p),
-        cases={r: [7, 12], p: [HALF, 1], phi: whole_numbers(0, r)},
+        cases={r: [7, 12, *SIMULATED_SIZES], p: _RATES, phi: SIMULATED_STARTS},
     )
     words = (
         "Wait for max(r, σ) ≤ r + σ iterations. Wherever the angle is then, at most 2Γ/p more are "

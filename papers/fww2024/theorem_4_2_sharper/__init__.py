@@ -10,9 +10,10 @@ is accepted, and the distance to the optimum has multiplicative drift. The proof
 `online_half`, and its lower bound on `theorem_3_4.harmonic_distance`.
 
 1. `marks`: a geometric scale of losses.
-2. `bad_iterations`: after O(1/ε) points, the sample orders all neighbouring marks rightly.
-3. `drift`: the drift from then on.
-4. `upper_bound`: the mean over the points gives the time.
-5. `lower_bound`: the time is Ω(log r · log(1/ε)).
-6. `claims`: both bounds, beside simulated times and beside a walk without selection.
+2. `numbers`: the last bad iteration on samples of points, to test prose steps.
+3. `bad_iterations`: after O(1/ε) points, the sample orders all neighbouring marks rightly.
+4. `drift`: the drift from then on.
+5. `upper_bound`: the mean over the points gives the time.
+6. `lower_bound`: the time is Ω(log r · log(1/ε)).
+7. `claims`: both bounds, beside simulated times and beside a walk without selection.
 """

@@ -26,20 +26,14 @@ The proof steps, which docs/reference/theory.md explains in full:
     fact.at({u: v})                puts v for u in a fact or a term
 """
 
-import math
 from fractions import Fraction
-from functools import cache
-from itertools import product
-
-import numpy as np
 
 from neurodrift.theory import (
     Function, Statement, Term, Theorem, algebra, all_of, argue, define, either, greatest, have,
-    integer, lemma, r, real, sum_over, term_by_term, whole_numbers,
+    integer, lemma, log_spread, r, real, sum_over, term_by_term,
 )  # fmt: skip
 
 from ..online_half.distance import xi
-from ..online_half.numbers import first_points, fold, last_marked_iteration
 from ..online_half.points import (
     IS_ACCEPTED, ON_GRID, SIDE, TO_CHILD, child, counts_grow, earlier, folding, new_xi, omega,
     points_within, s, t, x, y,
@@ -51,42 +45,19 @@ from ..theorem_4_2.proof import epsilon
 from .marks import (
     INDEX, MARK, NEXT_MARK, RHO, ROOT_OF_RHO, j, mark_is_close_above, marks_are_geometric,
 )  # fmt: skip
-
-
-@cache
-def _last_bad_iteration(seed: Fraction | int, target_loss: Fraction) -> int:
-    """Return σ for one sequence of points, for the test on numbers.
-
-    It looks at 5000/ε points, where ε is `target_loss`. By Ville's inequality, a later bad
-    iteration has a chance of less than 1%.
-    """
-    rho = float(ROOT_OF_RHO**2)
-    marks = float(target_loss) * rho ** np.arange(math.log(1 / target_loss, rho))
-    points = first_points(seed, math.ceil(5000 / target_loss))
-    # For each side, the mistakes by mark and iteration.
-    mistakes = [(fold(points, side) < marks[:, None]).cumsum(axis=1) for side in (1, -1)]
-    # For each pair of sides, whether some mark has no fewer mistakes than the next, by iteration.
-    is_bad = [(inner[:-1] >= outer[1:]).any(axis=0) for inner, outer in product(mistakes, mistakes)]
-    return last_marked_iteration(np.any(is_bad, axis=0))
-
-
-def _sample_mean_of_sigma(target_loss: Fraction) -> Fraction:
-    """Return the mean of σ over a few sequences of points, for the test on numbers."""
-    sigmas = [_last_bad_iteration(seed, target_loss) for seed in range(6)]
-    return Fraction(sum(sigmas), len(sigmas))
-
+from .numbers import SMALL_LOSSES, last_bad_iteration, sample_mean_of_sigma
 
 # To the solver a `Function` is arbitrary. Its third argument computes it, to test the prose steps.
 SIGMA = Function(
     r"\sigma",
     "the last bad iteration, or 0 if there is none. Iteration t is bad if, for some j ≥ 0 with "
     "xⱼ₊₁ ≤ 1 and some sides s and s′, Nₜ(s, rxⱼ/2) ≥ Nₜ(s′, rxⱼ₊₁/2)",
-    _last_bad_iteration,
+    last_bad_iteration,
 )(omega, epsilon)
 MEAN_SIGMA = Function(
     r"\bar{\sigma}",
     "the mean of σ over the points ω",
-    _sample_mean_of_sigma,
+    sample_mean_of_sigma,
 )(epsilon)
 
 _other_side = integer("s'", "a side too")
@@ -94,6 +65,7 @@ _other_side = integer("s'", "a side too")
 # The distances from the optimum at which an angle has the loss of a mark, and of the next mark.
 _AT_MARK = r * MARK / 2
 _AT_NEXT_MARK = r * NEXT_MARK / 2
+_LAST_INDEX = INDEX.at({x: 1})
 
 
 def _marks_are_ordered_after_sigma() -> Theorem:
@@ -103,11 +75,11 @@ def _marks_are_ordered_after_sigma() -> Theorem:
         given=[r >= 1, epsilon > 0, t > SIGMA, j >= 0, NEXT_MARK <= 1, *are_sides],
         then=points_within(t, _AT_MARK) < points_within(t, _AT_NEXT_MARK).at({s: _other_side}),
         cases={
-            r: [8],
-            epsilon: [QUARTER],
+            epsilon: [QUARTER, *SMALL_LOSSES],
             omega: [0, 1],
             t: [SIGMA, SIGMA + 1],
-            j: whole_numbers(0, 18),
+            r: [8, 10**6 + 1],  # it cancels out, since the marks are losses
+            j: log_spread(0, _LAST_INDEX - 2, draws=16),
             s: [1, -1],
             _other_side: [1, -1],
         },
@@ -171,7 +143,6 @@ _PAIR = define(
 _SAME_SIDE: dict[Term, Term] = {x: MARK, _overlap: MARK}
 _OPPOSITE_SIDES: dict[Term, Term] = {x: MARK, _overlap: greatest(MARK + RHO * MARK - 1, 0)}
 _FOUR_PAIRS_OF_SIDES = 2 * _PAIR.at(_SAME_SIDE) + 2 * _PAIR.at(_OPPOSITE_SIDES)
-_LAST_INDEX = INDEX.at({x: 1})
 _ALL_PAIRS = sum_over(j, 0, _LAST_INDEX, either(RHO * MARK <= 1, _FOUR_PAIRS_OF_SIDES, 0))
 
 
@@ -180,7 +151,7 @@ def _union_bound() -> Theorem:
     statement = Statement(
         given=[epsilon > 0, epsilon <= 1],
         then=MEAN_SIGMA <= _ALL_PAIRS,
-        cases={epsilon: [QUARTER, HALF, Fraction(9, 10)]},
+        cases={epsilon: [Fraction(9, 10), HALF, QUARTER, *SMALL_LOSSES]},
     )
     words = (
         "Fix two neighbouring marks and two sides. The difference of the two counts is a walk that "

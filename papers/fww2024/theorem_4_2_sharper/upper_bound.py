@@ -23,13 +23,17 @@ The proof steps, which docs/reference/theory.md explains in full:
     argue(title, words, …)         asserts a statement in prose, to be tested on its `cases`
 """
 
+from fractions import Fraction
 from functools import partial
 
 from neurodrift.theory import (
-    ONLINE_NA, Function, H, Statement, Theorem, algebra, argue, harmonic_facts, have, known, lemma,
-    ln, p, r, tangent, times, whole_numbers,
+    ONLINE_NA, Function, H, Statement, Theorem, algebra, argue, either, harmonic_facts, have, known,
+    lemma, ln, p, r, tangent, times, whole_numbers,
 )  # fmt: skip
 
+from ..online_half.cases import (
+    IS_SMALL, SIMULATED_SIZES, SIMULATED_STARTS, SOME_ANGLES, resolutions_up_to,
+)  # fmt: skip
 from ..online_half.distance import cite_distance_formula, xi
 from ..online_half.numbers import harmonic_law, time_left
 from ..online_half.points import ON_GRID, omega, t
@@ -59,7 +63,8 @@ _TIME_LEFT = Function(
     "iteration t and the points are ω",
     partial(time_left, harmonic_law),
 )(omega, r, p, TARGET_DISTANCE, t, phi)
-_CASES = {r: [9, 16], p: [HALF], epsilon: [QUARTER, HALF]}
+# The loss 0 does not meet the hypotheses, so from r = 100 on one small loss is tested alone.
+_LOSSES = [either(r < 100, QUARTER, Fraction(1, 21)), either(r < 100, HALF, 0)]
 
 
 def _time_with_points_fixed() -> Theorem:
@@ -67,7 +72,14 @@ def _time_with_points_fixed() -> Theorem:
     statement = Statement(
         given=[*HYPOTHESES, t >= SIGMA, xi > TARGET_DISTANCE],
         then=_TIME_LEFT <= _TIME_AFTER_SIGMA,
-        cases={**_CASES, omega: [0, 1], t: [SIGMA], phi: whole_numbers(0, r)},
+        cases={
+            r: [9, 16, *resolutions_up_to(204, draws=0)],
+            p: [HALF],
+            epsilon: _LOSSES,
+            omega: whole_numbers(0, either(IS_SMALL, 1, 0)),
+            t: [SIGMA],
+            phi: SOME_ANGLES,
+        },
     )
     words = (
         "The points are independent of the mutations, so with ω fixed the mutations keep their "
@@ -86,7 +98,7 @@ def _mean_over_points() -> Theorem:
     statement = Statement(
         given=HYPOTHESES,
         then=_TIME_IS_FINITE & (TIME <= MEAN_SIGMA + _TIME_AFTER_SIGMA),
-        cases={**_CASES, phi: whole_numbers(0, r)},
+        cases={r: [9, 16, *SIMULATED_SIZES], p: [HALF], epsilon: _LOSSES, phi: SIMULATED_STARTS},
     )
     words = (
         "Wait for σ iterations. Wherever the angle is then, the time that is left is bounded as "
