@@ -1,83 +1,28 @@
-"""Section 3.2: BINA with a free bias. The informal argument fails, but the conjectured time fits.
+"""Section 3.2: BINA with a free bias is fast up to a tolerance, and slow to the exact optimum.
 
-BINA is the paper's (1+1) EA on a neuron's angle φ and bend θ, two genes with the values 0..r. A
-*free* bias b mutates too: its gene g gives b = 2g/r − 1. The problem labels positive an arc whose
-share of the circle is c, which is 1/2 for Half. The fitness f is the share that the neuron gets
-right.
+BINA is the paper's (1+1) EA on a neuron's angle and bend, two genes with the values 0..r. A *free*
+bias is a third such gene. The problems Half and Quarter label positive an arc with that share of
+the circle. The fitness f is the share that the neuron gets right, and the *loss* is 1 − f. A run
+ends once the loss is at most the *tolerance*, or without one at the best point of the grid.
 
-    LOSS          1 − f, as a term in b and in the angle `alpha` and the bend `beta`, in units of π
-    BEST_BEND     the best bend θ* for the bias b, in radians
-    Y             the angle's distance from its optimum, in units of π/r
-    ANY_STATE     that r ≥ 1, 0 < c ≤ 1/2, and φ and θ are in 0..r
-    Order         a bound on the growth of the mean time, and a smaller one that must be rejected
-    Grid, Point   all states for some c and r, and one state. `variables_at` gives its r, c, φ, θ
+    Order     a bound on the growth of the mean time, and a smaller one that must be rejected
+    control   a false statement that the same check must reject, or else it shows nothing
+
+Both claims are measured. docs/free-bias.md has their proofs on paper, which raise no verdict.
 """
 
 from dataclasses import replace
-from fractions import Fraction
 
-from neurodrift import Effort, Finding, Setting, exact
-from neurodrift.theory import Grid, Point, Statement, b, c, define, greatest, pi, r, real
+from neurodrift import Effort, Finding, Setting, claim, exact
 
-from ..loss_formula.with_bias import LOSS
-from ..neuron_model.best_bend import BEST_BEND
-from ..shared.constants import FREE_BIAS_GENES, HALF, QUARTER, SIZES_WITH_BIAS
+from ..shared.constants import SIZES_WITH_BIAS
 from ..shared.orders import Order, order_claim
-from ..shared.printed_symbols import ANY_STATE, variables_at
-from ..shared.refutations import refutation, search_counterexample
-from ..shared.symbols import Y, alpha, beta, phi, theta
-from ..shared.type_names import Case
 
-_new_b = real("b'", "the bias after the move")
-_FITNESS = define(
-    r"f(<\varphi>, <b>, <\theta>)",
-    "the fitness with a bias",
-    1 - LOSS.at({alpha: 2 * phi / r, beta: theta / r}),
-)
-_BEND_ERROR = define(
-    "X_{<b>}", "the bend's distance from its optimum for this bias", abs(theta - r * BEST_BEND / pi)
-)
-_LARGER_ERROR = greatest(_BEND_ERROR, Y)
-_AFTER_MOVE = {b: _new_b}
-_BIAS_MOVE = Statement(
-    given=[
-        *ANY_STATE,
-        abs(b) < 1,
-        abs(_new_b) < 1,
-        _FITNESS > 1 - c,
-        _FITNESS.at(_AFTER_MOVE) > _FITNESS,
-    ],
-    then=_LARGER_ERROR.at(_AFTER_MOVE) <= _LARGER_ERROR,
-    # `cases` lists test values for the variables, which need not meet `given`.
-    cases={r: [8], c: [QUARTER], phi: [1], theta: [2], b: [Fraction(-3, 4)], _new_b: [0, HALF]},
-)
-
-
-@refutation(
-    "bias-move",
-    source="Section 3.2",
-    fault="a gap in an informal argument",
-    effect="At a fixed bias, the conjectured time O(log² r) is argued without it "
-    "(fixed-bias-runtime). With a free bias, it is consistent with measurement.",
-    formula=_BIAS_MOVE,
-)
-def bias_move(effort: Effort) -> Finding:
-    """An accepted change of bias reduces the larger of the angle's and the bend's distance from
-    their optimum for that bias.
-
-    Read in the weakest way: a strict improvement, where f > 1 − c and |b| < 1, does not raise that
-    distance.
-    """
-
-    def case(p: Point, new_bias: int) -> Case:
-        """Return the variables for a move from the grid point `p` to the bias gene `new_bias`."""
-        return variables_at(p) | {b: p.neuron.bias, _new_b: Fraction(2 * new_bias, p.r) - 1}
-
-    size = 8
-    grid = Grid(shares=[QUARTER], sizes=[size], free=FREE_BIAS_GENES)
-    points = [point for point in grid if abs(point.neuron.bias) < 1]
-    sides = ("the larger distance after the move", "that before it")
-    return search_counterexample(_BIAS_MOVE, sides, case, p=points, new_bias=range(1, size))
+# By default, a `Setting` is BINA with harmonic steps.
+_WITHOUT_TOLERANCE = Setting(problem="half", bias="free")
+_WITH_TOLERANCE = replace(_WITHOUT_TOLERANCE, tolerance="2/r")
+_LOWER_BOUND = "Omega(r log r)"
+_CAP = 10**9  # in iterations. The usual cap would cut off some runs to f = 1 at r = 512
 
 
 @order_claim(
@@ -86,17 +31,52 @@ def bias_move(effort: Effort) -> Finding:
 def free_bias_runtime(effort: Effort, order: Order) -> Finding:
     """On Half, BINA with a free bias reaches a loss of at most 2/r in O(log² r).
 
-    The tolerance matters. The grid holds very few exact optima, and hitting one takes polynomial
-    time.
+    The paper names no tolerance, so this one is our reading. Some tolerance is needed, as
+    free-bias-exact-optimum shows. The page docs/free-bias.md has a proof on paper, for every
+    Fraction_c with c ≤ 1/2. It is model-written and not checked by machine, so the verdict rests on
+    the measurement alone.
     """
-    # By default, a `Setting` is BINA with harmonic steps.
-    setting = Setting(problem="half", bias="free", tolerance="2/r")  # the loss that ends a run
-    without_tolerance = exact(replace(setting, tolerance=None), r="8,16,32")
-    # `row.times` has the expected time from each state, which is 0 just at the optima.
-    rows = [
-        {"r": row.r, "optima": int((row.times == 0).sum()), "mean": row.mean}
-        for row in without_tolerance.rows
-    ]
     # `SIZES_WITH_BIAS` is r = 2^8, 2^10, …, 2^32.
-    finding = order.check(effort, [setting], SIZES_WITH_BIAS)
-    return finding.with_table("Without a tolerance: the exact time to f = 1", rows)
+    return order.check(effort, [_WITH_TOLERANCE], SIZES_WITH_BIAS)
+
+
+@claim(
+    "free-bias-exact-optimum",
+    source="ours, after Section 3.2",
+    formula=r"E[T_{f = 1}] = \Omega(r \log r)",
+)
+def time_to_exact_optimum(effort: Effort) -> Finding:
+    """On Half, BINA with a free bias needs Ω(r log r) to reach f = 1, where the grid holds such an
+    optimum.
+
+    Only the biases −1, 0 and 1 have their best bend on the grid, and selection does not lead the
+    bias there. This shows that the tolerance in free-bias-runtime is needed, and does not refute
+    the authors. They speak of the globally optimal solution at a fixed bias too, where it mostly
+    lies between the grid's points, so they can hardly mean f = 1. The bound is probably not
+    tight, as the measured times grow roughly like r². The page docs/free-bias.md has a proof on
+    paper. It is model-written and not checked by machine, so the verdict rests on the measurement
+    alone.
+    """
+    # These are powers of 2. The grid holds an optimum whenever 4 divides r.
+    sizes = effort.pick(quick="8..128", standard="8..256", deep="8..512")
+    runs = effort.pick(quick=300, standard=400, deep=1000)
+    to_optimum = effort.simulate(_WITHOUT_TOLERANCE, sizes, bound=_LOWER_BOUND, runs=runs, cap=_CAP)
+    # Runs with the tolerance are short. Over so few sizes, rejecting the bound takes more of them.
+    to_tolerance = effort.simulate(_WITH_TOLERANCE, sizes, bound=_LOWER_BOUND, runs=20 * runs)
+    control = {"the same lower bound with a tolerance of 2/r": effort.judge(to_tolerance)}
+
+    # `row.times` has the expected time from each state, which is 0 just at the optima.
+    exact_rows = [
+        {"r": row.r, "optima": int((row.times == 0).sum()), "mean": row.mean}
+        for row in exact(_WITHOUT_TOLERANCE, r="8,16,32").rows
+    ]
+    simulated_rows = [
+        {"r": slow.r, "to_optimum": slow.mean, "to_tolerance": fast.mean}
+        for slow, fast in zip(to_optimum.rows, to_tolerance.rows, strict=True)
+    ]
+    return (
+        effort.judge(to_optimum, control="Omega(r^4)")
+        .controlled_by(control)
+        .with_table("Without a tolerance: the exact time to f = 1", exact_rows)
+        .with_table("The simulated times to f = 1, and to a loss of at most 2/r", simulated_rows)
+    )
