@@ -45,7 +45,7 @@ from .loss_formula.fitness import na_needs_bias
 # Section 3: the lemmas.
 from .lemma_3_1.claims import remark_on_lemma_3_1
 from .lemma_3_2.as_printed import printed_lemma_3_2
-from .outlook.free_bias import bias_move
+from .outlook.bias_move import bias_move
 from .lemma_3_1.claims import chance_of_a_stretch
 from .loss_formula.fitness import unique_optimum
 from .lemma_3_2.corrected import corrected_lemma_3_2
@@ -72,6 +72,7 @@ from .theorem_3_4.quadratic_potential import explicit_bound
 # Sections 3.1 and 3.2: a bias, two neurons, and the NA.
 from .fixed_bias.claims import fixed_bias_potential
 from .outlook.free_bias import free_bias_runtime
+from .outlook.free_bias import time_to_exact_optimum
 from .outlook.two_neurons import two_neurons_without_bias
 from .outlook.two_neurons import two_neurons_with_bias
 from .known_runtimes.na import na_half_harmonic

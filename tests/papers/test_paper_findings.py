@@ -135,7 +135,7 @@ def test_a_summary_has_the_independently_computed_figure(claim_id, text, finding
         ("theorem-3.4-entry-corrected", 0, "in_units_of_H2", {0: 3.22, 2: 1.89}),
         ("theorem-4.1-gap-bound", 0, "failure", {1: 0.438, 2: 0.083}),
         ("straight-bend-preference", 1, "r_loss", {0: 0.279, 1: 0.162, 2: 0.047, 3: 0}),
-        ("free-bias-runtime", 0, "mean", {0: 159, 1: 974, 2: 3392}),
+        ("free-bias-exact-optimum", 0, "mean", {0: 159, 1: 974, 2: 3392}),
     ],
 )
 def test_a_table_has_the_independently_computed_cells(claim_id, table, column, expected, findings):
