@@ -18,7 +18,7 @@ from neurodrift.theory.kernel.orders import Order
 from neurodrift.theory.kernel.rules import Theorem, follows, label
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused, Term, as_term
-from neurodrift.theory.numerics.trials import WholeNumbers, admissible_cases
+from neurodrift.theory.numerics.trials import admissible_cases, few_values
 
 _HUGE_EXPONENT = 256  # an order needs a case of the size 2 to this power
 # O, Ω or Θ, and then brackets, which may hold one more level of brackets.
@@ -81,13 +81,11 @@ def _at_huge_size(statement: Statement, order: Order) -> Statement:
     """
     cases = {}
     for variable, domain in statement.cases.items():
-        values = list(domain)
-        if isinstance(domain, WholeNumbers):
-            values = [domain.first, domain.first + 1, domain.last - 1, domain.last]
+        values = few_values(domain)
         if variable in order.constants:
-            values = [value for value in values if not as_term(value).variables]
+            values = [value for value in values if not value.variables]
         cases[variable] = values
-    cases[order.size] = [2**_HUGE_EXPONENT]
+    cases[order.size] = [as_term(2**_HUGE_EXPONENT)]
     return replace(statement, given=[*statement.range, order.size >= order.start], cases=cases)
 
 

@@ -31,7 +31,7 @@ from scipy import stats
 
 from neurodrift import Effort, Finding, claim, for_all, theory
 from neurodrift.theory import (
-    Statement, Term, Theorem, algebra, all_of, argue, cite, have, implies, known, lemma, ln,
+    Order, Statement, Term, Theorem, algebra, all_of, argue, cite, have, implies, known, lemma, ln,
     ln_is_monotone, pi, positive_inverse, power, r, real, rewrite, tangent, times,
 )  # fmt: skip
 
@@ -39,7 +39,7 @@ from ..shared.constants import HALF
 from ..shared.sines import bounds_on_pi
 from .numbers import sample_largest_gaps
 from .one_gap import GAP_LAW
-from .symbols import CHANCE_TO_MISS, TEST_CASES, gap_tail, largest_tail, mean_largest, size, t
+from .symbols import CHANCE_TO_MISS, PROSE_CASES, gap_tail, largest_tail, mean_largest, size, t
 
 delta = real(r"\delta")
 
@@ -70,7 +70,7 @@ def _union_bound() -> Theorem:
         "Some gap is long",
         "If the largest gap exceeds a, then so does the gap after one of the t points. And no gap "
         "exceeds the circle.",
-        Statement(given=[t >= 1, size >= 0], then=then, cases=TEST_CASES),
+        Statement(given=[t >= 1, size >= 0], then=then, cases=PROSE_CASES),
         assumes=["The union bound"],
     )
 
@@ -81,7 +81,7 @@ def _mean_from_tail() -> Theorem:
     return argue(
         "The mean from the tail",
         "The largest gap is at most a, or else it is at most the whole circle.",
-        Statement(given=[t >= 1, size >= 0], then=then, cases=TEST_CASES),
+        Statement(given=[t >= 1, size >= 0], then=then, cases=PROSE_CASES),
     )
 
 
@@ -138,6 +138,10 @@ def _logarithmic_gap_is_unlikely() -> Theorem:
 _LARGEST_GAP = Statement(
     given=[t >= 2],
     then=all_of(largest_tail(t, _LONG) <= 1 / t, mean_largest(t) <= _LONG + 2 * pi / t),
+    orders=[
+        Order(mean_largest(t) <= ln(t) / t, factor=12 * pi, start=2),
+        Order(largest_tail(t, _LONG) <= 1 / t, factor=1),
+    ],
     cases={t: [1, 2, 3, 4, 10, 100, 1000]},
 )
 
@@ -146,11 +150,15 @@ _LARGEST_GAP = Statement(
 def size_of_largest_gap(effort: Effort) -> Finding:
     """The largest gap is O(log t / t), in expectation and with probability 1 − O(1/t)."""
     tail_times_pi = times(pi > 0, largest_tail(t, _LONG) <= 1 / t)
+    is_of_order = algebra(
+        [t >= 2, pi > 0, ln(t) >= HALF], _LONG + 2 * pi / t <= 12 * pi * (ln(t) / t)
+    )
     proof = effort.prove(
         _logarithmic_gap_is_unlikely(),
         _mean_from_tail().at({size: _LONG}),
         tail_times_pi,
         bounds_on_pi(),
+        asymptotics=[is_of_order, ln_is_at_least_half().at({r: t}), bounds_on_pi()],
     )
 
     counts = effort.pick(

@@ -10,6 +10,7 @@ points are prose. The proof builds on `online_half`, and the lower bound is in `
 
 1. `potential`: the potential, for a fixed sequence of points.
 2. `drift`: it falls by p/2 in each iteration, where p is the mutation rate.
-3. `upper_bound`: the mean over the points gives the time O(r).
-4. `claims`: both bounds, beside simulated times.
+3. `numbers`: the mean of its largest value on samples of points, to test prose steps.
+4. `upper_bound`: the mean over the points gives the time O(r).
+5. `claims`: both bounds, beside simulated times.
 """

@@ -19,7 +19,8 @@ import sympy
 
 from neurodrift import Effort, Finding, claim, for_all
 from neurodrift.theory import (
-    Statement, Theorem, algebra, all_of, ceiling, define, have, lemma, ln, pi, r, real, tangent,
+    Order, Statement, Theorem, algebra, all_of, ceiling, define, have, lemma, ln, pi, r, real,
+    tangent,
 )  # fmt: skip
 
 from ..gaps.largest_gap import delta, ln_is_at_least_half, ln_of_product, long_gap_is_unlikely
@@ -92,6 +93,7 @@ _CONSTANT = define("K_{<c>}", "the constant in the O(1/r)", 4 * pi / (1 - pi / _
 _GAP_BOUND = Statement(
     given=[_c > pi, r >= 2, t >= _ENOUGH_POINTS],
     then=largest_tail(t, 2 / ln(r)) <= _CONSTANT / r,
+    orders=[Order(largest_tail(t, 2 / ln(r)) <= 1 / r, factor=_CONSTANT)],
     # `cases` lists test values for the variables, which need not meet `given`.
     cases={
         _c: [1, Fraction(63, 20), 4, 6, 20],
@@ -117,6 +119,7 @@ def polylog_gap_bound(effort: Effort) -> Finding:
         _gap_of_two_over_ln_r_is_unlikely().at({epsilon: spare_share}),
         hypotheses_are_met,
         bounds_on_pi(),
+        asymptotics=[algebra([pi > 0, _c > pi], _CONSTANT > 0), bounds_on_pi()],
     )
     stride = effort.pick(quick=23, standard=4, deep=1)
     return proof.backed_by(for_all(_compare_exact_chance, power=range(8, 101, stride)))
