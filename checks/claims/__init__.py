@@ -20,6 +20,7 @@ What a claim's function works with:
     measuring        findings from commands' results, by growth_finding and drift_finding
     ratios           findings from comparisons of mean runtimes
     proving          findings from proofs that theory/kernel checks, described by proof_evidence
+    proved_bounds    the values of a statement's bounds, for the table that `bounds` merges
     orders           the range that a formal statement must cover, and its orders of growth
     objections       what speaks against a formal statement when it is evaluated on numbers
 """

@@ -18,8 +18,6 @@ from neurodrift.impl.errors import InputError
 from neurodrift.model.text import values
 from neurodrift.reports.schema.verdict import Verdict
 
-_KEYS_OF_A_ROW = ("r", "time", "ci", "lower", "upper")
-
 
 class Contribution(TypedDict):
     """One claim's numbers at one size. They are plain data, so a worker process can send them."""
@@ -56,33 +54,27 @@ class BoundsRow(Record):
     upper_by: str | None
 
 
-def parse_contribution(row: Mapping[str, Any], setting: str, theorem: str | None) -> Contribution:
-    """Return a row that a claim gave as a contribution, or raise `InputError` if it is faulty.
+class Measurement(NamedTuple):
+    """An expected time from the uniform start, at one size."""
 
-    A lower bound that is not positive and an infinite upper bound say nothing, and become None.
-    """
+    r: int
+    time: float
+    ci: list[float] | None  # None if the time is exact
+
+
+def parse_measurement(row: Mapping[str, Any]) -> Measurement:
+    """Return a time that a claim gave as a dictionary, or raise `InputError` if it is faulty."""
     for key in row:
-        if key not in _KEYS_OF_A_ROW:
-            raise values.unknown_name_error(key, "key of a row of bounds", _KEYS_OF_A_ROW)
+        if key not in Measurement._fields:
+            raise values.unknown_name_error(
+                key, "key of a time beside a bound", Measurement._fields
+            )
     if row.get("r") is None or row.get("time") is None:
         raise InputError("Each row of bounds needs its size r and its time.")
-
     time = _parse_float(row["time"], "time")
     if not 0 <= time < math.inf:
         raise InputError(f"The time beside a bound must be finite and at least 0, and is {time}.")
-    lower = 0.0 if row.get("lower") is None else _parse_float(row["lower"], "lower bound")
-    if lower == math.inf:
-        raise InputError("The lower bound on a finite time must be finite.")
-    upper = math.inf if row.get("upper") is None else _parse_float(row["upper"], "upper bound")
-    return Contribution(
-        theorem=None if theorem is None else str(theorem),
-        setting=str(setting),
-        r=values.parse_size(row["r"]),
-        lower=lower if lower > 0 else None,
-        time=time,
-        ci=_parse_interval(row.get("ci")),
-        upper=upper if math.isfinite(upper) else None,
-    )
+    return Measurement(values.parse_size(row["r"]), time, _parse_interval(row.get("ci")))
 
 
 def merge_contributions(contributors: Sequence[Contributor]) -> tuple[BoundsRow, ...]:

@@ -16,7 +16,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
-from neurodrift.checks.claims.bounds import Contribution, parse_contribution
+from neurodrift.checks.claims.bounds import Contribution
+from neurodrift.checks.claims.proved_bounds import BoundBesideTimes
 from neurodrift.checks.growth.bound import Growth
 from neurodrift.checks.pictures import Picture
 from neurodrift.checks.results import HIDDEN, Record
@@ -24,6 +25,7 @@ from neurodrift.model.text import values
 from neurodrift.reports.schema.claims import ControlJson
 from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.kernel.rules import Theorem
+from neurodrift.theory.kernel.terms import Term
 
 HOLDING = (Verdict.PROVED, Verdict.ARGUED, Verdict.VERIFIED, Verdict.CONSISTENT)
 FAILING = (Verdict.CONTRADICTED, Verdict.REFUTED)
@@ -63,7 +65,8 @@ class Finding(Record):
         uses: the ids of the claims that it rests on. It is no stronger than the weakest of them.
         assumes: the textbook theorems that its proof takes as known.
         argued: the steps of its proof that no tool confirmed.
-        bounds: its contributions to the table of bound beside measurement, from `with_bounds`.
+        requested_bounds: what `with_bounds` asked to show in the table of bound beside measurement.
+        bounds: its contributions to that table, which `verify` computes from the requests.
         queries: the file name and the text of each query that was put to the solver.
         derivation: the kernel's theorem, from `effort.prove`. Only this makes a claim `proved`.
 
@@ -79,6 +82,9 @@ class Finding(Record):
     uses: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     argued: tuple[str, ...] = ()
+    requested_bounds: tuple[BoundBesideTimes, ...] = field(
+        default=(), metadata=HIDDEN, repr=False, compare=False
+    )
     bounds: tuple[Contribution, ...] = field(default=(), repr=False)
     queries: tuple[tuple[str, str], ...] = field(default=(), metadata=HIDDEN, repr=False)
     derivation: Derivation | None = field(default=None, metadata=HIDDEN, repr=False, compare=False)
@@ -113,7 +119,9 @@ class Finding(Record):
             uses=ordered_union(*(finding.uses for finding in findings)),
             assumes=ordered_union(*(finding.assumes for finding in findings)),
             argued=ordered_union(*(finding.argued for finding in findings)),
-            bounds=tuple(row for finding in findings for row in finding.bounds),
+            requested_bounds=tuple(
+                request for finding in findings for request in finding.requested_bounds
+            ),
             queries=ordered_union(*(finding.queries for finding in findings)),
         )
 
@@ -149,27 +157,31 @@ class Finding(Record):
         return self._extend_evidence("pictures", [picture]) if picture else self
 
     def with_bounds(
-        self, setting: str, rows: Iterable[Mapping[str, Any]], *, theorem: str | None = None
+        self,
+        inequality: Term,
+        parameters: Mapping[Term, Any],
+        setting: str,
+        times: Iterable[Mapping[str, Any]],
+        *,
+        theorem: str | None = None,
     ) -> "Finding":
         """Return this finding with rows for the report's table of bound beside measurement.
 
-        The bounds are shown only if this claim is "proved" in the end. So compute them from its
-        `Statement`, at sizes that meet its hypotheses. This method does not check them.
+        `verify` evaluates the bound, and shows it only if this claim is "proved" in the end.
 
         Args:
+            inequality: a conclusion of the claim's `Statement`, with an expected time on its left.
+                An upper bound is for every start, and a lower bound for the uniform one.
+            parameters: the values of the bound's variables other than r.
             setting: a few words on what ran, such as the problem and the rate. Rows of several
                 claims are merged if they have the same theorem, setting and size.
-            rows: each has the size `r`, and the expected `time` from the uniform start. A simulated
-                time also has its 95% interval `ci`. A row may have a `lower` bound for that start,
-                and an `upper` bound that holds from every start.
+            times: each has the size `r`, and the expected `time` from the uniform start. A
+                simulated time also has its 95% interval `ci`.
             theorem: the id of the claim that the rows are about, if that is not this one.
-
-        >>> rows = [{"r": 8, "time": 21.7, "upper": 24.6}]
-        >>> Finding("verified", "It fits.").with_bounds("RLS on OneMax", rows).bounds[0]["upper"]
-        24.6
         """
-        contributions = [parse_contribution(row, setting, theorem) for row in rows]
-        return replace(self, bounds=(*self.bounds, *contributions))
+        theorem_id = None if theorem is None else str(theorem)
+        request = BoundBesideTimes(inequality, parameters, str(setting), list(times), theorem_id)
+        return replace(self, requested_bounds=(*self.requested_bounds, request))
 
     def _extend_evidence(self, key: str, items: Iterable[object]) -> "Finding":
         """Return this finding with the items at the end of the evidence's list of this key."""

@@ -14,7 +14,7 @@ from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.display.glossary import ambiguous_symbols
 from neurodrift.theory.display.typeset import plain_name
 from neurodrift.theory.kernel.statement import Statement
-from neurodrift.theory.kernel.terms import RELATIONS, Term
+from neurodrift.theory.kernel.terms import RELATIONS, Term, all_of
 from neurodrift.theory.numerics.evaluation import Case, Value, relative_error, value
 from neurodrift.theory.numerics.expected_times import SAMPLING_ERROR
 from neurodrift.theory.numerics.trials import Trial, try_statement
@@ -28,7 +28,7 @@ def cached_trial(statement: Statement) -> Trial:
 
 def objection(statement: Statement) -> Finding | None:
     """Return the finding that speaks against the statement, or None if nothing does."""
-    ambiguous = ambiguous_symbols(statement.formula)
+    ambiguous = ambiguous_symbols(all_of(statement.formula, *statement.side_goals))
     if ambiguous:
         summary = f"Its formula would mislead, as {ambiguous[0]} stands for two different things."
         return Finding(Verdict.ERROR, summary)

@@ -20,23 +20,18 @@ from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused, Term, as_term
 from neurodrift.theory.numerics.trials import admissible_cases, few_values
 
-_HUGE_EXPONENT = 256  # an order needs a case of the size 2 to this power
+_HUGE_EXPONENT = 256  # an order needs a case whose size is about 2 to this power
+_RESIDUES = 12  # so many sizes from there are tried, since a range may ask for an odd one, say
 # O, Ω or Θ, and then brackets, which may hold one more level of brackets.
-_ORDER_IN_WORDS = re.compile(r"(?<!\w)([OΩΘ])(\((?:[^()]|\([^()]*\))*\))")
+_ORDER_IN_WORDS = re.compile(r"(?<!\w)[OΩΘ]\((?:[^()]|\([^()]*\))*\)")
 _RANGE_WORDS = "The statement's hypotheses hold wherever it has to apply."
 _ORDER_WORDS = (
     "On that whole range, the statement's bound is within a constant factor of its order."
 )
 
 
-def side_goals(statement: Statement) -> list[Term]:
-    """Return what a proof must show besides the statement's formula: its range and its orders."""
-    goals = [statement.range_goal] if statement.covers else []
-    return goals + [statement.order_goal(order) for order in statement.orders]
-
-
 def derive_side_goals(statement: Statement, facts: Sequence[Theorem]) -> list[Theorem]:
-    """Derive the `side_goals` from the facts, each as a numbered step. Raise `Refused` if not."""
+    """Derive the statement's `side_goals` from the facts, as numbered steps, or raise `Refused`."""
     steps = []
     if statement.covers:
         steps.append(_derive_step("The range", _RANGE_WORDS, statement.range_goal, facts))
@@ -60,10 +55,15 @@ def objection_to_range(statement: Statement) -> Finding | None:
     if statement.covers and not _has_a_case(replace(statement, given=statement.range)):
         return Finding(Verdict.INCONCLUSIVE, "None of its cases lies in the range that it covers.")
     for order in statement.orders:
-        if not _has_a_case(_at_huge_size(statement, order)):
+        try:
+            can_grow = _has_a_case(_at_huge_size(statement, order))
+        except (Refused, OverflowError):  # the range has a sum, a time or a power of that size
+            can_grow = False
+        if not can_grow:
             summary = (
-                f"None of its cases lies in its range at the size 2^{_HUGE_EXPONENT} with the "
-                f"constants fixed, so the order {order_text(order)} may say nothing."
+                "None of its cases was found to lie in its range near the size "
+                f"2^{_HUGE_EXPONENT} with the constants fixed, so the order {order_text(order)} "
+                "may say nothing."
             )
             return Finding(Verdict.INCONCLUSIVE, summary)
     return None
@@ -85,23 +85,30 @@ def _at_huge_size(statement: Statement, order: Order) -> Statement:
         if variable in order.constants:
             values = [value for value in values if not value.variables]
         cases[variable] = values
-    cases[order.size] = [as_term(2**_HUGE_EXPONENT)]
+    cases[order.size] = [as_term(2**_HUGE_EXPONENT + offset) for offset in range(_RESIDUES)]
     return replace(statement, given=[*statement.range, order.size >= order.start], cases=cases)
 
 
 def hold_words_against_orders(words: str, statement: Statement, finding: Finding) -> Finding:
     """Return the finding, but as an "error" if the words name an order that is not declared.
 
-    Θ stands for both O and Ω. The words of a statement that declares no order are not read.
+    The words of a statement that declares no order are not read.
     """
     if not (statement.orders and finding.holds):
         return finding
-    declared = [order_text(order) for order in statement.orders]
-    declared_without_spaces = {text.replace(" ", "") for text in declared}
-    for sign, brackets in _ORDER_IN_WORDS.findall(words):
-        signs = "OΩ" if sign == "Θ" else sign
-        named = {one_sign + brackets.replace(" ", "") for one_sign in signs}
-        if not named <= declared_without_spaces:
-            reason = f"But its words say {sign}{brackets}, and it proves {join_words(declared)}."
+    declared = _declared_orders(statement)
+    for named in _ORDER_IN_WORDS.findall(words):
+        if not any(named.replace(" ", "") == text.replace(" ", "") for text in declared):
+            reason = f"But its words say {named}, and it declares {join_words(declared)}."
             return replace(finding.saying(reason), verdict=Verdict.ERROR)
     return finding
+
+
+def _declared_orders(statement: Statement) -> list[str]:
+    """Return the orders in plain text, and Θ(·) where one quantity has both O(·) and Ω(·)."""
+    texts = [order_text(order) for order in statement.orders]
+    upper_sides = {order.inequality.args for order in statement.orders if order.is_upper}
+    for order in statement.orders:
+        if not order.is_upper and order.inequality.args in upper_sides:
+            texts.append(order_text(order).replace("Ω", "Θ"))
+    return texts

@@ -59,14 +59,14 @@ def describe_formula(formula: Term, explained: set[Symbol]) -> StatementJson:
     }
 
 
-def describe_statement(statement: Statement) -> ClaimStatementJson:
-    """Return a claim's formula, with the range that it covers and its orders of growth."""
+def describe_statement(statement: Statement, *, has_proof: bool) -> ClaimStatementJson:
+    """Return a claim's formula, with its range and its orders of growth if a proof shows them."""
+    formula = describe_formula(statement.formula, explained=set())
+    if not has_proof:
+        return {**formula, "covers": [], "orders": []}
     _, covered = latex_clauses(all_of(*statement.covers))
-    return {
-        **describe_formula(statement.formula, explained=set()),
-        "covers": covered,
-        "orders": [_describe_order(order) for order in statement.orders],
-    }
+    orders = [_describe_order(order) for order in statement.orders]
+    return {**formula, "covers": covered, "orders": orders}
 
 
 def _describe_order(order: Order) -> OrderJson:

@@ -18,8 +18,9 @@ from pathlib import Path
 from neurodrift import theory
 from neurodrift.checks.claims.finding import Derivation, Finding, ordered_union, severity
 from neurodrift.checks.claims.objections import cached_trial, objection, rounding_doubt
-from neurodrift.checks.claims.orders import derive_side_goals, side_goals
+from neurodrift.checks.claims.orders import derive_side_goals
 from neurodrift.checks.claims.proof_evidence import describe_proof, describe_statement
+from neurodrift.checks.claims.proved_bounds import contributions
 from neurodrift.reports.phrases import count_with_noun
 from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.display.transcript import Step, list_steps
@@ -78,16 +79,21 @@ def refusal_finding(error: Refused) -> Finding:
 def settle_finding(statement: Statement | None, finding: Finding) -> Finding:
     """Return what a claim's function found, as far as the kernel and the cases bear it out.
 
-    `statement` is the claim's formal statement, if it has one. The result has no `derivation`.
+    `statement` is the claim's formal statement, if it has one. The result has no `derivation`,
+    and its `bounds` are computed from the statement.
     """
-    if statement is None:
-        return _settle_without_statement(finding)
     try:
+        bounds = [
+            row for request in finding.requested_bounds for row in contributions(statement, request)
+        ]
+        finding = replace(finding, requested_bounds=(), bounds=tuple(bounds))
+        if statement is None:
+            return _settle_without_statement(finding)
         finding = _hold_against_theorem(statement, finding)
         finding = _hold_against_cases(statement, finding)
     except Refused as error:
         return Finding(Verdict.ERROR, str(error))
-    statement_json = describe_statement(statement)
+    statement_json = describe_statement(statement, has_proof=finding.derivation is not None)
     # `saying` appends a sentence to the summary, here none, and adds its keywords to the evidence.
     return replace(finding.saying("", statement=statement_json), derivation=None)
 
@@ -156,7 +162,7 @@ def _hold_against_cases(statement: Statement, finding: Finding) -> Finding:
 def _proof_finding(statement: Statement, derivation: Derivation) -> Finding:
     """Return "proved", or "argued" if a step is prose, or "error" if such a step fails its test."""
     steps = list_steps(derivation.theorem, derivation.order)
-    if not set(side_goals(statement)) <= {step.formula for step in steps}:
+    if not set(statement.side_goals) <= {step.formula for step in steps}:
         return Finding(Verdict.ERROR, _OTHER_STATEMENT)
     prose_notes = [step.note for step in steps if step.note.kind == "prose"]
     for note in prose_notes:

@@ -21,7 +21,10 @@ def _write(term: Term) -> str:
     if term.op == "number" and term.data.denominator == 1 and term.data > 0:
         return str(term.data)
     if term.op == "*":
-        return " ".join(map(_write_factor, term.args))
+        left, right = map(_write_factor, term.args)
+        # A logarithm would seem to take in a later factor, unless that is a logarithm too.
+        would_take_in = "log" in left and not right.startswith("log")
+        return f"({left}) {right}" if would_take_in else f"{left} {right}"
     if term.op == "/":
         dividend, divisor = term.args
         return f"{_write(dividend)}/{_write_argument(divisor)}"

@@ -32,6 +32,9 @@ class Order:
     start: TermLike = 1
 
     def __post_init__(self) -> None:
+        # They are read once, so that what is checked is what is used.
+        object.__setattr__(self, "factor", as_term(self.factor))
+        object.__setattr__(self, "start", as_term(self.start))
         is_inequality = type(self.inequality) is Term and self.inequality.op in ("<=", ">=")
         require(is_inequality, "An order is written as quantity <= term, or quantity >= term.")
         require(len(self.term.variables) == 1, "The term of an order has one variable, the size.")
@@ -64,7 +67,7 @@ class Order:
         sign = self.inequality.op
         ways = [
             all_of(*hypotheses, apply(sign, part.args[1], self.factor * self.term))
-            for hypotheses, part in _parts(conclusion, hypotheses=())
+            for hypotheses, part in asserted_parts(conclusion)
             if part.op == sign and part.args[0] is quantity
         ]
         require(ways, "The conclusion has no bound on the quantity that its order speaks of.")
@@ -72,13 +75,15 @@ class Order:
         return (as_term(self.factor) > 0) & some_way
 
 
-def _parts(formula: Term, hypotheses: tuple[Term, ...]) -> Iterator[tuple[tuple[Term, ...], Term]]:
+def asserted_parts(
+    formula: Term, hypotheses: tuple[Term, ...] = ()
+) -> Iterator[tuple[tuple[Term, ...], Term]]:
     """Yield what the formula asserts, from within conjunctions, each with its inner hypotheses."""
     if formula.op == "and":
         for part in formula.args:
-            yield from _parts(part, hypotheses)
+            yield from asserted_parts(part, hypotheses)
     elif formula.op == "implies":
         hypothesis, conclusion = formula.args
-        yield from _parts(conclusion, (*hypotheses, hypothesis))
+        yield from asserted_parts(conclusion, (*hypotheses, hypothesis))
     else:
         yield hypotheses, formula

@@ -135,8 +135,9 @@ def rewrite(term: Term, parts: Mapping[Term, TermLike]) -> Theorem:
     Condition:   each new part v fits the sort of the old part u
     Conclusion:  ⊢ u₁ = v₁ ∧ ... ∧ uₖ = vₖ ⇒ term = term[u₁ := v₁, ..., uₖ := vₖ]
     """
-    equations = [old == new for old, new in parts.items()]
-    return _make_theorem(implies(equations, term == term.at(parts)))
+    new_parts = {old: as_term(new) for old, new in parts.items()}
+    equations = [old == new for old, new in new_parts.items()]
+    return _make_theorem(implies(equations, term == term.at(new_parts)))
 
 
 def unfold(term: Term) -> Theorem:
@@ -161,7 +162,8 @@ def induction(n: Term, start: TermLike, formula: Term, *by: Theorem) -> Theorem:
     Conclusion:  ⊢ n ≥ start ⇒ A
     """
     require(n.op == "variable" and n.sort == "int", "Induction runs over an integer variable.")
-    require(n not in as_term(start).variables, "The start must not depend on that variable.")
+    start = as_term(start)
+    require(n not in start.variables, "The start must not depend on that variable.")
     step = implies([n >= start, formula], formula.at({n: n + 1}))
     base_case = formula.at({n: start})
     premise = follows(base_case & step, *by)
@@ -242,7 +244,7 @@ def _additive_drift(
 
 
 def time_once_settled(
-    given: Term, target: Term, potential: Term, *by: Theorem, top: TermLike, crossing: Crossing
+    given: Term, target: Term, potential: TermLike, *by: Theorem, top: TermLike, crossing: Crossing
 ) -> Theorem:
     """Bound the expected time of `ONLINE_LOCAL_NA`, by waiting until the points settle its moves.
 
@@ -257,15 +259,20 @@ def time_once_settled(
     model = ONLINE_LOCAL_NA
     (gene,) = model.genes
     require(type(crossing) is Crossing, "Give the move across the optimum as a Crossing.")
-    constants = free_variables(map(as_term, (given, top, *crossing)))
+    # Each number is read once, so that the premise and the conclusion have the same one.
+    potential = as_term(potential)
+    top = as_term(top)
+    parent, child, wait = map(as_term, crossing)
+    crossing = Crossing(parent, child, wait)
+    constants = free_variables([given, top, parent, child, wait])
     require(constants.isdisjoint([gene.value, gene.child]), "Only V and the target may have φ.")
     require(gene.child not in free_variables([potential, target]), "A state has no offspring.")
 
     in_any_state = all_of(given, model.on_grid)
-    in_range = all_of(as_term(crossing.wait) >= 0, potential >= 0, potential <= top)
+    in_range = all_of(wait >= 0, potential >= 0, potential <= top)
     falls_fast = implies(~target, gene.mean(once_settled(potential, crossing)) <= potential - 1)
     premise = follows(implies(in_any_state, model.domain & in_range & falls_fast), *by)
-    time_bound = model.is_finite(target) & (model.time(target) <= r * H / 2 + crossing.wait + top)
+    time_bound = model.is_finite(target) & (model.time(target) <= r * H / 2 + wait + top)
     words = (
         "One point bars a move for ever, and all such moves are barred within rH/2 iterations in "
         "expectation, as for a coupon collector. By Ville's inequality, the expected last refusal "

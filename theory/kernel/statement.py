@@ -74,6 +74,12 @@ class Statement:
         """The formula that the hypotheses hold on the whole range."""
         return implies(self.range, all_of(*self.given))
 
+    @property
+    def side_goals(self) -> list[Term]:
+        """What a proof must show besides the formula: the range if it names one, and the orders."""
+        goals = [self.range_goal] if self.covers else []
+        return goals + [self.order_goal(order) for order in self.orders]
+
     def order_goal(self, order: Order) -> Term:
         """Return the formula that, on the whole range, a bound in `then` has this order."""
         return implies([*self.range, order.size >= order.start], order.is_met_by(self.then))

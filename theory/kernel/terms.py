@@ -196,8 +196,9 @@ def as_term(value: TermLike) -> Term:
     is_rational = type(value) is int or isinstance(value, Fraction)
     require(is_rational, f"{value!r} is no term, integer or Fraction.")
     assert not isinstance(value, Term)
-    sort: Sort = "int" if value.denominator == 1 else "real"
-    return make_term("number", args=(), data=Fraction(value), sort=sort)
+    number = Fraction(value.numerator, value.denominator)
+    sort: Sort = "int" if number.denominator == 1 else "real"
+    return make_term("number", args=(), data=number, sort=sort)
 
 
 def apply(op: str, *values: TermLike) -> Term:

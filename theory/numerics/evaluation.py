@@ -19,7 +19,9 @@ from typing import Any, TypeAlias
 from neurodrift.theory.kernel.functions import arccot, arcsin, cos, exp, ln, power, sin, sqrt
 from neurodrift.theory.kernel.models import H
 from neurodrift.theory.kernel.operators import SUM, Binding, slot
-from neurodrift.theory.kernel.terms import RELATIONS, Definition, Function, Term, TermLike, as_term
+from neurodrift.theory.kernel.terms import (
+    RELATIONS, Definition, Function, Term, TermLike, as_term, require,
+)  # fmt: skip
 from neurodrift.theory.numerics.expected_times import (
     MODEL_BY_TIME_OPERATOR, State, TimeByState, expected_times, relative_time_error,
 )  # fmt: skip
@@ -33,6 +35,7 @@ Case = Mapping[Term, Value]
 
 LONGEST_HARMONIC_SUM = 256  # a longer harmonic number comes from mpmath, and is rounded
 
+_LONGEST_SUM = 10**8  # terms, which would take hours
 _MPMATH_FUNCTIONS = (arccot, arcsin, cos, exp, ln, power, sin, sqrt)
 # The signs of left − right with which each relation holds.
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
@@ -152,6 +155,7 @@ def _bound_term_value(binding: Binding, args: tuple[Value, ...]) -> Value:
     case = _fill_slots(lifted_parts)
     if binding.operator is SUM:
         first, last = parameters.values()
+        require(last - first < _LONGEST_SUM, f"A sum is tested on at most {_LONGEST_SUM} terms.")
         (index,) = binding.bound
         return sum(value(binding.shape, {**case, index: k}) for k in range(first, last + 1))
     return value(_definition(binding), case | parameters)

@@ -60,8 +60,9 @@ def expected_times(
         rate in (0, 1) or min(rate, 1 - rate) >= _LEAST_CHANCE,
         "A time is not tested at a rate within 10^-50 of 0 or 1. Give the statement other cases.",
     )
+    state_count = (r + 1) ** len(model.genes)
+    require(state_count <= _MOST_STATES, f"A time is tested on at most {_MOST_STATES} states.")
     states = list(product(range(r + 1), repeat=len(model.genes)))
-    require(len(states) <= _MOST_STATES, f"A time is tested on at most {_MOST_STATES} states.")
 
     # The genes mutate independently, so the matrix for all of them is a Kronecker product.
     mutation: _Floats = np.ones((1, 1))

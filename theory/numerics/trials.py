@@ -199,7 +199,7 @@ def _require_complete_cases(statement: Statement) -> None:
         later = free_variables(_terms_in_domain(domain)) - earlier
         require(not later, f"The cases of {variable!r} must come after those of {_names(later)}.")
         earlier.add(variable)
-    missing = statement.formula.variables - earlier
+    missing = free_variables([statement.formula, *statement.side_goals]) - earlier
     require(not missing, f"The statement's cases give no values for {_names(missing)}.")
 
 

@@ -15,7 +15,6 @@ For the checks on numbers:
 
 - `refutations`: the search for a counterexample to a printed statement.
 - `explicit_bounds`: a proved bound beside exact and simulated times.
-- `hypotheses`: the sizes at which a statement's bound applies.
 - `setting_names`: a setting in the paper's words.
 - `orders`: claims that a measured time has some order of growth.
 - `ratios`: comparisons of two algorithms' measured times.

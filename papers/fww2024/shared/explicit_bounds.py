@@ -14,16 +14,14 @@ beside measurement. The checks that it is made of serve the bounds that stay out
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from scipy import stats
 
 from neurodrift import Effort, Finding, Setting, exact, theory
-from neurodrift.theory import Statement, Term
+from neurodrift.theory import Term
 
-from .hypotheses import hypotheses_of, meets_hypotheses
 from .setting_names import describe_setting
 from .type_names import Simulation, TableRow
 
@@ -33,7 +31,6 @@ _LARGEST_PLAIN_SIZE = 4096  # a summary writes larger powers of two as 2^k
 
 def check_and_report_bound(
     effort: Effort,
-    statement: Statement,
     inequality: Term,
     parameters: Mapping[Term, Any],
     simulation: Simulation,
@@ -43,39 +40,26 @@ def check_and_report_bound(
 ) -> Finding:
     """Check a bound against exact and simulated times, and report it beside them.
 
-    Sizes at which a hypothesis on r and the parameters fails are left out.
-
     Args:
         effort: that of the claim.
-        statement: the claim's own.
-        inequality: the statement's conclusion, or a part of it under `all_of` and `implies`.
+        inequality: a conclusion of the claim's statement, which must apply at all the sizes.
         parameters: the values of the bound's variables other than r, as the simulation has them.
         simulation: runs from the uniform start.
         exact_sizes: at which to solve the chain of the simulation's setting, if it has one.
         theorem: the id of the claim on whose behalf the bound is reported, if not this one.
     """
-    is_covered = partial(meets_hypotheses, hypotheses_of(inequality, statement), parameters)
     setting = simulation.setting
-    is_lower = _is_lower_bound(inequality)
-    checks = []
-    rows: list[TableRow] = []
+    finding = check_against_runs(effort, inequality, parameters, simulation)
+    if exact_sizes:
+        exact_time = partial(_mean_time if _is_lower_bound(inequality) else worst_time, setting)
+        exact_check = check_against_exact_times(inequality, parameters, exact_time, exact_sizes)
+        finding = exact_check.backed_by(finding)
 
-    if sizes := [r for r in exact_sizes if is_covered(r)]:
-        exact_time = partial(_mean_time if is_lower else worst_time, setting)
-        checks.append(check_against_exact_times(inequality, parameters, exact_time, sizes))
-        rows += [{"r": r, "time": _mean_time(setting, r)} for r in sizes]
-    if runs := [row for row in simulation.rows if is_covered(row.r)]:
-        covered_simulation = replace(simulation, rows=runs)
-        checks.append(check_against_runs(effort, inequality, parameters, covered_simulation))
-        rows += [{"r": row.r, "time": row.mean, "ci": row.ci} for row in runs if not row.censored]
-    if not checks:
-        raise ValueError("None of the sizes meets the hypotheses of the bound.")
-
-    for row in rows:
-        row["lower" if is_lower else "upper"] = _evaluate_bound(inequality, parameters, row["r"])
-    first_check, *other_checks = checks
-    finding = first_check.backed_by(*other_checks)
-    return finding.with_bounds(describe_setting(setting), rows, theorem=theorem)
+    finished_rows = [row for row in simulation.rows if not row.censored]
+    times: list[TableRow] = [{"r": r, "time": _mean_time(setting, r)} for r in exact_sizes]
+    times += [{"r": row.r, "time": row.mean, "ci": row.ci} for row in finished_rows]
+    words = describe_setting(setting)
+    return finding.with_bounds(inequality, parameters, words, times, theorem=theorem)
 
 
 def check_against_exact_times(

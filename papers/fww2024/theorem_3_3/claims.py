@@ -67,7 +67,6 @@ def fixed_angle_runtime(effort: Effort) -> Finding:
     return proof.backed_by(
         check_and_report_bound(
             effort,
-            THEOREM_3_3,
             _UPPER_BOUND,
             QUARTER_AT_PRINTED_RATE,
             simulation,

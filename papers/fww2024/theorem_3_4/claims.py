@@ -82,7 +82,6 @@ def bina_runtime(effort: Effort) -> Finding:
     return proof.backed_by(
         check_and_report_bound(
             effort,
-            THEOREM_3_4,
             _UPPER_BOUND,
             QUARTER_AT_PRINTED_RATE,
             on_quarter,

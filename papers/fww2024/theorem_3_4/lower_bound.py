@@ -110,7 +110,6 @@ def bina_lower_bound(effort: Effort) -> Finding:
     simulation = effort.simulate(Setting(), SIZES_WITHOUT_BIAS)
     beside_times = check_and_report_bound(
         effort,
-        _LOWER_BOUND,
         _MEAN_TIME_IS_LARGE,
         QUARTER_AT_PRINTED_RATE,
         simulation,

@@ -53,7 +53,7 @@ def local_online_runtime(effort: Effort) -> Finding:
 
     simulation = simulate_local_na(effort, bound="r log r")
     return proof.backed_by(
-        check_and_report_bound(effort, THEOREM_4_1, _UPPER_BOUND, {p: HALF}, simulation),
+        check_and_report_bound(effort, _UPPER_BOUND, {p: HALF}, simulation),
         _check_from_farthest_start(effort),
         effort.judge(simulation, control="sqrt(r)"),
         check_event_of_paper(effort),  # that A fails with a chance of at most 1/r

@@ -195,6 +195,6 @@ def local_online_lower_bound(effort: Effort) -> Finding:
     proof = effort.prove(_lower_bound(), _mean_lower_bound(), asymptotics=[order_of_lower_bound()])
     simulation = simulate_local_na(effort, bound="Omega(r)")
     beside_times = check_and_report_bound(
-        effort, LOWER_BOUNDS, FROM_UNIFORM_START, {p: HALF}, simulation, theorem="theorem-4.1"
+        effort, FROM_UNIFORM_START, {p: HALF}, simulation, theorem="theorem-4.1"
     )
     return proof.backed_by(beside_times)

@@ -3,11 +3,12 @@
 A neuron's angle φ lives on a cycle of r values, and moves by ±1 with the chance p. Online, a
 growing sample of points decides which moves are accepted. ξ is the angle's distance from the
 optimum r/4, L = 2ξ is r times the loss, and the target is L ≤ 1. d counts the steps to the target,
-and the potential is V = 2d/p. n is ⌊r/4⌋.
+and the potential is V = 2d/p. n is ⌊r/4⌋. The *cell* between two neighbouring angles is the part of
+the circle on which they disagree.
 
 The kernel's rule `time_once_settled` waits until the points have settled the moves. Then a *forced*
 move, which is wrong only where its parent is, is accepted. A *barred* move, which is wrong wherever
-its parent is and on a whole cell besides, is rejected. One further move, the *crossing*, is
+its parent is and on the share 2/r besides, is rejected. One further move, the *crossing*, is
 accepted after a wait. `once_settled(V, crossing)` is V after the move to `child`, with the worse of
 the two values for a move that is none of these.
 
@@ -71,8 +72,8 @@ FACTOR = 3 + 1 / p  # of r ln r
 # Some angle has L ≤ 1, and every such angle has the least L of all.
 @lemma("The best grid points")
 def best_points() -> Theorem:
-    """The angle nearest to r/4 has L ≤ 1, and none is better than one that has. So L ≤ 1 says that
-    the angle is a best one."""
+    """The angle nearest to r/4 has L ≤ 1. Two angles with L ≤ 1 are equally far from r/4. So L ≤ 1
+    says that the angle is a best one."""
     at_nearest = {phi: floor(r / 4 + HALF)}
     at_other = {phi: best_phi}  # here `best_phi` stands for any other angle
     loss_is_distance = cite_distance_formula()
@@ -99,7 +100,7 @@ def _distances() -> list[Theorem]:
 
 @lemma("Neighbours")
 def _neighbours() -> Theorem:
-    """Two neighbouring angles disagree on two opposite cells, which are the share 2/r of the
+    """Two neighbouring angles disagree on two opposite arcs, which are the share 2/r of the
     circle."""
     return have([r >= 2, ON_GRID, (child == INNER) | (child == OUTER)], _DISAGREEMENT == 2)
 

@@ -39,7 +39,8 @@ _LINEAR = Statement(
 
 @claim("theorem-4.1-linear", source="ours, after Theorem 4.1", formula=_LINEAR)
 def local_online_is_linear(effort: Effort) -> Finding:
-    """The local NA without bias takes Θ(r) on online Half, with no condition on the points.
+    """The local NA without bias takes O(r) on online Half, with no condition on the points. From
+    its uniform start it takes Ω(r), so that order is tight.
 
     Steps towards the optimum are accepted on every sample, but for one that crosses it. A cell
     between two neighbouring angles blocks the step outwards for ever, once it holds a point. After

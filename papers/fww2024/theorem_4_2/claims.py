@@ -66,7 +66,7 @@ def harmonic_online_runtime(effort: Effort) -> Finding:
 
     simulation = simulate_harmonic_na(effort)
     return proof.backed_by(
-        check_and_report_bound(effort, _THEOREM_4_2, _THEOREM_4_2.then, {p: HALF}, simulation),
+        check_and_report_bound(effort, _THEOREM_4_2.then, {p: HALF}, simulation),
         effort.judge(simulation, control="1"),
     )
 

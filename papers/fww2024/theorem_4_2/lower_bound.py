@@ -76,7 +76,7 @@ def harmonic_online_lower_bound(effort: Effort) -> Finding:
     parameters = {p: HALF, epsilon: 2 / ln(r)}
     simulation = simulate_harmonic_na(effort)
     beside_times = check_and_report_bound(
-        effort, _STATEMENT, LOWER_BOUND, parameters, simulation, theorem="theorem-4.2"
+        effort, LOWER_BOUND, parameters, simulation, theorem="theorem-4.2"
     )
     return proof.backed_by(beside_times)
 

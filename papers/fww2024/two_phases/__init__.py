@@ -5,7 +5,7 @@ neuron calls an arc of a circle positive, and should match an arc whose share of
 The states with a fitness above 1 − c form a *box* around the optimum, in which the loss is the
 larger of the two genes' errors. One potential covers both phases of the paper's proof:
 
-- Outside the box, it is a waiting time of O(log r). The angle's error falls whenever the bend
+- Outside the box, it is a waiting time of O(log r). A better angle is accepted whenever the bend
   stays, and once the angle is near, one jump of the bend enters the box.
 - In the box, the smaller error can rise for free. That harm, and the gain of the larger error, are
   both proportional to the gap between the two. So a heavy weight on the larger error pays for the

@@ -100,8 +100,9 @@ def acceptance(geometry: Geometry) -> Theorem:
 
 @lemma("One offspring")
 def _one_offspring(geometry: Geometry) -> Theorem:
-    """If the offspring is accepted, s falls by the gain of a gene that moves alone, and rises by at
-    most the harms. And m falls by the gain of the higher gene, as far as that closes the gap."""
+    """A gene that moves alone and gains is accepted. In an accepted offspring, s falls by such a
+    gain, and rises by at most the harms. If the higher gene moves alone, m falls by its gain, as
+    far as that closes the gap."""
     model = geometry.model
     angle_gain, bend_gain = (gain_alone(geometry, gene, geometry.height(gene)) for gene in GENES)
     gains = angle_gain + bend_gain

@@ -43,7 +43,7 @@ class SecondPhase:
         self.weight = define(
             "K", "the extra weight on the larger height", geometry.harm_share / gain + 1
         )
-        self.scale = define("C", "the time in which a level falls by 1", H / (p * gain))
+        self.scale = define("C", "the inverse of the drift of Z, as a share of m", H / (p * gain))
         self.linear_potential = define(
             "Z", "a linear potential", geometry.total + self.weight * top
         )

@@ -1,11 +1,11 @@
-"""The first phase: a potential E that bounds the time to enter the box.
+"""The first phase: a potential W that bounds the time to enter the box.
 
 BINA is a (1+1) algorithm whose genes are a neuron's angle and bend, in 0..r. Each mutates with the
 chance p, so that it takes the step +1 with the chance κ. A gene is *near* if its error is below
 a = cr, for the problem's share c of the circle. L is r times the loss, and in the *box* L < a both
 genes are near. χ (`CAPPED_ERROR`) is the angle's error Y, counted up to a. This file assumes a > 1.
 
-Outside the box, E is T_θ + T_φ · χ/a. The two times are chosen so that E falls by 1 both where the
+Outside the box, W is T_θ + T_φ · χ/a. The two times are chosen so that W falls by 1 both where the
 angle is far and where it is near. `FirstPhase` has them, and the chances that they are made of.
 
     gene.mean(x)             the mean of x over the mutation of this gene
@@ -60,7 +60,7 @@ class FirstPhase:
         time: T₀ = T_θ + T_φ, the bound on the expected time to enter the box.
         outside: 1 outside the box, and else 0.
         error_outside: χ outside the box, and else 0.
-        potential: E.
+        potential: W.
     """
 
     def __init__(self, geometry: Geometry) -> None:
@@ -96,7 +96,7 @@ class FirstPhase:
         self.outside = indicator(geometry.loss >= a)
         self.error_outside = self.outside * CAPPED_ERROR
         self.potential = define(
-            "E",
+            "W",
             "the potential of the first phase",
             self.bend_time * self.outside + self.angle_time / a * self.error_outside,
         )
@@ -252,7 +252,7 @@ def _from_near_angle(geometry: Geometry) -> Theorem:
     )
 
 
-# Outside the box, E has a drift of at least 1.
+# Outside the box, W has a drift of at least 1.
 @lemma("The drift outside the box")
 def drift_outside(geometry: Geometry) -> Theorem:
     """With a far angle, the drift is at least T_φ χ₋ + T₀ P₂. With a near one, it is at least
@@ -285,7 +285,7 @@ def drift_outside(geometry: Geometry) -> Theorem:
 
 
 def potential_in_range(geometry: Geometry) -> Theorem:
-    """Prove that 0 ≤ E ≤ T₀ in every state."""
+    """Prove that 0 ≤ W ≤ T₀ in every state."""
     phase = FirstPhase(geometry)
     slope = phase.angle_time / a
     return have(

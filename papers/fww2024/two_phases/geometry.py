@@ -34,7 +34,8 @@ class Geometry(ABC):
         height_hypotheses: what the symbols in the heights stand for.
         gain_share: γ. Where a height is positive, it changes with each unit of the gene by at
             least γ times the `reach`.
-        harm_share: η, with which `wrapping_is_long` holds.
+        harm_share: η. The lower height rises by at most κη times the gap in the mean, where κ is
+            the chance of a step +1. It is 2/γ for the direct steps, plus a part for wrapping ones.
         near_bends: a number n such that the bends 1..n are near, if a > 1.
         largest_height: a bound on the heights in the box.
         largest_level: its level.

@@ -97,8 +97,9 @@ def _value_costs_its_bit(geometry: Geometry, gene: Gene) -> Theorem:
 @lemma("The harm of the {1.name}")
 def harm_is_small(geometry: Geometry, gene: Gene) -> Theorem:
     """Two steps lead to each value. The direct one raises the height at most in proportion to its
-    length ℓ, and its chance is κ/ℓ. The other one goes around the cycle, and is longer still. So a
-    value adds at most κη/2 times its bit to the mean."""
+    length ℓ, and its chance is κ/ℓ. The other one goes around the cycle, and first has to leave the
+    near values. That bounds its share too, and η is chosen so that a value adds at most κη/2 times
+    its bit to the mean."""
     given = _hypotheses(geometry, gene)
     rise = geometry.harm(gene, y)
     all_harms = over_values(gene, weighted(gene, rise))

@@ -6,7 +6,7 @@ The *box* is where L < a, with a = cr for the problem's share c of the circle. T
 a > 1, and else *coarse*.
 
 On a fine grid, V is 0 on the target. In the box it is the potential U of `box_potential`, which is
-at most T₁ and follows a linear potential Z. Outside it is T₁ plus the potential E of `entry`, which
+at most T₁ and follows a linear potential Z. Outside it is T₁ plus the potential W of `entry`, which
 is at most T₀. m (`top`) is the larger of the genes' heights above the target.
 
     model.next(x)            the mean of x after one iteration, selection included
@@ -59,7 +59,7 @@ def _on_fine_grid(geometry: Geometry) -> Term:
 
 
 def _potential_in_range(geometry: Geometry) -> Theorem:
-    """Prove that 0 ≤ V ≤ T₁ + E in every state, and that V = U in the box if t < a."""
+    """Prove that 0 ≤ V ≤ T₁ + W in every state, and that V = U in the box if t < a."""
     phase = SecondPhase(geometry)
     V = _potential(geometry)
     largest = geometry.largest_height
@@ -114,14 +114,15 @@ def _drift_in_box(geometry: Geometry) -> Theorem:
 # If a > 1, the expected time until L ≤ t is at most T₀ + T₁.
 @lemma("Both phases")
 def _time_on_fine_grid(geometry: Geometry) -> Theorem:
-    """Outside the box V is T₁ + E, and in no state is it more. So there it drifts as E does."""
+    """Outside the box and off the target V is T₁ + W, and in no state is it more. So there it
+    drifts at least as W does."""
     model = geometry.model
     V = _potential(geometry)
     first_phase = FirstPhase(geometry)
     second_time = SecondPhase(geometry).time
     given = _on_fine_grid(geometry)
     in_range = _potential_in_range(geometry)
-    follows_e = for_every_offspring(
+    follows_w = for_every_offspring(
         model,
         [given, model.on_grid],
         model.next(V) <= second_time + model.next(first_phase.potential),
@@ -129,7 +130,7 @@ def _time_on_fine_grid(geometry: Geometry) -> Theorem:
         in_range.at(TO_CHILD),
     )
     target = geometry.loss <= t
-    drifts = [follows_e, drift_outside(geometry), _drift_in_box(geometry)]
+    drifts = [follows_w, drift_outside(geometry), _drift_in_box(geometry)]
     at_most_v = time_at_most(model, given, target, V, in_range, *drifts)
     then = model.is_finite(target) & (model.time(target) <= first_phase.time + second_time)
     return have(

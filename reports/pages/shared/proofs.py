@@ -73,7 +73,9 @@ def scope_blocks(statement: ClaimStatementJson) -> Document:
     """Return a line on the range that the statement covers, and one on each order of growth."""
     lines: Document = []
     if covered := statement.get("covers"):
-        lines.append(_list_line("Range", [[Formula(formula)] for formula in covered]))
+        lines.append(
+            _list_line("The hypotheses cover", [[Formula(formula)] for formula in covered])
+        )
     return lines + [_order_line(order) for order in statement.get("orders", ())]
 
 

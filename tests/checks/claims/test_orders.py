@@ -9,7 +9,7 @@ from neurodrift.theory.display.orders import order_text
 CLAIMS = """
 from dataclasses import replace
 
-from neurodrift import claim
+from neurodrift import Finding, claim
 from neurodrift.checks.claims import proving
 from neurodrift.checks.claims.finding import Derivation
 from neurodrift.theory import *
@@ -17,11 +17,13 @@ from neurodrift.theory import *
 n = integer("n")
 q = real("q")
 SUM = sum_over(length, 1, n, q)
+twin = integer("n", "another")
 CASES = {n: [1, 5], q: [1, 2]}
 GIVEN = [n >= 1, q >= 1]
 LINEAR = Order(SUM <= n, factor=2 * q)
 QUADRATIC = Order(SUM <= n**2, factor=q)
 FROM_BELOW = Order(SUM >= n, factor=1)
+OF_N = Order(n >= n, factor=1)
 FACTS = [
     term_by_term(GIVEN, SUM <= q * n, partial=lambda k: k * q),
     term_by_term(GIVEN, SUM >= q * n, partial=lambda k: k * q),
@@ -41,6 +43,7 @@ add("weakened", then=SUM <= q * n * n)
 add("weakened-honestly", "It is O(n²).", then=SUM <= q * n * n, orders=[QUADRATIC])
 add("other-words", "The sum is O(log n).")
 add("both-sides", "It is Θ(n).", then=(SUM <= q * n) & (SUM >= n), orders=[LINEAR, FROM_BELOW])
+add("two-quantities", "It is Θ(n).", then=(SUM <= q * n) & (n >= n), orders=[LINEAR, OF_N])
 add("one-side", "It is Θ(n).")
 add("factor-0", "It is Ω(n²).", then=SUM >= n, orders=[Order(SUM >= n**2, factor=0)])
 add("other-quantity", orders=[Order(SUM + 1 <= n, factor=2 * q)])
@@ -48,9 +51,17 @@ add("narrowed", given=[*GIVEN, q <= 1], covers=GIVEN)
 add("narrowed-inside", then=(q > 0) & implies(q <= 1, SUM <= q * n), covers=GIVEN)
 add("empty-range", covers=[n >= 1, q >= 1, q < 1], orders=[])
 add("bounded-size", given=[*GIVEN, n <= 1000])
+add("odd-sizes", given=[*GIVEN, n == 2 * floor(n / 2) + 1])
+add("sum-in-range", given=[*GIVEN, SUM >= 0])
+add("unlisted", covers=[*GIVEN, integer("m") > n, integer("m") <= n])
+add("look-alike", covers=[*GIVEN, twin >= n], cases={**CASES, twin: [n]})
 add("growing-constant", given=[*GIVEN, q == n], cases={n: [1, 5], q: [n]})
 
 WEAK = Statement(given=GIVEN, then=SUM <= q * n * n, cases=CASES)
+
+@claim("unproved", formula=replace(WEAK, orders=[LINEAR]))
+def unproved(effort):
+    return Finding("verified", "I tried some.")
 
 @claim("skipped", formula=replace(WEAK, orders=[LINEAR]))
 def skipped(effort):
@@ -60,7 +71,7 @@ EXPECTED = {
     "right": ("proved", "3 steps"),
     "weakened": ("error", "“The order O(n)”"),
     "weakened-honestly": ("proved", "2 steps"),
-    "other-words": ("error", "its words say O(log n), and it proves O(n)"),
+    "other-words": ("error", "its words say O(log n), and it declares O(n)"),
     "both-sides": ("proved", "3 steps"),
     "one-side": ("error", "its words say Θ(n)"),
     "factor-0": ("error", "“The order Ω(n²)”"),
@@ -70,6 +81,12 @@ EXPECTED = {
     "empty-range": ("inconclusive", "the range that it covers"),
     "bounded-size": ("inconclusive", "may say nothing"),
     "growing-constant": ("inconclusive", "may say nothing"),
+    "odd-sizes": ("proved", "2 steps"),
+    "sum-in-range": ("inconclusive", "may say nothing"),
+    "unlisted": ("error", "no values for m"),
+    "look-alike": ("error", "n stands for two different things"),
+    "two-quantities": ("error", "its words say Θ(n)"),
+    "unproved": ("verified", "I tried"),
     "skipped": ("error", "another statement"),
 }
 
@@ -90,6 +107,11 @@ def test_a_verdict_needs_the_range_and_the_order(verification, id):
     assert words in outcome.summary
 
 
+def test_an_order_without_a_proof_is_not_shown(verification):
+    (outcome,) = [outcome for outcome in verification.claims if outcome.id == "unproved"]
+    assert not outcome.evidence["statement"]["orders"]
+
+
 def test_the_report_prints_the_order_from_its_term(run, tmp_path):
     (tmp_path / "mine.py").write_text(CLAIMS, "utf-8")
     (claim,) = run("verify right --claims mine.py --json").json["claims"]
@@ -107,7 +129,7 @@ def test_the_report_prints_the_order_from_its_term(run, tmp_path):
         (ln(r) * ln(ln(r)), "O(log r log log r)"),
         (1 / (r * ln(r)), "O(1/(r log r))"),
         ((r / ln(r)) ** 12, "O((r/log r)¹²)"),
-        (ln(r * r) * sqrt(r), "O(log (r r) √r)"),
+        (ln(r) * sqrt(r), "O((log r) √r)"),
     ],
 )
 def test_an_order_is_written_as_people_write_it(term, text):

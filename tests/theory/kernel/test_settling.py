@@ -77,6 +77,17 @@ def test_the_rule_accepts_the_right_uses_beside_them(size, crossing):
     assert use_at_once(top=1, crossing=Crossing(r, r - 1, 5))
 
 
+def test_a_number_that_changes_between_reads_proves_nothing_false():
+    numerators = iter([5])
+
+    class Shrinking(F):
+        numerator = property(lambda self: next(numerators, 0))
+
+    theorem = use_at_once(potential=5, top=Shrinking(5))
+    _, time_is_bounded = theorem.then.args
+    assert value(time_is_bounded.args[1], {r: 1}) == F(11, 2)
+
+
 def count_cells_against(size, old, new):
     """Return the shares of the circle that count against the offspring alone, and the parent."""
     half = fraction_arcs(F(1, 2))
