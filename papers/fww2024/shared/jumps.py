@@ -27,8 +27,8 @@ The proof steps, which docs/reference/theory.md explains in full:
 from collections.abc import Sequence
 
 from neurodrift.theory import (
-    Gene, Term, Theorem, algebra, either, greatest, harmonic_facts, have, indicator, integer, kappa,
-    least, lemma, length, over_steps, p, positive_inverse, r, term_by_term, times, unfold,
+    Gene, Term, Theorem, algebra, bend, either, greatest, harmonic_facts, have, indicator, integer,
+    kappa, least, lemma, length, over_steps, p, positive_inverse, r, term_by_term, times, unfold,
 )  # fmt: skip
 
 from .values import mean_from_values, moves, over_values, way_up, weighted
@@ -82,7 +82,7 @@ def mean_of_jump(given: Sequence[Term], gene: Gene, term: Term, summed: Theorem)
 
 def _own_value(gene: Gene) -> Term:
     """Return the parent's gene on its cycle, where the angle r is 0."""
-    return either(gene.value < gene.modulus, gene.value, 0)
+    return gene.value if gene is bend else either(gene.value < gene.modulus, gene.value, 0)
 
 
 def _holds_own_value(gene: Gene, low: Term | int, high: Term | int) -> Term:

@@ -24,14 +24,15 @@ The proof steps, which docs/reference/theory.md explains in full:
 from collections.abc import Sequence
 
 from neurodrift.theory import (
-    Gene, Term, Theorem, algebra, define, either, have, indicator, length, mean_from_steps,
+    Gene, Term, Theorem, algebra, bend, define, either, have, indicator, length, mean_from_steps,
     over_steps, sum_over, term_by_term, unfold,
 )  # fmt: skip
 
 
 def moves(gene: Gene) -> Term:
     """Return the condition that the offspring's gene is not the parent's. The angle r is 0."""
-    return (gene.child != gene.value) & (gene.child != gene.value - gene.modulus)
+    differs = gene.child != gene.value
+    return differs if gene is bend else differs & (gene.child != gene.value - gene.modulus)
 
 
 def way_up(gene: Gene) -> Term:

@@ -19,7 +19,8 @@ from .geometry import Geometry
 def box(geometry: Geometry) -> Theorem:
     """As c ≤ 1/2, only the first case of the loss formula can be below a. So the states with L < a,
     that is with f > 1 − c, form a box: both errors are below a. There the loss is the larger error,
-    as Lemma 3.2 of the paper says. The bend 0 has a loss of at most a."""
+    as Lemma 3.2 of the paper says. The bend 0 has a loss of at most a. We call a gene near if its
+    error is below a, and else far."""
     L = geometry.loss
     bend_error = abs(geometry.half_width(theta) - a)
     then = all_of(

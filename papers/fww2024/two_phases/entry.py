@@ -76,7 +76,7 @@ class FirstPhase:
         self.both_enter = define(
             "P_2",
             "a lower bound on the chance that both genes jump to errors below a",
-            16 * kappa**2 * NEAR_ANGLES * (self.near_bends - 1) / r / (r + 1),
+            (4 * kappa * NEAR_ANGLES / r) * (4 * kappa * (self.near_bends - 1) / (r + 1)),
         )
         self.angle_time = define(
             r"T_{\varphi}",

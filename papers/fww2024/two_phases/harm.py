@@ -46,8 +46,9 @@ def _bit(geometry: Geometry, gene: Gene) -> Term:
 # The bits of all values add up to at most 2(y − height).
 @lemma("The bits of the {1.name}")
 def _bits_fit(geometry: Geometry, gene: Gene) -> Theorem:
-    """A value that does harm is at least its bit higher than its neighbour towards the optimum. So
-    on each of the two sides, the bits fit between the present height and y."""
+    """A value's bit is its harm, counted up to the least change of a height in one step. So it is
+    at least its bit higher than its neighbour towards the optimum. On each of the two sides, the
+    bits therefore fit between the present height and y."""
     height = geometry.height(gene)
     new = gene.child
 
