@@ -47,6 +47,14 @@ def _add_and_drop(parent: _Genes, draw: Draw, r: int) -> _Genes:
     return offspring if is_accepted else parent
 
 
+ADDING_AND_DROPPING = Process(
+    start=_start_with_one_neuron,
+    step=_add_and_drop,
+    done=_NETWORK.done,
+    name="adding and dropping",
+)
+
+
 @claim(
     "evolving-topology",
     source="Section 6, future work",
@@ -66,10 +74,4 @@ def evolving_topology_runtime(effort: Effort) -> Finding:
     from there. The constants were chosen to make that likely. With 1/12 for 1/4 and any bend, such
     runs swamp the mean at the sizes that can be simulated.
     """
-    process = Process(
-        start=_start_with_one_neuron,
-        step=_add_and_drop,
-        done=_NETWORK.done,
-        name="adding and dropping",
-    )
-    return check_polylogarithmic_time(effort, process, power=3)
+    return check_polylogarithmic_time(effort, ADDING_AND_DROPPING, power=3)

@@ -36,7 +36,7 @@ def _update_size_strictly(size: float, outcome: float, r: float) -> float:
     return min(max(size * factor, 2.0), largest)
 
 
-_STRICT_RULE = AdaptiveOperator(
+STRICT_RULE = AdaptiveOperator(
     start=_first_size, step=_draw_length, update=_update_size_strictly, name="strict"
 )
 
@@ -62,7 +62,7 @@ def self_adjusting_runtime(effort: Effort, order: Order) -> Finding:
         f"It takes {comparison[0]['ratio']:.2f} of the harmonic time at r = 2^8, "
         f"and {comparison[-1]['ratio']:.2f} at 2^60."
     )
-    strict = effort.simulate(Setting(operator=_STRICT_RULE), "2^20,2^60", runs=300, cap=10**5)
+    strict = effort.simulate(Setting(operator=STRICT_RULE), "2^20,2^60", runs=300, cap=10**5)
     strict_table = [
         {"r": row.r, "runs": row.runs, "censored": row.censored, "median": row.median}
         for row in strict.rows

@@ -86,6 +86,14 @@ def _step_or_restart(state: _State, draw: Draw, r: int) -> _State:
     return state
 
 
+WITH_RESTARTS = Process(
+    start=_start_with_clock,
+    step=_step_or_restart,
+    done=lambda state, r: TWO_NEURONS.done(state[:-1], r),
+    name="two neurons with restarts",
+)
+
+
 @claim(
     "two-neurons-restarts",
     source="ours, after Section 3.2",
@@ -99,13 +107,7 @@ def two_neurons_restarts(effort: Effort) -> Finding:
     The paper conjectures a constant probability of success, which two-neurons measures. As there,
     the neurons have no bias, and a run ends at a loss of at most 4/r.
     """
-    process = Process(
-        start=_start_with_clock,
-        step=_step_or_restart,
-        done=lambda state, r: TWO_NEURONS.done(state[:-1], r),
-        name="two neurons with restarts",
-    )
-    return check_polylogarithmic_time(effort, process, power=2)
+    return check_polylogarithmic_time(effort, WITH_RESTARTS, power=2)
 
 
 def check_polylogarithmic_time(effort: Effort, process: Process, power: int) -> Finding:

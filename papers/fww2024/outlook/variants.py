@@ -66,6 +66,9 @@ def _generation(parent: _Genes, draw: Draw, r: int) -> _Genes:
     return best if _BINA.compare(best, parent, r) <= 0 else parent
 
 
+ONE_PLUS_FOUR = Process(start=_BINA.start, step=_generation, done=_BINA.done, name="(1+4) BINA")
+
+
 @claim(
     "one-plus-lambda-faster",
     source="Section 2.3, future work",
@@ -78,9 +81,8 @@ def one_plus_lambda_faster(effort: Effort) -> Finding:
     The paper only names populations as future work. This question is ours. A generation makes four
     offspring, and the best of them replaces the parent if it is no worse.
     """
-    process = Process(start=_BINA.start, step=_generation, done=_BINA.done, name="(1+4) BINA")
     bina_rows = effort.simulate(_BINA, _SIZES).rows
-    generations = effort.simulate(process, _SIZES).rows
+    generations = effort.simulate(ONE_PLUS_FOUR, _SIZES).rows
     evaluations = [effort.summarise(row.r, _OFFSPRING * row.times) for row in generations]
     label = "BINA / (1+4) BINA"
     finding = check_ratios(effort, pair_rows(label, bina_rows, evaluations), low=1)
