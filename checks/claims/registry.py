@@ -15,16 +15,19 @@ from types import ModuleType
 
 from neurodrift.checks.claims import measuring, proving
 from neurodrift.checks.claims.effort import Effort
-from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.finding import Finding, ordered_union
 from neurodrift.checks.results import HIDDEN, Record, Result
 from neurodrift.impl.errors import InputError
 from neurodrift.model.text import files, values
+from neurodrift.reports.schema.verdict import Verdict
 from neurodrift.theory.display import typeset
 from neurodrift.theory.kernel.statement import Statement
 from neurodrift.theory.kernel.terms import Refused, Term
 
 # A claim's function returns a `Finding`, or a result with a verdict, such as a checked bound.
 CheckFunction = Callable[[Effort], object]
+
+_MEASURED_VERDICTS = (Verdict.CONSISTENT, Verdict.INCONCLUSIVE, Verdict.CONTRADICTED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,8 @@ class Claim(Record):
     # The formula, if it is given in the form that can be tested on numbers and proved.
     formal: Statement | None = field(metadata=HIDDEN, repr=False, compare=False)
     citation: str | None = None  # of the paper that it belongs to
+    # The id of the claim that it uses whenever its verdict comes from measurement.
+    measurements_use: str | None = field(default=None, metadata=HIDDEN, repr=False)
     # The file or folder that it was loaded from. A worker process loads it from there again.
     origin: Path = field(default=Path(), metadata=HIDDEN, repr=False, compare=False)
     check: CheckFunction = field(metadata=HIDDEN, repr=False, compare=False)
@@ -137,7 +142,20 @@ def run_claim(claim: Claim, effort: Effort) -> Finding:
         finding = measuring.as_finding(claim.check(effort_with_goal))
     except Refused as error:
         finding = proving.refusal_finding(error)
-    return proving.settle_finding(claim.formal, finding)
+    finding = proving.settle_finding(claim.formal, finding)
+    return _add_use_of_measurements(claim, finding)
+
+
+def _add_use_of_measurements(claim: Claim, finding: Finding) -> Finding:
+    """Return the finding, which also uses `claim.measurements_use` if its verdict is measured.
+
+    A proof or an exact counterexample does not use it, and so keeps its strength. A theorem that
+    measurements contradict does, since the fault may lie with them.
+    """
+    used_id = claim.measurements_use
+    if used_id is None or used_id == claim.id or finding.verdict not in _MEASURED_VERDICTS:
+        return finding
+    return replace(finding, uses=ordered_union(finding.uses, [used_id]))
 
 
 def select_claims(patterns: Sequence[str], paper: Path, user_paths: Iterable[Path]) -> ClaimList:
@@ -190,7 +208,8 @@ def collect_claims(modules: Sequence[ModuleType], path: Path) -> list[Claim]:
     """Return the claims that these modules define or import, in the order of their first mention.
 
     The modules are those that running `path` gave. If the first, which is the file itself or a
-    folder's `__init__.py`, has a variable `CITATION`, that is the citation of all the claims.
+    folder's `__init__.py`, has a variable `CITATION`, that is the citation of all the claims. Its
+    variable `MEASUREMENTS_USE` is the id of a claim that all their measured verdicts use.
     """
     claims_by_identity = {}  # a claim that several modules import counts once
     for module in modules:
@@ -203,7 +222,11 @@ def collect_claims(modules: Sequence[ModuleType], path: Path) -> list[Claim]:
     citation = getattr(modules[0], "CITATION", None)
     if citation:
         citation = str(citation)
+    measurements_use = getattr(modules[0], "MEASUREMENTS_USE", None)
+    if not isinstance(measurements_use, str | None):
+        raise InputError(f"MEASUREMENTS_USE in {path} is no text. Give the id of one claim.")
     origin = path.expanduser().absolute()
     return [
-        replace(claim, citation=citation, origin=origin) for claim in claims_by_identity.values()
+        replace(claim, citation=citation, measurements_use=measurements_use, origin=origin)
+        for claim in claims_by_identity.values()
     ]
