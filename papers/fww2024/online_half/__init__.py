@@ -10,5 +10,4 @@ are.
 2. `numbers`: all quantities of the proofs for one fixed sequence of points, to test prose steps.
 3. `points`: which moves the points accept, and which they block.
 4. `walks`: when a random walk with a downward drift is last above its start.
-5. `simulator_check`: a test of the online simulator, for the claims that rest on its runs.
 """

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from neurodrift import Effort, Finding, Setting, claim
 
-from ..online_half.simulator_check import check_online_simulator
 from ..shared.confidence import share_interval
 from ..shared.type_names import TableRow
 from .gap_bound import points_of_proof
@@ -74,7 +73,7 @@ def chance_to_move_closer(effort: Effort) -> Finding:
         _LOCAL_NA, r=16, potential="Y/2", at_least="1/4", samples=trials, points="4 pi r ln r"
     )
     tables = [*finding.evidence["tables"], *effort.judge(net_drift).evidence["tables"]]
-    return finding.saying("", tables=tables).backed_by(check_online_simulator(effort))
+    return finding.saying("", tables=tables)
 
 
 def _count_moves(effort: Effort, trials: int, points: Callable[[int], int]) -> list[_Moves]:

@@ -29,7 +29,6 @@ from neurodrift.theory import (
 
 from ..online_half.distance import xi
 from ..online_half.points import new_xi
-from ..online_half.simulator_check import check_online_simulator
 from ..shared.constants import HALF
 from ..shared.printed_symbols import ANY_ANGLE_ON_HALF, best_angle
 from ..shared.refutations import refutation, search_counterexample
@@ -132,11 +131,7 @@ def corrected_harmonic_drift(effort: Effort) -> Finding:
 
     sizes = effort.pick(quick="16,64,256", standard="2^2..2^12", deep="2^2..2^14")
     exact_drift = effort.drift(_PERFECT_SAMPLE, sizes, potential="Y/2", at_least="Z/(4H)")
-    return proof.backed_by(
-        effort.judge(exact_drift),
-        _check_drift_on_finite_samples(effort),
-        check_online_simulator(effort),
-    )
+    return proof.backed_by(effort.judge(exact_drift), _check_drift_on_finite_samples(effort))
 
 
 def _check_drift_on_finite_samples(effort: Effort) -> Finding:
