@@ -23,6 +23,7 @@ The comment above a lemma says what it states. Its docstring argues why, and rep
     figure_6              the experiment under standard evaluation
     table_1               the experiment in rounds
     outlook               conjectures and future work
+    engines               the simulator, the exact solver and the kernel's models agree
     shared                the symbols, lemmas and checks that several results use
 
 The imports below are the list of the claims, and reports keep their order. A new claim must be
@@ -125,8 +126,15 @@ from .outlook.variants import one_plus_lambda_faster
 from .outlook.two_neurons import two_neurons_restarts
 from .outlook.evolving_topology import evolving_topology_runtime
 
+# What the measurements rest on. It runs the outlook's processes, which are compiled only once if
+# it stands next to them, since a worker checks neighbouring claims.
+from .engines.claims import engines_agree
+
 # No claim itself: `drift --prove` calls this function to make one.
 from .theorem_3_4.any_potential import drift_claim
+
+# Each claim whose verdict comes from measurement uses the claim of this id.
+MEASUREMENTS_USE = "engines-agree"
 
 CITATION = (
     "The paper: P. Fischer, J. A. Warwicker and C. Witt, A Runtime Analysis of Bias-invariant "
