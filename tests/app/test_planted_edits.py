@@ -8,12 +8,14 @@ import ast
 
 import pytest
 from edited_claims import CLAIM_EDITS
+from edited_engines import ENGINE_EDITS
 from planted_bugs import CAUGHT_BY_CLAIMS, CAUGHT_BY_TESTS
 from planting import ROOT
 
 import neurodrift
 
 FAULTS = [*CAUGHT_BY_TESTS.items(), *CAUGHT_BY_CLAIMS.items(), *CLAIM_EDITS.items()]
+FAULTS += ENGINE_EDITS.items()
 
 
 @pytest.mark.parametrize("edit", [pytest.param(fault.edit, id=name) for name, fault in FAULTS])

@@ -27,11 +27,6 @@ _RESTING_ON_THE_LOSS = [
     "theorem-3.3",
     "theorem-3.4",
 ]
-_POINTS_FROM_SEVEN_EIGHTHS = Edit(
-    "impl/simulator/seen.py",
-    "streams.integer_below(stream, grid.circle)",
-    "streams.integer_below(stream, grid.circle // 8 * 7)",
-)
 
 CLAIM_EDITS = {
     "a gap's mean is 2π/t²": ClaimEdit(
@@ -128,30 +123,6 @@ CLAIM_EDITS = {
             'cite("loss-formula-without-bais"',
         ),
         claim_ids=_RESTING_ON_THE_LOSS,
-        verdict="error",
-    ),
-    "online selection is removed": ClaimEdit(
-        Edit(
-            "impl/simulator/loop.py",
-            "is_accepted = offspring_mistakes <= mistakes",
-            "is_accepted = offspring_mistakes >= 0",
-        ),
-        claim_ids=["theorem-4.2", "theorem-4.2-sharper"],
-        verdict="error",
-    ),
-    "online points come from 7/8 of the circle": ClaimEdit(
-        _POINTS_FROM_SEVEN_EIGHTHS,
-        claim_ids=[
-            "theorem-4.1-linear",
-            "theorem-4.1-drift",
-            "theorem-4.2",
-            "theorem-4.2-drift-corrected",
-        ],
-        verdict="error",
-    ),
-    "points from 7/8 of the circle reach Theorem 4.1": ClaimEdit(
-        _POINTS_FROM_SEVEN_EIGHTHS,
-        claim_ids=["theorem-4.1"],
         verdict="error",
     ),
 }
