@@ -87,13 +87,14 @@ def sphere_loss(arcs: Arcs, cones: Sequence[Cone]) -> tuple[float, float]:
         is_covered = np.any([classify(points, *cone) for cone in cones], axis=0)
         return float(np.mean(is_covered != labels)), sphere.CLOUD_ERROR
 
-    x, y = direction(angles)[-2:]
+    *outside_plane, x, y = direction(angles)
 
     def cap_loss(radius: float) -> float:
         """Return the loss of covering just the points within the angle `radius` of the axis."""
         length = np.hypot(x, y)  # of the axis, projected to the plane of the arcs
+        lift = float(np.linalg.norm(outside_plane))
         polar_angle = np.arctan2(y, x)
-        return sphere.cap_loss(dimension, arcs_in_radians, length, polar_angle, radius)
+        return sphere.cap_loss(dimension, arcs_in_radians, length, lift, polar_angle, radius)
 
     # A band is one cap less another, and loss is additive in what is covered.
     changes = [cap_loss(high) - cap_loss(low) for low, high in covered_offsets(bias, bend)]

@@ -34,6 +34,9 @@ from neurodrift.impl.usercode.programs.program import Machine, Program
 UNREACHABLE_TARGET: Loss = (-(1 << 61), 0)  # a target that no run meets
 # Words left free around what the loop writes, so that two threads never share a cache line.
 _PADDING = 16
+# Up to release 0.3.0, a neuron's loss on the sphere lost digits near a hemisphere. Runs that were
+# stored then are right only up to this r.
+_LARGEST_R_OF_ROUGH_CAPS = 2**12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,6 +131,9 @@ class LoopJob(Job):
         options = ", ".join(map(repr, (self.rate, self.target, self.cap, self.key, self.start)))
         if self.at:
             options += f", {self.at}"
+        is_one_cap = self.space.dimension > 2 and self.space.neurons == 1
+        if is_one_cap and self.r > _LARGEST_R_OF_ROUGH_CAPS:
+            options += ", precise cap"
         text = f"{runs.STREAM_VERSION}(Space({space}), {options})"
         return hashlib.sha256(text.encode()).hexdigest()
 

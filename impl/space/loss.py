@@ -260,13 +260,15 @@ def _sphere_loss(grid: Grid, genes: Ints, heights: Floats) -> float:
         angle = _centre(grid, genes, neuron) * radians_per_unit
         width = _half_width(grid, genes, neuron) * radians_per_unit  # the cap's radius
         spread = 1.0  # the product of the tilts' sines: what is left of the axis's length
+        lift = 0.0  # the length of the axis's part outside the problem's plane
         tilts = grid.dimension - 2 if grid.angle_index != FIXED else 0
         for coordinate in range(tilts):
             tilt = genes[neuron * grid.genes_per_neuron + coordinate] * math.pi / grid.r
             _add_to_heights(heights, cloud, coordinate, spread * math.cos(tilt))
+            lift = math.hypot(lift, spread * math.cos(tilt))
             spread *= math.sin(tilt)
         if grid.neurons == 1:
-            return cap_loss(grid.dimension, grid.arcs, abs(spread), angle, width)
+            return cap_loss(grid.dimension, grid.arcs, abs(spread), lift, angle, width)
         _add_to_heights(heights, cloud, grid.dimension - 2, spread * math.cos(angle))
         _add_to_heights(heights, cloud, grid.dimension - 1, spread * math.sin(angle))
         lowest_covered = math.cos(width)

@@ -42,13 +42,17 @@ def labelled_cloud(dimension: int, arcs: Floats) -> Floats:
 
 
 @entry_point
-def cap_loss(dimension: int, arcs: Floats, spread: float, angle: float, radius: float) -> float:
+def cap_loss(
+    dimension: int, arcs: Floats, spread: float, lift: float, angle: float, radius: float
+) -> float:
     """Return the share of the sphere on which one cap and the problem's wedges disagree.
 
     Projected to the problem's plane, the cap's centre has the length `spread` and the polar angle
-    `angle`. `arcs` has the problem's rows (start, end). The loss is problem + cap − 2·overlap. The
-    overlap with a wedge is the part of the cap that is swept from its centre to the wedge's end,
-    less the part that is swept up to the wedge's start.
+    `angle`. Its distance from that plane is `lift`. That is √(1 − spread²), but a small one cannot
+    be recovered from a rounded spread. `arcs` has the problem's rows (start, end).
+
+    The loss is problem + cap − 2·overlap. The overlap with a wedge is the part of the cap that is
+    swept from its centre to the wedge's end, less the part that is swept up to the wedge's start.
     """
     is_inverted = radius > math.pi / 2
     if is_inverted:  # what the cap leaves out is a smaller cap, whose loss is 1 less this one's
@@ -62,9 +66,11 @@ def cap_loss(dimension: int, arcs: Floats, spread: float, angle: float, radius: 
         for side in range(2):
             turns, offset = divmod(arcs[arc, side] - angle, 2 * math.pi)
             if offset <= math.pi:
-                swept = cap / 2 - _share_beyond(dimension, spread, radius, offset)
+                swept = cap / 2 - _share_beyond(dimension, spread, lift, radius, offset)
             else:
-                swept = cap / 2 + _share_beyond(dimension, spread, radius, 2 * math.pi - offset)
+                swept = cap / 2 + _share_beyond(
+                    dimension, spread, lift, radius, 2 * math.pi - offset
+                )
             sign = 2 * side - 1  # −1 at the start, and +1 at the end
             overlap += sign * (turns * cap + swept)
     loss = problem + cap - 2 * overlap
@@ -94,46 +100,59 @@ def _cap_share(dimension: int, cosine: float, sine: float) -> float:
 
 
 @compiled_helper
-def _share_beyond(dimension: int, spread: float, radius: float, offset: float) -> float:
+def _share_beyond(
+    dimension: int, spread: float, lift: float, radius: float, offset: float
+) -> float:
     """Return the share of the sphere that lies in a cap, and at a polar angle from `offset` to π.
 
     Here polar angles are counted from that of the cap's centre. The cap's radius is at most π/2,
-    and its centre projects to the length `spread` in the problem's plane. The wall is the
-    hyperplane at the polar angle `offset`. A cap that does not reach it gives exactly 0, so that
-    equal losses come out equal. Otherwise the share is 1/(2π) times the integral that
-    `_integral_up_to` describes, from t = `first` to t = `last`.
+    and `spread` and `lift` place its centre as in `cap_loss`. The wall is the hyperplane at the
+    polar angle `offset`. A cap that does not reach it gives exactly 0, so that equal losses come
+    out equal. Otherwise the share is 1/(2π) times the integral that `_integral_up_to` describes,
+    from t = `first` to t = `last`.
     """
     wall = spread * math.sin(offset)  # the sine of the centre's distance from the wall
     sine = math.sin(radius)
     cosine = math.cos(radius)
-    if sine <= wall:
+    # This is sine² − wall². Sines near 1 have lost the digits that their cosines still have.
+    if sine < cosine:
+        reach = (sine - wall) * (sine + wall)
+    else:
+        wall_cosine = math.hypot(lift, spread * math.cos(offset))
+        reach = (wall_cosine - cosine) * (wall_cosine + cosine)
+    if reach <= 0:
         return 0.0
-    last = math.atan2(math.sqrt((sine - wall) * (sine + wall)), wall)  # arccos(wall/sine)
+    last = math.atan2(math.sqrt(reach), wall)  # arccos(wall/sine)
     first = max(-last, offset - math.pi / 2)
     if first >= last:
         return 0.0
     # The integrand is even, so both halves can be integrated from their singular end.
-    from_zero = _integral_up_to(dimension, wall, sine, cosine, last, last)
-    tail = _integral_up_to(dimension, wall, sine, cosine, last, last - abs(first))
+    from_zero = _integral_up_to(dimension, sine, cosine, last, last)
+    tail = _integral_up_to(dimension, sine, cosine, last, last - abs(first))
     return (tail if first > 0 else 2 * from_zero - tail) / (2 * math.pi)
 
 
 @compiled_helper
 def _integral_up_to(
-    dimension: int, wall: float, sine: float, cosine: float, last: float, length: float
+    dimension: int, sine: float, cosine: float, last: float, length: float
 ) -> float:
     """Return ∫ S(α(t)) dt from t = last − length to t = last, by tanh-sinh quadrature.
 
     S(α) is the share of the sphere within α of a pole. `sine` and `cosine` are those of the cap's
-    radius, and `wall` is as in `_share_beyond`. Then tan α(t) = √(sine²·cos² t − wall²) divided by
-    cosine·cos t, and the root vanishes at `last`.
+    radius. Then tan α(t) = sine·√(cos² t − cos² last) divided by cosine·cos t. Under the root is
+    sin(last − t)·sin(last + t), in which nothing cancels.
     """
     if length <= 0:
         return 0.0
+    sin_last = math.sin(last)
+    cos_last = math.cos(last)
     total = 0.0
     for node in range(len(_NODES)):
-        cos_t = math.cos(last - length * _NODES[node])
-        opposite = math.sqrt(max((sine * cos_t - wall) * (sine * cos_t + wall), 0.0))
+        sin_gap = math.sin(length * _NODES[node])  # the gap is last − t
+        cos_gap = math.cos(length * _NODES[node])
+        cos_t = cos_last * cos_gap + sin_last * sin_gap
+        sin_t = sin_last * cos_gap - cos_last * sin_gap
+        opposite = sine * math.sqrt(max(sin_gap * (sin_last * cos_t + cos_last * sin_t), 0.0))
         adjacent = cosine * cos_t
         norm = math.hypot(opposite, adjacent)
         if norm > 0:

@@ -155,10 +155,21 @@ def test_quadrature_agrees_with_sampling(dimension, seed, problem, bias, bend_di
 
 @given(st.floats(0.01, 1), st.floats(0, 2 * math.pi), st.integers(3, 16))
 def test_quadrature_gives_the_angle_between_two_hemispheres(spread, angle, dimension):
-    loss = sphere.cap_loss(dimension, np.array([[0, math.pi]]), spread, angle, math.pi / 2)
+    lift = math.sqrt(1 - spread**2)
+    loss = sphere.cap_loss(dimension, np.array([[0, math.pi]]), spread, lift, angle, math.pi / 2)
     along = spread * math.sin(angle)  # the part of the cap's axis along that of Half
-    across = math.hypot(spread * math.cos(angle), math.sqrt(1 - spread**2))
+    across = math.hypot(spread * math.cos(angle), lift)
     assert loss == pytest.approx(math.atan2(across, along) / math.pi, abs=sphere.QUADRATURE_ERROR)
+
+
+@pytest.mark.parametrize("r", [2**16, 2**28, 2**32])
+def test_a_hemisphere_a_few_steps_from_half_has_its_loss(r):
+    instance = parse_setting_instance(Setting(problem="half", dimension=3, tolerance="2/r"), r)
+    genes = [r // 2 - 8, r // 4 + 3, r // 2]  # the axis is off by 8π/r one way, and 6π/r the other
+    (loss,) = instance.space.to_floats(losses(instance.space, np.array([genes])))
+    tilt, turn = 8 * math.pi / r, 6 * math.pi / r
+    between_axes = math.asin(math.hypot(math.sin(tilt), math.cos(tilt) * math.sin(turn)))
+    assert loss == pytest.approx(between_axes / math.pi, abs=sphere.QUADRATURE_ERROR)
 
 
 @given(st.floats(0.05, 1.5), st.floats(0.02, 0.98))
@@ -168,7 +179,7 @@ def test_quadrature_gives_the_area_of_a_spherical_segment(width, share):
     inner = math.cos(width) * math.acos(math.tan(distance) / math.tan(width))
     outside = (math.acos(math.sin(distance) / math.sin(width)) - inner) / (2 * math.pi)
     expected = 1 / 2 - (1 - math.cos(width)) / 2 + 2 * outside
-    loss = sphere.cap_loss(3, np.array([[0, math.pi]]), 1.0, distance, width)
+    loss = sphere.cap_loss(3, np.array([[0, math.pi]]), 1.0, 0.0, distance, width)
     assert loss == pytest.approx(expected, abs=sphere.QUADRATURE_ERROR)
 
 
