@@ -9,9 +9,11 @@ import pytest
 
 import neurodrift
 from neurodrift import Process, Setting
+from neurodrift.checks.claims.registry import run_claim
 from neurodrift.checks.drift import obstruction
 from neurodrift.checks.drift.find import Outcome, Search
 from neurodrift.checks.drift.weights import KEPT_SHARE
+from neurodrift.model.runs.runner import Runner
 
 REGION = "f > 1 - c"
 
@@ -126,6 +128,7 @@ def test_the_figure_of_a_process_has_its_least_drifts():
 
 def test_a_wrong_search_does_not_refute_that_no_linear_potential_drifts(monkeypatch):
     monkeypatch.setattr(Search, "outcome", lambda _: Outcome("X + Y", True))
-    claim = "theorem-3.4-no-linear-potential"
-    (outcome,) = neurodrift.verify(claim, profile="quick", workers=1).claims
-    assert outcome.verdict == "inconclusive"
+    (claim,) = neurodrift.claims("theorem-3.4-no-linear-potential").claims
+    with Runner(workers=1) as runner:  # `verify` would go on to check engines-agree, which is slow
+        finding = run_claim(claim, neurodrift.Effort("quick", runner))
+    assert finding.verdict == "inconclusive"
