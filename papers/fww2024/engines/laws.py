@@ -44,11 +44,11 @@ class Law:
 
     def chance_below(self, values: Numbers) -> Floats:
         """Return P(X < v) for each of the values v."""
-        return self._cumulative[np.searchsorted(self.values, values, "left")]
+        return self.cumulative[np.searchsorted(self.values, values, "left")]
 
     def chance_up_to(self, values: Numbers) -> Floats:
         """Return P(X ≤ v) for each of the values v."""
-        return self._cumulative[np.searchsorted(self.values, values, "right")]
+        return self.cumulative[np.searchsorted(self.values, values, "right")]
 
     def ranks(self, values: Numbers) -> Floats:
         """Return the rank that each of the values has under this law."""
@@ -56,7 +56,7 @@ class Law:
 
     def quantiles(self, levels: Floats) -> Numbers:
         """Return for each level the least value v with P(X ≤ v) ≥ level."""
-        places = np.searchsorted(self._cumulative[1:], levels)
+        places = np.searchsorted(self.cumulative[1:], levels)
         return np.asarray(self.values[places.clip(max=len(self.values) - 1)])
 
     def mean(self, scores: Numbers) -> float:
@@ -68,7 +68,8 @@ class Law:
         return math.sqrt(self.mean((scores - self.mean(scores)) ** 2))
 
     @property
-    def _cumulative(self) -> Floats:
+    def cumulative(self) -> Floats:
+        """The chances of the first 0, 1, 2, … values together."""
         return np.append(0, self.chances.cumsum()).clip(max=1)
 
 

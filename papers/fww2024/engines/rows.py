@@ -16,6 +16,7 @@ from .matches import Match
 from .simulator import Comparison, simulate_anew
 
 _LOSS_ERROR = 1e-11  # as a share of the circle. Quadrature on the sphere has the largest error.
+_FIRST_ORDER_ERROR = 0.08  # a margin may be taken as x in place of −ln(1 − x), for x up to 0.15
 
 
 def row_matches(comparison: Comparison) -> list[Match]:
@@ -56,8 +57,18 @@ def batch_matches(effort: Effort) -> list[Match]:
         Match(place, "times", [row.times for row in rows], times),
         Match(place, "times in a sweep", [row.times for row in swept_rows], times[2:]),
         Match(place, "ratio", compared.ratio or 0, compared.times.mean() / baseline.times.mean()),
+        _match_ratio_interval(place, compared, baseline),
         *_match_statistics(place, effort.summarise(sizes[0], times[0])),
     ]
+
+
+def _match_ratio_interval(place: str, row: Row, baseline: Row) -> Match:
+    """Return the match that `ratio_ci` adds the means' logarithmic margins in quadrature."""
+    below, above = np.log(np.array(row.ci) / row.mean)
+    baseline_below, baseline_above = np.log(np.array(baseline.ci) / baseline.mean)
+    margins = [-math.hypot(below, baseline_above), math.hypot(above, baseline_below)]
+    found = np.log(np.array(row.ratio_ci) / row.ratio)
+    return Match(place, "interval of the ratio", found, margins, _FIRST_ORDER_ERROR)
 
 
 def _match_statistics(place: str, row: Row) -> list[Match]:

@@ -70,6 +70,7 @@ _BIASED = Setting(bias="1/2")
 _FIXED_ANGLE = Setting(angle="optimal")
 _FREE_BINA = Setting(problem="half", bias="free")
 _ON_THIRD = Setting(problem="fraction:1/3")
+_ON_SPHERE = Setting(problem="half", dimension=3, tolerance="2/r")
 _NA = Setting(algorithm="na", problem="half")
 _LOCAL_NA = replace(_NA, operator="local")
 _FREE_NA = Setting(algorithm="na", bias="free")
@@ -113,11 +114,23 @@ LARGE = [
     _standard("BINA, free bias", replace(_FREE_BINA, tolerance="2/r"), 2**32, cap=3200, runs=600),
     _standard(
         "BINA, three dimensions",
-        Setting(problem="half", dimension=3, tolerance="2/r"),
+        _ON_SPHERE,
         2**10,
         cap=500,
         runs=4800,
         simulated_per_literal=1 / 4,
+    ),
+    _standard(
+        "BINA, three dimensions, near the optimum",
+        _ON_SPHERE,
+        2**28,
+        cap=300,
+        runs=400,
+        start=(2**27 + 9, 2**26 - 3, 2**27 + 5),
+        simulated_per_literal=1 / 4,
+    ),
+    _standard(
+        "BINA, bias −99/100, cut off early", Setting(bias="-99/100"), 2**32, cap=200, runs=500
     ),
     _standard("BINA, one iteration", _BINA, 2**60, cap=1, runs=20_000, start=_FAR_AWAY),
     _standard("BINA, one iteration from any start", _BINA, 2**60, cap=1, runs=5000),
@@ -158,6 +171,7 @@ ONLINE = [
     ),
     _online("online NA, free bias", _ONLINE_FREE_NA, 2**7, cap=180, runs=6500),
     _online("online BINA", _ONLINE_BINA, 2**8, cap=200, runs=8500),
+    _online("online BINA", _ONLINE_BINA, 2**60, cap=400, runs=300),
     _online("online BINA, bias −1/2", replace(_ONLINE_BINA, bias="-1/2"), 2**6, cap=150, runs=8500),
 ]
 
@@ -218,6 +232,14 @@ VARIANTS = [
         cap=600,
         runs=2300,
         start=_ONE_IN_EACH,
+    ),
+    _standard(
+        "two neurons, near the optimum",
+        TWO_NEURONS,
+        2**28,
+        cap=500,
+        runs=300,
+        start=(2**25 + 4, 2**26 - 6, 5 * 2**25, 2**26 + 2),
     ),
     _standard(
         "two neurons, bias 1/2",

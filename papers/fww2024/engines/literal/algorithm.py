@@ -56,7 +56,7 @@ class Algorithm:
             if is_finished.any():
                 times[self.running[is_finished]] = self.time
                 last_genes[:, self.running[is_finished]] = self.genes[:, is_finished]
-                self._keep(~is_finished)
+                self.keep(~is_finished)
             if self.time == cap or not len(self.running):
                 break
             self.time += 1
@@ -81,7 +81,7 @@ class Algorithm:
 
     def mutate(self) -> Ints:
         """Return an offspring of each parent."""
-        return (self.genes + self._moves.take(self.genes.shape)) % self.landscape.moduli
+        return (self.genes + self.moves.take(self.genes.shape)) % self.landscape.moduli
 
     def replace_parents(self, is_accepted: Bools, offspring: Ints, losses: Ints) -> None:
         """Put each accepted offspring, with its loss, in the place of its parent."""
@@ -93,11 +93,13 @@ class Algorithm:
         return {}
 
     @cached_property
-    def _moves(self) -> Moves:
+    def moves(self) -> Moves:
+        """The supply of the genes' moves."""
         landscape = self.landscape
         return Moves(self.rng, landscape.r, exponent_of(landscape.setting.operator), landscape.rate)
 
-    def _keep(self, is_kept: Bools) -> None:
+    def keep(self, is_kept: Bools) -> None:
+        """Go on with only these of the running runs."""
         self.running = self.running[is_kept]
         self.genes = self.genes.compress(is_kept, axis=1)
         self.losses = self.losses[is_kept]

@@ -52,7 +52,9 @@ class Landscape:
         names: those of one neuron's free genes, in their order.
         moduli: a column with the number of values of each gene.
         rate: each gene's chance to mutate.
+        problem: its arcs, from start to end, in shares of the circle.
         circle: the number of units in the circle.
+        arcs: the problem's arcs in units.
         slack: by how many units two losses may differ, and still tie.
     """
 
@@ -78,14 +80,14 @@ class Landscape:
         _, end = self.problem[0]
         least_circle = math.lcm(2 * r, 2 * end.denominator, 4)
         self.circle = _MOST_UNITS // least_circle * least_circle
-        self._arcs = [(self._units(start), self._units(end)) for start, end in self.problem]
-        self._bend_unit = self.circle // (2 * r)  # the angle π/r
+        self.arcs = [(self.units(start), self.units(end)) for start, end in self.problem]
+        self.bend_unit = self.circle // (2 * r)  # the angle π/r
 
         self.slack = 0
         if setting.bias != 0:
-            self.slack = self._units(_ROUNDING_WITH_BIAS)
+            self.slack = self.units(_ROUNDING_WITH_BIAS)
         if setting.dimension == 3:
-            self.slack = self._units(_ROUNDING_ON_SPHERE)
+            self.slack = self.units(_ROUNDING_ON_SPHERE)
 
     def uniform_genes(self, rng: np.random.Generator, count: int) -> Ints:
         """Return networks whose genes are uniform on 0..r. The angle r is the angle 0."""
@@ -98,31 +100,31 @@ class Landscape:
     def centres(self, genes: Ints) -> Ints:
         """Return the centres of the neurons' arcs in units, by neuron and network."""
         if "angle" in self.names:
-            return self._rows(genes, "angle") * (2 * self._bend_unit)
-        start, end = self._arcs[0]
+            return self.rows(genes, "angle") * (2 * self.bend_unit)
+        start, end = self.arcs[0]
         return np.full((1, genes.shape[1]), (start + end) // 2)
 
     def half_widths(self, genes: Ints) -> Ints:
         """Return the half-widths of the neurons' arcs in units, by neuron and network."""
         if "bend" in self.names:
-            bends = self._rows(genes, "bend") * self._bend_unit
+            bends = self.rows(genes, "bend") * self.bend_unit
         else:
             bends = np.full((self.setting.neurons, genes.shape[1]), self.circle // 4)
         if self.setting.bias == 0:
             return bends
         radians_per_unit = 2 * math.pi / self.circle
-        narrowing = np.arcsin(self._biases(genes) * np.sin(bends * radians_per_unit))
+        narrowing = np.arcsin(self.biases(genes) * np.sin(bends * radians_per_unit))
         half_widths = bends - (narrowing / radians_per_unit).astype(np.int64)
         return np.asarray(half_widths.clip(0, self.circle // 2))  # rounding can leave that range
 
     def loss(self, genes: Ints) -> Ints:
         """Return each network's loss in units: what it or the problem covers, but not both."""
         if self.setting.dimension == 3:
-            return self._loss_on_sphere(genes)
-        starts, ends = self._covered_spans(genes)
+            return self.loss_on_sphere(genes)
+        starts, ends = self.covered_spans(genes)
         losses = ends - starts
         problem_size = 0
-        for arc_start, arc_end in self._arcs:
+        for arc_start, arc_end in self.arcs:
             problem_size += arc_end - arc_start
             for turn in (0, self.circle):
                 overlap = np.minimum(ends, arc_end + turn) - np.maximum(starts, arc_start + turn)
@@ -137,13 +139,13 @@ class Landscape:
     def target(self) -> int:
         """The loss at which a run ends: the tolerance, or else the least loss on the grid."""
         if self.setting.tolerance is not None:
-            return self._units(_TOLERANCES[str(self.setting.tolerance)](self.r))
+            return self.units(_TOLERANCES[str(self.setting.tolerance)](self.r))
         state_count = math.prod(self.moduli.ravel().tolist())
         is_small = state_count <= _MOST_LISTED_STATES
-        candidates = self.all_genes() if is_small else self._genes_near_the_ideal()
+        candidates = self.all_genes() if is_small else self.genes_near_the_ideal()
         return int(self.loss(candidates).min())
 
-    def _genes_near_the_ideal(self) -> Ints:
+    def genes_near_the_ideal(self) -> Ints:
         """Return the grid points around the neuron that covers just the problem's one arc.
 
         If one gene at most sets the width, the best point of the grid is among them.
@@ -163,7 +165,7 @@ class Landscape:
         ]
         return np.asarray(np.array(list(product(*values))).T % self.moduli)
 
-    def _covered_spans(self, genes: Ints) -> tuple[Ints, Ints]:
+    def covered_spans(self, genes: Ints) -> tuple[Ints, Ints]:
         """Return the starts and ends of spans that together cover what the network does, once.
 
         They lie within two turns. Sorting the starts and the ends apart keeps the arcs' union. Each
@@ -182,20 +184,22 @@ class Landscape:
         earlier_ends = np.vstack([wrapped_end, ends[:-1]])
         return np.maximum(starts, earlier_ends), ends
 
-    def _loss_on_sphere(self, genes: Ints) -> Ints:
+    def loss_on_sphere(self, genes: Ints) -> Ints:
+        """Return each neuron's loss on Half in three dimensions, in units."""
         tilt, angle, bend = genes * (math.pi / self.r)
         return (sphere.loss_on_half(tilt, 2 * angle, bend) * self.circle).astype(np.int64)
 
-    def _biases(self, genes: Ints) -> Floats | float:
+    def biases(self, genes: Ints) -> Floats | float:
+        """Return the fixed bias, or the free ones by neuron and network."""
         if "bias" in self.names:
-            return 2 * self._rows(genes, "bias") / self.r - 1
+            return 2 * self.rows(genes, "bias") / self.r - 1
         return float(self.setting.bias)
 
-    def _rows(self, genes: Ints, name: str) -> Ints:
+    def rows(self, genes: Ints, name: str) -> Ints:
         """Return each neuron's gene of this name, by neuron and network."""
         return genes[self.names.index(name) :: len(self.names)]
 
-    def _units(self, share: Fraction | float) -> int:
+    def units(self, share: Fraction | float) -> int:
         """Return this share of the circle in units, rounded down."""
         return math.floor(Fraction(share) * self.circle)
 

@@ -60,23 +60,23 @@ class Online(Algorithm):
     """Each iteration first draws `batch` points. A run ends when its true loss meets the target."""
 
     def run(self, cap: int, start: tuple[int, ...] | None = None) -> Runs:
-        self._batch = self.landscape.setting.batch or 1
-        self._points = self.rng.random((self.count, cap * self._batch), np.float32)
-        self._mistakes = np.zeros(self.count, np.int64)  # of each run's parent
+        self.batch = self.landscape.setting.batch or 1
+        self.points = self.rng.random((self.count, cap * self.batch), np.float32)
+        self.mistakes = np.zeros(self.count, np.int64)  # of each run's parent
         return super().run(cap, start)
 
     def iterate(self) -> None:
-        seen = self.time * self._batch
-        new_points = self._points[self.running, seen - self._batch : seen]
-        self._mistakes[self.running] += is_wrong(self.landscape, self.genes, new_points).sum(axis=1)
+        seen = self.time * self.batch
+        new_points = self.points[self.running, seen - self.batch : seen]
+        self.mistakes[self.running] += is_wrong(self.landscape, self.genes, new_points).sum(axis=1)
 
         offspring = self.mutate()
         (changed,) = np.nonzero((offspring != self.genes).any(axis=0))
         runs = self.running[changed]
-        wrong = is_wrong(self.landscape, offspring[:, changed], self._points[runs, :seen])
+        wrong = is_wrong(self.landscape, offspring[:, changed], self.points[runs, :seen])
         mistakes = wrong.sum(axis=1, dtype=np.int32)
-        is_accepted = mistakes <= self._mistakes[runs]
-        self._mistakes[runs[is_accepted]] = mistakes[is_accepted]
+        is_accepted = mistakes <= self.mistakes[runs]
+        self.mistakes[runs[is_accepted]] = mistakes[is_accepted]
         accepted = changed[is_accepted]
         self.genes[:, accepted] = offspring[:, accepted]
         self.losses = self.landscape.loss(self.genes)
@@ -89,28 +89,28 @@ class InRounds(Algorithm):
     """
 
     def run(self, cap: int, start: tuple[int, ...] | None = None) -> Runs:
-        self._points = self.rng.random((self.count, self.landscape.r // 2), np.float32)
-        self._seen = np.zeros(self.count, np.int64)  # each run's round, and its points so far
-        self._mistakes = np.zeros(self.count, np.int64)  # of its parent, on those points
-        self._deadlines = np.zeros(self.count, np.int64)  # the time at which its round is cut off
+        self.points = self.rng.random((self.count, self.landscape.r // 2), np.float32)
+        self.seen = np.zeros(self.count, np.int64)  # each run's round, and its points so far
+        self.mistakes = np.zeros(self.count, np.int64)  # of its parent, on those points
+        self.deadlines = np.zeros(self.count, np.int64)  # the time at which its round is cut off
         return super().run(cap, start)
 
     def is_finished(self) -> Bools:
         """Where a round is over, go on to the next one that needs iterations, if there is any."""
         errors = self.landscape.setting.errors or 0
-        fits = self._mistakes[self.running] <= errors
-        (over,) = np.nonzero(fits | (self._deadlines[self.running] == self.time))
+        fits = self.mistakes[self.running] <= errors
+        (over,) = np.nonzero(fits | (self.deadlines[self.running] == self.time))
         runs = self.running[over]
-        wrong = is_wrong(self.landscape, self.genes[:, over], self._points[runs])
+        wrong = is_wrong(self.landscape, self.genes[:, over], self.points[runs])
         mistakes_by_round = wrong.cumsum(axis=1)
-        needs_iterations = (mistakes_by_round > errors) & (self._rounds > self._seen[runs, None])
+        needs_iterations = (mistakes_by_round > errors) & (self.rounds > self.seen[runs, None])
         goes_on = needs_iterations.any(axis=1)
 
         r = self.landscape.r
-        index = np.where(goes_on, needs_iterations.argmax(axis=1), len(self._rounds) - 1)
-        self._seen[runs] = self._rounds[index]
-        self._mistakes[runs] = mistakes_by_round[np.arange(len(runs)), index]
-        self._deadlines[runs] = self.time + math.floor(10 * r * math.log(r))
+        index = np.where(goes_on, needs_iterations.argmax(axis=1), len(self.rounds) - 1)
+        self.seen[runs] = self.rounds[index]
+        self.mistakes[runs] = mistakes_by_round[np.arange(len(runs)), index]
+        self.deadlines[runs] = self.time + math.floor(10 * r * math.log(r))
         is_finished = np.zeros(len(self.running), bool)
         is_finished[over] = ~goes_on
         return is_finished
@@ -119,18 +119,18 @@ class InRounds(Algorithm):
         offspring = self.mutate()
         (changed,) = np.nonzero((offspring != self.genes).any(axis=0))
         runs = self.running[changed]
-        wrong = is_wrong(self.landscape, offspring[:, changed], self._points[runs])
-        mistakes = (wrong & (self._rounds <= self._seen[runs, None])).sum(axis=1, dtype=np.int32)
-        is_accepted = mistakes <= self._mistakes[runs]
-        self._mistakes[runs[is_accepted]] = mistakes[is_accepted]
+        wrong = is_wrong(self.landscape, offspring[:, changed], self.points[runs])
+        mistakes = (wrong & (self.rounds <= self.seen[runs, None])).sum(axis=1, dtype=np.int32)
+        is_accepted = mistakes <= self.mistakes[runs]
+        self.mistakes[runs[is_accepted]] = mistakes[is_accepted]
         accepted = changed[is_accepted]
         self.genes[:, accepted] = offspring[:, accepted]
 
     def further_results(self) -> dict[str, Ints]:
         """Return how many of its points each run's last neuron gets right."""
-        return {"correct": self._seen - self._mistakes}
+        return {"correct": self.seen - self.mistakes}
 
     @cached_property
-    def _rounds(self) -> Ints:
+    def rounds(self) -> Ints:
         """The numbers of the rounds, from 1 on."""
-        return np.arange(1, self._points.shape[1] + 1)
+        return np.arange(1, self.points.shape[1] + 1)

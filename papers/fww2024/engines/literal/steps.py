@@ -57,24 +57,25 @@ class Moves:
     """An endless supply of independent moves, which draws many of them at a time."""
 
     def __init__(self, rng: np.random.Generator, r: int, exponent: float, rate: float) -> None:
-        self._rng = rng
-        self._r = r
-        self._exponent = exponent
-        self._rate = rate
-        self._unused: Ints = np.empty(0, np.int64)
+        self.rng = rng
+        self.r = r
+        self.exponent = exponent
+        self.rate = rate
+        self.unused: Ints = np.empty(0, np.int64)
 
     def take(self, shape: tuple[int, ...]) -> Ints:
         """Return an array of new moves."""
         count = math.prod(shape)
-        if len(self._unused) < count:
-            self._unused = np.concatenate([self._unused, self._draw(max(count, _MOVES_AT_ONCE))])
-        moves = self._unused[:count]
-        self._unused = self._unused[count:]
+        if len(self.unused) < count:
+            self.unused = np.concatenate([self.unused, self.draw(max(count, _MOVES_AT_ONCE))])
+        moves = self.unused[:count]
+        self.unused = self.unused[count:]
         return moves.reshape(shape)
 
-    def _draw(self, count: int) -> Ints:
-        (mutating,) = np.nonzero(self._rng.random(count) < self._rate)
-        signs = 2 * self._rng.integers(0, 2, len(mutating)) - 1
+    def draw(self, count: int) -> Ints:
+        """Return this many moves, which are drawn now."""
+        (mutating,) = np.nonzero(self.rng.random(count) < self.rate)
+        signs = 2 * self.rng.integers(0, 2, len(mutating)) - 1
         moves = np.zeros(count, np.int64)
-        moves[mutating] = signs * draw_lengths(self._rng, self._r, self._exponent, len(mutating))
+        moves[mutating] = signs * draw_lengths(self.rng, self.r, self.exponent, len(mutating))
         return moves

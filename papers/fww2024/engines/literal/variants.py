@@ -21,11 +21,12 @@ class OneGene(Algorithm):
         gene_count, run_count = self.genes.shape
         chosen = (self.rng.random(run_count) * gene_count).astype(np.int64)
         is_chosen = np.arange(gene_count)[:, None] == chosen
-        moves: Ints = is_chosen * self._steps.take((run_count,))
+        moves: Ints = is_chosen * self.steps.take((run_count,))
         return (self.genes + moves) % self.landscape.moduli
 
     @cached_property
-    def _steps(self) -> Moves:
+    def steps(self) -> Moves:
+        """The supply of harmonic steps, none of which is 0."""
         return Moves(self.rng, self.landscape.r, exponent=1.0, rate=1.0)
 
 
@@ -38,7 +39,7 @@ class SelfAdjusting(Algorithm):
 
     def iterate(self) -> None:
         landscape = self.landscape
-        sizes = self._sizes.take(self.running, axis=1)
+        sizes = self.sizes.take(self.running, axis=1)
         for_mutation, for_length, for_sign = self.rng.random((3, *sizes.shape))
         mutates = for_mutation < landscape.rate
         lengths = (1 + for_length * sizes).astype(np.int64)
@@ -48,7 +49,7 @@ class SelfAdjusting(Algorithm):
 
         factors = np.where(self.is_success(losses), 2.0, 0.8)
         new_sizes = np.minimum(np.maximum(factors * sizes, 2), landscape.r / 2)
-        self._sizes[:, self.running] = np.where(mutates, new_sizes, sizes)
+        self.sizes[:, self.running] = np.where(mutates, new_sizes, sizes)
         self.replace_parents(landscape.is_at_most(losses, self.losses), offspring, losses)
 
     def is_success(self, losses: Ints) -> Bools:
@@ -56,7 +57,7 @@ class SelfAdjusting(Algorithm):
         return self.landscape.is_at_most(losses, self.losses)
 
     @cached_property
-    def _sizes(self) -> Floats:
+    def sizes(self) -> Floats:
         """The step sizes, by gene and by the number of the run."""
         return np.full((len(self.genes), self.count), self.landscape.r / 4)
 
