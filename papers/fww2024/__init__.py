@@ -126,8 +126,7 @@ from .outlook.variants import one_plus_lambda_faster
 from .outlook.two_neurons import two_neurons_restarts
 from .outlook.evolving_topology import evolving_topology_runtime
 
-# What the measurements rest on. It runs the outlook's processes, which are compiled only once if
-# it stands next to them, since a worker checks neighbouring claims.
+# What the measurements rest on. It takes longest, so it stands last, where a worker begins.
 from .engines.claims import engines_agree
 
 # No claim itself: `drift --prove` calls this function to make one.
