@@ -47,10 +47,10 @@ def test_just_the_measured_claims_use_it(findings):
     assert users == measured - {"engines-agree"}
 
 
-def test_only_the_trials_for_last_genes_stalls_and_a_size_lack_power(findings):
+def test_only_the_trials_for_last_genes_stalls_and_sizes_lack_power(findings):
     rows = findings["engines-agree"]["evidence"]["tables"][0]["rows"]
-    weak = [row for row in rows if not row["rejects_10_percent"]]
-    assert all((row["detectable_error"] or math.inf) > 0.1 for row in weak)
+    weak = [row for row in rows if (row["detectable_error"] or math.inf) > 0.1]
+    assert all(row["rejects_10_percent"] for row in rows if row not in weak)
     assert {row["setting"] for row in weak if row["detectable_error"]} == {
         "BINA, three dimensions, near the optimum, r = 2^28",
         "online BINA, r = 2^60",

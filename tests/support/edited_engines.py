@@ -61,6 +61,9 @@ ENGINE_EDITS = {
     "times are 10% too long above r = 2^40": _scale_times(1.1, "instance.r > 2**40"),
     "times are 10% too long in rounds": _scale_times(1.1, "instance.evaluation.rounds > 0"),
     "times are 10% too short with restarts": _scale_times(0.9, "'restarts' in instance.name"),
+    "times are 10% too long on the sphere": _scale_times(
+        1.1, "getattr(instance.algorithm, 'dimension', 2) == 3"
+    ),
     "online times are one too long": _edit(
         _SIMULATOR,
         "checks/runtimes/simulate.py",
@@ -124,6 +127,12 @@ ENGINE_EDITS = {
     ),
     "a round stalls after 9 r ln r iterations": _edit(
         _SIMULATOR, "model/setting_instance.py", "int(10 * self.r *", "int(9 * self.r *"
+    ),
+    "a cap's loss loses digits near a hemisphere": _edit(
+        _ROWS,
+        "impl/space/sphere.py",
+        "math.hypot(lift, spread * math.cos(offset))",
+        "math.sqrt(1 - wall * wall)",
     ),
     "the deviation divides by n": _edit(
         _ROWS,

@@ -103,11 +103,11 @@ def _test_runs(comparison: Comparison, error_rate: float) -> _Outcome:
 
 def _test_drift(drift: drifts.SampledDrift, error_rate: float) -> _Outcome:
     return _Outcome(
-        place=f"sampled drift of {drift.place}",
+        place=f"the sampled drift of {drift.place}",
         against="the exact law",
         runs=drift.samples,
         p_value=drift.p_value(),
-        worst_quantity="drift",
+        worst_quantity="mean",
         p_value_if_scaled={factor: drift.p_value(factor) for factor in _FACTORS},
         detectable_error=drift.detectable_error(error_rate),
     )

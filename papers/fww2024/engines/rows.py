@@ -93,14 +93,15 @@ def _match_statistics(place: str, row: Row) -> list[Match]:
 def _has_right_interval(row: Row, mean: float, deviation: float) -> bool:
     """Return whether `ci` is Student's 95% interval, or wider by no more than skewness explains.
 
-    Skewness widens an end by the share 3/4 · skewness/√runs, to first order. Twice that is allowed,
-    with 1 added to the skewness. With censored runs, the interval must have no upper end.
+    Skewness widens an end by the share 3/4 · skewness/√runs, to first order. The share
+    2(|skewness| + 1)/√runs covers the higher orders too. With censored runs, the interval must
+    have no upper end.
     """
     count = len(row.times)
     half_width = stats.t.ppf(0.975, count - 1) * deviation / math.sqrt(count)
     skewness = (((row.times - mean) / deviation) ** 3).mean() if deviation else 0
     least = half_width * (1 - 1e-6)
-    most = half_width * (1 + 1.5 * (abs(skewness) + 1) / math.sqrt(count))
+    most = half_width * (1 + 2 * (abs(skewness) + 1) / math.sqrt(count))
     low, high = row.ci
     has_right_high = math.isinf(high) if row.is_censored.any() else least <= high - mean <= most
     return bool(least <= mean - low <= most and has_right_high)

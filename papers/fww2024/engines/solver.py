@@ -21,7 +21,7 @@ _ITERATIONS = 50  # up to which the law of T is compared
 _MOST_EQUATIONS = 60
 _NA = Setting(algorithm="na", problem="half")
 _LARGER = [
-    ("BINA", Setting(), 128),
+    ("BINA", Setting(), 96),
     ("BINA, local", Setting(operator="local"), 64),
     ("BINA, bias 1/2", Setting(bias="1/2"), 64),
     ("BINA, free bias", Setting(problem="half", bias="free"), 16),

@@ -115,9 +115,9 @@ LARGE = [
     _standard(
         "BINA, three dimensions",
         _ON_SPHERE,
-        2**10,
-        cap=500,
-        runs=4800,
+        2**6,
+        cap=250,
+        runs=8400,
         simulated_per_literal=1 / 4,
     ),
     _standard(
@@ -212,7 +212,7 @@ VARIANTS = [
         literal=variants.StrictlySelfAdjusting,
     ),
     Trial(
-        "one gene", Setting(operator=one_gene), 2**60, cap=6300, runs=300, literal=variants.OneGene
+        "one gene", Setting(operator=one_gene), 2**60, cap=6300, runs=320, literal=variants.OneGene
     ),
     Trial(
         "(1+4) BINA",
