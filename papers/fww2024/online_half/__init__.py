@@ -11,5 +11,4 @@ are.
 3. `cases`: the resolutions and angles on which those steps are tested.
 4. `points`: which moves the points accept, and which they block.
 5. `walks`: when a random walk with a downward drift is last above its start.
-6. `simulator_check`: a test of the online simulator, for the claims that rest on its runs.
 """
