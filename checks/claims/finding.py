@@ -51,6 +51,13 @@ class Derivation(NamedTuple):
     order: tuple[Theorem, ...]  # the lemmas that a report shows first
 
 
+class Check(NamedTuple):
+    """A bound that runtimes or drifts were held against."""
+
+    bound: str  # such as "O(log^2 r)", or a claimed drift such as "Z/(18H)"
+    setting: Mapping[str, Any] | None  # the options of the setting, or None for a process or data
+
+
 @dataclass(frozen=True)
 class Finding(Record):
     """A verdict, one or two sentences, and plain data that bear them out.
@@ -65,6 +72,7 @@ class Finding(Record):
         uses: the ids of the claims that it rests on. It is no stronger than the weakest of them.
         assumes: the textbook theorems that its proof takes as known.
         argued: the steps of its proof that no tool confirmed.
+        checked: the bounds that `effort.judge` held results against, without the controls.
         requested_bounds: what `with_bounds` asked to show in the table of bound beside measurement.
         bounds: its contributions to that table, which `verify` computes from the requests.
         queries: the file name and the text of each query that was put to the solver.
@@ -82,6 +90,7 @@ class Finding(Record):
     uses: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     argued: tuple[str, ...] = ()
+    checked: tuple[Check, ...] = field(default=(), metadata=HIDDEN, repr=False, compare=False)
     requested_bounds: tuple[BoundBesideTimes, ...] = field(
         default=(), metadata=HIDDEN, repr=False, compare=False
     )
@@ -119,6 +128,7 @@ class Finding(Record):
             uses=ordered_union(*(finding.uses for finding in findings)),
             assumes=ordered_union(*(finding.assumes for finding in findings)),
             argued=ordered_union(*(finding.argued for finding in findings)),
+            checked=tuple(check for finding in findings for check in finding.checked),
             requested_bounds=tuple(
                 request for finding in findings for request in finding.requested_bounds
             ),

@@ -9,12 +9,14 @@ check shows nothing, and a finding in favour of the claim becomes "inconclusive"
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from neurodrift.checks.claims.drift_finding import drift_finding
-from neurodrift.checks.claims.finding import Finding
+from neurodrift.checks.claims.finding import Check, Finding
 from neurodrift.checks.claims.growth_finding import check_false_bounds, growth_finding
 from neurodrift.checks.drift.rows import Drift
 from neurodrift.checks.growth.question import GrowthResult
+from neurodrift.model.setting import Setting
 
 
 def as_finding(result: object) -> Finding:
@@ -22,13 +24,20 @@ def as_finding(result: object) -> Finding:
     if isinstance(result, Finding):
         return result
     if isinstance(result, GrowthResult) and result.growth:  # the verdict on its bound
-        return growth_finding(result)
+        return _with_check(growth_finding(result), result.growth.statement, result)
     if isinstance(result, Drift) and result.at_least:  # the lower bound on the drift
-        return drift_finding(result)
+        return _with_check(drift_finding(result), result.at_least, result)
     raise TypeError(
         f"the claim returned {type(result).__name__}. Return a Finding, or give simulate or exact "
         "a `bound`, or drift an `at_least`"
     )
+
+
+def _with_check(finding: Finding, bound: str, result: object) -> Finding:
+    """Return the finding with a record of the bound, and of the setting that the result is of."""
+    algorithm = getattr(result, "setting", None)
+    options = algorithm.to_dict() if isinstance(algorithm, Setting) else None
+    return replace(finding, checked=(Check(bound, options),))
 
 
 def judge_results(results: Sequence[object], false_bounds: Sequence[str]) -> list[Finding]:

@@ -6,10 +6,12 @@ number to each variable. `require` raises `Refused` unless its condition holds.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from types import MappingProxyType
 from typing import Any
 
-from neurodrift.theory.kernel.orders import Order
+from neurodrift.theory.kernel.orders import Order, asserted_parts
 from neurodrift.theory.kernel.terms import Term, all_of, implies, require
 
 
@@ -23,7 +25,8 @@ class Statement:
         cases: for each variable in turn, the values on which to test it. They may be terms in the
             earlier variables, or `whole_numbers` between two such terms.
         covers: the range on which the statement must apply, such as that of a paper's theorem. A
-            proof has to show that these formulas imply `given`.
+            proof has to show that these formulas imply `given`, and the hypotheses of some
+            implication within `then`, if it has any.
         orders: the orders of growth of the bounds in `then`. A proof has to show them on all of
             that range, which by default is `given`.
     """
@@ -71,8 +74,14 @@ class Statement:
 
     @property
     def range_goal(self) -> Term:
-        """The formula that the hypotheses hold on the whole range."""
-        return implies(self.range, all_of(*self.given))
+        """The formula that the statement applies on the whole range.
+
+        Its hypotheses must hold there. If parts of its conclusion have hypotheses of their own,
+        then those of one such part must hold too.
+        """
+        cases = [all_of(*inner) for inner, _ in asserted_parts(self.then) if inner]
+        some_case = [reduce(or_, cases)] if cases else []
+        return implies(self.range, all_of(*self.given, *some_case))
 
     @property
     def side_goals(self) -> list[Term]:

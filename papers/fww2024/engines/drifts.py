@@ -63,7 +63,12 @@ def _match_exact_drift(effort: Effort, name: str, setting: Setting, r: int) -> l
     ).rows
     found = row.drifts.ravel()
     place = f"{name}, r = {r}"
+    z = potential[admitted]
+    by_multiplicative_drift = (1 + np.log(z.max() / z.min())) / relative_drifts.min()
+    by_additive_drift = z.max() / drifts.min()
+    time_bounds = [bound.bound for bound in row.bounds]
     return [
+        Match(place, "drift theorems", time_bounds, [by_multiplicative_drift, by_additive_drift]),
         Match(place, "admitted states", np.flatnonzero(~np.isnan(found)), admitted),
         Match(place, "drift by state", found[admitted], drifts),
         Match(place, "least drift", row.min_drift or 0, drifts.min()),

@@ -24,6 +24,7 @@ from ..shared.printed_theorems import RANGE_WITH_FIXED_BIAS, TIME_WITH_FIXED_BIA
 from ..shared.symbols import (
     EVERY_STATE, HYPOTHESES, QUARTER_AT_PRINTED_RATE, TO_BEST, best_phi, best_theta, t,
 )  # fmt: skip
+from ..shared.words import measured_claim
 from ..theorem_3_4.quadratic_potential import quadratic_drift
 from ..two_phases.order import START, factor, order_of_time
 from ..two_phases.runtime import reading_order, time_bound, time_on_any_grid
@@ -104,7 +105,7 @@ def _mention_bias(finding: Finding, bias: Fraction) -> Finding:
     return finding.saying(f"The bias is {bias}.", tables=tables)
 
 
-@claim(
+@measured_claim(
     "fixed-bias-potential",
     source="ours",
     formula=r"Z = X^2 + Y^2 + 2\max(X, Y)^2:\quad E[Z_t - Z_{t+1}] \geq Z_t/(18 H_r)",

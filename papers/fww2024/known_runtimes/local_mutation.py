@@ -11,12 +11,14 @@ its Markov chain for the expected time at each size. Sizes such as "8..64" doubl
 
 from dataclasses import replace
 
-from neurodrift import Effort, Finding, Setting, claim, exact
+from neurodrift import Effort, Finding, Setting, exact
+
+from ..shared.words import measured_claim
 
 _SOURCE = "Section 2.2"
 
 
-@claim(
+@measured_claim(
     "local-na-slow",
     source=f"{_SOURCE}, after Fischer, Larsen and Witt (FOGA 2023)",
     formula=r"E[T_{\mathrm{local}}] = \Omega(r)",
@@ -34,7 +36,7 @@ def local_na_slow(effort: Effort) -> Finding:
     return finding.backed_by(_check_local_is_slow(effort, on_quarter, sizes, bound="Omega(r)"))
 
 
-@claim(
+@measured_claim(
     "local-bina-slow",
     source=f"{_SOURCE}, a conjecture",
     formula=r"E[T_{\mathrm{local}}] = \Omega(r^2)",

@@ -24,6 +24,12 @@ _CORRECTED_LEMMA = Statement(
         implies([OFFSET <= beta + c, beta <= HALF], _PRINTED_FORMULA),
         implies(FITNESS > 1 - c, (OFFSET < beta + c) & _PRINTED_FORMULA),
     ),
+    covers=[
+        c > 0,
+        2 * c <= 1,
+        ANY_NEURON,
+        (FITNESS > 1 - c) | (OFFSET <= beta + c) & (2 * beta <= 1),
+    ],
     # `cases` lists test values for the variables, which need not meet `given`.
     cases=TEST_NEURONS,
 )

@@ -93,6 +93,7 @@ _NA_FITNESS = FITNESS.at({beta: HALF})
 _NEEDS_BIAS = Statement(
     given=[c > 0, c < HALF, _IS_ANGLE],
     then=all_of(_NA_FITNESS <= HALF + c, _NA_FITNESS.at({alpha: c}) == HALF + c, _NA_FITNESS < 1),
+    covers=[c > 0, 2 * c < 1, alpha >= 0, alpha <= 2],
     cases={
         c: [Fraction(1, 100), *PROBLEM_SHARES, Fraction(49, 100), Fraction(4, 5)],
         alpha: _TEST_ANGLES,

@@ -47,6 +47,15 @@ _LOSS_FORMULA = Statement(
         _IS_HALF_WIDTH,
         mismatch(centre, _HALF_WIDTH, a, a) == CLOSED_FORM.at({width: _HALF_WIDTH}),
     ),
+    covers=[
+        r >= 1,
+        c > 0,
+        c < 1,
+        abs(b) <= 1,
+        abs(centre - r) <= r,
+        abs(2 * _bend - r) <= r,
+        OFF_AXIS,
+    ],
     # b = −2 breaks the hypotheses on purpose, so that the test would notice if b ≥ −1 were lost.
     cases={
         r: [6],

@@ -155,6 +155,7 @@ _PERFECT = Statement(
     then=all_of(
         BEST_BEND > 0, BEST_BEND < pi, COVERED.at({theta: BEST_BEND}) == (abs(x) <= c * pi)
     ),
+    covers=[c > 0, 2 * c <= 1, abs(b) < 1, x != 0, abs(x) < pi],
     cases={
         c: [0, Fraction(1, 10), HALF, Fraction(9, 10), 1],
         b: [-2, *BIASES, 2],

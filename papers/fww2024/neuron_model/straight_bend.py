@@ -33,7 +33,7 @@ def straight_bend_preference(effort: Effort) -> Finding:
     the definition of fitness, and the NA's are the states in which its runs end. The tables show
     what the limit costs: on a grid, a bent boundary can fit better than any straight one.
     """
-    sizes = range(2, effort.pick(quick=8, standard=12, deep=32) + 1, 2)
+    sizes = range(2, effort.pick(quick=6, standard=12, deep=32) + 1, 2)
     finding = for_all(_optima_agree, c=[HALF, QUARTER, THIRD], r=sizes)
     for share in (HALF, QUARTER):
         title = f"The Pareto front on {theory.problem_name(share)} at r = 32"

@@ -103,10 +103,10 @@ def counts_grow() -> Theorem:
             omega: [0],
             r: [8, *resolutions_up_to(10**6, draws=0)],
             t: log_spread(9, 10**5, draws=2),
-            earlier: log_spread(t, 0, draws=2),
+            earlier: [log_spread(t, 0, draws=2), 2 * t],
             s: [1, -1],
             x: [1, 3, r / 5],
-            y: [x + 1, r / 2],
+            y: [x - 1, x + 1, r / 2],
         },
     )
     words = "Each difference counts the points in one interval, and no point is ever dropped."

@@ -11,7 +11,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from neurodrift import Draw, Effort, Finding, Process, claim
+from neurodrift import Draw, Effort, Finding, Process
+
+from ..shared.words import measured_claim
 
 from .two_neurons import TWO_NEURONS, check_polylogarithmic_time
 
@@ -55,7 +57,7 @@ ADDING_AND_DROPPING = Process(
 )
 
 
-@claim(
+@measured_claim(
     "evolving-topology",
     source="Section 6, future work",
     expected="open",

@@ -13,10 +13,11 @@ Both claims are measured. docs/free-bias.md has their proofs on paper, which rai
 
 from dataclasses import replace
 
-from neurodrift import Effort, Finding, Setting, claim, exact
+from neurodrift import Effort, Finding, Setting, exact
 
 from ..shared.constants import SIZES_WITH_BIAS
 from ..shared.orders import Order, order_claim
+from ..shared.words import measured_claim
 
 # By default, a `Setting` is BINA with harmonic steps.
 _WITHOUT_TOLERANCE = Setting(problem="half", bias="free")
@@ -40,7 +41,7 @@ def free_bias_runtime(effort: Effort, order: Order) -> Finding:
     return order.check(effort, [_WITH_TOLERANCE], SIZES_WITH_BIAS)
 
 
-@claim(
+@measured_claim(
     "free-bias-exact-optimum",
     source="ours, after Section 3.2",
     formula=r"E[T_{f = 1}] = \Omega(r \log r)",

@@ -62,7 +62,8 @@ def self_adjusting_runtime(effort: Effort, order: Order) -> Finding:
         f"It takes {comparison[0]['ratio']:.2f} of the harmonic time at r = 2^8, "
         f"and {comparison[-1]['ratio']:.2f} at 2^60."
     )
-    strict = effort.simulate(Setting(operator=STRICT_RULE), "2^20,2^60", runs=300, cap=10**5)
+    runs = effort.pick(quick=50, standard=300, deep=300)
+    strict = effort.simulate(Setting(operator=STRICT_RULE), "2^20,2^60", runs=runs, cap=10**5)
     strict_table = [
         {"r": row.r, "runs": row.runs, "censored": row.censored, "median": row.median}
         for row in strict.rows

@@ -15,7 +15,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from neurodrift import Draw, Effort, Finding, Process, Setting, claim
+from neurodrift import Draw, Effort, Finding, Process, Setting
+
+from ..shared.words import measured_claim
 
 # By default, a `Setting` is BINA with harmonic steps and without bias.
 TWO_NEURONS = Setting(problem="two-quarters", neurons=2, tolerance="4/r")
@@ -25,7 +27,7 @@ _CONSTANT_CHANCE = r"P(T = O(\log^2 r)) \geq 1/8"
 _CAP = 10_000  # the iterations after which a run counts as stalled
 
 
-@claim("two-neurons", source=_SOURCE, formula=_CONSTANT_CHANCE)
+@measured_claim("two-neurons", source=_SOURCE, formula=_CONSTANT_CHANCE)
 def two_neurons_without_bias(effort: Effort) -> Finding:
     """Two neurons solve TwoQuarters quickly with constant probability.
 
@@ -36,12 +38,13 @@ def two_neurons_without_bias(effort: Effort) -> Finding:
     return _check_an_eighth_is_fast(effort, TWO_NEURONS, runs=runs)
 
 
-@claim("two-neurons-bias", source=_SOURCE, formula=_CONSTANT_CHANCE)
+@measured_claim("two-neurons-bias", source=_SOURCE, formula=_CONSTANT_CHANCE)
 def two_neurons_with_bias(effort: Effort) -> Finding:
     """Two neurons solve TwoQuarters quickly with constant probability at the bias 1/2, and with a
     free bias.
 
-    The paper expects this at any fixed or free bias. It is read as in two-neurons.
+    The paper expects this at any fixed or free bias. As in two-neurons, an eighth of the runs must
+    succeed within O(log² r) iterations.
     """
     runs = effort.pick(quick=400, standard=1000, deep=10_000)
     fixed_bias = _check_an_eighth_is_fast(effort, replace(TWO_NEURONS, bias="1/2"), runs)
@@ -94,7 +97,7 @@ WITH_RESTARTS = Process(
 )
 
 
-@claim(
+@measured_claim(
     "two-neurons-restarts",
     source="ours, after Section 3.2",
     expected="open",

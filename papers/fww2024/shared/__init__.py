@@ -16,6 +16,7 @@ For the checks on numbers:
 - `refutations`: the search for a counterexample to a printed statement.
 - `explicit_bounds`: a proved bound beside exact and simulated times.
 - `setting_names`: a setting in the paper's words.
+- `words`: a measured claim's words must name what it checks.
 - `orders`: claims that a measured time has some order of growth.
 - `ratios`: comparisons of two algorithms' measured times.
 - `confidence`: the confidence interval for a share of trials.

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, NamedTuple
 
-from neurodrift import Effort, Finding, Setting, claim
+from neurodrift import Effort, Finding, Setting
+
+from .words import measured_claim
 
 
 class Order(NamedTuple):
@@ -40,7 +42,7 @@ _Check = Callable[[Effort, Order], Finding]
 
 
 def order_claim(id: str, order: Order, **options: Any) -> Callable[[_Check], object]:
-    """Return a decorator like `claim`, for a function that also takes the order to check.
+    """Return a decorator like `measured_claim`, for a function that also takes the order to check.
 
     The claim's formula is made from the same order, so the report shows what was checked.
     """
@@ -50,6 +52,6 @@ def order_claim(id: str, order: Order, **options: Any) -> Callable[[_Check], obj
         def check(effort: Effort) -> Finding:
             return function(effort, order)
 
-        return claim(id, formula=order.formula, **options)(check)
+        return measured_claim(id, formula=order.formula, **options)(check)
 
     return decorate

@@ -26,11 +26,22 @@ def _on_grid(*genes: Term) -> list[Term]:
 _TO_BEST = {angle.value: best_phi, bend.value: best_theta}
 
 # Section 3 takes any constant 0 < c ≤ 1/2. BINA has the rate 1/3, and the printed proofs use 1/2.
-_SECTION_3 = [r >= 1, c > 0, c <= Fraction(1, 2), (p == Fraction(1, 3)) | (p == Fraction(1, 2))]
-RANGE_OF_THEOREM_3_3 = [*_SECTION_3, *_on_grid(bend.value, best_theta)]
+RANGE_OF_SECTION_3 = [
+    r >= 1,
+    c > 0,
+    c <= Fraction(1, 2),
+    (p == Fraction(1, 3)) | (p == Fraction(1, 2)),
+]
+RANGE_OF_THEOREM_3_3 = [*RANGE_OF_SECTION_3, *_on_grid(bend.value, best_theta)]
 TIME_OF_THEOREM_3_3 = FIXED_ANGLE.time(FIXED_ANGLE.loss <= FIXED_ANGLE.loss.at(_TO_BEST))
-RANGE_OF_THEOREM_3_4 = [*_SECTION_3, *_on_grid(angle.value, bend.value, best_phi, best_theta)]
+RANGE_OF_THEOREM_3_4 = [
+    *RANGE_OF_SECTION_3,
+    *_on_grid(angle.value, bend.value, best_phi, best_theta),
+]
 TIME_OF_THEOREM_3_4 = BINA.time(BINA.loss <= BINA.loss.at(_TO_BEST))
+# A lower bound must cover the best grid point, whose genes are those nearest to the optimum.
+BEST_BEND_OF_GRID = [*_on_grid(best_theta), abs(best_theta - c * r) <= Fraction(1, 2)]
+BEST_ANGLE_OF_GRID = [*_on_grid(best_phi), abs(2 * best_phi - c * r) <= 1]
 
 # Section 3.2 conjectures the same for every fixed bias in (−1, 1).
 RANGE_WITH_FIXED_BIAS = [*RANGE_OF_THEOREM_3_4, b > -1, b < 1]

@@ -29,6 +29,7 @@ from ..harmonic_distance.time import (
 )  # fmt: skip
 from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS, THIRD
 from ..shared.explicit_bounds import check_and_report_bound
+from ..shared.printed_theorems import BEST_BEND_OF_GRID, RANGE_OF_SECTION_3
 from ..shared.symbols import NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, best_theta, range_of_a, theta
 from .claims import BEST_LOSS, THEOREM_3_3, TIME, exact_sizes
 from .proof import L, loss_is_error
@@ -64,6 +65,7 @@ def _mean_time() -> Theorem:
 _LOWER_BOUND = Statement(
     given=[*_HYPOTHESES, _BEST_IS_CLOSE],
     then=_MEAN_TIME_IS_LARGE,
+    covers=[*RANGE_OF_SECTION_3, *BEST_BEND_OF_GRID],
     orders=[is_log_squared(_MEAN_TIME)],
     # Test values. θ* is ⌊a⌋, ⌈a⌉ or r.
     cases={r: [5, 63], c: [QUARTER, HALF], p: [THIRD], best_theta: NEAR_THE_BEST[best_theta]},
@@ -77,7 +79,8 @@ def fixed_angle_lower_bound(effort: Effort) -> Finding:
 
     As in the paper, c ≤ 1/2. The best bend is within 1 of cr, so it has L ≤ 1.
     """
-    proof = effort.prove(_mean_time(), asymptotics=[order_of_lower_bound()])
+    best_loss_is_error = loss_is_error().at({theta: best_theta})
+    proof = effort.prove(_mean_time(), asymptotics=[order_of_lower_bound(), best_loss_is_error])
 
     # By default, a `Setting` is BINA without bias on Quarter, at the paper's rate p = 1/3.
     simulation = effort.simulate(Setting(angle="optimal"), SIZES_WITHOUT_BIAS)

@@ -32,8 +32,8 @@ from neurodrift.theory import (
 
 from ..shared.constants import HALF, QUARTER
 from ..shared.jumps import chance_to_stay, stays
-from ..shared.printed_symbols import best_angle, f
-from ..shared.symbols import EVERY_STATE, TO_CHILD, L, X, best_theta, range_of_a, theta
+from ..shared.printed_symbols import ANY_STATE, best_angle, f
+from ..shared.symbols import EVERY_STATE, TO_CHILD, L, X, Y, best_theta, range_of_a, theta
 from ..two_phases.box import box
 from ..two_phases.gain import gain_is_large
 from ..two_phases.geometry import y
@@ -98,6 +98,7 @@ def _gain_and_chance() -> Theorem:
 _BEND_DRIFT = Statement(
     given=PRINTED_HYPOTHESES,
     then=X - BINA.next(X) >= X / (8 * H),
+    covers=[*ANY_STATE, a == 2 * best_angle, 2 * p == 1, f > 1 - c, 2 * theta <= r, X > Y],
     # `cases` lists test values, which need not meet `given`. `EVERY_STATE` is all φ, θ in 0..r.
     cases={r: [4, 8], c: [QUARTER, HALF], p: [0, HALF], best_angle: [a / 2], **EVERY_STATE},
 )

@@ -25,7 +25,7 @@ from ..shared.constants import HALF, QUARTER, SIZES_WITHOUT_BIAS, THIRD
 from ..shared.explicit_bounds import (
     check_against_exact_times, check_against_runs, check_and_report_bound, worst_time,
 )  # fmt: skip
-from ..shared.printed_theorems import RANGE_OF_THEOREM_3_4, TIME_OF_THEOREM_3_4
+from ..shared.printed_theorems import RANGE_OF_SECTION_3, RANGE_OF_THEOREM_3_4, TIME_OF_THEOREM_3_4
 from ..shared.symbols import (
     EVERY_STATE, HYPOTHESES, NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, TEST_RATES, TEST_SHARES,
     TO_BEST, L, t,
@@ -101,6 +101,7 @@ def exact_sizes(effort: Effort) -> list[int]:
 _ENTRY = Statement(
     given=[*HYPOTHESES, a > 1, BINA.on_grid],
     then=BINA.time(L < a) <= FirstPhase(WITHOUT_BIAS).time,
+    covers=[*RANGE_OF_SECTION_3, a > 1, BINA.on_grid],
     orders=[Order(BINA.time(L < a) <= ln(r), factor=ENTRY_FACTOR, start=START)],
     cases={r: [2, 3, 6, 11], c: TEST_SHARES, p: TEST_RATES, **EVERY_STATE},
 )

@@ -142,6 +142,7 @@ _Z = define("Z", "the potential", X + Y + 7 * greatest(X, Y))
 _LINEAR_POTENTIAL = Statement(
     given=box_hypotheses(THIRD),
     then=_Z - BINA.next(_Z) >= 2 * _Z / (81 * H),
+    covers=[r >= 1, c > 0, 2 * c <= 1, 3 * p == 1, a == 2 * best_angle, BINA.on_grid, L < a],
     # `cases` lists test values, which need not meet `given`. `EVERY_STATE` is all φ, θ in 0..r.
     cases={r: [4, 8], c: [QUARTER, HALF], p: [THIRD, 1], best_angle: [a / 2], **EVERY_STATE},
 )

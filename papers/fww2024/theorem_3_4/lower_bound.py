@@ -8,7 +8,7 @@ optimal at a/2, where a = cr for the problem's share c of the circle. Its *level
 number of its distance from n = ⌊a/2⌋ (`middle`). By `harmonic_distance`, the level starts near the
 r-th harmonic number H, and takes H/(4p) iterations to fall by 1, where p is the mutation rate.
 
-    HYPOTHESES     r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1. SETTING joins them in one formula
+    HYPOTHESES     r ≥ 1, 0 < c ≤ 1/2 and 0 < p < 1.
     L              r times the loss
     BEST_LOSS      L at a given grid point (φ*, θ*), to which `TO_BEST` moves any term
     TIME           the expected time from the state (φ, θ) until L ≤ BEST_LOSS
@@ -23,8 +23,8 @@ its k-th term with partial(k) − partial(k − 1). docs/reference/theory.md exp
 
 from neurodrift import Effort, Finding, Setting, claim
 from neurodrift.theory import (
-    BINA, H, Statement, Theorem, a, algebra, all_of, angle, c, ceiling, cite, floor, have, lemma, p,
-    r, sum_over, term_by_term,
+    BINA, H, Statement, Theorem, a, algebra, all_of, angle, c, cite, floor, have, lemma, p, r,
+    sum_over, term_by_term,
 )  # fmt: skip
 
 from ..harmonic_distance.level import level
@@ -35,8 +35,9 @@ from ..harmonic_distance.time import (
 )  # fmt: skip
 from ..shared.constants import QUARTER, SIZES_WITHOUT_BIAS, THIRD
 from ..shared.explicit_bounds import check_and_report_bound
+from ..shared.printed_theorems import BEST_ANGLE_OF_GRID, BEST_BEND_OF_GRID, RANGE_OF_SECTION_3
 from ..shared.symbols import (
-    HYPOTHESES, NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, SETTING, TO_BEST, L, phi, range_of_a, theta,
+    HYPOTHESES, NEAR_THE_BEST, QUARTER_AT_PRINTED_RATE, TO_BEST, L, phi, range_of_a, theta,
 )  # fmt: skip
 from ..two_phases.box import box
 from ..two_phases.without_bias import WITHOUT_BIAS
@@ -47,16 +48,6 @@ _GIVEN = all_of(*_HYPOTHESES, middle >= 0, 2 * middle <= r, a >= 2 * middle, a <
 _ALL_TIMES = sum_over(theta, 0, r, sum_over(phi, 0, r, TIME))
 _MEAN_TIME = 1 / (r + 1) ** 2 * _ALL_TIMES
 _MEAN_TIME_IS_LARGE = _MEAN_TIME >= TIME_TO_NEXT_VALUE
-
-
-# If a > 1, the grid point (⌈(a − 1)/2⌉, ⌈a⌉) has L ≤ 1. So the best one meets BEST_LOSS ≤ 1.
-@lemma("The best grid point")
-def _best_is_close() -> Theorem:
-    """If a > 1, some grid point has L ≤ 1. So the best grid point is one of those that the theorem
-    speaks of."""
-    point = {phi: ceiling((a - 1) / 2), theta: ceiling(a)}
-    is_close = all_of(BINA.on_grid, L <= 1).at(point)
-    return have([SETTING, a > 1], is_close, box(WITHOUT_BIAS).at(point), range_of_a())
 
 
 @lemma("The level on the target")
@@ -90,6 +81,7 @@ def _mean_time() -> Theorem:
 _LOWER_BOUND = Statement(
     given=_HYPOTHESES,
     then=_MEAN_TIME_IS_LARGE,
+    covers=[*RANGE_OF_SECTION_3, a > 1, *BEST_ANGLE_OF_GRID, *BEST_BEND_OF_GRID],
     orders=[is_log_squared(_MEAN_TIME)],
     # Test values. `NEAR_THE_BEST` has φ* = ⌈(a − 1)/2⌉, and θ* = ⌊a⌋, ⌈a⌉ or r.
     cases={r: [5, 31], c: [QUARTER], p: [THIRD], **NEAR_THE_BEST},
@@ -104,7 +96,8 @@ def bina_lower_bound(effort: Effort) -> Finding:
     As there, c ≤ 1/2 and the rate is below 1. The best grid point has L ≤ 1 whenever cr > 1.
     The argument needs the angle alone, and holds whatever selection does.
     """
-    proof = effort.prove(_best_is_close(), _mean_time(), asymptotics=[order_of_lower_bound()])
+    best_is_in_box = [box(WITHOUT_BIAS).at(TO_BEST), range_of_a()]
+    proof = effort.prove(_mean_time(), asymptotics=[order_of_lower_bound(), *best_is_in_box])
 
     # By default, a `Setting` is BINA without bias on Quarter, at the paper's rate p = 1/3.
     simulation = effort.simulate(Setting(), SIZES_WITHOUT_BIAS)

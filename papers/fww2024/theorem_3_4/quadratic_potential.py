@@ -25,6 +25,7 @@ from ..shared.explicit_bounds import check_table_of_bounds, worst_time
 from ..shared.printed_symbols import GRID_HOLDS_OPTIMUM, best_angle, f
 from ..shared.symbols import EVERY_STATE, X, Y
 from ..shared.type_names import Drift
+from ..shared.words import measured_claim
 from .claims import worst_entry_time
 from .printed_drift import PRINTED_PROOF
 
@@ -79,7 +80,7 @@ def _exact_drifts(effort: Effort) -> dict[Fraction, Drift]:
     return drifts
 
 
-@claim("theorem-3.4-potential-corrected", source=PRINTED_PROOF, formula=_QUADRATIC_DRIFT)
+@measured_claim("theorem-3.4-potential-corrected", source=PRINTED_PROOF, formula=_QUADRATIC_DRIFT)
 def corrected_potential(effort: Effort) -> Finding:
     """For c ≤ 1/2, where f > 1 − c and the grid holds the optimum, Z = X² + Y² + 2 max(X, Y)² has
     drift at least Z/(18H) at the printed rate.

@@ -101,6 +101,7 @@ def _gap_of_a_step_is_unlikely() -> Theorem:
 _CORRECTED_BOUND = Statement(
     given=[r >= 2, t >= _ENOUGH_POINTS],
     then=largest_tail(t, 2 * pi / r) <= 1 / r,
+    covers=[r >= 2, t >= 4 * pi * r * ln(r)],
     cases={r: [2, 3, 10, 1000], t: [r, _WHOLE_POINTS, 2 * _WHOLE_POINTS]},
 )
 

@@ -34,6 +34,7 @@ from ..online_half.distance import cite_distance_formula, xi
 from ..online_half.points import ON_GRID, TO_CHILD, child, x
 from ..shared.constants import HALF
 from ..shared.explicit_bounds import check_and_report_bound
+from ..shared.printed_theorems import RANGE_OF_SECTION_4
 from ..shared.symbols import phi
 from .claims import THEOREM_4_1, simulate_local_na
 from .symbols import HYPOTHESES, LOCAL_ANGLE, STEP_DOWN, STEP_UP, TEST_CASES, TIME, L
@@ -181,6 +182,7 @@ def order_of_lower_bound() -> Theorem:
 LOWER_BOUNDS = Statement(
     given=HYPOTHESES,
     then=FROM_ANY_START & FROM_UNIFORM_START,
+    covers=RANGE_OF_SECTION_4,
     orders=[AT_LEAST_LINEAR],
     cases=TEST_CASES,
 )

@@ -79,7 +79,7 @@ def _time_with_points_fixed() -> Theorem:
             r: [7, 10, 12, *resolutions_up_to(204, draws=0)],
             p: _RATES,
             omega: whole_numbers(0, either(IS_SMALL, 2, 0)),
-            t: [0, greatest(r, _SIGMA)],
+            t: [0, r, greatest(r, _SIGMA)],  # the first two test that each hypothesis is there
             phi: SOME_ANGLES,
         },
     )

@@ -59,6 +59,7 @@ def _mean_time() -> Theorem:
 _STATEMENT = Statement(
     given=_HYPOTHESES,
     then=LOWER_BOUND,
+    covers=[r >= 2, p == HALF, epsilon * r >= 2, epsilon <= 1],
     # Test values, which need not meet `given`.
     cases={r: [9, 16], p: [0, HALF], epsilon: [0, QUARTER]},
 )

@@ -77,7 +77,7 @@ EXPECTED = {
     "factor-0": ("error", "“The order Ω(n²)”"),
     "other-quantity": ("error", "no bound on the quantity"),
     "narrowed": ("error", "“The range”"),
-    "narrowed-inside": ("error", "“The order O(n)”"),
+    "narrowed-inside": ("error", "“The range”"),
     "empty-range": ("inconclusive", "the range that it covers"),
     "bounded-size": ("inconclusive", "may say nothing"),
     "growing-constant": ("inconclusive", "may say nothing"),
