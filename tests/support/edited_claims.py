@@ -163,6 +163,39 @@ CLAIM_EDITS = {
         claim_ids=["fixed-bias-runtime"],
         verdict="error",
     ),
+    "the corrected Lemma 3.2 needs a higher fitness": ClaimEdit(
+        Edit(
+            f"{_PAPER}/lemma_3_2/corrected.py",
+            "implies(FITNESS > 1 - c,",
+            "implies(FITNESS > 1 - c / 2,",
+        ),
+        claim_ids=["lemma-3.2-corrected"],
+        verdict="error",
+    ),
+    "a drift is held against another bound than the words name": ClaimEdit(
+        Edit(f"{_PAPER}/theorem_3_4/quadratic_potential.py", '"Z/(18H)"', '"Z/(81H)"'),
+        claim_ids=["theorem-3.4-potential-corrected", "fixed-bias-potential"],
+        verdict="error",
+    ),
+    "a time is held against another order than the words name": ClaimEdit(
+        Edit(f"{_PAPER}/known_runtimes/local_mutation.py", '"Omega(r^2)"', '"Omega(r)"'),
+        claim_ids=["local-bina-slow"],
+        verdict="error",
+    ),
+    "a claim on online evaluation runs the standard one": ClaimEdit(
+        Edit(
+            f"{_PAPER}/outlook/online.py",
+            "replace(_BINA, bias=bias) for",
+            "Setting(bias=bias, tolerance=_BINA.tolerance) for",
+        ),
+        claim_ids=["online-bina-bias"],
+        verdict="error",
+    ),
+    "a prose step loses a hypothesis": ClaimEdit(
+        Edit(f"{_PAPER}/theorem_4_1_linear/upper_bound.py", "t >= r, t >= _SIGMA]", "t >= r]"),
+        claim_ids=["theorem-4.1-linear"],
+        verdict="error",
+    ),
     "a proof cites an id that does not exist": ClaimEdit(
         Edit(
             f"{_PAPER}/loss_formula/two_arcs.py",

@@ -143,6 +143,9 @@ ENGINE_EDITS = {
     "the interval is at 90%": _edit(
         _ROWS, "checks/stats/summary.py", "mean_interval(sample)\n", "mean_interval(sample, 0.1)\n"
     ),
+    "the multiplicative drift theorem has a decimal logarithm": _edit(
+        _DRIFTS, "checks/drift/theorems.py", "math.log(z.max() /", "math.log10(z.max() /"
+    ),
     "a model rejects ties": _edit(
         _MODELS, _KERNEL, "self.of_child(loss) <= loss", "self.of_child(loss) < loss"
     ),
@@ -150,6 +153,6 @@ ENGINE_EDITS = {
         _MODELS, _KERNEL, r'r"\theta", modulus=r + 1)', r'r"\theta", modulus=r)'
     ),
     "an online model forces every move that is no worse": _edit(
-        _MODELS, _KERNEL, "+ _MISMATCH_WITH_PARENT == _LOSS_ON_HALF", "<= _LOSS_ON_HALF"
+        _MODELS, _KERNEL, "+ MISMATCH_WITH_PARENT == _LOSS_ON_HALF", "<= _LOSS_ON_HALF"
     ),
 }
