@@ -29,7 +29,12 @@ _WORKER_PROGRAM = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     f"from {worker.__name__} import serve; serve()"
 )
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # the other cores have their own workers
+_WORKER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # the other cores have their own workers
+    # glibc would return freed memory at once, and fetch it again for each array and solver query.
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+}
 
 
 @dataclass(frozen=True)
@@ -137,11 +142,12 @@ class _Worker:
         self.item_index = -1  # of its latest item
         self._bars: dict[int, _ProgressBar] = {}  # by the number of the task
         # The worker finds its modules where this process does, and not in the current folder (-P).
+        python_path = os.pathsep.join(map(str, sys.path))
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _WORKER_PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            env={**_WORKER_ENVIRONMENT, **os.environ, "PYTHONPATH": python_path},
         )
         assert self._process.stdin
         self._requests = self._process.stdin
