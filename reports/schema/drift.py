@@ -22,7 +22,7 @@ from neurodrift.reports.schema.common import (
     State,
 )
 from neurodrift.reports.schema.pictures import DriftsPicture, ValueGridPicture
-from neurodrift.reports.schema.proofs import DerivationJson, StatementJson
+from neurodrift.reports.schema.proofs import ClaimStatementJson, DerivationJson
 from neurodrift.reports.schema.verdict import Verdict
 
 
@@ -127,7 +127,7 @@ class DriftProofJson(DerivationJson):
     summary: str
     hypotheses: list[str]  # in words
     uncovered: list[Size]  # the sizes among the rows that do not meet the hypotheses
-    statement: StatementJson | None
+    statement: ClaimStatementJson | None
     uses: list[str]  # the ids of the claims that the proof rests on
     assumes: list[str]  # the textbook theorems that it calls on
 

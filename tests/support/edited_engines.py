@@ -122,8 +122,8 @@ ENGINE_EDITS = {
     "a loss equal to the tolerance misses the target": _edit(
         _SIMULATOR,
         "model/landscape.py",
-        "tolerance + _TOLERANCE_NUDGE",
-        "tolerance * Fraction(999, 1000)",
+        "min(tolerance, Fraction(1))",
+        "min(tolerance * Fraction(999, 1000), Fraction(1))",
     ),
     "a round stalls after 9 r ln r iterations": _edit(
         _SIMULATOR, "model/setting_instance.py", "int(10 * self.r *", "int(9 * self.r *"

@@ -54,7 +54,11 @@ class _Outcome:
     detectable_error: float
 
 
-@claim("engines-agree", source="ours")
+@claim(
+    "engines-agree",
+    source="ours",
+    formula=r"P(T_{\mathrm{engine}} > t) = P(T_{\mathrm{literal}} > t)",
+)
 def engines_agree(effort: Effort) -> Finding:
     """The simulator, the exact solver and the kernel's models agree with the literal algorithm, in
     each kind of setting that a claim of this collection uses.
