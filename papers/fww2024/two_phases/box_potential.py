@@ -18,7 +18,7 @@ docs/reference/theory.md explains all steps.
 
 from neurodrift.theory import (
     H, Theorem, algebra, all_of, c, define, for_every_offspring, harmonic_facts, have, implies,
-    lemma, p,
+    kappa, lemma, p, rewrite, times,
 )  # fmt: skip
 
 from ..shared.symbols import TO_CHILD, range_of_a, t
@@ -70,10 +70,21 @@ def constants_are_large(geometry: Geometry) -> Theorem:
 
 def time_written_out(geometry: Geometry) -> Theorem:
     """Prove that T₁ is the geometry's `time_in_box`, which is the form that a theorem shows."""
-    then = SecondPhase(geometry).time == geometry.time_in_box
+    phase = SecondPhase(geometry)
+    then = phase.time == geometry.time_in_box
+    factor = phase.scale * (phase.weight + 2)
     level = geometry.level(geometry.largest_height)
-    ranges = [p > 0, p < 1, c < 1, geometry.gain_share_in_range, level == geometry.largest_level]
-    return have(geometry.setting, then, algebra(ranges, then, H, level), range_of_a())
+    ranges = [p > 0, p < 1, c < 1, geometry.gain_share_in_range]
+    # Both sides are multiples of H and of the level, so it is enough to compare them at 1.
+    rest = {H: 1, geometry.largest_level: 1}
+    proved_constant = (phase.weight + 2) / (p * geometry.times_gain_share(1 - p))
+    shown_constant = geometry.time_in_box.at(rest)
+    constants_agree = algebra(ranges, proved_constant == shown_constant)
+    multiplied = rewrite(
+        proved_constant * H * geometry.largest_level, {proved_constant: shown_constant}
+    )
+    levels_agree = rewrite(factor * level, {level: geometry.largest_level})
+    return have(geometry.setting, then, constants_agree, multiplied, levels_agree, range_of_a())
 
 
 # In the box, Z has a drift of at least m/C.
@@ -89,14 +100,37 @@ def drift_of_linear_potential(geometry: Geometry) -> Theorem:
     mean_is_linear = for_every_offspring(
         model, geometry.in_box, next_z <= model.next(total) + phase.weight * model.next(top)
     )
-    parts = [drift_of_sum(geometry), drift_of_top(geometry), mean_is_linear]
-    ranges = [H > 0, p > 0, p < 1, geometry.gain_share_in_range, geometry.harm_share > 0]
-    then = phase.scale * (phase.linear_potential - next_z) >= top
-    gain_pays_for_harm = algebra(
-        [*ranges, *(part.then for part in parts)], then, H, total, top, geometry.harm_share
+    drift = phase.linear_potential - next_z
+    gain = geometry.times_gain_share(1 - p)
+    surplus = (phase.weight - 1) * gain  # K makes it η, which cancels the harm to s
+    gain_pays_for_harm = have(
+        geometry.in_box,
+        drift >= 2 * gain * kappa * top,
+        drift_of_sum(geometry),
+        drift_of_top(geometry),
+        mean_is_linear,
+        times(phase.weight >= 1, drift_of_top(geometry).then),
+        algebra(
+            [p < 1, geometry.gain_share_in_range],
+            surplus == geometry.harm_share,
+            geometry.harm_share,
+        ),
+        rewrite(surplus * kappa * geometry.gap, {surplus: geometry.harm_share}),
+        constants_are_large(geometry),
     )
-    signs = [geometry.constants_in_range(), harmonic_facts()]
-    return have(geometry.in_box, then, *parts, gain_pays_for_harm, *signs)
+
+    factor = phase.scale * 2 * gain * kappa
+    ranges = [H > 0, p > 0, p < 1, geometry.gain_share_in_range]
+    return have(
+        geometry.in_box,
+        phase.scale * drift >= top,
+        gain_pays_for_harm,
+        times(phase.scale > 0, gain_pays_for_harm.then),
+        algebra(ranges, factor == 1, H),
+        rewrite(factor * top, {factor: 1}),
+        constants_are_large(geometry),
+        harmonic_facts(),
+    )
 
 
 # In the box, 0 ≤ U ≤ T₁, and U = 0 on the target.
@@ -131,25 +165,23 @@ def potential_follows_z(geometry: Geometry) -> Theorem:
     model = geometry.model
     phase = SecondPhase(geometry)
     top = geometry.top
-    total = geometry.total
     new_top = top.at(TO_CHILD)
-    new_total = total.at(TO_CHILD)
     fall_of_z = phase.linear_potential - phase.linear_potential.at(TO_CHILD)
     then = phase.potential - phase.potential.at(TO_CHILD) >= phase.scale / top * fall_of_z
 
     level_falls = geometry.level_falls(top, new_top)
-    level = geometry.level(top)
-    new_level = geometry.level(new_top)
-    signs = constants_are_large(geometry)
-    heights = [top > 0, new_top <= top, new_total >= new_top, new_total <= 2 * new_top]
-    unknowns = (phase.scale, phase.weight, top, total, new_top, new_total, level, new_level)
-    by_algebra = algebra(
-        [signs.then, *heights, level - new_level >= (top - new_top) / top],
-        then,
-        *unknowns,
-    )
+    new_gap = geometry.gap.at(TO_CHILD)
+    spare_level = geometry.level(top) - geometry.level(new_top) - (top - new_top) / top
+    spare_gap = new_gap / new_top - new_gap / top
+    heights = [new_gap >= 0, new_gap <= new_top, new_top <= top]
+    nothing_is_missing = [
+        algebra(heights, spare_gap >= 0, new_gap, new_top, top),
+        times(phase.weight + 2 > 0, spare_level >= 0),
+        times(phase.scale > 0, (phase.weight + 2) * spare_level + spare_gap >= 0),
+        constants_are_large(geometry),
+    ]
     given = [geometry.in_box, geometry.loss > t, model.on_grid.at(TO_CHILD), model.accepted]
     heights_are_whole = [heights_in_box(geometry), heights_in_box(geometry).at(TO_CHILD)]
     return have(
-        given, then, by_algebra, signs, level_falls, acceptance(geometry), *heights_are_whole
+        given, then, *nothing_is_missing, level_falls, acceptance(geometry), *heights_are_whole
     )

@@ -267,19 +267,32 @@ def drift_outside(geometry: Geometry) -> Theorem:
         model, given, model.next(phase.potential) <= next_potential
     )
 
-    falls = next_potential <= phase.bend_time + phase.angle_time / a * CAPPED_ERROR - 1
-    signs = [a > 1, constants_are_positive(geometry).then]
+    signs = constants_are_positive(geometry).then
     rates = (phase.bend_enters, phase.both_enter, MEAN_FALL, MEAN_RISE)
     far = _from_far_angle(geometry)
     near = _from_near_angle(geometry)
+    fits_far = algebra(
+        signs, phase.angle_time * MEAN_FALL + phase.time * phase.both_enter >= 1, *rates
+    )
+    near_drift = phase.bend_time * phase.bend_enters - phase.angle_time * MEAN_RISE
+    fits_near = algebra(signs, near_drift >= 1, *rates, phase.angle_time)
+    slope = phase.angle_time / a
+    weighted_by_times = [positive_inverse(a), times(phase.angle_time > 0, 1 / a > 0)]
+    for chance_is_large, error_falls in (far.then.args, near.then.args):
+        weighted_by_times += [
+            times(phase.bend_time > 0, chance_is_large),
+            times(slope > 0, error_falls),
+        ]
     return have(
         given,
         model.next(phase.potential) <= phase.potential - 1,
         mean_is_linear,
         far,
         near,
-        algebra([*signs, far.then, CAPPED_ERROR == a], falls, a, CAPPED_ERROR, *rates),
-        algebra([*signs, near.then], falls, a, CAPPED_ERROR, *rates),
+        fits_far,
+        fits_near,
+        *weighted_by_times,
+        times(slope > 0, CAPPED_ERROR >= a),
         constants_are_positive(geometry),
     )
 

@@ -12,7 +12,7 @@ In a proof, `have(given, then, *facts)` derives `then` by linear arithmetic. `al
 
 from neurodrift.theory import (
     H, Term, Theorem, a, algebra, all_of, c, define, harmonic_facts, have, kappa, lemma, ln,
-    ln_is_monotone, p, r, times,
+    ln_is_monotone, p, positive_inverse, r, times,
 )  # fmt: skip
 
 from ..shared.harmonic_numbers import harmonic_is_like_ln
@@ -69,17 +69,21 @@ def order_of_entry(geometry: Geometry) -> Theorem:
     angle_time_is_small = algebra(
         [signs.then, angle_falls.then], phase.angle_time <= 1 / least_rate, *rates
     )
-    by_least_rate = algebra(
-        [signs.then, angle_falls.then, bend_enters.then, angle_time_is_small.then],
+    time_to_jump = 1 / phase.bend_enters
+    longest_wait = 1 / least_rate
+    rates_are_large = [signs.then, angle_falls.then, bend_enters.then]
+    by_least_rate = have(
+        [*rates_are_large, angle_time_is_small.then],
         phase.time <= (2 + MEAN_RISE / least_rate) / least_rate,
-        *rates,
-        phase.angle_time,
+        algebra([angle_falls.then, bend_enters.then], time_to_jump <= longest_wait, *rates),
+        positive_inverse(least_rate),
+        times(MEAN_RISE > 0, phase.angle_time > 0),
+        times(1 + MEAN_RISE * phase.angle_time > 0, time_to_jump <= longest_wait),
+        times(MEAN_RISE > 0, longest_wait > 0),
+        times(MEAN_RISE * longest_wait > 0, angle_time_is_small.then),
     )
     is_multiple_of_h = algebra(
-        [H > 0, p > 0, p < 1, c > 0, by_least_rate.then],
-        phase.time <= ENTRY_FACTOR * H / 2,
-        H,
-        phase.time,
+        [H > 0, p > 0, p < 1, c > 0], by_least_rate.then.args[1] == ENTRY_FACTOR * H / 2, H
     )
     factor_is_positive = algebra([p > 0, p < 1, c > 0, ln(2 / c) >= 0], ENTRY_FACTOR > 0)
     return have(
