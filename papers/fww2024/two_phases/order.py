@@ -82,8 +82,9 @@ def order_of_entry(geometry: Geometry) -> Theorem:
         times(MEAN_RISE > 0, longest_wait > 0),
         times(MEAN_RISE * longest_wait > 0, angle_time_is_small.then),
     )
+    _, time_by_least_rate = by_least_rate.then.args
     is_multiple_of_h = algebra(
-        [H > 0, p > 0, p < 1, c > 0], by_least_rate.then.args[1] == ENTRY_FACTOR * H / 2, H
+        [H > 0, p > 0, _LEAST_RATE > 0], time_by_least_rate == ENTRY_FACTOR * H / 2, H, _LEAST_RATE
     )
     factor_is_positive = algebra([p > 0, p < 1, c > 0, ln(2 / c) >= 0], ENTRY_FACTOR > 0)
     return have(
@@ -96,6 +97,7 @@ def order_of_entry(geometry: Geometry) -> Theorem:
         angle_time_is_small,
         by_least_rate,
         is_multiple_of_h,
+        times(p < 1, c > 0),
         factor_is_positive,
         times(ENTRY_FACTOR > 0, H <= 2 * ln(r)),
         harmonic_facts(),
