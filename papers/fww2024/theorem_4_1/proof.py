@@ -33,7 +33,7 @@ from neurodrift.theory import (
 )  # fmt: skip
 
 from ..online_half.distance import cite_distance_formula, xi
-from ..online_half.points import ON_GRID, TO_CHILD, child
+from ..online_half.points import ON_GRID, TO_CHILD, child, x, y
 from ..shared.constants import HALF
 from ..shared.harmonic_numbers import harmonic_is_like_ln
 from ..shared.symbols import best_phi, phi
@@ -47,6 +47,7 @@ _GIVEN = all_of(*PARAMETERS_IN_RANGE, r >= 4 * _n, r <= 4 * _n + 3)
 _OFF_TARGET = (_GIVEN, ON_GRID, L > 1)
 
 _STEPS = define("d", "the number of steps to the target", ceiling(xi - HALF))
+_NEW_XI = xi.at(TO_CHILD)
 _NEW_STEPS = _STEPS.at(TO_CHILD)
 _V = define("V", "the potential", 2 * _STEPS / p)
 
@@ -114,13 +115,20 @@ def _inward_step() -> Theorem:
     crosses = all_of(
         (phi == _CROSSING.parent) | (phi == _CROSSING.parent + r),
         child == _CROSSING.child,
-        _GAIN == 1,
+        4 * xi == 3,
+        4 * _NEW_XI == 1,
         _WAIT == 2 * r,
+    )
+    comes_closer = have([_GIVEN, ON_GRID, xi > HALF, child == INNER], (_NEW_XI == xi - 1) | crosses)
+    # For any reals x and y. They will be the old distance and the new one.
+    one_step_less = have(
+        (y == x - 1) | ((4 * x == 3) & (4 * y == 1)), ceiling(y - HALF) == ceiling(x - HALF) - 1
     )
     is_accepted = have(
         given,
-        (ONLINE_LOCAL_NA.accepted | crosses) & (_NEW_STEPS == _STEPS - 1),
-        _neighbours(),
+        ((_GAIN == 2) | (crosses & (_GAIN == 1))) & (_NEW_STEPS == _STEPS - 1),
+        comes_closer,
+        one_step_less.at({x: xi, y: _NEW_XI}),
         *_distances(),
     )
     return have(
@@ -140,7 +148,23 @@ def _outward_step() -> Theorem:
     """It is barred, unless it starts at the angle opposite the optimum or passes it. Then d does
     not rise."""
     given = [*_OFF_TARGET, child == OUTER]
-    is_harmless = have(given, (_GAIN == -2) | (_NEW_STEPS <= _STEPS), *_distances())
+    distances = {x: xi, y: _NEW_XI}  # the reals x and y stand for the old distance and the new one
+    r_is_odd = (r == 4 * _n + 1) | (r == 4 * _n + 3)
+    passes_opposite = all_of(r_is_odd, 4 * x == 2 * r - 3, 4 * y == 2 * r - 1)
+    moves_away = have(
+        [_GIVEN, ON_GRID, xi > HALF, child == OUTER],
+        (_NEW_XI == xi + 1) | (_NEW_XI <= xi) | passes_opposite.at(distances),
+    )
+    rounding_keeps_order = have(y <= x, ceiling(y - HALF) <= ceiling(x - HALF))
+    both_round_alike = have(passes_opposite, ceiling(y - HALF) == ceiling(x - HALF))
+    is_harmless = have(
+        given,
+        (_GAIN == -2) | (_NEW_STEPS <= _STEPS),
+        moves_away,
+        rounding_keeps_order.at(distances),
+        both_round_alike.at(distances),
+        *_distances(),
+    )
     return have(
         given,
         _SETTLED <= _V,
