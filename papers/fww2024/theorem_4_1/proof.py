@@ -27,9 +27,8 @@ The proof steps, which docs/reference/theory.md explains in full:
 """
 
 from neurodrift.theory import (
-    ONLINE_LOCAL_NA, Crossing, H, Theorem, algebra, all_of, ceiling, define, either, floor, have,
-    implies, integer, lemma, ln, mismatch, once_settled, p, positive_inverse, r, time_once_settled,
-    times, unfold,
+    Crossing, H, Theorem, algebra, all_of, ceiling, define, either, floor, have, implies, integer,
+    lemma, ln, mismatch, once_settled, p, positive_inverse, r, time_once_settled, times, unfold,
 )  # fmt: skip
 
 from ..online_half.distance import cite_distance_formula, xi
