@@ -92,7 +92,7 @@ CLAIM_EDITS = {
             f"{_PAPER}/theorem_3_3/lower_bound.py", "(r >= 1, c > 0,", "(r >= 1, r <= 1000, c > 0,"
         ),
         claim_ids=["theorem-3.3-lower-bound"],
-        verdict="inconclusive",
+        verdict="error",
     ),
     "Theorem 4.1 does not wait for the step across the optimum": ClaimEdit(
         Edit(f"{_PAPER}/theorem_4_1/proof.py", "floor(r / 2), 0, 2 * r)", "floor(r / 2), 0, r)"),
