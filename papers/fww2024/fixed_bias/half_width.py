@@ -12,11 +12,11 @@ these values. `compare_sines(x, y)` says for which x in [−π, π] sin x ≥ si
 
 from neurodrift.theory import (
     Term, Theorem, algebra, all_of, arcsin, b, cos, half_width, have, integer, known, least, lemma,
-    pi, positive_inverse, r, real, rewrite, sin, times,
+    pi, r, real, rewrite, sin, times,
 )  # fmt: skip
 
 from ..neuron_model.arc import arcsine_is_small, theta
-from ..shared.sines import bounds_on_pi, compare_sines, symmetries
+from ..shared.sines import compare_sines, symmetries, units_are_positive
 
 u = integer("u")
 v = integer("v")
@@ -68,13 +68,6 @@ def half_width_grows() -> Theorem:
     higher = pi * v / r
     difference = _turn(higher) - _turn(lower)
     allowed = abs(b) * (higher - lower)
-    units_are_positive = [
-        positive_inverse(r),
-        positive_inverse(pi),
-        times(pi > 0, 1 / r > 0),
-        times(r > 0, 1 / pi > 0),
-        bounds_on_pi(),
-    ]
     ends = []
     for end in (0, r):
         turn = _turn(pi * end / r)
@@ -93,6 +86,6 @@ def half_width_grows() -> Theorem:
         *(times(pi / r > 0, bound) for bound in (u >= 0, u <= v, v <= r)),
         *(times(r / pi > 0, bound) for bound in (difference <= allowed, difference >= -allowed)),
         times(abs(b) <= 1, u <= v),
-        *units_are_positive,
+        *units_are_positive(),
         *ends,
     )

@@ -18,7 +18,7 @@ from fractions import Fraction
 from neurodrift import Effort, Finding, claim, for_all, theory
 from neurodrift.theory import (
     Grid, Neuron, Point, Statement, Term, Theorem, a, all_of, b, c, cite, half_width, have, implies,
-    lemma, mismatch, neuron_loss, pi, positive_inverse, r, real, times,
+    lemma, mismatch, neuron_loss, pi, r, real, times,
 )  # fmt: skip
 
 from ..neuron_model.arc import (
@@ -26,7 +26,7 @@ from ..neuron_model.arc import (
     x,
 )  # fmt: skip
 from ..shared.constants import BIASES, FREE_BIAS_GENES, HALF, QUARTER, THIRD
-from ..shared.sines import bounds_on_pi
+from ..shared.sines import units_are_positive
 from ..shared.symbols import alpha, beta
 from ..shared.type_names import Comparison
 from .two_arcs import CLOSED_FORM, centre, cite_loss_formula, width
@@ -73,13 +73,6 @@ _LOSS_FORMULA = Statement(
 def _arc_on_grid() -> Theorem:
     """w is r/π times the half-width in radians, at the bend πβ/r."""
     radians = WIDTH.at(_IN_RADIANS)
-    units_are_positive = [
-        positive_inverse(r),
-        positive_inverse(pi),
-        times(pi > 0, 1 / r > 0),
-        times(r > 0, 1 / pi > 0),
-        bounds_on_pi(),
-    ]
     return have(
         _IS_NEURON,
         _COVERS_THE_ARC & _IS_HALF_WIDTH,
@@ -87,7 +80,7 @@ def _arc_on_grid() -> Theorem:
         arcsine_is_small().at(_IN_RADIANS),  # |arcsin(b sin θ)| ≤ min(θ, π − θ)
         *(times(pi / r > 0, bound) for bound in (_bend >= 0, _bend <= r)),
         *(times(r / pi > 0, bound) for bound in (radians >= 0, radians <= pi)),
-        *units_are_positive,
+        *units_are_positive(),
     )
 
 

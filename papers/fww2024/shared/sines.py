@@ -10,7 +10,10 @@ The proof steps, which docs/reference/theory.md explains in full:
     fact.at({u: v})                puts v for u in a fact or a term
 """
 
-from neurodrift.theory import Term, Theorem, all_of, cos, have, implies, known, lemma, pi, real, sin
+from neurodrift.theory import (
+    Term, Theorem, all_of, cos, have, implies, known, lemma, pi, positive_inverse, r, real, sin,
+    times,
+)  # fmt: skip
 
 y = real("y")
 s = real("s")
@@ -81,3 +84,14 @@ def signs(angle: Term) -> Theorem:
     For the angles in [0, π], the same is proved of the cosine.
     """
     return _signs().at({s: angle})
+
+
+def units_are_positive() -> list[Theorem]:
+    """Return the facts that make π/r and r/π positive, which convert between steps and radians."""
+    return [
+        positive_inverse(r),
+        positive_inverse(pi),
+        times(pi > 0, 1 / r > 0),
+        times(r > 0, 1 / pi > 0),
+        bounds_on_pi(),
+    ]
